@@ -1,0 +1,7 @@
+// Prints the tables of docs/performance.md. Each peer runs beside capsift, in the same run.
+
+import { cpus } from "node:os";
+import { benchmarkValidation } from "./validate.js";
+
+console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);
+benchmarkValidation();

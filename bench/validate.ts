@@ -1,0 +1,99 @@
+// Validation with every rule on, beside Ajv on the schema alone.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { Ajv2020, type ValidateFunction } from "ajv/dist/2020.js";
+import formats from "ajv-formats";
+import { validate } from "capsift";
+import { findNodeAtLocation, getNodeValue, parseTree } from "jsonc-parser";
+import { asText, capability, lock } from "./documents.js";
+import { medians, printTable, type Row, race, run } from "./measure.js";
+
+function compile(kind: string): ValidateFunction {
+  const ajv = new Ajv2020({ allErrors: true, strict: false });
+  formats.default(ajv);
+  return ajv.compile(JSON.parse(readFileSync(`schemas/${kind}.schema.json`, "utf8")));
+}
+
+function validRows(name: string, document: unknown, ajv: ValidateFunction, target?: number): Row[] {
+  const text = asText(document);
+  const bytes = Buffer.from(text);
+  assert.deepEqual(validate(text).diagnostics, []);
+  assert.ok(ajv(JSON.parse(text)));
+  const [ourText = 0, peerText = 0, ourBytes = 0, peerBytes = 0] = race(
+    () => validate(text),
+    () => ajv(JSON.parse(text)),
+    () => validate(bytes),
+    () => ajv(JSON.parse(bytes.toString())),
+  );
+  const label = `${name}, ${Math.round(bytes.length / 1000)} KB`;
+  return [
+    { name: `${label}, from a string`, ours: ourText, peer: peerText, target },
+    { name: `${label}, from bytes`, ours: ourBytes, peer: peerBytes, target },
+  ];
+}
+
+function faultyRow(name: string, document: unknown, ajv: ValidateFunction): Row {
+  const text = asText(document);
+  const locate = () => {
+    const tree = parseTree(text);
+    assert.ok(tree);
+    ajv(getNodeValue(tree));
+    const steps = (pointer: string) =>
+      pointer
+        .split("/")
+        .slice(1)
+        .map((step) => (/^\d+$/.test(step) ? Number(step) : step));
+    return (ajv.errors ?? []).map((error) => findNodeAtLocation(tree, steps(error.instancePath))?.offset);
+  };
+  const mistakes = validate(text).diagnostics.length;
+  assert.equal(locate().length, mistakes);
+  const [ours = 0, peer = 0] = race(() => validate(text), locate);
+  return { name: `${name}, ${mistakes} mistakes`, ours, peer, target: 1.5 };
+}
+
+function withMistakes(moreFiles: number) {
+  const manifest = { ...capability(moreFiles), version: "1.4", stability: "experimantal" };
+  manifest.tools[0].timeoutMs = "5000";
+  for (let index = 250; index < moreFiles; index += 250) manifest.files[index].size = -1;
+  return manifest;
+}
+
+/** Each side is timed inside a new process, from before its first import to its first verdict. */
+function startRow(): Row {
+  const time = (code: string) => {
+    const script = `import { readFileSync } from "node:fs";
+      const text = readFileSync("examples/prose-tools/capability.json", "utf8");
+      const start = performance.now();
+      ${code}
+      console.log(valid ? performance.now() - start : NaN);`;
+    return Number(run(process.execPath, ["--input-type=module", "--eval", script]));
+  };
+  const capsift = 'const { valid } = (await import("capsift")).validate(text);';
+  const ajv = `const ajv = new (await import("ajv/dist/2020.js")).Ajv2020({ allErrors: true, strict: false });
+    (await import("ajv-formats")).default(ajv);
+    const valid = ajv.validate(JSON.parse(readFileSync("schemas/capability.schema.json", "utf8")), JSON.parse(text));`;
+  const [ours = 0, peer = 0] = medians(() => [time(capsift), time(ajv)], 11);
+  return { name: "Load and first check", ours, peer, target: 4 };
+}
+
+export function benchmarkValidation(): void {
+  const [capabilities, locks] = [compile("capability"), compile("skills-lock")];
+  printTable("Valid documents", "`JSON.parse` + Ajv", [
+    ...validRows("Capability", capability(), capabilities, 1.2),
+    ...validRows("Capability of 5,000 files", capability(5000), capabilities, 1.5),
+    ...validRows("Lock of 2,000 entries", lock(2000), locks, 2),
+  ]);
+
+  const faultyLock = lock(2000);
+  Object.values(faultyLock.skills).forEach((entry, index) => {
+    if (index % 100 === 0) entry.version = "1.7";
+  });
+  printTable("Mistakes to locate", "jsonc-parser + Ajv", [
+    faultyRow("Capability", withMistakes(0), capabilities),
+    faultyRow("Capability of 5,000 files", withMistakes(5000), capabilities),
+    faultyRow("Lock of 2,000 entries", faultyLock, locks),
+  ]);
+
+  printTable("A new process", "Ajv", [startRow()]);
+}

@@ -1,0 +1,68 @@
+import { existsSync } from "node:fs";
+import { listKinds } from "../index.js";
+import { readStream } from "../node/files.js";
+import { type CheckResult, checkPaths } from "../node/index.js";
+import { type Command, Exit, oneOf, parseFlags, UsageError } from "./command.js";
+import { github } from "./output/github.js";
+import { pretty } from "./output/pretty.js";
+import { sarif } from "./output/sarif.js";
+import { printableJson, wantsColor } from "./terminal.js";
+
+const FORMATS = {
+  pretty,
+  json: ({ valid, reports }: CheckResult) => printableJson({ valid, reports }),
+  sarif,
+  github,
+};
+
+export const check: Command = {
+  summary: "Find the mistakes in files and folders",
+  help: `Usage: capsift check [PATH...] [options]
+
+Checks files, and all that capsift knows in folders. The default is the current folder; - is standard input.
+
+  --fix              Apply the safe fixes. For standard input, print the fixed text.
+  --strict           Count warnings as errors
+  --format FORMAT    pretty (the default), json, sarif or github
+  --kind KIND        Check as this kind, instead of telling it from each file
+  --schema-only      Give only the verdict of the JSON Schema
+  --config FILE      Use this configuration, instead of the nearest capsift.config.json
+  --stdin-path PATH  The path that standard input stands for
+`,
+
+  async run(args) {
+    const { values, positionals } = parseFlags(args, {
+      fix: { type: "boolean" },
+      strict: { type: "boolean" },
+      format: { type: "string" },
+      kind: { type: "string" },
+      "schema-only": { type: "boolean" },
+      config: { type: "string" },
+      "stdin-path": { type: "string" },
+    });
+    const format = oneOf("format", values.format ?? "pretty", Object.keys(FORMATS) as (keyof typeof FORMATS)[]);
+    const kind = values.kind === undefined ? undefined : oneOf("kind", values.kind, listKinds());
+    const stdinPath = positionals.includes("-") ? (values["stdin-path"] ?? "<stdin>") : undefined;
+    if (stdinPath === undefined && values["stdin-path"] !== undefined) {
+      throw new UsageError('--stdin-path needs "-" among the paths.');
+    }
+
+    const paths = positionals.length === 0 ? ["."] : positionals.map((path) => (path === "-" && stdinPath) || path);
+    const result = await checkPaths(paths, {
+      kind,
+      fix: values.fix,
+      strict: values.strict,
+      schemaOnly: values["schema-only"],
+      config: values.config,
+      overrides: stdinPath === undefined ? {} : { [stdinPath]: await readStream(process.stdin) },
+    });
+
+    const fixedInput = values.fix && stdinPath !== undefined ? result.sources.get(stdinPath) : undefined;
+    if (fixedInput !== undefined) process.stdout.write(fixedInput);
+    const output = fixedInput === undefined ? process.stdout : process.stderr;
+    output.write(FORMATS[format](result, wantsColor(output)));
+
+    if (paths.some((path) => path !== stdinPath && !existsSync(path))) return Exit.CouldNotRun;
+    return result.valid ? Exit.Well : Exit.Findings;
+  },
+};

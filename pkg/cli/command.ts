@@ -1,0 +1,30 @@
+import { type ParseArgsConfig, parseArgs } from "node:util";
+
+export const Exit = { Well: 0, Findings: 1, CouldNotRun: 2 } as const;
+export type Exit = (typeof Exit)[keyof typeof Exit];
+
+export interface Command {
+  summary: string;
+  help: string;
+  run(args: string[]): Promise<Exit>;
+}
+
+export class UsageError extends Error {}
+
+type Flags = NonNullable<ParseArgsConfig["options"]>;
+type Parsed<T extends Flags> = ReturnType<typeof parseArgs<{ options: T; allowPositionals: true }>>;
+
+export function parseFlags<T extends Flags>(args: string[], options: T): Parsed<T> {
+  try {
+    return parseArgs({ args, options, allowPositionals: true });
+  } catch (error) {
+    // After its first sentence, Node's message is about positional arguments.
+    throw new UsageError(`${(error as Error).message.split(/\.\s/)[0]}. "--help" lists the options.`);
+  }
+}
+
+export function oneOf<T extends string>(flag: string, value: string, choices: readonly T[]): T {
+  const choice = choices.find((choice) => choice === value);
+  if (choice === undefined) throw new UsageError(`--${flag} cannot be "${value}". Use one of: ${choices.join(", ")}.`);
+  return choice;
+}

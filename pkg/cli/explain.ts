@@ -1,0 +1,38 @@
+import { type Example, explain, listRules, type RuleInfo } from "../index.js";
+import { type Command, Exit, oneOf, parseFlags, UsageError } from "./command.js";
+import { printable, printableJson } from "./terminal.js";
+
+export const explainRule: Command = {
+  summary: "Describe a rule, or list them all",
+  help: `Usage: capsift explain [CODE] [options]
+
+Describes a rule, with a bad and a good example. Without a code, lists the rules.
+
+  --format FORMAT  pretty (the default) or json
+`,
+
+  async run(args) {
+    const { values, positionals } = parseFlags(args, { format: { type: "string" } });
+    const isJson = oneOf("format", values.format ?? "pretty", ["pretty", "json"]) === "json";
+    const [code, ...others] = positionals;
+    if (others.length > 0) throw new UsageError("Give one code at a time.");
+
+    if (isJson) process.stdout.write(printableJson(code === undefined ? listRules() : explain(code)));
+    else process.stdout.write(code === undefined ? list(listRules()) : describe(explain(code)));
+    return Exit.Well;
+  },
+};
+
+function list(rules: RuleInfo[]): string {
+  const width = Math.max(...rules.map((rule) => rule.code.length));
+  return rules.map((rule) => `${rule.code.padEnd(width)}  ${rule.severity.padEnd(7)}  ${rule.summary}\n`).join("");
+}
+
+function describe({ code, severity, summary, details, bad, good }: RuleInfo): string {
+  return `${code} (${severity})\n\n${summary}\n${details}\n\nBad:\n\n${indented(bad)}\n\nGood:\n\n${indented(good)}\n`;
+}
+
+function indented({ excerpt }: Example): string {
+  const lines = (excerpt || "(an empty file)").split("\n");
+  return lines.map((line) => `    ${printable(line)}`).join("\n");
+}

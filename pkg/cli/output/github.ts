@@ -1,0 +1,28 @@
+// Workflow commands, which GitHub Actions shows on the lines of a pull request.
+
+import type { Diagnostic } from "../../index.js";
+import type { CheckResult } from "../../node/index.js";
+import { printable } from "../terminal.js";
+import { summary } from "./pretty.js";
+
+const COMMANDS = { error: "error", warning: "warning", info: "notice" };
+
+export function github(result: CheckResult): string {
+  const lines = result.reports.flatMap(({ path, diagnostics }) => diagnostics.map((one) => annotation(path, one)));
+  return `${[...lines, summary(result)].join("\n")}\n`;
+}
+
+function annotation(file: string, { code, severity, message, help, range }: Diagnostic): string {
+  const lines = range && { line: range.start.line + 1, endLine: range.end.line + 1 };
+  // GitHub takes columns only for one line.
+  const isOneLine = range && range.start.line === range.end.line;
+  const columns = isOneLine && { col: range.start.character + 1, endColumn: range.end.character + 1 };
+  const properties = Object.entries({ file, ...lines, ...columns, title: code }).map(
+    ([name, value]) => `${name}=${encode(printable(String(value)), /[%:,]/g)}`,
+  );
+  return `::${COMMANDS[severity]} ${properties.join(",")}::${encode(help ? `${message}\n${help}` : message, /[%\r\n]/g)}`;
+}
+
+function encode(text: string, reserved: RegExp): string {
+  return text.replace(reserved, encodeURIComponent);
+}

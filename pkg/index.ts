@@ -1,0 +1,58 @@
+import * as engine from "#engine";
+import { type Source, toBytes, toJson } from "./boundary.js";
+import type { FixResult, Kind, Options, ProjectReport, RenderOptions, Report, RuleInfo } from "./generated/types.js";
+
+export type { Source } from "./boundary.js";
+export type * from "./generated/types.js";
+
+/** Checks a document. Mistakes in it are returned; only a mistake in the call throws. */
+export function validate(source: Source, options?: Options): Report {
+  const json = toJson(options);
+  return JSON.parse(engine.validate(toBytes(source), json));
+}
+
+/** Checks a parsed document, as `JSON.stringify` would write it. Diagnostics have pointers, and no ranges or fixes. */
+export function validateValue(value: unknown, options?: Options): Report {
+  return JSON.parse(engine.validateValue(value, toJson(options)));
+}
+
+/** Checks the files of a folder, given by their paths. Those of no known kind are passed by. */
+export function validateProject(files: Record<string, Source>, options?: Omit<Options, "path">): ProjectReport {
+  const json = toJson(options);
+  engine.verifyOptions(json);
+  const project = new engine.Project();
+  try {
+    for (const [path, source] of Object.entries(files)) {
+      project.add(path, toBytes(source), json, false);
+    }
+    return JSON.parse(project.check());
+  } finally {
+    project.free();
+  }
+}
+
+/** Applies the safe fixes until none is left, and keeps the rest of the text as it is. */
+export function fix(source: Source, options?: Options): FixResult {
+  const json = toJson(options);
+  const result: FixResult = JSON.parse(engine.fix(toBytes(source), json));
+  return result.applied === 0 && typeof source === "string" ? { ...result, text: source } : result;
+}
+
+/** Draws a report as `capsift check` does, for a person or a model to read. */
+export function formatReport(report: Report, source: Source, options?: RenderOptions): string {
+  const json = toJson(options);
+  return engine.render(JSON.stringify(report), toBytes(source), json);
+}
+
+/** Describes one rule. Throws if no rule has that code. */
+export function explain(code: string): RuleInfo {
+  return JSON.parse(engine.explain(String(code)));
+}
+
+export function listRules(): RuleInfo[] {
+  return JSON.parse(engine.rules());
+}
+
+export function listKinds(): Kind[] {
+  return JSON.parse(engine.kinds());
+}

@@ -1,0 +1,4 @@
+// What touches files, so that a program can do all that the command line does.
+
+export { type CheckOptions, type CheckResult, checkPaths } from "./check.js";
+export { ConfigError } from "./config.js";

@@ -1,0 +1,67 @@
+import { type Dirent, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { CONFIG_NAME, findConfig, type LoadedConfig, loadConfig } from "./config.js";
+import { Ignores } from "./ignores.js";
+
+const NEVER_ENTERED = new Set([".git", "node_modules"]);
+
+export interface Entry {
+  path: string;
+  config: LoadedConfig | undefined;
+  /** Set if this is a folder that could not be listed. */
+  error?: unknown;
+}
+
+interface Scope {
+  git: Ignores;
+  config: LoadedConfig | undefined;
+  /** The patterns of that configuration. */
+  own: Ignores;
+}
+
+/**
+ * The files under the absolute path `root`, each with the configuration nearest to it, or with `fixed`.
+ * Links to folders are not followed, so a walk ends and stays inside `root`.
+ */
+export function* walk(root: string, fixed?: LoadedConfig): Generator<Entry> {
+  yield* enter(root, { git: Ignores.above(root), ...configured(fixed ?? findConfig(root)) });
+
+  function* enter(folder: string, outer: Scope): Generator<Entry> {
+    let entries: Dirent[];
+    try {
+      entries = readdirSync(folder, { withFileTypes: true });
+    } catch (error) {
+      yield { path: folder, config: outer.config, error };
+      return;
+    }
+    const has = (name: string) => entries.some((entry) => entry.name === name);
+    const { config, own } = !fixed && has(CONFIG_NAME) ? configured(loadConfig(join(folder, CONFIG_NAME))) : outer;
+    const git = outer.git.admitting(folder);
+    const scope = {
+      git: has(".gitignore") ? git.withFile(folder, ".gitignore") : git,
+      config,
+      own: own.admitting(folder),
+    };
+
+    for (const entry of entries) {
+      const path = join(folder, entry.name);
+      const isFolder = entry.isDirectory();
+      if (NEVER_ENTERED.has(entry.name) || scope.git.has(path, isFolder) || scope.own.has(path, isFolder)) continue;
+      if (isFolder) yield* enter(path, scope);
+      else if (entry.isFile() || (entry.isSymbolicLink() && leadsToFile(path))) yield { path, config };
+    }
+  }
+}
+
+function configured(config: LoadedConfig | undefined): Omit<Scope, "git"> {
+  return { config, own: config ? Ignores.NONE.with(config.folder, config.ignore ?? []) : Ignores.NONE };
+}
+
+/** A broken link counts as a file, so that it is reported. */
+function leadsToFile(link: string): boolean {
+  try {
+    return statSync(link).isFile();
+  } catch {
+    return true;
+  }
+}

@@ -1,0 +1,60 @@
+//! `capsift.config.json`, checked like any other file so that its mistakes have lines too.
+
+use std::collections::BTreeMap;
+
+use bumpalo::Bump;
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostics::{Findings, Level, Place, Report, Severities};
+use crate::document::Node;
+use crate::limits::MAX_DIAGNOSTICS;
+use crate::schema::{self, Checker, compiled};
+use crate::text::BOM;
+use crate::{catalog, json, source};
+
+pub const FILE_NAME: &str = "capsift.config.json";
+
+#[derive(Serialize, Deserialize, Debug, Default)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Config {
+    pub strict: bool,
+    pub rules: BTreeMap<String, Level>,
+    /// Patterns in the syntax of .gitignore.
+    pub ignore: Vec<String>,
+}
+
+#[derive(Serialize, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct ConfigResult {
+    /// Null if the file has an error.
+    pub config: Option<Config>,
+    pub report: Report,
+}
+
+pub fn read_config(source: &[u8]) -> ConfigResult {
+    let (text, undecodable) = source::decode(source);
+    let arena = Bump::new();
+    let mut out = Findings::new(Severities::DEFAULT, MAX_DIAGNOSTICS);
+    let (json, fault) = json::read(&text, &arena, &mut out);
+    match (undecodable.or(fault), json.document.root()) {
+        (None, Some(root)) => {
+            json.check_pitfalls(&mut out);
+            Checker::new(&mut out).check(root, &compiled::CONFIG);
+            check_codes(root, &mut out);
+        }
+        (fault, _) => fault.into_iter().for_each(|fault| out.insist(fault)),
+    }
+    let report = Report::new(None, json.diagnostics(out));
+    let config = report.valid.then(|| serde_json::from_str(text.trim_start_matches(BOM)).ok()).flatten();
+    ConfigResult { config, report }
+}
+
+fn check_codes(config: Node, out: &mut Findings) {
+    for setting in config.get("rules").into_iter().flat_map(Node::children) {
+        if let Some(code) = setting.key().filter(|code| !catalog::is_code(code) && !out.is_full()) {
+            let finding = schema::codes::UNKNOWN_KEY.at(Place::key(setting), catalog::unknown_code(code));
+            out.add(finding.help("\"capsift explain\" lists the codes."));
+        }
+    }
+}

@@ -1,0 +1,103 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Finding, Severity};
+use crate::codes::TOO_MANY_DIAGNOSTICS;
+use crate::text::phrase::count;
+
+/// What a caller makes of a rule.
+#[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Error,
+    Warning,
+    Info,
+    Off,
+}
+
+/// A caller's changes to the default severities.
+#[derive(Clone, Copy)]
+pub struct Severities<'a> {
+    pub strict: bool,
+    pub rules: &'a BTreeMap<String, Level>,
+}
+
+impl Severities<'_> {
+    pub const DEFAULT: Severities<'static> = Severities { strict: false, rules: &BTreeMap::new() };
+
+    fn of(self, finding: &Finding) -> Option<Severity> {
+        let severity = match self.rules.get(finding.rule.code) {
+            None => finding.severity,
+            Some(Level::Error) => Severity::Error,
+            Some(Level::Warning) => Severity::Warning,
+            Some(Level::Info) => Severity::Info,
+            Some(Level::Off) => return None,
+        };
+        Some(if self.strict && severity == Severity::Warning { Severity::Error } else { severity })
+    }
+}
+
+/// Collects the findings of one document, up to a limit.
+pub struct Findings<'a> {
+    severities: Severities<'a>,
+    limit: usize,
+    /// One list for each severity, so that a flood of notes cannot push out an error.
+    kept: [Vec<Finding>; 3],
+    counts: [usize; 3],
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(severities: Severities<'a>, limit: usize) -> Self {
+        Self { severities, limit, kept: Default::default(), counts: [0; 3] }
+    }
+
+    #[cold]
+    pub fn add(&mut self, mut finding: Finding) {
+        if let Some(severity) = self.severities.of(&finding) {
+            finding.severity = severity;
+            self.insist(finding);
+        }
+    }
+
+    /// Adds a finding that no setting changes, since it says why a file was not checked.
+    pub fn insist(&mut self, finding: Finding) {
+        let rank = finding.severity as usize;
+        self.counts[rank] += 1;
+        if self.kept[rank].len() < self.limit {
+            self.kept[rank].push(finding);
+        }
+    }
+
+    /// Whether so much has been found that more is not worth the search for a suggestion.
+    pub fn is_full(&self) -> bool {
+        self.counts.iter().sum::<usize>() >= self.limit
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.counts == [0; 3]
+    }
+
+    /// The findings within the limit, gravest first, and one that counts the others.
+    pub fn finish(self) -> (Vec<Finding>, Option<Finding>) {
+        let kept: Vec<Finding> = self.kept.into_iter().flatten().take(self.limit).collect();
+        let [errors, warnings, notes] = self.counts;
+        let omitted = errors + warnings + notes - kept.len();
+        let summary = (omitted > 0).then(|| {
+            let message = format!(
+                "{} not shown: the limit is {} a file",
+                count(omitted, "more diagnostic"),
+                self.limit
+            );
+            let mut summary = TOO_MANY_DIAGNOSTICS.at(0..0, message).help("Mend these, then check again.");
+            if errors > self.limit {
+                summary.severity = Severity::Error;
+            } else if errors + warnings > self.limit {
+                summary.severity = Severity::Warning;
+            }
+            summary
+        });
+        (kept, summary)
+    }
+}

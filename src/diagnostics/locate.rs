@@ -1,0 +1,89 @@
+//! Turns findings about nodes into diagnostics about text.
+
+use super::{Diagnostic, Edit, Finding, Findings, Fix, Place, Related, Repair, TextEdit};
+use crate::document::{Layout, NodeId};
+use crate::text::Span;
+use crate::text::lines::Lines;
+
+/// What differs between the syntaxes that a document can be written in.
+pub trait Notation {
+    /// Where part of a string's value is written.
+    fn span_within(&self, source: &str, layout: &Layout, string: NodeId, part: Span) -> Span;
+
+    /// An edit as replacements in the source, or `None` if it cannot be made without loss.
+    fn replacements(&self, source: &str, layout: &Layout, edit: Edit) -> Option<Vec<(Span, String)>>;
+}
+
+pub struct Locator<'a> {
+    source: &'a str,
+    lines: Lines<'a>,
+    layout: Layout<'a>,
+    notation: &'a dyn Notation,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(source: &'a str, layout: Layout<'a>, notation: &'a dyn Notation) -> Self {
+        Self { source, lines: Lines::new(source), layout, notation }
+    }
+
+    /// In the order of the text, with the count of any that were left out at the end.
+    pub fn diagnostics(&self, findings: Findings) -> Vec<Diagnostic> {
+        let (findings, summary) = findings.finish();
+        let mut diagnostics: Vec<Diagnostic> =
+            findings.into_iter().map(|finding| self.diagnostic(finding)).collect();
+        diagnostics.sort_by_cached_key(|diagnostic| diagnostic.range.map(|range| range.start));
+        diagnostics.extend(summary.map(|summary| self.diagnostic(summary)));
+        diagnostics
+    }
+
+    fn diagnostic(&self, finding: Finding) -> Diagnostic {
+        let related = finding.related.map(|(place, label)| Related {
+            message: label.into(),
+            pointer: self.pointer(&place),
+            range: Some(self.lines.range(self.span(&place))),
+        });
+        Diagnostic {
+            code: finding.rule.code.into(),
+            severity: finding.severity,
+            message: finding.message,
+            pointer: self.pointer(&finding.place),
+            range: Some(self.lines.range(self.span(&finding.place))),
+            help: finding.help,
+            related: related.into_iter().collect(),
+            fix: finding.repair.and_then(|repair| self.fix(repair)),
+        }
+    }
+
+    fn pointer(&self, place: &Place) -> String {
+        self.layout.pointer(match place {
+            Place::Value(id) | Place::Key(id) | Place::Within(id, _) => *id,
+            Place::Source(span) => self.layout.node_at(span.start),
+        })
+    }
+
+    fn span(&self, place: &Place) -> Span {
+        match *place {
+            Place::Value(id) => {
+                let spans = self.layout.spans(id);
+                let has_children = self.layout.document().node(id).children().next().is_some();
+                let opening = spans.value().start..spans.value().start + 1;
+                if has_children { spans.key().unwrap_or(opening) } else { spans.value() }
+            }
+            Place::Key(id) => self.layout.spans(id).key().unwrap_or_else(|| self.span(&Place::Value(id))),
+            Place::Within(id, ref part) => {
+                self.notation.span_within(self.source, &self.layout, id, part.clone())
+            }
+            Place::Source(ref span) => span.clone(),
+        }
+    }
+
+    fn fix(&self, repair: Repair) -> Option<Fix> {
+        let mut edits = Vec::new();
+        for edit in repair.edits {
+            for (span, new_text) in self.notation.replacements(self.source, &self.layout, edit)? {
+                edits.push(TextEdit { range: self.lines.range(span), new_text });
+            }
+        }
+        Some(Fix { title: repair.title, safe: repair.is_safe, edits })
+    }
+}

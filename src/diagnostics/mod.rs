@@ -1,0 +1,15 @@
+//! How a mistake travels: a [`Rule`] is broken, a check records a [`Finding`] about a node, and at
+//! the edge that becomes a [`Diagnostic`] with lines and columns.
+
+mod finding;
+mod findings;
+mod locate;
+mod report;
+mod rule;
+
+pub use finding::{Edit, Finding, Place, Repair};
+pub use findings::{Findings, Level, Severities};
+pub use locate::{Locator, Notation};
+pub use report::{Diagnostic, Fix, Position, Range, Related, Report, Severity, TextEdit};
+pub use rule::Rule;
+pub(crate) use rule::rules;

@@ -1,0 +1,109 @@
+//! The results that callers see.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Kind;
+
+/// What was found in one document.
+#[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Report {
+    /// The format that it was checked as, or null if it is of none that capsift knows.
+    pub kind: Option<Kind>,
+    /// True if no diagnostic is an error.
+    pub valid: bool,
+    /// In the order of the text.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Report {
+    pub(crate) fn new(kind: Option<Kind>, diagnostics: Vec<Diagnostic>) -> Self {
+        let valid = diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error);
+        Self { kind, valid, diagnostics }
+    }
+
+    /// Drops all that refers to a text, for a document that was given as a value.
+    pub fn without_ranges(mut self) -> Self {
+        for diagnostic in &mut self.diagnostics {
+            diagnostic.range = None;
+            diagnostic.fix = None;
+            diagnostic.related.iter_mut().for_each(|related| related.range = None);
+        }
+        self
+    }
+}
+
+/// One mistake.
+#[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Diagnostic {
+    /// Names the rule, as in `capability/undeclared-permission`.
+    pub code: String,
+    pub severity: Severity,
+    pub message: String,
+    /// A JSON Pointer to the value. For a missing key, to the object that lacks it.
+    pub pointer: String,
+    /// Absent only from the results of `validateValue`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub range: Option<Range>,
+    /// What to do about it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub related: Vec<Related>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
+}
+
+/// An error breaks the format, fails at run time or is unsafe. A warning is probably a mistake.
+#[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+    Info,
+}
+
+/// Another place in the same document that takes part in a mistake.
+#[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Related {
+    pub message: String,
+    pub pointer: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub range: Option<Range>,
+}
+
+#[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Fix {
+    pub title: String,
+    /// True if it can be applied unseen. Otherwise it is a suggestion for a person to accept.
+    pub safe: bool,
+    pub edits: Vec<TextEdit>,
+}
+
+#[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct TextEdit {
+    pub range: Range,
+    pub new_text: String,
+}
+
+/// The end is not included.
+#[derive(Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Range {
+    pub start: Position,
+    pub end: Position,
+}
+
+/// As in LSP: both count from 0, and `character` counts UTF-16 code units.
+#[derive(Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Position {
+    pub line: u32,
+    pub character: u32,
+}

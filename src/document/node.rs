@@ -1,0 +1,228 @@
+use std::fmt::Write;
+
+use super::{Document, NodeId, Slot, Value, mark};
+
+/// One value of a document.
+///
+/// Rules see the document as its author meant it: a value that has been reported reads as absent,
+/// and a misspelling that has been reported reads as the right word.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    document: &'a Document<'a>,
+    id: NodeId,
+}
+
+impl<'a> Node<'a> {
+    pub(super) fn new(document: &'a Document<'a>, id: NodeId) -> Self {
+        Self { document, id }
+    }
+
+    pub fn id(self) -> NodeId {
+        self.id
+    }
+
+    #[inline]
+    fn slot(self) -> &'a Slot<'a> {
+        &self.document.slots[self.id.index()]
+    }
+
+    #[inline]
+    fn is(self, marks: u8) -> bool {
+        self.slot().marks.get() & marks != 0
+    }
+
+    fn mark(self, marks: u8) {
+        self.slot().marks.update(|old| old | marks);
+    }
+
+    /// The value as it is written.
+    #[inline]
+    pub fn value(self) -> Value<'a> {
+        self.slot().value
+    }
+
+    /// The key as it is written, if this is a member of an object.
+    #[inline]
+    pub fn key(self) -> Option<&'a str> {
+        self.slot().key
+    }
+
+    /// The members or items as they are written, but for those that a repeated key replaces.
+    #[inline]
+    pub fn children(self) -> impl Iterator<Item = Self> + Clone {
+        self.all_children().filter(|child| !child.is(mark::REPLACED))
+    }
+
+    #[inline]
+    pub(super) fn all_children(self) -> impl Iterator<Item = Self> + Clone {
+        let (mut next, end) = (self.id.0 + 1, self.slot().end);
+        std::iter::from_fn(move || {
+            let child = (next < end).then_some(Self::new(self.document, NodeId(next)))?;
+            next = child.slot().end;
+            Some(child)
+        })
+    }
+
+    /// This node and all below it.
+    pub fn descendants(self) -> impl Iterator<Item = Self> {
+        let (mut next, end) = (self.id.0, self.slot().end);
+        std::iter::from_fn(move || {
+            while next < end {
+                let node = Self::new(self.document, NodeId(next));
+                if !node.is(mark::REPLACED | mark::REJECTED) {
+                    next += 1;
+                    return Some(node);
+                }
+                next = node.slot().end;
+            }
+            None
+        })
+    }
+
+    /// The member that stands for `key`, even if its value is wrong.
+    #[inline]
+    pub fn member(self, key: &str) -> Option<Self> {
+        let written = self.children().find(|child| child.key() == Some(key));
+        if written.is_none() && self.is(mark::HAS_MISSPELT_KEY) { self.misspelt_member(key) } else { written }
+    }
+
+    #[cold]
+    fn misspelt_member(self, key: &str) -> Option<Self> {
+        let meant = self.document.meant_keys.borrow();
+        self.children().find(|child| child.is(mark::BAD_KEY) && meant.get(&child.id) == Some(&key))
+    }
+
+    #[inline]
+    pub fn has(self, key: &str) -> bool {
+        self.member(key).is_some()
+    }
+
+    /// The member under `key`, if it is there and sound.
+    #[inline]
+    pub fn get(self, key: &str) -> Option<Self> {
+        self.member(key).filter(|member| !member.is_rejected())
+    }
+
+    #[inline]
+    pub fn as_str(self) -> Option<&'a str> {
+        match self.value() {
+            Value::Text(text) if !self.is(mark::REJECTED | mark::MISSPELT_VALUE) => Some(text),
+            Value::Text(_) if !self.is_rejected() => self.meant_value(),
+            _ => None,
+        }
+    }
+
+    #[cold]
+    fn meant_value(self) -> Option<&'a str> {
+        self.document.meant_values.borrow().get(&self.id).copied()
+    }
+
+    pub fn as_number(self) -> Option<f64> {
+        match self.value() {
+            Value::Number(number) if !self.is_rejected() => Some(number),
+            _ => None,
+        }
+    }
+
+    pub fn is_object(self) -> bool {
+        matches!(self.value(), Value::Object)
+    }
+
+    pub fn is_list(self) -> bool {
+        matches!(self.value(), Value::List)
+    }
+
+    /// The string under `key`.
+    #[inline]
+    pub fn str(self, key: &str) -> Option<&'a str> {
+        self.member(key)?.as_str()
+    }
+
+    /// The string under `key`, with its node.
+    #[inline]
+    pub fn text(self, key: &str) -> Option<(Self, &'a str)> {
+        self.member(key)?.with_text()
+    }
+
+    #[inline]
+    pub fn with_text(self) -> Option<(Self, &'a str)> {
+        Some((self, self.as_str()?))
+    }
+
+    /// The sound items or members of what is under `key`.
+    #[inline]
+    pub fn each(self, key: &str) -> impl Iterator<Item = Self> + Clone + use<'a> {
+        self.get(key).into_iter().flat_map(Self::children).filter(|child| !child.is_rejected())
+    }
+
+    /// The strings among [`Self::each`].
+    #[inline]
+    pub fn each_text(self, key: &str) -> impl Iterator<Item = (Self, &'a str)> + Clone + use<'a> {
+        self.each(key).filter_map(Self::with_text)
+    }
+
+    /// The key, unless it has been reported.
+    pub fn sound_key(self) -> Option<&'a str> {
+        self.key().filter(|_| !self.is(mark::BAD_KEY))
+    }
+
+    /// Whether a fault hides any item of the list under `key`, or the `field` of one. A rule that
+    /// looks a name up in such a list cannot be sure that it is missing.
+    pub fn has_gaps(self, key: &str, field: &str) -> bool {
+        let has_gap = |item: Self| item.is_rejected() || item.str(field).is_none();
+        self.member(key).is_some_and(|list| list.is_rejected() || list.children().any(has_gap))
+    }
+
+    #[inline]
+    pub fn is_rejected(self) -> bool {
+        self.is(mark::REJECTED)
+    }
+
+    pub fn reject(self) {
+        self.mark(mark::REJECTED);
+    }
+
+    pub fn reject_key(self) {
+        self.mark(mark::BAD_KEY);
+    }
+
+    /// From now on `member`, one of this object's, answers to `key`.
+    pub fn read_key_as(self, member: Self, key: &'static str) {
+        self.mark(mark::HAS_MISSPELT_KEY);
+        member.reject_key();
+        self.document.meant_keys.borrow_mut().insert(member.id, key);
+    }
+
+    pub fn read_value_as(self, text: &'static str) {
+        self.mark(mark::MISSPELT_VALUE);
+        self.document.meant_values.borrow_mut().insert(self.id, text);
+    }
+
+    /// A text that two values share exactly when they are equal as JSON.
+    pub fn fingerprint(self) -> String {
+        let mut fingerprint = String::new();
+        self.write_fingerprint(&mut fingerprint);
+        fingerprint
+    }
+
+    fn write_fingerprint(self, out: &mut String) {
+        let write_text = |out: &mut String, text: &str| write!(out, "{}'{text}", text.len());
+        _ = match self.value() {
+            Value::Null => write!(out, "n"),
+            Value::Boolean(flag) => write!(out, "{flag}"),
+            // Adding zero turns -0 into 0.
+            Value::Number(number) => write!(out, "#{:x};", (number + 0.0).to_bits()),
+            Value::Text(text) => write_text(out, text),
+            Value::List | Value::Object => {
+                let mut children: Vec<Self> = self.children().collect();
+                children.sort_unstable_by_key(|child| (child.key(), child.id));
+                out.push(if self.is_list() { '[' } else { '{' });
+                for child in children {
+                    _ = write_text(out, child.key().unwrap_or_default());
+                    child.write_fingerprint(out);
+                }
+                write!(out, ")")
+            }
+        };
+    }
+}

@@ -1,0 +1,69 @@
+//! Applies the safe fixes until none is left.
+
+use serde::Serialize;
+
+use crate::diagnostics::{Diagnostic, Report};
+use crate::options::Options;
+use crate::text::Span;
+use crate::text::lines::Lines;
+use crate::validate::{Run, validate};
+
+/// Fixes that overlap wait for the next pass. Real files settle in two or three.
+const MOST_PASSES: usize = 10;
+/// A pass takes more fixes than a report shows, and still no more than memory can hold.
+const MOST_FIXES_IN_A_PASS: usize = 200_000;
+
+#[derive(Serialize, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct FixResult {
+    /// The text after the fixes. Do not save it if `applied` is 0: for bytes that are not UTF-8, or
+    /// are past the size limit, it is not the source.
+    pub text: String,
+    /// How many fixes were made.
+    pub applied: usize,
+    /// What is still wrong with `text`.
+    pub report: Report,
+}
+
+pub fn fix(source: &[u8], options: &Options) -> FixResult {
+    let (text, undecodable) = crate::source::decode(source);
+    let mut text = text.into_owned();
+    if undecodable.is_some() {
+        return FixResult { text, applied: 0, report: validate(source, options) };
+    }
+    let run = Run { most_diagnostics: MOST_FIXES_IN_A_PASS, ..Run::new(options) };
+    let mut applied = 0;
+    for _ in 0..MOST_PASSES {
+        let (fixed, count) = apply(&text, &run.report(text.as_bytes()).diagnostics);
+        if count == 0 {
+            break;
+        }
+        (text, applied) = (fixed, applied + count);
+    }
+    FixResult { report: validate(text.as_bytes(), options), text, applied }
+}
+
+/// Applies each safe fix that touches no earlier one, and counts them.
+fn apply(text: &str, diagnostics: &[Diagnostic]) -> (String, usize) {
+    let lines = Lines::new(text);
+    let safe = diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref().filter(|fix| fix.safe));
+    let mut fixes: Vec<Vec<(Span, &str)>> = safe
+        .map(|fix| fix.edits.iter().map(|edit| (lines.span(edit.range), edit.new_text.as_str())).collect())
+        .collect();
+    fixes.iter_mut().for_each(|edits| edits.sort_by_key(|(span, _)| span.start));
+    fixes.sort_by_key(|edits| edits.first().map(|(span, _)| (span.start, span.end)));
+
+    let mut fixed = String::with_capacity(text.len());
+    let (mut copied, mut count) = (0, 0);
+    for edits in fixes {
+        if edits.first().is_some_and(|(span, _)| span.start >= copied) {
+            for (span, replacement) in edits {
+                fixed += &text[copied..span.start];
+                fixed += replacement;
+                copied = span.end;
+            }
+            count += 1;
+        }
+    }
+    (fixed + &text[copied..], count)
+}

@@ -1,0 +1,160 @@
+//! Which generation of the format a spec is in. One `$schema` address covers shapes that exclude
+//! each other, so only the keys can tell.
+
+use super::codes;
+use crate::diagnostics::{Edit, Finding, Findings, Place};
+use crate::document::Node;
+use crate::schema::{self, Checker, compiled, missing_key};
+use crate::text::phrase::quote;
+
+/// Keys that came after `cli` was renamed.
+const HARNESS_ERA_KEYS: [&str; 5] =
+    ["harnessVersion", "onFailure", "maxRetries", "maxConsecutiveFailures", "checkpoint"];
+
+/// Each alineo dialect holds the member that shows it.
+#[derive(Clone, Copy)]
+pub enum Dialect<'a> {
+    Drej,
+    /// `cli`, with permissions, identities or credential bindings.
+    AlineoCli(Node<'a>),
+    /// `harness` in the place of `cli`.
+    AlineoHarness(Node<'a>),
+}
+
+impl<'a> Dialect<'a> {
+    pub fn of(spec: Node<'a>) -> Self {
+        let is_binding = |value: &Node| ["credential", "host", "injection"].iter().any(|key| value.has(key));
+        let later_key =
+            || ["permissions", "teamId", "resourceId"].into_iter().find_map(|key| spec.member(key));
+        let harness =
+            spec.member("harness").or_else(|| spec.member("harnessVersion").filter(|_| !spec.has("cli")));
+        match harness {
+            Some(harness) => Self::AlineoHarness(harness),
+            None => {
+                later_key().or_else(|| spec.each("env").find(is_binding)).map_or(Self::Drej, Self::AlineoCli)
+            }
+        }
+    }
+
+    /// Applies the dialect's schema, and what that schema cannot say.
+    pub fn check(self, spec: Node, out: &mut Findings) {
+        match self {
+            Self::Drej => {
+                Checker::new(out).check(spec, &compiled::AGENT_SPEC);
+                // drej checks these two when it loads a spec, though its schema lacks them.
+                for property in compiled::ALINEO_SPEC
+                    .properties()
+                    .iter()
+                    .filter(|p| matches!(p.name, "spawnDepth" | "maxAgents"))
+                {
+                    spec.get(property.name)
+                        .into_iter()
+                        .for_each(|budget| Checker::new(out).check(budget, property.schema));
+                }
+            }
+            Self::AlineoCli(_) | Self::AlineoHarness(_) => {
+                Checker::rewording(out, reword).check(spec, &compiled::ALINEO_SPEC);
+                spec.each("env")
+                    .filter_map(|binding| binding.get("injection"))
+                    .for_each(|injection| check_injection(injection, out));
+            }
+        }
+        self.check_keys_of_other_dialects(spec, out);
+        self.name(spec, out);
+    }
+
+    fn check_keys_of_other_dialects(self, spec: Node, out: &mut Findings) {
+        let Self::AlineoHarness(harness) = self else {
+            for member in HARNESS_ERA_KEYS.into_iter().filter_map(|key| spec.get(key)) {
+                let key = quote(member.key().unwrap_or_default());
+                let finding = codes::NO_EFFECT
+                    .at(Place::key(member), format!("{key} has no effect in a spec that has \"cli\""));
+                out.add(finding.help("Only the alineo releases that take \"harness\" know it."));
+            }
+            return;
+        };
+        if let Some(old) = spec.get("cliVersion") {
+            let finding = codes::MIXED_DIALECTS
+                .at(Place::key(old), "\"cliVersion\" is refused in a spec that has \"harness\"");
+            let can_rename = !spec.has("harnessVersion") && !harness.is_object();
+            out.add(if can_rename {
+                finding.replace_with("harnessVersion", false)
+            } else {
+                finding.help("Remove it.")
+            });
+        }
+    }
+
+    fn name(self, spec: Node, out: &mut Findings) {
+        let finding = match self {
+            Self::Drej => return,
+            Self::AlineoCli(member) => {
+                let sign = if member.has("credential") {
+                    "credential bindings".into()
+                } else {
+                    quote(member.key().unwrap_or_default())
+                };
+                let finding = codes::DIALECT
+                    .at(
+                        Place::key(member),
+                        format!("Checked as an alineo spec, since drej does not know {sign}"),
+                    )
+                    .help("Later alineo releases want \"harness\" in the place of \"cli\".");
+                renamed(
+                    finding,
+                    spec,
+                    [("cli", "harness"), ("cliVersion", "harnessVersion")],
+                    "Move to \"harness\"",
+                )
+            }
+            Self::AlineoHarness(member) => {
+                let finding = codes::DIALECT
+                    .at(
+                        Place::key(member),
+                        "Checked as an alineo spec with \"harness\", which drej cannot load",
+                    )
+                    .help("drej and early alineo releases want \"cli\".");
+                match spec.str("harness") {
+                    Some("pi") => renamed(
+                        finding,
+                        spec,
+                        [("harness", "cli"), ("harnessVersion", "cliVersion")],
+                        "Move to \"cli\"",
+                    ),
+                    _ => finding,
+                }
+            }
+        };
+        out.add(finding);
+    }
+}
+
+fn renamed(finding: Finding, spec: Node, keys: [(&str, &str); 2], title: &str) -> Finding {
+    let edits: Vec<Edit> =
+        keys.iter().filter_map(|(old, new)| Some(Edit::Key(spec.get(old)?.id(), (*new).into()))).collect();
+    if edits.is_empty() || keys.iter().any(|(_, new)| spec.has(new)) {
+        finding
+    } else {
+        finding.repair(title, false, edits)
+    }
+}
+
+fn reword(mut finding: Finding, _: Node) -> Option<Finding> {
+    if finding.rule.is(&schema::codes::CONFLICTING_KEYS) {
+        finding.rule = &codes::MIXED_DIALECTS;
+        finding = finding
+            .help("Keep \"cli\" for drej, or \"harness\" for later alineo releases, which refuse \"cli\".");
+    }
+    Some(finding)
+}
+
+fn check_injection(injection: Node, out: &mut Findings) {
+    let (noun, needed): (_, &[&str]) = match injection.str("type") {
+        Some("header") => ("header injection", &["name"]),
+        Some(_) => ("substitution", &["placeholder", "in"]),
+        None => return,
+    };
+    for key in needed.iter().filter(|key| !injection.has(key)) {
+        out.add(missing_key(injection, noun, key));
+    }
+}

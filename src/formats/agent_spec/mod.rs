@@ -1,0 +1,64 @@
+//! drej's AgentSpec and its alineo dialects: what fails, or fails to apply, when an agent is loaded.
+
+pub mod codes;
+mod dependencies;
+mod dialect;
+mod env;
+mod install;
+mod resources;
+mod setup;
+mod shell;
+
+use dialect::Dialect;
+
+use super::Context;
+use super::common::check_hidden_text;
+use crate::diagnostics::{Edit, Findings, Place};
+use crate::document::Node;
+use crate::paths::{self, Hazard};
+use crate::text::invisible::is_unprintable;
+use crate::text::phrase::{character, quote};
+
+pub fn check(spec: Node, context: Context, out: &mut Findings) {
+    let dialect = Dialect::of(spec);
+    dialect.check(spec, out);
+    name(spec, out);
+    unused_keys(spec, out);
+    dependencies::check(spec, context.path, out);
+    env::check(spec, context.path, out);
+    install::check(spec, dialect, out);
+    resources::check(spec, out);
+    setup::check(spec, out);
+    check_hidden_text(spec, out);
+}
+
+fn name(spec: Node, out: &mut Findings) {
+    let Some((node, name)) = spec.text("name") else { return };
+    if let Some(c) = name.chars().find(|&c| c == '/' || c == '\\' || is_unprintable(c)) {
+        let finding =
+            codes::UNSAFE_NAME.at(node, format!("The name has {}, and is used as a file name", character(c)));
+        out.add(finding.help(
+            "With a separator in it, the spec is saved outside its folder. Use letters, digits and hyphens.",
+        ));
+        node.reject();
+    } else if let Some(Hazard::Absolute | Hazard::ReservedCharacter(_) | Hazard::DeviceName(_)) =
+        paths::hazard(name)
+    {
+        let finding =
+            codes::UNSAFE_NAME.at(node, format!("Windows cannot save a spec under the name {}", quote(name)));
+        out.add(finding.help("Use letters, digits and hyphens.").only_warn_if(true));
+    }
+}
+
+fn unused_keys(spec: Node, out: &mut Findings) {
+    for (key, help) in [
+        ("image", "The sandbox is always built on node:22. Add to it with \"packages\" and \"setup\"."),
+        ("ports", "A spec cannot open ports."),
+    ] {
+        if let Some(member) = spec.get(key) {
+            let finding =
+                codes::NO_EFFECT.at(Place::key(member), format!("{} has no effect", quote(key))).help(help);
+            out.add(finding.suggest(format!("Remove {}", quote(key)), Edit::Remove(member.id())));
+        }
+    }
+}

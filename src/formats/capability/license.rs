@@ -1,0 +1,104 @@
+//! Licences, as SPDX expressions.
+
+use spdx::error::Reason;
+use spdx::{Expression, ParseMode, identifiers};
+
+use super::codes;
+use crate::diagnostics::{Finding, Findings, Place};
+use crate::document::Node;
+use crate::text::phrase::quote;
+use crate::text::{span_of, spelling};
+
+/// Deprecated ids are still valid.
+const VALID: ParseMode =
+    ParseMode { allow_deprecated: true, allow_postfix_plus_on_gpl: true, ..ParseMode::STRICT };
+const LONGEST_EXPRESSION: usize = 4096;
+
+pub fn check(manifest: Node, out: &mut Findings) {
+    let parts = manifest.each("assets").chain(manifest.each("resources"));
+    // Only the licence of the whole is defined to be SPDX.
+    for (owner, is_part) in [(manifest, false)].into_iter().chain(parts.map(|part| (part, true))) {
+        if let Some((node, license)) = owner.text("license")
+            && !is_current_id(license)
+            && let Some(finding) = problem(node, license, !out.is_full())
+        {
+            node.reject();
+            out.add(finding.only_warn_if(is_part));
+        }
+    }
+}
+
+fn is_current_id(license: &str) -> bool {
+    spdx::license_id(license).is_some_and(|id| id.name == license && !id.is_deprecated())
+}
+
+fn problem(node: Node, license: &str, is_worth_a_guess: bool) -> Option<Finding> {
+    if license.len() > LONGEST_EXPRESSION {
+        return Some(invalid(node.into(), "This is too long for an SPDX expression".into()));
+    }
+    let Err(error) = Expression::parse_mode(license, VALID) else { return deprecated(node, license) };
+    let recased = recase(license);
+    if Expression::parse_mode(&recased, VALID).is_ok() {
+        let finding = codes::LICENSE_SPELLING
+            .at(node, format!("SPDX spells {} as {}", quote(license), quote(&recased)));
+        return Some(finding.replace_with(&recased, true));
+    }
+    let whole = || invalid(node.into(), format!("{} is not an SPDX licence expression", quote(license)));
+    if !is_worth_a_guess {
+        return Some(whole());
+    }
+    let canonical = Expression::canonicalize(license)
+        .ok()
+        .flatten()
+        .filter(|text| Expression::parse_mode(text, VALID).is_ok());
+    let guess = spelling::guess(license, known_ids()).map(|guess| guess.word);
+    if let Some(word) = guess.or(canonical.as_deref()) {
+        return Some(whole().did_you_mean(Some(spelling::Guess { word, is_sure: false })));
+    }
+    Some(match (&error.reason, license.get(error.span.clone())) {
+        (Reason::UnknownTerm | Reason::UnknownLicense | Reason::UnknownException, Some(term)) => invalid(
+            Place::within(node, error.span),
+            format!("{} is not on the SPDX licence list", quote(term)),
+        )
+        .did_you_perhaps_mean(spelling::guess(term, known_ids())),
+        _ => whole(),
+    })
+}
+
+fn invalid(place: Place, message: String) -> Finding {
+    codes::INVALID_LICENSE.at(place, message).help(
+        "Use ids such as \"MIT\" or \"Apache-2.0\", joined by AND or OR. For terms of your own, write \"LicenseRef-\" and a name.",
+    )
+}
+
+fn deprecated(node: Node, license: &str) -> Option<Finding> {
+    let term = terms(license).find(|term| spdx::license_id(term).is_some_and(|id| id.is_deprecated()))?;
+    let finding = codes::LICENSE_SPELLING
+        .at(Place::within(node, span_of(term, license)), format!("SPDX has retired the id {}", quote(term)));
+    Some(match spdx::gnu_license_id(term.trim_end_matches('+'), term.ends_with('+')) {
+        Some(successor) => finding
+            .help("Say whether later versions apply, with \"-only\" or \"-or-later\".")
+            .replace_with(successor.name, false),
+        None => finding.help("The SPDX licence list names what replaces it."),
+    })
+}
+
+/// SPDX matches ids in any letter case, and the parser does not.
+fn recase(license: &str) -> String {
+    let mut recased = license.to_owned();
+    for term in terms(license).map(|term| term.trim_end_matches('+')) {
+        if let Some(id) = known_ids().find(|id| id.eq_ignore_ascii_case(term)) {
+            recased.replace_range(span_of(term, license), id);
+        }
+    }
+    recased
+}
+
+fn terms(license: &str) -> impl Iterator<Item = &str> {
+    license.split([' ', '(', ')']).filter(|term| !term.is_empty())
+}
+
+fn known_ids() -> impl Iterator<Item = &'static str> {
+    let licenses = identifiers::LICENSES.iter().map(|license| license.name);
+    licenses.chain(identifiers::EXCEPTIONS.iter().map(|exception| exception.name))
+}

@@ -1,0 +1,34 @@
+//! Arcotheon's `capability.json`: all that its definition says and its schema cannot enforce.
+
+pub mod codes;
+mod files;
+mod identity;
+mod license;
+mod permissions;
+mod platforms;
+mod ranges;
+mod resources;
+mod tool_schema;
+mod tools;
+
+use super::Context;
+use super::common::check_hidden_text;
+use crate::diagnostics::Findings;
+use crate::document::Node;
+use crate::schema::{Checker, compiled};
+
+pub fn check(manifest: Node, _: Context, out: &mut Findings) {
+    Checker::new(out).check(manifest, &compiled::CAPABILITY);
+    identity::check(manifest, out);
+    license::check(manifest, out);
+    ranges::check(manifest, out);
+    permissions::check(manifest, out);
+    tools::check(manifest, out);
+    platforms::check(manifest, out);
+    resources::check(manifest, out);
+    files::check(manifest, out);
+    // Last, so that a string which another rule has rejected is not reported twice.
+    for section in manifest.children().filter(|section| !matches!(section.key(), Some("files" | "x"))) {
+        check_hidden_text(section, out);
+    }
+}

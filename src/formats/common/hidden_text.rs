@@ -1,0 +1,62 @@
+use super::codes::{HIDDEN_TEXT, INVISIBLE_CHARACTER};
+use crate::diagnostics::{Edit, Findings, Place};
+use crate::document::Node;
+use crate::text::invisible::{self, Effect};
+use crate::text::phrase::{character, count, quote};
+
+/// A fix has an edit for each hidden run, up to this many. Beyond that it replaces the string.
+const MOST_EDITS: usize = 16;
+
+/// Reports each string or key, at or under `node`, that hides something from a person. A string is
+/// one mistake, however much it hides.
+pub fn check_hidden_text(node: Node, out: &mut Findings) {
+    for node in node.descendants() {
+        if let Some(key) = node.sound_key() {
+            check(node, key, true, out);
+        }
+        if let Some(text) = node.as_str() {
+            check(node, text, false, out);
+        }
+    }
+}
+
+#[inline]
+fn check(node: Node, text: &str, is_key: bool, out: &mut Findings) {
+    if !invisible::is_plain(text) {
+        report(node, text, is_key, out);
+    }
+}
+
+fn report(node: Node, text: &str, is_key: bool, out: &mut Findings) {
+    let runs = invisible::find(text);
+    let Some(worst) = runs.iter().rev().max_by_key(|run| run.effect) else { return };
+    let place = if is_key { Place::key(node) } else { Place::within(node, worst.span.clone()) };
+    let mut finding = match worst.effect {
+        Effect::Smuggles => {
+            let spelt = text[worst.span.clone()]
+                .chars()
+                .filter_map(|c| char::from_u32(u32::from(c).checked_sub(0xe0000)?));
+            HIDDEN_TEXT.at(
+                place,
+                format!("Invisible characters here spell {} to a model", quote(&spelt.collect::<String>())),
+            )
+        }
+        Effect::Reorders => {
+            HIDDEN_TEXT.at(place, "A direction control here shows a person other text than a model reads")
+        }
+        Effect::Blank => INVISIBLE_CHARACTER
+            .at(place, format!("This text has {}, which cannot be seen", character(worst.first))),
+    };
+    if runs.len() > 1 {
+        finding = finding.help(format!("It has hidden characters in {}.", count(runs.len(), "place")));
+    }
+    let edits = if is_key || runs.len() > MOST_EDITS {
+        let starts = [0].into_iter().chain(runs.iter().map(|run| run.span.end));
+        let ends = runs.iter().map(|run| run.span.start).chain([text.len()]);
+        let visible: String = starts.zip(ends).map(|(start, end)| &text[start..end]).collect();
+        vec![if is_key { Edit::Key(node.id(), visible) } else { Edit::Text(node.id(), visible) }]
+    } else {
+        runs.iter().map(|run| Edit::Within(node.id(), run.span.clone(), String::new())).collect()
+    };
+    out.add(finding.repair("Remove the hidden characters", false, edits));
+}

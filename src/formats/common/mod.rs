@@ -1,0 +1,81 @@
+//! Checks that several formats share.
+
+pub mod codes;
+mod hidden_text;
+mod secrets;
+
+use std::hash::Hash;
+
+pub use hidden_text::check_hidden_text;
+pub use secrets::{credential_in_url, is_secret_name, looks_like_a_token};
+
+use crate::diagnostics::{Finding, Findings, Rule};
+use crate::document::Node;
+use crate::index;
+use crate::paths::Hazard;
+use crate::text::phrase::{character, quote};
+
+/// Reports each item of a list whose `key` has the value that an earlier item gave it.
+pub fn check_unique<'a>(
+    items: impl Iterator<Item = Node<'a>> + Clone,
+    key: &str,
+    noun: &str,
+    rule: &'static Rule,
+    out: &mut Findings,
+) {
+    for (first, repeat) in index::repeats(items.filter_map(|item| item.text(key))) {
+        let message =
+            format!("Another {noun} already has the {key} {}", quote(repeat.as_str().unwrap_or_default()));
+        out.add(
+            rule.at(repeat, message)
+                .related(first, "first used here")
+                .help(format!("Give each {noun} its own {key}.")),
+        );
+    }
+}
+
+/// Reports each item that only says again what an earlier one did, with a fix that removes it.
+pub fn check_redundant<'a, K: Hash + Ord>(
+    items: impl Iterator<Item = (Node<'a>, K)> + Clone,
+    rule: &'static Rule,
+    out: &mut Findings,
+) {
+    for (first, repeat) in index::repeats(items) {
+        let what = repeat.as_str().map_or("This".into(), quote);
+        let is_exact = first.fingerprint() == repeat.fingerprint();
+        let finding =
+            rule.at(repeat, format!("{what} is already in the list")).related(first, "first listed here");
+        out.add(finding.repair(
+            "Remove the repeat",
+            is_exact,
+            vec![crate::diagnostics::Edit::Remove(repeat.id())],
+        ));
+    }
+}
+
+/// Says what is wrong with a path that must stay inside `root`, such as "the project".
+pub fn describe_hazard(rule: &'static Rule, node: Node, hazard: &Hazard, root: &str) -> Finding {
+    let path = quote(node.as_str().unwrap_or_default());
+    let rename = "Choose another name.";
+    let (message, help) = match *hazard {
+        Hazard::Absolute => (format!("{path} is an absolute path, outside {root}"), "Write a relative path."),
+        Hazard::GoesUp => {
+            (format!("{path} goes up a folder, and could leave {root}"), "Write it without \"..\".")
+        }
+        Hazard::Unprintable(c) => (format!("{path} hides {}", character(c)), rename),
+        Hazard::NameTooLong => {
+            (format!("{path} has a name longer than the 255 bytes that file systems allow"), rename)
+        }
+        Hazard::ReservedCharacter(c) => {
+            (format!("{path} has {}, which Windows forbids in a name", character(c)), rename)
+        }
+        Hazard::DeviceName(name) => (format!("Windows takes the name {} for a device", quote(name)), rename),
+        Hazard::TrailingDotOrSpace(name) => {
+            (format!("Windows drops the last character of the name {}", quote(name)), rename)
+        }
+        Hazard::Untidy => {
+            (format!("{path} has a needless \"/\" or \".\""), "Hosts may compare paths as text.")
+        }
+    };
+    rule.at(node, message).help(help)
+}

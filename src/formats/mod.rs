@@ -1,0 +1,79 @@
+//! The formats. Each is a folder with its rules, and one row in the table here.
+
+pub mod agent_spec;
+pub mod capability;
+pub mod common;
+pub mod detect;
+pub mod hub_index;
+pub mod sift;
+pub mod skills_lock;
+pub mod vercel_lock;
+
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostics::Findings;
+use crate::document::Node;
+use crate::schema::{Schema, compiled};
+
+/// A format that capsift checks.
+#[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Capability,
+    AgentSpec,
+    SkillsLock,
+    VercelLock,
+    HubIndex,
+    SiftRequest,
+    SiftManifest,
+    SiftInstallRequest,
+    SiftInstallResponse,
+}
+
+/// What the rules know beyond the document.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    /// The path or URL of the file, or nothing.
+    pub path: &'a str,
+}
+
+pub struct Format {
+    /// The schema in `schemas/`, which alone decides under `schemaOnly`.
+    pub schema: &'static Schema,
+    /// Applies that schema, or the one for the document's dialect, and then the rules.
+    pub check: fn(Node, Context, &mut Findings),
+}
+
+impl Kind {
+    pub const ALL: &[Self] = &[
+        Self::Capability,
+        Self::AgentSpec,
+        Self::SkillsLock,
+        Self::VercelLock,
+        Self::HubIndex,
+        Self::SiftRequest,
+        Self::SiftManifest,
+        Self::SiftInstallRequest,
+        Self::SiftInstallResponse,
+    ];
+
+    pub(crate) fn names() -> impl Iterator<Item = String> {
+        Self::ALL.iter().filter_map(|kind| serde_json::to_string(kind).ok())
+    }
+
+    pub(crate) fn format(self) -> Format {
+        let (schema, check): (_, fn(Node, Context, &mut Findings)) = match self {
+            Self::Capability => (&compiled::CAPABILITY, capability::check),
+            Self::AgentSpec => (&compiled::AGENT_SPEC, agent_spec::check),
+            Self::SkillsLock => (&compiled::SKILLS_LOCK, skills_lock::check),
+            Self::VercelLock => (&compiled::VERCEL_LOCK, vercel_lock::check),
+            Self::HubIndex => (&compiled::HUB_INDEX, hub_index::check),
+            Self::SiftRequest => (&compiled::SIFT_REQUEST, sift::check_request),
+            Self::SiftManifest => (&compiled::SIFT_MANIFEST, sift::check_manifest),
+            Self::SiftInstallRequest => (&compiled::SIFT_INSTALL_REQUEST, sift::check_install_request),
+            Self::SiftInstallResponse => (&compiled::SIFT_INSTALL_RESPONSE, sift::check_install_response),
+        };
+        Format { schema, check }
+    }
+}

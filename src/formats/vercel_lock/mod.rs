@@ -1,0 +1,68 @@
+//! The locks of the `skills` CLI: `skills-lock.json` in a project, and `.skill-lock.json` for a user.
+
+pub mod codes;
+
+use super::Context;
+use super::common::describe_hazard;
+use crate::diagnostics::{Findings, Place};
+use crate::document::Node;
+use crate::paths::{self, Hazard};
+use crate::schema::{Checker, compiled};
+use crate::text::phrase::{all_of, quote};
+
+const PROJECT_VERSION: f64 = 1.0;
+const USER_VERSION: f64 = 3.0;
+
+pub fn check(lock: Node, context: Context, out: &mut Findings) {
+    Checker::new(out).check(lock, &compiled::VERCEL_LOCK);
+    let needed = check_version(lock, paths::file_name(context.path), out);
+    for entry in lock.each("skills") {
+        let missing: Vec<&str> = needed.iter().copied().filter(|key| !entry.has(key)).collect();
+        if !missing.is_empty() {
+            let finding = codes::INCOMPLETE_ENTRY
+                .at(entry, format!("This entry lacks {}, so updates cannot be tracked", all_of(missing)));
+            out.add(finding.help("Add the skill again to have the entry rewritten."));
+        }
+        let name = entry.key().unwrap_or_default();
+        if name.is_empty()
+            || matches!(paths::hazard(name), Some(Hazard::Absolute | Hazard::GoesUp | Hazard::Unprintable(_)))
+        {
+            let finding = codes::UNSAFE_PATH.at(
+                Place::key(entry),
+                format!("{} is not safe as the name of a skill's folder", quote(name)),
+            );
+            out.add(finding.help("Use the name from its SKILL.md."));
+        }
+        // A skill on the user's own disk may lie anywhere.
+        if let Some((node, path)) =
+            entry.text("skillPath").filter(|_| entry.str("sourceType") != Some("local"))
+            && let Some(hazard @ (Hazard::Absolute | Hazard::GoesUp)) = paths::hazard(path)
+        {
+            out.add(describe_hazard(&codes::UNSAFE_PATH, node, &hazard, "its source"));
+        }
+    }
+}
+
+/// Returns the keys that entries of this version need beyond those in the schema.
+fn check_version(lock: Node, file_name: &str, out: &mut Findings) -> &'static [&'static str] {
+    let Some((node, version)) = lock.get("version").and_then(|node| Some((node, node.as_number()?))) else {
+        return &[];
+    };
+    let is_for_a_user =
+        file_name == ".skill-lock.json" || lock.each("skills").any(|entry| entry.has("skillFolderHash"));
+    let current = if is_for_a_user { USER_VERSION } else { PROJECT_VERSION };
+    if version < current {
+        let finding = codes::VERSION
+            .at(node, format!("The skills CLI discards this lock, since it needs version {current}"));
+        out.add(finding.help("Add the skills again to get a current lock."));
+    } else if version == PROJECT_VERSION {
+        return &["computedHash"];
+    } else if version == USER_VERSION {
+        return &["sourceUrl", "skillFolderHash"];
+    } else {
+        let finding =
+            codes::VERSION.at(node, format!("capsift knows versions 1 and 3 of this lock, not {version}"));
+        out.add(finding.help("Only what those have in common was checked.").only_warn_if(true));
+    }
+    &[]
+}

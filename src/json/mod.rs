@@ -1,0 +1,90 @@
+//! Reads JSON into a [`Document`].
+//!
+//! `serde_json` reads good text as fast as it can, and keeps no positions. The tolerant reader runs
+//! only when that refuses the text, or when a finding needs its place. Both give the same tree.
+
+pub mod codes;
+mod notation;
+mod strict;
+mod strings;
+mod tokens;
+mod tolerant;
+
+use bumpalo::Bump;
+
+use crate::diagnostics::{Diagnostic, Edit, Finding, Findings, Locator, Place};
+use crate::document::{Builder, Document, Layout, Spans};
+use crate::text::phrase::quote;
+use crate::text::{BOM, lines};
+
+pub struct Json<'a> {
+    source: &'a str,
+    /// As much of the tree as could be read.
+    pub document: Document<'a>,
+    spans: Option<Vec<Spans>>,
+}
+
+/// Reads `source`. Slips that leave the meaning plain, such as a trailing comma, go to `slips`; any
+/// other fault ends the reading and is returned.
+pub fn read<'a>(source: &'a str, arena: &'a Bump, slips: &mut Findings) -> (Json<'a>, Option<Finding>) {
+    if let Some(document) = strict::read(source.strip_prefix(BOM).unwrap_or(source), arena) {
+        return (Json { source, document, spans: None }, None);
+    }
+    let (document, spans, fault) = tolerant::read(source, arena, &mut |slip| slips.add(slip));
+    let fault = fault.map(|fault| conflict_markers(source).unwrap_or(fault));
+    (Json { source, document, spans: Some(spans) }, fault)
+}
+
+impl<'a> Json<'a> {
+    /// For findings about a text that is not worth reading.
+    pub fn unread(source: &'a str) -> Self {
+        Self { source, document: Builder::default().finish(), spans: Some(Vec::new()) }
+    }
+
+    /// Reports what the grammar of JSON allows and its readers trip over.
+    pub fn check_pitfalls(&self, out: &mut Findings) {
+        if self.source.starts_with(BOM) {
+            out.add(
+                codes::BOM
+                    .at(
+                        0..BOM.len(),
+                        "The file starts with a byte order mark, which most JSON readers refuse",
+                    )
+                    .help("Save it as UTF-8 without a BOM.")
+                    .suggest("Remove the byte order mark", Edit::Source(0..BOM.len(), String::new())),
+            );
+        }
+        for (earlier, later) in self.document.repeated_keys() {
+            let key = quote(later.key().unwrap_or_default());
+            let finding = codes::DUPLICATE_KEY
+                .at(Place::key(later), format!("The key {key} is repeated"))
+                .related(Place::key(earlier), "readers ignore this one");
+            out.add(if earlier.fingerprint() == later.fingerprint() {
+                finding.fix("Remove the repeat", Edit::Remove(later.id()))
+            } else {
+                finding.help("The two values differ. Keep one, or combine them.")
+            });
+        }
+    }
+
+    pub fn diagnostics(&self, findings: Findings) -> Vec<Diagnostic> {
+        if findings.is_empty() {
+            return Vec::new();
+        }
+        let spans =
+            self.spans.clone().unwrap_or_else(|| tolerant::read(self.source, &Bump::new(), &mut drop).1);
+        Locator::new(self.source, Layout::new(&self.document, spans), &notation::JsonNotation)
+            .diagnostics(findings)
+    }
+}
+
+/// Git's markers break the syntax in many places, and are one mistake.
+fn conflict_markers(source: &str) -> Option<Finding> {
+    let is_marker =
+        |line: &&str| ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|m| line.starts_with(m));
+    let start = crate::text::span_of(source.trim_start_matches(BOM).lines().find(is_marker)?, source).start;
+    let finding = codes::CONFLICT_MARKERS
+        .at(start..lines::line_end(source, start), "The file holds a merge conflict that was never resolved")
+        .help("Keep the lines that you want from each side, and delete the marker lines.");
+    Some(finding)
+}

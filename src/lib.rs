@@ -1,0 +1,36 @@
+//! Validates the files that describe what an AI agent may load.
+//!
+//! Text and bytes come in and data goes out: the engine has no files, no clock and no network.
+//! `docs/architecture.md` is the map.
+
+mod catalog;
+mod codes;
+mod config;
+mod diagnostics;
+mod document;
+mod fix;
+mod formats;
+mod index;
+mod json;
+pub mod limits;
+mod options;
+mod paths;
+mod project;
+mod range;
+mod render;
+mod schema;
+mod source;
+mod text;
+mod validate;
+#[cfg(target_family = "wasm")]
+pub mod wasm;
+
+pub use catalog::{Example, RuleInfo, explain, rules};
+pub use config::{Config, ConfigResult, read_config};
+pub use diagnostics::{Diagnostic, Fix, Level, Position, Range, Related, Report, Severity, TextEdit};
+pub use fix::{FixResult, fix};
+pub use formats::Kind;
+pub use options::{Misuse, Options};
+pub use project::{FileReport, Origin, Project, ProjectReport};
+pub use render::{RenderOptions, render};
+pub use validate::validate;

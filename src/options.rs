@@ -1,0 +1,54 @@
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Deserialize;
+
+use crate::catalog;
+use crate::diagnostics::{Level, Severities};
+use crate::formats::Kind;
+
+#[derive(Deserialize, Clone, Debug, Default)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Options {
+    /// The path or URL of the file. It helps to tell the kind, and some rules read it. It is never opened.
+    pub path: Option<String>,
+    /// The format to check against, where it should not be told from the file.
+    pub kind: Option<Kind>,
+    /// Gives exactly the verdict of the JSON Schema, whatever `strict` and `rules` say.
+    pub schema_only: bool,
+    /// Turns warnings into errors.
+    pub strict: bool,
+    /// A severity, or "off", for each rule code.
+    pub rules: BTreeMap<String, Level>,
+}
+
+impl Options {
+    /// Refuses a code that no rule has, which would otherwise leave its rule on without a word.
+    pub fn verify(&self) -> Result<(), Misuse> {
+        self.rules
+            .keys()
+            .find(|code| !catalog::is_code(code))
+            .map_or(Ok(()), |code| Err(Misuse(catalog::unknown_code(code))))
+    }
+
+    pub(crate) fn severities(&self) -> Severities<'_> {
+        if self.schema_only {
+            Severities::DEFAULT
+        } else {
+            Severities { strict: self.strict, rules: &self.rules }
+        }
+    }
+}
+
+/// A mistake of the caller, as opposed to one in a file.
+#[derive(Debug)]
+pub struct Misuse(pub String);
+
+impl fmt::Display for Misuse {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Misuse {}

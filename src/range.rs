@@ -1,0 +1,75 @@
+//! Version ranges, as npm's `semver` reads them.
+
+use nodejs_semver::Range;
+
+use crate::schema::syntax::is_numeric;
+
+/// npm refuses longer versions, and no honest range comes near this.
+const LONGEST_RANGE: usize = 1024;
+const LARGEST_NUMBER: u64 = (1 << 53) - 1;
+const OPERATORS: [&str; 8] = [">=", "<=", "~>", ">", "<", "=", "~", "^"];
+
+/// The first word of `text` that has no place in a range.
+///
+/// `nodejs-semver` skips what it cannot read, as npm does only in its loose mode, so the words are
+/// checked here first.
+pub fn first_bad_word(text: &str) -> Option<&str> {
+    if text.len() > LONGEST_RANGE {
+        return Some(text);
+    }
+    text.split("||").find_map(|alternative| {
+        let mut words = alternative.split_whitespace();
+        let mut ahead = words.clone();
+        if let (Some(low), Some("-"), Some(high), None) =
+            (ahead.next(), ahead.next(), ahead.next(), ahead.next())
+        {
+            return [low, high].into_iter().find(|end| !is_partial_version(end));
+        }
+        while let Some(word) = words.next() {
+            let version = match OPERATORS.iter().find_map(|operator| word.strip_prefix(operator)) {
+                Some("") => words.next().unwrap_or_default(),
+                Some(version) if word.starts_with(['~', '^']) => version.strip_prefix('=').unwrap_or(version),
+                Some(version) => version,
+                None => word,
+            };
+            if !is_partial_version(version) {
+                return Some(word);
+            }
+        }
+        None
+    })
+}
+
+/// `None` if the text is no range, or no version can satisfy it.
+pub fn parse(text: &str) -> Option<Range> {
+    let range = first_bad_word(text).is_none().then(|| Range::parse(text).ok())??;
+    range.min_version().map(|_| range)
+}
+
+/// A version whose later numbers may be left out or be wildcards.
+fn is_partial_version(text: &str) -> bool {
+    let text = text.strip_prefix('v').unwrap_or(text);
+    let (text, build) = split_off(text, b'+');
+    let (numbers, label) = split_off(text, b'-');
+    let is_number = |part: &str| is_numeric(part) && (part == "0" || !part.starts_with('0'));
+    let is_word = |part: &str| {
+        !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    };
+    let is_place = |part: &str| {
+        matches!(part, "x" | "X" | "*")
+            || is_number(part) && part.parse().is_ok_and(|number: u64| number < LARGEST_NUMBER)
+    };
+    let Some(places) = numbers.split('.').try_fold(0, |count, part| is_place(part).then_some(count + 1))
+    else {
+        return false;
+    };
+    places <= 3
+        && label.is_none_or(|label| {
+            places == 3 && label.split('.').all(|part| is_number(part) || is_word(part) && !is_numeric(part))
+        })
+        && build.is_none_or(|build| build.split('.').all(is_word))
+}
+
+fn split_off(text: &str, mark: u8) -> (&str, Option<&str>) {
+    text.bytes().position(|byte| byte == mark).map_or((text, None), |at| (&text[..at], Some(&text[at + 1..])))
+}

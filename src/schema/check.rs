@@ -1,0 +1,217 @@
+//! Walks a value and its schema together. Each value that fails is marked, so no rule reports it again.
+
+use std::borrow::Cow;
+
+use super::{ListShape, ObjectShape, Schema, Shape, TextShape, codes, wording};
+use crate::diagnostics::{Edit, Finding, Findings, Place};
+use crate::document::{Node, Value};
+use crate::index;
+use crate::text::phrase::quote;
+use crate::text::spelling;
+
+/// Lets a format say better what is wrong with a node, or drop a finding that another implies.
+pub type Reword = fn(Finding, Node) -> Option<Finding>;
+
+pub struct Checker<'f, 's> {
+    pub(super) out: &'f mut Findings<'s>,
+    /// `None` asks for the verdict of the schema alone, with no advice added.
+    pub(super) reword: Option<Reword>,
+}
+
+impl<'f, 's> Checker<'f, 's> {
+    pub fn new(out: &'f mut Findings<'s>) -> Self {
+        Self::rewording(out, |finding, _| Some(finding))
+    }
+
+    pub fn rewording(out: &'f mut Findings<'s>, reword: Reword) -> Self {
+        Self { out, reword: Some(reword) }
+    }
+
+    pub fn verdict_only(out: &'f mut Findings<'s>) -> Self {
+        Self { out, reword: None }
+    }
+
+    pub fn check(&mut self, node: Node, schema: &'static Schema) {
+        self.value(node, node, schema);
+    }
+
+    #[cold]
+    pub(super) fn report(&mut self, node: Node, finding: Finding) {
+        let finding = match self.reword {
+            Some(reword) => reword(finding, node),
+            None => Some(finding),
+        };
+        if let Some(finding) = finding {
+            self.out.add(finding);
+        }
+    }
+
+    #[cold]
+    pub(super) fn reject(&mut self, node: Node, finding: Finding) {
+        node.reject();
+        self.report(node, finding);
+    }
+
+    pub(super) fn value(&mut self, node: Node, parent: Node, schema: &'static Schema) {
+        if node.is_rejected() {
+            return;
+        }
+        match (&schema.shape, node.value()) {
+            (Shape::Text(shape), Value::Text(text)) => {
+                if !shape.admits(text) {
+                    self.reject(
+                        node,
+                        wording::bad_text(node.into(), &wording::subject(node, parent), text, shape),
+                    );
+                }
+            }
+            (Shape::Choice(choices), Value::Text(text)) => {
+                if !choices.contains(&text) {
+                    self.unknown_choice(node, parent, text, choices);
+                }
+            }
+            (Shape::Number(shape), Value::Number(number)) => {
+                if !shape.admits(number) {
+                    self.reject(node, wording::bad_number(node, parent, number, shape));
+                }
+            }
+            (Shape::Object(shape), Value::Object) => self.object(node, schema, shape),
+            (Shape::List(shape), Value::List) => self.list(node, parent, shape),
+            (Shape::Any, _) | (Shape::Boolean, Value::Boolean(_)) => {}
+            (Shape::Either(branches), value) => {
+                match branches.iter().find(|branch| branch.has_type_of(value)) {
+                    Some(branch) => self.value(node, parent, branch),
+                    None => self.reject(node, wording::wrong_type(node, parent, schema)),
+                }
+            }
+            _ => self.reject(node, wording::wrong_type(node, parent, schema)),
+        }
+    }
+
+    #[cold]
+    fn unknown_choice(&mut self, node: Node, parent: Node, text: &str, choices: &'static [&'static str]) {
+        let guess = spelling::guess(text, choices.iter().copied());
+        let guess = guess.map(|guess| spelling::Guess {
+            is_sure: guess.is_sure && same_digits(text, guess.word),
+            ..guess
+        });
+        let finding =
+            wording::unknown_choice(node.into(), &wording::subject(node, parent), text, choices, guess);
+        match guess.filter(|guess| guess.is_sure) {
+            Some(guess) => node.read_value_as(guess.word),
+            None => node.reject(),
+        }
+        self.report(node, finding);
+    }
+
+    fn list(&mut self, list: Node, parent: Node, shape: &ListShape) {
+        let mut length = 0;
+        for item in list.children() {
+            self.value(item, list, shape.items);
+            length += 1;
+        }
+        if shape.unique && length > 1 {
+            length -= self.repeated_items(list);
+        }
+        if !shape.length.admits(length) {
+            self.report(list, wording::bad_count(list, parent, length, &shape.length));
+        }
+        if length < shape.length.least {
+            list.reject();
+        }
+    }
+
+    /// Reports each repeat, and returns how many there are.
+    fn repeated_items<'a>(&mut self, list: Node<'a>) -> usize {
+        let identity = |item: Node<'a>| match item.as_str() {
+            Some(text) => (item, (true, Cow::Borrowed(text))),
+            None => (item, (false, Cow::Owned(item.fingerprint()))),
+        };
+        let repeats = index::repeats(list.children().filter(|item| !item.is_rejected()).map(identity));
+        for &(first, repeat) in &repeats {
+            let what = repeat.as_str().map_or("This item".into(), quote);
+            let finding = codes::DUPLICATE_ITEM
+                .at(repeat, format!("{what} is already in the list"))
+                .related(first, "first listed here")
+                .fix("Remove the repeat", Edit::Remove(repeat.id()));
+            self.reject(repeat, finding);
+        }
+        repeats.len()
+    }
+
+    fn object(&mut self, object: Node, schema: &'static Schema, shape: &'static ObjectShape) {
+        let mut present = 0_u64;
+        let mut has_strays = false;
+        let mut next = 0;
+        for member in object.children() {
+            let key = member.key().unwrap_or_default();
+            match shape.position_of(key, next) {
+                Some(position) => {
+                    present |= 1 << position;
+                    next = position + 1;
+                    self.value(member, object, shape.properties[position].schema);
+                }
+                None if shape.properties.is_empty() => self.entry(member, object, shape),
+                None => has_strays = true,
+            }
+        }
+        if has_strays {
+            present = self.stray_keys(object, schema, shape, present);
+        }
+        if shape.required & !present != 0
+            || shape.exactly_one != 0 && (shape.exactly_one & present).count_ones() != 1
+        {
+            self.absent_keys(object, schema, shape, present);
+        }
+    }
+
+    /// A member of an object whose keys the author chooses.
+    fn entry(&mut self, member: Node, object: Node, shape: &ObjectShape) {
+        let key = member.key().unwrap_or_default();
+        let subject = || format!("a key of {}", wording::subject(object, object));
+        let finding = match shape.keys.map(|keys| &keys.shape) {
+            Some(Shape::Text(keys)) if !keys.admits(key) => {
+                Some(wording::bad_text(Place::key(member), &subject(), key, keys))
+            }
+            Some(Shape::Choice(choices)) if !choices.contains(&key) => {
+                let guess =
+                    spelling::guess(key, choices.iter().copied()).filter(|guess| !object.has(guess.word));
+                let guess = guess.map(|guess| spelling::Guess { is_sure: false, ..guess });
+                Some(wording::unknown_choice(Place::key(member), &subject(), key, choices, guess))
+            }
+            _ => None,
+        };
+        if let Some(finding) = finding {
+            member.reject_key();
+            self.report(member, finding);
+        }
+        if let Some(values) = shape.others {
+            self.value(member, object, values);
+        }
+    }
+}
+
+/// "1.1" is one slip from "1.0", and no misspelling of it.
+fn same_digits(a: &str, b: &str) -> bool {
+    a.chars().filter(char::is_ascii_digit).eq(b.chars().filter(char::is_ascii_digit))
+}
+
+impl TextShape {
+    #[inline]
+    pub(super) fn admits(&self, text: &str) -> bool {
+        // A character takes one to four bytes, so the bytes mostly settle the length without a count.
+        let surely_fits = text.len() <= self.length.most && text.len().div_ceil(4) >= self.length.least;
+        (surely_fits || self.length.admits(text.chars().count()))
+            && self.syntaxes.iter().all(|syntax| (syntax.check)(text).is_ok())
+    }
+}
+
+impl ObjectShape {
+    /// Keys mostly come in the order of the schema, so the search starts at `likely`.
+    #[inline]
+    pub(super) fn position_of(&self, key: &str, likely: usize) -> Option<usize> {
+        let (before, after) = self.properties.split_at(likely);
+        let found = after.iter().position(|property| property.name == key).map(|position| likely + position);
+        found.or_else(|| before.iter().position(|property| property.name == key))
+    }
+}

@@ -1,0 +1,128 @@
+//! Checks a document against a JSON Schema, and says what is wrong in an author's words.
+//!
+//! The schemas are static tables that `build/` compiles from `schemas/`.
+
+mod check;
+pub mod codes;
+mod keys;
+pub mod syntax;
+mod wording;
+
+pub use check::Checker;
+pub use keys::missing_key;
+use syntax::Syntax;
+
+use crate::document::Value;
+
+pub mod compiled {
+    use super::*;
+
+    static ANY: Schema = Schema { title: "value", shape: Shape::Any };
+
+    include!(concat!(env!("OUT_DIR"), "/schemas.rs"));
+}
+
+pub struct Schema {
+    /// What messages call an object of this shape.
+    pub title: &'static str,
+    pub shape: Shape,
+}
+
+pub enum Shape {
+    Any,
+    Boolean,
+    Number(NumberShape),
+    Text(TextShape),
+    Choice(&'static [&'static str]),
+    List(ListShape),
+    Object(ObjectShape),
+    /// Branches of different types.
+    Either(&'static [&'static Schema]),
+}
+
+pub struct NumberShape {
+    pub whole: bool,
+    pub minimum: Option<f64>,
+    pub above: Option<f64>,
+    pub maximum: Option<f64>,
+}
+
+pub struct TextShape {
+    pub length: Length,
+    pub syntaxes: &'static [&'static Syntax],
+}
+
+pub struct ListShape {
+    pub items: &'static Schema,
+    pub length: Length,
+    pub unique: bool,
+}
+
+pub struct ObjectShape {
+    pub properties: &'static [Property],
+    /// Sets of properties, as one bit for each.
+    pub required: u64,
+    pub exactly_one: u64,
+    /// What the other keys must look like.
+    pub keys: Option<&'static Schema>,
+    /// What their values must be, or `None` if no other keys are allowed.
+    pub others: Option<&'static Schema>,
+}
+
+pub struct Property {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub schema: &'static Schema,
+}
+
+pub struct Length {
+    pub least: usize,
+    pub most: usize,
+}
+
+impl Schema {
+    /// The declared keys, if this describes an object.
+    pub fn properties(&self) -> &'static [Property] {
+        match &self.shape {
+            Shape::Object(object) => object.properties,
+            _ => &[],
+        }
+    }
+
+    fn has_type_of(&self, value: Value) -> bool {
+        match (&self.shape, value) {
+            (Shape::Either(branches), _) => branches.iter().any(|branch| branch.has_type_of(value)),
+            (Shape::Any, _)
+            | (Shape::Boolean, Value::Boolean(_))
+            | (Shape::Number(_), Value::Number(_))
+            | (Shape::Text(_) | Shape::Choice(_), Value::Text(_))
+            | (Shape::List(_), Value::List)
+            | (Shape::Object(_), Value::Object) => true,
+            _ => false,
+        }
+    }
+}
+
+impl NumberShape {
+    fn admits(&self, number: f64) -> bool {
+        number.is_finite()
+            && (!self.whole || number.trunc() == number)
+            && self.minimum.is_none_or(|minimum| number >= minimum)
+            && self.above.is_none_or(|bound| number > bound)
+            && self.maximum.is_none_or(|maximum| number <= maximum)
+    }
+}
+
+impl ObjectShape {
+    /// The properties in a set, each with its bit.
+    fn among(&self, set: u64) -> impl Iterator<Item = (u64, &'static Property)> + Clone + use<> {
+        let with_bits = self.properties.iter().enumerate().map(|(index, property)| (1 << index, property));
+        with_bits.filter(move |(bit, _)| set & bit != 0)
+    }
+}
+
+impl Length {
+    fn admits(&self, length: usize) -> bool {
+        (self.least..=self.most).contains(&length)
+    }
+}

@@ -1,0 +1,96 @@
+//! Converts between byte offsets and the lines and UTF-16 columns of LSP.
+
+use super::Span;
+use crate::diagnostics::{Position, Range};
+
+/// A long line gets a waypoint this often, so that a look-up never scans more than this.
+const WAYPOINT_BYTES: usize = 512;
+
+pub struct Lines<'a> {
+    text: &'a str,
+    /// Known positions in order: the start of each line, and some within long lines.
+    waypoints: Vec<(usize, Position)>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let bytes = text.as_bytes();
+        let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
+            .filter(|&at| !bytes[at..].starts_with(b"\r\n"))
+            .map(|at| at + 1);
+        let mut waypoints = Vec::new();
+        let mut start = 0;
+        for (end, line) in ends.chain([text.len()]).zip(0..) {
+            let mut character = 0;
+            waypoints.push((start, Position { line, character }));
+            while end - start > WAYPOINT_BYTES {
+                let next = text.floor_char_boundary(start + WAYPOINT_BYTES);
+                character += utf16_length(&text[start..next]);
+                start = next;
+                waypoints.push((start, Position { line, character }));
+            }
+            start = end;
+        }
+        Self { text, waypoints }
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let offset = self.text.floor_char_boundary(offset);
+        let (start, known) = self.waypoints[self.waypoints.partition_point(|&(at, _)| at <= offset) - 1];
+        Position { line: known.line, character: known.character + utf16_length(&self.text[start..offset]) }
+    }
+
+    pub fn range(&self, span: Span) -> Range {
+        Range { start: self.position(span.start), end: self.position(span.end) }
+    }
+
+    /// As in LSP, a position past the end of its line means that end.
+    pub fn offset(&self, position: Position) -> usize {
+        let (start, known) = self.waypoints[self.waypoints.partition_point(|&(_, at)| at <= position) - 1];
+        if known.line < position.line {
+            return self.text.len();
+        }
+        let mut character = known.character;
+        for (at, c) in self.text[start..].char_indices() {
+            if character >= position.character || c == '\n' || c == '\r' {
+                return start + at;
+            }
+            character += c.len_utf16() as u32;
+        }
+        self.text.len()
+    }
+
+    pub fn span(&self, range: Range) -> Span {
+        self.offset(range.start)..self.offset(range.end)
+    }
+}
+
+fn utf16_length(text: &str) -> u32 {
+    (if text.is_ascii() { text.len() } else { text.encode_utf16().count() }) as u32
+}
+
+/// The offset at which the line that holds `offset` ends, before its line break.
+pub fn line_end(text: &str, offset: usize) -> usize {
+    memchr::memchr2(b'\n', b'\r', &text.as_bytes()[offset..]).map_or(text.len(), |length| offset + length)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn agrees_with_counting_from_the_start() {
+        let text = format!("a\r\n{}\n\rb🙂\n", "é🙂x".repeat(400));
+        let lines = Lines::new(&text);
+        let mut expected = Position { line: 0, character: 0 };
+        for (offset, c) in text.char_indices().filter(|&(at, _)| at != 2) {
+            assert_eq!(lines.position(offset), expected);
+            assert_eq!(lines.offset(expected), offset);
+            expected = match c {
+                '\n' | '\r' => Position { line: expected.line + 1, character: 0 },
+                _ => Position { character: expected.character + c.len_utf16() as u32, ..expected },
+            };
+        }
+        assert_eq!(lines.position(text.len()), Position { line: 4, character: 0 });
+    }
+}

@@ -1,0 +1,68 @@
+//! The pieces that messages are made of.
+
+use std::fmt::Write;
+
+use super::invisible::is_unprintable;
+
+const LONGEST_QUOTE: usize = 80;
+
+/// Text from a file in double quotes: short, on one line, and with nothing that a terminal obeys.
+pub fn quote(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_QUOTE) {
+        Some((cut, _)) => format!("\"{}…\"", escape(&text[..cut])),
+        None => format!("\"{}\"", escape(text)),
+    }
+}
+
+/// Spells out each character that would not show as itself.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\n' => escaped += "\\n",
+            '\r' => escaped += "\\r",
+            '\t' => escaped += "\\t",
+            _ if is_unprintable(c) => _ = write!(escaped, "\\u{{{:x}}}", u32::from(c)),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// Names one character, by its code point unless it is plain to see.
+pub fn character(c: char) -> String {
+    match c {
+        ' ' => "a space".into(),
+        '\t' => "a tab".into(),
+        '\n' | '\r' => "a line break".into(),
+        '"' => "a quotation mark".into(),
+        '\\' => "a backslash".into(),
+        _ if c.is_ascii_graphic() || c.is_alphanumeric() && !is_unprintable(c) => format!("\"{c}\""),
+        _ => format!("the character U+{:04X}", u32::from(c)),
+    }
+}
+
+/// `a, b or c`, with `conjunction` in the place of "or".
+pub fn join(words: impl IntoIterator<Item = impl AsRef<str>>, conjunction: &str) -> String {
+    let words: Vec<_> = words.into_iter().collect();
+    let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
+    match words.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
+        _ => words.concat(),
+    }
+}
+
+/// `"a", "b" or "c"`.
+pub fn any_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    join(words.into_iter().map(quote), "or")
+}
+
+/// `"a", "b" and "c"`.
+pub fn all_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    join(words.into_iter().map(quote), "and")
+}
+
+/// `1 item`, `2 items`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,74 @@
+//! Guesses which known word was meant.
+
+/// Lists in a file can be long, and each of its mistakes searches one.
+const MOST_CANDIDATES: usize = 2000;
+/// Words that differ over a longer stretch than this are not misspellings of each other.
+const LONGEST_DIFFERENCE: usize = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Guess<'a> {
+    pub word: &'a str,
+    /// Nothing else is as close, and at most one slip of the hand lies between the two.
+    pub is_sure: bool,
+}
+
+pub fn guess<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<Guess<'a>> {
+    if written.len() > 256 {
+        return None;
+    }
+    let letters = letters_of(written);
+    let mut best: Option<(usize, Guess)> = None;
+    for word in known.into_iter().take(MOST_CANDIDATES).filter(|word| word.len().abs_diff(written.len()) <= 8)
+    {
+        let Some(slips) = slips_between(&letters, &letters_of(word)) else { continue };
+        match &mut best {
+            Some((fewest, _)) if slips > *fewest => {}
+            Some((fewest, guess)) if slips == *fewest => guess.is_sure &= guess.word == word,
+            _ => best = Some((slips, Guess { word, is_sure: slips == 0 || slips == 1 && word.len() >= 4 })),
+        }
+    }
+    best.map(|(_, guess)| guess)
+}
+
+/// What is left of a word without its letter case and the marks between its parts.
+fn letters_of(word: &str) -> Vec<char> {
+    let is_letter = |c: &char| !matches!(c, '-' | '_' | ':' | '$') && !c.is_whitespace();
+    word.chars().filter(is_letter).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+/// The edits from one word to the other, if they are few for words of that length.
+fn slips_between(a: &[char], b: &[char]) -> Option<usize> {
+    let allowed = match a.len().max(b.len()) {
+        0..=2 => 0,
+        3..=6 => 1,
+        _ => 2,
+    };
+    let prefix = a.iter().zip(b).take_while(|(x, y)| x == y).count();
+    let (a, b) = (&a[prefix..], &b[prefix..]);
+    let suffix = a.iter().rev().zip(b.iter().rev()).take_while(|(x, y)| x == y).count();
+    let (a, b) = (&a[..a.len() - suffix], &b[..b.len() - suffix]);
+    if a.len().abs_diff(b.len()) > allowed || a.len() > LONGEST_DIFFERENCE {
+        return None;
+    }
+    let slips = strsim::osa_distance(&String::from_iter(a), &String::from_iter(b));
+    (slips <= allowed).then_some(slips)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn is_sure_only_of_one_slip_with_no_rival() {
+        let known = ["license", "timeoutMs", "entry", "entries", "linux-x64", "id", "read", "real"];
+        let guessed = |word| guess(word, known).map(|guess| (guess.word, guess.is_sure));
+        assert_eq!(guessed("licence"), Some(("license", true)));
+        assert_eq!(guessed("timeout_ms"), Some(("timeoutMs", true)));
+        assert_eq!(guessed("enrty"), Some(("entry", true)));
+        assert_eq!(guessed("ID"), Some(("id", true)));
+        assert_eq!(guessed("linux-x86"), Some(("linux-x64", false)));
+        assert_eq!(guessed("reap"), Some(("read", false)));
+        assert_eq!(guessed("if"), None);
+        assert_eq!(guessed("author"), None);
+    }
+}

@@ -1,0 +1,159 @@
+//! The only Rust that knows about JavaScript.
+//!
+//! Documents cross as UTF-8 bytes, and options and results as JSON text: one copy and the host's own
+//! `JSON.parse` cost less than building an object graph call by call.
+
+use js_sys::{JSON, RangeError, TypeError};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+
+use crate::{Misuse, Options, Origin, Report, limits};
+
+type Outcome<T = String> = Result<T, JsValue>;
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}
+
+/// A host need not pass more than one byte beyond this to get the refusal.
+#[wasm_bindgen(js_name = maxDocumentBytes)]
+pub fn max_document_bytes() -> usize {
+    limits::MAX_DOCUMENT_BYTES
+}
+
+#[wasm_bindgen]
+pub fn validate(source: &[u8], options: Option<String>) -> Outcome {
+    Ok(to_json(&crate::validate(source, &read_options(options)?)))
+}
+
+#[wasm_bindgen(js_name = validateValue)]
+pub fn validate_value(value: &JsValue, options: Option<String>) -> Outcome {
+    let options = read_options(options)?;
+    let report = match JSON::stringify(value).map(|text| text.as_string()) {
+        Ok(Some(text)) => crate::validate(text.as_bytes(), &options),
+        Ok(None) => {
+            crate::validate::unreadable("The value is undefined, a function or a symbol, and so not JSON")
+        }
+        // The stack ran out, or the string grew too long.
+        Err(error) if error.is_instance_of::<RangeError>() => {
+            crate::validate::unreadable("The value is past the limit on nesting or on size")
+        }
+        Err(error) => {
+            let cause =
+                error.dyn_into::<js_sys::Error>().map_or(String::new(), |error| error.message().into());
+            crate::validate::unreadable(&format!(
+                "The value is not JSON: {}",
+                cause.lines().next().unwrap_or_default()
+            ))
+        }
+    };
+    Ok(to_json(&report.without_ranges()))
+}
+
+#[wasm_bindgen]
+pub fn fix(source: &[u8], options: Option<String>) -> Outcome {
+    Ok(to_json(&crate::fix(source, &read_options(options)?)))
+}
+
+#[wasm_bindgen]
+pub fn render(report: &str, source: &[u8], options: Option<String>) -> Outcome {
+    let report: Report = serde_json::from_str(report).map_err(|error| misuse("report", &error))?;
+    Ok(crate::render(&report, source, &from_json(options)?))
+}
+
+#[wasm_bindgen]
+pub fn rules() -> String {
+    to_json(&crate::rules())
+}
+
+#[wasm_bindgen]
+pub fn explain(code: &str) -> Outcome {
+    Ok(to_json(&crate::explain(code)?))
+}
+
+#[wasm_bindgen]
+pub fn kinds() -> String {
+    to_json(&crate::Kind::ALL)
+}
+
+#[wasm_bindgen(js_name = readConfig)]
+pub fn read_config(source: &[u8]) -> String {
+    to_json(&crate::read_config(source))
+}
+
+#[wasm_bindgen(js_name = verifyOptions)]
+pub fn verify_options(options: Option<String>) -> Outcome<()> {
+    read_options(options).map(drop)
+}
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Project(crate::Project);
+
+#[wasm_bindgen]
+impl Project {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn wants(path: &str) -> bool {
+        crate::Project::wants(path)
+    }
+
+    pub fn add(
+        &mut self,
+        path: &str,
+        source: &[u8],
+        options: Option<String>,
+        is_named: bool,
+    ) -> Outcome<bool> {
+        Ok(self.0.add(
+            path,
+            source,
+            &read_options(options)?,
+            if is_named { Origin::Named } else { Origin::Found },
+        ))
+    }
+
+    #[wasm_bindgen(js_name = addUnreadable)]
+    pub fn add_unreadable(&mut self, path: &str, cause: &str) {
+        self.0.add_unreadable(path, cause);
+    }
+
+    pub fn check(&self) -> String {
+        to_json(&self.0.check())
+    }
+}
+
+fn read_options(json: Option<String>) -> Outcome<Options> {
+    let options: Options = from_json(json)?;
+    options.verify()?;
+    Ok(options)
+}
+
+fn from_json<T: DeserializeOwned + Default>(options: Option<String>) -> Outcome<T> {
+    options.map_or_else(
+        || Ok(T::default()),
+        |json| serde_json::from_str(&json).map_err(|error| misuse("options", &error)),
+    )
+}
+
+fn to_json(result: &impl Serialize) -> String {
+    serde_json::to_string(result).expect("results are plain data")
+}
+
+/// The caller wrote an object, so a line and a column in its JSON would mean nothing to them.
+fn misuse(what: &str, error: &serde_json::Error) -> JsValue {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    Misuse(format!("Invalid {what}: {cause}")).into()
+}
+
+impl From<Misuse> for JsValue {
+    fn from(misuse: Misuse) -> Self {
+        TypeError::new(&misuse.0).into()
+    }
+}

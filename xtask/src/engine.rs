@@ -1,0 +1,46 @@
+//! Compiles the engine to wasm, and writes its bindings and types into `pkg/generated/`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use wasm_bindgen_cli_support::Bindgen;
+use xshell::{Shell, cmd};
+
+pub const TARGET: &str = "wasm32-unknown-unknown";
+const GENERATED: &str = "pkg/generated";
+
+pub fn build(shell: &Shell) -> Result<()> {
+    let library = cmd!(shell, "rustc --print target-libdir --target {TARGET}").read()?;
+    if !Path::new(&library).exists() {
+        cmd!(shell, "rustup target add {TARGET}")
+            .run()
+            .context("the wasm target of Rust is not installed")?;
+    }
+    cmd!(shell, "cargo build --locked --release --lib --target {TARGET}").quiet().run()?;
+
+    let metadata = cmd!(shell, "cargo metadata --format-version 1 --no-deps").read()?;
+    let metadata: serde_json::Value = serde_json::from_str(&metadata)?;
+    let target = metadata["target_directory"].as_str().context("cargo names no target directory")?;
+    shell.remove_path(GENERATED)?;
+    Bindgen::new()
+        .input_path(Path::new(target).join(TARGET).join("release/capsift.wasm"))
+        .out_name("bindings")
+        .web(true)?
+        .typescript(true)
+        .omit_default_module_path(true)
+        .remove_name_section(std::env::var_os("CAPSIFT_KEEP_NAMES").is_none())
+        .remove_producers_section(true)
+        .generate(GENERATED)?;
+
+    let declarations = shell.read_file(format!("{GENERATED}/bindings.d.ts"))?;
+    Ok(shell.write_file(format!("{GENERATED}/types.ts"), data_types(&declarations))?)
+}
+
+/// The declarations that come from our Rust types. The rest would make users need the DOM's types.
+fn data_types(declarations: &str) -> String {
+    let declares_data = |block: &&str| {
+        let is_type = block.contains("export interface ") || block.contains("export type ");
+        is_type && !block.contains("InitInput") && !block.contains("InitOutput")
+    };
+    declarations.split("\n\n").filter(declares_data).collect::<Vec<_>>().join("\n\n") + "\n"
+}
