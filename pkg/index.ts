@@ -5,10 +5,15 @@ import type { FixResult, Kind, Options, ProjectReport, RenderOptions, Report, Ru
 export type { Source } from "./boundary.js";
 export type * from "./generated/types.js";
 
+const KINDS: Kind[] = JSON.parse(engine.kinds());
+
 /** Checks a document. Mistakes in it are returned; only a mistake in the call throws. */
 export function validate(source: Source, options?: Options): Report {
   const json = toJson(options);
-  return JSON.parse(engine.validate(toBytes(source), json));
+  const result = engine.validate(toBytes(source), json);
+  return typeof result === "string"
+    ? JSON.parse(result)
+    : { kind: KINDS[result] ?? null, valid: true, diagnostics: [] };
 }
 
 /** Checks a parsed document, as `JSON.stringify` would write it. Diagnostics have pointers, and no ranges or fixes. */
@@ -54,5 +59,5 @@ export function listRules(): RuleInfo[] {
 }
 
 export function listKinds(): Kind[] {
-  return JSON.parse(engine.kinds());
+  return [...KINDS];
 }

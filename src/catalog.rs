@@ -76,7 +76,10 @@ static FAMILIES: &[(&[&Rule], Base)] = &[
 ];
 
 fn all() -> impl Iterator<Item = (&'static Rule, &'static Base)> {
-    FAMILIES.iter().flat_map(|(rules, base)| rules.iter().map(move |rule| (*rule, base)))
+    // Otherwise the compiler unrolls each search over every rule.
+    std::hint::black_box(FAMILIES)
+        .iter()
+        .flat_map(|(rules, base)| rules.iter().map(move |rule| (*rule, base)))
 }
 
 pub fn rules() -> Vec<RuleInfo> {
@@ -106,6 +109,7 @@ pub(crate) fn unknown_code(code: &str) -> String {
     format!("No rule has the code {}{}", quote(code), suggestion.unwrap_or_default())
 }
 
+#[inline(never)]
 fn describe(rule: &Rule, base: &Base) -> RuleInfo {
     let example = |excerpt: &str| Example {
         excerpt: excerpt.into(),

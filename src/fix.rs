@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::diagnostics::{Diagnostic, Report};
+use crate::index::sort_by_number;
 use crate::options::Options;
 use crate::text::Span;
 use crate::text::lines::Lines;
@@ -50,8 +51,10 @@ fn apply(text: &str, diagnostics: &[Diagnostic]) -> (String, usize) {
     let mut fixes: Vec<Vec<(Span, &str)>> = safe
         .map(|fix| fix.edits.iter().map(|edit| (lines.span(edit.range), edit.new_text.as_str())).collect())
         .collect();
-    fixes.iter_mut().for_each(|edits| edits.sort_by_key(|(span, _)| span.start));
-    fixes.sort_by_key(|edits| edits.first().map(|(span, _)| (span.start, span.end)));
+    fixes.iter_mut().for_each(|edits| sort_by_number(edits, |(span, _)| span.start as u64));
+    sort_by_number(&mut fixes, |edits| {
+        edits.first().map_or(0, |(span, _)| (span.start as u64) << 32 | span.end as u64)
+    });
 
     let mut fixed = String::with_capacity(text.len());
     let (mut copied, mut count) = (0, 0);

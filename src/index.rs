@@ -1,8 +1,12 @@
-//! Finds repeats and members in a list of keys.
+//! Sorts, and finds repeats and members in a list of keys.
 
+use std::cmp::Ordering;
 use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::FxBuildHasher;
+
+/// Up to this many keys, comparing them costs less than hashing.
+const FEW: usize = 6;
 
 /// Keys ordered by hash, then by value.
 ///
@@ -18,9 +22,9 @@ impl<K: Hash + Ord> Index<K> {
     pub fn new(keys: impl IntoIterator<Item = K>) -> Self {
         let keys: Vec<K> = keys.into_iter().collect();
         let mut order: Vec<u64> = keys.iter().zip(0..).map(|(key, at)| hash(key) << 32 | at).collect();
-        order.sort_unstable();
+        sort(&mut order);
         for colliding in order.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|run| run.len() > 1) {
-            colliding.sort_unstable_by_key(|&entry| (&keys[position(entry)], entry));
+            sort_with(colliding, &|a, b| (&keys[position(a)], a).cmp(&(&keys[position(b)], b)));
         }
         Self { keys, order }
     }
@@ -31,7 +35,11 @@ impl<K: Hash + Ord> Index<K> {
 
     /// The position of the first key that equals `key`.
     pub fn find(&self, key: &K) -> Option<usize> {
-        self.find_all(key).next()
+        if self.keys.len() <= FEW {
+            self.keys.iter().position(|own| own == key)
+        } else {
+            self.find_all(key).next()
+        }
     }
 
     pub fn find_all(&self, key: &K) -> impl Iterator<Item = usize> {
@@ -56,27 +64,48 @@ impl<K: Hash + Ord> Index<K> {
         for equal in self.order.chunk_by(same) {
             repeats.extend(equal[1..].iter().map(|&later| (position(equal[0]), position(later))));
         }
-        repeats.sort_unstable_by_key(|&(_, later)| later);
+        sort_by_number(&mut repeats, |&(_, later)| later as u64);
         repeats
     }
 }
 
 /// Each item whose key an earlier item has, after the first item with that key.
 pub fn repeats<T: Copy, K: Hash + Ord>(items: impl Iterator<Item = (T, K)> + Clone) -> Vec<(T, T)> {
-    const FEW: usize = 8;
-    let mut found = Vec::new();
-    if items.clone().nth(FEW).is_none() {
-        for (count, (item, key)) in items.clone().enumerate() {
-            let first = items.clone().take(count).find(|(_, earlier)| *earlier == key);
-            found.extend(first.map(|(first, _)| (first, item)));
-        }
-    } else {
-        let (items, keys): (Vec<T>, Vec<K>) = items.unzip();
-        found.extend(
-            Index::new(keys).repeats().into_iter().map(|(first, later)| (items[first], items[later])),
-        );
+    let mut ahead = items.clone();
+    let few: [Option<(T, K)>; FEW] = std::array::from_fn(|_| ahead.next());
+    let is_new = |at: usize| {
+        let key = |at: usize| few[at].as_ref().map(|(_, key)| key);
+        key(at).is_none() || (0..at).all(|earlier| key(earlier) != key(at))
+    };
+    if few[1].is_none() || few[FEW - 1].is_none() && (1..FEW).all(is_new) {
+        return Vec::new();
     }
-    found
+    let (items, keys): (Vec<T>, Vec<K>) = items.unzip();
+    Index::new(keys).repeats().into_iter().map(|(first, later)| (items[first], items[later])).collect()
+}
+
+// Each type and closure that the standard sort is used with adds some 8 KB to the module. All our
+// sorting goes through these three.
+
+#[inline(never)]
+fn sort(numbers: &mut [u64]) {
+    numbers.sort_unstable();
+}
+
+#[inline(never)]
+pub fn sort_with(numbers: &mut [u64], compare: &dyn Fn(u64, u64) -> Ordering) {
+    numbers.sort_unstable_by(|&a, &b| compare(a, b));
+}
+
+/// A stable sort.
+pub fn sort_by_number<T>(items: &mut Vec<T>, key: impl Fn(&T) -> u64) {
+    let keys: Vec<u64> = items.iter().map(key).collect();
+    if !keys.is_sorted() {
+        let mut order: Vec<u64> = (0..keys.len() as u64).collect();
+        sort_with(&mut order, &|a, b| (keys[a as usize], a).cmp(&(keys[b as usize], b)));
+        let mut unsorted: Vec<Option<T>> = items.drain(..).map(Some).collect();
+        items.extend(order.into_iter().filter_map(|at| unsorted[at as usize].take()));
+    }
 }
 
 fn hash(key: &impl Hash) -> u64 {

@@ -17,6 +17,9 @@ pub fn first_bad_word(text: &str) -> Option<&str> {
     if text.len() > LONGEST_RANGE {
         return Some(text);
     }
+    if is_simple(text) {
+        return None;
+    }
     text.split("||").find_map(|alternative| {
         let mut words = alternative.split_whitespace();
         let mut ahead = words.clone();
@@ -42,8 +45,29 @@ pub fn first_bad_word(text: &str) -> Option<&str> {
 
 /// `None` if the text is no range, or no version can satisfy it.
 pub fn parse(text: &str) -> Option<Range> {
-    let range = first_bad_word(text).is_none().then(|| Range::parse(text).ok())??;
+    let range = first_bad_word(text).is_none().then(|| Range::parse(plainer(text)).ok())??;
     range.min_version().map(|_| range)
+}
+
+/// The same range without two spellings that npm takes and `nodejs-semver` misreads: a build label
+/// on a partial version, and `<=*`.
+fn plainer(text: &str) -> String {
+    fn plain_word(word: &str) -> &str {
+        match split_off(word, b'+').0 {
+            word if word.strip_prefix("<=").is_some_and(|version| version.starts_with(['x', 'X', '*'])) => {
+                "*"
+            }
+            word => word,
+        }
+    }
+    text.replace("||", " || ").split_whitespace().map(plain_word).collect::<Vec<_>>().join(" ")
+}
+
+/// Whether this is one operator and up to three small numbers, as most ranges are.
+fn is_simple(text: &str) -> bool {
+    let ([b'>', b'=', version @ ..] | [b'^' | b'~', version @ ..] | version) = text.as_bytes();
+    let is_small = |number: &[u8]| matches!(number, [b'0'..=b'9'] | [b'1'..=b'9', b'0'..=b'9']);
+    version.splitn(3, |&byte| byte == b'.').all(is_small)
 }
 
 /// A version whose later numbers may be left out or be wildcards.

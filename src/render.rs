@@ -1,9 +1,11 @@
 //! Draws a report as a compiler would: each message over its line, with carets.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use anstyle::{AnsiColor, Style};
 use serde::Deserialize;
+use unicode_width::UnicodeWidthStr;
 
 use crate::diagnostics::{Diagnostic, Range, Report, Severity};
+use crate::index::sort_by_number;
 use crate::text::lines::Lines;
 use crate::text::phrase::escape;
 use crate::text::{BOM, Span};
@@ -12,6 +14,9 @@ use crate::text::{BOM, Span};
 const WIDEST_LINE: usize = 120;
 const WIDEST_CARETS: usize = 70;
 const CONTEXT: usize = 30;
+
+const BOLD: Style = Style::new().bold();
+const FRAME: Style = AnsiColor::Blue.on_default().bold();
 
 #[derive(Deserialize, Default)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -26,68 +31,74 @@ pub struct RenderOptions {
 /// Each diagnostic ends with a blank line. Nothing from the file reaches the terminal unescaped.
 pub fn render(report: &Report, source: &[u8], options: &RenderOptions) -> String {
     let text = crate::source::decode(source).0;
-    let page = Page {
-        text: &text,
-        lines: Lines::new(&text),
-        path: escape(options.path.as_deref().unwrap_or("<input>")),
-    };
-    let renderer =
-        if options.color { Renderer::styled() } else { Renderer::plain() }.term_width(usize::MAX / 2);
-    report.diagnostics.iter().map(|diagnostic| renderer.render(&[page.group(diagnostic)]) + "\n\n").collect()
+    let path = escape(options.path.as_deref().unwrap_or("<input>"));
+    let page = Page { text: &text, lines: Lines::new(&text), path, color: options.color };
+    report.diagnostics.iter().map(|diagnostic| page.draw(diagnostic).join("\n") + "\n\n").collect()
 }
 
 struct Page<'a> {
     text: &'a str,
     lines: Lines<'a>,
     path: String,
+    color: bool,
 }
 
 impl Page<'_> {
-    fn group<'g>(&'g self, diagnostic: &'g Diagnostic) -> Group<'g> {
-        let level = match diagnostic.severity {
-            Severity::Error => Level::ERROR,
-            Severity::Warning => Level::WARNING,
-            Severity::Info => Level::INFO,
+    fn draw(&self, diagnostic: &Diagnostic) -> Vec<String> {
+        let (severity, color) = match diagnostic.severity {
+            Severity::Error => ("error", AnsiColor::Red),
+            Severity::Warning => ("warning", AnsiColor::Yellow),
+            Severity::Info => ("info", AnsiColor::Cyan),
         };
-        let mut group =
-            Group::with_title(level.primary_title(&diagnostic.message).id(escape(&diagnostic.code)));
-        match diagnostic.range.filter(|range| *range != Range::default()) {
-            Some(range) => {
-                let (line, column) = (range.start.line as usize + 1, range.start.character as usize + 1);
-                group = group.element(Origin::path(&self.path).line(line).char_column(column));
-                let related = diagnostic
-                    .related
-                    .iter()
-                    .filter_map(|related| Some((related.range?, Some(&related.message))));
-                let mut marks: Vec<_> = related.chain([(range, None)]).collect();
-                marks.sort_by_key(|(range, _)| range.start);
-                for (range, label) in marks {
-                    let (excerpt, span) = self.excerpt(range);
-                    let kind =
-                        if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
-                    let annotation = kind.span(span).label(label.map(|label| escape(label)));
-                    group = group.element(
-                        Snippet::source(excerpt)
-                            .line_start(range.start.line as usize + 1)
-                            .annotation(annotation),
-                    );
-                }
+        let accent = color.on_default().bold();
+        // An empty range at the very start stands for the file as a whole.
+        let range = diagnostic.range.filter(|range| *range != Range::default());
+        let related =
+            diagnostic.related.iter().filter_map(|other| Some((other.range?, Some(&other.message))));
+        let mut marks: Vec<_> = related.chain(range.map(|range| (range, None))).collect();
+        sort_by_number(&mut marks, |(range, _)| range.start.rank());
+
+        let number = |range: Range| (u64::from(range.start.line) + 1).to_string();
+        let width = marks.last().map_or(1, |&(range, _)| number(range).len());
+        let margin = |label: &str, sign: &str| self.paint(FRAME, &format!("{label:>width$}{sign}"));
+        let place = match range {
+            Some(range) => format!(":{}:{}", number(range), u64::from(range.start.character) + 1),
+            None if diagnostic.pointer.is_empty() => String::new(),
+            None => format!(" at {}", escape(&diagnostic.pointer)),
+        };
+        let label = self.paint(accent, &format!("{severity}[{}]", escape(&diagnostic.code)));
+        let mut rows = vec![
+            format!("{label}: {}", self.paint(BOLD, &escape(&diagnostic.message))),
+            format!("{} {}{place}", margin("", "-->"), self.path),
+        ];
+        let mut shown = None;
+        for (range, label) in marks {
+            let (excerpt, span) = self.excerpt(range);
+            let row = format!("{} {excerpt}", margin(&number(range), " |"));
+            if shown.as_ref() != Some(&row) {
+                rows.push(shown.insert(row).trim_end().into());
             }
-            None if diagnostic.pointer.is_empty() => group = group.element(Origin::path(&self.path)),
-            None => {
-                group =
-                    group.element(Origin::path(format!("{} at {}", self.path, escape(&diagnostic.pointer))))
-            }
+            let length = excerpt[span.clone()].width().max(1);
+            let underline = match label {
+                Some(label) => self.paint(FRAME, &format!("{} {}", "-".repeat(length), escape(label))),
+                None => self.paint(accent, &"^".repeat(length)),
+            };
+            rows.push(format!(
+                "{} {}{underline}",
+                margin("", " |"),
+                " ".repeat(excerpt[..span.start].width())
+            ));
         }
-        if let Some(help) = &diagnostic.help {
-            group = group.element(Level::HELP.message(escape(help)));
+        let help = diagnostic.help.as_ref().map(|help| ("help", help));
+        let fix = diagnostic.fix.as_ref().map(|fix| (if fix.safe { "fix" } else { "try" }, &fix.title));
+        for (name, text) in help.into_iter().chain(fix) {
+            rows.push(format!("{} {}: {}", margin("", " ="), self.paint(BOLD, name), escape(text)));
         }
-        if let Some(fix) = &diagnostic.fix {
-            group = group.element(
-                Level::HELP.with_name(if fix.safe { "fix" } else { "try" }).message(escape(&fix.title)),
-            );
-        }
-        group
+        rows
+    }
+
+    fn paint(&self, style: Style, text: &str) -> String {
+        if self.color { format!("{style}{text}{style:#}") } else { text.into() }
     }
 
     /// The first line of a range, made fit to print, and where the range lies in that.

@@ -20,7 +20,11 @@ pub fn validate(source: &[u8], options: &Options) -> Report {
 
 /// The report on a document that never got as far as being bytes.
 pub(crate) fn unreadable(cause: &str) -> Report {
-    Report::new(None, only(UNREADABLE.at(0..0, escape(cause)), ""))
+    refused(UNREADABLE.at(0..0, escape(cause)))
+}
+
+pub(crate) fn refused(cause: Finding) -> Report {
+    Report::new(None, only(cause, ""))
 }
 
 /// How one document is to be checked.

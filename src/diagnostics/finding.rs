@@ -1,3 +1,5 @@
+use std::ops::{Deref, DerefMut};
+
 use super::{Rule, Severity};
 use crate::document::{Node, NodeId};
 use crate::text::Span;
@@ -5,7 +7,12 @@ use crate::text::phrase::quote;
 use crate::text::spelling::Guess;
 
 /// A mistake as a check describes it: by nodes, with no knowledge of how they were written.
-pub struct Finding {
+///
+/// It is one pointer, and its methods stay out of line, so that the code which reports a mistake
+/// adds little to the checks that every good document runs through.
+pub struct Finding(Box<Details>);
+
+pub struct Details {
     pub rule: &'static Rule,
     pub severity: Severity,
     pub place: Place,
@@ -51,21 +58,41 @@ pub enum Edit {
 }
 
 impl Finding {
+    #[cold]
+    #[inline(never)]
     pub(super) fn new(rule: &'static Rule, place: Place, message: String) -> Self {
-        Self { rule, severity: rule.severity, place, message, help: None, related: None, repair: None }
+        Self(Box::new(Details {
+            rule,
+            severity: rule.severity,
+            place,
+            message,
+            help: None,
+            related: None,
+            repair: None,
+        }))
     }
 
+    pub(super) fn into_details(self) -> Details {
+        *self.0
+    }
+
+    #[cold]
+    #[inline(never)]
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
     }
 
+    #[cold]
+    #[inline(never)]
     pub fn related(mut self, place: impl Into<Place>, label: &'static str) -> Self {
         self.related = Some((place.into(), label));
         self
     }
 
     /// Makes an error a warning in a case where it may do no harm.
+    #[cold]
+    #[inline(never)]
     pub fn only_warn_if(mut self, is_doubtful: bool) -> Self {
         if is_doubtful {
             self.severity = self.severity.max(Severity::Warning);
@@ -74,21 +101,29 @@ impl Finding {
     }
 
     /// Adds a fix that keeps the author's meaning and loses nothing.
+    #[cold]
+    #[inline(never)]
     pub fn fix(self, title: impl Into<String>, edit: Edit) -> Self {
         self.repair(title, true, vec![edit])
     }
 
     /// Adds a fix that a person should look at first.
+    #[cold]
+    #[inline(never)]
     pub fn suggest(self, title: impl Into<String>, edit: Edit) -> Self {
         self.repair(title, false, vec![edit])
     }
 
+    #[cold]
+    #[inline(never)]
     pub fn repair(mut self, title: impl Into<String>, is_safe: bool, edits: Vec<Edit>) -> Self {
         self.repair = Some(Repair { title: title.into(), is_safe, edits });
         self
     }
 
     /// Offers `text` in the place of the key or string that this finding is about.
+    #[cold]
+    #[inline(never)]
     pub fn replace_with(self, text: &str, is_safe: bool) -> Self {
         let edit = match self.place.clone() {
             Place::Value(id) => Edit::Text(id, text.into()),
@@ -100,6 +135,8 @@ impl Finding {
     }
 
     /// Ends the message with the guess, if there is one, and offers it as a fix.
+    #[cold]
+    #[inline(never)]
     pub fn did_you_mean(mut self, guess: Option<Guess>) -> Self {
         let Some(guess) = guess else { return self };
         self.message += &format!(". Did you mean {}?", quote(guess.word));
@@ -107,8 +144,24 @@ impl Finding {
     }
 
     /// As [`Self::did_you_mean`], where the wrong guess would change what the file does.
+    #[cold]
+    #[inline(never)]
     pub fn did_you_perhaps_mean(self, guess: Option<Guess>) -> Self {
         self.did_you_mean(guess.map(|guess| Guess { is_sure: false, ..guess }))
+    }
+}
+
+impl Deref for Finding {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl DerefMut for Finding {
+    fn deref_mut(&mut self) -> &mut Details {
+        &mut self.0
     }
 }
 

@@ -54,6 +54,7 @@ impl<'a> Findings<'a> {
     }
 
     #[cold]
+    #[inline(never)]
     pub fn add(&mut self, mut finding: Finding) {
         if let Some(severity) = self.severities.of(&finding) {
             finding.severity = severity;

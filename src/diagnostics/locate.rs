@@ -2,6 +2,7 @@
 
 use super::{Diagnostic, Edit, Finding, Findings, Fix, Place, Related, Repair, TextEdit};
 use crate::document::{Layout, NodeId};
+use crate::index::sort_by_number;
 use crate::text::Span;
 use crate::text::lines::Lines;
 
@@ -31,12 +32,13 @@ impl<'a> Locator<'a> {
         let (findings, summary) = findings.finish();
         let mut diagnostics: Vec<Diagnostic> =
             findings.into_iter().map(|finding| self.diagnostic(finding)).collect();
-        diagnostics.sort_by_cached_key(|diagnostic| diagnostic.range.map(|range| range.start));
+        sort_by_number(&mut diagnostics, |diagnostic| diagnostic.range.unwrap_or_default().start.rank());
         diagnostics.extend(summary.map(|summary| self.diagnostic(summary)));
         diagnostics
     }
 
     fn diagnostic(&self, finding: Finding) -> Diagnostic {
+        let finding = finding.into_details();
         let related = finding.related.map(|(place, label)| Related {
             message: label.into(),
             pointer: self.pointer(&place),

@@ -17,6 +17,8 @@ pub struct Rule {
 }
 
 impl Rule {
+    #[cold]
+    #[inline(never)]
     pub(crate) fn at(&'static self, place: impl Into<Place>, message: impl Into<String>) -> Finding {
         Finding::new(self, place.into(), message.into())
     }

@@ -1,26 +1,38 @@
 use std::cell::Cell;
 
-use super::{Document, NodeId, Slot, Value, mark};
+use super::{Document, NodeId, ROOT_SHORTCUTS, Slot, Value, id_of, key_tag, mark, siblings};
 use crate::index;
+use crate::text::invisible;
 
 /// Takes the values of a document in the order in which a reader meets them.
 #[derive(Default)]
 pub struct Builder<'a> {
     slots: Vec<Slot<'a>>,
     repeated_keys: Vec<(NodeId, NodeId)>,
+    is_plain: bool,
 }
 
 impl<'a> Builder<'a> {
     pub fn for_text(text: &str) -> Self {
         const USUAL_BYTES_PER_VALUE: usize = 24;
-        Self { slots: Vec::with_capacity(text.len() / USUAL_BYTES_PER_VALUE), repeated_keys: Vec::new() }
+        let slots = Vec::with_capacity(text.len() / USUAL_BYTES_PER_VALUE + 16);
+        Self { slots, repeated_keys: Vec::new(), is_plain: false }
+    }
+
+    /// Promises that each key and string is plain, or was given to [`Self::note_unescaped`].
+    pub fn assume_plain(&mut self, is_plain: bool) {
+        self.is_plain = is_plain;
+    }
+
+    pub fn note_unescaped(&mut self, text: &str) {
+        self.is_plain &= invisible::is_plain(text);
     }
 
     /// Adds a value. What follows a list or an object lies inside it, until it is closed.
     #[inline]
     pub fn push(&mut self, key: Option<&'a str>, value: Value<'a>) -> NodeId {
         let id = self.slots.len() as u32;
-        self.slots.push(Slot { value, key, end: id + 1, marks: Cell::new(0) });
+        self.slots.push(Slot { value, key, size: 1, key_tag: key.map_or(0, key_tag), marks: Cell::new(0) });
         NodeId(id)
     }
 
@@ -30,41 +42,49 @@ impl<'a> Builder<'a> {
     }
 
     pub fn close(&mut self, container: NodeId) {
-        self.slots[container.index()].end = self.slots.len() as u32;
+        self.slots[container.index()].size = self.slots.len() as u32 - container.0;
         if matches!(self.slots[container.index()].value, Value::Object) && self.may_repeat_a_key(container) {
             self.find_repeated_keys(container);
         }
     }
 
     pub fn finish(self) -> Document<'a> {
-        let Self { slots, repeated_keys } = self;
-        Document { slots, repeated_keys, meant_keys: Default::default(), meant_values: Default::default() }
+        let Self { slots, repeated_keys, is_plain } = self;
+        let mut root_shortcuts = [0; ROOT_SHORTCUTS];
+        for member in siblings(slots.get(1..).unwrap_or_default()) {
+            let shortcut = &mut root_shortcuts[usize::from(member.key_tag) % ROOT_SHORTCUTS];
+            if *shortcut == 0 {
+                *shortcut = id_of(member, &slots).0;
+            }
+        }
+        Document {
+            slots,
+            repeated_keys,
+            root_shortcuts,
+            is_plain,
+            meant_keys: Default::default(),
+            meant_values: Default::default(),
+        }
     }
 
-    fn members(&self, object: NodeId) -> impl Iterator<Item = (NodeId, &'a str)> + Clone {
-        let mut next = object.0 + 1;
-        std::iter::from_fn(move || {
-            let slot = self.slots.get(next as usize)?;
-            Some((NodeId(std::mem::replace(&mut next, slot.end)), slot.key.unwrap_or_default()))
-        })
-    }
-
-    /// A one-word Bloom filter, which clears most objects without comparing two keys.
+    /// Two small Bloom filters, which clear most objects without comparing two keys.
     fn may_repeat_a_key(&self, object: NodeId) -> bool {
-        let mut seen = 0_u64;
-        self.members(object).any(|(_, key)| {
-            let byte = |byte: Option<&u8>| usize::from(*byte.unwrap_or(&0));
-            let bit =
-                1 << ((key.len() * 7 + byte(key.as_bytes().first()) * 3 + byte(key.as_bytes().last())) % 64);
-            let was_seen = seen & bit != 0;
-            seen |= bit;
+        let mut seen = [0_u64; 2];
+        siblings(&self.slots[object.index() + 1..]).any(|member| {
+            let bits = [1 << (member.key_tag % 64), 1 << (member.key_tag % 61)];
+            let was_seen = seen[0] & bits[0] != 0 && seen[1] & bits[1] != 0;
+            seen = [seen[0] | bits[0], seen[1] | bits[1]];
             was_seen
         })
     }
 
+    #[inline(never)]
     fn find_repeated_keys(&mut self, object: NodeId) {
-        let mut repeats = index::repeats(self.members(object));
-        repeats.sort_unstable();
+        let members = siblings(&self.slots[object.index() + 1..]);
+        let mut repeats = index::repeats(
+            members.map(|member| (id_of(member, &self.slots), member.key.unwrap_or_default())),
+        );
+        index::sort_by_number(&mut repeats, |(first, _)| first.0.into());
         for same_key in repeats.chunk_by(|a, b| a.0 == b.0) {
             let mut earlier = same_key[0].0;
             for &(_, later) in same_key {

@@ -50,7 +50,7 @@ struct Link {
 impl<'a> Layout<'a> {
     /// `spans` has one entry for each node, in order.
     pub fn new(document: &'a Document<'a>, spans: Vec<Spans>) -> Self {
-        let count = document.slots.len();
+        let count = document.node_count();
         let mut links = vec![Link { parent: NodeId::ROOT, previous: NodeId::ROOT, position: 0 }; count];
         for parent in (0..count as u32).map(NodeId) {
             let mut previous = parent;
@@ -79,7 +79,7 @@ impl<'a> Layout<'a> {
     }
 
     pub fn next_sibling(&self, id: NodeId) -> Option<NodeId> {
-        let end_of = |id: NodeId| self.document.slots[id.index()].end;
+        let end_of = |id: NodeId| id.0 + self.document.slots[id.index()].size;
         (end_of(id) < end_of(self.parent(id))).then_some(NodeId(end_of(id)))
     }
 

@@ -49,10 +49,17 @@ impl Value<'_> {
     }
 }
 
+const ROOT_SHORTCUTS: usize = 64;
+
 pub struct Document<'a> {
     slots: Vec<Slot<'a>>,
     /// Members that a later one with the same key replaces, each with the next such member.
     repeated_keys: Vec<(NodeId, NodeId)>,
+    /// Most look-ups are in the root. This has, for each remainder of a key tag, the first member there
+    /// that could have that key, or 0.
+    root_shortcuts: [u32; ROOT_SHORTCUTS],
+    /// No key or string can hide a character, which spares a look at each.
+    is_plain: bool,
     meant_keys: RefCell<BTreeMap<NodeId, &'static str>>,
     meant_values: RefCell<BTreeMap<NodeId, &'static str>>,
 }
@@ -60,8 +67,10 @@ pub struct Document<'a> {
 struct Slot<'a> {
     value: Value<'a>,
     key: Option<&'a str>,
-    /// The index after this node's last descendant.
-    end: u32,
+    /// This node and its descendants, which follow it.
+    size: u32,
+    /// Tells most keys apart without a look at their text.
+    key_tag: u16,
     marks: Cell<u8>,
 }
 
@@ -86,11 +95,42 @@ impl<'a> Document<'a> {
     }
 
     pub fn node(&'a self, id: NodeId) -> Node<'a> {
-        Node::new(self, id)
+        Node::new(self, &self.slots[id.index()])
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.slots.len()
     }
 
     /// Pairs of members with one key: the earlier, then the later.
     pub fn repeated_keys(&'a self) -> impl Iterator<Item = (Node<'a>, Node<'a>)> {
         self.repeated_keys.iter().map(|&(earlier, later)| (self.node(earlier), self.node(later)))
     }
+}
+
+/// The compiler works this out for a key that a rule spells out.
+#[inline(always)]
+fn key_tag(key: &str) -> u16 {
+    match *key.as_bytes() {
+        [first, .., last] => {
+            (key.len() as u16).wrapping_mul(0x0407) ^ (u16::from(first) * 3 + (u16::from(last) * 41))
+        }
+        _ => key.len() as u16,
+    }
+}
+
+/// The nodes at the top of a stretch of slots.
+#[inline]
+fn siblings<'s, 'a>(mut slots: &'s [Slot<'a>]) -> impl Iterator<Item = &'s Slot<'a>> + Clone {
+    std::iter::from_fn(move || {
+        let slot = slots.first()?;
+        slots = slots.get(slot.size as usize..)?;
+        Some(slot)
+    })
+}
+
+/// The place of one of `slots` among them.
+#[inline]
+fn id_of(slot: &Slot, slots: &[Slot]) -> NodeId {
+    NodeId(((std::ptr::from_ref(slot).addr() - slots.as_ptr().addr()) / size_of::<Slot>()) as u32)
 }

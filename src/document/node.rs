@@ -1,6 +1,7 @@
 use std::fmt::Write;
 
-use super::{Document, NodeId, Slot, Value, mark};
+use super::{Document, NodeId, ROOT_SHORTCUTS, Slot, Value, id_of, key_tag, mark, siblings};
+use crate::text::same;
 
 /// One value of a document.
 ///
@@ -9,42 +10,44 @@ use super::{Document, NodeId, Slot, Value, mark};
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     document: &'a Document<'a>,
-    id: NodeId,
+    slot: &'a Slot<'a>,
 }
 
 impl<'a> Node<'a> {
-    pub(super) fn new(document: &'a Document<'a>, id: NodeId) -> Self {
-        Self { document, id }
-    }
-
-    pub fn id(self) -> NodeId {
-        self.id
+    pub(super) fn new(document: &'a Document<'a>, slot: &'a Slot<'a>) -> Self {
+        Self { document, slot }
     }
 
     #[inline]
-    fn slot(self) -> &'a Slot<'a> {
-        &self.document.slots[self.id.index()]
+    pub fn id(self) -> NodeId {
+        id_of(self.slot, &self.document.slots)
+    }
+
+    /// The slots of this node and of all below it.
+    #[inline]
+    fn subtree(self) -> &'a [Slot<'a>] {
+        &self.document.slots[self.id().index()..][..self.slot.size as usize]
     }
 
     #[inline]
     fn is(self, marks: u8) -> bool {
-        self.slot().marks.get() & marks != 0
+        self.slot.marks.get() & marks != 0
     }
 
     fn mark(self, marks: u8) {
-        self.slot().marks.update(|old| old | marks);
+        self.slot.marks.update(|old| old | marks);
     }
 
     /// The value as it is written.
     #[inline]
     pub fn value(self) -> Value<'a> {
-        self.slot().value
+        self.slot.value
     }
 
     /// The key as it is written, if this is a member of an object.
     #[inline]
     pub fn key(self) -> Option<&'a str> {
-        self.slot().key
+        self.slot.key
     }
 
     /// The members or items as they are written, but for those that a repeated key replaces.
@@ -53,52 +56,73 @@ impl<'a> Node<'a> {
         self.all_children().filter(|child| !child.is(mark::REPLACED))
     }
 
+    /// With those that a repeated key replaces.
     #[inline]
-    pub(super) fn all_children(self) -> impl Iterator<Item = Self> + Clone {
-        let (mut next, end) = (self.id.0 + 1, self.slot().end);
-        std::iter::from_fn(move || {
-            let child = (next < end).then_some(Self::new(self.document, NodeId(next)))?;
-            next = child.slot().end;
-            Some(child)
-        })
+    pub fn all_children(self) -> impl Iterator<Item = Self> + Clone {
+        siblings(&self.subtree()[1..]).map(move |slot| Self::new(self.document, slot))
     }
 
     /// This node and all below it.
     pub fn descendants(self) -> impl Iterator<Item = Self> {
-        let (mut next, end) = (self.id.0, self.slot().end);
+        let mut rest = self.subtree();
         std::iter::from_fn(move || {
-            while next < end {
-                let node = Self::new(self.document, NodeId(next));
-                if !node.is(mark::REPLACED | mark::REJECTED) {
-                    next += 1;
+            loop {
+                let node = Self::new(self.document, rest.first()?);
+                let is_hidden = node.is(mark::REPLACED | mark::REJECTED);
+                rest = &rest[if is_hidden { node.slot.size as usize } else { 1 }..];
+                if !is_hidden {
                     return Some(node);
                 }
-                next = node.slot().end;
             }
-            None
         })
     }
 
+    /// Whether the whole document is known to hide no character.
+    pub fn is_in_plain_document(self) -> bool {
+        self.document.is_plain
+    }
+
     /// The member that stands for `key`, even if its value is wrong.
-    #[inline]
+    #[inline(always)]
     pub fn member(self, key: &str) -> Option<Self> {
-        let written = self.children().find(|child| child.key() == Some(key));
-        if written.is_none() && self.is(mark::HAS_MISSPELT_KEY) { self.misspelt_member(key) } else { written }
+        Some(Self::new(self.document, self.find(key, key_tag(key))?))
+    }
+
+    /// Rules spend much of their time here. It returns one word, which wasm passes in a register.
+    #[inline(never)]
+    fn find(self, key: &str, tag: u16) -> Option<&'a Slot<'a>> {
+        let candidates = match (self.id(), self.document.root_shortcuts[usize::from(tag) % ROOT_SHORTCUTS]) {
+            (NodeId::ROOT, 0) => &[],
+            (NodeId::ROOT, first) => &self.document.slots[first as usize..],
+            _ => &self.subtree()[1..],
+        };
+        let is_it = |slot: &&Slot| {
+            slot.key_tag == tag
+                && slot.key.is_some_and(|own| same(own, key))
+                && slot.marks.get() & mark::REPLACED == 0
+        };
+        match siblings(candidates).find(is_it) {
+            None if self.is(mark::HAS_MISSPELT_KEY) => self.misspelt_member(key),
+            written => written,
+        }
     }
 
     #[cold]
-    fn misspelt_member(self, key: &str) -> Option<Self> {
+    #[inline(never)]
+    fn misspelt_member(self, key: &str) -> Option<&'a Slot<'a>> {
         let meant = self.document.meant_keys.borrow();
-        self.children().find(|child| child.is(mark::BAD_KEY) && meant.get(&child.id) == Some(&key))
+        self.children()
+            .find(|child| child.is(mark::BAD_KEY) && meant.get(&child.id()) == Some(&key))
+            .map(|member| member.slot)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has(self, key: &str) -> bool {
         self.member(key).is_some()
     }
 
     /// The member under `key`, if it is there and sound.
-    #[inline]
+    #[inline(always)]
     pub fn get(self, key: &str) -> Option<Self> {
         self.member(key).filter(|member| !member.is_rejected())
     }
@@ -114,7 +138,7 @@ impl<'a> Node<'a> {
 
     #[cold]
     fn meant_value(self) -> Option<&'a str> {
-        self.document.meant_values.borrow().get(&self.id).copied()
+        self.document.meant_values.borrow().get(&self.id()).copied()
     }
 
     pub fn as_number(self) -> Option<f64> {
@@ -133,13 +157,13 @@ impl<'a> Node<'a> {
     }
 
     /// The string under `key`.
-    #[inline]
+    #[inline(always)]
     pub fn str(self, key: &str) -> Option<&'a str> {
         self.member(key)?.as_str()
     }
 
     /// The string under `key`, with its node.
-    #[inline]
+    #[inline(always)]
     pub fn text(self, key: &str) -> Option<(Self, &'a str)> {
         self.member(key)?.with_text()
     }
@@ -150,13 +174,16 @@ impl<'a> Node<'a> {
     }
 
     /// The sound items or members of what is under `key`.
-    #[inline]
+    #[inline(always)]
     pub fn each(self, key: &str) -> impl Iterator<Item = Self> + Clone + use<'a> {
-        self.get(key).into_iter().flat_map(Self::children).filter(|child| !child.is_rejected())
+        let slots = self.get(key).map_or(&[][..], |list| &list.subtree()[1..]);
+        siblings(slots)
+            .map(move |slot| Self::new(self.document, slot))
+            .filter(|child| !child.is(mark::REPLACED | mark::REJECTED))
     }
 
     /// The strings among [`Self::each`].
-    #[inline]
+    #[inline(always)]
     pub fn each_text(self, key: &str) -> impl Iterator<Item = (Self, &'a str)> + Clone + use<'a> {
         self.each(key).filter_map(Self::with_text)
     }
@@ -190,12 +217,12 @@ impl<'a> Node<'a> {
     pub fn read_key_as(self, member: Self, key: &'static str) {
         self.mark(mark::HAS_MISSPELT_KEY);
         member.reject_key();
-        self.document.meant_keys.borrow_mut().insert(member.id, key);
+        self.document.meant_keys.borrow_mut().insert(member.id(), key);
     }
 
     pub fn read_value_as(self, text: &'static str) {
         self.mark(mark::MISSPELT_VALUE);
-        self.document.meant_values.borrow_mut().insert(self.id, text);
+        self.document.meant_values.borrow_mut().insert(self.id(), text);
     }
 
     /// A text that two values share exactly when they are equal as JSON.
@@ -214,12 +241,14 @@ impl<'a> Node<'a> {
             Value::Number(number) => write!(out, "#{:x};", (number + 0.0).to_bits()),
             Value::Text(text) => write_text(out, text),
             Value::List | Value::Object => {
-                let mut children: Vec<Self> = self.children().collect();
-                children.sort_unstable_by_key(|child| (child.key(), child.id));
+                let children: Vec<Self> = self.children().collect();
+                let key = |at: u64| children[at as usize].key();
+                let mut order: Vec<u64> = (0..children.len() as u64).collect();
+                crate::index::sort_with(&mut order, &|a, b| (key(a), a).cmp(&(key(b), b)));
                 out.push(if self.is_list() { '[' } else { '{' });
-                for child in children {
-                    _ = write_text(out, child.key().unwrap_or_default());
-                    child.write_fingerprint(out);
+                for at in order {
+                    _ = write_text(out, key(at).unwrap_or_default());
+                    children[at as usize].write_fingerprint(out);
                 }
                 write!(out, ")")
             }

@@ -191,8 +191,8 @@ fn could_be(root: Node, kind: Kind) -> bool {
         return required.iter().filter(|key| root.has(key)).count() >= 4
             || count_fitting(root, schema) == root.children().count();
     }
-    let entry_schema = schema.properties().iter().find_map(|property| match &property.schema.shape {
-        Shape::Object(entries) if property.name == "skills" => entries.others,
+    let entry_schema = schema.property("skills").and_then(|skills| match &skills.shape {
+        Shape::Object(entries) => entries.others,
         _ => None,
     });
     let is_like_ours = |entry: Node| {

@@ -1,16 +1,19 @@
 //! Reads JSON into a [`Document`].
 //!
-//! `serde_json` reads good text as fast as it can, and keeps no positions. The tolerant reader runs
-//! only when that refuses the text, or when a finding needs its place. Both give the same tree.
+//! `serde_json` reads good text as fast as it can, and keeps no positions: those are found when a
+//! finding needs them. The tolerant reader runs only when it refuses. Both give the same tree.
 
 pub mod codes;
 mod notation;
+mod spans;
 mod strict;
 mod strings;
 mod tokens;
 mod tolerant;
 
 use bumpalo::Bump;
+#[cfg(target_family = "wasm")]
+pub use tolerant::too_deep;
 
 use crate::diagnostics::{Diagnostic, Edit, Finding, Findings, Locator, Place};
 use crate::document::{Builder, Document, Layout, Spans};
@@ -71,8 +74,7 @@ impl<'a> Json<'a> {
         if findings.is_empty() {
             return Vec::new();
         }
-        let spans =
-            self.spans.clone().unwrap_or_else(|| tolerant::read(self.source, &Bump::new(), &mut drop).1);
+        let spans = self.spans.clone().unwrap_or_else(|| spans::of_valid(self.source, &self.document));
         Locator::new(self.source, Layout::new(&self.document, spans), &notation::JsonNotation)
             .diagnostics(findings)
     }

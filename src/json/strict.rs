@@ -6,10 +6,13 @@ use bumpalo::Bump;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::document::{Builder, Document, Value};
+use crate::text::all_bytes;
 
 /// `None` if `serde_json` refuses the text. That includes any nesting near our limit.
 pub fn read<'a>(text: &'a str, arena: &'a Bump) -> Option<Document<'a>> {
     let mut tree = Tree { builder: Builder::for_text(text), arena, key: None };
+    // serde_json refuses raw control characters in a string, so only an escape can put one there.
+    tree.builder.assume_plain(all_bytes(text, |byte| byte < 0x7f));
     let mut reader = serde_json::Deserializer::from_str(text);
     (&mut tree).deserialize(&mut reader).ok()?;
     reader.end().ok()?;
@@ -25,6 +28,11 @@ struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
+    fn unescaped(&mut self, text: &str) -> &'a str {
+        self.builder.note_unescaped(text);
+        self.arena.alloc_str(text)
+    }
+
     #[inline]
     fn scalar<E>(&mut self, value: Value<'a>) -> Result<(), E> {
         self.builder.push(self.key.take(), value);
@@ -73,7 +81,8 @@ impl<'a> Visitor<'a> for &mut Tree<'a> {
     }
 
     fn visit_str<E>(self, text: &str) -> Result<(), E> {
-        self.scalar(Value::Text(self.arena.alloc_str(text)))
+        let text = self.unescaped(text);
+        self.scalar(Value::Text(text))
     }
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut items: A) -> Result<(), A::Error> {
@@ -85,7 +94,7 @@ impl<'a> Visitor<'a> for &mut Tree<'a> {
 
     fn visit_map<A: MapAccess<'a>>(self, mut members: A) -> Result<(), A::Error> {
         let object = self.builder.push(self.key.take(), Value::Object);
-        while let Some(key) = members.next_key_seed(Key(self.arena))? {
+        while let Some(key) = members.next_key_seed(Key(self))? {
             self.key = Some(key);
             members.next_value_seed(&mut *self)?;
         }
@@ -94,9 +103,9 @@ impl<'a> Visitor<'a> for &mut Tree<'a> {
     }
 }
 
-struct Key<'a>(&'a Bump);
+struct Key<'t, 'a>(&'t mut Tree<'a>);
 
-impl<'a> DeserializeSeed<'a> for Key<'a> {
+impl<'a> DeserializeSeed<'a> for Key<'_, 'a> {
     type Value = &'a str;
 
     #[inline]
@@ -105,7 +114,7 @@ impl<'a> DeserializeSeed<'a> for Key<'a> {
     }
 }
 
-impl<'a> Visitor<'a> for Key<'a> {
+impl<'a> Visitor<'a> for Key<'_, 'a> {
     type Value = &'a str;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -117,6 +126,6 @@ impl<'a> Visitor<'a> for Key<'a> {
     }
 
     fn visit_str<E>(self, key: &str) -> Result<&'a str, E> {
-        Ok(self.0.alloc_str(key))
+        Ok(self.0.unescaped(key))
     }
 }

@@ -1,7 +1,6 @@
 //! Strings that are not valid JSON: in the wrong quotes, not closed, or with a bad escape.
 
 use super::codes;
-use super::tokens::Fault;
 use crate::diagnostics::{Edit, Finding};
 use crate::text::phrase::{character, escape};
 
@@ -17,7 +16,7 @@ pub fn read_irregular(
     source: &str,
     start: usize,
     slips: &mut dyn FnMut(Finding),
-) -> Result<IrregularString, Fault> {
+) -> Result<IrregularString, Finding> {
     let opening = source[start..].chars().next().unwrap_or('"');
     let inside = start + opening.len_utf8();
     let (content, end) =
@@ -68,8 +67,8 @@ fn find_end(source: &str, inside: usize, opening: char) -> Result<(&str, usize),
     Err(source.len())
 }
 
-fn unclosed(source: &str, start: usize, line_end: usize) -> Fault {
-    let finding = if line_end == source.len() {
+fn unclosed(source: &str, start: usize, line_end: usize) -> Finding {
+    if line_end == source.len() {
         codes::SYNTAX
             .at(start..line_end, "The file ends inside this string")
             .help("It may have been cut short.")
@@ -77,8 +76,7 @@ fn unclosed(source: &str, start: usize, line_end: usize) -> Fault {
         codes::SYNTAX
             .at(start..line_end, "This string is not closed on its line")
             .help("Add the closing quote. A line break inside a string is written \\n.")
-    };
-    finding.into()
+    }
 }
 
 /// The offset of each backslash that starts an escape, and the character after it.

@@ -35,9 +35,6 @@ pub enum Token<'a> {
     End,
 }
 
-/// The reading cannot go on.
-pub type Fault = Box<Finding>;
-
 pub struct Tokens<'a, 's> {
     pub source: &'a str,
     pub slips: &'s mut dyn FnMut(Finding),
@@ -54,7 +51,7 @@ impl<'a, 's> Tokens<'a, 's> {
         Self { source, slips, arena, scanner: Scanner::new(&source[base..], &JSON_ONLY), base, offset: base }
     }
 
-    pub fn next(&mut self) -> Result<(Token<'a>, Span), Fault> {
+    pub fn next(&mut self) -> Result<(Token<'a>, Span), Finding> {
         loop {
             let scanned = self.scanner.scan();
             let span = self.base + self.scanner.token_start()..self.base + self.scanner.token_end();
@@ -89,7 +86,7 @@ impl<'a, 's> Tokens<'a, 's> {
 
     /// Reads by hand what the scanner refused or was too kind to, and starts it again after that.
     #[cold]
-    fn irregular(&mut self, start: usize) -> Result<Option<Token<'a>>, Fault> {
+    fn irregular(&mut self, start: usize) -> Result<Option<Token<'a>>, Finding> {
         let rest = &self.source[start..];
         let first = rest.chars().next().unwrap_or_default();
         let (token, end) = match first {
@@ -110,7 +107,7 @@ impl<'a, 's> Tokens<'a, 's> {
                 (self.comment(start..end), end)
             }
             '/' if rest.starts_with("/*") => {
-                return Err(codes::SYNTAX.at(start..start + 2, "This comment is never closed").into());
+                return Err(codes::SYNTAX.at(start..start + 2, "This comment is never closed"));
             }
             '\0' => {
                 let finding = ENCODING
@@ -119,7 +116,7 @@ impl<'a, 's> Tokens<'a, 's> {
                         "The file holds a zero byte, so its encoding is probably UTF-16, not UTF-8",
                     )
                     .help("Save it as UTF-8.");
-                return Err(finding.into());
+                return Err(finding);
             }
             _ if is_word_character(first) => {
                 let word = rest.split(|c| !is_word_character(c)).next().unwrap_or(rest);
@@ -127,7 +124,7 @@ impl<'a, 's> Tokens<'a, 's> {
             }
             _ => {
                 let message = format!("JSON does not allow {} here", character(first));
-                return Err(codes::SYNTAX.at(start..start + first.len_utf8(), message).into());
+                return Err(codes::SYNTAX.at(start..start + first.len_utf8(), message));
             }
         };
         (self.base, self.offset) = (end, end);

@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use super::codes;
-use super::tokens::{Fault, Token, Tokens};
+use super::tokens::{Token, Tokens};
 use crate::codes::{EMPTY, TOO_DEEP};
 use crate::diagnostics::{Edit, Finding};
 use crate::document::{Builder, Document, NodeId, Spans, Value};
@@ -25,10 +25,15 @@ pub fn read<'a>(
         span: 0..0,
         previous: 0..0,
     };
-    let fault = reader.document().err().map(|fault| *fault);
+    let fault = reader.document().err();
     (reader.builder.finish(), reader.spans, fault)
 }
 
+pub fn too_deep(span: Span) -> Finding {
+    TOO_DEEP.at(span, format!("Values are nested more than {MAX_NESTING} deep, which is the limit"))
+}
+
+/// Each `Err` here is a fault after which the reading cannot go on.
 struct Reader<'a, 's> {
     tokens: Tokens<'a, 's>,
     builder: Builder<'a>,
@@ -42,13 +47,10 @@ struct Reader<'a, 's> {
 type Key<'a> = Option<(&'a str, Span)>;
 
 impl<'a> Reader<'a, '_> {
-    fn document(&mut self) -> Result<(), Fault> {
+    fn document(&mut self) -> Result<(), Finding> {
         self.advance()?;
         if self.token == Token::End {
-            return Err(EMPTY
-                .at(0..0, "The file is empty")
-                .help("Write the document, or delete the file.")
-                .into());
+            return Err(EMPTY.at(0..0, "The file is empty").help("Write the document, or delete the file."));
         }
         self.value(None, 0)?;
         if self.token == Token::End {
@@ -58,10 +60,10 @@ impl<'a> Reader<'a, '_> {
             .at(self.span.clone(), "There is more text after the end of the document")
             .related(self.previous.clone(), "it ends here")
             .help("A JSON file holds one value. Look for a bracket that closes too early, or text pasted twice.");
-        Err(finding.into())
+        Err(finding)
     }
 
-    fn advance(&mut self) -> Result<(), Fault> {
+    fn advance(&mut self) -> Result<(), Finding> {
         let (token, span) = self.tokens.next()?;
         self.token = token;
         self.previous = std::mem::replace(&mut self.span, span);
@@ -78,11 +80,10 @@ impl<'a> Reader<'a, '_> {
         self.builder.push(key, value)
     }
 
-    fn value(&mut self, key: Key<'a>, depth: usize) -> Result<(), Fault> {
+    fn value(&mut self, key: Key<'a>, depth: usize) -> Result<(), Finding> {
         match self.token {
             Token::Mark('{' | '[') if depth == MAX_NESTING => {
-                let message = format!("Values are nested more than {MAX_NESTING} deep, which is the limit");
-                return Err(TOO_DEEP.at(self.span.clone(), message).into());
+                return Err(too_deep(self.span.clone()));
             }
             Token::Mark(opening @ ('{' | '[')) => {
                 let id = self.push(key, if opening == '{' { Value::Object } else { Value::List });
@@ -107,7 +108,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Reads from an opening bracket up to its `closing` one.
-    fn contents(&mut self, closing: char, depth: usize) -> Result<(), Fault> {
+    fn contents(&mut self, closing: char, depth: usize) -> Result<(), Finding> {
         let opening = self.span.clone();
         self.advance()?;
         while !self.is_closed(closing, &opening)? {
@@ -120,7 +121,7 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
-    fn is_closed(&self, closing: char, opening: &Span) -> Result<bool, Fault> {
+    fn is_closed(&self, closing: char, opening: &Span) -> Result<bool, Finding> {
         match self.token {
             Token::Mark(mark) if mark == closing => Ok(true),
             Token::Mark('}' | ']') | Token::End => Err(self.unclosed(closing, opening)),
@@ -128,7 +129,7 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    fn separator(&mut self, closing: char, opening: &Span) -> Result<(), Fault> {
+    fn separator(&mut self, closing: char, opening: &Span) -> Result<(), Finding> {
         let after_value = self.previous.end..self.previous.end;
         match self.token {
             Token::Mark(',') => {
@@ -154,7 +155,7 @@ impl<'a> Reader<'a, '_> {
                         "This quote ends the string, but the text goes on",
                     )
                     .help("A quote inside a string is written \\\".");
-                return Err(finding.into());
+                return Err(finding);
             }
             _ => return Err(self.expected(&format!("\",\" or \"{closing}\""))),
         }
@@ -175,7 +176,7 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    fn key(&mut self) -> Result<(&'a str, Span), Fault> {
+    fn key(&mut self) -> Result<(&'a str, Span), Finding> {
         let span = self.span.clone();
         let (key, is_bare) = match self.token {
             Token::Scalar(Value::Text(key)) | Token::Garbled(key) => (key, false),
@@ -184,9 +185,9 @@ impl<'a> Reader<'a, '_> {
         };
         self.advance()?;
         if self.token != Token::Mark(':') {
-            return Err(codes::SYNTAX
-                .at(span, format!("Expected \":\" and a value after the key {}", quote(key)))
-                .into());
+            return Err(
+                codes::SYNTAX.at(span, format!("Expected \":\" and a value after the key {}", quote(key)))
+            );
         }
         if is_bare {
             let finding =
@@ -198,7 +199,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Reads `True` or `None`, as Python prints them. Any other bare word is a fault.
-    fn foreign_literal(&mut self, word: &str) -> Result<Value<'a>, Fault> {
+    fn foreign_literal(&mut self, word: &str) -> Result<Value<'a>, Finding> {
         let (value, spelling) = match word.to_ascii_lowercase().as_str() {
             "true" => (Value::Boolean(true), "true"),
             "false" => (Value::Boolean(false), "false"),
@@ -213,8 +214,7 @@ impl<'a> Reader<'a, '_> {
                 };
                 return Err(codes::SYNTAX
                     .at(self.span.clone(), format!("{} is not a JSON value", quote(word)))
-                    .help(help)
-                    .into());
+                    .help(help));
             }
         };
         let finding = codes::LITERAL.at(self.span.clone(), format!("JSON spells {word} as {spelling}"));
@@ -224,7 +224,7 @@ impl<'a> Reader<'a, '_> {
         Ok(value)
     }
 
-    fn unclosed(&self, closing: char, opening: &Span) -> Fault {
+    fn unclosed(&self, closing: char, opening: &Span) -> Finding {
         let sort = if closing == '}' { "object" } else { "array" };
         let finding = match self.token {
             Token::End => codes::SYNTAX
@@ -233,11 +233,11 @@ impl<'a> Reader<'a, '_> {
             _ => codes::SYNTAX
                 .at(self.span.clone(), format!("Expected \"{closing}\" to close an {sort} before this")),
         };
-        finding.related(opening.clone(), "it is opened here").into()
+        finding.related(opening.clone(), "it is opened here")
     }
 
-    fn expected(&self, wanted: &str) -> Fault {
-        let finding = match self.token {
+    fn expected(&self, wanted: &str) -> Finding {
+        match self.token {
             Token::End => {
                 codes::SYNTAX.at(self.previous.clone(), format!("The file ends where {wanted} should follow"))
             }
@@ -245,7 +245,6 @@ impl<'a> Reader<'a, '_> {
                 let found = quote(self.tokens.source[self.span.clone()].trim_matches('"'));
                 codes::SYNTAX.at(self.span.clone(), format!("Expected {wanted}, but found {found}"))
             }
-        };
-        finding.into()
+        }
     }
 }

@@ -4,7 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{parent, tidy};
 use crate::index::Index;
-use crate::text::all_bytes;
+use crate::text::{all_bytes, same};
 
 /// Paths, compared as a file system that ignores letter case and Unicode form would.
 pub struct PathSet<'a> {
@@ -35,8 +35,8 @@ impl<'a> PathSet<'a> {
     /// Whether the path at `position`, or one that clashes with it, is exactly the tidy `path`.
     pub fn is_spelt(&self, position: usize, path: &str) -> bool {
         const CLASHES_TRIED: usize = 16;
-        let mut alike = self.folded.find_all(&self.folded.keys()[position]).take(CLASHES_TRIED);
-        tidy(self.written[position]) == path || alike.any(|other| tidy(self.written[other]) == path)
+        let alike = || self.folded.find_all(&self.folded.keys()[position]).take(CLASHES_TRIED);
+        same(self.written[position], path) || alike().any(|other| tidy(self.written[other]) == path)
     }
 
     pub fn paths(&self) -> &[&'a str] {
@@ -63,7 +63,7 @@ impl<'a> PathSet<'a> {
         let mut last = ("", None);
         for (inner, path) in self.folded.keys().iter().enumerate() {
             let folder = parent(path);
-            if folder != last.0 {
+            if !same(folder, last.0) {
                 let mut candidates = ancestors_from(folder).take_while(|folder| folder.len() >= shortest);
                 last = (
                     folder,

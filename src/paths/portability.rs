@@ -1,6 +1,7 @@
 use std::borrow::Cow;
 
-use super::{has_drive, has_pair};
+use super::has_drive;
+use crate::text::has_pair;
 use crate::text::invisible::is_unprintable;
 
 const LONGEST_NAME_BYTES: usize = 255;

@@ -7,7 +7,7 @@ use crate::diagnostics::{Edit, Finding, Findings, Place};
 use crate::document::{Node, Value};
 use crate::index;
 use crate::text::phrase::quote;
-use crate::text::spelling;
+use crate::text::{same, spelling};
 
 /// Lets a format say better what is wrong with a node, or drop a finding that another implies.
 pub type Reword = fn(Finding, Node) -> Option<Finding>;
@@ -52,40 +52,46 @@ impl<'f, 's> Checker<'f, 's> {
         self.report(node, finding);
     }
 
+    #[inline(always)]
     pub(super) fn value(&mut self, node: Node, parent: Node, schema: &'static Schema) {
-        if node.is_rejected() {
-            return;
+        let is_fine = match (&schema.shape, node.value()) {
+            (Shape::Text(shape), Value::Text(text)) => shape.admits(text),
+            (Shape::Choice(choices), Value::Text(text)) => choices.iter().any(|choice| same(choice, text)),
+            (Shape::Number(shape), Value::Number(number)) => shape.admits(number),
+            (Shape::Object(shape), Value::Object) => return self.object(node, schema, shape),
+            (Shape::List(shape), Value::List) => return self.list(node, parent, shape),
+            (Shape::Either(branches), _) => return self.either(node, parent, schema, branches),
+            (Shape::Any, _) | (Shape::Boolean, Value::Boolean(_)) => true,
+            _ => false,
+        };
+        if !is_fine {
+            self.refuse(node, parent, schema);
         }
-        match (&schema.shape, node.value()) {
-            (Shape::Text(shape), Value::Text(text)) => {
-                if !shape.admits(text) {
-                    self.reject(
-                        node,
-                        wording::bad_text(node.into(), &wording::subject(node, parent), text, shape),
-                    );
-                }
-            }
+    }
+
+    #[inline(never)]
+    fn either(&mut self, node: Node, parent: Node, schema: &'static Schema, branches: &[&'static Schema]) {
+        match branches.iter().find(|branch| branch.has_type_of(node.value())) {
+            Some(branch) => self.value(node, parent, branch),
+            None => self.refuse(node, parent, schema),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn refuse(&mut self, node: Node, parent: Node, schema: &Schema) {
+        let finding = match (&schema.shape, node.value()) {
+            _ if node.is_rejected() => return,
             (Shape::Choice(choices), Value::Text(text)) => {
-                if !choices.contains(&text) {
-                    self.unknown_choice(node, parent, text, choices);
-                }
+                return self.unknown_choice(node, parent, text, choices);
             }
-            (Shape::Number(shape), Value::Number(number)) => {
-                if !shape.admits(number) {
-                    self.reject(node, wording::bad_number(node, parent, number, shape));
-                }
+            (Shape::Text(shape), Value::Text(text)) => {
+                wording::bad_text(node.into(), &wording::subject(node, parent), text, shape)
             }
-            (Shape::Object(shape), Value::Object) => self.object(node, schema, shape),
-            (Shape::List(shape), Value::List) => self.list(node, parent, shape),
-            (Shape::Any, _) | (Shape::Boolean, Value::Boolean(_)) => {}
-            (Shape::Either(branches), value) => {
-                match branches.iter().find(|branch| branch.has_type_of(value)) {
-                    Some(branch) => self.value(node, parent, branch),
-                    None => self.reject(node, wording::wrong_type(node, parent, schema)),
-                }
-            }
-            _ => self.reject(node, wording::wrong_type(node, parent, schema)),
-        }
+            (Shape::Number(shape), Value::Number(number)) => wording::bad_number(node, parent, number, shape),
+            _ => wording::wrong_type(node, parent, schema),
+        };
+        self.reject(node, finding);
     }
 
     #[cold]
@@ -104,6 +110,7 @@ impl<'f, 's> Checker<'f, 's> {
         self.report(node, finding);
     }
 
+    #[inline(never)]
     fn list(&mut self, list: Node, parent: Node, shape: &ListShape) {
         let mut length = 0;
         for item in list.children() {
@@ -122,6 +129,7 @@ impl<'f, 's> Checker<'f, 's> {
     }
 
     /// Reports each repeat, and returns how many there are.
+    #[inline(never)]
     fn repeated_items<'a>(&mut self, list: Node<'a>) -> usize {
         let identity = |item: Node<'a>| match item.as_str() {
             Some(text) => (item, (true, Cow::Borrowed(text))),
@@ -139,6 +147,7 @@ impl<'f, 's> Checker<'f, 's> {
         repeats.len()
     }
 
+    #[inline(never)]
     fn object(&mut self, object: Node, schema: &'static Schema, shape: &'static ObjectShape) {
         let mut present = 0_u64;
         let mut has_strays = false;
@@ -166,6 +175,7 @@ impl<'f, 's> Checker<'f, 's> {
     }
 
     /// A member of an object whose keys the author chooses.
+    #[inline(never)]
     fn entry(&mut self, member: Node, object: Node, shape: &ObjectShape) {
         let key = member.key().unwrap_or_default();
         let subject = || format!("a key of {}", wording::subject(object, object));
@@ -208,10 +218,11 @@ impl TextShape {
 
 impl ObjectShape {
     /// Keys mostly come in the order of the schema, so the search starts at `likely`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn position_of(&self, key: &str, likely: usize) -> Option<usize> {
         let (before, after) = self.properties.split_at(likely);
-        let found = after.iter().position(|property| property.name == key).map(|position| likely + position);
-        found.or_else(|| before.iter().position(|property| property.name == key))
+        let found =
+            after.iter().position(|property| same(property.name, key)).map(|position| likely + position);
+        found.or_else(|| before.iter().position(|property| same(property.name, key)))
     }
 }

@@ -9,6 +9,17 @@ use crate::text::spelling::{self, Guess};
 /// More keys than this are no help in a message.
 const MOST_KEYS_LISTED: usize = 12;
 
+/// What other formats call some of our keys.
+const SYNONYMS: [(&str, &[&str]); 7] = [
+    ("run", &["command", "cmd", "script"]),
+    ("cwd", &["dir", "workdir", "working-directory"]),
+    ("sha256", &["hash", "checksum", "digest"]),
+    ("inputSchema", &["parameters", "schema"]),
+    ("keywords", &["tags"]),
+    ("publisher", &["author"]),
+    ("sources", &["url", "urls", "mirrors"]),
+];
+
 pub fn missing_key(object: Node, noun: &str, key: &str) -> Finding {
     codes::MISSING_KEY.at(object, format!("This {noun} has no {}", quote(key)))
 }
@@ -84,13 +95,18 @@ impl Checker<'_, '_> {
     pub(super) fn absent_keys(&mut self, object: Node, schema: &Schema, shape: &ObjectShape, present: u64) {
         for (_, property) in shape.among(shape.required & !present) {
             let mut finding = missing_key(object, schema.title, property.name);
-            finding.help =
-                Some(property.description.to_owned()).filter(|description| !description.is_empty());
+            if let Some((initial, rest)) = property.description.split_at_checked(1) {
+                finding = finding.help(format!(
+                    "Add {}: {}{rest}",
+                    quote(property.name),
+                    initial.to_ascii_lowercase()
+                ));
+            }
             self.report(object, finding);
         }
         let choices = || shape.among(shape.exactly_one).map(|(_, property)| property.name);
         let mut chosen: Vec<Node> = choices().filter_map(|name| object.member(name)).collect();
-        chosen.sort_by_key(|member| member.id());
+        crate::index::sort_by_number(&mut chosen, |member| member.id().index() as u64);
         match chosen[..] {
             [] if shape.exactly_one != 0 => {
                 self.report(
@@ -115,7 +131,7 @@ impl Checker<'_, '_> {
     }
 }
 
-/// The property in `candidates` that `key` is a misspelling, a shortening or a longer form of.
+/// The property in `candidates` that `key` is a misspelling or another name of.
 fn meant_property(
     key: &str,
     shape: &ObjectShape,
@@ -123,7 +139,8 @@ fn meant_property(
 ) -> Option<(u64, &'static Property, Guess<'static>)> {
     let names = || shape.among(candidates).map(|(_, property)| property.name);
     let is_another_form = |name: &&str| {
-        key.len() >= 3 && name.starts_with(key)
+        SYNONYMS.iter().any(|(ours, theirs)| ours == name && theirs.contains(&key))
+            || key.len() >= 3 && name.starts_with(key)
             || key.strip_prefix(name).is_some_and(|rest| rest.starts_with('_'))
     };
     let guess = spelling::guess(key, names())

@@ -89,6 +89,10 @@ impl Schema {
         }
     }
 
+    pub fn property(&self, name: &str) -> Option<&'static Self> {
+        self.properties().iter().find(|property| property.name == name).map(|property| property.schema)
+    }
+
     fn has_type_of(&self, value: Value) -> bool {
         match (&self.shape, value) {
             (Shape::Either(branches), _) => branches.iter().any(|branch| branch.has_type_of(value)),

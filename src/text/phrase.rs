@@ -2,11 +2,13 @@
 
 use std::fmt::Write;
 
+use super::all_bytes;
 use super::invisible::is_unprintable;
 
 const LONGEST_QUOTE: usize = 80;
 
 /// Text from a file in double quotes: short, on one line, and with nothing that a terminal obeys.
+#[inline(never)]
 pub fn quote(text: &str) -> String {
     match text.char_indices().nth(LONGEST_QUOTE) {
         Some((cut, _)) => format!("\"{}…\"", escape(&text[..cut])),
@@ -15,7 +17,11 @@ pub fn quote(text: &str) -> String {
 }
 
 /// Spells out each character that would not show as itself.
+#[inline(never)]
 pub fn escape(text: &str) -> String {
+    if all_bytes(text, |byte| (b' '..=b'~').contains(&byte)) {
+        return text.into();
+    }
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
         match c {
@@ -30,6 +36,7 @@ pub fn escape(text: &str) -> String {
 }
 
 /// Names one character, by its code point unless it is plain to see.
+#[inline(never)]
 pub fn character(c: char) -> String {
     match c {
         ' ' => "a space".into(),
@@ -63,6 +70,7 @@ pub fn all_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 /// `1 item`, `2 items`.
+#[inline(never)]
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -13,13 +13,17 @@ pub struct Guess<'a> {
 }
 
 pub fn guess<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<Guess<'a>> {
+    nearest(written, &mut known.into_iter())
+}
+
+#[inline(never)]
+fn nearest<'a>(written: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<Guess<'a>> {
     if written.len() > 256 {
         return None;
     }
     let letters = letters_of(written);
     let mut best: Option<(usize, Guess)> = None;
-    for word in known.into_iter().take(MOST_CANDIDATES).filter(|word| word.len().abs_diff(written.len()) <= 8)
-    {
+    for word in known.take(MOST_CANDIDATES).filter(|word| word.len().abs_diff(written.len()) <= 8) {
         let Some(slips) = slips_between(&letters, &letters_of(word)) else { continue };
         match &mut best {
             Some((fewest, _)) if slips > *fewest => {}

@@ -23,9 +23,15 @@ pub fn max_document_bytes() -> usize {
     limits::MAX_DOCUMENT_BYTES
 }
 
-#[wasm_bindgen]
-pub fn validate(source: &[u8], options: Option<String>) -> Outcome {
-    Ok(to_json(&crate::validate(source, &read_options(options)?)))
+/// The report as JSON. For a document with nothing to report, which is the usual case, it is only
+/// the position of its kind in [`kinds`].
+#[wasm_bindgen(unchecked_return_type = "string | number")]
+pub fn validate(source: &[u8], options: Option<String>) -> Outcome<JsValue> {
+    let report = crate::validate(source, &read_options(options)?);
+    Ok(match report.kind.filter(|_| report.diagnostics.is_empty()) {
+        Some(kind) => (kind as u8).into(),
+        None => to_json(&report).into(),
+    })
 }
 
 #[wasm_bindgen(js_name = validateValue)]
@@ -36,9 +42,13 @@ pub fn validate_value(value: &JsValue, options: Option<String>) -> Outcome {
         Ok(None) => {
             crate::validate::unreadable("The value is undefined, a function or a symbol, and so not JSON")
         }
-        // The stack ran out, or the string grew too long.
         Err(error) if error.is_instance_of::<RangeError>() => {
-            crate::validate::unreadable("The value is past the limit on nesting or on size")
+            let is_too_long = error.unchecked_ref::<RangeError>().message().includes("length", 0);
+            crate::validate::refused(if is_too_long {
+                crate::source::too_large()
+            } else {
+                crate::json::too_deep(0..0)
+            })
         }
         Err(error) => {
             let cause =

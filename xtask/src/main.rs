@@ -7,12 +7,11 @@ mod stamp;
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use xshell::Shell;
 
 fn main() -> Result<()> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the project");
-    std::env::set_current_dir(root)?;
+    ensure!(Path::new("xtask").is_dir(), "run this from the root of the project");
     let shell = Shell::new()?;
 
     // npm runs `prepare` twice when it installs from git.

@@ -42,14 +42,10 @@ impl<'a> Dialect<'a> {
             Self::Drej => {
                 Checker::new(out).check(spec, &compiled::AGENT_SPEC);
                 // drej checks these two when it loads a spec, though its schema lacks them.
-                for property in compiled::ALINEO_SPEC
-                    .properties()
-                    .iter()
-                    .filter(|p| matches!(p.name, "spawnDepth" | "maxAgents"))
-                {
-                    spec.get(property.name)
-                        .into_iter()
-                        .for_each(|budget| Checker::new(out).check(budget, property.schema));
+                for key in ["spawnDepth", "maxAgents"] {
+                    if let Some((budget, schema)) = spec.get(key).zip(compiled::ALINEO_SPEC.property(key)) {
+                        Checker::new(out).check(budget, schema);
+                    }
                 }
             }
             Self::AlineoCli(_) | Self::AlineoHarness(_) => {

@@ -37,8 +37,8 @@ pub fn check(manifest: Node, out: &mut Findings) {
     });
 
     let Some(list) = manifest.get("files") else { return };
-    let mut entries = Vec::new();
-    let mut written = Vec::new();
+    let count = list.children().count();
+    let (mut entries, mut written) = (Vec::with_capacity(count), Vec::with_capacity(count));
     let mut is_complete = true;
     for entry in list.children() {
         match entry.text("path").filter(|&(node, path)| is_usable(node, path, runs_on_windows, out)) {
@@ -62,7 +62,7 @@ pub fn check(manifest: Node, out: &mut Findings) {
 }
 
 fn references(manifest: Node<'_>) -> Vec<Reference<'_>> {
-    let mut references = Vec::new();
+    let mut references = Vec::with_capacity(16);
     let mut add = |found, target| {
         references.extend(Option::map(found, |(node, path)| Reference { node, path, target }))
     };
@@ -155,7 +155,7 @@ impl<'a> Files<'a> {
         for reference in references {
             let mut wanted = paths::tidy(reference.path);
             if reference.target == Target::SkillFolder {
-                *wanted.to_mut() += "/SKILL.md";
+                wanted = [&wanted, "/SKILL.md"].concat().into();
             }
             match self.set.find(&wanted) {
                 Some(position) if self.set.is_spelt(position, &wanted) => {
@@ -187,6 +187,8 @@ impl<'a> Files<'a> {
         }
     }
 
+    #[cold]
+    #[inline(never)]
     fn unlisted(
         &self,
         reference: &Reference,

@@ -19,7 +19,7 @@ pub fn check(manifest: Node, out: &mut Findings) {
     // Only the licence of the whole is defined to be SPDX.
     for (owner, is_part) in [(manifest, false)].into_iter().chain(parts.map(|part| (part, true))) {
         if let Some((node, license)) = owner.text("license")
-            && !is_current_id(license)
+            && (license.len() > LONGEST_EXPRESSION || Expression::parse(license).is_err())
             && let Some(finding) = problem(node, license, !out.is_full())
         {
             node.reject();
@@ -28,14 +28,13 @@ pub fn check(manifest: Node, out: &mut Findings) {
     }
 }
 
-fn is_current_id(license: &str) -> bool {
-    spdx::license_id(license).is_some_and(|id| id.name == license && !id.is_deprecated())
-}
-
+#[cold]
+#[inline(never)]
 fn problem(node: Node, license: &str, is_worth_a_guess: bool) -> Option<Finding> {
     if license.len() > LONGEST_EXPRESSION {
         return Some(invalid(node.into(), "This is too long for an SPDX expression".into()));
     }
+
     let Err(error) = Expression::parse_mode(license, VALID) else { return deprecated(node, license) };
     let recased = recase(license);
     if Expression::parse_mode(&recased, VALID).is_ok() {

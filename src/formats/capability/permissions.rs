@@ -113,9 +113,12 @@ struct Declared<'a> {
 impl<'a> Declared<'a> {
     fn of(manifest: Node<'a>) -> Self {
         let declared = manifest.each("permissions").filter_map(read);
-        let mut ids: Vec<&str> = declared.clone().map(|(id, _)| id).collect();
-        ids.sort_unstable();
-        ids.dedup();
+        let mut ids = Vec::new();
+        for (id, _) in declared.clone() {
+            if !ids.contains(&id) {
+                ids.push(id);
+            }
+        }
         Self {
             permissions: Index::new(
                 declared.map(|(id, scope)| (id, scope.map(|scope| comparable(id, scope)))),

@@ -4,6 +4,7 @@ use super::codes;
 use crate::diagnostics::Findings;
 use crate::document::Node;
 use crate::range;
+use crate::text::all_bytes;
 use crate::text::phrase::quote;
 
 pub fn check(manifest: Node, out: &mut Findings) {
@@ -24,7 +25,7 @@ pub fn check(manifest: Node, out: &mut Findings) {
                 finding
             });
             node.reject();
-        } else if text.contains(['<', ' ']) && range::parse(text).is_none() {
+        } else if !all_bytes(text, |byte| (byte != b'<') & (byte != b' ')) && range::parse(text).is_none() {
             let finding = codes::EMPTY_RANGE.at(node, format!("No version satisfies {}", quote(text)));
             out.add(
                 finding.help("All the parts of a range must hold at once. Put \"||\" between alternatives."),

@@ -10,6 +10,9 @@ const MOST_EDITS: usize = 16;
 /// Reports each string or key, at or under `node`, that hides something from a person. A string is
 /// one mistake, however much it hides.
 pub fn check_hidden_text(node: Node, out: &mut Findings) {
+    if node.is_in_plain_document() {
+        return;
+    }
     for node in node.descendants() {
         if let Some(key) = node.sound_key() {
             check(node, key, true, out);
@@ -27,6 +30,8 @@ fn check(node: Node, text: &str, is_key: bool, out: &mut Findings) {
     }
 }
 
+#[cold]
+#[inline(never)]
 fn report(node: Node, text: &str, is_key: bool, out: &mut Findings) {
     let runs = invisible::find(text);
     let Some(worst) = runs.iter().rev().max_by_key(|run| run.effect) else { return };

@@ -54,6 +54,8 @@ pub fn check_redundant<'a, K: Hash + Ord>(
 }
 
 /// Says what is wrong with a path that must stay inside `root`, such as "the project".
+#[cold]
+#[inline(never)]
 pub fn describe_hazard(rule: &'static Rule, node: Node, hazard: &Hazard, root: &str) -> Finding {
     let path = quote(node.as_str().unwrap_or_default());
     let rename = "Choose another name.";

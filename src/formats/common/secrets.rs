@@ -2,7 +2,7 @@
 
 use fluent_uri::Uri;
 
-use crate::text::{Span, span_of};
+use crate::text::{Span, all_bytes, span_of};
 
 const TOKEN_PREFIXES: [&str; 12] = [
     "sk-",
@@ -40,7 +40,7 @@ pub fn looks_like_a_token(text: &str) -> bool {
 
 /// The part of a URL that holds a credential, and what that part is called.
 pub fn credential_in_url(url: &str) -> Option<(Span, &'static str)> {
-    if !url.contains(['@', '=']) {
+    if all_bytes(url, |byte| (byte != b'@') & (byte != b'=')) {
         return None;
     }
     let parsed = Uri::parse(url).ok()?;

@@ -4,11 +4,12 @@ use super::codes;
 use crate::diagnostics::Findings;
 use crate::document::Node;
 use crate::paths::{self, Clash, PathSet};
+use crate::text::has_pair;
 use crate::text::phrase::{count, quote};
 
-pub fn check(lock: Node, out: &mut Findings) {
+pub fn check(entries: Node, out: &mut Findings) {
     let (mut nodes, mut written) = (Vec::new(), Vec::new());
-    for (node, path) in lock.each("skills").filter_map(|entry| entry.text("installed_path")) {
+    for (node, path) in entries.children().filter_map(|entry| entry.text("installed_path")) {
         if let Some(victim) = victim(path) {
             let finding = codes::DANGEROUS_PATH
                 .at(node, format!("Removing this skill would delete {}, {victim}", quote(path)));
@@ -61,7 +62,7 @@ fn is_absolute(path: &str) -> bool {
 /// What the path names, if that is more than a skill.
 fn victim(path: &str) -> Option<&'static str> {
     let tidy = paths::tidy(path.trim());
-    if paths::has_pair(&tidy, |before, byte| (before == b'.') & (byte == b'.'))
+    if has_pair(&tidy, |before, byte| (before == b'.') & (byte == b'.'))
         && tidy.split('/').any(|part| part == "..")
     {
         return Some("which leads out of the skills folder");

@@ -10,16 +10,23 @@ use crate::schema::{self, Checker, compiled};
 use crate::text::phrase::quote;
 
 pub fn check(lock: Node, _: Context, out: &mut Findings) {
-    if is_unwrapped(lock) {
+    let entries = if is_unwrapped(lock) {
         let finding = codes::MISSING_WRAPPER
             .at(lock, "The entries stand at the top of the file, and belong under \"skills\"");
-        return out.add(finding.help("Write {\"version\": \"1.0\", \"skills\": {…}} around them."));
+        out.add(finding.help("Write {\"version\": \"1.0\", \"skills\": {…}} around them."));
+        compiled::SKILLS_LOCK
+            .property("skills")
+            .into_iter()
+            .for_each(|map| Checker::rewording(out, reword).check(lock, map));
+        Some(lock)
+    } else {
+        Checker::rewording(out, reword).check(lock, &compiled::SKILLS_LOCK);
+        lock.get("skills")
+    };
+    if let Some(entries) = entries {
+        entries.children().for_each(|entry| check_key(entry, out));
+        installed_paths::check(entries, out);
     }
-    Checker::rewording(out, reword).check(lock, &compiled::SKILLS_LOCK);
-    for entry in lock.each("skills") {
-        check_key(entry, out);
-    }
-    installed_paths::check(lock, out);
 }
 
 /// Whether the document is only the map of entries.

@@ -7,7 +7,7 @@ use chrono::{DateTime, Timelike};
 use fluent_uri::Uri;
 
 use super::Flaw;
-use crate::text::all_bytes;
+use crate::text::{all_bytes, has_pair};
 
 type Checked = Result<(), Flaw>;
 
@@ -100,8 +100,7 @@ pub fn relative_path(text: &str) -> Checked {
     word(text, |byte| (byte >= b' ') & (byte != b'\\'), 1..=usize::MAX)
         .map_err(|flaw| text.chars().find(|&c| c < ' ' || c == '\\').map_or(flaw, Flaw::Holds))?;
     require(!text.starts_with('/'), "it is absolute")?;
-    if !crate::paths::has_pair(text, |before, byte| (before == b'.') & (byte == b'/')) && !text.ends_with('.')
-    {
+    if !has_pair(text, |before, byte| (before == b'.') & (byte == b'/')) && !text.ends_with('.') {
         return Ok(());
     }
     // The pattern's look-ahead stops at these two separators. The path rules catch what follows one.

@@ -1,0 +1,52 @@
+use capsift::{Kind, fix, validate};
+
+use crate::support::{codes, of};
+
+#[track_caller]
+fn check(before: &str, after: &str) {
+    let options = of(Kind::SiftInstallRequest);
+    let result = fix(before.as_bytes(), &options);
+    assert_eq!(result.text, after);
+    assert_eq!(result.report, validate(after.as_bytes(), &options));
+    assert_eq!(fix(after.as_bytes(), &options).applied, 0);
+}
+
+#[test]
+fn the_layout_the_bom_and_line_ends_are_kept() {
+    check(
+        "\u{feff}{\r\n\t'plan_id' : \"🙂\"\r\n\t\"artifact_ids\":[ \"é\" , ],\r\n\t\"host\": \"Cursor\",\r\n}",
+        "\u{feff}{\r\n\t\"plan_id\" : \"🙂\",\r\n\t\"artifact_ids\":[ \"é\"  ],\r\n\t\"host\": \"cursor\"\r\n}",
+    );
+}
+
+#[test]
+fn overlapping_fixes_take_several_passes() {
+    check(
+        "{ planId: 'a', 'artifact_ids': ['x', 'x', 'x',], }",
+        "{ \"plan_id\": \"a\", \"artifact_ids\": [\"x\"] }",
+    );
+}
+
+#[test]
+fn nothing_that_an_author_wrote_is_lost() {
+    for text in [
+        "{ \"plan_id\": \"a\", \"plan_id\": \"b\", \"artifact_ids\": [\"x\"] }",
+        "{ \"plan_id\": \"a\", \"artifact_ids\": [\"x\", /* again */ \"x\"] } // why",
+        "{ \"plan_id\": \"C:\\data\\new\", \"artifact_ids\": [\"x\"] }",
+    ] {
+        check(text, text);
+    }
+}
+
+#[test]
+fn more_mistakes_than_a_report_shows_are_all_fixed() {
+    let ids = |quote: char| (0..30_000).map(|id| format!("{quote}{id}{quote}")).collect::<Vec<_>>().join(",");
+    let text = |quote| format!("{{ \"plan_id\": \"a\", \"artifact_ids\": [{}] }}", ids(quote));
+    check(&text('\''), &text('"'));
+}
+
+#[test]
+fn another_encoding_is_left_alone() {
+    let result = fix(b"{ \"plan_id\": \"caf\xe9\", }", &of(Kind::SiftInstallRequest));
+    assert_eq!((result.applied, codes(&result.report)), (0, vec!["file/encoding"]));
+}

@@ -1,0 +1,34 @@
+use capsift::limits::{MAX_DIAGNOSTICS, MAX_DOCUMENT_BYTES};
+use capsift::{Kind, Severity, validate};
+
+use crate::support::{codes, of};
+
+#[test]
+fn the_size_limit_is_exact() {
+    let mut text = br#"{ "plan_id": "a", "artifact_ids": ["x"] }"#.to_vec();
+    text.resize(MAX_DOCUMENT_BYTES, b' ');
+    assert!(validate(&text, &of(Kind::SiftInstallRequest)).valid);
+    text.push(b' ');
+    assert_eq!(codes(&validate(&text, &of(Kind::SiftInstallRequest))), ["limit/size"]);
+}
+
+#[test]
+fn endless_nesting_is_one_diagnostic() {
+    for opening in ["[", "{\"a\":"] {
+        assert_eq!(
+            codes(&validate(opening.repeat(500_000).as_bytes(), &of(Kind::Capability))),
+            ["limit/nesting"]
+        );
+    }
+}
+
+#[test]
+fn a_flood_of_warnings_is_counted_and_hides_no_error() {
+    let text = format!(r#"{{ "artifact_ids": [{}"x"], "plan_id": 1 }}"#, r#""x","#.repeat(5000));
+    let report = validate(text.as_bytes(), &of(Kind::SiftInstallRequest));
+    let [.., error, summary] = &report.diagnostics[..] else { panic!() };
+    assert_eq!(report.diagnostics.len(), MAX_DIAGNOSTICS + 1);
+    assert_eq!((error.pointer.as_str(), error.severity), ("/plan_id", Severity::Error));
+    assert_eq!(summary.message, "4001 more diagnostics not shown: the limit is 1000 a file");
+    assert_eq!(summary.severity, Severity::Warning);
+}

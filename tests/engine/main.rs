@@ -1,0 +1,14 @@
+//! The engine through its public functions. `UPDATE_EXPECT=1 cargo test` rewrites the snapshots and
+//! the rule reference.
+
+mod agent_spec;
+mod capability;
+mod detection;
+mod fixes;
+mod limits;
+mod locks;
+mod rules;
+mod settings;
+mod sift;
+mod snapshots;
+mod support;
