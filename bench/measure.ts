@@ -1,4 +1,7 @@
 import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 
 const ROUNDS = 15;
 const ROUND_MS = 40;
@@ -51,4 +54,21 @@ export function printTable(title: string, peer: string, rows: Row[]): void {
     const verdict = target === undefined ? "" : `${target}${peer / ours >= target ? "" : ", MISSED"}`;
     console.log(`| ${name} | ${time(ours)} | ${time(peer)} | ${(peer / ours).toFixed(2)} | ${verdict} |`);
   }
+}
+
+/** Gives `use` an empty folder, and removes it afterwards. */
+export function inTemporaryFolder(use: (folder: string) => void): void {
+  const folder = mkdtempSync(join(tmpdir(), "capsift-bench-"));
+  try {
+    use(folder);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+/** The milliseconds that one call takes. */
+export function timeOnce(action: () => unknown): number {
+  const start = performance.now();
+  action();
+  return performance.now() - start;
 }

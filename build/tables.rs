@@ -72,6 +72,7 @@ impl Compiler<'_> {
         }
         match declared {
             None => "Any".into(),
+            Some("null") => "Null".into(),
             Some("boolean") => "Boolean".into(),
             Some("integer") => number(keywords, true),
             Some("number") => number(keywords, false),
@@ -125,10 +126,14 @@ impl Compiler<'_> {
                 format!("Property {{ name: {name:?}, description: {description:?}, schema: {schema} }}")
             })
             .collect();
+        let count =
+            ["minProperties", "maxProperties"].map(|bound| keywords.get(bound).and_then(Value::as_u64));
+        let is_single = count == [Some(1); 2];
+        assert!(is_single || count == [None; 2], "the only count of keys supported is exactly one");
         let (keys, others) = self.other_keys(keywords, declared.is_empty());
         format!(
             "Object(ObjectShape {{ properties: &[{}], required: {required}, exactly_one: {exactly_one}, \
-             keys: {keys}, others: {others} }})",
+             keys: {keys}, others: {others}, is_single: {is_single} }})",
             properties.join(",\n"),
         )
     }

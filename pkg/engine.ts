@@ -6,7 +6,7 @@ import wasm from "./generated/bindings_bg.wasm";
 initSync({ module: Buffer.from(wasm, "base64") });
 
 export {
-  explain,
+  Digest, Download, explain, rewriteFiles, verify,
   fix,
   kinds,
   maxDocumentBytes,

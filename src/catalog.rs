@@ -3,7 +3,10 @@
 use serde::Serialize;
 
 use crate::diagnostics::{Rule, Severity};
-use crate::formats::{agent_spec, capability, common, hub_index, sift, skills_lock, vercel_lock};
+use crate::formats::{
+    agent_skill, agent_spec, capability, common, hub_index, rasa_skill, sift, skill_file, skills_lock,
+    vercel_lock,
+};
 use crate::options::Misuse;
 use crate::text::phrase::quote;
 use crate::text::spelling;
@@ -26,7 +29,8 @@ pub struct RuleInfo {
 pub struct Example {
     /// The lines that matter.
     pub excerpt: String,
-    /// A whole file with those lines. `«3 × a»` stands for `aaa`.
+    /// A whole file with those lines. `«3 × a»` stands for `aaa`, and where there are several files, a line
+    /// `==> path <==` starts each.
     pub text: String,
     pub path: String,
 }
@@ -62,6 +66,9 @@ const HUB_INDEX: Base = Base {
 };
 const SIFT: Base = Base { path: "message.json", members: &[] };
 
+const AGENT_SKILL: Base = Base { path: "tidy-receipts/SKILL.md", members: &[] };
+const RASA_SKILL: Base = Base { path: "skills/check_balance/skill.md", members: &[] };
+
 static FAMILIES: &[(&[&Rule], Base)] = &[
     (crate::codes::ALL, AGENT_SPEC),
     (crate::json::codes::ALL, AGENT_SPEC),
@@ -73,6 +80,11 @@ static FAMILIES: &[(&[&Rule], Base)] = &[
     (vercel_lock::codes::ALL, VERCEL_LOCK),
     (hub_index::codes::ALL, HUB_INDEX),
     (sift::codes::ALL, SIFT),
+    (crate::yaml::codes::ALL, AGENT_SKILL),
+    (skill_file::codes::ALL, AGENT_SKILL),
+    (agent_skill::codes::ALL, AGENT_SKILL),
+    (rasa_skill::codes::ALL, RASA_SKILL),
+    (crate::verify::codes::ALL, CAPABILITY),
 ];
 
 fn all() -> impl Iterator<Item = (&'static Rule, &'static Base)> {

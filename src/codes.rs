@@ -50,4 +50,20 @@ crate::diagnostics::rules! {
     "The gravest are shown, and this counts the rest. It takes the severity of the gravest that it stands for."
     bad: r#"{ "name": "helper", "cli": "pi", "packages": [«1001 × "git", »"git"] }"#
     good: r#"{ "name": "helper", "cli": "pi", "packages": ["git"] }"#
+
+    GUESSED_KIND "file/guessed-kind" Info
+    "The file could be either kind of skill."
+    "Neither format has a marker. A file with only a name and a description is taken for a Rasa skill if it is called `skill.md` or its name reads as a title, and otherwise for an Agent Skill."
+    path: "draft.md"
+    bad: r#"---
+name: tidy-receipts
+description: Sorts receipts by month.
+---
+"#
+    good: r#"---
+name: tidy-receipts
+description: Sorts receipts by month.
+license: MIT
+---
+"#
 }

@@ -22,6 +22,7 @@ pub struct Config {
     pub rules: BTreeMap<String, Level>,
     /// Patterns in the syntax of .gitignore.
     pub ignore: Vec<String>,
+    pub rasa_version: Option<crate::RasaVersion>,
 }
 
 #[derive(Serialize, Debug)]

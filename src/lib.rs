@@ -22,15 +22,19 @@ mod schema;
 mod source;
 mod text;
 mod validate;
+mod verify;
 #[cfg(target_family = "wasm")]
 pub mod wasm;
+mod yaml;
 
 pub use catalog::{Example, RuleInfo, explain, rules};
 pub use config::{Config, ConfigResult, read_config};
 pub use diagnostics::{Diagnostic, Fix, Level, Position, Range, Related, Report, Severity, TextEdit};
 pub use fix::{FixResult, fix};
 pub use formats::Kind;
+pub use formats::rasa_skill::RasaVersion;
 pub use options::{Misuse, Options};
-pub use project::{FileReport, Origin, Project, ProjectReport};
+pub use project::{FileReport, Origin, Project, ProjectReport, Question};
 pub use render::{RenderOptions, render};
-pub use validate::validate;
+pub use validate::{validate, validate_value};
+pub use verify::{Digest, Download, DownloadVerdict, FolderEntry, rewrite_files, verify};

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use crate::catalog;
 use crate::diagnostics::{Level, Severities};
 use crate::formats::Kind;
+use crate::formats::rasa_skill::RasaVersion;
 
 #[derive(Deserialize, Clone, Debug, Default)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -21,6 +22,8 @@ pub struct Options {
     pub strict: bool,
     /// A severity, or "off", for each rule code.
     pub rules: BTreeMap<String, Level>,
+    /// The release to hold Rasa skills to. Without it, the published shape and all later ones pass.
+    pub rasa_version: Option<RasaVersion>,
 }
 
 impl Options {

@@ -1,10 +1,11 @@
-//! From bytes to text.
+//! From bytes to text, and the faults that any syntax can have.
 
 use std::borrow::Cow;
 
-use crate::codes::{ENCODING, TOO_LARGE};
+use crate::codes::{EMPTY, ENCODING, TOO_DEEP, TOO_LARGE};
 use crate::diagnostics::Finding;
-use crate::limits::MAX_DOCUMENT_BYTES;
+use crate::limits::{MAX_DOCUMENT_BYTES, MAX_NESTING};
+use crate::text::Span;
 
 /// The text, and why the file cannot be checked if it cannot. The text is then only good for
 /// telling the kind and showing the place.
@@ -28,4 +29,12 @@ pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, Option<Finding>) {
 
 pub fn too_large() -> Finding {
     TOO_LARGE.at(0..0, format!("The document is larger than the limit of {} MiB", MAX_DOCUMENT_BYTES >> 20))
+}
+
+pub fn too_deep(span: Span) -> Finding {
+    TOO_DEEP.at(span, format!("Values are nested more than {MAX_NESTING} deep, which is the limit"))
+}
+
+pub fn empty() -> Finding {
+    EMPTY.at(0..0, "The file is empty").help("Write the document, or delete the file.")
 }

@@ -2,29 +2,38 @@
 
 use bumpalo::Bump;
 
-use crate::codes::{OTHER_FORMAT, UNKNOWN_KIND, UNREADABLE};
+use crate::codes::{GUESSED_KIND, OTHER_FORMAT, UNKNOWN_KIND, UNREADABLE};
 use crate::diagnostics::{Finding, Findings, Report, Severities, Severity};
 use crate::document::Node;
 use crate::formats::detect::{self, Detected};
-use crate::formats::{Context, Kind};
+use crate::formats::skill_file::detect::{self as detect_skill, Told};
+use crate::formats::{Context, Kind, Surroundings, agent_skill, rasa_skill};
 use crate::json::{self, Json};
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::options::Options;
 use crate::schema::Checker;
-use crate::text::phrase::escape;
+use crate::text::phrase::{escape, join};
 use crate::{Origin, source};
 
 pub fn validate(source: &[u8], options: &Options) -> Report {
     Run::new(options).report(source)
 }
 
-/// The report on a document that never got as far as being bytes.
-pub(crate) fn unreadable(cause: &str) -> Report {
-    refused(UNREADABLE.at(0..0, escape(cause)))
+/// Checks a value that was written as JSON. For a skill, the value is its frontmatter.
+pub fn validate_value(json: &str, options: &Options) -> Report {
+    Run { is_value: true, ..Run::new(options) }.report(json.as_bytes()).without_ranges()
 }
 
-pub(crate) fn refused(cause: Finding) -> Report {
-    Report::new(None, only(cause, ""))
+/// The report on a document that never got as far as being bytes.
+pub(crate) fn unreadable(cause: &str) -> Report {
+    refused(None, UNREADABLE.at(0..0, escape(cause)), "")
+}
+
+/// The report on a document that was not checked, which no setting changes.
+pub(crate) fn refused(kind: Option<Kind>, cause: Finding, text: &str) -> Report {
+    let mut out = Findings::new(Severities::DEFAULT, 1);
+    out.insist(cause);
+    Report::new(kind, Json::unread(text).diagnostics(out))
 }
 
 /// How one document is to be checked.
@@ -32,15 +41,20 @@ pub(crate) struct Run<'a> {
     pub options: &'a Options,
     pub path: &'a str,
     pub origin: Origin,
+    pub surroundings: Surroundings<'a>,
+    pub is_value: bool,
     pub most_diagnostics: usize,
 }
 
 impl<'a> Run<'a> {
     pub fn new(options: &'a Options) -> Self {
+        let path = options.path.as_deref().unwrap_or_default();
         Self {
             options,
-            path: options.path.as_deref().unwrap_or_default(),
+            path,
             origin: Origin::Named,
+            surroundings: Surroundings::None,
+            is_value: false,
             most_diagnostics: MAX_DIAGNOSTICS,
         }
     }
@@ -48,69 +62,159 @@ impl<'a> Run<'a> {
     /// A file that was only found, and is not ours, gets no kind and no diagnostics.
     pub fn report(&self, source: &[u8]) -> Report {
         let (text, undecodable) = source::decode(source);
+        let is_yaml = self.path.ends_with(".yml");
+        let looks_like_markdown = || !self.is_value && detect_skill::is_markdown(&text, self.path);
+        // In a walk, a kind goes only for the files of its syntax.
+        let kind = self.options.kind.filter(|kind| {
+            self.origin == Origin::Named || !is_yaml && kind.is_markdown() == looks_like_markdown()
+        });
+        match (kind, self.surroundings, undecodable) {
+            (None, Surroundings::Rasa(_), Some(cause)) if is_yaml => refused(None, cause, &text),
+            (None, Surroundings::Rasa(_), None) if is_yaml && self.options.schema_only => {
+                Report::new(None, Vec::new())
+            }
+            (None, Surroundings::Rasa(_), None) if is_yaml => Report::new(
+                None,
+                rasa_skill::support_files::check_file(&text, self.context(), self.findings()),
+            ),
+            (None, ..) if is_yaml => self.unknown(&text),
+            (kind, _, undecodable)
+                if kind.map_or_else(looks_like_markdown, |kind| kind.is_markdown() && !self.is_value) =>
+            {
+                self.markdown(&text, kind, undecodable)
+            }
+            (kind, _, undecodable) => self.json(&text, kind, undecodable),
+        }
+    }
+
+    /// A report of one finding about no text, under the caller's settings.
+    pub fn report_only(&self, finding: Finding) -> Report {
+        let mut out = self.findings();
+        out.add(finding);
+        Report::new(None, Json::unread("").diagnostics(out))
+    }
+
+    fn markdown(&self, text: &str, kind: Option<Kind>, undecodable: Option<Finding>) -> Report {
+        let has_rasa_neighbours =
+            matches!(self.surroundings, Surroundings::Rasa(_) | Surroundings::BesideRasaFiles);
+        let mut out = self.findings();
+        let kind = match kind
+            .map(Told::Surely)
+            .or_else(|| detect_skill::detect(text, self.path, has_rasa_neighbours))
+        {
+            Some(Told::Surely(kind)) => kind,
+            Some(Told::ByGuess(kind)) => {
+                if !self.options.schema_only {
+                    out.add(guessed(kind));
+                }
+                kind
+            }
+            None => {
+                return undecodable.map_or_else(|| self.unknown(text), |cause| self.not_ours(cause, text));
+            }
+        };
+        match (undecodable, kind) {
+            (Some(cause), _) => refused(Some(kind), cause, text),
+            (None, Kind::RasaSkill) => {
+                Report::new(Some(kind), rasa_skill::check_file(text, self.context(), out))
+            }
+            (None, _) => Report::new(Some(kind), agent_skill::check_file(text, self.context(), out)),
+        }
+    }
+
+    fn json(&self, text: &str, kind: Option<Kind>, undecodable: Option<Finding>) -> Report {
         let arena = Bump::new();
-        let mut out = Findings::new(self.options.severities(), self.most_diagnostics);
-        let (json, fault) = json::read(&text, &arena, &mut out);
+        let mut out = self.findings();
+        let (json, fault) = json::read(text, &arena, &mut out);
         let root = json.document.root();
-        let detected = self.detect(root, fault.is_none());
-        let kind = match detected {
+        let kind = match self.detect(kind, root, fault.is_some().then_some(text)) {
             Detected::Kind(kind) => Some(kind),
-            Detected::Foreign(what) => return self.not_ours(other_format(what), &text),
+            Detected::Foreign(what) => {
+                return self
+                    .not_ours(OTHER_FORMAT.at(0..0, format!("This is {what}, so it was not checked")), text);
+            }
             Detected::Unknown => None,
         };
         match (undecodable, fault, kind.zip(root)) {
-            (Some(cause), ..) if kind.is_none() => return self.not_ours(cause, &text),
-            (Some(cause), ..) => return Report::new(kind, only(cause, &text)),
-            _ if kind.is_none() && self.origin == Origin::Found => return Report::new(None, Vec::new()),
+            (Some(cause), ..) if kind.is_none() => return self.not_ours(cause, text),
+            (Some(cause), ..) => return refused(kind, cause, text),
+            _ if kind.is_none() && self.origin == Origin::Found => return self.unknown(text),
             (None, Some(fault), _) => out.insist(fault),
             (None, None, Some((kind, root))) if self.options.schema_only => {
                 Checker::verdict_only(&mut out).check(root, kind.format().schema)
             }
             (None, None, Some((kind, root))) => {
                 json.check_pitfalls(&mut out);
-                (kind.format().check)(root, Context { path: self.path }, &mut out);
+                (kind.format().check)(root, self.context(), &mut out);
             }
             (None, None, None) => {
                 json.check_pitfalls(&mut out);
-                root.into_iter().for_each(|root| out.insist(unknown_kind(root)));
+                root.into_iter().for_each(|root| out.insist(unknown_kind(root.into())));
             }
         }
         Report::new(kind, json.diagnostics(out))
     }
 
-    fn detect(&self, root: Option<Node>, is_whole: bool) -> Detected {
-        let Some(kind) = self.options.kind else { return detect::detect(root, self.path, is_whole) };
+    /// `broken` is the text, if it could not be read to its end.
+    fn detect(&self, kind: Option<Kind>, root: Option<Node>, broken: Option<&str>) -> Detected {
+        let Some(kind) = kind else {
+            let detected = detect::detect(root, self.path, broken, self.origin);
+            let as_frontmatter = || {
+                root.filter(|_| self.is_value && detected == Detected::Unknown)
+                    .and_then(detect_skill::of_value)
+            };
+            return as_frontmatter().map_or(detected, Detected::Kind);
+        };
         let other = root
-            .filter(|_| is_whole && !self.options.schema_only)
+            .filter(|_| broken.is_none() && !self.options.schema_only)
             .and_then(|root| detect::other_lock(root, kind));
         other.map_or(Detected::Kind(kind), Detected::Foreign)
+    }
+
+    fn unknown(&self, text: &str) -> Report {
+        match self.origin {
+            Origin::Named => refused(None, unknown_kind((0..0).into()), text),
+            Origin::Found => Report::new(None, Vec::new()),
+        }
     }
 
     /// A file that was asked for fails. One that a walk came across gets a note, which can be turned off.
     fn not_ours(&self, mut cause: Finding, text: &str) -> Report {
         if self.origin == Origin::Named {
-            return Report::new(self.options.kind, only(cause, text));
+            return refused(self.options.kind, cause, text);
         }
         cause.severity = Severity::Info;
-        let mut out = Findings::new(self.options.severities(), 1);
+        let mut out = self.findings();
         out.add(cause);
         Report::new(None, Json::unread(text).diagnostics(out))
     }
+
+    fn findings(&self) -> Findings<'a> {
+        Findings::new(self.options.severities(), self.most_diagnostics)
+    }
+
+    fn context(&self) -> Context<'a> {
+        Context {
+            path: self.path,
+            rasa_version: self.options.rasa_version,
+            is_schema_only: self.options.schema_only,
+            surroundings: self.surroundings,
+        }
+    }
 }
 
-fn only(finding: Finding, text: &str) -> Vec<crate::Diagnostic> {
-    let mut out = Findings::new(Severities::DEFAULT, 1);
-    out.insist(finding);
-    Json::unread(text).diagnostics(out)
+fn unknown_kind(place: crate::diagnostics::Place) -> Finding {
+    let finding = UNKNOWN_KIND.at(place, "This is no kind of document that capsift knows");
+    finding.help(format!("If it is meant as one, name its kind: {}.", join(Kind::names(), "or")))
 }
 
-fn other_format(what: &str) -> Finding {
-    OTHER_FORMAT.at(0..0, format!("This is {what}, so it was not checked"))
-}
-
-fn unknown_kind(root: Node) -> Finding {
-    let kinds = crate::text::phrase::join(Kind::names(), "or");
-    UNKNOWN_KIND
-        .at(root, "This is no kind of document that capsift knows")
-        .help(format!("If it is meant as one, name its kind: {kinds}."))
+fn guessed(kind: Kind) -> Finding {
+    let (this, other) = if kind == Kind::RasaSkill {
+        ("a Rasa skill", "agent-skill")
+    } else {
+        ("an Agent Skill", "rasa-skill")
+    };
+    GUESSED_KIND
+        .at(0..0, format!("Checked as {this}, which is a guess"))
+        .help(format!("If that is wrong, give the kind \"{other}\"."))
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { MOST_BYTES } from "../boundary.js";
-import { listKinds } from "../index.js";
+import { listKinds, type RasaVersion } from "../index.js";
 import { readStream } from "../node/files.js";
 import { type CheckResult, checkPaths } from "../node/index.js";
 import { type Command, Exit, oneOf, parseFlags, UsageError } from "./command.js";
@@ -16,6 +16,8 @@ const FORMATS = {
   github,
 };
 
+const RASA_VERSIONS: RasaVersion[] = ["3.20", "3.21", "3.23"];
+
 export const check: Command = {
   summary: "Find the mistakes in files and folders",
   help: `Usage: capsift check [PATH...] [options]
@@ -26,6 +28,8 @@ Checks files, and all that capsift knows in folders. The default is the current 
   --strict           Count warnings as errors
   --format FORMAT    pretty (the default), json, sarif or github
   --kind KIND        Check as this kind, instead of telling it from each file
+  --rasa-version V   Hold Rasa skills to release 3.20, 3.21 or 3.23
+  --verbose          Show every note, and not only the first few of each sort
   --schema-only      Give only the verdict of the JSON Schema
   --config FILE      Use this configuration, instead of the nearest capsift.config.json
   --stdin-path PATH  The path that standard input stands for
@@ -37,21 +41,21 @@ Checks files, and all that capsift knows in folders. The default is the current 
       strict: { type: "boolean" },
       format: { type: "string" },
       kind: { type: "string" },
-      "schema-only": { type: "boolean" },
+      "rasa-version": { type: "string" }, verbose: { type: "boolean" }, "schema-only": { type: "boolean" },
       config: { type: "string" },
       "stdin-path": { type: "string" },
     });
     const format = oneOf("format", values.format ?? "pretty", Object.keys(FORMATS) as (keyof typeof FORMATS)[]);
     const kind = values.kind === undefined ? undefined : oneOf("kind", values.kind, listKinds());
-    const stdinPath = positionals.includes("-") ? (values["stdin-path"] ?? "<stdin>") : undefined;
+    const release = values["rasa-version"];
+ const stdinPath = positionals.includes("-") ? (values["stdin-path"] ?? "<stdin>") : undefined;
     if (stdinPath === undefined && values["stdin-path"] !== undefined) {
       throw new UsageError('--stdin-path needs "-" among the paths.');
     }
 
     const paths = positionals.length === 0 ? ["."] : positionals.map((path) => (path === "-" && stdinPath) || path);
     const result = await checkPaths(paths, {
-      kind,
-      fix: values.fix,
+      kind, rasaVersion: release === undefined ? undefined : oneOf("rasa-version", release, RASA_VERSIONS), fix: values.fix,
       strict: values.strict,
       schemaOnly: values["schema-only"],
       config: values.config,
@@ -62,7 +66,7 @@ Checks files, and all that capsift knows in folders. The default is the current 
     // Of an input past the limit only the start was read, and printing that would lose the rest.
     if (fixedInput !== undefined && fixedInput.length < MOST_BYTES) process.stdout.write(fixedInput);
     const output = fixedInput === undefined ? process.stdout : process.stderr;
-    output.write(FORMATS[format](result, wantsColor(output)));
+    output.write(FORMATS[format](result, { color: wantsColor(output), verbose: values.verbose }));
 
     if (paths.some((path) => path !== stdinPath && !existsSync(path))) return Exit.CouldNotRun;
     return result.valid ? Exit.Well : Exit.Findings;

@@ -3,11 +3,13 @@ import { check } from "./check.js";
 import { type Command, Exit, UsageError } from "./command.js";
 import { explainRule } from "./explain.js";
 import { printable } from "./terminal.js";
+import { verify } from "./verify.js";
 import { version } from "./version.js";
 
 const COMMANDS = new Map<string, Command>([
   ["check", check],
   ["explain", explainRule],
+ ["verify", verify],
 ]);
 
 const HELP = `capsift checks the files that describe what an AI agent may load.

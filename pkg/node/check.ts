@@ -1,8 +1,8 @@
-import { statSync } from "node:fs";
-import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { readdirSync, type Stats, statSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { Project, verifyOptions } from "#engine";
 import { type Source, toBytes } from "../boundary.js";
-import type { FileReport, Options, ProjectReport } from "../generated/types.js";
+import type { FileReport, Options, ProjectReport, Question } from "../generated/types.js";
 import { fix } from "../index.js";
 import { findConfig, type LoadedConfig, loadConfig } from "./config.js";
 import { causeOf, readDocument, replaceFile } from "./files.js";
@@ -25,11 +25,11 @@ export interface CheckResult extends ProjectReport {
 }
 
 interface File {
-  /** Where it is on disk, unless its text was given. */
-  location: string | undefined;
   source: Source;
   options: Options;
   isNamed: boolean;
+  /** The path that its text was given under, if it is not the one on disk. */
+  override?: string;
 }
 
 /** Checks files, and all that capsift knows in folders. A file that cannot be read gets a report that says so. */
@@ -40,18 +40,30 @@ export async function checkPaths(paths: string[], options: CheckOptions = {}): P
   const check = new Check(engineOptions, config === undefined ? undefined : loadConfig(resolve(config)));
   try {
     for (const path of paths) check.addPath(path, Object.hasOwn(overrides, path) ? overrides[path] : undefined);
-    let result = check.run();
-    const fixed = shouldFix ? await check.fixAll(result.reports) : 0;
-    if (shouldFix) result = check.run();
-    return { ...result, fixed, sources: new Map([...check.files].map(([path, file]) => [path, file.source])) };
+    const fixed = shouldFix ? await check.fixAll(check.run().reports) : 0;
+    const { valid, reports } = check.run();
+
+    const absolute = paths.filter((path) => isAbsolute(path)).map((path) => resolve(path));
+    const sources = new Map<string, Source>();
+    for (const report of reports) {
+      const location = resolve(report.path);
+      const file = check.files.get(location);
+      const wasGivenAbsolute = absolute.some((given) => join(location, sep).startsWith(join(given, sep)));
+      report.path = file?.override ?? (wasGivenAbsolute ? location : relative(".", location) || ".").replaceAll(sep, "/");
+      sources.set(report.path, file?.source ?? check.supplied.get(location) ?? "");
+    }
+    return { valid, reports, fixed, sources };
   } finally {
     check.project.free();
   }
 }
 
+/** Every path in here is absolute, since some rules read the names of the folders above a file. */
 class Check {
   readonly project = new Project();
   readonly files = new Map<string, File>();
+  /** What was read only because the engine asked for it. */
+  readonly supplied = new Map<string, Source>();
 
   constructor(
     private readonly options: Options,
@@ -60,21 +72,24 @@ class Check {
 
   addPath(given: string, text: Source | undefined): void {
     const location = resolve(given);
-    const show = (path: string) => (isAbsolute(given) ? path : relative(".", path) || ".").replaceAll(sep, "/");
-    if (text === undefined && isFolder(location)) {
+    if (text === undefined && statsOf(location)?.isDirectory()) {
       for (const { path, config, error } of walk(location, this.config)) {
-        if (error) this.project.addUnreadable(show(path), `This folder cannot be read: ${causeOf(error)}`);
-        else if (Project.wants(path) && !this.files.has(show(path))) this.read(show(path), path, config, false);
+        if (error) this.project.addUnreadable(path, `This folder cannot be read: ${causeOf(error)}`);
+        else if (Project.wants(path) && !this.files.has(path)) this.read(path, config, false);
       }
       return;
     }
     const config = this.config ?? findConfig(dirname(location));
-    if (text === undefined) this.read(show(location), location, config, true);
-    else this.add(given, { location: undefined, source: text, options: this.optionsUnder(config), isNamed: true });
+    if (text === undefined) this.read(location, config, true);
+    else this.add(location, { source: text, options: this.optionsUnder(config), isNamed: true, override: given });
   }
 
   run(): ProjectReport {
-    return JSON.parse(this.project.check());
+    for (;;) {
+      const questions: Question[] = JSON.parse(this.project.questions());
+      if (questions.length === 0) return JSON.parse(this.project.check());
+      for (const question of questions) this.answer(question);
+    }
   }
 
   /** Returns how many fixes were made. */
@@ -84,9 +99,9 @@ class Check {
       const file = this.files.get(path);
       // A file of no known kind may be another tool's, which allows what we would mend.
       if (!file || !kind || !diagnostics.some((diagnostic) => diagnostic.fix?.safe)) continue;
-      const { text, applied } = fix(file.source, { ...file.options, path });
+      const { text, applied } = fix(file.source, { ...file.options, path, kind });
       try {
-        if (file.location) await replaceFile(file.location, text);
+        if (file.override === undefined) await replaceFile(path, text);
       } catch (error) {
         this.project.addUnreadable(path, `The fixes cannot be saved: ${causeOf(error)}`);
         continue;
@@ -97,15 +112,15 @@ class Check {
     return count;
   }
 
-  private read(path: string, location: string, config: LoadedConfig | undefined, isNamed: boolean): void {
+  private read(path: string, config: LoadedConfig | undefined, isNamed: boolean): void {
     let source: Uint8Array;
     try {
-      source = readDocument(location);
+      source = readDocument(path);
     } catch (error) {
       this.project.addUnreadable(path, `This file cannot be read: ${causeOf(error)}`);
       return;
     }
-    this.add(path, { location, source, options: this.optionsUnder(config), isNamed });
+    this.add(path, { source, options: this.optionsUnder(config), isNamed });
   }
 
   private add(path: string, file: File): void {
@@ -114,16 +129,36 @@ class Check {
     }
   }
 
+  /** What cannot be read is still there, which is all that the engine learns of it. */
+  private answer({ path, needsContent }: Question): void {
+    const stats = isAbsolute(path) ? statsOf(path) : undefined;
+    if (stats?.isDirectory()) {
+      this.project.supplyFolder(path);
+      for (const entry of attempt(() => readdirSync(path, { withFileTypes: true })) ?? []) {
+        const inner = join(path, entry.name);
+        if (entry.isDirectory() || (entry.isSymbolicLink() && statsOf(inner)?.isDirectory())) this.project.supplyFolder(inner);
+      }
+    } else if (stats) {
+      const source = needsContent && stats.isFile() ? attempt(() => readDocument(path)) : undefined;
+      this.project.supplyFile(path, source);
+      if (source) this.supplied.set(resolve(path), source);
+    }
+  }
+
   private optionsUnder(config: LoadedConfig | undefined): Options {
-    const { strict = config?.strict, rules } = this.options;
-    return { ...this.options, strict, rules: { ...config?.rules, ...rules } };
+    const { strict = config?.strict, rasaVersion = config?.rasaVersion, rules } = this.options;
+    return { ...this.options, strict, rasaVersion, rules: { ...config?.rules, ...rules } };
   }
 }
 
-function isFolder(path: string): boolean {
+function statsOf(path: string): Stats | undefined {
+  return attempt(() => statSync(path, { throwIfNoEntry: false }));
+}
+
+function attempt<T>(action: () => T): T | undefined {
   try {
-    return statSync(path).isDirectory();
+    return action();
   } catch {
-    return false;
+    return undefined;
   }
 }

@@ -2,3 +2,4 @@
 
 export { type CheckOptions, type CheckResult, checkPaths } from "./check.js";
 export { ConfigError } from "./config.js";
+export { type Progress, type VerifyDirOptions, type VerifyDirResult, verifyDir } from "./verify.js";

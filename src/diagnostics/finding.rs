@@ -57,6 +57,17 @@ pub enum Edit {
     Source(Span, String),
 }
 
+impl Edit {
+    pub fn replacing(place: Place, text: &str) -> Self {
+        match place {
+            Place::Value(id) => Self::Text(id, text.into()),
+            Place::Key(id) => Self::Key(id, text.into()),
+            Place::Within(id, span) => Self::Within(id, span, text.into()),
+            Place::Source(span) => Self::Source(span, text.into()),
+        }
+    }
+}
+
 impl Finding {
     #[cold]
     #[inline(never)]
@@ -125,12 +136,7 @@ impl Finding {
     #[cold]
     #[inline(never)]
     pub fn replace_with(self, text: &str, is_safe: bool) -> Self {
-        let edit = match self.place.clone() {
-            Place::Value(id) => Edit::Text(id, text.into()),
-            Place::Key(id) => Edit::Key(id, text.into()),
-            Place::Within(id, span) => Edit::Within(id, span, text.into()),
-            Place::Source(span) => Edit::Source(span, text.into()),
-        };
+        let edit = Edit::replacing(self.place.clone(), text);
         self.repair(format!("Change to {}", quote(text)), is_safe, vec![edit])
     }
 

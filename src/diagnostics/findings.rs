@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Finding, Severity};
 use crate::codes::TOO_MANY_DIAGNOSTICS;
+use crate::limits::MAX_DIAGNOSTICS;
 use crate::text::phrase::count;
 
 /// What a caller makes of a rule.
@@ -66,14 +67,16 @@ impl<'a> Findings<'a> {
     pub fn insist(&mut self, finding: Finding) {
         let rank = finding.severity as usize;
         self.counts[rank] += 1;
-        if self.kept[rank].len() < self.limit {
+        // A pass of fixes keeps far more than a report does, and needs only those that it can apply.
+        let is_fixable = finding.repair.as_ref().is_some_and(|repair| repair.is_safe);
+        if self.kept[rank].len() < if is_fixable { self.limit } else { self.limit.min(MAX_DIAGNOSTICS) } {
             self.kept[rank].push(finding);
         }
     }
 
     /// Whether so much has been found that more is not worth the search for a suggestion.
     pub fn is_full(&self) -> bool {
-        self.counts.iter().sum::<usize>() >= self.limit
+        self.counts.iter().sum::<usize>() >= self.limit.min(MAX_DIAGNOSTICS)
     }
 
     pub fn is_empty(&self) -> bool {

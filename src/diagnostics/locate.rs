@@ -6,8 +6,15 @@ use crate::index::sort_by_number;
 use crate::text::Span;
 use crate::text::lines::Lines;
 
+/// Where a string is not written as its value, finding a part of it takes a scan. Past this offset
+/// the whole string stands for the part.
+pub const FARTHEST_PART: usize = 16 * 1024;
+
 /// What differs between the syntaxes that a document can be written in.
 pub trait Notation {
+    /// What stands for a list or an object that has no key.
+    fn opening(&self, source: &str, value: Span) -> Span;
+
     /// Where part of a string's value is written.
     fn span_within(&self, source: &str, layout: &Layout, string: NodeId, part: Span) -> Span;
 
@@ -68,8 +75,12 @@ impl<'a> Locator<'a> {
             Place::Value(id) => {
                 let spans = self.layout.spans(id);
                 let has_children = self.layout.document().node(id).children().next().is_some();
-                let opening = spans.value().start..spans.value().start + 1;
-                if has_children { spans.key().unwrap_or(opening) } else { spans.value() }
+                let is_document = id == NodeId::ROOT || self.layout.is_a_later_tree(id);
+                match spans.key() {
+                    Some(key) if has_children || spans.value().is_empty() => key,
+                    None if has_children || is_document => self.notation.opening(self.source, spans.value()),
+                    _ => spans.value(),
+                }
             }
             Place::Key(id) => self.layout.spans(id).key().unwrap_or_else(|| self.span(&Place::Value(id))),
             Place::Within(id, ref part) => {

@@ -9,7 +9,7 @@ mod rule;
 
 pub use finding::{Edit, Finding, Place, Repair};
 pub use findings::{Findings, Level, Severities};
-pub use locate::{Locator, Notation};
+pub use locate::{FARTHEST_PART, Locator, Notation};
 pub use report::{Diagnostic, Fix, Position, Range, Related, Report, Severity, TextEdit};
 pub use rule::Rule;
 pub(crate) use rule::rules;

@@ -48,10 +48,33 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Forgets all but the first nodes, which must be whole trees.
+    pub fn truncate(&mut self, length: usize) {
+        self.slots.truncate(length);
+        while self.repeated_keys.pop_if(|(earlier, _)| earlier.index() >= length).is_some() {}
+    }
+
+    pub fn value(&self, id: NodeId) -> Value<'a> {
+        self.slots[id.index()].value
+    }
+
+    /// The children of a closed node, with their keys.
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = (NodeId, Option<&'a str>)> {
+        let end = id.index() + self.slots[id.index()].size as usize;
+        self.children_so_far(id).take_while(move |(child, _)| child.index() < end)
+    }
+
+    /// The children of the innermost node that is still open.
+    pub fn children_so_far(&self, id: NodeId) -> impl Iterator<Item = (NodeId, Option<&'a str>)> {
+        let kept =
+            siblings(&self.slots[id.index() + 1..]).filter(|child| child.marks.get() & mark::REPLACED == 0);
+        kept.map(|child| (id_of(child, &self.slots), child.key))
+    }
+
     pub fn finish(self) -> Document<'a> {
         let Self { slots, repeated_keys, is_plain } = self;
         let mut root_shortcuts = [0; ROOT_SHORTCUTS];
-        for member in siblings(slots.get(1..).unwrap_or_default()) {
+        for member in siblings(slots.first().map_or(&[], |root| &slots[1..root.size as usize])) {
             let shortcut = &mut root_shortcuts[usize::from(member.key_tag) % ROOT_SHORTCUTS];
             if *shortcut == 0 {
                 *shortcut = id_of(member, &slots).0;

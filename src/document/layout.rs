@@ -1,4 +1,5 @@
 use super::{Document, NodeId};
+use crate::limits::MAX_POINTER_BYTES;
 use crate::text::Span;
 
 /// Where one node stands in the text.
@@ -83,6 +84,11 @@ impl<'a> Layout<'a> {
         (end_of(id) < end_of(self.parent(id))).then_some(NodeId(end_of(id)))
     }
 
+    /// Whether the node is the top of one of the trees that follow the root's.
+    pub fn is_a_later_tree(&self, id: NodeId) -> bool {
+        self.parent(id) == NodeId::ROOT && id.0 >= self.document.slots[0].size
+    }
+
     /// The innermost node that holds `offset`.
     pub fn node_at(&self, offset: usize) -> NodeId {
         let started = self.spans.partition_point(|spans| spans.whole().start <= offset);
@@ -93,16 +99,19 @@ impl<'a> Layout<'a> {
         id
     }
 
-    /// The JSON Pointer (RFC 6901) to a node.
+    /// The JSON Pointer (RFC 6901) to a node or, if that is too long, to the nearest one above it.
     pub fn pointer(&self, id: NodeId) -> String {
-        if id == NodeId::ROOT {
-            return String::new();
-        }
-        let mut pointer = self.pointer(self.parent(id));
-        pointer.push('/');
-        match self.document.node(id).key() {
-            Some(key) => pointer += &key.replace('~', "~0").replace('/', "~1"),
-            None => pointer += &self.links[id.index()].position.to_string(),
+        let path: Vec<NodeId> =
+            std::iter::successors(Some(id), |&id| (id != NodeId::ROOT).then(|| self.parent(id)))
+                .take_while(|&id| id != NodeId::ROOT)
+                .collect();
+        let mut pointer = String::new();
+        for id in path.into_iter().rev() {
+            match self.document.node(id).key() {
+                Some(key) if pointer.len() + key.len() > MAX_POINTER_BYTES => break,
+                Some(key) => pointer += &format!("/{}", key.replace('~', "~0").replace('/', "~1")),
+                None => pointer += &format!("/{}", self.links[id.index()].position),
+            }
         }
         pointer
     }

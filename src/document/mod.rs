@@ -32,6 +32,8 @@ pub enum Value<'a> {
     Boolean(bool),
     Number(f64),
     Text(&'a str),
+    /// Only YAML 1.1 has these.
+    Date,
     List,
     Object,
 }
@@ -43,6 +45,7 @@ impl Value<'_> {
             Self::Boolean(_) => "a boolean",
             Self::Number(_) => "a number",
             Self::Text(_) => "a string",
+            Self::Date => "a date",
             Self::List => "an array",
             Self::Object => "an object",
         }

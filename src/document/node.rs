@@ -77,6 +77,12 @@ impl<'a> Node<'a> {
         })
     }
 
+    /// Whether this is a member or an item of the root.
+    pub fn is_in_root(self) -> bool {
+        let root = self.document.node(NodeId::ROOT);
+        root.all_children().take(1000).any(|child| child.id() == self.id())
+    }
+
     /// Whether the whole document is known to hide no character.
     pub fn is_in_plain_document(self) -> bool {
         self.document.is_plain
@@ -93,7 +99,7 @@ impl<'a> Node<'a> {
     fn find(self, key: &str, tag: u16) -> Option<&'a Slot<'a>> {
         let candidates = match (self.id(), self.document.root_shortcuts[usize::from(tag) % ROOT_SHORTCUTS]) {
             (NodeId::ROOT, 0) => &[],
-            (NodeId::ROOT, first) => &self.document.slots[first as usize..],
+            (NodeId::ROOT, first) => &self.subtree()[first as usize..],
             _ => &self.subtree()[1..],
         };
         let is_it = |slot: &&Slot| {
@@ -236,6 +242,7 @@ impl<'a> Node<'a> {
         let write_text = |out: &mut String, text: &str| write!(out, "{}'{text}", text.len());
         _ = match self.value() {
             Value::Null => write!(out, "n"),
+            Value::Date => write!(out, "d{};", self.id().index()),
             Value::Boolean(flag) => write!(out, "{flag}"),
             // Adding zero turns -0 into 0.
             Value::Number(number) => write!(out, "#{:x};", (number + 0.0).to_bits()),

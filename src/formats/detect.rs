@@ -5,6 +5,7 @@
 //! change its kind.
 
 use super::Kind;
+use crate::Origin;
 use crate::document::{Node, Value};
 use crate::paths::{file_name, parent};
 use crate::schema::{Schema, Shape, compiled};
@@ -38,31 +39,62 @@ const SCHEMA_ADDRESSES: [(&str, Kind); 16] = [
     ("sift-install-response.schema.json", Kind::SiftInstallResponse),
 ];
 
-/// `root` is as much as could be read, which is all of it if `is_whole`.
-pub fn detect(root: Option<Node>, path: &str, is_whole: bool) -> Detected {
+/// Keys that hardly any other JSON has, for a text too broken to have a tree.
+const TELLING_TEXT: [(&[&str], Kind); 10] = [
+    (&["\"adcap\""], Kind::Capability),
+    (&["\"cli\": \"pi\""], Kind::AgentSpec),
+    (&["\"cli\":\"pi\""], Kind::AgentSpec),
+    (&["\"harness\": \"pi\""], Kind::AgentSpec),
+    (&["\"hub_id\"", "\"installed_path\""], Kind::SkillsLock),
+    (&["\"hub_id\"", "\"generated_at\""], Kind::HubIndex),
+    (&["\"sourceType\"", "\"skills\"", "Hash\""], Kind::VercelLock),
+    (&["\"plan_id\"", "\"artifacts\""], Kind::SiftManifest),
+    (&["\"plan_id\"", "\"artifact_ids\""], Kind::SiftInstallRequest),
+    (&["\"steps\"", "\"artifact_id\""], Kind::SiftInstallResponse),
+];
+
+/// `broken` is the text if it could not be read to its end, and `root` then as much as could be. A
+/// file that was named is taken for ours on less evidence than one that was found.
+pub fn detect(root: Option<Node>, path: &str, broken: Option<&str>, origin: Origin) -> Detected {
     let name = file_name(path);
     if name.ends_with("apm.lock.yaml") || name == "apm.lock" {
         return Detected::Foreign("a lock of the APM package manager");
     }
     let is_spec_path = name == "agent.json" || file_name(parent(path)) == "agents" && name.ends_with(".json");
-    let named = kind_by_name(name);
-    let Some(root) = root.filter(|root| root.is_object()) else {
-        return named
-            .or((is_spec_path && !is_whole).then_some(Kind::AgentSpec))
-            .map_or(Detected::Unknown, Detected::Kind);
+    let root = root.filter(|root| root.is_object());
+    let by_content = root.and_then(|root| {
+        let by_keys = || {
+            kind_by_keys(root)
+                .or_else(|| (origin == Origin::Named).then(|| kind_by_hints(root, is_spec_path))?)
+        };
+        kind_by_schema(root).or_else(by_keys)
+    });
+    let by_text = |text: &str| {
+        TELLING_TEXT
+            .iter()
+            .find(|(parts, _)| parts.iter().all(|part| text.contains(part)))
+            .map(|&(_, kind)| kind)
     };
-    if let Some(kind) = kind_by_schema(root).or_else(|| kind_by_keys(root, is_spec_path)) {
+    if let Some(kind) = by_content.or_else(|| by_text(broken?)) {
         return Detected::Kind(kind);
     }
-    match named {
-        Some(kind) if !is_whole || could_be(root, kind) => Detected::Kind(kind),
-        Some(Kind::Capability) => Detected::Foreign("another tool's capability file"),
-        Some(_) => Detected::Foreign("another tool's skills lock"),
-        None if is_spec_path && !is_whole && mostly_fits(root, &compiled::ALINEO_SPEC) => {
+    match (kind_by_name(name), root) {
+        (Some(kind), _) if broken.is_some() || root.is_none_or(|root| could_be(root, kind)) => {
+            Detected::Kind(kind)
+        }
+        (Some(Kind::Capability), _) => Detected::Foreign("another tool's capability file"),
+        (Some(_), _) => Detected::Foreign("another tool's skills lock"),
+        (None, _)
+            if is_spec_path
+                && broken.is_some()
+                && root.is_none_or(|root| mostly_fits(root, &compiled::ALINEO_SPEC)) =>
+        {
             Detected::Kind(Kind::AgentSpec)
         }
-        None if is_entries_index(root) => Detected::Foreign("a hub index in the \"entries\" layout"),
-        None => Detected::Unknown,
+        (None, Some(root)) if is_entries_index(root) => {
+            Detected::Foreign("a hub index in the \"entries\" layout")
+        }
+        (None, _) => Detected::Unknown,
     }
 }
 
@@ -96,10 +128,12 @@ fn kind_by_schema(root: Node) -> Option<Kind> {
     let address = root.str("$schema")?.trim_end_matches('#');
     let ends_with =
         |end: &str| address.strip_suffix(end).is_some_and(|start| start.is_empty() || start.ends_with('/'));
-    SCHEMA_ADDRESSES.iter().find(|(end, _)| ends_with(end)).map(|&(_, kind)| kind)
+    let &(end, kind) = SCHEMA_ADDRESSES.iter().find(|(end, _)| ends_with(end))?;
+    // Others publish schemas under such plain file names too.
+    (end.contains('/') || !address.contains("://") || address.contains("/capsift")).then_some(kind)
 }
 
-fn kind_by_keys(root: Node, is_spec_path: bool) -> Option<Kind> {
+fn kind_by_keys(root: Node) -> Option<Kind> {
     if root.has("adcap") {
         return Some(Kind::Capability);
     }
@@ -113,18 +147,31 @@ fn kind_by_keys(root: Node, is_spec_path: bool) -> Option<Kind> {
         (has_its_mark && mostly_fits(root, kind.format().schema)).then_some(kind)
     };
     lock_by_entries(root)
-        .or_else(|| is_agent_spec(root, is_spec_path).then_some(Kind::AgentSpec))
+        .or_else(|| is_agent_spec(root).then_some(Kind::AgentSpec))
         .or_else(|| fitting(Kind::Capability, root.has("publisher") && root.has("summary") && root.has("id")))
         .or_else(|| fitting(Kind::HubIndex, root.has("hub_id") || items_have("skills", "git_url")))
         .or_else(|| {
             (root.has("plan_id") && has_any(&["artifacts", "truncated"])).then_some(Kind::SiftManifest)
         })
         .or_else(|| fitting(Kind::SiftManifest, items_have("artifacts", "tokens_est")))
-        .or_else(|| fitting(Kind::SiftInstallRequest, has_any(&["plan_id", "artifact_ids"])))
+        .or_else(|| {
+            fitting(
+                Kind::SiftInstallRequest,
+                root.has("artifact_ids") && root.children().count() > 1
+                    || root.has("plan_id") && root.has("host"),
+            )
+        })
         .or_else(|| {
             (items_have("steps", "artifact_id") || only_has("steps")).then_some(Kind::SiftInstallResponse)
         })
-        .or_else(|| fitting(Kind::SiftRequest, has_any(&["intent", "budget_tokens", "min_trust"])))
+        .or_else(|| {
+            fitting(
+                Kind::SiftRequest,
+                has_any(&["budget_tokens", "min_trust"])
+                    || root.has("intent") && has_any(&["stack", "host", "types"])
+                    || root.str("intent").is_some_and(|plan| plan.contains(' ')),
+            )
+        })
         .or_else(|| (root.str("version") == Some("1.0") && has_no_entries(root)).then_some(Kind::SkillsLock))
         .or_else(|| {
             (matches!(version_number(root), Some(1.0 | 3.0)) && has_no_entries(root))
@@ -132,22 +179,39 @@ fn kind_by_keys(root: Node, is_spec_path: bool) -> Option<Kind> {
         })
 }
 
-fn is_agent_spec(root: Node, is_spec_path: bool) -> bool {
+fn is_agent_spec(root: Node) -> bool {
     let program = root.member("cli").or_else(|| root.member("harness"));
     let program_name = program.and_then(|program| program.as_str().or_else(|| program.str("id")));
     if program_name == Some("pi") {
         return true;
     }
-    let has_spec_key =
-        || ["cliVersion", "harnessVersion", "setup", "spawnDepth"].iter().any(|key| root.has(key));
-    let has_limits = || root.get("resources").is_some_and(|limits| limits.has("cpu"));
-    let has_misspelt_cli = || root.children().any(|member| member.as_str() == Some("pi"));
-    let is_likely =
-        program_name.is_some() || root.has("name") && (has_spec_key() || has_limits() || has_misspelt_cli());
+    let has_steps = || root.each("setup").any(|step| step.has("run"));
+    let has_limits =
+        || root.get("resources").is_some_and(|limits| limits.str("cpu").is_some()) && root.has("model");
+    let is_misspelt_program = |member: Node| {
+        member.as_str() == Some("pi")
+            && member.key().is_some_and(|key| spelling::guess(key, ["cli", "harness"]).is_some())
+    };
+    let is_likely = program_name.is_some_and(|name| name.len() <= 16 && !name.contains(['/', '.']))
+        || root.has("name")
+            && (["cliVersion", "harnessVersion", "spawnDepth"].iter().any(|key| root.has(key))
+                || has_steps()
+                || has_limits())
+        || root.children().take(64).any(is_misspelt_program);
     is_likely && mostly_fits(root, &compiled::ALINEO_SPEC)
-        || is_spec_path
-            && root.has("name")
-            && count_fitting(root, &compiled::AGENT_SPEC) == root.children().count()
+}
+
+/// Signs that would be too weak in a walk.
+fn kind_by_hints(root: Node, is_spec_path: bool) -> Option<Kind> {
+    let hints = [
+        (Kind::AgentSpec, root.has("cli") || is_spec_path && root.has("name")),
+        (Kind::SiftInstallRequest, root.has("plan_id") || root.has("artifact_ids")),
+        (Kind::SiftRequest, root.has("intent")),
+    ];
+    hints
+        .into_iter()
+        .find(|&(kind, is_hinted)| is_hinted && mostly_fits(root, kind.format().schema))
+        .map(|(kind, _)| kind)
 }
 
 fn lock_by_entries(root: Node) -> Option<Kind> {

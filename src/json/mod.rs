@@ -12,11 +12,9 @@ mod tokens;
 mod tolerant;
 
 use bumpalo::Bump;
-#[cfg(target_family = "wasm")]
-pub use tolerant::too_deep;
 
-use crate::diagnostics::{Diagnostic, Edit, Finding, Findings, Locator, Place};
-use crate::document::{Builder, Document, Layout, Spans};
+use crate::diagnostics::{Diagnostic, Edit, Finding, Findings, Locator, Place, Severities};
+use crate::document::{Builder, Document, Layout, Node, Spans};
 use crate::text::phrase::quote;
 use crate::text::{BOM, lines};
 
@@ -36,6 +34,13 @@ pub fn read<'a>(source: &'a str, arena: &'a Bump, slips: &mut Findings) -> (Json
     let (document, spans, fault) = tolerant::read(source, arena, &mut |slip| slips.add(slip));
     let fault = fault.map(|fault| conflict_markers(source).unwrap_or(fault));
     (Json { source, document, spans: Some(spans) }, fault)
+}
+
+/// Looks at a document that is reported on elsewhere. `None` if it cannot be read.
+pub fn peek<T>(source: &[u8], look: impl FnOnce(Node) -> T) -> Option<T> {
+    let (text, arena) = (crate::source::decode(source).0, Bump::new());
+    let (json, fault) = read(&text, &arena, &mut Findings::new(Severities::DEFAULT, 0));
+    json.document.root().filter(|_| fault.is_none()).map(look)
 }
 
 impl<'a> Json<'a> {
@@ -70,12 +75,17 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// Where each node stands, in the order of the nodes.
+    pub fn spans(&self) -> Vec<Spans> {
+        self.spans.clone().unwrap_or_else(|| spans::of_valid(self.source, &self.document))
+    }
+
     pub fn diagnostics(&self, findings: Findings) -> Vec<Diagnostic> {
         if findings.is_empty() {
             return Vec::new();
         }
-        let spans = self.spans.clone().unwrap_or_else(|| spans::of_valid(self.source, &self.document));
-        Locator::new(self.source, Layout::new(&self.document, spans), &notation::JsonNotation)
+
+        Locator::new(self.source, Layout::new(&self.document, self.spans()), &notation::JsonNotation)
             .diagnostics(findings)
     }
 }

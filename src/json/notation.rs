@@ -1,19 +1,26 @@
 //! Edits JSON text in place, so that the rest of the author's layout stays.
 
 use super::strings::hex_unit;
-use crate::diagnostics::{Edit, Notation};
+use crate::diagnostics::{Edit, FARTHEST_PART, Notation};
 use crate::document::{Layout, NodeId, Value};
 use crate::text::Span;
 
 pub struct JsonNotation;
 
 impl Notation for JsonNotation {
+    fn opening(&self, source: &str, value: Span) -> Span {
+        if source[value.clone()].starts_with(['{', '[']) { value.start..value.start + 1 } else { value }
+    }
+
     fn span_within(&self, source: &str, layout: &Layout, string: NodeId, part: Span) -> Span {
         let whole = layout.spans(string).value();
         let Some(written) = source[whole.clone()].strip_prefix('"') else { return whole };
         let Value::Text(text) = layout.document().node(string).value() else { return whole };
         let (Some(before), Some(inside)) = (text.get(..part.start), text.get(part)) else { return whole };
         let has_escapes = written.len() != text.len() + 1;
+        if has_escapes && before.len() > FARTHEST_PART {
+            return whole;
+        }
         let length = |from: usize, text: &str| {
             if has_escapes { written_length(&written[from..], text) } else { text.len() }
         };

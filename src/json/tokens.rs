@@ -109,6 +109,13 @@ impl<'a, 's> Tokens<'a, 's> {
             '/' if rest.starts_with("/*") => {
                 return Err(codes::SYNTAX.at(start..start + 2, "This comment is never closed"));
             }
+            '`' if rest.starts_with("```") => {
+                let finding = codes::SYNTAX.at(
+                    start..line_end(self.source, start),
+                    "This is a Markdown code fence, and not part of the JSON",
+                );
+                return Err(finding.help("Remove the fence lines from both ends."));
+            }
             '\0' => {
                 let finding = ENCODING
                     .at(

@@ -4,10 +4,10 @@ use bumpalo::Bump;
 
 use super::codes;
 use super::tokens::{Token, Tokens};
-use crate::codes::{EMPTY, TOO_DEEP};
 use crate::diagnostics::{Edit, Finding};
 use crate::document::{Builder, Document, NodeId, Spans, Value};
 use crate::limits::MAX_NESTING;
+use crate::source::{empty, too_deep};
 use crate::text::Span;
 use crate::text::phrase::quote;
 
@@ -29,10 +29,6 @@ pub fn read<'a>(
     (reader.builder.finish(), reader.spans, fault)
 }
 
-pub fn too_deep(span: Span) -> Finding {
-    TOO_DEEP.at(span, format!("Values are nested more than {MAX_NESTING} deep, which is the limit"))
-}
-
 /// Each `Err` here is a fault after which the reading cannot go on.
 struct Reader<'a, 's> {
     tokens: Tokens<'a, 's>,
@@ -50,7 +46,7 @@ impl<'a> Reader<'a, '_> {
     fn document(&mut self) -> Result<(), Finding> {
         self.advance()?;
         if self.token == Token::End {
-            return Err(EMPTY.at(0..0, "The file is empty").help("Write the document, or delete the file."));
+            return Err(empty());
         }
         self.value(None, 0)?;
         if self.token == Token::End {

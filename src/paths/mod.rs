@@ -19,3 +19,8 @@ pub fn parent(path: &str) -> &str {
 pub fn has_drive(path: &str) -> bool {
     matches!(path.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic())
 }
+
+/// `folder` may be empty.
+pub fn join(folder: &str, path: &str) -> String {
+    if folder.is_empty() { path.into() } else { format!("{folder}/{path}") }
+}

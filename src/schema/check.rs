@@ -61,7 +61,7 @@ impl<'f, 's> Checker<'f, 's> {
             (Shape::Object(shape), Value::Object) => return self.object(node, schema, shape),
             (Shape::List(shape), Value::List) => return self.list(node, parent, shape),
             (Shape::Either(branches), _) => return self.either(node, parent, schema, branches),
-            (Shape::Any, _) | (Shape::Boolean, Value::Boolean(_)) => true,
+            (Shape::Any, _) | (Shape::Null, Value::Null) | (Shape::Boolean, Value::Boolean(_)) => true,
             _ => false,
         };
         if !is_fine {
@@ -73,7 +73,11 @@ impl<'f, 's> Checker<'f, 's> {
     fn either(&mut self, node: Node, parent: Node, schema: &'static Schema, branches: &[&'static Schema]) {
         match branches.iter().find(|branch| branch.has_type_of(node.value())) {
             Some(branch) => self.value(node, parent, branch),
-            None => self.refuse(node, parent, schema),
+            // Null only says that the key may be left blank, and is no help as an alternative.
+            None => match branches {
+                [only, Schema { shape: Shape::Null, .. }] => self.refuse(node, parent, only),
+                _ => self.refuse(node, parent, schema),
+            },
         }
     }
 
@@ -96,7 +100,7 @@ impl<'f, 's> Checker<'f, 's> {
 
     #[cold]
     fn unknown_choice(&mut self, node: Node, parent: Node, text: &str, choices: &'static [&'static str]) {
-        let guess = spelling::guess(text, choices.iter().copied());
+        let guess = guess_choice(text, choices);
         let guess = guess.map(|guess| spelling::Guess {
             is_sure: guess.is_sure && same_digits(text, guess.word),
             ..guess
@@ -149,6 +153,9 @@ impl<'f, 's> Checker<'f, 's> {
 
     #[inline(never)]
     fn object(&mut self, object: Node, schema: &'static Schema, shape: &'static ObjectShape) {
+        if shape.is_single && object.children().count() != 1 {
+            return self.reject(object, wording::not_single(object, schema));
+        }
         let mut present = 0_u64;
         let mut has_strays = false;
         let mut next = 0;
@@ -184,8 +191,7 @@ impl<'f, 's> Checker<'f, 's> {
                 Some(wording::bad_text(Place::key(member), &subject(), key, keys))
             }
             Some(Shape::Choice(choices)) if !choices.contains(&key) => {
-                let guess =
-                    spelling::guess(key, choices.iter().copied()).filter(|guess| !object.has(guess.word));
+                let guess = guess_choice(key, choices).filter(|guess| !object.has(guess.word));
                 let guess = guess.map(|guess| spelling::Guess { is_sure: false, ..guess });
                 Some(wording::unknown_choice(Place::key(member), &subject(), key, choices, guess))
             }
@@ -199,6 +205,19 @@ impl<'f, 's> Checker<'f, 's> {
             self.value(member, object, values);
         }
     }
+}
+
+/// Other names for a platform are nearer in spelling to the wrong one.
+fn guess_choice(text: &str, choices: &'static [&'static str]) -> Option<spelling::Guess<'static>> {
+    const OTHER_NAMES: [(&str, &str); 5] = [
+        ("amd64", "x64"),
+        ("x86_64", "x64"),
+        ("aarch64", "arm64"),
+        ("macos", "darwin"),
+        ("windows", "win32"),
+    ];
+    let renamed = OTHER_NAMES.iter().fold(text.to_owned(), |text, (theirs, ours)| text.replace(theirs, ours));
+    spelling::guess(&renamed, choices.iter().copied())
 }
 
 /// "1.1" is one slip from "1.0", and no misspelling of it.

@@ -1,13 +1,13 @@
 crate::diagnostics::rules! {
     MISSING_KEY "schema/missing-key" Error
     "A required key is missing."
-    "The format's schema lists the keys that each object must have."
+    "The format's schema lists the keys that each object must have. Rasa, for a description: `mantle.validation.skill.missing_description`."
     bad: r#""publisher": { "name": "Acme" }"#
     good: r#""publisher": { "id": "acme", "name": "Acme" }"#
 
     UNKNOWN_KEY "schema/unknown-key" Error
     "An object has a key that the format does not allow."
-    "A misspelt key is reported once, and not again as a missing one. Its value is checked as if the key were right."
+    "A misspelt key is reported once, and not again as a missing one. Its value is checked as if the key were right. Rasa: `skill.markdown.unknown_frontmatter_key`."
     bad: r#""keyword": ["pdf"]"#
     good: r#""keywords": ["pdf"]"#
 
@@ -31,7 +31,7 @@ crate::diagnostics::rules! {
 
     WRONG_TYPE "schema/wrong-type" Error
     "A value is of the wrong type."
-    "Readers do not convert between strings, numbers and lists, and `null` is not the same as leaving a key out."
+    "Readers do not convert between strings, numbers and lists, and `null` is not the same as leaving a key out. Rasa: `skill.markdown.invalid_frontmatter`, `skill.markdown.invalid_boolean_frontmatter`, `skill.markdown.invalid_routing`, `skill.markdown.invalid_tool_constraints`."
     bad: r#""keywords": "pdf""#
     good: r#""keywords": ["pdf"]"#
 
@@ -49,7 +49,7 @@ crate::diagnostics::rules! {
 
     LENGTH "schema/length" Error
     "A string or an array is too short or too long."
-    "A string's length is its number of Unicode code points, not of bytes."
+    "A string's length is its number of Unicode code points, not of bytes. Rasa, for a blank precondition: `skill.precondition.invalid`."
     bad: r#""summary": """#
     good: r#""summary": "Reads text from PDF files.""#
 

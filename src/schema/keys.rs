@@ -139,12 +139,17 @@ fn meant_property(
 ) -> Option<(u64, &'static Property, Guess<'static>)> {
     let names = || shape.among(candidates).map(|(_, property)| property.name);
     let is_another_form = |name: &&str| {
-        SYNONYMS.iter().any(|(ours, theirs)| ours == name && theirs.contains(&key))
-            || key.len() >= 3 && name.starts_with(key)
+        key.len() >= 3 && name.starts_with(key)
             || key.strip_prefix(name).is_some_and(|rest| rest.starts_with('_'))
     };
-    let guess = spelling::guess(key, names())
-        .or_else(|| Some(Guess { word: names().find(is_another_form)?, is_sure: false }))?;
+    let is_a_synonym =
+        |name: &&str| SYNONYMS.iter().any(|(ours, theirs)| ours == name && theirs.contains(&key));
+    let unsure = |word| Guess { word, is_sure: false };
+    let guess = names()
+        .find(is_a_synonym)
+        .map(unsure)
+        .or_else(|| spelling::guess(key, names()))
+        .or_else(|| names().find(is_another_form).map(unsure))?;
     let (bit, property) = shape.among(candidates).find(|(_, property)| property.name == guess.word)?;
     Some((bit, property, guess))
 }

@@ -30,6 +30,7 @@ pub struct Schema {
 
 pub enum Shape {
     Any,
+    Null,
     Boolean,
     Number(NumberShape),
     Text(TextShape),
@@ -67,6 +68,8 @@ pub struct ObjectShape {
     pub keys: Option<&'static Schema>,
     /// What their values must be, or `None` if no other keys are allowed.
     pub others: Option<&'static Schema>,
+    /// It must have one key, and no more.
+    pub is_single: bool,
 }
 
 pub struct Property {
@@ -97,6 +100,7 @@ impl Schema {
         match (&self.shape, value) {
             (Shape::Either(branches), _) => branches.iter().any(|branch| branch.has_type_of(value)),
             (Shape::Any, _)
+            | (Shape::Null, Value::Null)
             | (Shape::Boolean, Value::Boolean(_))
             | (Shape::Number(_), Value::Number(_))
             | (Shape::Text(_) | Shape::Choice(_), Value::Text(_))

@@ -60,6 +60,7 @@ fn is_json_number(text: &str, shape: &NumberShape) -> bool {
 fn expected(schema: &Schema) -> String {
     match &schema.shape {
         Shape::Any => "a value".into(),
+        Shape::Null => "empty".into(),
         Shape::Boolean => "true or false".into(),
         Shape::Number(shape) => if shape.whole { "a whole number" } else { "a number" }.into(),
         Shape::Text(_) => "a string".into(),
@@ -68,7 +69,10 @@ fn expected(schema: &Schema) -> String {
         Shape::Choice(choices) => format!("a string such as {}", quote(choices[1])),
         Shape::List(_) => "an array".into(),
         Shape::Object(_) => "an object".into(),
-        Shape::Either(branches) => join(branches.iter().map(|branch| expected(branch)), "or"),
+        Shape::Either(branches) => {
+            let each: Vec<String> = branches.iter().map(|branch| expected(branch)).collect();
+            if each.iter().any(|one| one.contains(" or ")) { each.join(", or ") } else { join(each, "or") }
+        }
     }
 }
 
@@ -95,9 +99,12 @@ pub fn bad_text(place: Place, subject: &str, text: &str, shape: &TextShape) -> F
     let Some((syntax, flaw)) = flawed.filter(|_| shape.length.admits(length)) else {
         return codes::LENGTH.at(place, bad_length(subject, length, "character", &shape.length));
     };
-    let finding = codes::MALFORMED
-        .at(place.clone(), format!("{} is not {}: {flaw}", quote(text), syntax.name))
-        .help(syntax.help);
+    let message = if text.is_empty() {
+        format!("{} is empty, and must be {}", capitalised(subject), syntax.name)
+    } else {
+        format!("{} is not {}: {flaw}", quote(text), syntax.name)
+    };
+    let finding = codes::MALFORMED.at(place.clone(), message).help(syntax.help);
     // A key may not be changed unseen, since the new one could already be there.
     let is_value = matches!(place, Place::Value(_));
     match (syntax.mend)(text.trim()) {
@@ -139,4 +146,12 @@ pub fn unknown_choice(
         .at(place, format!("{subject} cannot be {}", quote(text)))
         .did_you_mean(guess)
         .help(format!("Use {}.", any_of(choices.iter().copied())))
+}
+
+#[cold]
+pub fn not_single(object: Node, schema: &Schema) -> Finding {
+    let place = object.children().nth(1).map_or(object.into(), Place::key);
+    codes::LENGTH
+        .at(place, format!("Each {} must have exactly one key, its name", schema.title))
+        .help("Indent the options under that name, and start the next item with a \"-\" of its own.")
 }

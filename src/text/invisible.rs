@@ -39,15 +39,15 @@ pub fn is_plain(text: &str) -> bool {
 /// Each run of hidden characters, leaving out those that emoji and some scripts need.
 pub fn find(text: &str) -> Vec<Hidden> {
     let mut runs: Vec<Hidden> = Vec::new();
-    let has_right_to_left = text.chars().any(is_right_to_left);
-    let mut previous = ' ';
+    let has_right_to_left = std::cell::LazyCell::new(|| text.chars().any(is_right_to_left));
     let mut flag_end = 0;
-    for (at, c) in text.char_indices() {
+    for (at, c) in unusual_characters(text) {
+        let previous = text[..at].chars().next_back().unwrap_or(' ');
         if c == '🏴' {
             flag_end =
                 at + FLAGS.iter().find(|&flag| text[at..].starts_with(flag)).map_or(0, |flag| flag.len());
         }
-        let is_needed = || at < flag_end || is_needed_after(previous, c, has_right_to_left);
+        let is_needed = || at < flag_end || is_needed_after(previous, c, *has_right_to_left);
         if let Some(effect) = effect_of(c).filter(|_| !is_needed()) {
             let end = at + c.len_utf8();
             match runs.last_mut().filter(|run| run.span.end == at) {
@@ -55,9 +55,22 @@ pub fn find(text: &str) -> Vec<Hidden> {
                 None => runs.push(Hidden { span: at..end, first: c, effect }),
             }
         }
-        previous = c;
     }
     runs
+}
+
+/// All but printable ASCII, which is skipped a block at a time.
+fn unusual_characters(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        while text.get(at..at + 16).is_some_and(is_plain) {
+            at += 16;
+        }
+        at += text.as_bytes()[at..].iter().position(|byte| !matches!(byte, b' '..=b'~' | b'\n'))?;
+        let c = text[at..].chars().next()?;
+        at += c.len_utf8();
+        Some((at - c.len_utf8(), c))
+    })
 }
 
 fn effect_of(c: char) -> Option<Effect> {

@@ -3,12 +3,15 @@
 //! Documents cross as UTF-8 bytes, and options and results as JSON text: one copy and the host's own
 //! `JSON.parse` cost less than building an object graph call by call.
 
+pub mod project;
+pub mod verify;
+
 use js_sys::{JSON, RangeError, TypeError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
-use crate::{Misuse, Options, Origin, Report, limits};
+use crate::{Misuse, Options, Report, limits};
 
 type Outcome<T = String> = Result<T, JsValue>;
 
@@ -38,17 +41,17 @@ pub fn validate(source: &[u8], options: Option<String>) -> Outcome<JsValue> {
 pub fn validate_value(value: &JsValue, options: Option<String>) -> Outcome {
     let options = read_options(options)?;
     let report = match JSON::stringify(value).map(|text| text.as_string()) {
-        Ok(Some(text)) => crate::validate(text.as_bytes(), &options),
+        Ok(Some(text)) => crate::validate_value(&text, &options),
         Ok(None) => {
             crate::validate::unreadable("The value is undefined, a function or a symbol, and so not JSON")
         }
         Err(error) if error.is_instance_of::<RangeError>() => {
             let is_too_long = error.unchecked_ref::<RangeError>().message().includes("length", 0);
-            crate::validate::refused(if is_too_long {
-                crate::source::too_large()
-            } else {
-                crate::json::too_deep(0..0)
-            })
+            crate::validate::refused(
+                None,
+                if is_too_long { crate::source::too_large() } else { crate::source::too_deep(0..0) },
+                "",
+            )
         }
         Err(error) => {
             let cause =
@@ -96,46 +99,6 @@ pub fn read_config(source: &[u8]) -> String {
 #[wasm_bindgen(js_name = verifyOptions)]
 pub fn verify_options(options: Option<String>) -> Outcome<()> {
     read_options(options).map(drop)
-}
-
-#[wasm_bindgen]
-#[derive(Default)]
-pub struct Project(crate::Project);
-
-#[wasm_bindgen]
-impl Project {
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    pub fn wants(path: &str) -> bool {
-        crate::Project::wants(path)
-    }
-
-    pub fn add(
-        &mut self,
-        path: &str,
-        source: &[u8],
-        options: Option<String>,
-        is_named: bool,
-    ) -> Outcome<bool> {
-        Ok(self.0.add(
-            path,
-            source,
-            &read_options(options)?,
-            if is_named { Origin::Named } else { Origin::Found },
-        ))
-    }
-
-    #[wasm_bindgen(js_name = addUnreadable)]
-    pub fn add_unreadable(&mut self, path: &str, cause: &str) {
-        self.0.add_unreadable(path, cause);
-    }
-
-    pub fn check(&self) -> String {
-        to_json(&self.0.check())
-    }
 }
 
 fn read_options(json: Option<String>) -> Outcome<Options> {

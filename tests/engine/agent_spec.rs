@@ -100,6 +100,12 @@ fn dialects_are_told_from_the_keys() {
 fn unknown_keys_are_allowed_unless_they_look_like_slips() {
     check(json!({ "/homepage": "https://a.test" }), &[]);
     check(json!({ "/packages": null, "/pakages": ["git"] }), &["misspelt-key?"]);
+    check(json!({ "/permisions": "readonly" }), &["misspelt-key?"]);
+    check(json!({ "/setup/0": { "name": "a", "cmd": "b" } }), &["unknown-key"]);
+    check(
+        json!({ "/cli": null, "/cliVersion": null, "/harnes": "pi", "/harnessVersion": "1" }),
+        &["dialect.", "unknown-key"],
+    );
     check(json!({ "/name": null, "/nmae": "reviewer" }), &["unknown-key"]);
 }
 

@@ -123,6 +123,11 @@ fn paths() {
     check(json!({ "/files/-": file("SIGNATURE.json") }), &["listed-manifest"]);
     check(json!({ "/files/-": file("docs/capability.json") }), &[]);
     check(json!({ "/skills/0/path": "skills/edit-prose/" }), &["untidy-path?"]);
+    check(json!({ "/files/-": file("Capability.json") }), &["path-collision"]);
+    check(
+        json!({ "/files/-": file("../x"), "/tools/0/runtime/entry": "other.py" }),
+        &["malformed", "unlisted-file"],
+    );
     check(json!({ "/skills/0/path": "skills" }), &["unlisted-file"]);
     check(json!({ "/knowledge/0/path": "knowledge" }), &[]);
     check(json!({ "/tools/0/runtime/entry": "tools/Count_words.py" }), &["unlisted-file"]);
@@ -162,4 +167,15 @@ fn credentials() {
     }
     check(json!({ "/repository": "ssh://git@a.test/r.git" }), &[]);
     check(json!({ "/repository": "https://me:pw@a.test/r.git" }), &["credential-in-url?"]);
+}
+
+#[test]
+fn a_near_spelling_with_another_meaning_is_not_suggested() {
+    let suggestion = |members: &str| {
+        let report =
+            capsift::validate(format!("{{ \"adcap\": \"1.0\", {members} }}").as_bytes(), &Default::default());
+        report.diagnostics.last().unwrap().fix.as_ref().map(|fix| fix.edits[0].new_text.clone())
+    };
+    assert_eq!(suggestion(r#""license": "UNLICENSED""#), None);
+    assert_eq!(suggestion(r#""compat": { "platforms": ["linux-amd64"] }"#).as_deref(), Some("\"linux-x64\""));
 }

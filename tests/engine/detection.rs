@@ -74,7 +74,12 @@ fn a_walk_passes_by_the_json_of_other_tools() {
             "button.json",
             r#"{ "name": "button", "type": "registry:ui", "registryDependencies": [], "files": [] }"#,
         ),
-        ("bot.json", r#"{ "intent": "greet", "examples": [] }"#),
+        ("bot.json", r#"{ "intent": "greet" }"#),
+        ("billing.json", r#"{ "plan_id": "gold" }"#),
+        ("agents/a.json", r#"{ "name": "a", "description": "b", "model": "c" }"#),
+        ("package.json", r#"{ "name": "pi", "description": "a", "author": "b", "cli": "bin/a" }"#),
+        ("service.json", r#"{ "name": "a", "resources": { "cpu": 1, "memory": 512 }, "setup": "make" }"#),
+        ("a.json", r#"{ "$schema": "https://a.test/capability.schema.json", "a": 1 }"#),
         ("pipeline.json", r#"{ "steps": [{ "run": "make" }] }"#),
         (".kiro/agents/a.json", r#"{ "name": "a", "prompt": "Help.", "tools": [], "resources": [] }"#),
         ("constants.json", r#"{ "name": "pi", "value": 3.14, "symbol": "π" }"#),
@@ -90,6 +95,8 @@ fn a_walk_reports_ours_however_broken() {
     let broken = [(Some(Kind::AgentSpec), vec![Severity::Error])];
     assert_eq!(walk("a.json", br#"{ "name": "a", "cli": "pi", "env": { "#), broken);
     assert_eq!(walk("a.json", b"{ \"title\": \"caf\xe9\", \"name\": \"a\", \"cli\": \"pi\" }"), broken);
+    assert_eq!(walk("a.json", b"{ \"name\": \"a,\n \"cli\": \"pi\" }"), broken);
+    assert_eq!(walk("a.json", b"```json\n{ \"name\": \"a\", \"cli\": \"pi\" }\n```"), broken);
     assert_eq!(walk("agents/a.json", b"\xff\xfe{\0}\0"), broken);
     assert_eq!(walk("a.json", b"\xff\xfe{\0}\0"), [(None, vec![Severity::Info])]);
 }

@@ -32,3 +32,10 @@ fn a_flood_of_warnings_is_counted_and_hides_no_error() {
     assert_eq!(summary.message, "4001 more diagnostics not shown: the limit is 1000 a file");
     assert_eq!(summary.severity, Severity::Warning);
 }
+
+#[test]
+fn a_huge_key_is_not_repeated_in_every_pointer() {
+    let text =
+        format!(r#"{{ "plan_id": "a", "artifact_ids": ["x"], "a": {{ "{}": [1,] }} }}"#, "k".repeat(100_000));
+    assert_eq!(validate(text.as_bytes(), &of(Kind::SiftInstallRequest)).diagnostics[0].pointer, "/a");
+}

@@ -1,12 +1,15 @@
 //! The engine through its public functions. `UPDATE_EXPECT=1 cargo test` rewrites the snapshots and
 //! the rule reference.
 
+mod agent_skill;
 mod agent_spec;
 mod capability;
 mod detection;
 mod fixes;
 mod limits;
 mod locks;
+mod projects;
+mod rasa_skill;
 mod rules;
 mod settings;
 mod sift;

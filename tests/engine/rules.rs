@@ -2,13 +2,22 @@
 
 use std::fmt::Write;
 
-use capsift::{Example, Report, RuleInfo, Severity, rules, validate};
+use capsift::{
+    Digest, Example, FolderEntry, Options, Origin, Project, Report, RuleInfo, Severity, rules, validate,
+    verify,
+};
 use expect_test::expect_file;
 
 use crate::support::{apply, at, codes};
 
-/// The examples of these cannot be free of a note.
-const NOTES_ALLOWED: [&str; 2] = ["agent-spec/unpinned-version", "agent-spec/dialect"];
+/// The examples of other rules cannot all be free of these notes.
+const NOTES_ALLOWED: [&str; 5] = [
+    "agent-spec/unpinned-version",
+    "agent-spec/dialect",
+    "rasa-skill/release-note",
+    "rasa-skill/check-skipped",
+    "file/guessed-kind",
+];
 
 fn expand(text: &str) -> String {
     let Some((before, rest)) = text.split_once('«') else { return text.into() };
@@ -18,11 +27,37 @@ fn expand(text: &str) -> String {
 }
 
 fn check(text: &str, example: &Example, rule: &RuleInfo) -> Report {
-    let mut report = validate(expand(text).as_bytes(), &at(&example.path));
+    let files: Vec<_> = text.split("==> ").skip(1).filter_map(|file| file.split_once(" <==\n")).collect();
+    let mut report = match files[..] {
+        [] => validate(expand(text).as_bytes(), &at(&example.path)),
+        [(_, manifest), ..] if rule.code.starts_with("verify/") => {
+            let entries: Vec<_> =
+                files.iter().map(|(path, text)| entry(path, &format!("{}\n", text.trim_end()))).collect();
+            verify(manifest.as_bytes(), &entries, &Options::default())
+        }
+        _ => {
+            let mut project = Project::default();
+            files.iter().for_each(|(path, text)| {
+                _ = project.add(path, text.as_bytes(), &Options::default(), Origin::Found)
+            });
+            let checked = project.check();
+            Report {
+                kind: None,
+                valid: checked.valid,
+                diagnostics: checked.reports.into_iter().flat_map(|file| file.report.diagnostics).collect(),
+            }
+        }
+    };
     report
         .diagnostics
         .retain(|found| found.code == rule.code || !NOTES_ALLOWED.contains(&found.code.as_str()));
     report
+}
+
+fn entry(path: &str, text: &str) -> FolderEntry {
+    let mut digest = Digest::default();
+    digest.update(text.as_bytes());
+    FolderEntry::File { path: path.into(), size: text.len() as f64, sha256: digest.hex(), executable: None }
 }
 
 #[test]
@@ -46,9 +81,11 @@ fn each_good_example_is_clean() {
 
 #[test]
 fn each_fix_of_an_example_removes_its_finding() {
-    for rule in
-        rules().iter().filter(|rule| !rule.code.starts_with("limit/") && rule.code != "agent-spec/dialect")
-    {
+    for rule in rules().iter().filter(|rule| {
+        !rule.code.starts_with("limit/")
+            && !rule.bad.text.starts_with("==>")
+            && rule.code != "agent-spec/dialect"
+    }) {
         let before = check(&rule.bad.text, &rule.bad, rule).diagnostics;
         for fix in before.iter().filter_map(|found| found.fix.as_ref()) {
             let after = check(&apply(&rule.bad.text, fix), &rule.bad, rule).diagnostics;
@@ -62,7 +99,7 @@ fn the_reference_is_current() {
     let mut page = String::from(
         "# Rules\n\n<!-- Generated from the tables in src/**/codes.rs by `UPDATE_EXPECT=1 cargo test`. -->\n\n\
          `capsift explain CODE` prints any of these. An example that starts with a key shows only those members of an \
-         otherwise valid file, and `«3 × a»` stands for `aaa`.\n\n| Code | Default | Finds |\n|---|---|---|\n",
+         otherwise valid file, `«3 × a»` stands for `aaa`, and `==> path <==` starts each of several files.\n\n| Code | Default | Finds |\n|---|---|---|\n",
     );
     let severity = |rule: &RuleInfo| match rule.severity {
         Severity::Error => "error",

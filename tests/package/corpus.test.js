@@ -16,8 +16,8 @@ async function tally(folder) {
   return counts;
 }
 
-test("the agent specs of every dialect are valid", NEEDS_SHARED, async () => {
-  assert.deepEqual(await tally("agent-spec"), { "agent-spec": 48 });
+test("the agent specs of every dialect are valid, and many are versions of one", NEEDS_SHARED, async () => {
+  assert.deepEqual(await tally("agent-spec"), { "agent-spec": 48, "agent-spec/shared-name": 33 });
 });
 
 test("other tools' locks are recognised or noted", NEEDS_SHARED, async () => {

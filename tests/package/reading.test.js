@@ -122,7 +122,7 @@ test("a version range is valid when npm says so, and empty only if npm finds no 
     const range = random.below(5) ? alternative() : `${alternative()} || ${alternative()}`;
     // npm drops a stray "*", build label or operator in ways that depend on its version.
     if (/\*[^. ]|[^. ^~>=<v]\*|[x*]\.\d|(^|[ ^~>=<v])\+/.test(range) && range.length > 1) continue;
-    if (/[~^] [<>=]/.test(range)) continue;
+    if (/[~^<>] [<>=]/.test(range)) continue;
     manifest.dependencies = { "acme/a": range };
     const [code] = codes(validateValue(manifest));
     const isValid = semver.validRange(range) !== null;

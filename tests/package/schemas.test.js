@@ -18,7 +18,7 @@ function compile(schema) {
 /** Inlines references and drops annotations. */
 function constraints(schema, root = schema) {
   if (Array.isArray(schema)) return schema.map((part) => constraints(part, root));
-  if (typeof schema !== "object") return schema;
+  if (typeof schema !== "object" || schema === null) return schema;
   const { $ref, $defs, $schema, title, description, properties, patternProperties, ...rest } = schema;
   const each = (map) =>
     Object.fromEntries(Object.entries(map ?? {}).map(([key, part]) => [key, constraints(part, root)]));
@@ -35,7 +35,7 @@ function constraints(schema, root = schema) {
 }
 
 test("the shipped schemas state the published constraints", NEEDS_SHARED, () => {
-  for (const name of ["capability", "agent-spec", "skills-lock"]) {
+  for (const name of ["capability", "agent-spec", "skills-lock", "rasa-skill"]) {
     assert.deepEqual(constraints(shipped(name)), constraints(readJson(SHARED, "published", `${name}.schema.json`)));
   }
   const api = readJson(SHARED, "published/sift9.openapi.json");

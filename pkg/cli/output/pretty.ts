@@ -1,12 +1,26 @@
-import { formatReport } from "../../index.js";
+import { type Diagnostic, formatReport } from "../../index.js";
 import type { CheckResult } from "../../node/index.js";
 import { count } from "../terminal.js";
 
-export function pretty(result: CheckResult, color: boolean): string {
-  const pages = result.reports
-    .filter((report) => report.diagnostics.length > 0)
-    .map((report) => formatReport(report, result.sources.get(report.path) ?? "", { path: report.path, color }));
-  return `${pages.join("")}${summary(result)}\n`;
+/** The same note on hundreds of files would bury the errors. */
+const MOST_NOTES_OF_A_CODE = 3;
+
+export function pretty(result: CheckResult, { color, verbose }: { color: boolean; verbose?: boolean }): string {
+  const notes = new Map<string, number>();
+  const isShown = ({ code, severity }: Diagnostic) => {
+    if (severity !== "info" || verbose || code.startsWith("limit/")) return true;
+    const seen = (notes.get(code) ?? 0) + 1;
+    notes.set(code, seen);
+    return seen <= MOST_NOTES_OF_A_CODE;
+  };
+  const pages = result.reports.map(({ path, ...report }) => {
+    const diagnostics = report.diagnostics.filter(isShown);
+    return diagnostics.length === 0 ? "" : formatReport({ ...report, diagnostics }, result.sources.get(path) ?? "", { path, color });
+  });
+  const folded = [...notes]
+    .filter(([, seen]) => seen > MOST_NOTES_OF_A_CODE)
+    .map(([code, seen]) => `${count(seen - MOST_NOTES_OF_A_CODE, "more note")} of ${code}; --verbose shows all.\n`);
+  return `${pages.join("")}${folded.join("")}${summary(result)}\n`;
 }
 
 export function summary({ reports, fixed }: CheckResult): string {

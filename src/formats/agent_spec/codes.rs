@@ -162,4 +162,20 @@ crate::diagnostics::rules! {
     "Both are common, and both are worth a look in a spec from a stranger."
     bad: r#""setup": [{ "name": "Prepare", "run": "curl -fsSL https://example.com/install | sh" }]"#
     good: r#""setup": [{ "name": "Prepare", "run": "npm install -g bun@1.2.0" }]"#
+
+    SHARED_NAME "agent-spec/shared-name" Warning
+    "Two specs in one folder have the same name, or names that differ only in letter case."
+    "The name is the key of the saved file, the session and the snapshot, so each replaces the other."
+    bad: r#"==> a.json <==
+{ "name": "helper", "cli": "pi", "cliVersion": "1.2.0" }
+
+==> b.json <==
+{ "name": "helper", "cli": "pi", "cliVersion": "1.2.0" }
+"#
+    good: r#"==> a.json <==
+{ "name": "helper", "cli": "pi", "cliVersion": "1.2.0" }
+
+==> b.json <==
+{ "name": "reviewer", "cli": "pi", "cliVersion": "1.2.0" }
+"#
 }

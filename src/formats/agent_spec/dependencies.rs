@@ -24,7 +24,7 @@ pub fn check(spec: Node, own_source: &str, out: &mut Findings) {
 
 fn problem(node: Node, source: &str, own_source: &str) -> Option<Finding> {
     let quoted = quote(source);
-    Some(if !source.is_empty() && paths::tidy(source) == paths::tidy(own_source) {
+    Some(if !source.is_empty() && is_same_source(source, own_source) {
         codes::DEPENDENCY_CYCLE
             .at(node, "The spec depends on itself, so adding it never ends")
             .help("Remove this dependency.")
@@ -56,5 +56,13 @@ fn problem(node: Node, source: &str, own_source: &str) -> Option<Finding> {
                 format!("{quoted} is looked for from the folder that drejx runs in, not from this file"),
             )
             .help("A URL works from anywhere.")
+    })
+}
+
+/// The working folder is not known, so a relative path with a folder in it counts if it ends the other.
+fn is_same_source(source: &str, own_source: &str) -> bool {
+    let (source, own) = (paths::tidy(source), paths::tidy(own_source));
+    own.strip_suffix(&*source).is_some_and(|start| {
+        start.is_empty() || start.ends_with('/') && source.contains('/') && !is_remote(own_source)
     })
 }

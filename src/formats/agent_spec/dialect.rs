@@ -6,6 +6,7 @@ use crate::diagnostics::{Edit, Finding, Findings, Place};
 use crate::document::Node;
 use crate::schema::{self, Checker, compiled, missing_key};
 use crate::text::phrase::quote;
+use crate::text::spelling;
 
 /// Keys that came after `cli` was renamed.
 const HARNESS_ERA_KEYS: [&str; 5] =
@@ -23,11 +24,17 @@ pub enum Dialect<'a> {
 
 impl<'a> Dialect<'a> {
     pub fn of(spec: Node<'a>) -> Self {
-        let is_binding = |value: &Node| ["credential", "host", "injection"].iter().any(|key| value.has(key));
+        let is_binding = |value: &Node| value.has("credential") || value.has("injection");
         let later_key =
             || ["permissions", "teamId", "resourceId"].into_iter().find_map(|key| spec.member(key));
+        let lacks_cli = !spec.has("cli");
+        let is_near_harness = |member: &Node| {
+            member
+                .key()
+                .is_some_and(|key| key == "harnessVersion" || spelling::guess(key, ["harness"]).is_some())
+        };
         let harness =
-            spec.member("harness").or_else(|| spec.member("harnessVersion").filter(|_| !spec.has("cli")));
+            spec.member("harness").or_else(|| spec.children().filter(|_| lacks_cli).find(is_near_harness));
         match harness {
             Some(harness) => Self::AlineoHarness(harness),
             None => {
@@ -41,6 +48,7 @@ impl<'a> Dialect<'a> {
         match self {
             Self::Drej => {
                 Checker::new(out).check(spec, &compiled::AGENT_SPEC);
+                check_near_later_keys(spec, out);
                 // drej checks these two when it loads a spec, though its schema lacks them.
                 for key in ["spawnDepth", "maxAgents"] {
                     if let Some((budget, schema)) = spec.get(key).zip(compiled::ALINEO_SPEC.property(key)) {
@@ -85,7 +93,7 @@ impl<'a> Dialect<'a> {
         let finding = match self {
             Self::Drej => return,
             Self::AlineoCli(member) => {
-                let sign = if member.has("credential") {
+                let sign = if member.has("credential") || member.has("injection") {
                     "credential bindings".into()
                 } else {
                     quote(member.key().unwrap_or_default())
@@ -122,6 +130,19 @@ impl<'a> Dialect<'a> {
             }
         };
         out.add(finding);
+    }
+}
+
+/// A slip in a key that drej's schema lacks would turn a restriction off unseen.
+fn check_near_later_keys(spec: Node, out: &mut Findings) {
+    let later = ["permissions", "spawnDepth", "maxAgents"].into_iter().filter(|key| !spec.has(key));
+    let later: Vec<&str> = later.collect();
+    for (member, key) in spec.children().filter_map(|member| Some((member, member.sound_key()?))) {
+        if let Some(guess) = spelling::guess(key, later.iter().copied()) {
+            let finding = schema::codes::MISSPELT_KEY
+                .at(Place::key(member), format!("The key {} is ignored", quote(key)));
+            out.add(finding.did_you_perhaps_mean(Some(guess)));
+        }
     }
 }
 

@@ -50,7 +50,7 @@ fn packages(spec: Node, out: &mut Findings) {
     let is_built_in = |name: &str| matches!(name, "nodejs" | "nodejs_22");
     for (node, name) in spec.each_text("packages") {
         let quoted = quote(name);
-        if let Some(c) = name.chars().find(|&c| is_operator(c)) {
+        if let Some(c) = name.chars().find(|&c| is_operator(c) || c == '#') {
             let finding = codes::UNSAFE_PACKAGE
                 .at(node, format!("{quoted} has {}, which the shell acts on", character(c)));
             out.add(finding.help(
@@ -72,7 +72,7 @@ fn packages(spec: Node, out: &mut Findings) {
         } else if is_built_in(name) {
             let finding = codes::REDUNDANT_ITEM
                 .at(node, format!("{quoted} is skipped, since the sandbox already has Node"));
-            out.add(finding.fix("Remove it", Edit::Remove(node.id())));
+            out.add(finding.suggest("Remove it", Edit::Remove(node.id())));
         }
     }
     check_redundant(

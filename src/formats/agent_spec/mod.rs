@@ -11,8 +11,8 @@ mod shell;
 
 use dialect::Dialect;
 
-use super::Context;
 use super::common::check_hidden_text;
+use super::{Context, Surroundings};
 use crate::diagnostics::{Edit, Findings, Place};
 use crate::document::Node;
 use crate::paths::{self, Hazard};
@@ -23,6 +23,13 @@ pub fn check(spec: Node, context: Context, out: &mut Findings) {
     let dialect = Dialect::of(spec);
     dialect.check(spec, out);
     name(spec, out);
+    if let (Surroundings::Namesake(other), Some((node, name))) = (context.surroundings, spec.text("name")) {
+        let finding = codes::SHARED_NAME
+            .at(node, format!("The spec in {} is called {} too", quote(other), quote(name)));
+        out.add(finding.help(
+            "Give each its own name. They would be saved as one file, and evict each other's snapshot.",
+        ));
+    }
     unused_keys(spec, out);
     dependencies::check(spec, context.path, out);
     env::check(spec, context.path, out);

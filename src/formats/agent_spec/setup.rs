@@ -44,7 +44,7 @@ fn check_cwd(node: Node, cwd: &str, out: &mut Findings) {
     let script = Script::new(cwd.trim());
     let finding = match script.code.chars().find(|c| " \t\n;&|<>()`".contains(*c)) {
         Some(c) => codes::UNSAFE_CWD
-            .at(node, format!("This folder has {} outside quotes, which breaks its \"cd\"", character(c))),
+            .at(node, format!("This folder has {} outside quotes, which the shell acts on", character(c))),
         None if script.has_open_quote => {
             codes::UNSAFE_CWD.at(node, "This folder opens a quote and does not close it")
         }

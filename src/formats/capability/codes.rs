@@ -262,4 +262,25 @@ crate::diagnostics::rules! {
 "files": [
   { "path": "bin/count", "size": 12, "executable": true, "sha256": "0c9d3f1e5a7b4c2d8e6f0a1b3c5d7e9f2a4b6c8d0e1f3a5b7c9d2e4f6a8b0c1d" }
 ]"#
+
+    MISSING_FILE "capability/missing-file" Error
+    "The manifest names a file that is not in its folder."
+    "This is checked when a folder is, and not for a manifest that is named on its own. The folder of a skill must hold a SKILL.md, which gets its own report."
+    bad: r#"==> capability.json <==
+{
+  "adcap": "1.0", "id": "acme/pdf-tools", "version": "1.0.0", "name": "PDF tools",
+  "summary": "Reads PDF files.", "license": "MIT", "publisher": { "id": "acme" },
+  "assets": [{ "path": "notes.txt", "kind": "document" }]
+}
+"#
+    good: r#"==> capability.json <==
+{
+  "adcap": "1.0", "id": "acme/pdf-tools", "version": "1.0.0", "name": "PDF tools",
+  "summary": "Reads PDF files.", "license": "MIT", "publisher": { "id": "acme" },
+  "assets": [{ "path": "notes.txt", "kind": "document" }]
+}
+
+==> notes.txt <==
+Hello
+"#
 }

@@ -1,5 +1,6 @@
 //! The paths in a manifest: that each is safe, and that `files` agrees with the rest.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 
 use super::codes;
@@ -11,21 +12,33 @@ use crate::paths::{self, Clash, Hazard, PathSet};
 use crate::text::phrase::quote;
 use crate::text::spelling::{self, Guess};
 
-const UNLISTED: [&str; 2] = ["capability.json", "SIGNATURE.json"];
+/// The files of a capability that its `files` leaves out.
+pub const UNLISTED: [&str; 2] = ["capability.json", "SIGNATURE.json"];
+
+/// With more of these, the list is too broken to say what it lacks.
+const MOST_FAULTY_ENTRIES: usize = 20;
 
 /// What a path outside `files` must lead to.
 #[derive(Clone, Copy, PartialEq)]
-enum Target {
+pub enum Target {
     File,
     Executable,
     FileOrFolder,
     SkillFolder,
 }
 
-struct Reference<'a> {
-    node: Node<'a>,
-    path: &'a str,
-    target: Target,
+pub struct Reference<'a> {
+    pub node: Node<'a>,
+    pub path: &'a str,
+    pub target: Target,
+}
+
+impl<'a> Reference<'a> {
+    /// The tidy path of what must be there.
+    pub fn wanted(&self) -> Cow<'a, str> {
+        let path = paths::tidy(self.path);
+        if self.target == Target::SkillFolder { [&path, "/SKILL.md"].concat().into() } else { path }
+    }
 }
 
 pub fn check(manifest: Node, out: &mut Findings) {
@@ -39,7 +52,7 @@ pub fn check(manifest: Node, out: &mut Findings) {
     let Some(list) = manifest.get("files") else { return };
     let count = list.children().count();
     let (mut entries, mut written) = (Vec::with_capacity(count), Vec::with_capacity(count));
-    let mut is_complete = true;
+    let mut faulty = Vec::new();
     for entry in list.children() {
         match entry.text("path").filter(|&(node, path)| is_usable(node, path, runs_on_windows, out)) {
             Some((node, path)) if UNLISTED.contains(&path) => {
@@ -47,21 +60,32 @@ pub fn check(manifest: Node, out: &mut Findings) {
                     codes::LISTED_MANIFEST.at(node, format!("{} does not belong in \"files\"", quote(path)));
                 out.add(finding.fix("Remove the entry", Edit::Remove(entry.id())));
             }
+            Some((node, path)) if UNLISTED.iter().any(|name| name.eq_ignore_ascii_case(path)) => {
+                let message = format!(
+                    "{} would replace the manifest or its signature on Windows and macOS",
+                    quote(path)
+                );
+                out.add(codes::PATH_COLLISION.at(node, message).help("Rename the file."));
+            }
             Some((_, path)) => {
                 entries.push(entry);
                 written.push(path);
             }
-            None => is_complete = false,
+            None => faulty.push(
+                entry
+                    .member("path")
+                    .and_then(|path| if let Value::Text(path) = path.value() { Some(path) } else { None }),
+            ),
         }
     }
     let files = Files { entries, set: PathSet::new(written) };
     files.check_clashes(out);
-    if is_complete {
-        files.check_references(&references, out);
+    if faulty.len() <= MOST_FAULTY_ENTRIES {
+        files.check_references(&references, &faulty, out);
     }
 }
 
-fn references(manifest: Node<'_>) -> Vec<Reference<'_>> {
+pub fn references(manifest: Node<'_>) -> Vec<Reference<'_>> {
     let mut references = Vec::with_capacity(16);
     let mut add = |found, target| {
         references.extend(Option::map(found, |(node, path)| Reference { node, path, target }))
@@ -113,6 +137,7 @@ fn names_a_skill_folder(reference: &Reference, out: &mut Findings) -> bool {
         "" => finding.help("Move the file into a folder that has the name of the skill."),
         folder => finding.replace_with(folder, true),
     });
+    node.reject();
     false
 }
 
@@ -150,20 +175,26 @@ impl<'a> Files<'a> {
         }
     }
 
-    fn check_references(&self, references: &[Reference], out: &mut Findings) {
+    fn check_references(&self, references: &[Reference], faulty: &[Option<&str>], out: &mut Findings) {
         let folders = LazyCell::new(|| self.set.folders());
         for reference in references {
-            let mut wanted = paths::tidy(reference.path);
-            if reference.target == Target::SkillFolder {
-                wanted = [&wanted, "/SKILL.md"].concat().into();
-            }
+            let wanted = reference.wanted();
             match self.set.find(&wanted) {
                 Some(position) if self.set.is_spelt(position, &wanted) => {
                     self.check_executable(reference, position, out)
                 }
                 _ if UNLISTED.contains(&&*wanted) => {}
                 None if reference.target == Target::FileOrFolder && folders.contains(&&*wanted) => {}
-                near => out.add(self.unlisted(reference, &wanted, near, !out.is_full())),
+                // An entry that has been reported may be the one that was meant.
+                _ if faulty.iter().any(|path| {
+                    path.is_none_or(|path| {
+                        spelling::guess(paths::file_name(path), [paths::file_name(&wanted)]).is_some()
+                    })
+                }) => {}
+                near => {
+                    reference.node.reject();
+                    out.add(self.unlisted(reference, &wanted, near, !out.is_full()));
+                }
             }
         }
     }

@@ -43,7 +43,8 @@ fn problem(node: Node, license: &str, is_worth_a_guess: bool) -> Option<Finding>
         return Some(finding.replace_with(&recased, true));
     }
     let whole = || invalid(node.into(), format!("{} is not an SPDX licence expression", quote(license)));
-    if !is_worth_a_guess {
+    // "UNLICENSED" is npm's word for all rights reserved, and one letter from the opposite. There are many BSD licences.
+    if !is_worth_a_guess || ["unlicensed", "bsd"].iter().any(|vague| license.eq_ignore_ascii_case(vague)) {
         return Some(whole());
     }
     let canonical = Expression::canonicalize(license)

@@ -2,6 +2,7 @@
 
 pub mod codes;
 mod files;
+mod folder;
 mod identity;
 mod license;
 mod permissions;
@@ -11,13 +12,16 @@ mod resources;
 mod tool_schema;
 mod tools;
 
-use super::Context;
+pub use files::UNLISTED;
+pub use folder::referenced_paths;
+
 use super::common::check_hidden_text;
+use super::{Context, Surroundings};
 use crate::diagnostics::Findings;
 use crate::document::Node;
 use crate::schema::{Checker, compiled};
 
-pub fn check(manifest: Node, _: Context, out: &mut Findings) {
+pub fn check(manifest: Node, context: Context, out: &mut Findings) {
     Checker::new(out).check(manifest, &compiled::CAPABILITY);
     identity::check(manifest, out);
     license::check(manifest, out);
@@ -27,6 +31,9 @@ pub fn check(manifest: Node, _: Context, out: &mut Findings) {
     platforms::check(manifest, out);
     resources::check(manifest, out);
     files::check(manifest, out);
+    if let Surroundings::Folder(sort_of) = context.surroundings {
+        folder::check(manifest, sort_of, out);
+    }
     // Last, so that a string which another rule has rejected is not reported twice.
     for section in manifest.children().filter(|section| !matches!(section.key(), Some("files" | "x"))) {
         check_hidden_text(section, out);

@@ -21,6 +21,8 @@ const TYPE_NAMES: [(&str, &str); 8] = [
     ("dict", "object"),
 ];
 
+const SECTIONS: [&str; 3] = ["$defs", "definitions", "properties"];
+
 pub fn check(schema: Node, out: &mut Findings) {
     if let Some((node, _)) = schema.text("$schema").filter(|(_, draft)| !draft.contains("/draft/2020-12/")) {
         let finding = codes::TOOL_SCHEMA_DRAFT
@@ -48,25 +50,28 @@ fn reword(mut finding: Finding, node: Node) -> Option<Finding> {
     })
 }
 
-/// Follows each `$ref` to a definition in the same schema.
+/// Follows each `$ref` into the same schema, as far as a definition or a property.
 fn references(schema: Node, out: &mut Findings) {
     let mut references = Vec::new();
     collect_references(schema, &mut references);
     if references.is_empty() {
         return;
     }
-    let names_in = |section: &'static str| {
+    let names_in = |section| {
         schema
             .get(section)
             .into_iter()
             .flat_map(Node::children)
             .map(move |node| (section, node.key().unwrap_or_default().to_owned()))
     };
-    let defined = Index::new(names_in("$defs").chain(names_in("definitions")));
+    let defined = Index::new(SECTIONS.into_iter().flat_map(names_in));
+    let unreadable: Vec<&str> = SECTIONS
+        .into_iter()
+        .filter(|section| schema.member(section).is_some_and(Node::is_rejected))
+        .collect();
     for (node, reference) in references {
         let Some((section, name)) = definition_named(reference) else { continue };
-        let is_unreadable = schema.member(section).is_some_and(Node::is_rejected);
-        if !is_unreadable && !defined.contains(&(section, name)) {
+        if !unreadable.contains(&section) && !defined.contains(&(section, name)) {
             let finding =
                 codes::INVALID_TOOL_SCHEMA.at(node, format!("{} refers to nothing", quote(reference)));
             out.add(finding.help(format!("Define it under {} at the top of this schema.", quote(section))));
@@ -97,6 +102,6 @@ fn definition_named(reference: &str) -> Option<(&'static str, String)> {
     let pointer = EStr::<Fragment>::new(reference.strip_prefix("#/")?)?.decode().to_string_lossy();
     let mut parts = pointer.split('/');
     let first = parts.next()?;
-    let section = ["$defs", "definitions"].into_iter().find(|section| *section == first)?;
+    let section = SECTIONS.into_iter().find(|section| *section == first)?;
     Some((section, parts.next()?.replace("~1", "/").replace("~0", "~")))
 }

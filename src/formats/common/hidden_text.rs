@@ -1,11 +1,13 @@
 use super::codes::{HIDDEN_TEXT, INVISIBLE_CHARACTER};
-use crate::diagnostics::{Edit, Findings, Place};
+use crate::diagnostics::{Edit, Finding, Findings, Place};
 use crate::document::Node;
-use crate::text::invisible::{self, Effect};
+use crate::text::Span;
+use crate::text::invisible::{self, Effect, Hidden};
 use crate::text::phrase::{character, count, quote};
 
 /// A fix has an edit for each hidden run, up to this many. Beyond that it replaces the string.
 const MOST_EDITS: usize = 16;
+const REMOVE: &str = "Remove the hidden characters";
 
 /// Reports each string or key, at or under `node`, that hides something from a person. A string is
 /// one mistake, however much it hides.
@@ -30,31 +32,28 @@ fn check(node: Node, text: &str, is_key: bool, out: &mut Findings) {
     }
 }
 
+/// The same for a stretch of the source, line by line.
+pub fn check_hidden_source(source: &str, region: Span, out: &mut Findings) {
+    let text = &source[region.clone()];
+    if invisible::is_plain(text) {
+        return;
+    }
+    let runs = invisible::find(text);
+    for runs in runs.chunk_by(|a, b| !text[a.span.end..b.span.start].contains('\n')) {
+        let in_source = |span: &Span| region.start + span.start..region.start + span.end;
+        let edits = runs.iter().take(MOST_EDITS).map(|run| Edit::Source(in_source(&run.span), String::new()));
+        if let Some(finding) = describe(text, runs, |span| in_source(span).into()) {
+            out.add(finding.repair(REMOVE, false, edits.collect()));
+        }
+    }
+}
+
 #[cold]
 #[inline(never)]
 fn report(node: Node, text: &str, is_key: bool, out: &mut Findings) {
     let runs = invisible::find(text);
-    let Some(worst) = runs.iter().rev().max_by_key(|run| run.effect) else { return };
-    let place = if is_key { Place::key(node) } else { Place::within(node, worst.span.clone()) };
-    let mut finding = match worst.effect {
-        Effect::Smuggles => {
-            let spelt = text[worst.span.clone()]
-                .chars()
-                .filter_map(|c| char::from_u32(u32::from(c).checked_sub(0xe0000)?));
-            HIDDEN_TEXT.at(
-                place,
-                format!("Invisible characters here spell {} to a model", quote(&spelt.collect::<String>())),
-            )
-        }
-        Effect::Reorders => {
-            HIDDEN_TEXT.at(place, "A direction control here shows a person other text than a model reads")
-        }
-        Effect::Blank => INVISIBLE_CHARACTER
-            .at(place, format!("This text has {}, which cannot be seen", character(worst.first))),
-    };
-    if runs.len() > 1 {
-        finding = finding.help(format!("It has hidden characters in {}.", count(runs.len(), "place")));
-    }
+    let place = |span: &Span| if is_key { Place::key(node) } else { Place::within(node, span.clone()) };
+    let Some(finding) = describe(text, &runs, place) else { return };
     let edits = if is_key || runs.len() > MOST_EDITS {
         let starts = [0].into_iter().chain(runs.iter().map(|run| run.span.end));
         let ends = runs.iter().map(|run| run.span.start).chain([text.len()]);
@@ -63,5 +62,28 @@ fn report(node: Node, text: &str, is_key: bool, out: &mut Findings) {
     } else {
         runs.iter().map(|run| Edit::Within(node.id(), run.span.clone(), String::new())).collect()
     };
-    out.add(finding.repair("Remove the hidden characters", false, edits));
+    out.add(finding.repair(REMOVE, false, edits));
+}
+
+/// One finding, on the gravest of the runs.
+fn describe(text: &str, runs: &[Hidden], place: impl Fn(&Span) -> Place) -> Option<Finding> {
+    let worst = runs.iter().rev().max_by_key(|run| run.effect)?;
+    let place = place(&worst.span);
+    let finding = match worst.effect {
+        Effect::Smuggles => {
+            let untag = |c: char| char::from_u32(u32::from(c).checked_sub(0xe0000)?);
+            let spelt: String = text[worst.span.clone()].chars().filter_map(untag).collect();
+            HIDDEN_TEXT.at(place, format!("Invisible characters here spell {} to a model", quote(&spelt)))
+        }
+        Effect::Reorders => {
+            HIDDEN_TEXT.at(place, "A direction control here shows a person other text than a model reads")
+        }
+        Effect::Blank => INVISIBLE_CHARACTER
+            .at(place, format!("This text has {}, which cannot be seen", character(worst.first))),
+    };
+    Some(if runs.len() > 1 {
+        finding.help(format!("It has hidden characters in {}.", count(runs.len(), "place")))
+    } else {
+        finding
+    })
 }

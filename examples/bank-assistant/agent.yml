@@ -1,0 +1,5 @@
+orchestrator:
+  preconditions:
+    signed_in:
+      satisfied_when: session.project.customer_name != None
+      resolve_with: sign_in

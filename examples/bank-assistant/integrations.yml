@@ -1,0 +1,3 @@
+mcp_servers:
+  - name: bank
+    url: https://example.com/mcp

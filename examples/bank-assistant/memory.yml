@@ -1,0 +1,2 @@
+customer_name:
+  type: text

@@ -1,0 +1,6 @@
+schema:
+  public:
+    account:
+      type: text
+      description: The account that the customer asks about.
+      llm_settable: true

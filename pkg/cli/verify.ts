@@ -1,0 +1,64 @@
+import { join } from "node:path";
+import { formatReport } from "../index.js";
+import { type Progress, verifyDir } from "../node/index.js";
+import { type Command, Exit, oneOf, parseFlags, UsageError } from "./command.js";
+import { count, printable, printableJson, wantsColor } from "./terminal.js";
+
+export const verify: Command = {
+  summary: "Compare a capability's list of files with its folder",
+  help: `Usage: capsift verify [DIR] [options]
+
+Checks the capability.json in DIR, and that its "files" lists exactly what is there. The default is the current folder.
+
+  --write          Make "files" match the folder, and leave the rest of the manifest alone
+  --strict         Count warnings as errors
+  --format FORMAT  pretty (the default) or json
+`,
+
+  async run(args) {
+    const { values, positionals } = parseFlags(args, {
+      write: { type: "boolean" },
+      strict: { type: "boolean" },
+      format: { type: "string" },
+    });
+    const format = oneOf("format", values.format ?? "pretty", ["pretty", "json"]);
+    const [folder = ".", ...others] = positionals;
+    if (others.length > 0) throw new UsageError("Give one folder at a time.");
+
+    const meter = progressMeter();
+    const options = { write: values.write, strict: values.strict, onProgress: meter.show };
+    const { source, ...result } = await verifyDir(folder, options).finally(meter.clear);
+
+    if (format === "json") {
+      process.stdout.write(printableJson(result));
+    } else {
+      const path = join(folder, "capability.json");
+      const errors = result.diagnostics.filter(({ severity }) => severity === "error").length;
+      const verdict = result.valid ? "Verified: the folder matches its manifest." : `Not verified: ${count(errors, "error")}.`;
+      const change = result.written ? `Wrote "files" in ${printable(path)}.` : "Nothing was written.";
+      const report = formatReport(result, source, { path, color: wantsColor(process.stdout) });
+      process.stdout.write(`${report}${values.write ? `${change} ` : ""}${verdict}\n`);
+    }
+    return result.valid ? Exit.Well : Exit.Findings;
+  },
+};
+
+/** Shows nothing for quick work. A terminal gets one line that is redrawn, and a log a line now and then. */
+function progressMeter() {
+  const { isTTY } = process.stderr;
+  let due = performance.now() + 500;
+  let isDrawn = false;
+  const mebibytes = (bytes: number) => Math.floor(bytes / 2 ** 20);
+  return {
+    show({ bytesDone, bytesTotal }: Progress) {
+      if (performance.now() < due) return;
+      due = performance.now() + (isTTY ? 100 : 5000);
+      isDrawn = isTTY;
+      const line = `Read ${mebibytes(bytesDone)} of ${mebibytes(bytesTotal)} MiB`;
+      process.stderr.write(isTTY ? `\r${line}` : `${line}\n`);
+    },
+    clear() {
+      if (isDrawn) process.stderr.write("\r\u001b[K");
+    },
+  };
+}

@@ -1,0 +1,64 @@
+import * as engine from "#engine";
+import { type Source, toBytes, toJson } from "./boundary.js";
+import type { DownloadVerdict, FolderEntry, Options, Report } from "./generated/types.js";
+
+export const MANIFEST = "capability.json";
+
+/** The engine's memory never shrinks, so large contents go in by pieces. */
+const CHUNK_BYTES = 1024 * 1024;
+
+export interface VerifyOptions extends Pick<Options, "strict" | "rules"> {
+  /** The paths of the files that are executable. Without this, that bit is not checked. */
+  executable?: string[];
+}
+
+/** Checks the `files` of a capability against its contents, given by their paths from its root. */
+export function verifyFiles(files: Record<string, Source>, { executable, ...options }: VerifyOptions = {}): Report {
+  const marked = executable && new Set(executable);
+  const entries = Object.entries(files).map(([path, source]): FolderEntry => {
+    const digest = new engine.Digest();
+    try {
+      const size = feed(source, (chunk) => digest.update(chunk));
+      return { type: "file", path, size, sha256: digest.hex(), executable: marked?.has(path) ?? null };
+    } finally {
+      digest.free();
+    }
+  });
+  const manifest = files[MANIFEST];
+  if (manifest === undefined) throw new TypeError(`The files must include ${MANIFEST}.`);
+  return JSON.parse(engine.verify(toBytes(manifest), JSON.stringify(entries), toJson(options)));
+}
+
+export interface ResourceVerifier {
+  /** Takes the next bytes. False once there are more than `size`, when the download should stop. */
+  update(chunk: Uint8Array): boolean;
+  /** Whether the bytes so far are the whole resource. */
+  finish(): DownloadVerdict;
+}
+
+/** Checks a download against the `sha256` and `size` of an entry of `resources`, as it arrives. */
+export function createResourceVerifier({ sha256, size }: { sha256: string; size: number }): ResourceVerifier {
+  // It is small, and is freed when it is collected.
+  const download = new engine.Download(String(sha256), size);
+  return {
+    update(chunk) {
+      let fits = true;
+      feed(chunk, (piece) => {
+        fits = download.update(piece);
+      });
+      return fits;
+    },
+    finish: () => JSON.parse(download.verdict()),
+  };
+}
+
+/** Hands over all of `source`, and returns its length in bytes. */
+function feed(source: Source, take: (chunk: Uint8Array) => void): number {
+  const bytes = typeof source === "string" ? new TextEncoder().encode(source) : source;
+  let start = 0;
+  do {
+    take(toBytes(bytes.subarray?.(start, start + CHUNK_BYTES)));
+    start += CHUNK_BYTES;
+  } while (start < bytes.length);
+  return bytes.length;
+}

@@ -1,0 +1,143 @@
+crate::diagnostics::rules! {
+    INVALID_NAME "agent-skill/invalid-name" Error
+    "The name is not lower-case letters, digits and single hyphens."
+    "It is also a folder name and a command."
+    bad: r#"---
+name: Tidy Receipts
+description: Sorts receipts by month.
+---
+"#
+    good: r#"---
+name: tidy-receipts
+description: Sorts receipts by month.
+---
+"#
+
+    NAME_MISMATCH "agent-skill/name-mismatch" Error
+    "The name is not that of the folder."
+    "Both are compared in Unicode form NFKC. The path of the file must be known."
+    bad: r#"---
+name: sort-receipts
+description: Sorts receipts by month.
+---
+"#
+    good: r#"---
+name: tidy-receipts
+description: Sorts receipts by month.
+---
+"#
+
+    NON_ASCII_NAME "agent-skill/non-ascii-name" Warning
+    "The name has letters beyond a to z."
+    "The reference validator takes them, and `skill-creator` does not."
+    bad: r#"==> reçus/SKILL.md <==
+---
+name: reçus
+description: Sorts receipts by month.
+---
+"#
+    good: r#"==> recus/SKILL.md <==
+---
+name: recus
+description: Sorts receipts by month.
+---
+"#
+
+    FILE_NAME "agent-skill/file-name" Warning
+    "The file name is in mixed letter case."
+    "It works on Windows and macOS, and is not found on Linux."
+    bad: r#"==> tidy-receipts/Skill.md <==
+---
+name: tidy-receipts
+description: Sorts receipts by month.
+license: MIT
+---
+"#
+    good: r#"==> tidy-receipts/SKILL.md <==
+---
+name: tidy-receipts
+description: Sorts receipts by month.
+license: MIT
+---
+"#
+
+    NOT_TEXT "agent-skill/not-text" Warning
+    "A value that should be text is read as something else."
+    "The standard wants text for `allowed-tools` and under `metadata`, though some hosts take more. Copilot CLI refuses an `argument-hint` that is not text."
+    bad: r#"---
+name: tidy-receipts
+description: Sorts receipts by month.
+metadata:
+  version: 1.10
+---
+"#
+    good: r#"---
+name: tidy-receipts
+description: Sorts receipts by month.
+metadata:
+  version: "1.10"
+---
+"#
+
+    HOST_KEY "agent-skill/host-key" Info
+    "The skill has keys that some hosts add to the standard."
+    "There is one note for a file. Make it an error to hold skills to the standard alone."
+    bad: r#"---
+name: tidy-receipts
+description: Sorts receipts by month.
+user-invocable: false
+---
+"#
+    good: r#"---
+name: tidy-receipts
+description: Sorts receipts by month.
+---
+"#
+
+    UNKNOWN_KEY "agent-skill/unknown-key" Warning
+    "A key is neither in the standard nor known to a host."
+    "Most hosts ignore it, and the reference validator and claude.ai refuse it."
+    bad: r#"---
+name: tidy-receipts
+description: Sorts receipts by month.
+version: 1.4.0
+---
+"#
+    good: r#"---
+name: tidy-receipts
+description: Sorts receipts by month.
+metadata:
+  version: 1.4.0
+---
+"#
+
+    ANGLE_BRACKETS "agent-skill/angle-brackets" Info
+    "The description has `<` or `>`."
+    "The standard allows them, and claude.ai does not."
+    bad: r#"---
+name: tidy-receipts
+description: Sorts receipts into <month> folders.
+---
+"#
+    good: r#"---
+name: tidy-receipts
+description: Sorts receipts by month.
+---
+"#
+
+    LONG_FILE "agent-skill/long-file" Info
+    "The file has more than 500 lines."
+    "The standard advises against that, since a model loads all of it with the skill."
+    bad: r#"---
+name: tidy-receipts
+description: Sorts receipts by month.
+---
+«500 × A step.
+»"#
+    good: r#"---
+name: tidy-receipts
+description: Sorts receipts by month.
+---
+See [the steps](steps.md).
+"#
+}

@@ -1,0 +1,114 @@
+//! Keys beyond the standard's six.
+
+use super::codes;
+use crate::diagnostics::{Edit, Finding, Findings, Place};
+use crate::document::Node;
+use crate::schema::compiled;
+use crate::text::phrase::{all_of, quote};
+use crate::text::spelling;
+use crate::yaml::{Yaml, quoted};
+
+const CLAUDE_CODE: &str = "Claude Code";
+const HOST_KEYS: [(&str, &str); 14] = [
+    ("disable-model-invocation", "Claude Code, Copilot, Cursor and Pi"),
+    ("argument-hint", "Claude Code and Copilot"),
+    ("user-invocable", "Claude Code and Copilot"),
+    ("context", "Claude Code and Copilot"),
+    ("when_to_use", CLAUDE_CODE),
+    ("arguments", CLAUDE_CODE),
+    ("disallowed-tools", CLAUDE_CODE),
+    ("model", CLAUDE_CODE),
+    ("effort", CLAUDE_CODE),
+    ("agent", CLAUDE_CODE),
+    ("background", CLAUDE_CODE),
+    ("hooks", CLAUDE_CODE),
+    ("paths", CLAUDE_CODE),
+    ("shell", CLAUDE_CODE),
+];
+
+/// The hosts that read a key which the standard lacks.
+pub fn hosts_of(key: &str) -> Option<&'static str> {
+    HOST_KEYS.iter().find(|(known, _)| *known == key).map(|&(_, hosts)| hosts)
+}
+
+/// `yaml` is the text of the frontmatter, if it has one.
+pub fn check(frontmatter: Node, yaml: Option<&Yaml>, out: &mut Findings) {
+    let standard = || compiled::AGENT_SKILL.properties().iter().map(|property| property.name);
+    let mut of_hosts = Vec::new();
+    for member in frontmatter.children() {
+        let Some(key) = member.sound_key().filter(|key| standard().all(|known| known != *key)) else {
+            continue;
+        };
+        if let Some(hosts) = hosts_of(key) {
+            of_hosts.push((member, key, hosts));
+            continue;
+        }
+        let finding =
+            codes::UNKNOWN_KEY.at(Place::key(member), format!("No known host reads the key {}", quote(key)));
+        if out.is_full() {
+            out.add(finding);
+            continue;
+        }
+        let guess = spelling::guess(key, standard().chain(HOST_KEYS.map(|(key, _)| key)))
+            .filter(|guess| !frontmatter.has(guess.word));
+        out.add(match guess {
+            Some(_) => finding.did_you_perhaps_mean(guess),
+            None => {
+                let finding = finding.help(
+                    "Move it under \"metadata\". claude.ai and the reference validator refuse other keys.",
+                );
+                with_move(finding, frontmatter, member, yaml)
+            }
+        });
+    }
+    // One note for a file, however many such keys it has.
+    if let Some(&(first, _, hosts)) = of_hosts.first() {
+        let keys = all_of(of_hosts.iter().map(|&(_, key, _)| key));
+        let readers = if of_hosts.iter().all(|&(_, _, own)| own == hosts) {
+            hosts
+        } else {
+            "Claude Code and, in part, others"
+        };
+        let verb = if of_hosts.len() == 1 { "is" } else { "are" };
+        let finding = codes::HOST_KEY
+            .at(Place::key(first), format!("{keys} {verb} not in the standard, but read by {readers}"));
+        out.add(
+            finding.help("Most hosts ignore keys that they do not know. An upload to claude.ai is refused."),
+        );
+    }
+}
+
+/// Offers to move a one-line member under `metadata`.
+fn with_move(finding: Finding, frontmatter: Node, member: Node, yaml: Option<&Yaml>) -> Finding {
+    let edits = || {
+        let yaml = yaml?;
+        let (key, value) = (yaml.spans(member).key()?, yaml.spans(member).value());
+        let written = Some(&yaml.source[value]).filter(|written| {
+            !written.contains('\n') && !written.is_empty() && member.children().next().is_none()
+        })?;
+        let line = format!(
+            "{}: {}",
+            &yaml.source[key],
+            if member.as_str().is_some() { written.into() } else { quoted(written) }
+        );
+        let whole = yaml.spans(member).whole();
+        let line_break = if yaml.source[..whole.start].ends_with("\r\n") { "\r\n" } else { "\n" };
+        let Some(metadata) = frontmatter.member("metadata") else {
+            return Some(vec![Edit::Source(whole, format!("metadata:{line_break}  {line}"))]);
+        };
+        let first = yaml
+            .spans(metadata.children().next().filter(|_| !metadata.has(member.key().unwrap_or_default()))?)
+            .key()?
+            .start;
+        let before = yaml.source[..first].trim_end_matches(' ');
+        let indent = Some(&yaml.source[before.len()..first]).filter(|_| before.ends_with('\n'))?;
+        Some(vec![
+            Edit::Source(first..first, format!("{line}{line_break}{indent}")),
+            Edit::Remove(member.id()),
+        ])
+    };
+    match edits() {
+        Some(edits) => finding.repair("Move it under \"metadata\"", false, edits),
+        None => finding,
+    }
+}

@@ -1,0 +1,123 @@
+//! `SKILL.md`, as the Agent Skills standard defines it and as its hosts read it.
+
+pub mod codes;
+mod keys;
+mod name;
+
+use bumpalo::Bump;
+pub use keys::hosts_of;
+
+use super::common::{check_hidden_source, check_hidden_text};
+use super::skill_file::{self, check_not_blank, reword_lost_text};
+use super::{Context, Kind};
+use crate::diagnostics::{Diagnostic, Edit, Finding, Findings, Place};
+use crate::document::{Node, Value};
+use crate::schema::{self, Checker, compiled};
+use crate::text::phrase::quote;
+use crate::yaml::{Reader, Version};
+
+const MOST_ADVISED_LINES: usize = 500;
+
+pub fn check_file(source: &str, context: Context, mut out: Findings) -> Vec<Diagnostic> {
+    let arena = Bump::new();
+    let mut reader = Reader::new(source, &arena, Version::V1_2);
+    let parts = skill_file::read(source, Kind::AgentSkill, &mut reader, context, &mut out);
+    let yaml = reader.finish();
+    let Some(frontmatter) = yaml.document.root() else { return Vec::new() };
+    if context.is_schema_only {
+        Checker::verdict_only(&mut out).check(frontmatter, &compiled::AGENT_SKILL);
+        return yaml.diagnostics(out);
+    }
+    yaml.check_repeated_keys(false, &mut out);
+    skill_file::check_cut_description(&yaml, frontmatter, &mut out);
+    if skill_file::is_mapping(frontmatter, &mut out) {
+        check_standard_keys(frontmatter, context, &mut out);
+        keys::check(frontmatter, Some(&yaml), &mut out);
+    }
+    check_hidden_source(source, parts.body.clone(), &mut out);
+
+    if let Some(excess) =
+        skill_file::lines(source).nth(MOST_ADVISED_LINES).filter(|_| parts.frontmatter.is_some())
+    {
+        let message = format!(
+            "The file goes on past {MOST_ADVISED_LINES} lines here, and all of it is loaded with the skill"
+        );
+        let finding = codes::LONG_FILE.at(crate::text::span_of(excess.trim_end(), source), message);
+        out.add(finding.help("Move reference material into files that it links to."));
+    }
+    yaml.diagnostics(out)
+}
+
+/// Checks frontmatter that was given as a value.
+pub fn check(frontmatter: Node, context: Context, out: &mut Findings) {
+    if skill_file::is_mapping(frontmatter, out) {
+        check_standard_keys(frontmatter, context, out);
+        keys::check(frontmatter, None, out);
+    }
+}
+
+fn check_standard_keys(frontmatter: Node, context: Context, out: &mut Findings) {
+    let reword = |finding: Finding, node: Node| {
+        // The check of the keys knows those of the hosts too.
+        (!finding.rule.is(&schema::codes::MISSPELT_KEY)).then(|| reword_lost_text(finding, node))
+    };
+    Checker::rewording(out, reword).check(frontmatter, &compiled::AGENT_SKILL);
+    for text in ["name", "description", "compatibility"].into_iter().filter_map(|key| frontmatter.get(key)) {
+        check_not_blank(text, out);
+    }
+    name::check(frontmatter, context.path, out);
+    if let Some((node, description)) = frontmatter.text("description")
+        && let Some(at) = description.find(['<', '>'])
+    {
+        let finding = codes::ANGLE_BRACKETS.at(
+            Place::within(node, at..at + 1),
+            "claude.ai refuses an upload whose description has \"<\" or \">\"",
+        );
+        out.add(finding);
+    }
+    check_loose_types(frontmatter, out);
+    check_hidden_text(frontmatter, out);
+}
+
+/// The standard wants text in these places. Some hosts take more, so they only warn.
+fn check_loose_types(frontmatter: Node, out: &mut Findings) {
+    let is_not_text = |node: &Node| !matches!(node.value(), Value::Text(_));
+    let not_text = |node: Node, cause: &str| {
+        let key = quote(node.key().unwrap_or_default());
+        codes::NOT_TEXT
+            .at(node, format!("YAML reads {key} as {}, but {cause}", skill_file::yaml_type_name(node)))
+    };
+    let quoting = |node: Node| vec![Edit::Quote(node.id())];
+    match frontmatter.get("metadata") {
+        Some(metadata) if metadata.is_object() => {
+            for value in metadata.children().filter(is_not_text) {
+                let finding = not_text(value, "the standard wants text under \"metadata\"");
+                // A host may read a list or a flag of its own there.
+                out.add(if value.is_object() || value.is_list() {
+                    finding
+                } else {
+                    finding.repair("Put it in quotes", value.as_number().is_some(), quoting(value))
+                });
+            }
+        }
+        Some(metadata) => out.add(not_text(metadata, "the standard wants keys with text under it")),
+        None => {}
+    }
+    if let Some(tools) = frontmatter.get("allowed-tools").filter(is_not_text) {
+        let finding = not_text(tools, "the standard wants one string, with spaces between the tools");
+        let names: Option<Vec<&str>> = tools.children().map(Node::as_str).collect();
+        out.add(finding.help(match names.filter(|names| !names.is_empty()) {
+            Some(names) => {
+                format!("Claude Code takes either. For other hosts, write {}.", quote(&names.join(" ")))
+            }
+            None => "Name the tools, or leave the key out.".into(),
+        }));
+    }
+    if let Some(hint) = frontmatter.get("argument-hint").filter(is_not_text) {
+        out.add(not_text(hint, "Copilot CLI refuses the skill unless it is text").repair(
+            "Put it in quotes",
+            true,
+            quoting(hint),
+        ));
+    }
+}

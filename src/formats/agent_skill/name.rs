@@ -1,0 +1,60 @@
+//! The name of a skill, which is also the name of its folder.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::codes;
+use crate::diagnostics::Findings;
+use crate::document::Node;
+use crate::formats::skill_file::detect::is_skill_file_name;
+use crate::paths::{file_name, parent};
+use crate::text::phrase::{character, quote};
+
+pub fn check(frontmatter: Node, path: &str, out: &mut Findings) {
+    if is_skill_file_name(path) && !matches!(file_name(path), "SKILL.md" | "skill.md") {
+        let message = format!("Hosts look for SKILL.md, and do not find {} on Linux", quote(file_name(path)));
+        out.add(codes::FILE_NAME.at(0..0, message).help("Rename the file."));
+    }
+    let Some((node, written)) = frontmatter.text("name") else { return };
+    let name: String = written.trim().nfkc().collect();
+    let folder = Some(file_name(parent(path)))
+        .filter(|folder| is_skill_file_name(path) && !matches!(*folder, "" | "." | ".."));
+    let folder: Option<String> = folder.map(|folder| folder.nfkc().collect());
+
+    if let Some(flaw) = flaw_in(&name) {
+        let finding = codes::INVALID_NAME
+            .at(node, format!("{} is not the name of a skill: {flaw}", quote(written)))
+            .help("Use lower-case letters and digits, with single hyphens between words.");
+        let words: Vec<String> = name
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(str::to_lowercase)
+            .collect();
+        let mended = words.join("-");
+        node.reject();
+        out.add(match folder.filter(|folder| flaw_in(folder).is_none()) {
+            Some(folder) => finding.replace_with(&folder, folder == mended),
+            None if mended.is_empty() => finding,
+            None => finding.replace_with(&mended, false),
+        });
+    } else if let Some(folder) = folder.filter(|folder| *folder != name) {
+        let finding = codes::NAME_MISMATCH
+            .at(node, format!("The name is {}, but the folder is {}", quote(written), quote(&folder)))
+            .help("Make them the same. Copilot and Cursor skip the skill without a word.");
+        out.add(if flaw_in(&folder).is_none() { finding.replace_with(&folder, false) } else { finding });
+    } else if !name.is_ascii() {
+        let finding = codes::NON_ASCII_NAME
+            .at(node, "The standard allows this name, but some hosts take only a to z, digits and hyphens");
+        out.add(finding);
+    }
+}
+
+fn flaw_in(name: &str) -> Option<String> {
+    match name.chars().find(|&c| c != '-' && !c.is_alphanumeric() || c.to_lowercase().ne([c])) {
+        Some(c) if c.is_alphanumeric() => Some(format!("it has the capital letter {}", character(c))),
+        Some(c) => Some(format!("it has {}", character(c))),
+        None if name.starts_with('-') || name.ends_with('-') => {
+            Some("it starts or ends with a hyphen".into())
+        }
+        None => name.contains("--").then(|| "it has two hyphens in a row".into()),
+    }
+}

@@ -1,0 +1,37 @@
+//! That what the manifest refers to is in its folder.
+
+use super::codes;
+use super::files::{Reference, Target, references};
+use crate::diagnostics::Findings;
+use crate::document::Node;
+use crate::formats::Sort;
+use crate::paths::{self, Hazard};
+use crate::text::phrase::quote;
+
+/// The paths to look for. None of them leaves the folder.
+pub fn referenced_paths(manifest: Node) -> Vec<String> {
+    references(manifest)
+        .iter()
+        .filter(|reference| stays_inside(reference))
+        .map(|reference| reference.wanted().into())
+        .collect()
+}
+
+pub fn check(manifest: Node, sort_of: &dyn Fn(&str) -> Option<Sort>, out: &mut Findings) {
+    for reference in references(manifest).iter().filter(|reference| stays_inside(reference)) {
+        let wanted = reference.wanted();
+        let (problem, help) = match (sort_of(&wanted), reference.target) {
+            (Some(Sort::File), _) | (Some(Sort::Folder), Target::FileOrFolder) => continue,
+            (Some(Sort::Folder), _) => ("is a folder", "Name a file in it."),
+            (None, Target::SkillFolder) => {
+                ("does not exist", "The folder of a skill must hold a SKILL.md, in capitals.")
+            }
+            (None, _) => ("does not exist", "Paths start from the folder of capability.json."),
+        };
+        out.add(codes::MISSING_FILE.at(reference.node, format!("{} {problem}", quote(&wanted))).help(help));
+    }
+}
+
+fn stays_inside(reference: &Reference) -> bool {
+    !matches!(paths::hazard(reference.path), Some(Hazard::Absolute | Hazard::GoesUp | Hazard::Unprintable(_)))
+}

@@ -1,0 +1,262 @@
+//! The frontmatter, as Rasa's loader reads it: stricter than the published schema in places, and
+//! looser in others.
+
+use super::identity::as_flag;
+use super::names::Use;
+use super::release::{self, RasaVersion};
+use super::{Passage, Skill, codes, condition};
+use crate::diagnostics::{Edit, Finding, Place};
+use crate::document::{Node, Value};
+use crate::formats::common::check_hidden_text;
+use crate::formats::skill_file::{check_not_blank, is_mapping, reword_lost_text};
+use crate::index;
+use crate::schema::{self, Checker, compiled};
+use crate::text::phrase::quote;
+
+const RESERVED_TOOLS: [&str; 10] = [
+    "activate",
+    "complete",
+    "cancel",
+    "set_fields",
+    "correct",
+    "resolve_tool_confirmation",
+    "search_knowledge",
+    "cannot_help",
+    "listen",
+    "hangup",
+];
+const LONGEST_TOOL_NAME: usize = 64;
+
+pub fn check<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
+    if !is_mapping(frontmatter, skill.out) {
+        return;
+    }
+    let ignores_unknown_keys = skill.version == Some(RasaVersion::V3_20);
+    let reword_for_3_20 = |finding: Finding, node: Node| {
+        let is_ignored = finding.rule.is(&schema::codes::UNKNOWN_KEY) && node.is_in_root();
+        reword(finding.only_warn_if(is_ignored), node)
+    };
+    Checker::rewording(skill.out, if ignores_unknown_keys { reword_for_3_20 } else { reword })
+        .check(frontmatter, &compiled::RASA_LOADER);
+    release::check_keys(skill, frontmatter);
+
+    frontmatter.get("description").map(|description| check_not_blank(description, skill.out));
+    if !frontmatter.has("name") {
+        skill.out.add(
+            codes::MISSING_NAME
+                .at(frontmatter, "This skill has no \"name\" to show")
+                .help("Rasa does not need one, but its logs and tools read better with one."),
+        );
+    }
+    for flag in frontmatter.each("routing").filter(|flag| as_flag(*flag).is_none()) {
+        skill.out.add(
+            schema::codes::WRONG_TYPE
+                .at(flag, format!("{} must be true or false", quote(flag.key().unwrap_or_default()))),
+        );
+    }
+    condition::check_member(skill, frontmatter, "requires", Use::Unchecked);
+    precondition(skill, frontmatter);
+    complete_when(skill, frontmatter);
+    imports(skill, frontmatter);
+    tool_constraints(skill, frontmatter);
+    utter(skill, frontmatter);
+    check_hidden_text(frontmatter, skill.out);
+}
+
+fn reword(finding: Finding, node: Node) -> Option<Finding> {
+    if !finding.rule.is(&schema::codes::WRONG_TYPE) {
+        return Some(finding);
+    }
+    Some(match (node.key(), node.value()) {
+        (Some("complete_when"), Value::Text(_)) => {
+            finding.help("Put it on the next line, indented, after \"condition:\".")
+        }
+        (Some("requires_confirmation"), _) => {
+            finding.help("Put \"enabled: true\" on the next line, indented.")
+        }
+        (None, Value::Text(name)) => finding.help(format!(
+            "End the name with a colon, as in {}, and indent any options under it.",
+            quote(&format!("- {name}:"))
+        )),
+        _ => reword_lost_text(finding, node),
+    })
+}
+
+fn precondition<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
+    let Some((node, name)) =
+        frontmatter.text("precondition").filter(|&(node, _)| check_not_blank(node, skill.out))
+    else {
+        return;
+    };
+    if name.trim().contains([' ', '=', '<', '>', '('])
+        || name.starts_with("session.")
+        || name.starts_with("memory.")
+    {
+        let finding = codes::PRECONDITION_EXPRESSION
+            .at(node, "A precondition is a name, and this looks like a condition");
+        skill.out.add(finding.help("Put the condition in agent.yml, as the \"satisfied_when\" of a name under orchestrator.preconditions."));
+    } else if skill.version != Some(RasaVersion::V3_20) {
+        skill.refer_to_precondition(node, name.trim());
+    }
+}
+
+fn complete_when<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
+    let Some(section) = frontmatter.get("complete_when").filter(|section| section.is_object()) else {
+        return;
+    };
+    let says_something =
+        |part: Node| part.is_rejected() || part.as_str().is_some() || part.children().next().is_some();
+    if !section.children().any(says_something) {
+        skill.out.add(
+            codes::INVALID_COMPLETE_WHEN
+                .at(section, "\"complete_when\" needs a \"condition\" or some \"criteria\""),
+        );
+    }
+    condition::check_member(skill, section, "condition", Use::Unchecked);
+    section.each("criteria").for_each(|criterion| _ = check_not_blank(criterion, skill.out));
+    for (first, repeat) in
+        index::repeats(section.each_text("criteria").map(|(node, text)| (node, text.trim())))
+    {
+        let finding = codes::INVALID_COMPLETE_WHEN
+            .at(repeat, "This criterion is already in the list")
+            .related(first, "first listed here");
+        skill.out.add(finding.fix("Remove the repeat", Edit::Remove(repeat.id())));
+    }
+}
+
+fn imports<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
+    let mut names = Vec::new();
+    for passage in frontmatter.each("import_tools").filter_map(Passage::of_string) {
+        let import = passage.text.trim();
+        let invalid = |part, message: String| codes::INVALID_IMPORT.at(passage.place(part), message);
+        let Some(address) = import.strip_prefix("mcp/") else {
+            if import.is_empty() || import.starts_with("mcp:") {
+                skill.out.add(
+                    invalid(passage.text, format!("{} is not the name of a tool", quote(import)))
+                        .help(MCP_FORM),
+                );
+            }
+            names.push(((passage, false), import));
+            continue;
+        };
+        match address.split_once(':') {
+            None => skill.out.add(invalid(import, format!("{} names no tool", quote(import))).help(MCP_FORM)),
+            Some((server, _)) if !is_name(server, "_.-") => skill.out.add(
+                invalid(import, format!("{} is not the name of a server", quote(server))).help(MCP_FORM),
+            ),
+            Some((_, tool)) if !is_name(tool, "_-") || tool.len() > LONGEST_TOOL_NAME => {
+                let help = "It takes up to 64 letters, digits, \"_\" and \"-\", and starts with a letter or a digit.";
+                skill.out.add(
+                    invalid(import, format!("{} is not the name of an MCP tool", quote(tool))).help(help),
+                );
+            }
+            Some((_, tool))
+                if RESERVED_TOOLS.contains(&tool)
+                    || tool == "record_handoff" && skill.version == Some(RasaVersion::V3_23) =>
+            {
+                skill.out.add(
+                    invalid(tool, format!("Rasa has a tool of its own called {}", quote(tool)))
+                        .help("Give the tool another name on its server."),
+                );
+            }
+            Some((server, tool)) => {
+                if tool == "record_handoff" && skill.version.is_none() {
+                    skill.out.add(release::note(
+                        passage.place(tool),
+                        "From 3.22 Rasa has a tool of its own by this name".into(),
+                    ));
+                }
+                skill.refer_to_server(passage.place(server), server);
+                names.push(((passage, true), tool));
+            }
+        }
+    }
+    for ((first, first_is_mcp), (repeat, is_mcp)) in index::repeats(names.into_iter()) {
+        let finding = codes::INVALID_IMPORT
+            .at(repeat.place(repeat.text), "A tool of this name is already imported")
+            .related(first.place(first.text), "first imported here");
+        skill.out.add(
+            finding.help("The model calls a tool by its name alone.").only_warn_if(!first_is_mcp && !is_mcp),
+        );
+    }
+}
+
+const MCP_FORM: &str = "An MCP tool is imported as mcp/SERVER:TOOL, as in mcp/bank:get_balance.";
+
+fn is_name(text: &str, marks: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
+}
+
+/// The one member of each item of a list such as `utter`. Reports those with no name.
+fn named_items<'a>(skill: &mut Skill, frontmatter: Node<'a>, list: &str) -> Vec<(Node<'a>, &'a str)> {
+    let items = frontmatter.each(list).filter_map(|item| item.children().next());
+    let (named, nameless): (Vec<_>, Vec<_>) = items
+        .map(|options| (options, options.key().unwrap_or_default().trim()))
+        .partition(|(_, name)| !name.is_empty());
+    for (options, _) in nameless {
+        skill.out.add(schema::codes::LENGTH.at(Place::key(options), "This name must not be empty"));
+    }
+    named
+}
+
+fn tool_constraints<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
+    let tools = named_items(skill, frontmatter, "tool_constraints");
+    for (first, repeat) in index::repeats(tools.iter().copied()) {
+        let finding = codes::REPEATED_TOOL
+            .at(
+                Place::key(repeat),
+                format!(
+                    "{} is listed again, and only its last options count",
+                    quote(repeat.key().unwrap_or_default())
+                ),
+            )
+            .related(Place::key(first), "these options are dropped");
+        skill.out.add(finding.help("Put all of them under one item."));
+    }
+    for (options, _) in tools {
+        condition::check_member(skill, options, "requires", Use::Unchecked);
+        let mut responses = vec![options.text("on_success"), options.text("on_failure")];
+        if let Some(confirmation) = options.get("requires_confirmation") {
+            let named =
+                [confirmation.text("utter_for_confirmation"), confirmation.text("utter_on_user_denial")];
+            let is_off = confirmation.member("enabled").is_none_or(|flag| {
+                flag.value() == Value::Boolean(false) && named.iter().any(Option::is_some)
+            });
+            if is_off && confirmation.children().all(|member| !member.is_rejected()) {
+                let finding = codes::CONFIRMATION_OFF
+                    .at(confirmation, "The tool runs without asking, since this lacks \"enabled: true\"");
+                skill.out.add(finding.help("Add it, or remove \"requires_confirmation\"."));
+            } else {
+                responses.extend(named);
+            }
+        }
+        responses.into_iter().flatten().for_each(|(node, name)| skill.refer_to_response(node.into(), name));
+    }
+}
+
+fn utter<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
+    let responses = named_items(skill, frontmatter, "utter");
+    for (first, repeat) in index::repeats(responses.iter().copied()) {
+        let finding = codes::INVALID_UTTER
+            .at(Place::key(repeat), format!("{} is listed twice", quote(repeat.key().unwrap_or_default())))
+            .related(Place::key(first), "first listed here");
+        skill.out.add(finding.help("One item may have both \"on\" and \"when\"."));
+        repeat.reject_key();
+    }
+    for (trigger, name) in responses.into_iter().filter(|(trigger, _)| !trigger.is_rejected()) {
+        // To the loader an empty "on" means "activate".
+        let fires = |member: Node| {
+            member.is_rejected() || member.key() != Some("when") || member.value() != Value::Null
+        };
+        if !trigger.children().any(fires) {
+            let finding = codes::INVALID_UTTER
+                .at(Place::key(trigger), format!("Nothing says when to send {}", quote(name)));
+            skill.out.add(finding.help("Add \"on: activate\", or \"when:\" and a condition."));
+        }
+        condition::check_member(skill, trigger, "when", Use::Unchecked);
+        if trigger.sound_key().is_some() {
+            skill.refer_to_response(Place::key(trigger), name);
+        }
+    }
+}

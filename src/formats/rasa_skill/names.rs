@@ -1,0 +1,274 @@
+//! References from a skill to what the other files of its project declare.
+
+use super::body::is_word_character;
+use super::identity::is_bundled;
+use super::project::{Declared, RasaProject};
+use super::{Passage, RasaVersion, Skill, codes};
+use crate::diagnostics::{Finding, Place, Rule};
+use crate::document::Node;
+use crate::text::phrase::quote;
+use crate::text::{span_of, spelling};
+
+/// Each starts with `utter_`.
+const BUNDLED_RESPONSES: &str = "ask_csat_score ask_wants_to_continue ask_wants_to_resume decline_in_domain_out_of_scope \
+    decline_out_of_domain_out_of_scope hangup_goodbye incoming_message_rejected inform_hangup model_call_error \
+    model_request_hook_error outgoing_text_rejected precondition_unmet set_memory_button_skipped silence_timeout_check_in \
+    thank_you_for_feedback tool_call_hook_error";
+
+/// Whether Rasa looks at the names in a place before it runs. Where it does not, a wrong one reads as `None`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Use {
+    Checked,
+    Unchecked,
+}
+
+impl<'a> Skill<'a, '_, '_> {
+    pub(super) fn refer_to_response(&mut self, place: Place, name: &str) {
+        let is_bundled = name
+            .strip_prefix("utter_")
+            .is_some_and(|name| BUNDLED_RESPONSES.split(' ').any(|bundled| bundled == name));
+        let Some(project) = self.project.filter(|project| {
+            !is_bundled || project.responses.known().is_some_and(|all| all.contains_key(name))
+        }) else {
+            return;
+        };
+        let Some(responses) = self.consult(project, &project.responses, "responses.yml", "Responses", &place)
+        else {
+            return;
+        };
+        let finding = match responses.get(name) {
+            Some(true) => return,
+            Some(false) => {
+                codes::UNKNOWN_RESPONSE.at(place, format!("The response {} has no text", quote(name)))
+            }
+            None => self.unknown(
+                &codes::UNKNOWN_RESPONSE,
+                place,
+                "No responses.yml has the response",
+                name,
+                responses.keys(),
+            ),
+        };
+        self.out.add(finding);
+    }
+
+    pub(super) fn refer_to_server(&mut self, place: Place, name: &str) {
+        let Some(project) = self.project else { return };
+        if let Some(servers) = self
+            .consult(project, &project.servers, "integrations.yml", "MCP servers", &place)
+            .filter(|servers| !servers.contains(name))
+        {
+            let finding = self.unknown(
+                &codes::UNKNOWN_SERVER,
+                place,
+                "integrations.yml has no MCP server",
+                name,
+                servers.iter(),
+            );
+            self.out.add(finding.help("List it under \"mcp_servers\" there."));
+        }
+    }
+
+    pub(super) fn refer_to_precondition(&mut self, node: Node, name: &str) {
+        let Some(project) = self.project else { return };
+        if let Some(bound) = self
+            .consult(project, &project.preconditions, "agent.yml", "Preconditions", &node.into())
+            .filter(|bound| !bound.contains(name))
+        {
+            let finding = self.unknown(
+                &codes::INVALID_PRECONDITION,
+                node.into(),
+                "agent.yml does not bind the precondition",
+                name,
+                bound.iter(),
+            );
+            self.out.add(finding.help("Add it under orchestrator.preconditions there, with \"satisfied_when\" and \"resolve_with\"."));
+        }
+    }
+
+    pub(super) fn refer_to_skill_in_prose(&mut self, place: Place, id: &str) {
+        if self.project.and_then(|project| project.skills.get(id)).is_some_and(|skill| skill.is_hidden)
+            && self.version != Some(RasaVersion::V3_20)
+        {
+            let finding = codes::HIDDEN_SKILL
+                .at(place, format!("The skill {} is hidden, so the model cannot start it", quote(id)));
+            self.out.add(finding.help("Start it from a step with \"call\" or \"link\", or stop hiding it."));
+        } else {
+            self.refer_to_skill(place, id);
+        }
+    }
+
+    pub(super) fn refer_to_skill(&mut self, place: Place, id: &str) {
+        if let Some(project) =
+            self.project.filter(|project| !project.skills.contains_key(id) && !is_bundled(id, self.version))
+        {
+            let finding = self.unknown(
+                &codes::UNKNOWN_SKILL,
+                place,
+                "This project has no skill",
+                id,
+                project.skills.keys(),
+            );
+            self.out.add(finding.help("A skill is known by the name of its folder."));
+        }
+    }
+
+    /// The position of the block of this file that a `call` or a `link` names.
+    pub(super) fn local_block(&self, target: &'a str) -> Option<usize> {
+        let qualified = || target.strip_prefix(self.id?)?.strip_prefix("__");
+        self.block_ids.find(&target).or_else(|| self.block_ids.find(&qualified()?))
+    }
+
+    /// A target is a block of this skill, a skill, or `skill__block`.
+    pub(super) fn refer_to_target(&mut self, node: Node, target: &'a str) {
+        if self.local_block(target).is_some() || self.has_unread_block {
+            return;
+        }
+        if self.id == Some(target) {
+            let finding = codes::SELF_CALL.at(node, "A step cannot start the skill that it is part of");
+            return self
+                .out
+                .add(finding.help("Name one of its blocks instead, or go back to a step with \"next\"."));
+        }
+        let has_block = |project: &RasaProject| {
+            target.split_once("__").is_some_and(|(id, block)| {
+                project.skills.get(id).is_some_and(|skill| skill.blocks.contains(block))
+            })
+        };
+        if !self.project.is_some_and(has_block) {
+            self.refer_to_skill(node.into(), target);
+        }
+    }
+
+    /// A field that a step collects or sets is the skill's own or the project's.
+    pub(super) fn refer_to_field(&mut self, place: Place, name: &str) {
+        let Some((project, id)) = self.project.zip(self.id) else { return };
+        let Some(own) = project.skills.get(id).map(|skill| &skill.memory) else { return };
+        let declared = || [own, &project.memory].into_iter().filter_map(Declared::known);
+        if declared().any(|fields| fields.contains_key(name))
+            || matches!(project.memory, Declared::Unreadable)
+        {
+            return;
+        }
+        if self.consult(project, own, &format!("skills/{id}/memory.yml"), "Memory fields", &place).is_some() {
+            let finding = self.unknown(
+                &codes::UNKNOWN_MEMORY,
+                place,
+                "No memory.yml declares the field",
+                name,
+                declared().flat_map(|fields| fields.keys()),
+            );
+            self.out.add(finding.help("Declare it in the memory.yml of this skill, or of the project."));
+        }
+    }
+
+    pub(super) fn refer_to_memory(
+        &mut self,
+        passage: Passage<'a>,
+        namespace: &'a str,
+        entry: &'a str,
+        usage: Use,
+    ) {
+        let Some(project) = self.project else { return };
+        let (memory, file) = match project.skills.get(namespace) {
+            _ if namespace == "project" => (&project.memory, "memory.yml".to_owned()),
+            Some(skill) => (&skill.memory, format!("skills/{namespace}/memory.yml")),
+            None if is_bundled(namespace, self.version) => return,
+            None if namespace == "system" => {
+                if self.version == Some(RasaVersion::V3_21) {
+                    let finding = codes::UNKNOWN_MEMORY
+                        .at(passage.place(namespace), "Rasa 3.21 lets no skill read system memory");
+                    self.out.add(finding.only_warn_if(usage == Use::Unchecked));
+                }
+                return;
+            }
+            None => {
+                let known = project.skills.keys().map(String::as_str).chain(["project"]);
+                let finding = self.unknown(
+                    &codes::UNKNOWN_MEMORY,
+                    passage.place(namespace),
+                    "This project has no skill",
+                    namespace,
+                    known,
+                );
+                return self.out.add(finding.only_warn_if(usage == Use::Unchecked));
+            }
+        };
+        let place = passage.place(entry);
+        let Some(fields) = self.consult(project, memory, &file, "Memory fields", &place) else { return };
+        let finding = match fields.get(entry) {
+            Some(&is_public) if is_public || self.id == Some(namespace) => return,
+            Some(_) => codes::UNKNOWN_MEMORY
+                .at(place, format!("{} is private to the skill {}", quote(entry), quote(namespace)))
+                .help("Move it under \"public\" there."),
+            None => self.unknown(
+                &codes::UNKNOWN_MEMORY,
+                place,
+                &format!("{} does not declare", crate::text::phrase::escape(&file)),
+                entry,
+                fields.keys(),
+            ),
+        };
+        self.out.add(finding.only_warn_if(usage == Use::Unchecked));
+    }
+
+    /// Without `@skill.`, the model interrupts this skill with the other, instead of handing over to it.
+    pub(super) fn check_bare_mentions(&mut self, passage: Passage<'a>) {
+        let Some((project, own_id)) = self.project.zip(self.id) else { return };
+        let is_chosen_by_model = |id: &str| {
+            project.skills.get(id).is_some_and(|skill| !skill.is_engine_managed) && !is_bundled(id, None)
+        };
+        let words = passage
+            .text
+            .split(|c| !is_word_character(c) && c != '.' && c != '-')
+            .map(|word| word.trim_matches('.'));
+        for id in
+            words.filter(|word| *word != own_id && is_chosen_by_model(word) && is_chosen_by_model(own_id))
+        {
+            if !passage.text[..span_of(id, passage.text).start].ends_with('@')
+                && project.is_first_time(format!("{own_id} mentions {id}"))
+            {
+                let finding = codes::BARE_SKILL.at(
+                    passage.place(id),
+                    format!("{} is the id of a skill, but without \"@skill.\" it is only a word", quote(id)),
+                );
+                self.out.add(
+                    finding
+                        .help("If the skill is meant, mark it. Otherwise say it in other words.")
+                        .replace_with(&format!("@skill.{id}"), false),
+                );
+            }
+        }
+    }
+
+    /// What a file declares. If it is not there, says once that such names go unchecked.
+    fn consult<'d, T>(
+        &mut self,
+        project: &RasaProject,
+        declared: &'d Declared<T>,
+        file: &str,
+        what: &str,
+        place: &Place,
+    ) -> Option<&'d T> {
+        if matches!(declared, Declared::Absent) && project.is_first_time(file.into()) {
+            let message = format!(
+                "{what} were not checked here, since the project has no {}",
+                crate::text::phrase::escape(file)
+            );
+            self.out.add(codes::CHECK_SKIPPED.at(place.clone(), message));
+        }
+        declared.known()
+    }
+
+    fn unknown<'k>(
+        &self,
+        rule: &'static Rule,
+        place: Place,
+        start: &str,
+        name: &str,
+        known: impl Iterator<Item = &'k (impl AsRef<str> + ?Sized + 'k)>,
+    ) -> Finding {
+        let guess = if self.out.is_full() { None } else { spelling::guess(name, known.map(AsRef::as_ref)) };
+        rule.at(place, format!("{start} {}", quote(name))).did_you_perhaps_mean(guess)
+    }
+}

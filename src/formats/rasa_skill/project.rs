@@ -1,0 +1,177 @@
+//! What the files of one Rasa project declare.
+//!
+//! ```text
+//! agent.yml  integrations.yml  memory.yml  responses.yml
+//! skills/ID/skill.md  skills/ID/memory.yml  skills/ID/responses.yml
+//! ```
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use bumpalo::Bump;
+
+use super::identity::as_flag;
+use crate::diagnostics::{Findings, Severities};
+use crate::document::{Node, Value};
+use crate::formats::{Context, Kind, skill_file};
+use crate::paths::{file_name, parent};
+use crate::yaml::{Reader, Version};
+
+pub const ROOT_FILES: [&str; 4] = ["agent.yml", "integrations.yml", "memory.yml", "responses.yml"];
+pub const SKILL_FILES: [&str; 3] = ["skill.md", "memory.yml", "responses.yml"];
+
+/// The root of the project that a file would belong to, and the skill, if it is in one.
+pub fn locate(path: &str) -> Option<(&str, Option<&str>)> {
+    let (name, folder) = (file_name(path), parent(path));
+    if SKILL_FILES.contains(&name) && file_name(parent(folder)) == "skills" {
+        // Rasa passes by the folders that start with an underscore.
+        Some((parent(parent(folder)), Some(file_name(folder))))
+            .filter(|_| !file_name(folder).starts_with('_'))
+    } else {
+        ROOT_FILES.contains(&name).then_some((folder, None))
+    }
+}
+
+#[derive(Default)]
+pub enum Declared<T> {
+    #[default]
+    Absent,
+    /// Its own report says why, and no name can be called unknown.
+    Unreadable,
+    Known(T),
+}
+
+/// Whether each field is public.
+pub type Memory = BTreeMap<String, bool>;
+
+#[derive(Default)]
+pub struct RasaProject {
+    pub skills: BTreeMap<String, SkillFacts>,
+    pub memory: Declared<Memory>,
+    /// Whether each has anything to say. Response names are shared by the whole project.
+    pub responses: Declared<BTreeMap<String, bool>>,
+    pub preconditions: Declared<BTreeSet<String>>,
+    pub servers: Declared<BTreeSet<String>>,
+    said: RefCell<BTreeSet<String>>,
+}
+
+#[derive(Default)]
+pub struct SkillFacts {
+    pub is_hidden: bool,
+    pub is_engine_managed: bool,
+    pub precondition: Option<String>,
+    pub blocks: BTreeSet<String>,
+    pub memory: Declared<Memory>,
+}
+
+impl RasaProject {
+    /// Takes in a file of the project, or `None` for one that is there and cannot be read. A skill's
+    /// `skill.md` must come before its other files.
+    pub fn learn(&mut self, path: &str, text: Option<&str>) {
+        let Some((_, id)) = locate(path) else { return };
+        match (id, file_name(path)) {
+            (Some(id), "skill.md") => {
+                _ = self.skills.insert(id.into(), SkillFacts::of(text.unwrap_or_default()))
+            }
+            (Some(id), "memory.yml") => {
+                if let Some(skill) = self.skills.get_mut(id) {
+                    skill.memory.learn(text, |root, fields| {
+                        let sections = root
+                            .get("schema")
+                            .into_iter()
+                            .flat_map(|schema| ["private", "public"].map(|section| (schema, section)));
+                        sections.for_each(|(schema, section)| {
+                            fields.extend(keys(schema.get(section)).map(|name| (name, section == "public")))
+                        });
+                    });
+                }
+            }
+            (None, "memory.yml") => self
+                .memory
+                .learn(text, |root, fields| fields.extend(keys(Some(root)).map(|name| (name, true)))),
+            (_, "responses.yml") => self.responses.learn(text, |root, responses| {
+                let speaks = |variant: Node| {
+                    variant.str("text").is_some_and(|text| !text.trim().is_empty()) || variant.has("buttons")
+                };
+                responses.extend(
+                    root.each("responses").filter_map(|response| {
+                        Some((response.key()?.into(), response.children().any(speaks)))
+                    }),
+                );
+            }),
+            (None, "agent.yml") => {
+                self.preconditions.learn(text, |root, names| names.extend(keys(bindings(root))))
+            }
+            (None, _) => self.servers.learn(text, |root, names| {
+                names.extend(
+                    root.each("mcp_servers")
+                        .filter_map(|server| server.key().or_else(|| server.str("name")))
+                        .map(str::to_owned),
+                );
+            }),
+            _ => {}
+        }
+    }
+
+    /// For what is said once for the whole project.
+    pub fn is_first_time(&self, topic: String) -> bool {
+        self.said.borrow_mut().insert(topic)
+    }
+}
+
+/// The preconditions in `agent.yml`.
+pub fn bindings(agent: Node<'_>) -> Option<Node<'_>> {
+    agent.get("orchestrator")?.get("preconditions")
+}
+
+fn keys(mapping: Option<Node<'_>>) -> impl Iterator<Item = String> {
+    mapping.into_iter().flat_map(Node::children).filter_map(Node::key).map(str::to_owned)
+}
+
+impl<T: Default> Declared<T> {
+    fn learn(&mut self, text: Option<&str>, collect: impl FnOnce(Node, &mut T)) {
+        let arena = Bump::new();
+        let text = text.map(|text| text.trim_start_matches(crate::text::BOM));
+        let mut reader = Reader::new(text.unwrap_or_default(), &arena, Version::V1_1);
+        reader.read(0..0, 0..text.map_or(0, str::len), None, &mut Findings::new(Severities::DEFAULT, 0));
+        let yaml = reader.finish();
+        *self = match (
+            std::mem::take(self),
+            yaml.document.root().filter(|root| text.is_some() && root.is_object()),
+        ) {
+            (Self::Unreadable, _) | (_, None) => Self::Unreadable,
+            (known, Some(root)) => {
+                let mut names = if let Self::Known(names) = known { names } else { T::default() };
+                collect(root, &mut names);
+                Self::Known(names)
+            }
+        };
+    }
+}
+
+impl<T> Declared<T> {
+    pub fn known(&self) -> Option<&T> {
+        if let Self::Known(names) = self { Some(names) } else { None }
+    }
+}
+
+impl SkillFacts {
+    fn of(source: &str) -> Self {
+        let arena = Bump::new();
+        let mut reader = Reader::new(source, &arena, Version::V1_1);
+        let unheard = &mut Findings::new(Severities::DEFAULT, 0);
+        let parts = skill_file::read(source, Kind::RasaSkill, &mut reader, Context::ALONE, unheard);
+        let body = super::body::read(source, parts.body, &mut reader, unheard);
+        let yaml = reader.finish();
+        let Some(frontmatter) = yaml.document.root() else { return Self::default() };
+        let flag =
+            |key| frontmatter.get("routing").and_then(|routing| as_flag(routing.get(key)?)) == Some(true);
+        Self {
+            is_hidden: frontmatter.get("hidden").map(Node::value) == Some(Value::Boolean(true)),
+            is_engine_managed: flag("engine_managed") || flag("is_default"),
+            precondition: frontmatter.str("precondition").map(|name| name.trim().into()),
+            blocks: body.blocks.iter().filter_map(|block| block.id).map(str::to_owned).collect(),
+            memory: Declared::Absent,
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! The steps of an ordered block.
+
+use super::names::Use;
+use super::{Passage, Skill, codes, condition, prose};
+use crate::diagnostics::{Edit, Finding, Place};
+use crate::document::{Node, Value};
+use crate::formats::common::check_unique;
+use crate::index::Index;
+use crate::schema::{self, Checker, compiled};
+use crate::text::phrase::{any_of, quote};
+use crate::text::spelling;
+
+const END: &str = "END";
+
+/// The key that gives a step its kind, and the others that it may have beside `id`.
+const KINDS: [(&str, &[&str]); 9] = [
+    ("instructions", &["complete_when", "optional", "next"]),
+    ("collect", &["utterance", "description", "ask_before_filling", "dtmf", "next"]),
+    ("action", &["next"]),
+    ("utter", &["next"]),
+    ("execute_tool", &["parameters", "next"]),
+    ("set_memory", &["next"]),
+    ("call", &["next"]),
+    ("link", &[]),
+    ("noop", &["next"]),
+];
+
+pub fn check<'a>(skill: &mut Skill<'a, '_, '_>, block: Node<'a>) {
+    Checker::rewording(skill.out, reword).check(block, &compiled::RASA_BLOCK);
+    let steps = block.each("steps").filter(|step| step.str("id") != Some(END));
+    check_unique(steps.clone(), "id", "step", &codes::INVALID_STEP, skill.out);
+    let ids = (!block.has_gaps("steps", "id"))
+        .then(|| Index::new(steps.clone().filter_map(|step| step.str("id")).chain([END])));
+    for step in steps {
+        check_keys(skill, step);
+        check_references(skill, step);
+        check_next(skill, step, ids.as_ref());
+    }
+}
+
+fn reword(finding: Finding, node: Node) -> Option<Finding> {
+    Some(match node.key() {
+        Some("then" | "else") if finding.rule.is(&schema::codes::WRONG_TYPE) => {
+            finding.help("Name the id of a step, or END. Steps cannot be nested here.")
+        }
+        Some("complete_when") if node.is_object() => finding.help("In a block it is just the condition."),
+        _ if finding.rule.is(&schema::codes::UNKNOWN_KEY) && !finding.message.contains("Did you mean") => {
+            finding.help("\"capsift explain rasa-skill/invalid-step\" lists the keys of each kind of step.")
+        }
+        _ => finding,
+    })
+}
+
+fn check_keys(skill: &mut Skill, step: Node) {
+    let mut kinds: Vec<_> =
+        KINDS.iter().filter_map(|&(kind, keys)| Some((step.member(kind)?, kind, keys))).collect();
+    crate::index::sort_by_number(&mut kinds, |(member, ..)| member.id().index() as u64);
+    let Some(&(member, kind, keys)) = kinds.first() else {
+        if step.children().all(|member| !member.is_rejected()) {
+            let finding = codes::INVALID_STEP.at(step, "This step does nothing");
+            skill.out.add(finding.help(format!("Give it one of {}.", any_of(KINDS.map(|(kind, _)| kind)))));
+        }
+        return;
+    };
+    if kind == "noop" && member.value() == Value::Boolean(false) {
+        skill.out.add(codes::INVALID_STEP.at(member, "\"noop\" can only be true"));
+    }
+    for other in step.children().filter(|other| other.id() != member.id() && !other.is_rejected()) {
+        let Some(key) = other.sound_key().filter(|key| *key != "id" && !keys.contains(key)) else { continue };
+        let finding = codes::INVALID_STEP
+            .at(Place::key(other), format!("A step with {} cannot have {}", quote(kind), quote(key)));
+        other.reject();
+        skill.out.add(match key {
+            "force_collection" | "tool" if kind == "collect" => finding
+                .help("Rasa no longer has this option.")
+                .suggest(format!("Remove {}", quote(key)), Edit::Remove(other.id())),
+            "next" => finding.help("A link does not come back. To go on afterwards, use \"call\"."),
+            _ if KINDS.iter().any(|(kind, _)| *kind == key) => {
+                finding.help("A step does one thing. Make a step of each.")
+            }
+            _ => finding.help(format!(
+                "Beside \"id\" it takes {}.",
+                if keys.is_empty() { "nothing".into() } else { any_of(keys.iter().copied()) }
+            )),
+        });
+    }
+}
+
+fn check_references<'a>(skill: &mut Skill<'a, '_, '_>, step: Node<'a>) {
+    if let Some(instructions) = step.get("instructions").and_then(Passage::of_string) {
+        prose::check_instructions(skill, instructions);
+    }
+    condition::check_member(skill, step, "complete_when", Use::Unchecked);
+    match step.text("action").or(step.text("utter")) {
+        Some((node, name)) if name.starts_with("utter_") => skill.refer_to_response(node.into(), name),
+        Some((_, "action_listen" | "hangup")) | None => {}
+        Some((node, name)) => {
+            let finding = codes::UNKNOWN_ACTION
+                .at(node, format!("There is no action {}", quote(name)))
+                .help("An action is a response that starts with \"utter_\", \"action_listen\" or \"hangup\". A tool runs with \"execute_tool\".");
+            skill.out.add(finding.did_you_perhaps_mean(spelling::guess(name, ["action_listen", "hangup"])));
+        }
+    }
+    if let Some((node, name)) = step.text("utterance").filter(|(_, name)| name.starts_with("utter_")) {
+        skill.refer_to_response(node.into(), name);
+    }
+    if let Some((node, field)) = step.text("collect") {
+        skill.refer_to_field(node.into(), field);
+    }
+    for assignment in step.each("set_memory") {
+        skill.refer_to_field(Place::key(assignment), assignment.key().unwrap_or_default());
+    }
+    for parameter in step.each("parameters").filter_map(Passage::of_string) {
+        check_parameter(skill, parameter);
+    }
+    if let Some((node, target)) = step.text("call").or(step.text("link")) {
+        skill.refer_to_target(node, target);
+    }
+}
+
+/// A parameter is a literal, unless it starts as a reference does.
+fn check_parameter<'a>(skill: &mut Skill<'a, '_, '_>, parameter: Passage<'a>) {
+    let parts: Vec<&str> = parameter.text.trim().splitn(4, '.').collect();
+    match parts[..] {
+        [root @ ("session" | "memory"), namespace, entry] => {
+            skill.roots.add(root, parameter.place(root));
+            skill.refer_to_memory(parameter, namespace, entry, Use::Checked);
+        }
+        ["session", _, ..] => {
+            let finding = codes::INVALID_STEP
+                .at(parameter.place(parameter.text), "A parameter that reads memory has three parts");
+            skill.out.add(finding.help("Write session.SKILL.ENTRY or session.project.ENTRY."));
+        }
+        _ => {}
+    }
+}
+
+fn check_next<'a>(skill: &mut Skill<'a, '_, '_>, step: Node<'a>, ids: Option<&Index<&str>>) {
+    let Some(next) = step.get("next") else { return };
+    let branches = step.each("next");
+    branches.clone().for_each(|branch| condition::check_member(skill, branch, "if", Use::Unchecked));
+    let is_conditional =
+        |branch: Node| !branch.is_rejected() && branch.str("if").is_some() && !branch.has("else");
+    if next.children().next().is_some() && next.children().all(is_conditional) {
+        let finding = codes::INVALID_NEXT.at(next, "These branches have no \"else\"");
+        skill.out.add(finding.help("Add \"- else:\" and the step to go to when no condition holds, or END."));
+    }
+    let Some(ids) = ids else { return };
+    let targets = branches.filter_map(|branch| branch.text("then").or(branch.text("else")));
+    for (node, id) in next.with_text().into_iter().chain(targets).filter(|(_, id)| !ids.contains(id)) {
+        let guess = if skill.out.is_full() { None } else { spelling::guess(id, ids.keys().iter().copied()) };
+        skill.out.add(
+            codes::INVALID_NEXT
+                .at(node, format!("This block has no step {}", quote(id)))
+                .did_you_perhaps_mean(guess),
+        );
+    }
+}

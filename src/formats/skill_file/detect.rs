@@ -1,0 +1,106 @@
+//! Tells Rasa's `skill.md` from an Agent Skills `SKILL.md`. Neither has a marker, and a file with
+//! only a name and a description is valid as both.
+
+use super::lines;
+use crate::document::Node;
+use crate::formats::{Kind, agent_skill};
+use crate::paths::file_name;
+use crate::text::BOM;
+
+const HOST_FOLDERS: [&str; 6] = [".claude", ".agents", ".cursor", ".github", ".codex", ".well-known"];
+const RASA_KEYS: [&str; 8] = [
+    "tool_constraints",
+    "import_tools",
+    "utter",
+    "complete_when",
+    "precondition",
+    "always_include_in_prompt",
+    "knowledge_answering",
+    "routing",
+];
+const STANDARD_KEYS: [&str; 4] = ["license", "compatibility", "metadata", "allowed-tools"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Told {
+    Surely(Kind),
+    ByGuess(Kind),
+}
+
+pub fn is_skill_file_name(path: &str) -> bool {
+    file_name(path).eq_ignore_ascii_case("skill.md")
+}
+
+/// Whether a document of no stated kind is to be read as Markdown, and not as JSON.
+pub fn is_markdown(source: &str, path: &str) -> bool {
+    let start = source.trim_start_matches(BOM).trim_start();
+    let has_frontmatter = || lines(start).take(20).any(|line| line.trim() == "---");
+    let is_data_file = [".json", ".yml", ".yaml"].iter().any(|extension| path.ends_with(extension));
+    is_skill_file_name(path)
+        || path.ends_with(".md")
+        || !is_data_file && !start.starts_with(['{', '[']) && has_frontmatter()
+}
+
+/// The kind that the path alone settles.
+pub fn by_path(path: &str) -> Option<Kind> {
+    // As in .claude/skills/NAME/skill.md. A whole checkout may lie further down such a folder.
+    let is_in_a_host_folder =
+        path.rsplit(['/', '\\']).skip(1).take(3).any(|folder| HOST_FOLDERS.contains(&folder));
+    (file_name(path) == "SKILL.md" || is_in_a_host_folder && is_skill_file_name(path))
+        .then_some(Kind::AgentSkill)
+}
+
+/// It goes by lines, so that broken YAML does not change the answer.
+pub fn detect(source: &str, path: &str, has_rasa_neighbours: bool) -> Option<Told> {
+    if let Some(kind) = by_path(path).or(has_rasa_neighbours.then_some(Kind::RasaSkill)) {
+        return Some(Told::Surely(kind));
+    }
+    let mut all = lines(source.trim_start_matches(BOM));
+    all.by_ref().take(20).find(|line| line.trim() == "---");
+    let entries: Vec<(&str, &str)> = all
+        .by_ref()
+        .take_while(|line| line.trim() != "---")
+        .filter_map(|line| line.split_once(':'))
+        .collect();
+    let has_marker = |line: &str| {
+        line.starts_with(":::ordered_block")
+            || line.starts_with("if: ") && line.contains("session.")
+            || ["@skill.", "@block.", "@memory.", "@tool."].iter().any(|token| line.contains(token))
+    };
+    let value = |key: &str| {
+        entries.iter().find(|(own, _)| *own == key).map(|(_, value)| value.trim().trim_matches(['"', '\'']))
+    };
+    match by_keys(entries.iter().map(|(key, _)| *key)) {
+        Some(Kind::RasaSkill) => Some(Told::Surely(Kind::RasaSkill)),
+        _ if !is_skill_file_name(path) && value("name").or(value("description")).is_none() => None,
+        _ if all.any(has_marker) => Some(Told::Surely(Kind::RasaSkill)),
+        Some(kind) => Some(Told::Surely(kind)),
+        None if file_name(path) == "skill.md" => Some(Told::ByGuess(Kind::RasaSkill)),
+        None => Some(Told::ByGuess(by_name(value("name")))),
+    }
+}
+
+fn by_keys<'a>(mut keys: impl Iterator<Item = &'a str> + Clone) -> Option<Kind> {
+    if keys.clone().any(|key| RASA_KEYS.contains(&key)) {
+        return Some(Kind::RasaSkill);
+    }
+    keys.any(|key| STANDARD_KEYS.contains(&key) || agent_skill::hosts_of(key).is_some())
+        .then_some(Kind::AgentSkill)
+}
+
+/// Rasa's names are for people, and the standard's are those of folders.
+fn by_name(name: Option<&str>) -> Kind {
+    let is_a_title =
+        name.is_some_and(|name| name.contains(|c: char| c == ' ' || c == '_' || c.is_uppercase()));
+    if is_a_title { Kind::RasaSkill } else { Kind::AgentSkill }
+}
+
+/// The kind of a value that is the frontmatter of a skill.
+pub fn of_value(value: Node) -> Option<Kind> {
+    let keys = value.children().filter_map(Node::key);
+    let is_known = |key: &str| matches!(key, "name" | "description") || by_keys([key].into_iter()).is_some();
+    match by_keys(keys.clone()).filter(|_| value.has("description")) {
+        Some(Kind::RasaSkill) => Some(Kind::RasaSkill),
+        _ if !value.has("description") || !keys.clone().all(is_known) => None,
+        kind => kind.or(Some(by_name(value.str("name")))),
+    }
+}

@@ -1,0 +1,145 @@
+//! A capability's `files` against what is in its folder.
+//!
+//! The host lists and hashes the folder. All that follows from that is decided here.
+
+pub mod codes;
+mod digest;
+mod rewrite;
+
+use bumpalo::Bump;
+pub use digest::{Digest, Download, DownloadVerdict};
+pub use rewrite::rewrite_files;
+use serde::Deserialize;
+
+use crate::diagnostics::{Finding, Findings, Report};
+use crate::document::{Node, Value};
+use crate::formats::capability::UNLISTED;
+use crate::formats::{Context, Kind, capability};
+use crate::index::Index;
+use crate::limits::MAX_DIAGNOSTICS;
+use crate::options::Options;
+use crate::paths::{self, PathSet};
+use crate::text::phrase::{escape, quote};
+use crate::{json, source};
+
+/// Something in the folder of a capability.
+#[derive(Deserialize, Clone, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub enum FolderEntry {
+    /// `executable` is null where the system has no such bit.
+    File { path: String, size: f64, sha256: String, executable: Option<bool> },
+    /// Anything that was not read, and why.
+    Refused { path: String, cause: String },
+    /// The `.git` at the top, which is no part of a capability.
+    Repository,
+}
+
+/// Checks the manifest as [`crate::validate`] does, and then its `files` against `entries`.
+pub fn verify(manifest: &[u8], entries: &[FolderEntry], options: &Options) -> Report {
+    let options = Options { kind: Some(Kind::Capability), schema_only: false, ..options.clone() };
+    let (text, undecodable) = source::decode(manifest);
+    let arena = Bump::new();
+    let mut out = Findings::new(options.severities(), MAX_DIAGNOSTICS);
+    let (json, fault) = json::read(&text, &arena, &mut out);
+    let Some(root) = json.document.root().filter(|_| undecodable.is_none() && fault.is_none()) else {
+        return crate::validate(manifest, &options);
+    };
+    json.check_pitfalls(&mut out);
+    capability::check(root, Context::ALONE, &mut out);
+    match root.member("files") {
+        Some(list) if list.is_rejected() => {
+            out.insist(codes::NO_FILES.at(list, "Nothing was verified, since \"files\" is not a list"))
+        }
+        Some(list) => compare(list, entries, &mut out),
+        None => {
+            let finding =
+                codes::NO_FILES.at(root, "The manifest has no \"files\", so nothing can be verified");
+            out.insist(finding.help("If the capability is yours, \"capsift verify --write\" adds the list."));
+        }
+    }
+    Report::new(options.kind, json.diagnostics(out))
+}
+
+/// No setting can turn these findings off: a folder that differs never verifies.
+fn compare(list: Node, entries: &[FolderEntry], out: &mut Findings) {
+    let entries: Vec<(&str, &FolderEntry)> = entries
+        .iter()
+        .filter_map(|entry| match entry {
+            FolderEntry::File { path, .. } | FolderEntry::Refused { path, .. } => {
+                Some((path.as_str(), entry))
+            }
+            FolderEntry::Repository => {
+                out.add(codes::REPOSITORY.at(list, "The folder has a \".git\", which was not looked into"));
+                None
+            }
+        })
+        .collect();
+    let present = Index::new(entries.iter().map(|(path, _)| *path));
+    let alike = PathSet::new(present.keys().to_vec());
+    let mut is_listed = vec![false; entries.len()];
+    for listed in list.children() {
+        // As it is written, so that a path which has been reported does not make its file an extra one.
+        let Some((node, Value::Text(path))) = listed.member("path").map(|node| (node, node.value())) else {
+            continue;
+        };
+        let exact = present.find(&&*paths::tidy(path));
+        let found = exact.or_else(|| alike.find(path));
+        found.into_iter().for_each(|position| is_listed[position] = true);
+        let finding = match (exact.map(|position| entries[position].1), found) {
+            _ if UNLISTED.contains(&path) => None,
+            (Some(entry), _) => difference(listed, node, entry),
+            (None, Some(near)) => Some(
+                codes::MISSING_FILE
+                    .at(node, format!("{} is spelt {} in the folder", quote(path), quote(entries[near].0))),
+            ),
+            (None, None) => {
+                Some(codes::MISSING_FILE.at(node, format!("{} is not in the folder", quote(path))))
+            }
+        };
+        finding.into_iter().for_each(|finding| out.insist(finding));
+    }
+    for ((path, entry), _) in
+        entries.iter().zip(is_listed).filter(|((path, _), is_listed)| !is_listed && !UNLISTED.contains(path))
+    {
+        out.insist(match entry {
+            FolderEntry::Refused { cause, .. } => unverifiable(list, path, cause),
+            _ => {
+                codes::EXTRA_FILE.at(list, format!("{} is in the folder, but not in \"files\"", quote(path)))
+            }
+        });
+    }
+}
+
+fn difference(listed: Node, path_node: Node, entry: &FolderEntry) -> Option<Finding> {
+    let (path, size, sha256, executable) = match entry {
+        FolderEntry::File { path, size, sha256, executable } => (quote(path), *size, sha256, *executable),
+        FolderEntry::Refused { path, cause } => return Some(unverifiable(path_node, path, cause)),
+        FolderEntry::Repository => return None,
+    };
+    let written = |key: &str| listed.member(key).map_or((listed, Value::Null), |node| (node, node.value()));
+    let (flag_node, flag) = written("executable");
+    match (written("size"), written("sha256")) {
+        ((node, Value::Number(listed)), _) if listed != size => {
+            Some(codes::CHANGED_FILE.at(node, format!("The size of {path} is {size}, not {listed}")))
+        }
+        (_, (node, hash)) if !matches!(hash, Value::Text(hash) if hash.eq_ignore_ascii_case(sha256)) => Some(
+            codes::CHANGED_FILE
+                .at(node, format!("{path} does not have this hash"))
+                .help(format!("Its SHA-256 is {}.", escape(sha256))),
+        ),
+        _ => executable.filter(|&actual| actual != (flag == Value::Boolean(true))).map(|actual| {
+            let message = if actual {
+                "is executable, but is not listed so"
+            } else {
+                "is listed as executable, but is not"
+            };
+            codes::EXECUTABLE_BIT
+                .at(if flag == Value::Null { path_node } else { flag_node }, format!("{path} {message}"))
+        }),
+    }
+}
+
+fn unverifiable(node: Node, path: &str, cause: &str) -> Finding {
+    codes::UNVERIFIABLE.at(node, format!("{} was not read: {}", quote(path), escape(cause)))
+}

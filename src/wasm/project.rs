@@ -1,0 +1,58 @@
+use wasm_bindgen::prelude::*;
+
+use super::{Outcome, read_options, to_json};
+use crate::Origin;
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Project(crate::Project);
+
+#[wasm_bindgen]
+impl Project {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn wants(path: &str) -> bool {
+        crate::Project::wants(path)
+    }
+
+    pub fn add(
+        &mut self,
+        path: &str,
+        source: &[u8],
+        options: Option<String>,
+        is_named: bool,
+    ) -> Outcome<bool> {
+        Ok(self.0.add(
+            path,
+            source,
+            &read_options(options)?,
+            if is_named { Origin::Named } else { Origin::Found },
+        ))
+    }
+
+    #[wasm_bindgen(js_name = addUnreadable)]
+    pub fn add_unreadable(&mut self, path: &str, cause: &str) {
+        self.0.add_unreadable(path, cause);
+    }
+
+    #[wasm_bindgen(js_name = supplyFile)]
+    pub fn supply_file(&mut self, path: &str, source: Option<Box<[u8]>>) {
+        self.0.supply_file(path, source.as_deref());
+    }
+
+    #[wasm_bindgen(js_name = supplyFolder)]
+    pub fn supply_folder(&mut self, path: &str) {
+        self.0.supply_folder(path);
+    }
+
+    pub fn questions(&mut self) -> String {
+        to_json(&self.0.questions())
+    }
+
+    pub fn check(&self) -> String {
+        to_json(&self.0.check())
+    }
+}

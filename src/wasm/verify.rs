@@ -1,0 +1,60 @@
+use wasm_bindgen::prelude::*;
+
+use super::{Outcome, misuse, read_options, to_json};
+use crate::{FolderEntry, Misuse};
+
+#[wasm_bindgen]
+pub fn verify(manifest: &[u8], entries: &str, options: Option<String>) -> Outcome {
+    Ok(to_json(&crate::verify(manifest, &read_entries(entries)?, &read_options(options)?)))
+}
+
+#[wasm_bindgen(js_name = rewriteFiles)]
+pub fn rewrite_files(manifest: &[u8], entries: &str) -> Outcome<Option<String>> {
+    Ok(crate::rewrite_files(manifest, &read_entries(entries)?))
+}
+
+fn read_entries(json: &str) -> Outcome<Vec<FolderEntry>> {
+    serde_json::from_str(json).map_err(|error| misuse("files", &error))
+}
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Digest(crate::Digest);
+
+#[wasm_bindgen]
+impl Digest {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn update(&mut self, chunk: &[u8]) {
+        self.0.update(chunk);
+    }
+
+    pub fn hex(&self) -> String {
+        self.0.hex()
+    }
+}
+
+#[wasm_bindgen]
+pub struct Download(crate::Download);
+
+#[wasm_bindgen]
+impl Download {
+    #[wasm_bindgen(constructor)]
+    pub fn new(sha256: &str, size: f64) -> Outcome<Self> {
+        if size < 0.0 || size.fract() != 0.0 {
+            return Err(Misuse("The size of a resource must be a whole number of bytes".into()).into());
+        }
+        Ok(Self(crate::Download::new(sha256, size as u64)?))
+    }
+
+    pub fn update(&mut self, chunk: &[u8]) -> bool {
+        self.0.update(chunk)
+    }
+
+    pub fn verdict(&self) -> String {
+        to_json(&self.0.verdict())
+    }
+}
