@@ -33,8 +33,8 @@ function timePerCall(contender: () => unknown, duration: number): number {
 }
 
 /** Runs a program to its end, and returns what it printed. */
-export function run(program: string, args: string[], statuses = [0]): string {
-  const { status, stdout, stderr, error } = spawnSync(program, args, { encoding: "utf8", maxBuffer: 2 ** 30 });
+export function run(program: string, args: string[], statuses = [0], env = process.env): string {
+  const { status, stdout, stderr, error } = spawnSync(program, args, { env, encoding: "utf8", maxBuffer: 2 ** 30 });
   if (!statuses.includes(status ?? -1)) throw error ?? new Error(`${program} failed: ${stderr}`);
   return stdout;
 }

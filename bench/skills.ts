@@ -17,8 +17,11 @@ function fill(folder: string, count: number): void {
   }
 }
 
-function check(folder: string, count: number): void {
-  assert.match(run(process.execPath, ["dist/cli.js", "check", folder], [0, 1]), new RegExp(`Checked ${count} files`));
+function check(folder: string, count: number, env = process.env): void {
+  assert.match(
+    run(process.execPath, ["dist/cli.cjs", "check", folder], [0, 1], env),
+    new RegExp(`Checked ${count} files`),
+  );
 }
 
 export function benchmarkSkills(): void {
@@ -34,9 +37,21 @@ export function benchmarkSkills(): void {
     const [few, many] = [join(folder, "few"), join(folder, "many")];
     fill(few, 800);
     fill(many, 8000);
-    const contenders = [() => check(few, 800), () => run(AGNIX, [few], [0, 1]), () => check(many, 8000)];
-    const [ours = 0, peer = 0, tenfold = 0] = medians(() => contenders.map(timeOnce), 9);
-    printTable("A whole process", run(AGNIX, ["--version"]).trim(), [{ name: "800 SKILL.md files", ours, peer, target: 2 }]);
-    console.log(`\n8,000 files take ${tenfold.toFixed(0)} ms, ${(tenfold / ours).toFixed(1)} times as long.`);
+    // Where this is set, Node reads a bundle of certificates before it runs any script.
+    const { NODE_EXTRA_CA_CERTS, ...plain } = process.env;
+    const contenders = [
+      () => check(few, 800),
+      () => run(AGNIX, [few], [0, 1]),
+      () => check(few, 800, plain),
+      () => check(many, 8000),
+      () => run(process.execPath, ["--eval", "0"]),
+    ];
+    const [ours = 0, peer = 0, oursPlain = 0, tenfold = 0, floor = 0] = medians(() => contenders.map(timeOnce), 15);
+    const rows = [{ name: "800 SKILL.md files", ours, peer, target: 2 }];
+    if (NODE_EXTRA_CA_CERTS)
+      rows.push({ name: "The same without NODE_EXTRA_CA_CERTS", ours: oursPlain, peer, target: 2 });
+    printTable("A whole process", run(AGNIX, ["--version"]).trim(), rows);
+    console.log(`\nNode takes ${floor.toFixed(0)} ms to run nothing.`);
+    console.log(`8,000 files take ${tenfold.toFixed(0)} ms, ${(tenfold / ours).toFixed(1)} times as long as 800.`);
   });
 }

@@ -16,11 +16,12 @@ export function benchmarkVerify(): void {
     cpSync("examples/prose-tools", folder, { recursive: true });
     writeFileSync(model, "");
     truncateSync(model, 2 ** 31);
-    run(process.execPath, ["dist/cli.js", "verify", "--write", folder]);
+    run(process.execPath, ["dist/cli.cjs", "verify", "--write", folder]);
 
     const [ours, ourMemory] = measure(`import { verifyDir } from "capsift/node";
       if (!(await verifyDir(${JSON.stringify(folder)})).valid) process.exit(1);`);
-    const [peer, peerMemory] = measure(`import { createHash } from "node:crypto"; import { createReadStream } from "node:fs";
+    const [peer, peerMemory] =
+      measure(`import { createHash } from "node:crypto"; import { createReadStream } from "node:fs";
       const hash = createHash("sha256");
       for await (const chunk of createReadStream(${JSON.stringify(model)})) hash.update(chunk);`);
     printTable("Verifying", "A stream into `node:crypto`", [{ name: "A 2 GiB file", ours, peer }]);

@@ -3,8 +3,8 @@ import { type Source, toBytes, toJson } from "./boundary.js";
 import type { FixResult, Kind, Options, ProjectReport, RenderOptions, Report, RuleInfo } from "./generated/types.js";
 
 export type { Source } from "./boundary.js";
-export { createResourceVerifier, type ResourceVerifier, type VerifyOptions, verifyFiles } from "./verify.js";
 export type * from "./generated/types.js";
+export { createResourceVerifier, type ResourceVerifier, type VerifyOptions, verifyFiles } from "./verify.js";
 
 const KINDS: Kind[] = JSON.parse(engine.kinds());
 

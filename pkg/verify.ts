@@ -19,7 +19,7 @@ export function verifyFiles(files: Record<string, Source>, { executable, ...opti
     const digest = new engine.Digest();
     try {
       const size = feed(source, (chunk) => digest.update(chunk));
-      return { type: "file", path, size, sha256: digest.hex(), executable: marked?.has(path) ?? null };
+      return { file: { path, size, sha256: digest.hex(), executable: marked?.has(path) ?? null } };
     } finally {
       digest.free();
     }

@@ -85,7 +85,7 @@ pub fn repeats<T: Copy, K: Hash + Ord>(items: impl Iterator<Item = (T, K)> + Clo
 }
 
 // Each type and closure that the standard sort is used with adds some 8 KB to the module. All our
-// sorting goes through these three.
+// sorting goes through these two.
 
 #[inline(never)]
 fn sort(numbers: &mut [u64]) {
@@ -93,19 +93,31 @@ fn sort(numbers: &mut [u64]) {
 }
 
 #[inline(never)]
-pub fn sort_with(numbers: &mut [u64], compare: &dyn Fn(u64, u64) -> Ordering) {
+fn sort_with(numbers: &mut [u64], compare: &dyn Fn(u64, u64) -> Ordering) {
     numbers.sort_unstable_by(|&a, &b| compare(a, b));
 }
 
 /// A stable sort.
 pub fn sort_by_number<T>(items: &mut Vec<T>, key: impl Fn(&T) -> u64) {
     let keys: Vec<u64> = items.iter().map(key).collect();
-    if !keys.is_sorted() {
-        let mut order: Vec<u64> = (0..keys.len() as u64).collect();
-        sort_with(&mut order, &|a, b| (keys[a as usize], a).cmp(&(keys[b as usize], b)));
-        let mut unsorted: Vec<Option<T>> = items.drain(..).map(Some).collect();
-        items.extend(order.into_iter().filter_map(|at| unsorted[at as usize].take()));
-    }
+    rearrange(items, order_of(&keys));
+}
+
+/// A stable sort.
+pub fn sort_by_text<T>(items: &mut Vec<T>, key: impl Fn(&T) -> &str) {
+    let order = order_of(&items.iter().map(key).collect::<Vec<&str>>());
+    rearrange(items, order);
+}
+
+fn order_of(keys: &[impl Ord]) -> Vec<u64> {
+    let mut order: Vec<u64> = (0..keys.len() as u64).collect();
+    sort_with(&mut order, &|a, b| (&keys[a as usize], a).cmp(&(&keys[b as usize], b)));
+    order
+}
+
+fn rearrange<T>(items: &mut Vec<T>, order: Vec<u64>) {
+    let mut unsorted: Vec<Option<T>> = items.drain(..).map(Some).collect();
+    items.extend(order.into_iter().filter_map(|at| unsorted[at as usize].take()));
 }
 
 fn hash(key: &impl Hash) -> u64 {

@@ -41,21 +41,25 @@ Checks files, and all that capsift knows in folders. The default is the current 
       strict: { type: "boolean" },
       format: { type: "string" },
       kind: { type: "string" },
-      "rasa-version": { type: "string" }, verbose: { type: "boolean" }, "schema-only": { type: "boolean" },
+      "rasa-version": { type: "string" },
+      verbose: { type: "boolean" },
+      "schema-only": { type: "boolean" },
       config: { type: "string" },
       "stdin-path": { type: "string" },
     });
     const format = oneOf("format", values.format ?? "pretty", Object.keys(FORMATS) as (keyof typeof FORMATS)[]);
     const kind = values.kind === undefined ? undefined : oneOf("kind", values.kind, listKinds());
     const release = values["rasa-version"];
- const stdinPath = positionals.includes("-") ? (values["stdin-path"] ?? "<stdin>") : undefined;
+    const stdinPath = positionals.includes("-") ? (values["stdin-path"] ?? "<stdin>") : undefined;
     if (stdinPath === undefined && values["stdin-path"] !== undefined) {
       throw new UsageError('--stdin-path needs "-" among the paths.');
     }
 
     const paths = positionals.length === 0 ? ["."] : positionals.map((path) => (path === "-" && stdinPath) || path);
     const result = await checkPaths(paths, {
-      kind, rasaVersion: release === undefined ? undefined : oneOf("rasa-version", release, RASA_VERSIONS), fix: values.fix,
+      kind,
+      rasaVersion: release === undefined ? undefined : oneOf("rasa-version", release, RASA_VERSIONS),
+      fix: values.fix,
       strict: values.strict,
       schemaOnly: values["schema-only"],
       config: values.config,

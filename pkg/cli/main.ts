@@ -9,7 +9,7 @@ import { version } from "./version.js";
 const COMMANDS = new Map<string, Command>([
   ["check", check],
   ["explain", explainRule],
- ["verify", verify],
+  ["verify", verify],
 ]);
 
 const HELP = `capsift checks the files that describe what an AI agent may load.
@@ -45,10 +45,11 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
 
-try {
-  process.exitCode = await run(process.argv.slice(2));
-} catch (error) {
-  const lines = (error as Error).message.split("\n").map(printable);
-  process.stderr.write(`capsift: ${lines.join("\n")}\n`);
-  process.exitCode = Exit.CouldNotRun;
-}
+run(process.argv.slice(2))
+  .catch((error: Error) => {
+    process.stderr.write(`capsift: ${error.message.split("\n").map(printable).join("\n")}\n`);
+    return Exit.CouldNotRun;
+  })
+  .then((status) => {
+    process.exitCode = status;
+  });

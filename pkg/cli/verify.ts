@@ -34,7 +34,9 @@ Checks the capability.json in DIR, and that its "files" lists exactly what is th
     } else {
       const path = join(folder, "capability.json");
       const errors = result.diagnostics.filter(({ severity }) => severity === "error").length;
-      const verdict = result.valid ? "Verified: the folder matches its manifest." : `Not verified: ${count(errors, "error")}.`;
+      const verdict = result.valid
+        ? "Verified: the folder matches its manifest."
+        : `Not verified: ${count(errors, "error")}.`;
       const change = result.written ? `Wrote "files" in ${printable(path)}.` : "Nothing was written.";
       const report = formatReport(result, source, { path, color: wantsColor(process.stdout) });
       process.stdout.write(`${report}${values.write ? `${change} ` : ""}${verdict}\n`);

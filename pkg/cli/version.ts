@@ -1,6 +1,7 @@
-import { createRequire } from "node:module";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 
 export function version(): string {
   // From dist/, where this is bundled.
-  return createRequire(import.meta.url)("../package.json").version;
+  return JSON.parse(readFileSync(join(__dirname, "../package.json"), "utf8")).version;
 }

@@ -5,7 +5,7 @@ import { type Source, toBytes } from "../boundary.js";
 import type { FileReport, Options, ProjectReport, Question } from "../generated/types.js";
 import { fix } from "../index.js";
 import { findConfig, type LoadedConfig, loadConfig } from "./config.js";
-import { causeOf, readDocument, replaceFile } from "./files.js";
+import { causeOf, peekDocument, readDocument, replaceFile } from "./files.js";
 import { walk } from "./walk.js";
 
 export interface CheckOptions extends Omit<Options, "path"> {
@@ -20,7 +20,7 @@ export interface CheckOptions extends Omit<Options, "path"> {
 export interface CheckResult extends ProjectReport {
   /** How many fixes were applied. */
   fixed: number;
-  /** What each report is about, after any fixes, for `formatReport`. */
+  /** For `formatReport`: the text, after any fixes, of each file that has diagnostics, and of each override. */
   sources: Map<string, Source>;
 }
 
@@ -43,14 +43,19 @@ export async function checkPaths(paths: string[], options: CheckOptions = {}): P
     const fixed = shouldFix ? await check.fixAll(check.run().reports) : 0;
     const { valid, reports } = check.run();
 
-    const absolute = paths.filter((path) => isAbsolute(path)).map((path) => resolve(path));
+    const absolute = paths.filter((path) => isAbsolute(path)).map((path) => join(resolve(path), sep));
+    const here = join(resolve("."), sep);
+    const show = (location: string) => {
+      if (absolute.some((given) => (location + sep).startsWith(given))) return location;
+      return location.startsWith(here) ? location.slice(here.length) : relative(here, location) || ".";
+    };
     const sources = new Map<string, Source>();
     for (const report of reports) {
-      const location = resolve(report.path);
+      const location = report.path.replaceAll("/", sep);
       const file = check.files.get(location);
-      const wasGivenAbsolute = absolute.some((given) => join(location, sep).startsWith(join(given, sep)));
-      report.path = file?.override ?? (wasGivenAbsolute ? location : relative(".", location) || ".").replaceAll(sep, "/");
-      sources.set(report.path, file?.source ?? check.supplied.get(location) ?? "");
+      const source = file?.source ?? check.supplied.get(location);
+      report.path = file?.override ?? show(location).replaceAll(sep, "/");
+      if (source !== undefined) sources.set(report.path, source);
     }
     return { valid, reports, fixed, sources };
   } finally {
@@ -61,7 +66,9 @@ export async function checkPaths(paths: string[], options: CheckOptions = {}): P
 /** Every path in here is absolute, since some rules read the names of the folders above a file. */
 class Check {
   readonly project = new Project();
+  /** Those whose text may be needed again, to fix it or to show it. */
   readonly files = new Map<string, File>();
+  private readonly named = new Set<string>();
   /** What was read only because the engine asked for it. */
   readonly supplied = new Map<string, Source>();
 
@@ -73,12 +80,13 @@ class Check {
   addPath(given: string, text: Source | undefined): void {
     const location = resolve(given);
     if (text === undefined && statsOf(location)?.isDirectory()) {
-      for (const { path, config, error } of walk(location, this.config)) {
+      for (const { path, config, error } of walk(location, Project.wants, this.config)) {
         if (error) this.project.addUnreadable(path, `This folder cannot be read: ${causeOf(error)}`);
-        else if (Project.wants(path) && !this.files.has(path)) this.read(path, config, false);
+        else if (!this.named.has(path)) this.read(path, config, false);
       }
       return;
     }
+    this.named.add(location);
     const config = this.config ?? findConfig(dirname(location));
     if (text === undefined) this.read(location, config, true);
     else this.add(location, { source: text, options: this.optionsUnder(config), isNamed: true, override: given });
@@ -115,7 +123,7 @@ class Check {
   private read(path: string, config: LoadedConfig | undefined, isNamed: boolean): void {
     let source: Uint8Array;
     try {
-      source = readDocument(path);
+      source = peekDocument(path);
     } catch (error) {
       this.project.addUnreadable(path, `This file cannot be read: ${causeOf(error)}`);
       return;
@@ -124,8 +132,12 @@ class Check {
   }
 
   private add(path: string, file: File): void {
-    if (this.project.add(path, toBytes(file.source), JSON.stringify(file.options), file.isNamed)) {
-      this.files.set(path, file);
+    const mayHaveFindings = this.project.add(path, toBytes(file.source), JSON.stringify(file.options), file.isNamed);
+    if (mayHaveFindings || this.files.has(path) || file.override !== undefined) {
+      this.files.set(path, {
+        ...file,
+        source: typeof file.source === "string" ? file.source : new Uint8Array(file.source),
+      });
     }
   }
 
@@ -136,7 +148,8 @@ class Check {
       this.project.supplyFolder(path);
       for (const entry of attempt(() => readdirSync(path, { withFileTypes: true })) ?? []) {
         const inner = join(path, entry.name);
-        if (entry.isDirectory() || (entry.isSymbolicLink() && statsOf(inner)?.isDirectory())) this.project.supplyFolder(inner);
+        if (entry.isDirectory() || (entry.isSymbolicLink() && statsOf(inner)?.isDirectory()))
+          this.project.supplyFolder(inner);
       }
     } else if (stats) {
       const source = needsContent && stats.isFile() ? attempt(() => readDocument(path)) : undefined;

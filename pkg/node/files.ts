@@ -1,26 +1,29 @@
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, openSync, readSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { MOST_BYTES } from "../boundary.js";
 
-const CHUNK_BYTES = 64 * 1024;
+// Most files of a walk are looked at once, and allocating for each costs more than reading it.
+let scratch = Buffer.allocUnsafe(256 * 1024);
 
-/** Reads a file, or as much of it as shows that it is too large. */
-export function readDocument(path: string): Uint8Array {
+/** Reads a file, or as much of it as shows that it is too large. The result is good until the next call. */
+export function peekDocument(path: string): Uint8Array {
   const file = openSync(path, "r");
   try {
-    // A pipe has no size, and a file can grow, so only a read of nothing ends this.
-    let buffer = Buffer.allocUnsafe(Math.min((fstatSync(file).size || CHUNK_BYTES) + 1, MOST_BYTES));
     let length = 0;
     while (length < MOST_BYTES) {
-      if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(length * 2, MOST_BYTES));
-      const count = readSync(file, buffer, length, buffer.length - length, null);
+      if (length === scratch.length) scratch = Buffer.concat([scratch], Math.min(length * 4, MOST_BYTES));
+      const count = readSync(file, scratch, length, scratch.length - length, null);
       if (count === 0) break;
       length += count;
     }
-    return buffer.subarray(0, length);
+    return new Uint8Array(scratch.buffer, scratch.byteOffset, length);
   } finally {
     closeSync(file);
   }
+}
+
+export function readDocument(path: string): Uint8Array {
+  return peekDocument(path).slice();
 }
 
 /** Reads a stream, within the same bound. */

@@ -49,6 +49,7 @@ export class Ignores {
 
   /** For a folder that is walked although a layer ignores it, and would so ignore all that is in it. */
   admitting(folder: string): Ignores {
+    if (this.layers.length === 0) return this;
     const admit = (layer: Layer): Layer => {
       if (!test(layer, folder, true).ignored) return layer;
       const names = within(layer, folder)

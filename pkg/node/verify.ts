@@ -1,5 +1,5 @@
 import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
-import { open } from "node:fs/promises";
+
 import { join, sep } from "node:path";
 import { rewriteFiles, verify, verifyOptions } from "#engine";
 import { type Source, toBytes } from "../boundary.js";
@@ -81,11 +81,11 @@ function* list(root: string, folder: string, others: FolderEntry[]): Generator<F
   for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
     const path = folder ? `${folder}/${entry.name}` : entry.name;
     try {
-      if (path === ".git") others.push({ type: "repository" });
+      if (path === ".git") others.push("repository");
       else if (entry.isDirectory()) yield* list(root, path, others);
       else yield fileAt(root, path);
     } catch (error) {
-      others.push({ type: "refused", path, cause: causeOf(error) });
+      others.push({ refused: { path, cause: causeOf(error) } });
     }
   }
 }
@@ -102,8 +102,10 @@ function fileAt(root: string, path: string): FoundFile {
 /** Node's own SHA-256 is several times as fast as the engine's. */
 async function hash(file: FoundFile, buffer: Buffer, advance: (bytes: number) => void): Promise<FolderEntry> {
   const { path, location, stats } = file;
+  // Loaded late, as the hash is, since every other command would wait for them too.
+  const { open } = await import("node:fs/promises");
   const handle = await open(location).catch((error: Error) => error);
-  if (!("read" in handle)) return { type: "refused", path, cause: causeOf(handle) };
+  if (!("read" in handle)) return { refused: { path, cause: causeOf(handle) } };
   try {
     const digest = (await import("node:crypto")).createHash("sha256");
     let size = 0;
@@ -113,7 +115,7 @@ async function hash(file: FoundFile, buffer: Buffer, advance: (bytes: number) =>
       advance(read.bytesRead);
     }
     const executable = process.platform === "win32" ? null : (stats.mode & 0o100) !== 0;
-    return { type: "file", path, size, sha256: digest.digest("hex"), executable };
+    return { file: { path, size, sha256: digest.digest("hex"), executable } };
   } finally {
     await handle.close();
   }

@@ -1,5 +1,5 @@
 import { type Dirent, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { CONFIG_NAME, findConfig, type LoadedConfig, loadConfig } from "./config.js";
 import { Ignores } from "./ignores.js";
 
@@ -20,18 +20,20 @@ interface Scope {
 }
 
 /**
- * The files under the absolute path `root`, each with the configuration nearest to it, or with `fixed`.
- * Links to folders are not followed, so a walk ends and stays inside `root`.
+ * The files under the absolute path `root` whose names are wanted, each with the configuration nearest
+ * to it, or with `fixed`. Links to folders are not followed, so a walk ends and stays inside `root`.
  */
-export function* walk(root: string, fixed?: LoadedConfig): Generator<Entry> {
-  yield* enter(root, { git: Ignores.above(root), ...configured(fixed ?? findConfig(root)) });
+export function walk(root: string, wants: (name: string) => boolean, fixed?: LoadedConfig): Entry[] {
+  const found: Entry[] = [];
+  enter(root, { git: Ignores.above(root), ...configured(fixed ?? findConfig(root)) });
+  return found;
 
-  function* enter(folder: string, outer: Scope): Generator<Entry> {
+  function enter(folder: string, outer: Scope): void {
     let entries: Dirent[];
     try {
       entries = readdirSync(folder, { withFileTypes: true });
     } catch (error) {
-      yield { path: folder, config: outer.config, error };
+      found.push({ path: folder, config: outer.config, error });
       return;
     }
     const has = (name: string) => entries.some((entry) => entry.name === name);
@@ -43,12 +45,14 @@ export function* walk(root: string, fixed?: LoadedConfig): Generator<Entry> {
       own: own.admitting(folder),
     };
 
+    const prefix = folder.endsWith(sep) ? folder : folder + sep;
     for (const entry of entries) {
-      const path = join(folder, entry.name);
+      const path = prefix + entry.name;
       const isFolder = entry.isDirectory();
-      if (NEVER_ENTERED.has(entry.name) || scope.git.has(path, isFolder) || scope.own.has(path, isFolder)) continue;
-      if (isFolder) yield* enter(path, scope);
-      else if (entry.isFile() || (entry.isSymbolicLink() && leadsToFile(path))) yield { path, config };
+      if (isFolder ? NEVER_ENTERED.has(entry.name) : !wants(entry.name)) continue;
+      if (scope.git.has(path, isFolder) || scope.own.has(path, isFolder)) continue;
+      if (isFolder) enter(path, scope);
+      else if (entry.isFile() || (entry.isSymbolicLink() && leadsToFile(path))) found.push({ path, config });
     }
   }
 }

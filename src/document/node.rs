@@ -248,14 +248,12 @@ impl<'a> Node<'a> {
             Value::Number(number) => write!(out, "#{:x};", (number + 0.0).to_bits()),
             Value::Text(text) => write_text(out, text),
             Value::List | Value::Object => {
-                let children: Vec<Self> = self.children().collect();
-                let key = |at: u64| children[at as usize].key();
-                let mut order: Vec<u64> = (0..children.len() as u64).collect();
-                crate::index::sort_with(&mut order, &|a, b| (key(a), a).cmp(&(key(b), b)));
+                let mut children: Vec<Self> = self.children().collect();
+                crate::index::sort_by_text(&mut children, |child| child.key().unwrap_or_default());
                 out.push(if self.is_list() { '[' } else { '{' });
-                for at in order {
-                    _ = write_text(out, key(at).unwrap_or_default());
-                    children[at as usize].write_fingerprint(out);
+                for child in children {
+                    _ = write_text(out, child.key().unwrap_or_default());
+                    child.write_fingerprint(out);
                 }
                 write!(out, ")")
             }

@@ -4,6 +4,7 @@ use super::strings::hex_unit;
 use crate::diagnostics::{Edit, FARTHEST_PART, Notation};
 use crate::document::{Layout, NodeId, Value};
 use crate::text::Span;
+use crate::text::json_string;
 
 pub struct JsonNotation;
 
@@ -29,7 +30,7 @@ impl Notation for JsonNotation {
     }
 
     fn replacements(&self, source: &str, layout: &Layout, edit: Edit) -> Option<Vec<(Span, String)>> {
-        let literal = |text: String| serde_json::Value::String(text).to_string();
+        let literal = |text: String| json_string(&text);
         Some(match edit {
             Edit::Text(id, text) => vec![(layout.spans(id).value(), literal(text))],
             Edit::Literal(id, text) => vec![(layout.spans(id).value(), text)],

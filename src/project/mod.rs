@@ -14,6 +14,7 @@ use serde::Serialize;
 use crate::diagnostics::Report;
 use crate::formats::skill_file::detect::is_skill_file_name;
 use crate::formats::{Kind, Surroundings, capability, rasa_skill};
+use crate::index::sort_by_text;
 use crate::options::Options;
 use crate::paths::{self, file_name, join, parent};
 use crate::validate::{self, Run};
@@ -77,18 +78,18 @@ struct Checked {
 }
 
 impl Project {
-    /// Whether a walk should read the file at `path`.
-    pub fn wants(path: &str) -> bool {
-        path.ends_with(".json") && file_name(path) != crate::config::FILE_NAME
-            || is_skill_file_name(path)
-            || rasa_skill::project::locate(path).is_some()
+    /// Whether a walk should read a file of this name.
+    pub fn wants(name: &str) -> bool {
+        name.ends_with(".json") && name != crate::config::FILE_NAME
+            || is_skill_file_name(name)
+            || rasa_skill::project::ROOT_FILES.contains(&name)
     }
 
-    /// Adds or replaces a file. False if it is of no interest, so that the caller can drop it too.
+    /// Adds or replaces a file. False if it is sure to get no diagnostics, so that the caller can drop its text.
     pub fn add(&mut self, path: &str, source: &[u8], options: &Options, origin: Origin) -> bool {
         let key = paths::tidy(path).into_owned();
         self.files.insert(&key, Content::Unread);
-        if origin == Origin::Found && (!Self::wants(&key) || rasa::is_passed_by(&key)) {
+        if origin == Origin::Found && (!Self::wants(file_name(&key)) || rasa::is_passed_by(&key)) {
             return false;
         }
         let mut file = Checked {
@@ -121,11 +122,14 @@ impl Project {
             }
             file.alone = Some(report);
         }
-        if file.alone.is_none() || file.spec_name.is_some() || !file.references.is_empty() {
+        let depends_on_others =
+            file.alone.is_none() || file.spec_name.is_some() || !file.references.is_empty();
+        let has_findings = file.alone.as_ref().is_some_and(|report| !report.diagnostics.is_empty());
+        if depends_on_others {
             self.files.insert(&key, Content::Bytes(source.into()));
         }
         self.checked.insert(key, file);
-        true
+        depends_on_others || has_findings
     }
 
     /// Adds a file or a folder that is reported as unreadable.
@@ -166,12 +170,15 @@ impl Project {
         paths.retain(|path| self.files.is_open_question(path));
         paths
             .into_iter()
-            .map(|path| Question { needs_content: Self::wants(&path) && !path.ends_with(".json"), path })
+            .map(|path| Question {
+                needs_content: Self::wants(file_name(&path)) && !path.ends_with(".json"),
+                path,
+            })
             .collect()
     }
 
     pub fn check(&self) -> ProjectReport {
-        let mut reports: BTreeMap<String, FileReport> = rasa::reports(self);
+        let mut reports: Vec<(String, FileReport)> = rasa::reports(self);
         let mut first_with_name: BTreeMap<(&str, String), &str> = BTreeMap::new();
         for (key, file) in &self.checked {
             let Some(alone) = &file.alone else { continue };
@@ -190,13 +197,13 @@ impl Project {
                 (Surroundings::None, _) | (_, None) => alone.clone(),
                 (_, Some(source)) => file.run(key, surroundings).report(source),
             };
-            reports.insert(key.clone(), FileReport { path: file.path.clone(), report });
+            reports.push((key.clone(), FileReport { path: file.path.clone(), report }));
             reports.extend(self.skills_not_walked(key, file));
         }
-        ProjectReport {
-            valid: reports.values().all(|file| file.report.valid),
-            reports: reports.into_values().collect(),
-        }
+        sort_by_text(&mut reports, |(key, _)| key);
+        reports.dedup_by(|(a, _), (b, _)| a == b);
+        let reports: Vec<FileReport> = reports.into_iter().map(|(_, file)| file).collect();
+        ProjectReport { valid: reports.iter().all(|file| file.report.valid), reports }
     }
 
     /// The skills of a capability count even where an ignore file hid them from the walk.

@@ -52,10 +52,10 @@ pub fn paths_of_interest(project: &Project) -> Vec<String> {
     paths
 }
 
-pub fn reports(project: &Project) -> BTreeMap<String, FileReport> {
-    let mut reports = BTreeMap::new();
+pub fn reports(project: &Project) -> Vec<(String, FileReport)> {
+    let mut reports = Vec::new();
     let mut record = |key: &str, path: &str, report: Report| {
-        _ = reports.insert(key.to_owned(), FileReport { path: path.into(), report })
+        reports.push((key.to_owned(), FileReport { path: path.into(), report }))
     };
     for (root, files) in waiting(project) {
         let rasa = root.and_then(|root| read_project(project, root, &files));

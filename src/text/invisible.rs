@@ -1,5 +1,6 @@
 //! Characters that a model reads and a person does not see.
 
+use super::scan::plain_blocks;
 use super::{Span, all_bytes};
 
 const TAGS: std::ops::RangeInclusive<char> = '\u{e0000}'..='\u{e007f}';
@@ -33,7 +34,12 @@ pub fn is_unprintable(c: char) -> bool {
 /// A quick test that most text passes, and then hides nothing.
 #[inline]
 pub fn is_plain(text: &str) -> bool {
-    all_bytes(text, |byte| matches!(byte, b' '..=b'~') | (byte == b'\n'))
+    all_bytes(text, is_plain_byte)
+}
+
+#[inline(always)]
+fn is_plain_byte(byte: u8) -> bool {
+    matches!(byte, b' '..=b'~') | (byte == b'\n')
 }
 
 /// Each run of hidden characters, leaving out those that emoji and some scripts need.
@@ -47,7 +53,7 @@ pub fn find(text: &str) -> Vec<Hidden> {
             flag_end =
                 at + FLAGS.iter().find(|&flag| text[at..].starts_with(flag)).map_or(0, |flag| flag.len());
         }
-        let is_needed = || at < flag_end || is_needed_after(previous, c, *has_right_to_left);
+        let is_needed = || at < flag_end || is_needed_after(previous, c, || *has_right_to_left);
         if let Some(effect) = effect_of(c).filter(|_| !is_needed()) {
             let end = at + c.len_utf8();
             match runs.last_mut().filter(|run| run.span.end == at) {
@@ -63,10 +69,8 @@ pub fn find(text: &str) -> Vec<Hidden> {
 fn unusual_characters(text: &str) -> impl Iterator<Item = (usize, char)> {
     let mut at = 0;
     std::iter::from_fn(move || {
-        while text.get(at..at + 16).is_some_and(is_plain) {
-            at += 16;
-        }
-        at += text.as_bytes()[at..].iter().position(|byte| !matches!(byte, b' '..=b'~' | b'\n'))?;
+        at += plain_blocks(&text.as_bytes()[at..], is_plain_byte);
+        at += text.as_bytes()[at..].iter().position(|&byte| !is_plain_byte(byte))?;
         let c = text[at..].chars().next()?;
         at += c.len_utf8();
         Some((at - c.len_utf8(), c))
@@ -88,14 +92,14 @@ fn effect_of(c: char) -> Option<Effect> {
     }
 }
 
-fn is_needed_after(previous: char, c: char, has_right_to_left: bool) -> bool {
+fn is_needed_after(previous: char, c: char, has_right_to_left: impl Fn() -> bool) -> bool {
     let follows_a_glyph = !previous.is_ascii() && effect_of(previous).is_none();
     match c {
         '\u{200c}' | '\u{200d}' => follows_a_glyph || previous == '\u{fe0f}',
         '\u{fe0f}' if matches!(previous, '0'..='9' | '#' | '*') => true,
         '\u{202d}' | '\u{202e}' => false,
         '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202c}' | '\u{2066}'..='\u{2069}' => {
-            has_right_to_left
+            has_right_to_left()
         }
         _ => is_selector(c) && follows_a_glyph,
     }

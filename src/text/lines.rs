@@ -1,42 +1,50 @@
 //! Converts between byte offsets and the lines and UTF-16 columns of LSP.
 
+use std::cell::RefCell;
+
 use super::Span;
 use crate::diagnostics::{Position, Range};
 
 /// A long line gets a waypoint this often, so that a look-up never scans more than this.
 const WAYPOINT_BYTES: usize = 512;
 
+/// It reads only as far into the text as it is asked about.
 pub struct Lines<'a> {
     text: &'a str,
     /// Known positions in order: the start of each line, and some within long lines.
-    waypoints: Vec<(usize, Position)>,
+    waypoints: RefCell<Vec<(usize, Position)>>,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
-        let bytes = text.as_bytes();
-        let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
-            .filter(|&at| !bytes[at..].starts_with(b"\r\n"))
-            .map(|at| at + 1);
-        let mut waypoints = Vec::new();
-        let mut start = 0;
-        for (end, line) in ends.chain([text.len()]).zip(0..) {
-            let mut character = 0;
-            waypoints.push((start, Position { line, character }));
-            while end - start > WAYPOINT_BYTES {
-                let next = text.floor_char_boundary(start + WAYPOINT_BYTES);
-                character += utf16_length(&text[start..next]);
-                start = next;
-                waypoints.push((start, Position { line, character }));
-            }
-            start = end;
+        Self { text, waypoints: RefCell::new(vec![(0, Position::default())]) }
+    }
+
+    /// The last waypoint that is not past a place.
+    fn waypoint(&self, is_not_past: impl Fn(&(usize, Position)) -> bool) -> (usize, Position) {
+        let mut waypoints = self.waypoints.borrow_mut();
+        while let Some(next) =
+            waypoints.last().filter(|last| is_not_past(last)).and_then(|&last| self.after(last))
+        {
+            waypoints.push(next);
         }
-        Self { text, waypoints }
+        waypoints[waypoints.partition_point(is_not_past) - 1]
+    }
+
+    fn after(&self, (start, Position { line, character }): (usize, Position)) -> Option<(usize, Position)> {
+        let stretch = &self.text[start..self.text.floor_char_boundary(start + WAYPOINT_BYTES)];
+        let end = start + line_end(stretch, 0);
+        match self.text.as_bytes()[end..] {
+            [b'\r', b'\n', ..] => Some((end + 2, Position { line: line + 1, character: 0 })),
+            [b'\r' | b'\n', ..] => Some((end + 1, Position { line: line + 1, character: 0 })),
+            [] => None,
+            _ => Some((end, Position { line, character: character + utf16_length(stretch) })),
+        }
     }
 
     pub fn position(&self, offset: usize) -> Position {
         let offset = self.text.floor_char_boundary(offset);
-        let (start, known) = self.waypoints[self.waypoints.partition_point(|&(at, _)| at <= offset) - 1];
+        let (start, known) = self.waypoint(|&(at, _)| at <= offset);
         Position { line: known.line, character: known.character + utf16_length(&self.text[start..offset]) }
     }
 
@@ -46,7 +54,7 @@ impl<'a> Lines<'a> {
 
     /// As in LSP, a position past the end of its line means that end.
     pub fn offset(&self, position: Position) -> usize {
-        let (start, known) = self.waypoints[self.waypoints.partition_point(|&(_, at)| at <= position) - 1];
+        let (start, known) = self.waypoint(|&(_, at)| at <= position);
         if known.line < position.line {
             return self.text.len();
         }

@@ -24,3 +24,8 @@ pub fn span_of(part: &str, whole: &str) -> Span {
     let start = part.as_ptr().addr() - whole.as_ptr().addr();
     start..start + part.len()
 }
+
+/// `text` as a JSON string, with its quotes.
+pub fn json_string(text: &str) -> String {
+    serde_json::to_string(text).expect("any string is JSON")
+}

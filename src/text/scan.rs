@@ -12,6 +12,13 @@ pub fn all_bytes(text: &str, passes: impl Fn(u8) -> bool) -> bool {
     bytes.is_empty() || bytes.as_chunks().0.iter().all(all) && all(&last_block(bytes))
 }
 
+/// How many bytes at the start are in whole blocks that pass.
+#[inline(always)]
+pub fn plain_blocks(bytes: &[u8], passes: impl Fn(u8) -> bool) -> usize {
+    let all = |block: &&Block| block.iter().fold(true, |all, &byte| all & passes(byte));
+    bytes.as_chunks().0.iter().take_while(all).count() * size_of::<Block>()
+}
+
 /// Whether any byte and the one before it pass.
 #[inline(always)]
 pub fn has_pair(text: &str, passes: impl Fn(u8, u8) -> bool) -> bool {

@@ -25,7 +25,7 @@ use crate::{json, source};
 /// Something in the folder of a capability.
 #[derive(Deserialize, Clone, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[serde(tag = "type", rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
 pub enum FolderEntry {
     /// `executable` is null where the system has no such bit.
     File { path: String, size: f64, sha256: String, executable: Option<bool> },

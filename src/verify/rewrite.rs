@@ -6,7 +6,8 @@ use super::FolderEntry;
 use crate::diagnostics::{Findings, Severities};
 use crate::document::{Node, Value};
 use crate::formats::capability::UNLISTED;
-use crate::index::{Index, sort_with};
+use crate::index::{Index, sort_by_text};
+use crate::text::json_string;
 use crate::{json, source};
 
 /// `None` if the manifest is not a JSON object, or the folder has something that cannot be listed.
@@ -35,8 +36,8 @@ pub fn rewrite_files(manifest: &[u8], entries: &[FolderEntry]) -> Option<String>
 
     let write = |file: &Listed| {
         let mut members = vec![
-            ("path", serde_json::Value::from(file.path).to_string()),
-            ("sha256", serde_json::Value::from(file.sha256).to_string()),
+            ("path", json_string(file.path)),
+            ("sha256", json_string(file.sha256)),
             ("size", file.size.to_string()),
         ];
         members.extend(file.is_executable.then(|| ("executable", "true".into())));
@@ -84,9 +85,8 @@ fn listing<'a>(manifest: Node, entries: &'a [FolderEntry]) -> Option<Vec<Listed<
             _ => {}
         }
     }
-    let mut order: Vec<u64> = (0..files.len() as u64).collect();
-    sort_with(&mut order, &|a, b| files[a as usize].path.cmp(files[b as usize].path));
-    Some(order.into_iter().map(|position| files[position as usize]).collect())
+    sort_by_text(&mut files, |file| file.path);
+    Some(files)
 }
 
 fn is_executable(file: Node) -> bool {

@@ -18,6 +18,8 @@ type Outcome<T = String> = Result<T, JsValue>;
 #[wasm_bindgen(start)]
 fn start() {
     console_error_panic_hook::set_once();
+    // The allocator would otherwise get here in 64 steps, and each growth of the memory is slow.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
 }
 
 /// A host need not pass more than one byte beyond this to get the refusal.

@@ -205,7 +205,8 @@ fn cramped_colon(text: &str) -> Option<usize> {
     text.lines().rev().take(2).find_map(|line| {
         let (key, value) = line.split_once(':')?;
         let is_key = !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
-        (is_key && value.starts_with(|c: char| !c.is_whitespace() && c != '/')).then(|| span_of(key, text).end)
+        (is_key && value.starts_with(|c: char| !c.is_whitespace() && c != '/'))
+            .then(|| span_of(key, text).end)
     })
 }
 

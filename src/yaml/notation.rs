@@ -4,6 +4,7 @@ use super::scalars::{Version, resolve};
 use crate::diagnostics::{Edit, FARTHEST_PART, Notation};
 use crate::document::{Layout, NodeId, Value};
 use crate::text::Span;
+use crate::text::json_string;
 use crate::text::lines::line_end;
 
 pub struct YamlNotation;
@@ -55,7 +56,9 @@ impl Notation for YamlNotation {
             Edit::Literal(id, text) => (value(id)?, text),
             Edit::Key(id, key) => (layout.spans(id).key()?, if key == "on" { key } else { scalar(&key) }),
             Edit::Quote(id) => {
-                let is_block_list = |span: &Span| layout.document().node(id).is_list() && !source[span.clone()].starts_with('[');
+                let is_block_list = |span: &Span| {
+                    layout.document().node(id).is_list() && !source[span.clone()].starts_with('[')
+                };
                 let span = value(id).filter(|span| on_one_line(span) && !is_block_list(span))?;
                 (span.clone(), quoted(&source[span]))
             }
@@ -93,7 +96,7 @@ fn scalar(text: &str) -> String {
         && text.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c));
     let is_text = [Version::V1_1, Version::V1_2].iter().all(|&version| resolve(text, version).is_none());
     // Any JSON string is a YAML one.
-    if is_word && is_text { text.into() } else { serde_json::Value::from(text).to_string() }
+    if is_word && is_text { text.into() } else { json_string(text) }
 }
 
 /// Where each character of a scalar's value is written, but for white space.

@@ -88,9 +88,13 @@ fn is_date(text: &str) -> bool {
                 .all(|(byte, wanted)| byte == wanted || wanted == b'0' && byte.is_ascii_digit())
     };
     let is_zone = |rest: &str| {
-        let fraction_end = rest.strip_prefix('.').map_or(rest, |digits| digits.trim_start_matches(|c: char| c.is_ascii_digit()));
+        let fraction_end = rest
+            .strip_prefix('.')
+            .map_or(rest, |digits| digits.trim_start_matches(|c: char| c.is_ascii_digit()));
         match fraction_end.trim_start().strip_prefix(['+', '-']) {
-            Some(offset) => ["0", "00", "0:00", "00:00"].iter().any(|shape| shape.len() == offset.len() && has_shape(offset, shape)),
+            Some(offset) => ["0", "00", "0:00", "00:00"]
+                .iter()
+                .any(|shape| shape.len() == offset.len() && has_shape(offset, shape)),
             None => matches!(fraction_end.trim_start(), "" | "Z"),
         }
     };

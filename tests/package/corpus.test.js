@@ -43,3 +43,21 @@ test("the documented skills locks all fail", NEEDS_SHARED, async () => {
     "schema/malformed": 6,
   });
 });
+
+test("the Rasa skills, written for 3.19, break three later rules", NEEDS_SHARED, async () => {
+  assert.deepEqual(await tally("rasa-skill"), {
+    "rasa-skill": 83,
+    "rasa-skill/wrong-release": 2,
+    "rasa-skill/invalid-block": 4,
+    "rasa-skill/session-in-prose": 5,
+  });
+});
+
+test("one Agent Skill is in the wrong folder", NEEDS_SHARED, async () => {
+  assert.deepEqual(await tally("agent-skill"), {
+    "agent-skill": 151,
+    "agent-skill/name-mismatch": 1,
+    "agent-skill/unknown-key": 18,
+    "agent-skill/not-text": 3,
+  });
+});

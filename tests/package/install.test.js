@@ -1,8 +1,8 @@
-// The package as users get it. npm and cargo stay offline, on what the set-up has cached.
+// The package as users get it. npm and cargo stay offline, on what the set-up has installed.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -51,6 +51,17 @@ test("it installs from a git URL", { skip: !existsSync(join(ROOT, ".git")) && "t
   const files = run(ROOT, "git", ["ls-files", "--cached", "--others", "--exclude-standard"]).trim().split("\n");
   for (const file of files.filter((file) => existsSync(join(ROOT, file))))
     cpSync(join(ROOT, file), join(repository, file));
+  // npm installs the build tools of a git dependency, and is given ours in the place of the registry's.
+  const manifest = readJson(ROOT, "package.json");
+  const local = (names) =>
+    Object.fromEntries(Object.keys(names).map((name) => [name, `file:${join(ROOT, "node_modules", name)}`]));
+  const offline = {
+    ...manifest,
+    dependencies: local(manifest.dependencies),
+    devDependencies: local(manifest.devDependencies),
+  };
+  writeFileSync(join(repository, "package.json"), JSON.stringify(offline));
+  writeFileSync(join(repository, "package-lock.json"), "{}");
   const identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
   for (const args of [["init"], ["add", "."], [...identity, "commit", "--message", "test"]])
     run(repository, "git", args);

@@ -12,15 +12,20 @@ import { fullInstance, MUTATIONS, mutated, pathsIn } from "./mutations.js";
 import { capsift, codes, folderWith, offsetOf, ROOT, readJson, seeded } from "./support.js";
 
 const PYTHON = process.env.PYTHON ?? "python3";
-const needsPython = (module) => ({ skip: spawnSync(PYTHON, ["-c", `import ${module}`]).status !== 0 && `no Python with ${module}` });
+const needsPython = (module) => ({
+  skip: spawnSync(PYTHON, ["-c", `import ${module}`]).status !== 0 && `no Python with ${module}`,
+});
 
 /** Applies a Python function `judge` to each input. */
 function python(script, inputs) {
   const program = `import json, sys\n${script}\nprint(json.dumps([judge(item) for item in json.load(sys.stdin)]))`;
-  return JSON.parse(spawnSync(PYTHON, ["-W", "ignore", "-c", program], { input: JSON.stringify(inputs), encoding: "utf8" }).stdout);
+  return JSON.parse(
+    spawnSync(PYTHON, ["-W", "ignore", "-c", program], { input: JSON.stringify(inputs), encoding: "utf8" }).stdout,
+  );
 }
 
-const soup = (random, pieces, most, glue = "") => Array.from({ length: 1 + random.below(most) }, () => random.pick(pieces)).join(glue);
+const soup = (random, pieces, most, glue = "") =>
+  Array.from({ length: 1 + random.below(most) }, () => random.pick(pieces)).join(glue);
 
 for (const kind of ["rasa-skill", "agent-skill"]) {
   test(`${kind}: frontmatter gets Ajv's verdict, as YAML and as a value`, () => {
@@ -31,7 +36,12 @@ for (const kind of ["rasa-skill", "agent-skill"]) {
     for (const path of pathsIn(full)) {
       for (const mutation of MUTATIONS) {
         const value = mutated({ name: "abcd", description: "abcd", [path[0]]: full[path[0]] }, path, mutation);
-        const yaml = YAML.stringify(value, { defaultStringType: "QUOTE_DOUBLE", defaultKeyType: "QUOTE_DOUBLE", aliasDuplicateObjects: false, lineWidth: 0 });
+        const yaml = YAML.stringify(value, {
+          defaultStringType: "QUOTE_DOUBLE",
+          defaultKeyType: "QUOTE_DOUBLE",
+          aliasDuplicateObjects: false,
+          lineWidth: 0,
+        });
         const text = `---\n${yaml.replace("1e+21", "1.0e+21")}---\nDo it.\n`;
         assert.equal(validate(text, { kind, schemaOnly: true }).valid, ajv(value), text);
         assert.equal(validateValue(value, { kind, schemaOnly: true }).valid, ajv(value), text);
@@ -43,9 +53,27 @@ for (const kind of ["rasa-skill", "agent-skill"]) {
   });
 }
 
-const SCALAR_PIECES = [..."0178_.-+:eExob", "59", "60", "yes", "No", "ON", "y", "true", "Null", "~", ".inf", ".NaN", "2026-01-01", "T10:00:00", "a"];
-const isReadAsText = (scalar, kind) => !codes(validate(`---\nname: a\ndescription: ${scalar}\n---\nDo it.`, { kind })).includes("schema/wrong-type");
-const scalars = (random) => Array.from({ length: 6000 }, () => soup(random, SCALAR_PIECES, 5)).filter((text) => !/:$|^[-:]$|^---/.test(text));
+const SCALAR_PIECES = [
+  ..."0178_.-+:eExob",
+  "59",
+  "60",
+  "yes",
+  "No",
+  "ON",
+  "y",
+  "true",
+  "Null",
+  "~",
+  ".inf",
+  ".NaN",
+  "2026-01-01",
+  "T10:00:00",
+  "a",
+];
+const isReadAsText = (scalar, kind) =>
+  !codes(validate(`---\nname: a\ndescription: ${scalar}\n---\nDo it.`, { kind })).includes("schema/wrong-type");
+const scalars = (random) =>
+  Array.from({ length: 6000 }, () => soup(random, SCALAR_PIECES, 5)).filter((text) => !/:$|^[-:]$|^---/.test(text));
 
 test("an unquoted value is text exactly when npm's yaml says so", () => {
   for (const scalar of scalars(seeded(7))) {
@@ -60,15 +88,27 @@ def judge(text):
     try: return isinstance(yaml.safe_load("a: " + text)["a"], str)
     except ValueError: return None`;
   const verdicts = python(script, inputs);
-  assert.deepEqual(inputs.filter((scalar, index) => verdicts[index] !== null && isReadAsText(scalar, "rasa-skill") !== verdicts[index]), []);
+  assert.deepEqual(
+    inputs.filter(
+      (scalar, index) => verdicts[index] !== null && isReadAsText(scalar, "rasa-skill") !== verdicts[index],
+    ),
+    [],
+  );
 });
 
 test("a quoted description means what its author wrote", () => {
   const random = seeded(9);
   let quoted = 0;
   for (let round = 0; round < 3000; round++) {
-    const written = soup(random, ["Use", "when:", "a:b", '"it"', "it's", "C:\\n", "*", "[x]", "`y`", "@z", "é🙂", "{a}", "-", "%"], 6, " ");
-    const { text, applied, report } = fix(`---\nname: a\ndescription: ${written}\nlicense: MIT\n---\n`, { path: "a/SKILL.md" });
+    const written = soup(
+      random,
+      ["Use", "when:", "a:b", '"it"', "it's", "C:\\n", "*", "[x]", "`y`", "@z", "é🙂", "{a}", "-", "%"],
+      6,
+      " ",
+    );
+    const { text, applied, report } = fix(`---\nname: a\ndescription: ${written}\nlicense: MIT\n---\n`, {
+      path: "a/SKILL.md",
+    });
     if (applied === 0) continue;
     quoted += 1;
     assert.deepEqual(YAML.parse(text.slice(4, -4)), { name: "a", description: written, license: "MIT" });
@@ -79,12 +119,48 @@ test("a quoted description means what its author wrote", () => {
 
 test("a condition is valid exactly when Python parses it into what Rasa allows", needsPython("ast"), () => {
   const random = seeded(10);
-  const values = ["session.a.b", "session.project.é", "True", "None", "1", "0.5", "1_000", "1e3", "0x1F", "'a'", '"b\\""', "(session.a.b)"];
-  const odd = ["true", "a", "session.a", "session.a.b.c", "session.a-b.c", "session.a.from", "-1", "01", "1.", "1__0", "'a", "r'a'", "f'a'", "[1]", "not", "(", ")", "#", "\n"];
+  const values = [
+    "session.a.b",
+    "session.project.é",
+    "True",
+    "None",
+    "1",
+    "0.5",
+    "1_000",
+    "1e3",
+    "0x1F",
+    "'a'",
+    '"b\\""',
+    "(session.a.b)",
+  ];
+  const odd = [
+    "true",
+    "a",
+    "session.a",
+    "session.a.b.c",
+    "session.a-b.c",
+    "session.a.from",
+    "-1",
+    "01",
+    "1.",
+    "1__0",
+    "'a",
+    "r'a'",
+    "f'a'",
+    "[1]",
+    "not",
+    "(",
+    ")",
+    "#",
+    "\n",
+  ];
   const operators = ["==", "!=", "<", ">=", "and", "or", "and not", "=", "&&", "in", "is", "+", ""];
   const inputs = Array.from({ length: 8000 }, () => {
     const value = () => random.pick(random.below(6) ? values : odd);
-    const more = Array.from({ length: random.below(3) }, () => ` ${random.pick(random.below(5) ? operators.slice(0, 7) : operators)} ${value()}`);
+    const more = Array.from(
+      { length: random.below(3) },
+      () => ` ${random.pick(random.below(5) ? operators.slice(0, 7) : operators)} ${value()}`,
+    );
     return random.pick(["", "", "not ", "("]) + value() + more.join("") + random.pick(["", "", "", ")"]);
   });
   const script = `import ast
@@ -99,14 +175,37 @@ def judge(text):
     try: return allowed(ast.parse(text.strip(), mode="eval").body)
     except SyntaxError: return False`;
   const verdicts = python(script, inputs);
-  const isValid = (condition) => validateValue({ name: "A", description: "B", complete_when: { condition } }, { kind: "rasa-skill" }).valid;
+  const isValid = (condition) =>
+    validateValue({ name: "A", description: "B", complete_when: { condition } }, { kind: "rasa-skill" }).valid;
   assert.deepEqual(inputs.filter((condition, index) => isValid(condition) !== verdicts[index]).slice(0, 20), []);
   assert.ok(verdicts.filter(Boolean).length > 2000);
 });
 
 test("damaged skills never throw, their ranges lie in the text, and their fixes settle", () => {
   const random = seeded(11);
-  const pieces = [..."[]{}:,\"'\\#\n\r\t -|>&*!@.()=?", ": ", " #", "\n  ", "\n- ", "---", ":::", "\n\n", "é", "🙂", "\u202e", "\ufeff", "\0", "&a ", "*a", "<<: ", "true", "&&", "if: ", ">\n", "!!str "];
+  const pieces = [
+    ..."[]{}:,\"'\\#\n\r\t -|>&*!@.()=?",
+    ": ",
+    " #",
+    "\n  ",
+    "\n- ",
+    "---",
+    ":::",
+    "\n\n",
+    "é",
+    "🙂",
+    "\u202e",
+    "\ufeff",
+    "\0",
+    "&a ",
+    "*a",
+    "<<: ",
+    "true",
+    "&&",
+    "if: ",
+    ">\n",
+    "!!str ",
+  ];
   const samples = [
     ["rasa-skill", "examples/bank-assistant/skills/check_balance/skill.md"],
     ["rasa-skill", "tests/snapshots/rasa-skill/skill.md"],
@@ -115,7 +214,8 @@ test("damaged skills never throw, their ranges lie in the text, and their fixes 
   for (let round = 0; round < 15000; round++) {
     const [kind, original] = random.pick(samples);
     const characters = [...original];
-    for (let count = random.below(4); count >= 0; count--) characters.splice(random.below(characters.length), random.below(4), random.pick(pieces));
+    for (let count = random.below(4); count >= 0; count--)
+      characters.splice(random.below(characters.length), random.below(4), random.pick(pieces));
     const text = characters.join("");
     try {
       const report = validate(text, { kind });
@@ -144,7 +244,9 @@ test("part of a Rasa project is checked against the whole", (t) => {
   assert.deepEqual(reports(cwd), [unknown, "skills/empty: rasa-skill/missing-skill-file"]);
   assert.deepEqual(reports(cwd, "skills/check_balance"), [unknown]);
   assert.deepEqual(reports(join(cwd, "skills/check_balance"), "skill.md"), ["skill.md: rasa-skill/unknown-response"]);
-  assert.deepEqual(reports(cwd, "skills/sign_in", "--rasa-version", "3.20"), ["skills/sign_in/skill.md: rasa-skill/wrong-release"]);
+  assert.deepEqual(reports(cwd, "skills/sign_in", "--rasa-version", "3.20"), [
+    "skills/sign_in/skill.md: rasa-skill/wrong-release",
+  ]);
 });
 
 test("the files of a capability count even where git ignores them", (t) => {
@@ -153,7 +255,10 @@ test("the files of a capability count even where git ignores them", (t) => {
   assert.deepEqual(reports(cwd), []);
   writeFileSync(join(cwd, "skills/edit-prose/SKILL.md"), "---\nname: other\ndescription: a\n---\n");
   rmSync(join(cwd, "tools"), { recursive: true });
-  assert.deepEqual(reports(cwd), ["capability.json: capability/missing-file", "skills/edit-prose/SKILL.md: agent-skill/name-mismatch"]);
+  assert.deepEqual(reports(cwd), [
+    "capability.json: capability/missing-file",
+    "skills/edit-prose/SKILL.md: agent-skill/name-mismatch",
+  ]);
   assert.match(capsift(["check"], { cwd }).stdout, /2 \| name: other/);
   assert.deepEqual(reports(cwd, "capability.json"), []);
   assert.deepEqual(reports(join(cwd, "skills/edit-prose")), ["SKILL.md: agent-skill/name-mismatch"]);

@@ -9,7 +9,15 @@ import { verifyDir } from "capsift/node";
 import { capsift, codes, folderWith, ROOT, readJson, seeded } from "./support.js";
 
 const sha256 = (bytes) => createHash("sha256").update(bytes).digest("hex");
-const HEAD = { adcap: "1.0", id: "a/b", version: "1.0.0", name: "B", summary: "B.", license: "MIT", publisher: { id: "a" } };
+const HEAD = {
+  adcap: "1.0",
+  id: "a/b",
+  version: "1.0.0",
+  name: "B",
+  summary: "B.",
+  license: "MIT",
+  publisher: { id: "a" },
+};
 const CONTENT = { "a.txt": "one", "bin/run": "two", "é/.empty": "" };
 const FILES = Object.entries(CONTENT).map(([path, text]) => ({ path, sha256: sha256(text), size: text.length }));
 const MANIFEST = JSON.stringify({ ...HEAD, files: FILES }, null, 2);
@@ -30,7 +38,9 @@ test("each difference is reported once, for a folder and for bytes", async (t) =
     [{ "capability.json": JSON.stringify(HEAD) }, ["verify/no-files"]],
     [{ "capability.json": "{" }, ["json/syntax"]],
   ]) {
-    const files = Object.fromEntries(Object.entries({ ...CONTENT, "capability.json": MANIFEST, ...change }).filter(([, text]) => text !== undefined));
+    const files = Object.fromEntries(
+      Object.entries({ ...CONTENT, "capability.json": MANIFEST, ...change }).filter(([, text]) => text !== undefined),
+    );
     const report = verifyFiles(files, { rules: { "verify/changed-file": "off" } });
     assert.deepEqual([report.valid, codes(report)], [expected.length === 0, expected]);
     assert.deepEqual(codes(await verifyDir(folderWith(t, files))), expected);
@@ -47,7 +57,13 @@ test("the executable bit counts where it is known", async (t) => {
 });
 
 test("no link is followed out of the folder, and no pipe is opened", async (t) => {
-  const outer = folderWith(t, { "c-other/a.txt": "one", "c-other/capability.json": MANIFEST, "c/capability.json": MANIFEST, "c/bin/run": "two", "c/é/.empty": "" });
+  const outer = folderWith(t, {
+    "c-other/a.txt": "one",
+    "c-other/capability.json": MANIFEST,
+    "c/capability.json": MANIFEST,
+    "c/bin/run": "two",
+    "c/é/.empty": "",
+  });
   const folder = join(outer, "c");
   symlinkSync("../c-other/a.txt", join(folder, "a.txt"));
   symlinkSync("../c-other", join(folder, "more"));
@@ -63,9 +79,20 @@ test("no link is followed out of the folder, and no pipe is opened", async (t) =
 
 test("--write changes only the list, in the layout of the manifest", (t) => {
   const files = FILES.map((file) => (file.path === "bin/run" ? { ...file, executable: true } : file));
-  for (const [indent, start, lineBreak] of [[2, "", "\n"], ["\t", "\ufeff", "\r\n"], [0, "", "\n"]]) {
-    const text = (manifest) => start + JSON.stringify(manifest, null, indent).replaceAll("\n", lineBreak).replace('"B."', ' "B\\u002e"');
-    for (const [before, after] of [[HEAD, { ...HEAD, files }], [{ files: [FILES[0]], ...HEAD }, { files, ...HEAD }]]) {
+  for (const [indent, start, lineBreak] of [
+    [2, "", "\n"],
+    ["\t", "\ufeff", "\r\n"],
+    [0, "", "\n"],
+  ]) {
+    const text = (manifest) =>
+      start + JSON.stringify(manifest, null, indent).replaceAll("\n", lineBreak).replace('"B."', ' "B\\u002e"');
+    for (const [before, after] of [
+      [HEAD, { ...HEAD, files }],
+      [
+        { files: [FILES[0]], ...HEAD },
+        { files, ...HEAD },
+      ],
+    ]) {
       const cwd = folderWith(t, { ...CONTENT, "capability.json": text(before), ".git/HEAD": "" });
       chmodSync(join(cwd, "bin/run"), 0o755);
       assert.match(capsift(["verify", "--write"], { cwd }).stdout, /Wrote "files" in capability.json. Verified/);
@@ -81,7 +108,9 @@ test("a large file is streamed, with progress, and can be cancelled", async (t) 
   truncateSync(join(folder, "big"), size);
   const seen = [];
   await verifyDir(folder, { write: true, onProgress: (progress) => seen.push(progress) });
-  assert.deepEqual(readJson(folder, "capability.json").files, [{ path: "big", sha256: sha256(Buffer.alloc(size)), size }]);
+  assert.deepEqual(readJson(folder, "capability.json").files, [
+    { path: "big", sha256: sha256(Buffer.alloc(size)), size },
+  ]);
   assert.ok(seen.length > 5 && seen.at(-1).bytesDone === seen.at(-1).bytesTotal);
   writeFileSync(join(folder, "new"), "a");
   await assert.rejects(verifyDir(folder, { signal: AbortSignal.abort() }), { name: "AbortError" });

@@ -6,22 +6,25 @@ use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
 const ENTRIES: [&str; 3] = ["index=pkg/index.ts", "node=pkg/node/index.ts", "engine=pkg/engine.ts"];
-/// The entries share one copy of the wasm, which package.json maps `#engine` to.
-const BUNDLE: [&str; 8] = [
+const BUNDLE: [&str; 6] = [
     "--bundle",
     "--platform=node",
     "--target=node20",
     "--packages=external",
-    "--external:#engine",
-    "--loader:.wasm=base64",
     "--outdir=dist",
     "--log-level=warning",
 ];
+/// The entries share one copy of the wasm, which package.json maps `#engine` to.
+const LIBRARY: [&str; 2] = ["--external:#engine", "--loader:.wasm=base64"];
+const COMMON_JS: [&str; 2] = ["--format=cjs", "--out-extension:.js=.cjs"];
+/// It is CommonJS, which Node starts sooner, and reads the wasm from its file.
+const COMMAND_LINE: [&str; 2] = ["cli=pkg/cli/main.ts", "--alias:#engine=./pkg/cli/engine.ts"];
 
 pub fn build(shell: &Shell) -> Result<()> {
-    let esm = ["cli=pkg/cli/main.ts", "--format=esm"];
-    run(shell, "esbuild", [&ENTRIES[..], &BUNDLE, &esm].concat())?;
-    run(shell, "esbuild", [&ENTRIES[..], &BUNDLE, &["--format=cjs", "--out-extension:.js=.cjs"]].concat())?;
+    run(shell, "esbuild", [&ENTRIES[..], &BUNDLE, &LIBRARY, &["--format=esm"]].concat())?;
+    run(shell, "esbuild", [&ENTRIES[..], &BUNDLE, &LIBRARY, &COMMON_JS].concat())?;
+    run(shell, "esbuild", [&COMMAND_LINE[..], &BUNDLE, &COMMON_JS].concat())?;
+    shell.copy_file("pkg/generated/bindings_bg.wasm", "dist/capsift.wasm")?;
 
     for format in ["esm", "cjs"] {
         let folder = format!("dist/types/{format}");

@@ -15,7 +15,9 @@ export function pretty(result: CheckResult, { color, verbose }: { color: boolean
   };
   const pages = result.reports.map(({ path, ...report }) => {
     const diagnostics = report.diagnostics.filter(isShown);
-    return diagnostics.length === 0 ? "" : formatReport({ ...report, diagnostics }, result.sources.get(path) ?? "", { path, color });
+    return diagnostics.length === 0
+      ? ""
+      : formatReport({ ...report, diagnostics }, result.sources.get(path) ?? "", { path, color });
   });
   const folded = [...notes]
     .filter(([, seen]) => seen > MOST_NOTES_OF_A_CODE)

@@ -36,9 +36,9 @@ pub fn check_file(source: &str, context: Context, mut out: Findings) -> Vec<Diag
     }
     check_hidden_source(source, parts.body.clone(), &mut out);
 
-    if let Some(excess) =
-        skill_file::lines(source).nth(MOST_ADVISED_LINES).filter(|_| parts.frontmatter.is_some())
-    {
+    let is_long = parts.frontmatter.is_some()
+        && memchr::memchr_iter(b'\n', source.as_bytes()).count() >= MOST_ADVISED_LINES;
+    if let Some(excess) = is_long.then(|| skill_file::lines(source).nth(MOST_ADVISED_LINES)).flatten() {
         let message = format!(
             "The file goes on past {MOST_ADVISED_LINES} lines here, and all of it is loaded with the skill"
         );

@@ -15,10 +15,10 @@ pub fn check(frontmatter: Node, path: &str, out: &mut Findings) {
         out.add(codes::FILE_NAME.at(0..0, message).help("Rename the file."));
     }
     let Some((node, written)) = frontmatter.text("name") else { return };
-    let name: String = written.trim().nfkc().collect();
+    let name = normalised(written.trim());
     let folder = Some(file_name(parent(path)))
         .filter(|folder| is_skill_file_name(path) && !matches!(*folder, "" | "." | ".."));
-    let folder: Option<String> = folder.map(|folder| folder.nfkc().collect());
+    let folder = folder.map(normalised);
 
     if let Some(flaw) = flaw_in(&name) {
         let finding = codes::INVALID_NAME
@@ -48,8 +48,16 @@ pub fn check(frontmatter: Node, path: &str, out: &mut Findings) {
     }
 }
 
+fn normalised(name: &str) -> String {
+    if name.is_ascii() { name.into() } else { name.nfkc().collect() }
+}
+
 fn flaw_in(name: &str) -> Option<String> {
-    match name.chars().find(|&c| c != '-' && !c.is_alphanumeric() || c.to_lowercase().ne([c])) {
+    match name
+        .chars()
+        .filter(|c| !matches!(c, 'a'..='z' | '0'..='9' | '-'))
+        .find(|&c| !c.is_alphanumeric() || c.to_lowercase().ne([c]))
+    {
         Some(c) if c.is_alphanumeric() => Some(format!("it has the capital letter {}", character(c))),
         Some(c) => Some(format!("it has {}", character(c))),
         None if name.starts_with('-') || name.ends_with('-') => {

@@ -35,9 +35,6 @@ fn check(node: Node, text: &str, is_key: bool, out: &mut Findings) {
 /// The same for a stretch of the source, line by line.
 pub fn check_hidden_source(source: &str, region: Span, out: &mut Findings) {
     let text = &source[region.clone()];
-    if invisible::is_plain(text) {
-        return;
-    }
     let runs = invisible::find(text);
     for runs in runs.chunk_by(|a, b| !text[a.span.end..b.span.start].contains('\n')) {
         let in_source = |span: &Span| region.start + span.start..region.start + span.end;
