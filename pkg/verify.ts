@@ -14,6 +14,8 @@ export interface VerifyOptions extends Pick<Options, "strict" | "rules"> {
 
 /** Checks the `files` of a capability against its contents, given by their paths from its root. */
 export function verifyFiles(files: Record<string, Source>, { executable, ...options }: VerifyOptions = {}): Report {
+  if (executable !== undefined && !Array.isArray(executable))
+    throw new TypeError("executable must be an array of paths.");
   const marked = executable && new Set(executable);
   const entries = Object.entries(files).map(([path, source]): FolderEntry => {
     const digest = new engine.Digest();
@@ -40,9 +42,9 @@ export interface ResourceVerifier {
 export function createResourceVerifier({ sha256, size }: { sha256: string; size: number }): ResourceVerifier {
   // It is small, and is freed when it is collected.
   const download = new engine.Download(String(sha256), size);
+  let fits = true;
   return {
     update(chunk) {
-      let fits = true;
       feed(chunk, (piece) => {
         fits = download.update(piece);
       });
@@ -55,10 +57,7 @@ export function createResourceVerifier({ sha256, size }: { sha256: string; size:
 /** Hands over all of `source`, and returns its length in bytes. */
 function feed(source: Source, take: (chunk: Uint8Array) => void): number {
   const bytes = typeof source === "string" ? new TextEncoder().encode(source) : source;
-  let start = 0;
-  do {
-    take(toBytes(bytes.subarray?.(start, start + CHUNK_BYTES)));
-    start += CHUNK_BYTES;
-  } while (start < bytes.length);
+  if (!ArrayBuffer.isView(bytes)) throw new TypeError("Contents must be a string or a Uint8Array.");
+  for (let start = 0; start < bytes.length; start += CHUNK_BYTES) take(bytes.subarray(start, start + CHUNK_BYTES));
   return bytes.length;
 }

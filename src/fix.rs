@@ -7,7 +7,7 @@ use crate::index::sort_by_number;
 use crate::options::Options;
 use crate::text::Span;
 use crate::text::lines::Lines;
-use crate::validate::{Run, validate};
+use crate::validate::Run;
 
 /// Fixes that overlap wait for the next pass. Real files settle in two or three.
 const MOST_PASSES: usize = 10;
@@ -27,21 +27,25 @@ pub struct FixResult {
 }
 
 pub fn fix(source: &[u8], options: &Options) -> FixResult {
+    fix_as(Run::new(options), source)
+}
+
+pub(crate) fn fix_as(run: Run, source: &[u8]) -> FixResult {
     let (text, undecodable) = crate::source::decode(source);
     let mut text = text.into_owned();
     if undecodable.is_some() {
-        return FixResult { text, applied: 0, report: validate(source, options) };
+        return FixResult { text, applied: 0, report: run.report(source) };
     }
-    let run = Run { most_diagnostics: MOST_FIXES_IN_A_PASS, ..Run::new(options) };
+    let pass = Run { most_diagnostics: MOST_FIXES_IN_A_PASS, ..run };
     let mut applied = 0;
     for _ in 0..MOST_PASSES {
-        let (fixed, count) = apply(&text, &run.report(text.as_bytes()).diagnostics);
+        let (fixed, count) = apply(&text, &pass.report(text.as_bytes()).diagnostics);
         if count == 0 {
             break;
         }
         (text, applied) = (fixed, applied + count);
     }
-    FixResult { report: validate(text.as_bytes(), options), text, applied }
+    FixResult { report: run.report(text.as_bytes()), text, applied }
 }
 
 /// Applies each safe fix that touches no earlier one, and counts them.

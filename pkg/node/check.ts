@@ -2,8 +2,8 @@ import { readdirSync, type Stats, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { Project, verifyOptions } from "#engine";
 import { type Source, toBytes } from "../boundary.js";
-import type { FileReport, Options, ProjectReport, Question } from "../generated/types.js";
-import { fix } from "../index.js";
+import type { FileReport, FixResult, Options, ProjectReport, Question } from "../generated/types.js";
+
 import { findConfig, type LoadedConfig, loadConfig } from "./config.js";
 import { causeOf, peekDocument, readDocument, replaceFile } from "./files.js";
 import { walk } from "./walk.js";
@@ -105,9 +105,9 @@ class Check {
     let count = 0;
     for (const { path, kind, diagnostics } of reports) {
       const file = this.files.get(path);
-      // A file of no known kind may be another tool's, which allows what we would mend.
-      if (!file || !kind || !diagnostics.some((diagnostic) => diagnostic.fix?.safe)) continue;
-      const { text, applied } = fix(file.source, { ...file.options, path, kind });
+      if (!file || !diagnostics.some((diagnostic) => diagnostic.fix?.safe)) continue;
+      const options = JSON.stringify({ ...file.options, path, kind });
+      const { text, applied }: FixResult = JSON.parse(Project.fix(toBytes(file.source), options));
       try {
         if (file.override === undefined) await replaceFile(path, text);
       } catch (error) {

@@ -81,7 +81,7 @@ function* list(root: string, folder: string, others: FolderEntry[]): Generator<F
   for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
     const path = folder ? `${folder}/${entry.name}` : entry.name;
     try {
-      if (path === ".git") others.push("repository");
+      if (path === ".git") others.push({ refused: { path, cause: "it is a repository" } });
       else if (entry.isDirectory()) yield* list(root, path, others);
       else yield fileAt(root, path);
     } catch (error) {

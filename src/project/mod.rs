@@ -12,6 +12,8 @@ use files::{Content, Files};
 use serde::Serialize;
 
 use crate::diagnostics::Report;
+use crate::fix::{FixResult, fix_as};
+use crate::formats::rasa_skill::project::RasaProject;
 use crate::formats::skill_file::detect::is_skill_file_name;
 use crate::formats::{Kind, Surroundings, capability, rasa_skill};
 use crate::index::sort_by_text;
@@ -102,13 +104,21 @@ impl Project {
         };
         if !rasa::may_depend_on_project(&key) {
             let is_config = file_name(&key) == crate::config::FILE_NAME && options.kind.is_none();
-            let report = if is_config {
+            let mut report = if is_config {
                 crate::read_config(source).report
             } else {
                 file.run(&key, Surroundings::None).report(source)
             };
             if origin == Origin::Found && report.kind.is_none() && report.diagnostics.is_empty() {
                 return false;
+            }
+            // A file of no known kind may be another tool's, which allows what we would mend.
+            if report.kind.is_none() {
+                report
+                    .diagnostics
+                    .iter_mut()
+                    .filter_map(|diagnostic| diagnostic.fix.as_mut())
+                    .for_each(|fix| fix.safe = false);
             }
             match report.kind.filter(|_| !options.schema_only) {
                 Some(Kind::AgentSpec) => {
@@ -130,6 +140,14 @@ impl Project {
         }
         self.checked.insert(key, file);
         depends_on_others || has_findings
+    }
+
+    /// Applies the safe fixes to a file whose report has some. No safe fix depends on another file.
+    pub fn fix(source: &[u8], options: &Options) -> FixResult {
+        let project = RasaProject::default();
+        let surroundings =
+            if options.kind.is_none() { Surroundings::Rasa(&project) } else { Surroundings::None };
+        fix_as(Run { surroundings, ..Run::new(options) }, source)
     }
 
     /// Adds a file or a folder that is reported as unreadable.

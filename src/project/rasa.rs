@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Checked, FileReport, Origin, Project};
 use crate::diagnostics::Report;
-use crate::formats::rasa_skill::project::{ROOT_FILES, RasaProject, SKILL_FILES, locate};
+use crate::formats::rasa_skill::project::{ROOT_FILES, RasaProject, SKILL_FILES, SkillFacts, locate};
 use crate::formats::rasa_skill::support_files;
 use crate::formats::skill_file::detect::{self, Told};
 use crate::formats::{Kind, Surroundings};
@@ -108,7 +108,17 @@ fn read_project(project: &Project, root: &str, files: &[(&str, &Checked)]) -> Op
     };
     members.iter().filter(|path| file_name(path) == "skill.md").find(is_rasa_skill)?;
     let mut rasa = RasaProject::default();
-    members.iter().for_each(|path| rasa.learn(path, project.text(path).as_deref()));
+    // A skill with its file in capitals is reported as such, and not at each mention.
+    let skills = join(root, "skills");
+    let misnamed = project
+        .files
+        .folders_in(&skills)
+        .into_iter()
+        .filter(|id| project.files.has_file(&join(&skills, id), "SKILL.md"));
+    rasa.skills.extend(misnamed.map(|id| (id.into(), SkillFacts::default())));
+    members
+        .iter()
+        .for_each(|path| rasa.learn(path, project.text(path).as_deref(), project.checked.contains_key(path)));
     Some(rasa)
 }
 

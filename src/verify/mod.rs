@@ -31,8 +31,18 @@ pub enum FolderEntry {
     File { path: String, size: f64, sha256: String, executable: Option<bool> },
     /// Anything that was not read, and why.
     Refused { path: String, cause: String },
-    /// The `.git` at the top, which is no part of a capability.
-    Repository,
+}
+
+impl FolderEntry {
+    fn path(&self) -> &str {
+        let (Self::File { path, .. } | Self::Refused { path, .. }) = self;
+        path
+    }
+
+    /// The `.git` at the top is no part of a capability, and a host need not look into it.
+    fn is_in_repository(&self) -> bool {
+        self.path().split('/').next() == Some(".git")
+    }
 }
 
 /// Checks the manifest as [`crate::validate`] does, and then its `files` against `entries`.
@@ -63,18 +73,11 @@ pub fn verify(manifest: &[u8], entries: &[FolderEntry], options: &Options) -> Re
 
 /// No setting can turn these findings off: a folder that differs never verifies.
 fn compare(list: Node, entries: &[FolderEntry], out: &mut Findings) {
-    let entries: Vec<(&str, &FolderEntry)> = entries
-        .iter()
-        .filter_map(|entry| match entry {
-            FolderEntry::File { path, .. } | FolderEntry::Refused { path, .. } => {
-                Some((path.as_str(), entry))
-            }
-            FolderEntry::Repository => {
-                out.add(codes::REPOSITORY.at(list, "The folder has a \".git\", which was not looked into"));
-                None
-            }
-        })
-        .collect();
+    if entries.iter().any(FolderEntry::is_in_repository) {
+        out.add(codes::REPOSITORY.at(list, "The folder has a \".git\", which was not looked into"));
+    }
+    let entries: Vec<_> =
+        entries.iter().filter(|entry| !entry.is_in_repository()).map(|entry| (entry.path(), entry)).collect();
     let present = Index::new(entries.iter().map(|(path, _)| *path));
     let alike = PathSet::new(present.keys().to_vec());
     let mut is_listed = vec![false; entries.len()];
@@ -83,7 +86,7 @@ fn compare(list: Node, entries: &[FolderEntry], out: &mut Findings) {
         let Some((node, Value::Text(path))) = listed.member("path").map(|node| (node, node.value())) else {
             continue;
         };
-        let exact = present.find(&&*paths::tidy(path));
+        let exact = present.find(&path).or_else(|| present.find(&&*paths::tidy(path)));
         let found = exact.or_else(|| alike.find(path));
         found.into_iter().for_each(|position| is_listed[position] = true);
         let finding = match (exact.map(|position| entries[position].1), found) {
@@ -115,7 +118,6 @@ fn difference(listed: Node, path_node: Node, entry: &FolderEntry) -> Option<Find
     let (path, size, sha256, executable) = match entry {
         FolderEntry::File { path, size, sha256, executable } => (quote(path), *size, sha256, *executable),
         FolderEntry::Refused { path, cause } => return Some(unverifiable(path_node, path, cause)),
-        FolderEntry::Repository => return None,
     };
     let written = |key: &str| listed.member(key).map_or((listed, Value::Null), |node| (node, node.value()));
     let (flag_node, flag) = written("executable");

@@ -71,7 +71,7 @@ fn listing<'a>(manifest: Node, entries: &'a [FolderEntry]) -> Option<Vec<Listed<
         manifest.each("files").filter(|file| is_executable(*file)).filter_map(|file| file.str("path")),
     );
     let mut files = Vec::new();
-    for entry in entries {
+    for entry in entries.iter().filter(|entry| !entry.is_in_repository()) {
         match entry {
             FolderEntry::File { path, size, sha256, executable } if !UNLISTED.contains(&path.as_str()) => {
                 files.push(Listed {

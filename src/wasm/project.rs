@@ -48,6 +48,10 @@ impl Project {
         self.0.supply_folder(path);
     }
 
+    pub fn fix(source: &[u8], options: Option<String>) -> Outcome {
+        Ok(to_json(&crate::Project::fix(source, &read_options(options)?)))
+    }
+
     pub fn questions(&mut self) -> String {
         to_json(&self.0.questions())
     }

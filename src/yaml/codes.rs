@@ -30,7 +30,7 @@ description: "Sorts receipts. Use for: invoices and bills."
 "#
 
     CUT_BY_COMMENT "yaml/cut-by-comment" Warning
-    "A `#` cuts a description short."
+    "A `#` cuts short a description, the instructions of a step or the text of a response."
     "After a space it starts a comment, and the model never sees the rest."
     bad: r#"---
 name: tidy-receipts

@@ -1,6 +1,6 @@
 //! Text that is not YAML, and above all the value that only lacks its quotes.
 
-use granit_parser::{ErrorKind, Parser, ScanError};
+use granit_parser::{ErrorKind, Event, Parser, ScanError, Tag};
 
 use super::{codes, quoted};
 use crate::diagnostics::{Edit, Finding, Findings};
@@ -21,16 +21,20 @@ pub struct Unquoted {
     key: String,
     /// The character that YAML tripped over.
     culprit: usize,
+    /// A later line of it, or the line after it, could be a key that is indented too far.
+    may_hold_a_key: bool,
 }
 
 /// The text with each such value overwritten by letters, so that the rest can be read in its place.
 pub fn mask_unquoted_values(text: &str) -> (String, Vec<Unquoted>) {
-    let mut masked = text.to_owned();
+    // Of the same length, with a line feed for each lone carriage return.
+    let text = &text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n");
+    let mut masked = text.clone();
     let mut found: Vec<Unquoted> = Vec::new();
     for _ in 0..MOST_REPAIRS.min(MOST_BYTES_REPARSED / text.len().max(1)) {
-        let Some(error) = Parser::new_from_str(&masked).find_map(Result::err) else { break };
+        let Some(offset) = first_stumble(&masked) else { break };
         let is_new = |value: &Unquoted| found.iter().all(|other| other.span.start != value.span.start);
-        let Some(value) = unquoted_at(text, offset_of(&error, text)).filter(is_new) else { break };
+        let Some(value) = unquoted_at(text, offset).filter(is_new) else { break };
         let letters = text[value.span.clone()]
             .bytes()
             .map(|byte| if byte.is_ascii_whitespace() { byte as char } else { 'x' });
@@ -38,6 +42,18 @@ pub fn mask_unquoted_values(text: &str) -> (String, Vec<Unquoted>) {
         found.push(value);
     }
     (masked, found)
+}
+
+/// The first error, or the first thing that is YAML and was hardly meant as such: a tag, or `{{`.
+fn first_stumble(text: &str) -> Option<usize> {
+    Parser::new_from_str(text).find_map(|parsed| match parsed {
+        Err(error) => Some(offset_of(&error, text)),
+        Ok((event, span)) if event.tag().is_some_and(Tag::is_custom) => span.tag_start()?.byte_offset(),
+        Ok((Event::MappingStart { .. }, span)) => {
+            span.start.byte_offset().filter(|&at| text[at..].starts_with("{{"))
+        }
+        Ok(_) => None,
+    })
 }
 
 fn offset_of(error: &ScanError, text: &str) -> usize {
@@ -63,15 +79,17 @@ fn unquoted_at(text: &str, offset: usize) -> Option<Unquoted> {
 
     let indent = span_of(key, line).start;
     let mut span = span_of(first_line, text);
+    let mut may_hold_a_key = false;
     for next in text[span.end..].split('\n').skip(1).filter(|next| !next.trim().is_empty()) {
-        let is_own_entry = entry(next).is_some_and(|(key, _)| !key.starts_with(char::is_uppercase));
-        if next.len() - next.trim_start_matches(' ').len() <= indent
-            || is_own_entry
-            || next.trim_start().starts_with('#')
-        {
+        if next.len() - next.trim_start_matches(' ').len() <= indent || next.trim_start().starts_with('#') {
             break;
         }
-        span.end = span_of(next.trim_end(), text).end;
+        may_hold_a_key |= entry(next).is_some();
+        if entry(next).is_some_and(|(key, _)| !key.starts_with(char::is_uppercase)) {
+            break;
+        }
+        let line = span_of(next.trim(), text);
+        span = if span.is_empty() { line } else { span.start..line.end };
     }
     let written = &text[span.clone()];
     let culprit = span.start + culprit(written)?;
@@ -82,7 +100,13 @@ fn unquoted_at(text: &str, offset: usize) -> Option<Unquoted> {
         .split(|line| line.is_empty())
         .map(|lines| lines.join(" "))
         .collect();
-    (span.start <= offset).then(|| Unquoted { span, text: paragraphs.join("\n"), key: key.into(), culprit })
+    (span.start <= offset).then(|| Unquoted {
+        span,
+        text: paragraphs.join("\n"),
+        key: key.into(),
+        culprit,
+        may_hold_a_key,
+    })
 }
 
 /// The key and the rest of a line such as `  - key: rest`.
@@ -126,13 +150,14 @@ impl Unquoted {
             ),
         };
         // A comment or quotes would become part of the text, and a faulty list may be meant as a list.
-        let is_safe = !written.contains(" #")
-            && !matches!(mark, '"' | '\'' | '|' | '>' | '-')
-            && !(matches!(mark, '[' | '{') && written.contains(','));
+        let is_doubtful = self.may_hold_a_key
+            || written.contains(" #")
+            || matches!(mark, '"' | '\'' | '|' | '>' | '-' | '!')
+            || matches!(mark, '[' | '{') && written.contains(',');
         let edit = Edit::Source(span.clone(), quoted(written));
         codes::UNQUOTED_VALUE.at(culprit..culprit + 1, message).repair(
             "Put the value in quotes",
-            is_safe,
+            !is_doubtful,
             vec![edit],
         )
     }
@@ -145,8 +170,16 @@ pub fn describe(error: &ScanError, source: &str, region: Span) -> Finding {
     let span = start..source.ceil_char_boundary(start + 1);
     if let Some(colon) = cramped_colon(&source[region.start..line_end(source, start).min(region.end)]) {
         let colon = region.start + colon;
-        let finding = codes::SYNTAX.at(colon..colon + 1, "This colon needs a space after it to end a key");
-        return finding.fix("Add the space", Edit::Source(colon + 1..colon + 1, " ".into()));
+        let odd_space = source[colon + 1..].chars().next().filter(|c| c.is_whitespace());
+        let after = colon + 1..colon + 1 + odd_space.map_or(0, char::len_utf8);
+        let finding = match odd_space {
+            Some(c) => codes::SYNTAX.at(
+                after.clone(),
+                format!("This blank is {}, which YAML does not count as a space", character(c)),
+            ),
+            None => codes::SYNTAX.at(colon..colon + 1, "This colon needs a space after it to end a key"),
+        };
+        return finding.fix("Put a space after the colon", Edit::Source(after, " ".into()));
     }
     const ALIGN: &str =
         "Keys at one level start in the same column, and what belongs to a key is indented under it.";
@@ -188,8 +221,10 @@ pub fn describe(error: &ScanError, source: &str, region: Span) -> Finding {
         ),
         ErrorKind::UnclosedFlowCollection { .. }
         | ErrorKind::UnexpectedEofFlowSequence
+        | ErrorKind::ExpectedFlowSequenceSeparator
+        | ErrorKind::ExpectedFlowMappingSeparator
         | ErrorKind::UnexpectedEofFlowMapping => (
-            "A bracket is opened and not closed",
+            "A bracket before this is not closed, or a comma is missing",
             "Close it or, if it is part of a text, put that text in quotes.",
         ),
         _ => {
@@ -205,7 +240,7 @@ fn cramped_colon(text: &str) -> Option<usize> {
     text.lines().rev().take(2).find_map(|line| {
         let (key, value) = line.split_once(':')?;
         let is_key = !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
-        (is_key && value.starts_with(|c: char| !c.is_whitespace() && c != '/'))
+        (is_key && value.starts_with(|c: char| !c.is_ascii_whitespace() && c != '/'))
             .then(|| span_of(key, text).end)
     })
 }
@@ -232,5 +267,22 @@ pub fn check_tabs(source: &str, region: Span, spans: &[Spans], out: &mut Finding
             None => at + 1,
         }
         .min(region.end);
+    }
+}
+
+/// YAML 1.2 wants the later lines of a quoted value indented. The parser, like PyYAML, does not insist.
+pub fn check_quoted_lines(source: &str, spans: &[Spans], out: &mut Findings) {
+    // A mapping starts with a quote too, if its first key has them, but it does not end there.
+    let leaves = spans
+        .iter()
+        .enumerate()
+        .filter(|&(at, own)| spans.get(at + 1).is_none_or(|next| next.whole().start >= own.value().end));
+    let quoted = leaves.map(|(_, own)| &source[own.value()]).filter(|value| value.starts_with(['"', '\'']));
+    for line in quoted
+        .filter_map(|value| value.lines().skip(1).find(|line| line.starts_with(|c: char| !c.is_whitespace())))
+    {
+        let span = span_of(line, source);
+        let finding = codes::SYNTAX.at(span.clone(), "This line of a quoted value must be indented");
+        out.add(finding.fix("Indent it", Edit::Source(span.start..span.start, "  ".into())));
     }
 }

@@ -50,10 +50,11 @@ impl<'a> Reader<'a> {
     /// Reads `region` as one more tree, which `opening` stands for in messages. No text is an empty
     /// mapping. A tree that cannot be read is rejected.
     pub fn read(&mut self, opening: Span, region: Span, name: Option<&'a str>, out: &mut Findings) -> NodeId {
-        let first = self.spans.len();
+        let (first, budget) = (self.spans.len(), self.alias_budget);
         let text = &self.source[region.clone()];
         let mut outcome = Tree::read(self, text, region.start, name, &[]);
-        if let Err(tree::Stop::Syntax(_)) = outcome {
+        if outcome.is_err() {
+            self.alias_budget = budget;
             self.truncate(first);
             let (masked, unquoted) = faults::mask_unquoted_values(text);
             outcome = Tree::read(self, &masked, region.start, name, &unquoted);
@@ -68,8 +69,9 @@ impl<'a> Reader<'a> {
                 return self.push_unread(opening, name);
             }
         };
-        if self.version == Version::V1_1 {
-            faults::check_tabs(self.source, region.clone(), &self.spans[first..], out);
+        match self.version {
+            Version::V1_1 => faults::check_tabs(self.source, region.clone(), &self.spans[first..], out),
+            Version::V1_2 => faults::check_quoted_lines(self.source, &self.spans[first..], out),
         }
         if !opening.is_empty() {
             self.spans[first] = Spans::new(None, opening.start..region.end);
@@ -143,6 +145,12 @@ impl Yaml<'_> {
             )
             .suggest("Put it all in quotes", Edit::Source(whole.clone(), quoted(&self.source[whole])));
         Some(finding)
+    }
+
+    /// As [`Self::cut_by_comment`], for a value that may well have a comment: "#5" is none, and "# 5" is.
+    pub fn check_uncut(&self, node: Node, out: &mut Findings) {
+        let is_joined = |finding: &Finding| matches!(&finding.place, Place::Source(mark) if !self.source[mark.end..].starts_with(char::is_whitespace));
+        self.cut_by_comment(node).filter(is_joined).into_iter().for_each(|finding| out.add(finding));
     }
 
     pub fn diagnostics(&self, findings: Findings) -> Vec<Diagnostic> {

@@ -50,7 +50,7 @@ impl Notation for YamlNotation {
             Some(layout.spans(id).value())
                 .filter(|span| !span.is_empty() && !source[span.clone()].starts_with('*'))
         };
-        let on_one_line = |span: &Span| !source[span.clone()].contains('\n');
+        let on_one_line = |span: &Span| !source[span.clone()].contains(['\n', '\r']);
         Some(vec![match edit {
             Edit::Text(id, text) => (value(id)?, scalar(&text)),
             Edit::Literal(id, text) => (value(id)?, text),

@@ -140,7 +140,7 @@ impl<'r, 'a, 't> Tree<'r, 'a, 't> {
         depth: usize,
     ) -> Result<NodeId, Stop> {
         let is_flow = self.reader.source[span.clone()].starts_with(['[', '{']);
-        let id = self.reader.push(key, Spans::new(key_span, span.clone()), sort);
+        let id = self.reader.push(key, Spans::new(key_span.clone(), span.clone()), sort);
         let mut merged = Vec::new();
         let mut end = span.end;
         loop {
@@ -171,7 +171,9 @@ impl<'r, 'a, 't> Tree<'r, 'a, 't> {
         }
         self.merge(id, &merged, depth)?;
         self.reader.builder.close(id);
-        self.reader.spans[id.index()].extend_to(end);
+        let first_key = self.reader.spans.get(id.index() + 1).and_then(Spans::key).filter(|_| !is_flow);
+        self.reader.spans[id.index()] =
+            Spans::new(key_span, first_key.map_or(span.start, |key| key.start)..end);
         Ok(id)
     }
 

@@ -129,13 +129,13 @@ fn values_that_lack_quotes_are_quoted_whole() {
             "Sorts receipts\n  by month. Use for: bills\n\n  and more",
             "\"Sorts receipts\n  by month. Use for: bills\n\n  and more\"",
         ),
-        ("Sorts receipts.\n  Triggers: bills", "\"Sorts receipts.\n  Triggers: bills\""),
+        ("{{name}} helper", "\"{{name}} helper\""),
         ("**Bold** start", "\"**Bold** start\""),
         ("`sort` them", "\"`sort` them\""),
         ("[Beta] Sorts them", "\"[Beta] Sorts them\""),
         ("Use when:", "\"Use when:\""),
     ] {
-        for line_break in ["\n", "\r\n"] {
+        for line_break in ["\n", "\r\n", "\r"] {
             let text =
                 |value: &str| skill(&format!("description: {value}\nlicense: MIT")).replace('\n', line_break);
             let result = fix(text(written).as_bytes(), &at(PATH));
@@ -203,4 +203,35 @@ fn the_two_formats_are_told_apart() {
     assert_eq!(kind("a/skill.md", "", ""), Some(Kind::RasaSkill));
     assert_eq!(kind("", "", ""), Some(Kind::AgentSkill));
     assert_eq!(validate(b"---\ntitle: A post\n---\n", &at("post.md")).kind, None);
+}
+
+#[test]
+fn what_could_be_a_key_is_not_quoted_unseen() {
+    for lines in [
+        "description: Sorts.\n  License: MIT",
+        "description: a\nmetadata:\n  Author: b\n    Version: 1",
+        "description: !important do it",
+    ] {
+        let result = fix(skill(lines).as_bytes(), &at(PATH));
+        assert_eq!((result.applied, findings(&result.report)), (0, vec!["unquoted-value".into()]), "{lines}");
+    }
+}
+
+#[test]
+fn slips_around_a_value_are_named_and_mended() {
+    check_fix(
+        "description:\n  Sorts them.\n  Use for: bills",
+        "yaml/unquoted-value",
+        (4, 9),
+        "description:\n  \"Sorts them.\n  Use for: bills\"",
+    );
+    check_fix(
+        "description:\n  Use for: bills",
+        "schema/wrong-type",
+        (2, 0),
+        "description:\n  \"Use for: bills\"",
+    );
+    check_fix("description:\u{a0}Sorts.", "yaml/syntax", (2, 12), "description: Sorts.");
+    check_fix("description: \"a\nb\"", "yaml/syntax", (3, 0), "description: \"a\n  b\"");
+    check("---\n\"name\": tidy-receipts\n\"description\": a\n---\n", &[]);
 }

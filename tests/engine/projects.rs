@@ -45,7 +45,17 @@ fn names_are_looked_up_across_a_rasa_project() {
     check_bank("responses.yml", "This call is recorded.", "\" \"", &[&format!("{skill}: unknown-response")]);
     check_bank(skill, "utter_call_recorded", "utter_inform_hangup", &[]);
     check_bank(skill, "account != None", "acount != None", &[&format!("{skill}: unknown-memory?")]);
-    check_bank(skill, "collect: account", "collect: customer_name", &[]);
+    check_bank(skill, "collect: account", "collect: customer_name", &[&format!("{skill}: invalid-step")]);
+    check_bank(skill, "collect: account", "set_memory: {customer_name: a}", &[]);
+    check_bank(
+        skill,
+        "collect: account",
+        "instructions: Say order #5 is due",
+        &[&format!("{skill}: cut-by-comment?")],
+    );
+    check_bank(skill, "collect: account", "instructions: Say it is due # soon", &[]);
+    check_bank("responses.yml", "responses:", "response:", &["responses.yml: unknown-key"]);
+    check_bank("responses.yml", "text: This", "text:\u{a0}This", &["responses.yml: wrong-type"]);
     check_bank(skill, "collect: account", "collect: iban", &[&format!("{skill}: unknown-memory")]);
     check_bank(skill, "collect: account", "call: sign_in", &[]);
     check_bank(skill, "collect: account", "call: default_completed", &[]);

@@ -271,3 +271,15 @@ test("a note that many files share is folded", (t) => {
   assert.match(shown(), /\n2 more notes of agent-skill\/host-key; --verbose shows all.\nChecked 5 files: 5 notes.\n$/);
   assert.equal(shown("--verbose").match(/^info/gm).length, 5);
 });
+
+test("--fix moves a whole Rasa project to another release", (t) => {
+  const cwd = folderWith(t);
+  cpSync(join(ROOT, "examples/bank-assistant"), cwd, { recursive: true });
+  assert.equal(capsift(["check", "--rasa-version", "3.23", "--fix"], { cwd }).status, 0);
+  assert.match(readFileSync(join(cwd, "agent.yml"), "utf8"), /satisfied_when: memory\.project/);
+
+  writeFileSync(join(cwd, "responses.yml"), "responses: [");
+  assert.deepEqual(reports(cwd, "skills", "--rasa-version", "3.23"), [
+    "skills/check_balance/skill.md: rasa-skill/check-skipped",
+  ]);
+});

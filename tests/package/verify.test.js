@@ -30,6 +30,7 @@ test("the example verifies", () => {
 test("each difference is reported once, for a folder and for bytes", async (t) => {
   for (const [change, expected] of [
     [{ "SIGNATURE.json": "{}" }, []],
+    [{ ".git/HEAD": "" }, ["verify/repository"]],
     [{ "a.txt": "One" }, ["verify/changed-file"]],
     [{ "a.txt": "longer" }, ["verify/changed-file"]],
     [{ "a.txt": undefined }, ["verify/missing-file"]],
@@ -42,7 +43,7 @@ test("each difference is reported once, for a folder and for bytes", async (t) =
       Object.entries({ ...CONTENT, "capability.json": MANIFEST, ...change }).filter(([, text]) => text !== undefined),
     );
     const report = verifyFiles(files, { rules: { "verify/changed-file": "off" } });
-    assert.deepEqual([report.valid, codes(report)], [expected.length === 0, expected]);
+    assert.deepEqual([report.valid, codes(report)], [expected.every((code) => code === "verify/repository"), expected]);
     assert.deepEqual(codes(await verifyDir(folderWith(t, files))), expected);
   }
 });

@@ -38,7 +38,7 @@ export function summary({ reports, fixed }: CheckResult): string {
     const number = diagnostics.filter((diagnostic) => diagnostic.severity === severity).length;
     return number > 0 ? [count(number, noun)] : [];
   });
-  const fixable = reports.flatMap((report) => (report.kind ? report.diagnostics : [])).filter(({ fix }) => fix?.safe);
+  const fixable = diagnostics.filter(({ fix }) => fix?.safe);
 
   const sentences = [`Checked ${count(reports.length, "file")}: ${tallies.join(", ") || "no problems"}.`];
   if (fixed > 0) sentences.unshift(`Applied ${count(fixed, "fix", "fixes")}.`);

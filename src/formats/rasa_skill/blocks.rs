@@ -21,6 +21,9 @@ pub fn check<'a>(skill: &mut Skill<'a, '_, '_>, body: &Body<'a>, yaml: &'a Yaml<
     for block in &body.blocks {
         let tree = yaml.document.node(block.tree);
         check_block(skill, block, tree);
+        tree.each("steps")
+            .filter_map(|step| step.get("instructions"))
+            .for_each(|text| yaml.check_uncut(text, skill.out));
         is_all_known &= tree.is_object() && !tree.has_gaps("steps", "id");
     }
     if !body.paragraphs.is_empty() || body.has_unread_block {

@@ -501,7 +501,7 @@ steps:
 
     INVALID_STEP "rasa-skill/invalid-step" Error
     "A step has no kind, two kinds, a key of another kind or a repeated id."
-    "A step has an `id` and one of: `instructions` (with `complete_when`, `optional`); `collect` (with `utterance`, `description`, `ask_before_filling`, `dtmf`); `execute_tool` (with `parameters`); `action`, `utter`, `set_memory`, `call`, `link` or `noop`. All but `link` may have `next`. Rasa: `skill.step.invalid`, `skill.step.outdated_force_collection`, `skill.step.outdated_collect_tool`."
+    "A step has an `id` and one of: `instructions` (with `complete_when`, `optional`); `collect` (with `utterance`, `description`, `ask_before_filling`, `dtmf`); `execute_tool` (with `parameters`); `action`, `utter`, `set_memory`, `call`, `link` or `noop`. All but `link` may have `next`. Rasa 3.21 cannot `collect` a field of the project. Rasa: `skill.step.invalid`, `skill.step.outdated_force_collection`, `skill.step.outdated_collect_tool`."
     bad: r#"---
 name: Check balance
 description: Tells the balance of an account.
@@ -900,7 +900,7 @@ To do.
 
     CHECK_SKIPPED "rasa-skill/check-skipped" Info
     "Names went unchecked, since the file that would declare them is not there."
-    "It is said once for each such file of a project."
+    "It is said once for each such file of a project, and also for a broken one that is not itself being checked."
     bad: r#"==> skills/check_balance/skill.md <==
 ---
 name: Check balance

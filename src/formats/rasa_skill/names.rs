@@ -2,7 +2,7 @@
 
 use super::body::is_word_character;
 use super::identity::is_bundled;
-use super::project::{Declared, RasaProject};
+use super::project::{Declared, Memory, RasaProject};
 use super::{Passage, RasaVersion, Skill, codes};
 use crate::diagnostics::{Finding, Place, Rule};
 use crate::document::Node;
@@ -140,13 +140,31 @@ impl<'a> Skill<'a, '_, '_> {
         }
     }
 
+    pub(super) fn refer_to_collected_field(&mut self, node: Node, name: &str) {
+        let has = |memory: &Declared<Memory>| memory.known().map(|fields| fields.contains_key(name));
+        let is_the_projects = |(project, id): (&RasaProject, &str)| {
+            has(&project.memory) == Some(true)
+                && project.skills.get(id).is_some_and(|skill| {
+                    matches!(skill.memory, Declared::Absent) || has(&skill.memory) == Some(false)
+                })
+        };
+        if self.version == Some(RasaVersion::V3_20) || !self.project.zip(self.id).is_some_and(is_the_projects)
+        {
+            return self.refer_to_field(node.into(), name);
+        }
+        let finding = codes::INVALID_STEP
+            .at(node, format!("Rasa 3.21 cannot collect {}, which is a field of the project", quote(name)));
+        let finding = finding.help("Collect a field of this skill instead.");
+        self.out.add(finding.only_warn_if(self.version != Some(RasaVersion::V3_21)));
+    }
+
     /// A field that a step collects or sets is the skill's own or the project's.
     pub(super) fn refer_to_field(&mut self, place: Place, name: &str) {
         let Some((project, id)) = self.project.zip(self.id) else { return };
         let Some(own) = project.skills.get(id).map(|skill| &skill.memory) else { return };
         let declared = || [own, &project.memory].into_iter().filter_map(Declared::known);
         if declared().any(|fields| fields.contains_key(name))
-            || matches!(project.memory, Declared::Unreadable)
+            || matches!(project.memory, Declared::Unreadable { .. })
         {
             return;
         }
@@ -250,11 +268,14 @@ impl<'a> Skill<'a, '_, '_> {
         what: &str,
         place: &Place,
     ) -> Option<&'d T> {
-        if matches!(declared, Declared::Absent) && project.is_first_time(file.into()) {
-            let message = format!(
-                "{what} were not checked here, since the project has no {}",
-                crate::text::phrase::escape(file)
-            );
+        let cause = match declared {
+            Declared::Absent => Some("the project has no"),
+            Declared::Unreadable { is_reported: false } => Some("there is a fault in"),
+            _ => None,
+        };
+        if let Some(cause) = cause.filter(|_| project.is_first_time(file.into())) {
+            let message =
+                format!("{what} were not checked here, since {cause} {}", crate::text::phrase::escape(file));
             self.out.add(codes::CHECK_SKIPPED.at(place.clone(), message));
         }
         declared.known()

@@ -15,6 +15,7 @@ use crate::diagnostics::{Findings, Severities};
 use crate::document::{Node, Value};
 use crate::formats::{Context, Kind, skill_file};
 use crate::paths::{file_name, parent};
+use crate::text::spelling::{self, Guess};
 use crate::yaml::{Reader, Version};
 
 pub const ROOT_FILES: [&str; 4] = ["agent.yml", "integrations.yml", "memory.yml", "responses.yml"];
@@ -36,8 +37,10 @@ pub fn locate(path: &str) -> Option<(&str, Option<&str>)> {
 pub enum Declared<T> {
     #[default]
     Absent,
-    /// Its own report says why, and no name can be called unknown.
-    Unreadable,
+    /// No name can be called unknown. If the file has a report of its own, that says why.
+    Unreadable {
+        is_reported: bool,
+    },
     Known(T),
 }
 
@@ -67,7 +70,7 @@ pub struct SkillFacts {
 impl RasaProject {
     /// Takes in a file of the project, or `None` for one that is there and cannot be read. A skill's
     /// `skill.md` must come before its other files.
-    pub fn learn(&mut self, path: &str, text: Option<&str>) {
+    pub fn learn(&mut self, path: &str, text: Option<&str>, is_reported: bool) {
         let Some((_, id)) = locate(path) else { return };
         match (id, file_name(path)) {
             (Some(id), "skill.md") => {
@@ -75,7 +78,7 @@ impl RasaProject {
             }
             (Some(id), "memory.yml") => {
                 if let Some(skill) = self.skills.get_mut(id) {
-                    skill.memory.learn(text, |root, fields| {
+                    skill.memory.learn(text, is_reported, |root, fields| {
                         let sections = root
                             .get("schema")
                             .into_iter()
@@ -86,23 +89,27 @@ impl RasaProject {
                     });
                 }
             }
-            (None, "memory.yml") => self
-                .memory
-                .learn(text, |root, fields| fields.extend(keys(Some(root)).map(|name| (name, true)))),
-            (_, "responses.yml") => self.responses.learn(text, |root, responses| {
-                let speaks = |variant: Node| {
-                    variant.str("text").is_some_and(|text| !text.trim().is_empty()) || variant.has("buttons")
-                };
-                responses.extend(
-                    root.each("responses").filter_map(|response| {
-                        Some((response.key()?.into(), response.children().any(speaks)))
-                    }),
-                );
+            (None, "memory.yml") => self.memory.learn(text, is_reported, |root, fields| {
+                fields.extend(keys(Some(root)).map(|name| (name, true)))
             }),
-            (None, "agent.yml") => {
-                self.preconditions.learn(text, |root, names| names.extend(keys(bindings(root))))
+            (_, "responses.yml") => {
+                self.responses.learn(text, is_reported, |root, responses| {
+                    let speaks = |variant: Node| {
+                        !variant.is_object()
+                            || variant.str("text").is_some_and(|text| !text.trim().is_empty())
+                            || variant.children().any(|member| {
+                                !matches!(member.key(), Some("text" | "condition" | "metadata"))
+                            })
+                    };
+                    responses.extend(root.each("responses").filter_map(|response| {
+                        Some((response.key()?.into(), response.children().any(speaks)))
+                    }));
+                })
             }
-            (None, _) => self.servers.learn(text, |root, names| {
+            (None, "agent.yml") => {
+                self.preconditions.learn(text, is_reported, |root, names| names.extend(keys(bindings(root))))
+            }
+            (None, _) => self.servers.learn(text, is_reported, |root, names| {
                 names.extend(
                     root.each("mcp_servers")
                         .filter_map(|server| server.key().or_else(|| server.str("name")))
@@ -119,6 +126,13 @@ impl RasaProject {
     }
 }
 
+/// The only key of a file, if it is a slip for the one that all its names should be under.
+pub fn misspelt_section(root: Node<'_>) -> Option<(Node<'_>, Guess<'static>)> {
+    let only = root.children().next().filter(|only| root.children().count() == 1 && !only.has("type"))?;
+    let key = only.key()?;
+    Some((only, spelling::guess(key, ["responses", "schema"]).filter(|guess| guess.word != key)?))
+}
+
 /// The preconditions in `agent.yml`.
 pub fn bindings(agent: Node<'_>) -> Option<Node<'_>> {
     agent.get("orchestrator")?.get("preconditions")
@@ -129,7 +143,7 @@ fn keys(mapping: Option<Node<'_>>) -> impl Iterator<Item = String> {
 }
 
 impl<T: Default> Declared<T> {
-    fn learn(&mut self, text: Option<&str>, collect: impl FnOnce(Node, &mut T)) {
+    fn learn(&mut self, text: Option<&str>, is_reported: bool, collect: impl FnOnce(Node, &mut T)) {
         let arena = Bump::new();
         let text = text.map(|text| text.trim_start_matches(crate::text::BOM));
         let mut reader = Reader::new(text.unwrap_or_default(), &arena, Version::V1_1);
@@ -137,9 +151,12 @@ impl<T: Default> Declared<T> {
         let yaml = reader.finish();
         *self = match (
             std::mem::take(self),
-            yaml.document.root().filter(|root| text.is_some() && root.is_object()),
+            yaml.document
+                .root()
+                .filter(|root| text.is_some() && root.is_object() && misspelt_section(*root).is_none()),
         ) {
-            (Self::Unreadable, _) | (_, None) => Self::Unreadable,
+            (unreadable @ Self::Unreadable { .. }, _) => unreadable,
+            (_, None) => Self::Unreadable { is_reported },
             (known, Some(root)) => {
                 let mut names = if let Self::Known(names) = known { names } else { T::default() };
                 collect(root, &mut names);

@@ -59,13 +59,17 @@ pub fn check_instructions<'a>(skill: &mut Skill<'a, '_, '_>, passage: Passage<'a
         let token = &text[at..at + 1 + dotted_name(&text[at + 1..]).len()];
         check_token(skill, passage, token);
     }
-    let mut line_end = 0;
+    let mut seen_up_to = 0;
     for (at, _) in text
         .match_indices("session.")
         .filter(|&(at, _)| !text[..at].ends_with(|c| is_word_character(c) || c == '.'))
     {
+        if at < seen_up_to {
+            continue;
+        }
         let name = dotted_name(&text[at..]);
-        if at < line_end || name.split('.').count() < 3 {
+        seen_up_to = at + name.len();
+        if name.split('.').count() < 3 {
             continue;
         }
         let finding = codes::SESSION_IN_PROSE.at(
@@ -73,7 +77,7 @@ pub fn check_instructions<'a>(skill: &mut Skill<'a, '_, '_>, passage: Passage<'a
             format!("Rasa refuses {} in instructions, where it is never filled in", quote(name)),
         );
         skill.out.add(if passage.string.is_some() && starts_an_if(&text[..at]) {
-            line_end = crate::text::lines::line_end(text, at);
+            seen_up_to = crate::text::lines::line_end(text, at);
             finding.help("\"if:\" works only in prose. To branch in a block, give a step a \"next\" with \"if\" and \"then\".")
         } else {
             finding.help("To show the model a value, use an @memory token.").replace_with(&name.replacen("session", "@memory", 1), false)

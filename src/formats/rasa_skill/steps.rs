@@ -105,7 +105,7 @@ fn check_references<'a>(skill: &mut Skill<'a, '_, '_>, step: Node<'a>) {
         skill.refer_to_response(node.into(), name);
     }
     if let Some((node, field)) = step.text("collect") {
-        skill.refer_to_field(node.into(), field);
+        skill.refer_to_collected_field(node, field);
     }
     for assignment in step.each("set_memory") {
         skill.refer_to_field(Place::key(assignment), assignment.key().unwrap_or_default());

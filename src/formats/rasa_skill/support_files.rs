@@ -6,15 +6,16 @@ use std::collections::BTreeMap;
 use bumpalo::Bump;
 
 use super::names::Use;
-use super::project::bindings;
+use super::project::{bindings, misspelt_section};
 use super::{Skill, codes, condition};
-use crate::diagnostics::{Diagnostic, Finding, Findings};
+use crate::diagnostics::{Diagnostic, Finding, Findings, Place};
 use crate::document::Node;
 use crate::formats::Context;
 use crate::paths::file_name;
-use crate::text::BOM;
+use crate::schema;
 use crate::text::phrase::quote;
-use crate::yaml::{Reader, Version};
+use crate::text::{BOM, spelling};
+use crate::yaml::{Reader, Version, Yaml};
 
 pub fn check_file(source: &str, context: Context, mut out: Findings) -> Vec<Diagnostic> {
     let arena = Bump::new();
@@ -24,7 +25,12 @@ pub fn check_file(source: &str, context: Context, mut out: Findings) -> Vec<Diag
     yaml.check_repeated_keys(true, &mut out);
     let Some(root) = yaml.document.root() else { return Vec::new() };
     if !root.is_object() && !root.is_rejected() {
-        out.add(crate::schema::codes::WRONG_TYPE.at(root, "This file must hold keys and their values"));
+        out.add(schema::codes::WRONG_TYPE.at(root, "This file must hold keys and their values"));
+    }
+    if let Some((member, guess)) = misspelt_section(root) {
+        let finding = schema::codes::UNKNOWN_KEY
+            .at(Place::key(member), format!("Unknown key {}", quote(member.key().unwrap_or_default())));
+        out.add(finding.did_you_perhaps_mean(Some(guess)));
     }
     let mut file = Skill::new(context, &mut out);
     match file_name(context.path) {
@@ -32,6 +38,7 @@ pub fn check_file(source: &str, context: Context, mut out: Findings) -> Vec<Diag
         "responses.yml" => {
             for variant in root.each("responses").flat_map(Node::children) {
                 condition::check_member(&mut file, variant, "condition", Use::Checked);
+                check_variant(variant, &yaml, file.out);
             }
         }
         _ => {}
@@ -50,6 +57,25 @@ pub fn folder_without_skill(has_upper_case_file: bool) -> Finding {
     codes::MISSING_SKILL_FILE
         .at(0..0, "This folder has no skill.md, so Rasa cannot load the project")
         .help(help)
+}
+
+fn check_variant(variant: Node, yaml: &Yaml, out: &mut Findings) {
+    const KEYS: [&str; 4] = ["text", "metadata", "condition", "buttons"];
+    if !variant.is_object() {
+        let finding = schema::codes::WRONG_TYPE.at(variant, "This variant of a response has no keys");
+        return out
+            .add(finding.help("Write \"- text: \" and the words, with a plain space after the colon."));
+    }
+    variant.get("text").into_iter().for_each(|text| yaml.check_uncut(text, out));
+    for (member, key) in variant
+        .children()
+        .filter_map(|member| Some((member, member.key()?)))
+        .filter(|(_, key)| !KEYS.contains(key))
+    {
+        let finding = schema::codes::UNKNOWN_KEY
+            .at(Place::key(member), format!("A response has no key {}", quote(key)));
+        out.add(finding.did_you_perhaps_mean(spelling::guess(key, KEYS)).only_warn_if(true));
+    }
 }
 
 fn check_preconditions<'a>(file: &mut Skill<'a, '_, '_>, agent: Node<'a>) {

@@ -125,7 +125,8 @@ fn find_opening<'a>(lines: &mut (impl Iterator<Item = (Span, &'a str)> + Clone))
 
 fn check_first(source: &str, before: Span, opening: Span, is_rasa: bool, out: &mut Findings) {
     let is_blank = source[before.clone()].trim().is_empty();
-    if !before.is_empty() && !(is_rasa && is_blank) {
+    let is_allowed = before.is_empty() || is_rasa && is_blank;
+    if !is_allowed {
         let finding = codes::MISPLACED.at(opening, "The frontmatter must come first in the file");
         out.add(if is_blank {
             finding.fix("Remove the blank space above", Edit::Source(before, String::new()))

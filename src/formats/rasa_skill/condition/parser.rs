@@ -196,9 +196,10 @@ impl<'a> Parser<'a> {
                 )
                 .help("Rename it with underscores."));
             }
-            ["agent", _, ..] => return Ok(self.references.push(Reference { root: parts[0], memory: None })),
-            [root @ ("session" | "memory"), namespace, entry] => {
-                return Ok(self.references.push(Reference { root, memory: Some((namespace, entry)) }));
+            ["agent", _, ..] | ["session" | "memory", _, _] => {
+                let memory = (parts[0] != "agent").then(|| (parts[1], parts[2]));
+                self.references.push(Reference { root: parts[0], memory });
+                return Ok(());
             }
             [_, _, _] if let Some(guess) = spelling::guess(parts[0], ROOTS) => Mistake::new(
                 parts[0],
