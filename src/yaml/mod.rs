@@ -8,6 +8,7 @@ mod faults;
 mod notation;
 mod scalars;
 mod tree;
+mod unquoted;
 
 use bumpalo::Bump;
 pub use notation::quoted;
@@ -56,7 +57,7 @@ impl<'a> Reader<'a> {
         if outcome.is_err() {
             self.alias_budget = budget;
             self.truncate(first);
-            let (masked, unquoted) = faults::mask_unquoted_values(text);
+            let (masked, unquoted) = unquoted::mask_unquoted_values(text);
             outcome = Tree::read(self, &masked, region.start, name, &unquoted);
             unquoted.iter().for_each(|value| out.add(value.finding(self.source, region.start)));
         }
@@ -131,12 +132,10 @@ impl Yaml<'_> {
     pub fn cut_by_comment(&self, node: Node) -> Option<Finding> {
         let value = self.spans(node).value();
         let is_plain = !self.source[value.clone()].starts_with(['"', '\'', '|', '>', '[', '{', '*']);
-        let line_end = crate::text::lines::line_end(self.source, value.end);
-        let comment = self.source[value.end..line_end].trim_start_matches([':', ' ', '\t']).trim_end();
-        let comment = crate::text::span_of(
-            Some(comment).filter(|comment| is_plain && comment.starts_with('#'))?,
-            self.source,
-        );
+        let after = self.source[value.end..].trim_start_matches([':', ' ', '\t']);
+        let comment =
+            Some(after).filter(|after| is_plain && after.starts_with('#'))?.split(['\r', '\n']).next()?;
+        let comment = crate::text::span_of(comment.trim_end(), self.source);
         let whole = if value.is_empty() { comment.start } else { value.start }..comment.end;
         let finding = codes::CUT_BY_COMMENT
             .at(

@@ -20,7 +20,7 @@ pub fn quoted(written: &str) -> String {
 
 impl Notation for YamlNotation {
     fn opening(&self, source: &str, value: Span) -> Span {
-        let line = &source[value.start..line_end(source, value.start).min(value.end)];
+        let line = &source[value.start..line_end(&source[..value.end], value.start)];
         let key = line.split(": ").next().unwrap_or(line).trim_end_matches([':', ' ']);
         value.start..value.start + key.len()
     }
@@ -140,9 +140,9 @@ fn removal(source: &str, layout: &Layout, id: NodeId) -> Option<Span> {
     } else {
         layout.spans(id).key().map(|_| before)?
     };
-    let end = line_end(source, own.end);
+    let end = before.ends_with('\n').then(|| line_end(source, own.end))?;
     let line_break = ["\r\n", "\n"].into_iter().find(|line_break| source[end..].starts_with(line_break))?;
-    let is_alone = before.ends_with('\n') && matches!(source[own.end..end].trim(), "" | ":");
+    let is_alone = matches!(source[own.end..end].trim(), "" | ":");
     // An anchor may be needed further on, and a comment is the author's.
     (is_alone && !source[own].contains(['&', '#'])).then_some(before.len()..end + line_break.len())
 }

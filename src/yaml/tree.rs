@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use granit_parser::{Event, Parser, ScalarStyle, ScanError, Tag};
 
-use super::faults::Unquoted;
+use super::unquoted::Unquoted;
 use super::{Reader, codes, faults, scalars};
 use crate::diagnostics::Finding;
 use crate::document::{NodeId, Spans, Value};

@@ -1,7 +1,7 @@
 //! Ordered blocks as wholes, and how a skill without prose finds its first.
 
 use super::body::{Block, Body};
-use super::names::Use;
+use super::memory::Use;
 use super::{Skill, codes, condition, steps};
 use crate::diagnostics::{Edit, Place};
 use crate::document::{Node, Value};

@@ -2,7 +2,7 @@
 //! looser in others.
 
 use super::identity::as_flag;
-use super::names::Use;
+use super::memory::Use;
 use super::release::{self, RasaVersion};
 use super::{Passage, Skill, codes, condition};
 use crate::diagnostics::{Edit, Finding, Place};

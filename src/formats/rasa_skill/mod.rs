@@ -6,6 +6,7 @@ pub mod codes;
 mod condition;
 mod frontmatter;
 mod identity;
+mod memory;
 mod names;
 pub mod project;
 mod prose;

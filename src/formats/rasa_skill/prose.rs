@@ -1,7 +1,7 @@
 //! Text for the model: `if:` paragraphs, `@` tokens, and what only looks like either.
 
 use super::body::is_word_character;
-use super::names::Use;
+use super::memory::Use;
 use super::{Passage, Skill, codes, condition};
 use crate::text::phrase::quote;
 use crate::text::{span_of, spelling};

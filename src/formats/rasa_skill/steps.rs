@@ -1,6 +1,6 @@
 //! The steps of an ordered block.
 
-use super::names::Use;
+use super::memory::Use;
 use super::{Passage, Skill, codes, condition, prose};
 use crate::diagnostics::{Edit, Finding, Place};
 use crate::document::{Node, Value};

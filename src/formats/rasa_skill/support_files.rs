@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use bumpalo::Bump;
 
-use super::names::Use;
+use super::memory::Use;
 use super::project::{bindings, misspelt_section};
 use super::{Skill, codes, condition};
 use crate::diagnostics::{Diagnostic, Finding, Findings, Place};

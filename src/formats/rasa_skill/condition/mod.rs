@@ -3,7 +3,7 @@
 mod lexer;
 mod parser;
 
-use super::names::Use;
+use super::memory::Use;
 use super::{Passage, Skill, codes};
 use crate::document::{Node, Value};
 
