@@ -7,7 +7,7 @@ export {
   fix,
   kinds,
   maxDocumentBytes,
-  Project,
+  Prefetch, Project, resolve, SpecGraph, verifyLocked,
   readConfig,
   render,
   rewriteFiles,

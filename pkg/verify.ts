@@ -10,12 +10,19 @@ const CHUNK_BYTES = 1024 * 1024;
 export interface VerifyOptions extends Pick<Options, "strict" | "rules"> {
   /** The paths of the files that are executable. Without this, that bit is not checked. */
   executable?: string[];
+ /** A capabilities.lock.json, which the manifest must be in. That is checked first. */
+ lock?: Source;
 }
 
 /** Checks the `files` of a capability against its contents, given by their paths from its root. */
-export function verifyFiles(files: Record<string, Source>, { executable, ...options }: VerifyOptions = {}): Report {
+export function verifyFiles(files: Record<string, Source>, { executable, lock, ...options }: VerifyOptions = {}): Report {
   if (executable !== undefined && !Array.isArray(executable))
     throw new TypeError("executable must be an array of paths.");
+  const manifest = files[MANIFEST];
+  if (manifest === undefined) throw new TypeError(`The files must include ${MANIFEST}.`);
+  const swapped = checkAgainstLock(manifest, lock);
+  if (swapped) return swapped;
+
   const marked = executable && new Set(executable);
   const entries = Object.entries(files).map(([path, source]): FolderEntry => {
     const digest = new engine.Digest();
@@ -26,9 +33,13 @@ export function verifyFiles(files: Record<string, Source>, { executable, ...opti
       digest.free();
     }
   });
-  const manifest = files[MANIFEST];
-  if (manifest === undefined) throw new TypeError(`The files must include ${MANIFEST}.`);
   return JSON.parse(engine.verify(toBytes(manifest), JSON.stringify(entries), toJson(options)));
+}
+
+/** The report on a manifest that is not the locked one. */
+export function checkAgainstLock(manifest: Source, lock: Source | undefined): Report | undefined {
+  const report = lock === undefined ? undefined : engine.verifyLocked(new Uint8Array(toBytes(manifest)), toBytes(lock));
+  return report === undefined ? undefined : JSON.parse(report);
 }
 
 export interface ResourceVerifier {

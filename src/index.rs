@@ -109,6 +109,13 @@ pub fn sort_by_text<T>(items: &mut Vec<T>, key: impl Fn(&T) -> &str) {
     rearrange(items, order);
 }
 
+/// A stable sort.
+pub fn sort_by<T>(items: &mut Vec<T>, compare: impl Fn(&T, &T) -> Ordering) {
+    let mut order: Vec<u64> = (0..items.len() as u64).collect();
+    sort_with(&mut order, &|a, b| compare(&items[a as usize], &items[b as usize]).then(a.cmp(&b)));
+    rearrange(items, order);
+}
+
 fn order_of(keys: &[impl Ord]) -> Vec<u64> {
     let mut order: Vec<u64> = (0..keys.len() as u64).collect();
     sort_with(&mut order, &|a, b| (&keys[a as usize], a).cmp(&(&keys[b as usize], b)));

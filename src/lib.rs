@@ -1,4 +1,4 @@
-//! Validates the files that describe what an AI agent may load.
+//! Validates and resolves the files that describe what an AI agent may load.
 //!
 //! Text and bytes come in and data goes out: the engine has no files, no clock and no network.
 //! `docs/architecture.md` is the map.
@@ -10,6 +10,7 @@ mod diagnostics;
 mod document;
 mod fix;
 mod formats;
+mod graph;
 mod index;
 mod json;
 pub mod limits;
@@ -18,7 +19,9 @@ mod paths;
 mod project;
 mod range;
 mod render;
+mod resolve;
 mod schema;
+mod spec_graph;
 mod source;
 mod text;
 mod validate;
@@ -36,5 +39,7 @@ pub use formats::rasa_skill::RasaVersion;
 pub use options::{Misuse, Options};
 pub use project::{FileReport, Origin, Project, ProjectReport, Question};
 pub use render::{RenderOptions, render};
+pub use resolve::{Prefetch, Registry, Request, Resolution, resolve};
+pub use spec_graph::SpecGraph;
 pub use validate::{validate, validate_value};
-pub use verify::{Digest, Download, DownloadVerdict, FolderEntry, rewrite_files, verify};
+pub use verify::{Digest, Download, DownloadVerdict, FolderEntry, rewrite_files, verify, verify_locked};

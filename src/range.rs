@@ -1,6 +1,6 @@
 //! Version ranges, as npm's `semver` reads them.
 
-use nodejs_semver::Range;
+use nodejs_semver::{Range, Version};
 
 use crate::schema::syntax::is_numeric;
 
@@ -47,6 +47,21 @@ pub fn first_bad_word(text: &str) -> Option<&str> {
 pub fn parse(text: &str) -> Option<Range> {
     let range = first_bad_word(text).is_none().then(|| Range::parse(plainer(text)).ok())??;
     range.min_version().map(|_| range)
+}
+
+pub fn admits(range: &str, version: &str) -> bool {
+    parse(range).zip(Version::parse(version).ok()).is_some_and(|(range, version)| range.satisfies(&version))
+}
+
+/// A version as a manifest must write it, so that each has one spelling.
+pub fn exact_version(text: &str) -> Option<Version> {
+    Version::parse(text).ok().filter(|version| !text.contains('+') && version.to_string() == text)
+}
+
+/// `3.12` and `v20` as hosts give them, with all three numbers.
+pub fn padded(version: &str) -> String {
+    let version = version.trim().trim_start_matches('v');
+    version.to_owned() + &".0".repeat(2_usize.saturating_sub(version.matches('.').count()))
 }
 
 /// The same range without two spellings that npm takes and `nodejs-semver` misreads: a build label

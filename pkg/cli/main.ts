@@ -2,6 +2,7 @@
 import { check } from "./check.js";
 import { type Command, Exit, UsageError } from "./command.js";
 import { explainRule } from "./explain.js";
+import { resolveCommand } from "./resolve/index.js";
 import { printable } from "./terminal.js";
 import { verify } from "./verify.js";
 import { version } from "./version.js";
@@ -10,6 +11,7 @@ const COMMANDS = new Map<string, Command>([
   ["check", check],
   ["explain", explainRule],
   ["verify", verify],
+ ["resolve", resolveCommand],
 ]);
 
 const HELP = `capsift checks the files that describe what an AI agent may load.

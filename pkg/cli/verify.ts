@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { formatReport } from "../index.js";
 import { type Progress, verifyDir } from "../node/index.js";
+import { readDocument } from "../node/files.js";
+import { reading } from "../node/registry.js";
 import { type Command, Exit, oneOf, parseFlags, UsageError } from "./command.js";
 import { count, printable, printableJson, wantsColor } from "./terminal.js";
 
@@ -11,13 +13,14 @@ export const verify: Command = {
 Checks the capability.json in DIR, and that its "files" lists exactly what is there. The default is the current folder.
 
   --write          Make "files" match the folder, and leave the rest of the manifest alone
+  --lock FILE      First check that the manifest is the one in this capabilities.lock.json
   --strict         Count warnings as errors
   --format FORMAT  pretty (the default) or json
 `,
 
   async run(args) {
     const { values, positionals } = parseFlags(args, {
-      write: { type: "boolean" },
+      write: { type: "boolean" }, lock: { type: "string" },
       strict: { type: "boolean" },
       format: { type: "string" },
     });
@@ -25,8 +28,10 @@ Checks the capability.json in DIR, and that its "files" lists exactly what is th
     const [folder = ".", ...others] = positionals;
     if (others.length > 0) throw new UsageError("Give one folder at a time.");
 
-    const meter = progressMeter();
-    const options = { write: values.write, strict: values.strict, onProgress: meter.show };
+    const lockPath = values.lock;
+ const lock = lockPath === undefined ? undefined : reading(lockPath, () => readDocument(lockPath));
+ const meter = progressMeter();
+ const options = { lock, write: values.write, strict: values.strict, onProgress: meter.show };
     const { source, ...result } = await verifyDir(folder, options).finally(meter.clear);
 
     if (format === "json") {

@@ -4,7 +4,7 @@ import { join, sep } from "node:path";
 import { rewriteFiles, verify, verifyOptions } from "#engine";
 import { type Source, toBytes } from "../boundary.js";
 import type { FolderEntry, Options, Report } from "../generated/types.js";
-import { MANIFEST } from "../verify.js";
+import { checkAgainstLock, MANIFEST } from "../verify.js";
 import { causeOf, readDocument, replaceFile } from "./files.js";
 
 const CHUNK_BYTES = 1024 * 1024;
@@ -19,6 +19,8 @@ export interface Progress {
 export interface VerifyDirOptions extends Pick<Options, "strict" | "rules"> {
   /** Makes `files` match the folder first, and leaves the rest of the manifest's text alone. */
   write?: boolean;
+ /** The text of a capabilities.lock.json, which the manifest must be in. That is checked first. */
+ lock?: Source;
   onProgress?: (progress: Progress) => void;
   signal?: AbortSignal;
 }
@@ -38,9 +40,10 @@ interface FoundFile {
 
 /** Checks the `files` of the capability in `folder` against what is there. Rejects if it has no manifest to read. */
 export async function verifyDir(folder: string, options: VerifyDirOptions = {}): Promise<VerifyDirResult> {
-  const { write, onProgress, signal, ...engineOptions } = options;
+  const { write, lock, onProgress, signal, ...engineOptions } = options;
   const json = JSON.stringify(engineOptions);
   verifyOptions(json);
+ if (write && lock !== undefined) throw new TypeError("A manifest that is held to a lock cannot be rewritten.");
 
   let root: string;
   let manifest: FoundFile;
@@ -53,7 +56,10 @@ export async function verifyDir(folder: string, options: VerifyDirOptions = {}):
     throw new Error(`Cannot read ${join(folder, MANIFEST)}: ${causeOf(error)}`, { cause: error });
   }
 
-  const entries: FolderEntry[] = [];
+  const swapped = checkAgainstLock(source, lock);
+ if (swapped) return { ...swapped, written: false, source };
+
+ const entries: FolderEntry[] = [];
   const files = [...list(root, "", entries)];
   const progress = { path: "", bytesDone: 0, bytesTotal: files.reduce((sum, file) => sum + file.stats.size, 0) };
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);

@@ -54,6 +54,11 @@ impl<'a> Findings<'a> {
         Self { severities, limit, kept: Default::default(), counts: [0; 3] }
     }
 
+    /// For reading a document that is reported on elsewhere.
+    pub fn unheard() -> Self {
+        Self::new(Severities::DEFAULT, 0)
+    }
+
     #[cold]
     #[inline(never)]
     pub fn add(&mut self, mut finding: Finding) {

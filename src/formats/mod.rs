@@ -3,6 +3,7 @@
 pub mod agent_skill;
 pub mod agent_spec;
 pub mod capability;
+pub mod capability_lock;
 pub mod common;
 pub mod detect;
 pub mod hub_index;
@@ -35,8 +36,7 @@ pub enum Kind {
     SiftInstallRequest,
     SiftInstallResponse,
     RasaSkill,
-    AgentSkill,
-}
+    AgentSkill, CapabilityLock, }
 
 /// What the rules know beyond the document.
 #[derive(Clone, Copy)]
@@ -92,8 +92,7 @@ impl Kind {
         Self::SiftInstallRequest,
         Self::SiftInstallResponse,
         Self::RasaSkill,
-        Self::AgentSkill,
-    ];
+        Self::AgentSkill, Self::CapabilityLock, ];
 
     pub(crate) fn is_markdown(self) -> bool {
         matches!(self, Self::RasaSkill | Self::AgentSkill)
@@ -116,7 +115,6 @@ impl Kind {
             Self::SiftInstallResponse => (&compiled::SIFT_INSTALL_RESPONSE, sift::check_install_response),
             Self::RasaSkill => (&compiled::RASA_SKILL, rasa_skill::check),
             Self::AgentSkill => (&compiled::AGENT_SKILL, agent_skill::check),
-        };
-        Format { schema, check }
+        Self::CapabilityLock => (&compiled::CAPABILITY_LOCK, capability_lock::check), }; Format { schema, check }
     }
 }

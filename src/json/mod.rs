@@ -39,8 +39,17 @@ pub fn read<'a>(source: &'a str, arena: &'a Bump, slips: &mut Findings) -> (Json
 /// Looks at a document that is reported on elsewhere. `None` if it cannot be read.
 pub fn peek<T>(source: &[u8], look: impl FnOnce(Node) -> T) -> Option<T> {
     let (text, arena) = (crate::source::decode(source).0, Bump::new());
-    let (json, fault) = read(&text, &arena, &mut Findings::new(Severities::DEFAULT, 0));
+    let (json, fault) = read(&text, &arena, &mut Findings::unheard());
     json.document.root().filter(|_| fault.is_none()).map(look)
+}
+
+/// Locates one more finding in a document that is reported on elsewhere.
+pub fn remark(source: &str, describe: impl FnOnce(Node) -> Finding) -> Vec<Diagnostic> {
+    let arena = Bump::new();
+    let (json, _) = read(source, &arena, &mut Findings::unheard());
+    let mut out = Findings::new(Severities::DEFAULT, 1);
+    json.document.root().map(describe).into_iter().for_each(|finding| out.insist(finding));
+    json.diagnostics(out)
 }
 
 impl<'a> Json<'a> {

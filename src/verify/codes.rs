@@ -135,4 +135,10 @@ Hello
 ==> notes.txt <==
 Hello
 "#
+
+    NOT_LOCKED "verify/not-locked" Error
+    "The manifest is not the one in the lock."
+    "With a lock this is checked first, since whoever swaps the files can swap their list too."
+    bad: r#"$ capsift verify --lock capabilities.lock.json  # after an edit to capability.json"#
+    good: r#""version": "1.0.0""#
 }

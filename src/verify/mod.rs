@@ -4,10 +4,12 @@
 
 pub mod codes;
 mod digest;
+mod locked;
 mod rewrite;
 
 use bumpalo::Bump;
 pub use digest::{Digest, Download, DownloadVerdict};
+pub use locked::verify_locked;
 pub use rewrite::rewrite_files;
 use serde::Deserialize;
 

@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use super::FolderEntry;
-use crate::diagnostics::{Findings, Severities};
+use crate::diagnostics::Findings;
 use crate::document::{Node, Value};
 use crate::formats::capability::UNLISTED;
 use crate::index::{Index, sort_by_text};
@@ -14,7 +14,7 @@ use crate::{json, source};
 pub fn rewrite_files(manifest: &[u8], entries: &[FolderEntry]) -> Option<String> {
     let (text, undecodable) = source::decode(manifest);
     let arena = Bump::new();
-    let (json, fault) = json::read(&text, &arena, &mut Findings::new(Severities::DEFAULT, 0));
+    let (json, fault) = json::read(&text, &arena, &mut Findings::unheard());
     let root =
         json.document.root().filter(|root| root.is_object() && undecodable.is_none() && fault.is_none())?;
     let files = listing(root, entries)?;

@@ -4,6 +4,7 @@
 //! `JSON.parse` cost less than building an object graph call by call.
 
 pub mod project;
+pub mod resolve;
 pub mod verify;
 
 use js_sys::{JSON, RangeError, TypeError};

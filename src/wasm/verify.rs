@@ -8,6 +8,11 @@ pub fn verify(manifest: &[u8], entries: &str, options: Option<String>) -> Outcom
     Ok(to_json(&crate::verify(manifest, &read_entries(entries)?, &read_options(options)?)))
 }
 
+#[wasm_bindgen(js_name = verifyLocked)]
+pub fn verify_locked(manifest: &[u8], lock: &[u8]) -> Outcome<Option<String>> {
+    Ok(crate::verify_locked(manifest, lock)?.map(|report| to_json(&report)))
+}
+
 #[wasm_bindgen(js_name = rewriteFiles)]
 pub fn rewrite_files(manifest: &[u8], entries: &str) -> Outcome<Option<String>> {
     Ok(crate::rewrite_files(manifest, &read_entries(entries)?))

@@ -15,7 +15,7 @@ export const EXAMPLES = {
   capability: "prose-tools/capability.json",
   "agent-spec": "agents/reviewer.json",
   "skills-lock": "locks/skills.lock.json",
-  "vercel-lock": "locks/skills-lock.json",
+  "capability-lock": "resolve/success/capabilities.lock.json", "vercel-lock": "locks/skills-lock.json",
   "hub-index": "hub/index.json",
   "sift-request": "sift/request.json",
   "sift-manifest": "sift/manifest.json",

@@ -28,7 +28,8 @@ pub fn collect(shell: &Shell) -> Result<String> {
     let metadata: Value = serde_json::from_str(&metadata)?;
 
     let mut notices = String::from(
-        "# Third-party notices\n\nThe WebAssembly module links Rust's standard library (MIT OR Apache-2.0) and these crates.\n\n\
+        "# Third-party notices\n\nThe WebAssembly module links Rust's standard library (MIT OR Apache-2.0) and these crates.\n\
+         pubgrub and version-ranges are under MPL-2.0. They are unmodified, and their source is at the address given.\n\n\
          | Crate | Licence | Source |\n|---|---|---|\n",
     );
     let mut users_of_text: BTreeMap<String, Vec<&str>> = BTreeMap::new();

@@ -55,6 +55,15 @@ pub fn check(spec: Node, source: &str, out: &mut Findings) {
     }
 }
 
+/// The variables of the host that a spec reads.
+pub fn host_variables(spec: Node) -> Vec<String> {
+    let mut names = BTreeSet::new();
+    for (node, value) in spec.each("env").filter_map(|entry| entry.with_text().or_else(|| entry.text("credential"))) {
+        check_references(node, value, &mut names, &mut Findings::unheard());
+    }
+    names.into_iter().map(str::to_owned).collect()
+}
+
 fn check_key(entry: Node, key: &str, out: &mut Findings) {
     if !is_identifier(key) {
         let finding = codes::INVALID_ENV_KEY

@@ -9,7 +9,9 @@ mod resources;
 mod setup;
 mod shell;
 
+pub use dependencies::is_remote;
 use dialect::Dialect;
+pub use env::host_variables;
 
 use super::common::check_hidden_text;
 use super::{Context, Surroundings};

@@ -14,6 +14,7 @@ mod tools;
 
 pub use files::UNLISTED;
 pub use folder::referenced_paths;
+pub use platforms::NAMES as PLATFORMS;
 
 use super::common::check_hidden_text;
 use super::{Context, Surroundings};

@@ -5,7 +5,7 @@ use crate::diagnostics::{Findings, Place};
 use crate::document::Node;
 use crate::text::phrase::{all_of, any_of, quote};
 
-const NAMES: [&str; 6] =
+pub const NAMES: [&str; 6] =
     ["linux-x64", "linux-arm64", "darwin-x64", "darwin-arm64", "win32-x64", "win32-arm64"];
 
 /// One bit for each of [`NAMES`].

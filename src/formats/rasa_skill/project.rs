@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bumpalo::Bump;
 
 use super::identity::as_flag;
-use crate::diagnostics::{Findings, Severities};
+use crate::diagnostics::Findings;
 use crate::document::{Node, Value};
 use crate::formats::{Context, Kind, skill_file};
 use crate::paths::{file_name, parent};
@@ -147,7 +147,7 @@ impl<T: Default> Declared<T> {
         let arena = Bump::new();
         let text = text.map(|text| text.trim_start_matches(crate::text::BOM));
         let mut reader = Reader::new(text.unwrap_or_default(), &arena, Version::V1_1);
-        reader.read(0..0, 0..text.map_or(0, str::len), None, &mut Findings::new(Severities::DEFAULT, 0));
+        reader.read(0..0, 0..text.map_or(0, str::len), None, &mut Findings::unheard());
         let yaml = reader.finish();
         *self = match (
             std::mem::take(self),
@@ -176,7 +176,7 @@ impl SkillFacts {
     fn of(source: &str) -> Self {
         let arena = Bump::new();
         let mut reader = Reader::new(source, &arena, Version::V1_1);
-        let unheard = &mut Findings::new(Severities::DEFAULT, 0);
+        let unheard = &mut Findings::unheard();
         let parts = skill_file::read(source, Kind::RasaSkill, &mut reader, Context::ALONE, unheard);
         let body = super::body::read(source, parts.body, &mut reader, unheard);
         let yaml = reader.finish();

@@ -127,7 +127,7 @@ static SYNTAXES: &[Syntax] = &[
         name: "a version",
         help: "Write three numbers, as in \"1.4.0\". A label may follow, as in \"1.4.0-beta.1\".",
         check: version,
-        mend: padded_version,
+        mend: crate::range::padded,
         mending_is_safe: false,
     },
     Syntax {
@@ -135,7 +135,7 @@ static SYNTAXES: &[Syntax] = &[
         name: "a version",
         help: "Write three numbers, as in \"1.4.0\".",
         check: three_numbers,
-        mend: padded_version,
+        mend: crate::range::padded,
         mending_is_safe: false,
     },
     Syntax {
@@ -216,11 +216,6 @@ fn hyphenated(text: &str) -> String {
         previous = c;
     }
     mended
-}
-
-fn padded_version(text: &str) -> String {
-    let text = text.trim_start_matches('v');
-    text.to_owned() + &".0".repeat(2_usize.saturating_sub(text.matches('.').count()))
 }
 
 fn with_https(text: &str) -> String {

@@ -1,0 +1,68 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { formatReport, type Report, resolveAsync } from "../../index.js";
+import { readDocument, replaceFile } from "../../node/files.js";
+import { loadRegistry } from "../../node/index.js";
+import { reading, readJson } from "../../node/registry.js";
+import { Exit, UsageError } from "../command.js";
+import { count, printable, printableJson } from "../terminal.js";
+import { drawDiagnostics, drawPathsTo, drawSolution } from "./draw.js";
+
+interface Flags {
+  registry?: string;
+  host?: string;
+  locked?: boolean;
+  upgrade?: string[];
+  why?: string;
+  "max-steps"?: string;
+  isJson: boolean;
+}
+
+export async function resolveCapabilities(path: string, report: Report, flags: Flags): Promise<Exit> {
+  if (flags.registry === undefined) throw new UsageError("Say where the manifests are, with --registry.");
+  const request = readRequest(path, report);
+  if (flags.host !== undefined) request.host = readJson(flags.host);
+  const lockPath = join(dirname(path), "capabilities.lock.json");
+  const lock = existsSync(lockPath) ? Buffer.from(reading(lockPath, () => readDocument(lockPath))).toString() : undefined;
+  const maxSteps = flags["max-steps"] === undefined ? undefined : Number(flags["max-steps"]);
+  if (maxSteps !== undefined && !(Number.isInteger(maxSteps) && maxSteps > 0)) throw new UsageError("--max-steps takes a whole number.");
+
+  const upgrade = flags.upgrade?.includes("") || flags.upgrade;
+  const result = await resolveAsync({ ...request, ...(await loadRegistry(flags.registry)), lock, upgrade, maxSteps });
+  const print = (text: string, more = {}) => {
+    const diagnostics = drawDiagnostics(result.diagnostics, (source) => (source === "lock" ? [lockPath, lock ?? ""] : [source, ""]));
+    process.stdout.write(flags.isJson ? printableJson({ ...result, ...more }) : diagnostics + text);
+  };
+  if (!result.ok) {
+    print(`${result.explanation.split("\n").map(printable).join("\n")}\n`);
+    return result.reason === "registry" ? Exit.CouldNotRun : Exit.Findings;
+  }
+  const unknown = [...(flags.upgrade ?? []), flags.why].find((id) => id && !result.packages.some((chosen) => chosen.id === id) && !lock?.includes(`"${id}"`));
+  if (unknown) throw new UsageError(`Nothing here depends on ${unknown}.`);
+
+  // Layout does not count, so a lock that git gave other line ends stays as it is.
+  const lockChanged = lock === undefined || !isDeepStrictEqual(readJson(lockPath), JSON.parse(result.lock));
+  const shouldWrite = lockChanged && !flags.locked && flags.why === undefined;
+  if (shouldWrite) await replaceFile(lockPath, result.lock);
+  const change = shouldWrite ? "was written" : lockChanged ? "would change" : "is up to date";
+  const roots = Object.keys(request.dependencies);
+  const drawing = flags.why === undefined ? drawSolution(result, roots) : drawPathsTo(flags.why, result, roots);
+  print(`${drawing}Resolved ${count(result.packages.length, "capability", "capabilities")}. ${printable(lockPath)} ${change}.\n`, { lockChanged });
+  return flags.locked && lockChanged ? Exit.Findings : Exit.Well;
+}
+
+function readRequest(path: string, report: Report) {
+  const faults = report.diagnostics.filter(({ code, severity }) => severity === "error" && code !== "file/unknown-kind");
+  if (faults.length > 0) {
+    const drawn = formatReport({ ...report, diagnostics: faults }, readDocument(path), { path });
+    throw new UsageError(`Mend ${path} first.\n\n${drawn.trimEnd()}`);
+  }
+  const document = readJson(path);
+  if (report.kind === "capability") return { dependencies: document.dependencies ?? {} };
+  const stray = Object.keys(document ?? {}).find((key) => !["$schema", "dependencies", "host", "policy"].includes(key));
+  if (stray !== undefined || !document?.dependencies) {
+    throw new UsageError(`${path} must have "dependencies", and may have "host" and "policy"${stray ? `, but not "${stray}"` : ""}.`);
+  }
+  return { dependencies: document.dependencies, host: document.host, policy: document.policy };
+}

@@ -1,0 +1,56 @@
+import { validate } from "../../index.js";
+import { readDocument } from "../../node/files.js";
+import { isUrl } from "../../node/http.js";
+import { reading } from "../../node/registry.js";
+import { type Command, oneOf, parseFlags, UsageError } from "../command.js";
+import { resolveCapabilities } from "./capabilities.js";
+import { resolveSpecs } from "./specs.js";
+
+export const resolveCommand: Command = {
+  summary: "Choose versions of capabilities, or load an agent spec with its dependencies",
+  help: `Usage: capsift resolve FILE|URL [options]
+
+FILE is a capability, or { dependencies, host?, policy? }. The result goes into capabilities.lock.json beside it.
+
+  --registry DIR|URL  Where the manifests are
+  --host FILE         The host to resolve for. It is never detected, so that teammates get one lock.
+  --locked            Fail if the lock would change
+  --upgrade [ID]      Let this id, or all, move from the locked version. It can be repeated.
+  --why ID            Show what leads to a capability
+  --max-steps N       Raise the limit of the search
+
+FILE or URL may also be an agent spec.
+
+  --out DIR           Save it and its dependencies, as "drejx add" would
+  --force             Replace different specs that are already there
+
+  --format FORMAT     pretty (the default) or json
+`,
+
+  async run(args) {
+    // parseArgs has no optional values, so a bare --upgrade gets an empty one.
+    const isId = (text = "") => /^[a-z0-9-]+\/[a-z0-9-]+$/.test(text);
+    const padded = args.map((arg, index) => (arg === "--upgrade" && !isId(args[index + 1]) ? "--upgrade=" : arg));
+    const { values, positionals } = parseFlags(padded, {
+      registry: { type: "string" },
+      host: { type: "string" },
+      locked: { type: "boolean" },
+      upgrade: { type: "string", multiple: true },
+      why: { type: "string" },
+      "max-steps": { type: "string" },
+      out: { type: "string" },
+      force: { type: "boolean" },
+      format: { type: "string" },
+    });
+    const [source, ...others] = positionals;
+    if (source === undefined || others.length > 0) throw new UsageError("Give one file or URL to resolve.");
+    const { format, out, force, ...forCapabilities } = values;
+    const isJson = oneOf("format", format ?? "pretty", ["pretty", "json"]) === "json";
+
+    const report = isUrl(source) ? undefined : validate(reading(source, () => readDocument(source)), { path: source });
+    const isSpec = report === undefined || report.kind === "agent-spec" || (report.kind === null && out !== undefined);
+    const [misplaced] = Object.entries(isSpec ? forCapabilities : { out, force }).find(([, value]) => value !== undefined) ?? [];
+    if (misplaced) throw new UsageError(`--${misplaced} is ${isSpec ? "not" : "only"} for an agent spec.`);
+    return isSpec ? resolveSpecs(source, { out, force, isJson }) : resolveCapabilities(source, report, { ...forCapabilities, isJson });
+  },
+};

@@ -1,0 +1,143 @@
+import * as engine from "#engine";
+import { type Source, toBytes } from "./boundary.js";
+import type { Chosen, Failure, Request, Solution, SpecGraphResult } from "./generated/types.js";
+
+/** How many requests are made at one time. */
+const MOST_AT_ONCE = 16;
+
+/** A parsed capability.json. It is validated if the search considers it. */
+export interface CapabilityManifest {
+  id: string;
+  version: string;
+}
+
+export interface Package<M> extends Omit<Chosen, "position"> {
+  /** The object that the registry gave. */
+  manifest: M;
+}
+
+export type Resolution<M = CapabilityManifest> = (Omit<Solution, "packages"> & { packages: Package<M>[] }) | Failure;
+
+export interface RemoteRegistry<M = CapabilityManifest> {
+  /** The manifests of an id, or an empty list if it has none. A rejection fails the resolution. */
+  registry: (id: string) => Promise<M[]>;
+  /** The ids that the registry has, to suggest one for a misspelling. */
+  knownIds?: string[];
+}
+
+/** Chooses a version of each capability that is needed, or explains why there is no such set. */
+export function resolve<M extends CapabilityManifest>({ registry, ...request }: Request & { registry: M[] }): Resolution<M> {
+  if (!Array.isArray(registry)) throw new TypeError("The registry must be an array. For a function, use resolveAsync.");
+  const byId = new Map<string, M[]>();
+  for (const manifest of registry) {
+    const id = String(manifest?.id);
+    if (!byId.get(id)?.push(manifest)) byId.set(id, [manifest]);
+  }
+  const lookUp = (id: string) => byId.get(id) ?? [];
+  return attach(engine.resolve(JSON.stringify(request), adapt(lookUp, () => [...byId.keys()])), lookUp);
+}
+
+/** As `resolve`, and asks for each id that it may need once, several at a time. */
+export async function resolveAsync<M extends CapabilityManifest>(options: Request & RemoteRegistry<M>): Promise<Resolution<M>> {
+  const { registry, knownIds, ...request } = options;
+  if (typeof registry !== "function") throw new TypeError("The registry must be a function. For an array, use resolve.");
+  const json = JSON.stringify(request);
+  const fetched = new Map<string, M[]>();
+  const lookUp = (id: string) => fetched.get(id);
+  const adapted = adapt(lookUp, () => knownIds ?? []);
+  const failures: string[] = [];
+  const fetchOne = async (id: string) => {
+    try {
+      if (failures.length > 0) return;
+      const manifests = await registry(id);
+      if (!Array.isArray(manifests)) throw new Error("the reply is not a list of manifests");
+      fetched.set(id, manifests);
+    } catch (error) {
+      failures.push(`The request for ${id} failed: ${messageOf(error)}`);
+    }
+  };
+
+  let result: string | undefined;
+  for (const isThorough of [false, true]) {
+    const prefetch = new engine.Prefetch(json, isThorough);
+    try {
+      await inWaves(() => (failures.length > 0 ? [] : JSON.parse(prefetch.wanted(adapted))), fetchOne);
+    } finally {
+      prefetch.free();
+    }
+    const [explanation] = failures.sort();
+    if (explanation) return { ok: false, reason: "registry", explanation, diagnostics: [] };
+    result = engine.resolve(json, adapted);
+    if (result !== undefined) break;
+  }
+  return attach(result, lookUp);
+}
+
+export interface AgentSpecResolution extends Omit<SpecGraphResult, "specs"> {
+  /** In the order in which `drejx add` saves them, each once. Empty unless `ok`. */
+  specs: { source: string; name: string; spec: Record<string, unknown> }[];
+}
+
+/** Loads and validates a spec and all that it depends on. `load` is given each path or URL once. */
+export async function resolveAgentSpec(
+  source: string,
+  { load }: { load: (source: string) => Promise<Source> },
+): Promise<AgentSpecResolution> {
+  if (typeof source !== "string" || typeof load !== "function") throw new TypeError("Give a path or URL, and { load }.");
+  const graph = new engine.SpecGraph(source);
+  await inWaves(
+    () => JSON.parse(graph.wanted()),
+    async (wanted) => {
+      try {
+        const loaded = await load(wanted);
+        graph.supply(wanted, toBytes(loaded));
+      } catch (error) {
+        graph.fail(wanted, `This spec cannot be loaded: ${messageOf(error)}`);
+      }
+    },
+  );
+  const result: SpecGraphResult = JSON.parse(graph.finish());
+  return { ...result, specs: result.specs.map(({ text, ...rest }) => ({ ...rest, spec: JSON.parse(text) })) };
+}
+
+/** Works through what `next` returns, several at a time, until it returns nothing. */
+async function inWaves(next: () => string[], work: (item: string) => Promise<void>): Promise<void> {
+  for (let wave = next(); wave.length > 0; wave = next()) {
+    const items = wave.values();
+    const worker = async () => {
+      for (const item of items) await work(item);
+    };
+    await Promise.all(Array.from({ length: Math.min(MOST_AT_ONCE, wave.length) }, worker));
+  }
+}
+
+/** The engine calls these, so none of them may throw. */
+function adapt<M extends CapabilityManifest>(lookUp: (id: string) => M[] | undefined, ids: () => string[]) {
+  const readable = (text: unknown) => (typeof text === "string" ? text.replace(/\p{Surrogate}/gu, "\ufffd") : "");
+  return {
+    versions(id: string) {
+      const manifests = lookUp(id);
+      return manifests && JSON.stringify(manifests.map((manifest) => readable(manifest?.version)));
+    },
+    manifest(id: string, position: number) {
+      try {
+        return JSON.stringify(lookUp(id)?.[position]);
+      } catch {
+        return "null";
+      }
+    },
+    ids: () => JSON.stringify(ids().map(readable).sort()),
+  };
+}
+
+function attach<M>(json: string | undefined, lookUp: (id: string) => M[] | undefined): Resolution<M> {
+  if (json === undefined) throw new Error("The registry changed during the search.");
+  const result: Solution | Failure = JSON.parse(json);
+  if (!result.ok) return result;
+  const withManifest = ({ position, ...chosen }: Chosen) => ({ ...chosen, manifest: lookUp(chosen.id)?.[position] as M });
+  return { ...result, packages: result.packages.map(withManifest) };
+}
+
+function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,111 @@
+//! `capabilities.lock.json`, which is our own format.
+
+pub mod codes;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::Context;
+use crate::diagnostics::{Diagnostic, Findings, Place, Severity};
+use crate::document::Node;
+use crate::schema::{Checker, compiled};
+use crate::text::phrase::quote;
+use crate::{Kind, Options, json, range};
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Lock {
+    lock_version: u32,
+    pub capabilities: BTreeMap<String, Pin>,
+}
+
+#[derive(Serialize)]
+pub struct Pin {
+    pub version: String,
+    pub sha256: String,
+    pub dependencies: BTreeMap<String, String>,
+    pub permissions: Vec<Permission>,
+}
+
+/// A permission with no scope stands for every scope.
+#[derive(Serialize, serde::Deserialize, Clone, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(deny_unknown_fields)]
+pub struct Permission {
+    pub id: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scope: Option<String>,
+}
+
+impl Lock {
+    pub fn new(capabilities: BTreeMap<String, Pin>) -> Self {
+        Self { lock_version: VERSION, capabilities }
+    }
+
+    /// Pins that do not fit each other are no obstacle, since resolving mends them.
+    pub fn read(text: &[u8]) -> Result<Self, Vec<Diagnostic>> {
+        let options = Options { kind: Some(Kind::CapabilityLock), ..Options::default() };
+        let mut errors = crate::validate(text, &options).diagnostics;
+        errors.retain(|found| found.severity == Severity::Error && found.code != codes::UNMET_DEPENDENCY.code);
+        let pin = |entry: Node| Pin {
+            version: entry.str("version").unwrap_or_default().into(),
+            sha256: entry.str("sha256").unwrap_or_default().into(),
+            dependencies: dependencies_of(entry),
+            permissions: entry.each("permissions").map(Permission::of).collect(),
+        };
+        let read = |root: Node| Self::new(root.each("capabilities").filter_map(|entry| Some((entry.key()?.into(), pin(entry)))).collect());
+        errors.is_empty().then(|| json::peek(text, read)).flatten().ok_or(errors)
+    }
+
+    pub fn to_text(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a lock is plain data") + "\n"
+    }
+}
+
+pub fn dependencies_of(owner: Node) -> BTreeMap<String, String> {
+    owner.each_text("dependencies").filter_map(|(node, range)| Some((node.key()?.into(), range.into()))).collect()
+}
+
+impl Permission {
+    pub fn of(node: Node) -> Self {
+        Self { id: node.str("id").unwrap_or_default().into(), scope: node.str("scope").map(str::to_owned) }
+    }
+
+    /// Whether granting this grants all of `other`.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.id == other.id
+            && match (&self.scope, &other.scope) {
+                (None, _) => true,
+                (_, None) => false,
+                (Some(own), Some(other)) if self.id == "net:connect" => {
+                    let [own, other] = [own, other].map(|host| host.trim_end_matches('.').to_ascii_lowercase());
+                    own == other || own.strip_prefix('*').is_some_and(|domain| other.ends_with(domain))
+                }
+                (own, other) => own == other,
+            }
+    }
+}
+
+pub fn check(lock: Node, _: Context, out: &mut Findings) {
+    if let Some(node) = lock.get("lockVersion").filter(|node| node.as_number().is_some_and(|number| number > f64::from(VERSION))) {
+        let finding = codes::LATER_VERSION.at(node, "This lock was written by a later capsift");
+        return out.insist(finding.help("Upgrade capsift. The lock has not been changed."));
+    }
+    Checker::new(out).check(lock, &compiled::CAPABILITY_LOCK);
+    let entries = lock.get("capabilities").into_iter().flat_map(Node::children);
+    let versions: BTreeMap<&str, Option<&str>> = entries.filter_map(|entry| Some((entry.key()?, entry.str("version")))).collect();
+    for (node, wanted) in lock.each("capabilities").flat_map(|entry| entry.each_text("dependencies")) {
+        let Some(id) = node.sound_key() else { continue };
+        let finding = match versions.get(id) {
+            None => codes::UNMET_DEPENDENCY.at(Place::key(node), format!("{} is not in the lock", quote(id))),
+            Some(Some(version)) if !range::admits(wanted, version) => {
+                codes::UNMET_DEPENDENCY.at(node, format!("{} is locked at {version}, which is not in {}", quote(id), quote(wanted)))
+            }
+            _ => continue,
+        };
+        out.add(finding.help("Run \"capsift resolve\" to mend the lock."));
+    }
+}

@@ -1,0 +1,39 @@
+//! Chooses one version of each capability that a host needs.
+
+pub mod codes;
+mod explain;
+mod fit;
+mod manifest;
+mod outcome;
+mod prefetch;
+mod request;
+mod search;
+mod version_set;
+
+pub use manifest::canonical_sha256;
+pub use outcome::{Resolution, SourcedDiagnostic};
+pub use prefetch::Prefetch;
+pub use request::Request;
+use search::Search;
+
+use crate::formats::capability_lock::Lock;
+use crate::options::Misuse;
+
+/// Manifests are asked for one at a time, so that those which the search never reaches cost nothing.
+pub trait Registry {
+    /// The `version` of each manifest of `id`, or `None` if that id has not been fetched yet.
+    fn versions(&self, id: &str) -> Option<Vec<String>>;
+    /// The manifest at a position in that list, as JSON.
+    fn manifest(&self, id: &str, position: usize) -> String;
+    /// The ids to suggest for one that is not there.
+    fn ids(&self) -> Vec<String>;
+}
+
+/// `None` if the search came to an id that has not been fetched.
+pub fn resolve(request: &Request, registry: &dyn Registry) -> Result<Option<Resolution>, Misuse> {
+    request.verify()?;
+    Ok(match request.lock.as_ref().map(|text| Lock::read(text.as_bytes())).transpose() {
+        Ok(lock) => Search::new(request, registry, lock.as_ref()).run(),
+        Err(errors) => Some(Resolution::of_unreadable_lock(errors)),
+    })
+}

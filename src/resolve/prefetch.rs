@@ -1,0 +1,70 @@
+//! Which ids to fetch from a remote registry, so that the search seldom has to run twice.
+//!
+//! It first follows only the version that each range would prefer. If the search then needs more, it
+//! follows every version that is in some range, after which nothing can be missing.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Registry, Request};
+use crate::formats::capability_lock::{Lock, dependencies_of};
+use crate::{json, range};
+
+pub struct Prefetch {
+    request: Request,
+    locked: BTreeMap<String, String>,
+    is_thorough: bool,
+    /// Pairs of an id and a range.
+    pending: Vec<(String, String)>,
+    seen_ranges: BTreeSet<(String, String)>,
+    seen_manifests: BTreeSet<(String, usize)>,
+}
+
+impl Prefetch {
+    pub fn new(request: Request, is_thorough: bool) -> Self {
+        let lock = request.lock.as_ref().and_then(|text| Lock::read(text.as_bytes()).ok());
+        let pins = lock.into_iter().flat_map(|lock| lock.capabilities).filter(|(id, _)| !request.upgrades(id));
+        let mut pending: Vec<_> = request.dependencies.clone().into_iter().collect();
+        let mut locked = BTreeMap::new();
+        for (id, pin) in pins {
+            // They stand in for those of a locked manifest that has changed or is gone.
+            pending.extend(pin.dependencies.into_iter().filter(|_| is_thorough));
+            locked.insert(id, pin.version);
+        }
+        Self { request, locked, is_thorough, pending, seen_ranges: BTreeSet::new(), seen_manifests: BTreeSet::new() }
+    }
+
+    /// The ids that are needed and have not arrived. None are left when the search can start.
+    pub fn wanted(&mut self, registry: &dyn Registry) -> BTreeSet<String> {
+        let mut waiting = Vec::new();
+        while let Some((id, wanted)) = self.pending.pop() {
+            match registry.versions(&id) {
+                None => waiting.push((id, wanted)),
+                Some(versions) if self.seen_ranges.insert((id.clone(), wanted.clone())) => self.follow(&id, &wanted, &versions, registry),
+                Some(_) => {}
+            }
+        }
+        self.pending = waiting;
+        self.pending.iter().map(|(id, _)| id.clone()).collect()
+    }
+
+    fn follow(&mut self, id: &str, wanted: &str, versions: &[String], registry: &dyn Registry) {
+        let Some(range) = range::parse(wanted) else { return };
+        let readable = versions.iter().enumerate().filter_map(|(position, text)| Some((position, range::exact_version(text)?)));
+        let mut matching: Vec<_> = readable.filter(|(_, version)| range.satisfies(version)).collect();
+        let is_locked = |position: usize| self.locked.get(id) == Some(&versions[position]);
+        crate::index::sort_by(&mut matching, |a, b| (is_locked(b.0), &b.1).cmp(&(is_locked(a.0), &a.1)));
+        for (position, _) in matching {
+            let text = registry.manifest(id, position);
+            let usable = json::peek(text.as_bytes(), |manifest| super::fit::obstacle(manifest, &self.request).is_none().then(|| dependencies_of(manifest)));
+            let Some(dependencies) = usable.flatten() else { continue };
+            // An id becomes part of a path or a URL.
+            let dependencies = dependencies.into_iter().filter(|(id, _)| (super::request::ID.check)(id).is_ok());
+            if self.seen_manifests.insert((id.into(), position)) {
+                self.pending.extend(dependencies);
+            }
+            if !self.is_thorough {
+                break;
+            }
+        }
+    }
+}

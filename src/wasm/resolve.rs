@@ -1,0 +1,86 @@
+use wasm_bindgen::prelude::*;
+
+use super::{Outcome, misuse, to_json};
+use crate::{Registry, Request};
+
+#[wasm_bindgen]
+extern "C" {
+    /// See [`Registry`]. Its lists are JSON.
+    #[wasm_bindgen(typescript_type = "{ versions(id: string): string | undefined; manifest(id: string, position: number): string; ids(): string }")]
+    pub type HostRegistry;
+
+    #[wasm_bindgen(method, js_name = versions)]
+    fn host_versions(this: &HostRegistry, id: &str) -> Option<String>;
+    #[wasm_bindgen(method, js_name = manifest)]
+    fn host_manifest(this: &HostRegistry, id: &str, position: usize) -> String;
+    #[wasm_bindgen(method, js_name = ids)]
+    fn host_ids(this: &HostRegistry) -> String;
+}
+
+impl Registry for HostRegistry {
+    fn versions(&self, id: &str) -> Option<Vec<String>> {
+        Some(serde_json::from_str(&self.host_versions(id)?).unwrap_or_default())
+    }
+
+    fn manifest(&self, id: &str, position: usize) -> String {
+        self.host_manifest(id, position)
+    }
+
+    fn ids(&self) -> Vec<String> {
+        serde_json::from_str(&self.host_ids()).unwrap_or_default()
+    }
+}
+
+fn read_request(json: &str) -> Outcome<Request> {
+    let request: Request = serde_json::from_str(json).map_err(|error| misuse("request", &error))?;
+    request.verify()?;
+    Ok(request)
+}
+
+/// Nothing if the search needs an id that has not been fetched.
+#[wasm_bindgen]
+pub fn resolve(request: &str, registry: &HostRegistry) -> Outcome<Option<String>> {
+    Ok(crate::resolve(&read_request(request)?, registry)?.map(|resolution| to_json(&resolution)))
+}
+
+#[wasm_bindgen]
+pub struct Prefetch(crate::Prefetch);
+
+#[wasm_bindgen]
+impl Prefetch {
+    #[wasm_bindgen(constructor)]
+    pub fn new(request: &str, is_thorough: bool) -> Outcome<Self> {
+        Ok(Self(crate::Prefetch::new(read_request(request)?, is_thorough)))
+    }
+
+    pub fn wanted(&mut self, registry: &HostRegistry) -> String {
+        to_json(&self.0.wanted(registry))
+    }
+}
+
+#[wasm_bindgen]
+pub struct SpecGraph(crate::SpecGraph);
+
+#[wasm_bindgen]
+impl SpecGraph {
+    #[wasm_bindgen(constructor)]
+    pub fn new(source: &str) -> Self {
+        Self(crate::SpecGraph::new(source))
+    }
+
+    pub fn wanted(&mut self) -> String {
+        to_json(&self.0.wanted())
+    }
+
+    pub fn supply(&mut self, source: &str, bytes: &[u8]) {
+        self.0.supply(source, Ok(bytes));
+    }
+
+    pub fn fail(&mut self, source: &str, cause: &str) {
+        self.0.supply(source, Err(cause));
+    }
+
+    pub fn finish(self) -> String {
+        to_json(&self.0.finish())
+    }
+}
