@@ -1,11 +1,13 @@
 // Prints the tables of docs/performance.md. Each peer runs beside capsift, in the same run.
 
 import { cpus } from "node:os";
+import { benchmarkResolve } from "./resolve.js";
 import { benchmarkSkills } from "./skills.js";
 import { benchmarkValidation } from "./validate.js";
 import { benchmarkVerify } from "./verify.js";
 
 console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);
 benchmarkValidation();
+benchmarkResolve();
 benchmarkSkills();
 benchmarkVerify();

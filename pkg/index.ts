@@ -3,8 +3,17 @@ import { type Source, toBytes, toJson } from "./boundary.js";
 import type { FixResult, Kind, Options, ProjectReport, RenderOptions, Report, RuleInfo } from "./generated/types.js";
 
 export type { Source } from "./boundary.js";
-export { type AgentSpecResolution, type CapabilityManifest, type Package, type RemoteRegistry, type Resolution, resolve, resolveAgentSpec, resolveAsync } from "./resolve.js";
 export type * from "./generated/types.js";
+export {
+  type AgentSpecResolution,
+  type CapabilityManifest,
+  type Package,
+  type RemoteRegistry,
+  type Resolution,
+  resolve,
+  resolveAgentSpec,
+  resolveAsync,
+} from "./resolve.js";
 export { createResourceVerifier, type ResourceVerifier, type VerifyOptions, verifyFiles } from "./verify.js";
 
 const KINDS: Kind[] = JSON.parse(engine.kinds());

@@ -26,7 +26,10 @@ export interface RemoteRegistry<M = CapabilityManifest> {
 }
 
 /** Chooses a version of each capability that is needed, or explains why there is no such set. */
-export function resolve<M extends CapabilityManifest>({ registry, ...request }: Request & { registry: M[] }): Resolution<M> {
+export function resolve<M extends CapabilityManifest>({
+  registry,
+  ...request
+}: Request & { registry: M[] }): Resolution<M> {
   if (!Array.isArray(registry)) throw new TypeError("The registry must be an array. For a function, use resolveAsync.");
   const byId = new Map<string, M[]>();
   for (const manifest of registry) {
@@ -34,13 +37,22 @@ export function resolve<M extends CapabilityManifest>({ registry, ...request }: 
     if (!byId.get(id)?.push(manifest)) byId.set(id, [manifest]);
   }
   const lookUp = (id: string) => byId.get(id) ?? [];
-  return attach(engine.resolve(JSON.stringify(request), adapt(lookUp, () => [...byId.keys()])), lookUp);
+  return attach(
+    engine.resolve(
+      JSON.stringify(request),
+      adapt(lookUp, () => [...byId.keys()]),
+    ),
+    lookUp,
+  );
 }
 
 /** As `resolve`, and asks for each id that it may need once, several at a time. */
-export async function resolveAsync<M extends CapabilityManifest>(options: Request & RemoteRegistry<M>): Promise<Resolution<M>> {
+export async function resolveAsync<M extends CapabilityManifest>(
+  options: Request & RemoteRegistry<M>,
+): Promise<Resolution<M>> {
   const { registry, knownIds, ...request } = options;
-  if (typeof registry !== "function") throw new TypeError("The registry must be a function. For an array, use resolve.");
+  if (typeof registry !== "function")
+    throw new TypeError("The registry must be a function. For an array, use resolve.");
   const json = JSON.stringify(request);
   const fetched = new Map<string, M[]>();
   const lookUp = (id: string) => fetched.get(id);
@@ -83,7 +95,8 @@ export async function resolveAgentSpec(
   source: string,
   { load }: { load: (source: string) => Promise<Source> },
 ): Promise<AgentSpecResolution> {
-  if (typeof source !== "string" || typeof load !== "function") throw new TypeError("Give a path or URL, and { load }.");
+  if (typeof source !== "string" || typeof load !== "function")
+    throw new TypeError("Give a path or URL, and { load }.");
   const graph = new engine.SpecGraph(source);
   await inWaves(
     () => JSON.parse(graph.wanted()),
@@ -134,7 +147,10 @@ function attach<M>(json: string | undefined, lookUp: (id: string) => M[] | undef
   if (json === undefined) throw new Error("The registry changed during the search.");
   const result: Solution | Failure = JSON.parse(json);
   if (!result.ok) return result;
-  const withManifest = ({ position, ...chosen }: Chosen) => ({ ...chosen, manifest: lookUp(chosen.id)?.[position] as M });
+  const withManifest = ({ position, ...chosen }: Chosen) => ({
+    ...chosen,
+    manifest: lookUp(chosen.id)?.[position] as M,
+  });
   return { ...result, packages: result.packages.map(withManifest) };
 }
 

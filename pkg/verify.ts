@@ -10,12 +10,15 @@ const CHUNK_BYTES = 1024 * 1024;
 export interface VerifyOptions extends Pick<Options, "strict" | "rules"> {
   /** The paths of the files that are executable. Without this, that bit is not checked. */
   executable?: string[];
- /** A capabilities.lock.json, which the manifest must be in. That is checked first. */
- lock?: Source;
+  /** A capabilities.lock.json, which the manifest must be in. That is checked first. */
+  lock?: Source;
 }
 
 /** Checks the `files` of a capability against its contents, given by their paths from its root. */
-export function verifyFiles(files: Record<string, Source>, { executable, lock, ...options }: VerifyOptions = {}): Report {
+export function verifyFiles(
+  files: Record<string, Source>,
+  { executable, lock, ...options }: VerifyOptions = {},
+): Report {
   if (executable !== undefined && !Array.isArray(executable))
     throw new TypeError("executable must be an array of paths.");
   const manifest = files[MANIFEST];

@@ -69,7 +69,8 @@ const SIFT: Base = Base { path: "message.json", members: &[] };
 const AGENT_SKILL: Base = Base { path: "tidy-receipts/SKILL.md", members: &[] };
 const RASA_SKILL: Base = Base { path: "skills/check_balance/skill.md", members: &[] };
 
-const CAPABILITY_LOCK: Base = Base { path: "capabilities.lock.json", members: &[("lockVersion", "1"), ("capabilities", "{}")] };
+const CAPABILITY_LOCK: Base =
+    Base { path: "capabilities.lock.json", members: &[("lockVersion", "1"), ("capabilities", "{}")] };
 
 static FAMILIES: &[(&[&Rule], Base)] = &[
     (crate::codes::ALL, AGENT_SPEC),
@@ -86,7 +87,10 @@ static FAMILIES: &[(&[&Rule], Base)] = &[
     (skill_file::codes::ALL, AGENT_SKILL),
     (agent_skill::codes::ALL, AGENT_SKILL),
     (rasa_skill::codes::ALL, RASA_SKILL),
-    (crate::verify::codes::ALL, CAPABILITY), (crate::formats::capability_lock::codes::ALL, CAPABILITY_LOCK), (crate::resolve::codes::ALL, CAPABILITY), (crate::spec_graph::codes::ALL, AGENT_SPEC),
+    (crate::verify::codes::ALL, CAPABILITY),
+    (crate::formats::capability_lock::codes::ALL, CAPABILITY_LOCK),
+    (crate::resolve::codes::ALL, CAPABILITY),
+    (crate::spec_graph::codes::ALL, AGENT_SPEC),
 ];
 
 fn all() -> impl Iterator<Item = (&'static Rule, &'static Base)> {

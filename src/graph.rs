@@ -22,7 +22,9 @@ pub fn post_order(root: usize, node_count: usize, edges: &dyn Fn(usize) -> Vec<u
                 path.push((next, edges(next).into_iter()));
             }
             Some(next) if is_open[next] && order.cycles.len() < MOST_CYCLES => {
-                order.cycles.push(path.iter().map(|(node, _)| *node).skip_while(|&node| node != next).collect());
+                order
+                    .cycles
+                    .push(path.iter().map(|(node, _)| *node).skip_while(|&node| node != next).collect());
             }
             Some(_) => {}
             None => {
@@ -39,5 +41,9 @@ pub fn post_order(root: usize, node_count: usize, edges: &dyn Fn(usize) -> Vec<u
 pub fn describe_cycle(cycle: &[usize], name: &dyn Fn(usize) -> String) -> String {
     const MOST_NAMED: usize = 12;
     let named = cycle.iter().take(MOST_NAMED).map(|&node| name(node));
-    named.chain((cycle.len() > MOST_NAMED).then(|| "…".into())).chain([name(cycle[0])]).collect::<Vec<_>>().join(" → ")
+    named
+        .chain((cycle.len() > MOST_NAMED).then(|| "…".into()))
+        .chain([name(cycle[0])])
+        .collect::<Vec<_>>()
+        .join(" → ")
 }

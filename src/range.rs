@@ -45,8 +45,11 @@ pub fn first_bad_word(text: &str) -> Option<&str> {
 
 /// `None` if the text is no range, or no version can satisfy it.
 pub fn parse(text: &str) -> Option<Range> {
-    let range = first_bad_word(text).is_none().then(|| Range::parse(plainer(text)).ok())??;
-    range.min_version().map(|_| range)
+    let plain = first_bad_word(text).is_none().then(|| plainer(text)).filter(|plain| !plain.is_empty())?;
+    let range = Range::parse(&plain).ok()?;
+    // `min_version` looks only at the lowest alternative, which may be an empty one such as `<0`.
+    let has_version = |alternative| Range::parse(alternative).is_ok_and(|one| one.min_version().is_some());
+    (range.min_version().is_some() || plain.split(" || ").any(has_version)).then_some(range)
 }
 
 pub fn admits(range: &str, version: &str) -> bool {
@@ -64,18 +67,31 @@ pub fn padded(version: &str) -> String {
     version.to_owned() + &".0".repeat(2_usize.saturating_sub(version.matches('.').count()))
 }
 
-/// The same range without two spellings that npm takes and `nodejs-semver` misreads: a build label
-/// on a partial version, and `<=*`.
+/// The same range without spellings that npm takes and `nodejs-semver` misreads: a build label on a
+/// partial version, and an operator before a bare wildcard.
 fn plainer(text: &str) -> String {
-    fn plain_word(word: &str) -> &str {
-        match split_off(word, b'+').0 {
-            word if word.strip_prefix("<=").is_some_and(|version| version.starts_with(['x', 'X', '*'])) => {
-                "*"
-            }
-            word => word,
+    let plain_alternative = |alternative: &str| {
+        let mut words = alternative.split_whitespace().map(|word| split_off(word, b'+').0);
+        let mut plain = Vec::new();
+        while let Some(word) = words.next() {
+            let operator = OPERATORS.into_iter().find(|operator| word.starts_with(operator)).unwrap_or("");
+            let version = if word == operator { words.next()? } else { &word[operator.len()..] };
+            let is_wildcard = version.trim_start_matches(['=', 'v']).starts_with(['x', 'X', '*']);
+            plain.push(match operator {
+                "<" | ">" if is_wildcard => return None,
+                _ if is_wildcard => "*".to_owned(),
+                _ => [operator, version].concat(),
+            });
         }
-    }
-    text.replace("||", " || ").split_whitespace().map(plain_word).collect::<Vec<_>>().join(" ")
+        Some(match &plain[..] {
+            [] => "*".to_owned(),
+            [low, dash, high] if dash == "-" && high == "*" && low == "*" => "*".to_owned(),
+            [low, dash, high] if dash == "-" && high == "*" => format!(">={low}"),
+            [low, dash, high] if dash == "-" && low == "*" => format!("<={high}"),
+            _ => plain.join(" "),
+        })
+    };
+    text.split("||").filter_map(plain_alternative).collect::<Vec<_>>().join(" || ")
 }
 
 /// Whether this is one operator and up to three small numbers, as most ranges are.

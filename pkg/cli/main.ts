@@ -11,7 +11,7 @@ const COMMANDS = new Map<string, Command>([
   ["check", check],
   ["explain", explainRule],
   ["verify", verify],
- ["resolve", resolveCommand],
+  ["resolve", resolveCommand],
 ]);
 
 const HELP = `capsift checks the files that describe what an AI agent may load.

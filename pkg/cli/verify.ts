@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { formatReport } from "../index.js";
-import { type Progress, verifyDir } from "../node/index.js";
 import { readDocument } from "../node/files.js";
+import { type Progress, verifyDir } from "../node/index.js";
 import { reading } from "../node/registry.js";
 import { type Command, Exit, oneOf, parseFlags, UsageError } from "./command.js";
 import { count, printable, printableJson, wantsColor } from "./terminal.js";
@@ -20,7 +20,8 @@ Checks the capability.json in DIR, and that its "files" lists exactly what is th
 
   async run(args) {
     const { values, positionals } = parseFlags(args, {
-      write: { type: "boolean" }, lock: { type: "string" },
+      write: { type: "boolean" },
+      lock: { type: "string" },
       strict: { type: "boolean" },
       format: { type: "string" },
     });
@@ -29,9 +30,9 @@ Checks the capability.json in DIR, and that its "files" lists exactly what is th
     if (others.length > 0) throw new UsageError("Give one folder at a time.");
 
     const lockPath = values.lock;
- const lock = lockPath === undefined ? undefined : reading(lockPath, () => readDocument(lockPath));
- const meter = progressMeter();
- const options = { lock, write: values.write, strict: values.strict, onProgress: meter.show };
+    const lock = lockPath === undefined ? undefined : reading(lockPath, () => readDocument(lockPath));
+    const meter = progressMeter();
+    const options = { lock, write: values.write, strict: values.strict, onProgress: meter.show };
     const { source, ...result } = await verifyDir(folder, options).finally(meter.clear);
 
     if (format === "json") {

@@ -20,11 +20,14 @@ export async function download(url: string, { timeoutMs = 30_000 }: HttpOptions 
       throw new Error(problem ?? "it was redirected from https to http");
     }
     const body = response.body ? await readStream(response.body) : new Uint8Array();
-    if (body.length >= MOST_BYTES) throw new Error(`the reply is larger than the limit of ${(MOST_BYTES - 1) / 2 ** 20} MiB`);
+    if (body.length >= MOST_BYTES)
+      throw new Error(`the reply is larger than the limit of ${(MOST_BYTES - 1) / 2 ** 20} MiB`);
     return body;
   } catch (error) {
     const { message, cause } = error as Error;
-    const why = signal.aborted ? `there was no full reply within ${timeoutMs / 1000} s` : ((cause as Error)?.message ?? message);
+    const why = signal.aborted
+      ? `there was no full reply within ${timeoutMs / 1000} s`
+      : ((cause as Error)?.message ?? message);
     throw new Error(`${url}: ${why}`, { cause: error });
   }
 }

@@ -2,7 +2,7 @@
 
 export { type CheckOptions, type CheckResult, checkPaths } from "./check.js";
 export { ConfigError } from "./config.js";
-export { type Progress, type VerifyDirOptions, type VerifyDirResult, verifyDir } from "./verify.js";
 export type { HttpOptions } from "./http.js";
 export { loadRegistry } from "./registry.js";
 export { loadSpec, type SaveResult, saveSpecs } from "./specs.js";
+export { type Progress, type VerifyDirOptions, type VerifyDirResult, verifyDir } from "./verify.js";

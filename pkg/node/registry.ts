@@ -43,7 +43,10 @@ function manifestFiles(folder: string): string[] {
 }
 
 export function readJson(path: string) {
-  return parseJson(reading(path, () => readDocument(path)), path);
+  return parseJson(
+    reading(path, () => readDocument(path)),
+    path,
+  );
 }
 
 function parseJson(bytes: Uint8Array, name: string) {

@@ -24,7 +24,11 @@ export interface SaveResult {
 }
 
 /** Saves each spec as `drejx add` does, as NAME.json. One that is already there is left alone. */
-export async function saveSpecs(specs: AgentSpecResolution["specs"], folder: string, { force = false } = {}): Promise<SaveResult> {
+export async function saveSpecs(
+  specs: AgentSpecResolution["specs"],
+  folder: string,
+  { force = false } = {},
+): Promise<SaveResult> {
   const files = specs.map(({ name, spec }) => {
     if (basename(`${name}.json`) !== `${name}.json`) throw new TypeError("The name of a spec must not be a path.");
     return { path: join(folder, `${name}.json`), spec };

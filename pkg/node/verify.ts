@@ -19,8 +19,8 @@ export interface Progress {
 export interface VerifyDirOptions extends Pick<Options, "strict" | "rules"> {
   /** Makes `files` match the folder first, and leaves the rest of the manifest's text alone. */
   write?: boolean;
- /** The text of a capabilities.lock.json, which the manifest must be in. That is checked first. */
- lock?: Source;
+  /** The text of a capabilities.lock.json, which the manifest must be in. That is checked first. */
+  lock?: Source;
   onProgress?: (progress: Progress) => void;
   signal?: AbortSignal;
 }
@@ -43,7 +43,7 @@ export async function verifyDir(folder: string, options: VerifyDirOptions = {}):
   const { write, lock, onProgress, signal, ...engineOptions } = options;
   const json = JSON.stringify(engineOptions);
   verifyOptions(json);
- if (write && lock !== undefined) throw new TypeError("A manifest that is held to a lock cannot be rewritten.");
+  if (write && lock !== undefined) throw new TypeError("A manifest that is held to a lock cannot be rewritten.");
 
   let root: string;
   let manifest: FoundFile;
@@ -57,9 +57,9 @@ export async function verifyDir(folder: string, options: VerifyDirOptions = {}):
   }
 
   const swapped = checkAgainstLock(source, lock);
- if (swapped) return { ...swapped, written: false, source };
+  if (swapped) return { ...swapped, written: false, source };
 
- const entries: FolderEntry[] = [];
+  const entries: FolderEntry[] = [];
   const files = [...list(root, "", entries)];
   const progress = { path: "", bytesDone: 0, bytesTotal: files.reduce((sum, file) => sum + file.stats.size, 0) };
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);

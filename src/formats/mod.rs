@@ -36,7 +36,9 @@ pub enum Kind {
     SiftInstallRequest,
     SiftInstallResponse,
     RasaSkill,
-    AgentSkill, CapabilityLock, }
+    AgentSkill,
+    CapabilityLock,
+}
 
 /// What the rules know beyond the document.
 #[derive(Clone, Copy)]
@@ -92,7 +94,9 @@ impl Kind {
         Self::SiftInstallRequest,
         Self::SiftInstallResponse,
         Self::RasaSkill,
-        Self::AgentSkill, Self::CapabilityLock, ];
+        Self::AgentSkill,
+        Self::CapabilityLock,
+    ];
 
     pub(crate) fn is_markdown(self) -> bool {
         matches!(self, Self::RasaSkill | Self::AgentSkill)
@@ -115,6 +119,8 @@ impl Kind {
             Self::SiftInstallResponse => (&compiled::SIFT_INSTALL_RESPONSE, sift::check_install_response),
             Self::RasaSkill => (&compiled::RASA_SKILL, rasa_skill::check),
             Self::AgentSkill => (&compiled::AGENT_SKILL, agent_skill::check),
-        Self::CapabilityLock => (&compiled::CAPABILITY_LOCK, capability_lock::check), }; Format { schema, check }
+            Self::CapabilityLock => (&compiled::CAPABILITY_LOCK, capability_lock::check),
+        };
+        Format { schema, check }
     }
 }

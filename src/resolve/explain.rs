@@ -34,7 +34,9 @@ pub fn failure(search: &Search, proof: Proof) -> String {
     for (position, needed, rank) in premises(proof, &packages) {
         let Some(candidate) = &packages[position].releases[rank].candidate else { continue };
         let needs = |other: usize| Some(Fact::Needs(other, candidate.dependencies.get(&packages[other].id)?));
-        let Some(fact) = needed.map_or_else(|| candidate.obstacle.as_ref().map(Fact::Has), needs) else { continue };
+        let Some(fact) = needed.map_or_else(|| candidate.obstacle.as_ref().map(Fact::Has), needs) else {
+            continue;
+        };
         let known = facts.entry(position).or_default();
         match known.iter_mut().find(|(own, _)| *own == fact) {
             Some((_, ranks)) => ranks.push(rank),
@@ -44,7 +46,9 @@ pub fn failure(search: &Search, proof: Proof) -> String {
 
     let mut told = Telling { search, packages: &packages, sentences: Vec::new(), hints: Vec::new() };
     let mut demands: BTreeMap<usize, Vec<(usize, &str)>> = BTreeMap::new();
-    for (position, (fact, ranks)) in facts.iter().flat_map(|(&position, facts)| facts.iter().map(move |fact| (position, fact))) {
+    for (position, (fact, ranks)) in
+        facts.iter().flat_map(|(&position, facts)| facts.iter().map(move |fact| (position, fact)))
+    {
         told.tell(position, ranks, fact);
         if let Fact::Needs(other, range) = *fact {
             demands.entry(other).or_default().push((position, range));
@@ -65,11 +69,17 @@ fn premises(proof: Proof, packages: &[Package]) -> Premises {
                 pending.extend([derived.cause1, derived.cause2]);
                 continue;
             }
-            Some(DerivationTree::External(External::FromDependencyOf(position, ranks, needed, _))) => (position, ranks, Some(needed)),
+            Some(DerivationTree::External(External::FromDependencyOf(position, ranks, needed, _))) => {
+                (position, ranks, Some(needed))
+            }
             Some(DerivationTree::External(External::Custom(position, ranks, _))) => (position, ranks, None),
             _ => continue,
         };
-        premises.extend((0..packages[position].releases.len()).filter(|rank| ranks.contains(rank)).map(|rank| (position, needed, rank)));
+        premises.extend(
+            (0..packages[position].releases.len())
+                .filter(|rank| ranks.contains(rank))
+                .map(|rank| (position, needed, rank)),
+        );
     }
     premises
 }
@@ -86,7 +96,10 @@ impl Telling<'_> {
         let subject = self.subject(position, ranks);
         let sentence = match *fact {
             Fact::Has(Obstacle::Invalid(fault)) => {
-                self.hint(format!("Ask the publisher of {} to mend its manifest.", self.packages[position].id));
+                self.hint(format!(
+                    "Ask the publisher of {} to mend its manifest.",
+                    self.packages[position].id
+                ));
                 format!("{subject} has an invalid manifest: {}", fault.trim_end_matches(['.', '?']))
             }
             Fact::Has(Obstacle::Unfit { cause, hint }) => {
@@ -94,7 +107,8 @@ impl Telling<'_> {
                 format!("{subject} {cause}")
             }
             Fact::Needs(other, range) => {
-                let needs = if position == ROOT { "You require".into() } else { format!("{subject} requires") };
+                let needs =
+                    if position == ROOT { "You require".into() } else { format!("{subject} requires") };
                 format!("{needs} {} {}{}", self.packages[other].id, escape(range), self.lack(other, range))
             }
         };
@@ -112,12 +126,16 @@ impl Telling<'_> {
     /// What the registry has instead, if nothing in it is in `range`.
     fn lack(&mut self, position: usize, range: &str) -> String {
         let package = &self.packages[position];
-        let there: Vec<usize> = (0..package.releases.len()).filter(|&rank| package.releases[rank].position.is_some()).collect();
+        let there: Vec<usize> =
+            (0..package.releases.len()).filter(|&rank| package.releases[rank].position.is_some()).collect();
         if package.ranks_in(range) != Ranks::empty() {
             String::new()
         } else if there.is_empty() && package.unreadable_versions.is_empty() {
             let ids = if self.hints.len() < MOST_HINTS { self.search.registry.ids() } else { Vec::new() };
-            let near = ids.iter().map(String::as_str).filter(|id| id.len().abs_diff(package.id.len()) <= 2 && *id != package.id);
+            let near = ids
+                .iter()
+                .map(String::as_str)
+                .filter(|id| id.len().abs_diff(package.id.len()) <= 2 && *id != package.id);
             self.hint(match spelling::guess(&package.id, near) {
                 Some(guess) => format!("Did you mean {} for {}?", escape(guess.word), package.id),
                 None => format!("Check the spelling of {}, and that this is the right registry.", package.id),
@@ -127,7 +145,8 @@ impl Telling<'_> {
             ", but none of its manifests has a valid version".into()
         } else {
             let has_prereleases = package.releases.iter().any(|release| release.version.is_prerelease());
-            let note = if has_prereleases { " A prerelease matches only a range that names one." } else { "" };
+            let note =
+                if has_prereleases { " A prerelease matches only a range that names one." } else { "" };
             self.hint(format!("Ask for a version of {} that exists.{note}", package.id));
             format!(", but the registry has only {}", versions(package, &there))
         }
@@ -137,15 +156,24 @@ impl Telling<'_> {
     fn tell_clash(&mut self, position: usize, demands: &[(usize, &str)]) {
         const MOST_COMPARED: usize = 20;
         let package = &self.packages[position];
-        let met = demands.iter().take(MOST_COMPARED).map(|&(asker, range)| (asker, range, package.ranks_in(range)));
+        let met =
+            demands.iter().take(MOST_COMPARED).map(|&(asker, range)| (asker, range, package.ranks_in(range)));
         let met: Vec<_> = met.filter(|(.., ranks)| *ranks != Ranks::empty()).collect();
-        let clash = met.iter().find_map(|a| Some((a, met.iter().find(|b| a.0 < b.0 && a.2.is_disjoint(&b.2))?)));
+        let clash =
+            met.iter().find_map(|a| Some((a, met.iter().find(|b| a.0 < b.0 && a.2.is_disjoint(&b.2))?)));
         let Some(((first, a, _), (second, b, _))) = clash else { return };
         let (id, other) = (&package.id, &self.packages[*second].id);
-        self.sentences.push(format!("Only one version of {id} can be installed, and none is in both {} and {}.", escape(a), escape(b)));
+        self.sentences.push(format!(
+            "Only one version of {id} can be installed, and none is in both {} and {}.",
+            escape(a),
+            escape(b)
+        ));
         self.hint(match *first {
             ROOT => format!("Require {id} {} yourself, or allow another version of {other}.", escape(b)),
-            _ => format!("Allow other versions of {} or {other}, or do without one of them.", self.packages[*first].id),
+            _ => format!(
+                "Allow other versions of {} or {other}, or do without one of them.",
+                self.packages[*first].id
+            ),
         });
     }
 

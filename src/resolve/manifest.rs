@@ -36,10 +36,16 @@ impl Candidate {
         // No other rule counts, so that a new one never changes a resolution.
         let is_fatal = |found: &&Diagnostic| {
             let family = found.code.split('/').next();
-            found.severity == Severity::Error && (matches!(family, Some("schema" | "json" | "file" | "limit")) || found.code == INVALID_RANGE.code)
+            found.severity == Severity::Error
+                && (matches!(family, Some("schema" | "json" | "file" | "limit"))
+                    || found.code == INVALID_RANGE.code)
         };
         if let Some(fault) = diagnostics.iter().find(is_fatal) {
-            return Self { sha256, obstacle: Some(Obstacle::Invalid(fault.message.clone())), ..Self::default() };
+            return Self {
+                sha256,
+                obstacle: Some(Obstacle::Invalid(fault.message.clone())),
+                ..Self::default()
+            };
         }
         let read = |manifest: Node| Self {
             sha256,
@@ -61,7 +67,13 @@ impl Candidate {
 
 fn grant(capability: &str, node: Node) -> Grant {
     let Permission { id, scope } = Permission::of(node);
-    Grant { capability: capability.into(), id, scope, reason: node.str("reason").unwrap_or_default().into(), is_new: true }
+    Grant {
+        capability: capability.into(),
+        id,
+        scope,
+        reason: node.str("reason").unwrap_or_default().into(),
+        is_new: true,
+    }
 }
 
 fn describe_resource(capability: &str, node: Node) -> Resource {
@@ -95,7 +107,9 @@ impl Serialize for AsJson<'_> {
             Value::Number(number) => serializer.serialize_f64(number),
             Value::Text(text) => serializer.serialize_str(text),
             Value::List => serializer.collect_seq(self.0.children().map(AsJson)),
-            Value::Object => serializer.collect_map(self.0.children().map(|member| (member.key().unwrap_or_default(), AsJson(member)))),
+            Value::Object => serializer.collect_map(
+                self.0.children().map(|member| (member.key().unwrap_or_default(), AsJson(member))),
+            ),
         }
     }
 }

@@ -116,15 +116,31 @@ pub struct SourcedDiagnostic {
 impl SourcedDiagnostic {
     fn of(rule: &Rule, source: String, message: String) -> Self {
         let (code, severity) = (rule.code.into(), rule.severity);
-        Self { source, diagnostic: Diagnostic { code, severity, message, pointer: String::new(), range: None, help: None, related: Vec::new(), fix: None } }
+        Self {
+            source,
+            diagnostic: Diagnostic {
+                code,
+                severity,
+                message,
+                pointer: String::new(),
+                range: None,
+                help: None,
+                related: Vec::new(),
+                fix: None,
+            },
+        }
     }
 }
 
 impl Resolution {
     pub(super) fn of_unreadable_lock(errors: Vec<Diagnostic>) -> Self {
         let cause = errors.first().map_or("", |error| error.message.trim_end_matches('?'));
-        let explanation = format!("The lock cannot be used: {cause}.\nhint: Mend it, or delete it to resolve afresh.");
-        let diagnostics = errors.into_iter().map(|diagnostic| SourcedDiagnostic { source: "lock".into(), diagnostic }).collect();
+        let explanation =
+            format!("The lock cannot be used: {cause}.\nhint: Mend it, or delete it to resolve afresh.");
+        let diagnostics = errors
+            .into_iter()
+            .map(|diagnostic| SourcedDiagnostic { source: "lock".into(), diagnostic })
+            .collect();
         Self::Failed(Failure { ok: false, reason: Reason::Integrity, explanation, diagnostics })
     }
 
@@ -136,32 +152,59 @@ impl Resolution {
     pub(super) fn of_choice(search: &Search, ranks: BTreeMap<usize, usize>) -> Self {
         let (packages, positions) = (search.packages.borrow(), search.positions.borrow());
         let release = |position: usize| &packages[position].releases[ranks[&position]];
-        let candidate = |position: usize| release(position).candidate.as_ref().expect("a chosen release was considered");
-        let Order { nodes, cycles } = post_order(ROOT, packages.len(), &|position| candidate(position).dependencies.keys().map(|id| positions[id]).collect());
+        let candidate =
+            |position: usize| release(position).candidate.as_ref().expect("a chosen release was considered");
+        let Order { nodes, cycles } = post_order(ROOT, packages.len(), &|position| {
+            candidate(position).dependencies.keys().map(|id| positions[id]).collect()
+        });
         let nodes = &nodes[..nodes.len() - 1];
 
-        if let Some((position, breach)) = nodes.iter().find_map(|&position| Some((position, candidate(position).breach?))) {
+        if let Some((position, breach)) =
+            nodes.iter().find_map(|&position| Some((position, candidate(position).breach?)))
+        {
             let (id, version) = (&packages[position].id, &release(position).version);
             let hint = "If you know why, and trust what is there now, upgrade it.";
-            return Self::of_failure(search, Reason::Integrity, format!("{id} {version} {breach}.\nhint: {hint}"));
+            return Self::of_failure(
+                search,
+                Reason::Integrity,
+                format!("{id} {version} {breach}.\nhint: {hint}"),
+            );
         }
         let source = |position: usize| format!("{}@{}", packages[position].id, release(position).version);
-        let mut solution = Solution { ok: true, packages: Vec::new(), permissions: Vec::new(), resources: Vec::new(), lock: String::new(), diagnostics: passed_over(search) };
+        let mut solution = Solution {
+            ok: true,
+            packages: Vec::new(),
+            permissions: Vec::new(),
+            resources: Vec::new(),
+            lock: String::new(),
+            diagnostics: passed_over(search),
+        };
         for cycle in cycles {
-            let message = format!("These depend on each other: {}", describe_cycle(&cycle, &|position| packages[position].id.clone()));
+            let message = format!(
+                "These depend on each other: {}",
+                describe_cycle(&cycle, &|position| packages[position].id.clone())
+            );
             solution.diagnostics.push(SourcedDiagnostic::of(&codes::CYCLE, source(cycle[0]), message));
         }
         let mut pins = BTreeMap::new();
         for &position in nodes {
-            let (id, version, candidate) = (&packages[position].id, release(position).version.to_string(), candidate(position));
-            let permissions = solution.add_needs(candidate, &source(position), search.lock.and_then(|lock| lock.capabilities.get(id)));
+            let (id, version, candidate) =
+                (&packages[position].id, release(position).version.to_string(), candidate(position));
+            let permissions = solution.add_needs(
+                candidate,
+                &source(position),
+                search.lock.and_then(|lock| lock.capabilities.get(id)),
+            );
             let (sha256, dependencies) = (candidate.sha256.clone(), candidate.dependencies.clone());
             solution.packages.push(Chosen {
                 id: id.clone(),
                 version: version.clone(),
                 sha256: sha256.clone(),
                 position: release(position).position.unwrap_or_default(),
-                dependencies: dependencies.keys().map(|id| (id.clone(), release(positions[id]).version.to_string())).collect(),
+                dependencies: dependencies
+                    .keys()
+                    .map(|id| (id.clone(), release(positions[id]).version.to_string()))
+                    .collect(),
                 unavailable_tools: candidate.unavailable_tools.clone(),
             });
             pins.insert(id.clone(), Pin { version, sha256, dependencies, permissions });
@@ -185,7 +228,12 @@ impl Solution {
         sort_by_text(&mut permissions, |permission| &permission.id);
         permissions.dedup();
         self.resources.extend(candidate.resources.iter().cloned());
-        self.diagnostics.extend(candidate.diagnostics.iter().map(|diagnostic| SourcedDiagnostic { source: source.into(), diagnostic: diagnostic.clone() }));
+        self.diagnostics.extend(
+            candidate.diagnostics.iter().map(|diagnostic| SourcedDiagnostic {
+                source: source.into(),
+                diagnostic: diagnostic.clone(),
+            }),
+        );
         if candidate.lists_other_agents {
             let message = "It lists only other agents than that of the host, and has more than skills".into();
             self.diagnostics.push(SourcedDiagnostic::of(&codes::OTHER_AGENTS, source.into(), message));
@@ -201,14 +249,23 @@ fn passed_over(search: &Search) -> Vec<SourcedDiagnostic> {
         let mut unreadable = package.unreadable_versions.clone();
         sort_by_text(&mut unreadable, |text| text);
         for text in unreadable {
-            found.push(SourcedDiagnostic::of(&codes::INVALID_MANIFEST, package.id.clone(), format!("A manifest was passed over, since {} is not a version", quote(&text))));
+            found.push(SourcedDiagnostic::of(
+                &codes::INVALID_MANIFEST,
+                package.id.clone(),
+                format!("A manifest was passed over, since {} is not a version", quote(&text)),
+            ));
         }
         for release in &package.releases {
-            let (rule, message) = match release.candidate.as_ref().and_then(|candidate| candidate.obstacle.as_ref()) {
-                Some(Obstacle::Invalid(fault)) => (&codes::INVALID_MANIFEST, format!("This manifest was passed over: {fault}")),
-                Some(Obstacle::Unfit { cause, .. }) => (&codes::RULED_OUT, format!("This version was passed over, since it {cause}")),
-                None => continue,
-            };
+            let (rule, message) =
+                match release.candidate.as_ref().and_then(|candidate| candidate.obstacle.as_ref()) {
+                    Some(Obstacle::Invalid(fault)) => {
+                        (&codes::INVALID_MANIFEST, format!("This manifest was passed over: {fault}"))
+                    }
+                    Some(Obstacle::Unfit { cause, .. }) => {
+                        (&codes::RULED_OUT, format!("This version was passed over, since it {cause}"))
+                    }
+                    None => continue,
+                };
             found.push(SourcedDiagnostic::of(rule, format!("{}@{}", package.id, release.version), message));
         }
     }

@@ -22,7 +22,8 @@ pub struct Prefetch {
 impl Prefetch {
     pub fn new(request: Request, is_thorough: bool) -> Self {
         let lock = request.lock.as_ref().and_then(|text| Lock::read(text.as_bytes()).ok());
-        let pins = lock.into_iter().flat_map(|lock| lock.capabilities).filter(|(id, _)| !request.upgrades(id));
+        let pins =
+            lock.into_iter().flat_map(|lock| lock.capabilities).filter(|(id, _)| !request.upgrades(id));
         let mut pending: Vec<_> = request.dependencies.clone().into_iter().collect();
         let mut locked = BTreeMap::new();
         for (id, pin) in pins {
@@ -30,7 +31,14 @@ impl Prefetch {
             pending.extend(pin.dependencies.into_iter().filter(|_| is_thorough));
             locked.insert(id, pin.version);
         }
-        Self { request, locked, is_thorough, pending, seen_ranges: BTreeSet::new(), seen_manifests: BTreeSet::new() }
+        Self {
+            request,
+            locked,
+            is_thorough,
+            pending,
+            seen_ranges: BTreeSet::new(),
+            seen_manifests: BTreeSet::new(),
+        }
     }
 
     /// The ids that are needed and have not arrived. None are left when the search can start.
@@ -39,7 +47,9 @@ impl Prefetch {
         while let Some((id, wanted)) = self.pending.pop() {
             match registry.versions(&id) {
                 None => waiting.push((id, wanted)),
-                Some(versions) if self.seen_ranges.insert((id.clone(), wanted.clone())) => self.follow(&id, &wanted, &versions, registry),
+                Some(versions) if self.seen_ranges.insert((id.clone(), wanted.clone())) => {
+                    self.follow(&id, &wanted, &versions, registry)
+                }
                 Some(_) => {}
             }
         }
@@ -49,16 +59,22 @@ impl Prefetch {
 
     fn follow(&mut self, id: &str, wanted: &str, versions: &[String], registry: &dyn Registry) {
         let Some(range) = range::parse(wanted) else { return };
-        let readable = versions.iter().enumerate().filter_map(|(position, text)| Some((position, range::exact_version(text)?)));
+        let readable = versions
+            .iter()
+            .enumerate()
+            .filter_map(|(position, text)| Some((position, range::exact_version(text)?)));
         let mut matching: Vec<_> = readable.filter(|(_, version)| range.satisfies(version)).collect();
         let is_locked = |position: usize| self.locked.get(id) == Some(&versions[position]);
         crate::index::sort_by(&mut matching, |a, b| (is_locked(b.0), &b.1).cmp(&(is_locked(a.0), &a.1)));
         for (position, _) in matching {
             let text = registry.manifest(id, position);
-            let usable = json::peek(text.as_bytes(), |manifest| super::fit::obstacle(manifest, &self.request).is_none().then(|| dependencies_of(manifest)));
+            let usable = json::peek(text.as_bytes(), |manifest| {
+                super::fit::obstacle(manifest, &self.request).is_none().then(|| dependencies_of(manifest))
+            });
             let Some(dependencies) = usable.flatten() else { continue };
             // An id becomes part of a path or a URL.
-            let dependencies = dependencies.into_iter().filter(|(id, _)| (super::request::ID.check)(id).is_ok());
+            let dependencies =
+                dependencies.into_iter().filter(|(id, _)| (super::request::ID.check)(id).is_ok());
             if self.seen_manifests.insert((id.into(), position)) {
                 self.pending.extend(dependencies);
             }

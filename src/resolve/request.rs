@@ -11,7 +11,8 @@ use crate::schema::syntax::Syntax;
 use crate::text::phrase::{any_of, quote};
 
 pub(super) const ID: &Syntax = Syntax::named("^[a-z0-9][a-z0-9-]{0,38}/[a-z0-9][a-z0-9-]{0,62}$");
-const PERMISSIONS: [&str; 7] = ["fs:read", "fs:write", "net:connect", "process:spawn", "env:read", "gpu", "secrets"];
+const PERMISSIONS: [&str; 7] =
+    ["fs:read", "fs:write", "net:connect", "process:spawn", "env:read", "gpu", "secrets"];
 
 #[derive(Deserialize, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -82,12 +83,28 @@ impl Request {
         }
         let one_of = |what: &str, value: &String, choices: &[&str]| match choices.contains(&value.as_str()) {
             true => Ok(()),
-            false => Err(Misuse(format!("{} is not a {what}. Use {}", quote(value), any_of(choices.iter().copied())))),
+            false => Err(Misuse(format!(
+                "{} is not a {what}. Use {}",
+                quote(value),
+                any_of(choices.iter().copied())
+            ))),
         };
-        self.host.platform.iter().filter(|platform| *platform != "any").try_for_each(|platform| one_of("platform", platform, &PLATFORMS))?;
+        self.host
+            .platform
+            .iter()
+            .filter(|platform| *platform != "any")
+            .try_for_each(|platform| one_of("platform", platform, &PLATFORMS))?;
         self.host.tier.iter().try_for_each(|tier| one_of("tier", tier, &["free", "pro"]))?;
-        self.policy.deny_permissions.iter().try_for_each(|denial| one_of("permission", &denial.id, &PERMISSIONS))?;
-        let mut versions = self.host.runtimes.iter().flat_map(BTreeMap::values).chain(self.host.agent.iter().map(|agent| &agent.version));
+        self.policy
+            .deny_permissions
+            .iter()
+            .try_for_each(|denial| one_of("permission", &denial.id, &PERMISSIONS))?;
+        let mut versions = self
+            .host
+            .runtimes
+            .iter()
+            .flat_map(BTreeMap::values)
+            .chain(self.host.agent.iter().map(|agent| &agent.version));
         match versions.find(|version| Version::parse(range::padded(version)).is_err()) {
             Some(version) => Err(Misuse(format!("{}, in the host, is not a version", quote(version)))),
             None => Ok(()),

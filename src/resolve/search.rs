@@ -57,22 +57,46 @@ pub enum Stop {
 
 impl<'a> Search<'a> {
     pub fn new(request: &'a Request, registry: &'a dyn Registry, lock: Option<&'a Lock>) -> Self {
-        let candidate = Some(Candidate { dependencies: request.dependencies.clone(), ..Candidate::default() });
-        let root = Package { releases: vec![Release { version: (0, 0, 0).into(), position: None, candidate }], ..Package::default() };
-        Self { request, registry, lock, packages: RefCell::new(vec![root]), positions: RefCell::default(), steps: Cell::new(0) }
+        let candidate =
+            Some(Candidate { dependencies: request.dependencies.clone(), ..Candidate::default() });
+        let root = Package {
+            releases: vec![Release { version: (0, 0, 0).into(), position: None, candidate }],
+            ..Package::default()
+        };
+        Self {
+            request,
+            registry,
+            lock,
+            packages: RefCell::new(vec![root]),
+            positions: RefCell::default(),
+            steps: Cell::new(0),
+        }
     }
 
     pub fn run(self) -> Option<Resolution> {
         let (reason, explanation) = match pubgrub::resolve(&self, ROOT, 0_usize) {
             Ok(chosen) => return Some(Resolution::of_choice(&self, chosen.into_iter().collect())),
             Err(PubGrubError::NoSolution(proof)) => (Reason::Unsatisfiable, explain::failure(&self, proof)),
-            Err(PubGrubError::ErrorRetrievingDependencies { source, .. } | PubGrubError::ErrorChoosingVersion { source, .. } | PubGrubError::ErrorInShouldCancel(source)) => {
-                match source {
-                    Stop::NotFetched => return None,
-                    Stop::Ambiguous(release) => (Reason::Registry, format!("The registry has two different manifests for {release}.\nhint: Remove one, or give it another version.")),
-                    Stop::Budget => (Reason::Budget, format!("The search stopped at its limit of {} steps, so there may or may not be a solution.\nhint: Narrow some ranges, or raise \"maxSteps\".", self.most_steps())),
-                }
-            }
+            Err(
+                PubGrubError::ErrorRetrievingDependencies { source, .. }
+                | PubGrubError::ErrorChoosingVersion { source, .. }
+                | PubGrubError::ErrorInShouldCancel(source),
+            ) => match source {
+                Stop::NotFetched => return None,
+                Stop::Ambiguous(release) => (
+                    Reason::Registry,
+                    format!(
+                        "The registry has two different manifests for {release}.\nhint: Remove one, or give it another version."
+                    ),
+                ),
+                Stop::Budget => (
+                    Reason::Budget,
+                    format!(
+                        "The search stopped at its limit of {} steps, so there may or may not be a solution.\nhint: Narrow some ranges, or raise \"maxSteps\".",
+                        self.most_steps()
+                    ),
+                ),
+            },
         };
         Some(Resolution::of_failure(&self, reason, explanation))
     }
@@ -93,21 +117,31 @@ impl<'a> Search<'a> {
         let mut package = Package { id: id.into(), ..Package::default() };
         for (position, text) in self.registry.versions(id).ok_or(Stop::NotFetched)?.into_iter().enumerate() {
             match range::exact_version(&text) {
-                Some(version) => package.releases.push(Release { version, position: Some(position), candidate: None }),
+                Some(version) => {
+                    package.releases.push(Release { version, position: Some(position), candidate: None })
+                }
                 None => package.unreadable_versions.push(text),
             }
         }
         let locked = self.pin(id).and_then(|pin| range::exact_version(&pin.version));
-        package.releases.extend(locked.clone().map(|version| Release { version, position: None, candidate: None }));
+        package.releases.extend(locked.clone().map(|version| Release {
+            version,
+            position: None,
+            candidate: None,
+        }));
         sort_by(&mut package.releases, |a, b| a.version.cmp(&b.version));
 
         let hash = |position| canonical_sha256(self.registry.manifest(id, position).as_bytes());
-        let differ = |pair: &&[Release]| pair[0].version == pair[1].version && pair[0].position.zip(pair[1].position).is_some_and(|(a, b)| hash(a) != hash(b));
+        let differ = |pair: &&[Release]| {
+            pair[0].version == pair[1].version
+                && pair[0].position.zip(pair[1].position).is_some_and(|(a, b)| hash(a) != hash(b))
+        };
         if let Some(pair) = package.releases.windows(2).find(differ) {
             return Err(Stop::Ambiguous(format!("{id} {}", pair[0].version)));
         }
         package.releases.dedup_by(|later, first| later.version == first.version);
-        package.locked = package.releases.iter().position(|release| Some(&release.version) == locked.as_ref());
+        package.locked =
+            package.releases.iter().position(|release| Some(&release.version) == locked.as_ref());
 
         let mut packages = self.packages.borrow_mut();
         self.positions.borrow_mut().insert(id.into(), packages.len());
@@ -120,12 +154,21 @@ impl<'a> Search<'a> {
     fn consider(&self, package: &Package, rank: usize) -> Candidate {
         let (id, release) = (&package.id, &package.releases[rank]);
         let text = release.position.map(|position| self.registry.manifest(id, position));
-        let mut candidate = text.as_ref().map(|text| Candidate::read(id, text, self.request)).unwrap_or_default();
-        if let Some(pin) = self.pin(id).filter(|pin| package.locked == Some(rank) && pin.sha256 != candidate.sha256) {
-            let breach = Some(if text.is_some() { "has changed since it was locked" } else { "is locked, but is no longer in the registry" });
+        let mut candidate =
+            text.as_ref().map(|text| Candidate::read(id, text, self.request)).unwrap_or_default();
+        if let Some(pin) =
+            self.pin(id).filter(|pin| package.locked == Some(rank) && pin.sha256 != candidate.sha256)
+        {
+            let breach = Some(if text.is_some() {
+                "has changed since it was locked"
+            } else {
+                "is locked, but is no longer in the registry"
+            });
             candidate = Candidate { breach, dependencies: pin.dependencies.clone(), ..Candidate::default() };
         }
-        if let Some(own) = candidate.dependencies.get(id).filter(|own| !range::admits(own, &release.version.to_string())) {
+        if let Some(own) =
+            candidate.dependencies.get(id).filter(|own| !range::admits(own, &release.version.to_string()))
+        {
             candidate.obstacle.get_or_insert(Obstacle::Invalid(format!("It depends on {own} of itself")));
         }
         candidate
@@ -135,7 +178,9 @@ impl<'a> Search<'a> {
 impl Package {
     pub fn ranks_in(&self, wanted: &str) -> Ranks {
         let range = range::parse(wanted);
-        Ranks::of((0..self.releases.len()).filter(|&rank| range.as_ref().is_some_and(|range| range.satisfies(&self.releases[rank].version))))
+        Ranks::of((0..self.releases.len()).filter(|&rank| {
+            range.as_ref().is_some_and(|range| range.satisfies(&self.releases[rank].version))
+        }))
     }
 }
 
@@ -148,29 +193,55 @@ impl DependencyProvider for Search<'_> {
     type Priority = (bool, bool, u32, Reverse<usize>);
 
     /// What is to be upgraded goes first and what is locked next, so that each gets its wish if it can.
-    fn prioritize(&self, &position: &usize, ranks: &Ranks, conflicts: &PackageResolutionStatistics) -> Self::Priority {
+    fn prioritize(
+        &self,
+        &position: &usize,
+        ranks: &Ranks,
+        conflicts: &PackageResolutionStatistics,
+    ) -> Self::Priority {
         let package = &self.packages.borrow()[position];
         let keeps_its_lock = package.locked.is_some_and(|rank| ranks.contains(&rank));
-        (self.request.names_for_upgrade(&package.id), keeps_its_lock, conflicts.conflict_count() / 8, Reverse(position))
+        (
+            self.request.names_for_upgrade(&package.id),
+            keeps_its_lock,
+            conflicts.conflict_count() / 8,
+            Reverse(position),
+        )
     }
 
     fn choose_version(&self, &position: &usize, ranks: &Ranks) -> Result<Option<usize>, Stop> {
         let package = &self.packages.borrow()[position];
-        Ok(package.locked.into_iter().chain((0..package.releases.len()).rev()).find(|rank| ranks.contains(rank)))
+        Ok(package
+            .locked
+            .into_iter()
+            .chain((0..package.releases.len()).rev())
+            .find(|rank| ranks.contains(rank)))
     }
 
-    fn get_dependencies(&self, &position: &usize, &rank: &usize) -> Result<Dependencies<usize, Ranks, &'static str>, Stop> {
+    fn get_dependencies(
+        &self,
+        &position: &usize,
+        &rank: &usize,
+    ) -> Result<Dependencies<usize, Ranks, &'static str>, Stop> {
         let (own_id, wanted) = {
             let package = &mut self.packages.borrow_mut()[position];
-            let candidate = package.releases[rank].candidate.take().unwrap_or_else(|| self.consider(package, rank));
+            let candidate =
+                package.releases[rank].candidate.take().unwrap_or_else(|| self.consider(package, rank));
             let candidate = package.releases[rank].candidate.insert(candidate);
             if candidate.obstacle.is_some() {
                 return Ok(Dependencies::Unavailable("it has an obstacle"));
             }
             (package.id.clone(), candidate.dependencies.clone())
         };
-        let constraint = |(id, range): (&String, &String)| self.reach(id).map(|other| (other, self.packages.borrow()[other].ranks_in(range)));
-        wanted.iter().filter(|(id, _)| **id != own_id).map(constraint).collect::<Result<_, _>>().map(Dependencies::Available)
+        let constraint = |(id, range): (&String, &String)| {
+            self.reach(id).map(|other| (other, self.packages.borrow()[other].ranks_in(range)))
+        };
+        wanted
+            .iter()
+            .filter(|(id, _)| **id != own_id)
+            .map(constraint)
+            .collect::<Result<_, _>>()
+            .map(Dependencies::Available)
     }
 
     fn should_cancel(&self) -> Result<(), Stop> {

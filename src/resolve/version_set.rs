@@ -45,7 +45,9 @@ impl pubgrub::VersionSet for Ranks {
     #[inline(never)]
     fn intersection(&self, other: &Self) -> Self {
         let rest = self.rest & other.rest;
-        let mut words: Vec<u64> = (0..self.words.len().max(other.words.len())).map(|index| self.word(index) & other.word(index)).collect();
+        let mut words: Vec<u64> = (0..self.words.len().max(other.words.len()))
+            .map(|index| self.word(index) & other.word(index))
+            .collect();
         while words.pop_if(|word| *word == rest).is_some() {}
         Self { words, rest }
     }

@@ -88,31 +88,55 @@ impl SpecGraph {
             Ok(bytes) => bytes,
             Err(cause) => return self.specs[position].diagnostics = validate::unreadable(cause).diagnostics,
         };
-        let options = Options { path: Some(source.into()), kind: Some(Kind::AgentSpec), ..Options::default() };
+        let options =
+            Options { path: Some(source.into()), kind: Some(Kind::AgentSpec), ..Options::default() };
         self.specs[position].diagnostics = validate(bytes, &options).diagnostics;
         self.specs[position].text = crate::source::decode(bytes).0.into_owned();
 
-        let listed = |spec: Node| spec.get("registryDependencies").filter(|list| list.is_list()).map(|list| list.children().map(|item| item.as_str().map(str::to_owned)).collect());
+        let listed = |spec: Node| {
+            spec.get("registryDependencies")
+                .filter(|list| list.is_list())
+                .map(|list| list.children().map(|item| item.as_str().map(str::to_owned)).collect())
+        };
         let listed: Vec<Option<String>> = json::peek(bytes, listed).flatten().unwrap_or_default();
         // The others have been reported, and above all a remote spec's must not be opened.
-        let may_load = |other: &str| is_remote(other) || !is_remote(source) && !other.contains("://") && !other.trim().is_empty();
-        for (index, other) in listed.iter().enumerate().filter_map(|(index, other)| Some((index, other.as_deref().filter(|other| may_load(other))?))) {
+        let may_load = |other: &str| {
+            is_remote(other) || !is_remote(source) && !other.contains("://") && !other.trim().is_empty()
+        };
+        for (index, other) in listed
+            .iter()
+            .enumerate()
+            .filter_map(|(index, other)| Some((index, other.as_deref().filter(|other| may_load(other))?)))
+        {
             let Some(reached) = self.reach(other) else {
                 let message = format!("The graph has more than {MAX_SPECS} specs, which is the limit");
-                return self.specs[position].report(Some(index), |node| codes::TOO_MANY_SPECS.at(node, message));
+                return self.specs[position]
+                    .report(Some(index), |node| codes::TOO_MANY_SPECS.at(node, message));
             };
             self.specs[position].dependencies.push((index, reached));
         }
     }
 
     pub fn finish(mut self) -> SpecGraphResult {
-        let others = |position: usize| self.specs[position].dependencies.iter().map(|&(_, other)| other).filter(|&other| other != position).collect();
+        let others = |position: usize| {
+            self.specs[position]
+                .dependencies
+                .iter()
+                .map(|&(_, other)| other)
+                .filter(|&other| other != position)
+                .collect()
+        };
         let order = post_order(0, self.specs.len(), &others);
         for cycle in &order.cycles {
             let path = describe_cycle(cycle, &|position| escape(&self.specs[position].source));
             let last = &mut self.specs[cycle[cycle.len() - 1]];
-            let index = last.dependencies.iter().find(|&&(_, other)| other == cycle[0]).map(|&(index, _)| index);
-            last.report(index, |node| agent_spec::codes::DEPENDENCY_CYCLE.at(node, format!("This closes a cycle: {path}")).help("Remove one of these dependencies."));
+            let index =
+                last.dependencies.iter().find(|&&(_, other)| other == cycle[0]).map(|&(index, _)| index);
+            last.report(index, |node| {
+                agent_spec::codes::DEPENDENCY_CYCLE
+                    .at(node, format!("This closes a cycle: {path}"))
+                    .help("Remove one of these dependencies.")
+            });
         }
 
         let mut result = SpecGraphResult::default();
@@ -121,24 +145,51 @@ impl SpecGraph {
         let mut spellings: BTreeMap<String, String> = BTreeMap::new();
         for position in order.nodes {
             let mut spec = std::mem::take(&mut self.specs[position]);
-            let read = |root: Node| Some((root.str("name")?.to_owned(), root.fingerprint(), commands_of(root), agent_spec::host_variables(root)));
+            let read = |root: Node| {
+                Some((
+                    root.str("name")?.to_owned(),
+                    root.fingerprint(),
+                    commands_of(root),
+                    agent_spec::host_variables(root),
+                ))
+            };
             if let Some((name, content, commands, reads)) = json::peek(spec.text.as_bytes(), read).flatten() {
-                let clash = |other: &str| format!("{} would be saved in the same file as the different spec {}", quote(&name), escape(other));
+                let clash = |other: &str| {
+                    format!(
+                        "{} would be saved in the same file as the different spec {}",
+                        quote(&name),
+                        escape(other)
+                    )
+                };
                 match first_with_name.get(&name) {
                     Some((_, first)) if *first == content => {}
-                    Some((other, _)) => spec.report(None, |node| codes::NAME_CLASH.at(node, clash(other)).help("Give one of them another name.")),
+                    Some((other, _)) => spec.report(None, |node| {
+                        codes::NAME_CLASH.at(node, clash(other)).help("Give one of them another name.")
+                    }),
                     None => {
                         if let Some(other) = spellings.insert(name.to_lowercase(), spec.source.clone()) {
-                            spec.report(None, |node| codes::NAME_CLASH.at(node, clash(&other) + " on Windows and macOS").only_warn_if(true));
+                            spec.report(None, |node| {
+                                codes::NAME_CLASH
+                                    .at(node, clash(&other) + " on Windows and macOS")
+                                    .only_warn_if(true)
+                            });
                         }
                         variables.extend(reads);
                         result.commands.extend(commands);
                         first_with_name.insert(name.clone(), (spec.source.clone(), content));
-                        result.specs.push(LoadedSpec { source: spec.source.clone(), name, text: spec.text.trim_start_matches(BOM).into() });
+                        result.specs.push(LoadedSpec {
+                            source: spec.source.clone(),
+                            name,
+                            text: spec.text.trim_start_matches(BOM).into(),
+                        });
                     }
                 }
             }
-            result.diagnostics.extend(spec.diagnostics.into_iter().map(|diagnostic| SourcedDiagnostic { source: spec.source.clone(), diagnostic }));
+            result.diagnostics.extend(
+                spec.diagnostics
+                    .into_iter()
+                    .map(|diagnostic| SourcedDiagnostic { source: spec.source.clone(), diagnostic }),
+            );
         }
         result.host_variables = variables.into_iter().collect();
         result.ok = result.diagnostics.iter().all(|found| found.diagnostic.severity != Severity::Error);
@@ -161,7 +212,8 @@ impl Spec {
     /// Adds a finding about one of the dependencies, or else about the name.
     fn report(&mut self, dependency: Option<usize>, describe: impl FnOnce(Node) -> Finding) {
         let found = json::remark(&self.text, |root| {
-            let node = dependency.map_or(root.get("name"), |index| root.get("registryDependencies")?.children().nth(index));
+            let node = dependency
+                .map_or(root.get("name"), |index| root.get("registryDependencies")?.children().nth(index));
             describe(node.unwrap_or(root))
         });
         self.diagnostics.extend(found);
@@ -175,7 +227,12 @@ fn identity(source: &str) -> String {
 fn commands_of(spec: Node) -> Vec<SetupCommand> {
     let command = |step: Node| {
         let text = |owner: Node, key| owner.str(key).map(str::to_owned);
-        Some(SetupCommand { spec: text(spec, "name")?, name: text(step, "name")?, run: text(step, "run")?, cwd: text(step, "cwd") })
+        Some(SetupCommand {
+            spec: text(spec, "name")?,
+            name: text(step, "name")?,
+            run: text(step, "run")?,
+            cwd: text(step, "cwd"),
+        })
     };
     spec.each("setup").filter_map(command).collect()
 }

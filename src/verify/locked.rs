@@ -12,18 +12,26 @@ use crate::{json, source};
 /// The report on a manifest that is not the locked one. `None` if it is, or if it is not even JSON,
 /// which [`super::verify`] reports.
 pub fn verify_locked(manifest: &[u8], lock: &[u8]) -> Result<Option<Report>, Misuse> {
-    let unusable = |errors: Vec<crate::Diagnostic>| Misuse(format!("The lock cannot be used: {}", errors.first().map_or("", |error| &error.message)));
+    let unusable = |errors: Vec<crate::Diagnostic>| {
+        Misuse(format!("The lock cannot be used: {}", errors.first().map_or("", |error| &error.message)))
+    };
     let lock = Lock::read(lock).map_err(unusable)?;
-    let texts = json::peek(manifest, |root| ["id", "version"].map(|key| root.str(key).unwrap_or_default().to_owned()));
+    let texts = json::peek(manifest, |root| {
+        ["id", "version"].map(|key| root.str(key).unwrap_or_default().to_owned())
+    });
     let Some([id, version]) = texts else { return Ok(None) };
     let (key, message) = match lock.capabilities.get(&id) {
         None => ("id", format!("{} is not in the lock", quote(&id))),
-        Some(pin) if pin.version != version => ("version", format!("The lock has version {}, not {}", pin.version, quote(&version))),
+        Some(pin) if pin.version != version => {
+            ("version", format!("The lock has version {}, not {}", pin.version, quote(&version)))
+        }
         Some(pin) if canonical_sha256(manifest).as_ref() == Some(&pin.sha256) => return Ok(None),
         Some(_) => ("version", format!("This is not the manifest that was locked as {id} {version}")),
     };
     let found = json::remark(&source::decode(manifest).0, |root| {
-        NOT_LOCKED.at(root.get(key).unwrap_or(root), message).help("Do not use this folder. Download the locked version again.")
+        NOT_LOCKED
+            .at(root.get(key).unwrap_or(root), message)
+            .help("Do not use this folder. Download the locked version again.")
     });
     Ok(Some(Report::new(Some(Kind::Capability), found)))
 }

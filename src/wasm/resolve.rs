@@ -6,7 +6,9 @@ use crate::{Registry, Request};
 #[wasm_bindgen]
 extern "C" {
     /// See [`Registry`]. Its lists are JSON.
-    #[wasm_bindgen(typescript_type = "{ versions(id: string): string | undefined; manifest(id: string, position: number): string; ids(): string }")]
+    #[wasm_bindgen(
+        typescript_type = "{ versions(id: string): string | undefined; manifest(id: string, position: number): string; ids(): string }"
+    )]
     pub type HostRegistry;
 
     #[wasm_bindgen(method, js_name = versions)]

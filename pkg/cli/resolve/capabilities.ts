@@ -24,21 +24,28 @@ export async function resolveCapabilities(path: string, report: Report, flags: F
   const request = readRequest(path, report);
   if (flags.host !== undefined) request.host = readJson(flags.host);
   const lockPath = join(dirname(path), "capabilities.lock.json");
-  const lock = existsSync(lockPath) ? Buffer.from(reading(lockPath, () => readDocument(lockPath))).toString() : undefined;
+  const lock = existsSync(lockPath)
+    ? Buffer.from(reading(lockPath, () => readDocument(lockPath))).toString()
+    : undefined;
   const maxSteps = flags["max-steps"] === undefined ? undefined : Number(flags["max-steps"]);
-  if (maxSteps !== undefined && !(Number.isInteger(maxSteps) && maxSteps > 0)) throw new UsageError("--max-steps takes a whole number.");
+  if (maxSteps !== undefined && !(Number.isInteger(maxSteps) && maxSteps > 0))
+    throw new UsageError("--max-steps takes a whole number.");
 
   const upgrade = flags.upgrade?.includes("") || flags.upgrade;
   const result = await resolveAsync({ ...request, ...(await loadRegistry(flags.registry)), lock, upgrade, maxSteps });
   const print = (text: string, more = {}) => {
-    const diagnostics = drawDiagnostics(result.diagnostics, (source) => (source === "lock" ? [lockPath, lock ?? ""] : [source, ""]));
+    const diagnostics = drawDiagnostics(result.diagnostics, (source) =>
+      source === "lock" ? [lockPath, lock ?? ""] : [source, ""],
+    );
     process.stdout.write(flags.isJson ? printableJson({ ...result, ...more }) : diagnostics + text);
   };
   if (!result.ok) {
     print(`${result.explanation.split("\n").map(printable).join("\n")}\n`);
     return result.reason === "registry" ? Exit.CouldNotRun : Exit.Findings;
   }
-  const unknown = [...(flags.upgrade ?? []), flags.why].find((id) => id && !result.packages.some((chosen) => chosen.id === id) && !lock?.includes(`"${id}"`));
+  const unknown = [...(flags.upgrade ?? []), flags.why].find(
+    (id) => id && !result.packages.some((chosen) => chosen.id === id) && !lock?.includes(`"${id}"`),
+  );
   if (unknown) throw new UsageError(`Nothing here depends on ${unknown}.`);
 
   // Layout does not count, so a lock that git gave other line ends stays as it is.
@@ -48,12 +55,17 @@ export async function resolveCapabilities(path: string, report: Report, flags: F
   const change = shouldWrite ? "was written" : lockChanged ? "would change" : "is up to date";
   const roots = Object.keys(request.dependencies);
   const drawing = flags.why === undefined ? drawSolution(result, roots) : drawPathsTo(flags.why, result, roots);
-  print(`${drawing}Resolved ${count(result.packages.length, "capability", "capabilities")}. ${printable(lockPath)} ${change}.\n`, { lockChanged });
+  print(
+    `${drawing}Resolved ${count(result.packages.length, "capability", "capabilities")}. ${printable(lockPath)} ${change}.\n`,
+    { lockChanged },
+  );
   return flags.locked && lockChanged ? Exit.Findings : Exit.Well;
 }
 
 function readRequest(path: string, report: Report) {
-  const faults = report.diagnostics.filter(({ code, severity }) => severity === "error" && code !== "file/unknown-kind");
+  const faults = report.diagnostics.filter(
+    ({ code, severity }) => severity === "error" && code !== "file/unknown-kind",
+  );
   if (faults.length > 0) {
     const drawn = formatReport({ ...report, diagnostics: faults }, readDocument(path), { path });
     throw new UsageError(`Mend ${path} first.\n\n${drawn.trimEnd()}`);
@@ -62,7 +74,9 @@ function readRequest(path: string, report: Report) {
   if (report.kind === "capability") return { dependencies: document.dependencies ?? {} };
   const stray = Object.keys(document ?? {}).find((key) => !["$schema", "dependencies", "host", "policy"].includes(key));
   if (stray !== undefined || !document?.dependencies) {
-    throw new UsageError(`${path} must have "dependencies", and may have "host" and "policy"${stray ? `, but not "${stray}"` : ""}.`);
+    throw new UsageError(
+      `${path} must have "dependencies", and may have "host" and "policy"${stray ? `, but not "${stray}"` : ""}.`,
+    );
   }
   return { dependencies: document.dependencies, host: document.host, policy: document.policy };
 }

@@ -7,10 +7,16 @@ type Solved = Extract<Resolution, { ok: true }>;
 const WIDEST_INDENT = 80;
 
 /** `lookUp` gives the name and the text to show for a source. */
-export function drawDiagnostics(diagnostics: SourcedDiagnostic[], lookUp: (source: string) => [string, Source]): string {
+export function drawDiagnostics(
+  diagnostics: SourcedDiagnostic[],
+  lookUp: (source: string) => [string, Source],
+): string {
   const draw = ({ source, ...diagnostic }: SourcedDiagnostic) => {
     const [path, text] = lookUp(source);
-    return formatReport({ kind: null, valid: false, diagnostics: [diagnostic] }, text, { path, color: wantsColor(process.stdout) });
+    return formatReport({ kind: null, valid: false, diagnostics: [diagnostic] }, text, {
+      path,
+      color: wantsColor(process.stdout),
+    });
   };
   return diagnostics.map(draw).join("");
 }
@@ -23,11 +29,27 @@ export function drawSolution({ packages, permissions, resources }: Solved, roots
   const byId = new Map(packages.map((chosen) => [chosen.id, chosen]));
   const children = (id: string) => Object.keys(byId.get(id)?.dependencies ?? {});
   const fetched = (lazy: boolean) =>
-    resources.filter((resource) => resource.lazy === lazy).map(({ capability, id, size }) => `${capability}: ${id}, ${bytes(size)}`);
+    resources
+      .filter((resource) => resource.lazy === lazy)
+      .map(({ capability, id, size }) => `${capability}: ${id}, ${bytes(size)}`);
   return [
-    section("Capabilities", tree([...roots].sort(), children, (id) => `${id} ${byId.get(id)?.version}`)),
-    section("Permissions", permissions.map(({ capability, id, scope, reason, isNew }) => `${capability}: ${id}${scope ? ` ${scope}` : ""}${isNew ? " (new)" : ""}. ${reason}`)),
-    section("Unavailable tools", packages.flatMap(({ id, unavailableTools }) => unavailableTools.map(({ name, reason }) => `${id}: ${name}. ${reason}.`))),
+    section(
+      "Capabilities",
+      tree([...roots].sort(), children, (id) => `${id} ${byId.get(id)?.version}`),
+    ),
+    section(
+      "Permissions",
+      permissions.map(
+        ({ capability, id, scope, reason, isNew }) =>
+          `${capability}: ${id}${scope ? ` ${scope}` : ""}${isNew ? " (new)" : ""}. ${reason}`,
+      ),
+    ),
+    section(
+      "Unavailable tools",
+      packages.flatMap(({ id, unavailableTools }) =>
+        unavailableTools.map(({ name, reason }) => `${id}: ${name}. ${reason}.`),
+      ),
+    ),
     section("To fetch at installation", fetched(false)),
     section("To fetch on first use", fetched(true)),
   ].join("");
@@ -40,8 +62,12 @@ export function drawPathsTo(target: string, { packages }: Solved, roots: string[
   for (const { id, dependencies } of packages) {
     for (const needed of Object.keys(dependencies)) if (!askers.get(needed)?.push(id)) askers.set(needed, [id]);
   }
-  const label = (id: string) => `${id} ${versions.get(id) ?? "is no longer needed"}${roots.includes(id) ? ", which you require" : ""}`;
-  return section(`What needs ${target}`, tree([target], (id) => askers.get(id) ?? [], label));
+  const label = (id: string) =>
+    `${id} ${versions.get(id) ?? "is no longer needed"}${roots.includes(id) ? ", which you require" : ""}`;
+  return section(
+    `What needs ${target}`,
+    tree([target], (id) => askers.get(id) ?? [], label),
+  );
 }
 
 /** What has been expanded once is only named again. */
@@ -57,7 +83,11 @@ function tree(roots: string[], children: (id: string) => string[], label: (id: s
     expanded.add(id);
     for (const [index, child] of [...below].reverse().entries()) {
       const [own, under] = index === 0 ? ["└─ ", "   "] : ["├─ ", "│  "];
-      pending.push({ id: child, branch: indent + own, indent: indent.length < WIDEST_INDENT ? indent + under : indent });
+      pending.push({
+        id: child,
+        branch: indent + own,
+        indent: indent.length < WIDEST_INDENT ? indent + under : indent,
+      });
     }
   }
   return lines;

@@ -47,10 +47,18 @@ FILE or URL may also be an agent spec.
     const { format, out, force, ...forCapabilities } = values;
     const isJson = oneOf("format", format ?? "pretty", ["pretty", "json"]) === "json";
 
-    const report = isUrl(source) ? undefined : validate(reading(source, () => readDocument(source)), { path: source });
+    const report = isUrl(source)
+      ? undefined
+      : validate(
+          reading(source, () => readDocument(source)),
+          { path: source },
+        );
     const isSpec = report === undefined || report.kind === "agent-spec" || (report.kind === null && out !== undefined);
-    const [misplaced] = Object.entries(isSpec ? forCapabilities : { out, force }).find(([, value]) => value !== undefined) ?? [];
+    const [misplaced] =
+      Object.entries(isSpec ? forCapabilities : { out, force }).find(([, value]) => value !== undefined) ?? [];
     if (misplaced) throw new UsageError(`--${misplaced} is ${isSpec ? "not" : "only"} for an agent spec.`);
-    return isSpec ? resolveSpecs(source, { out, force, isJson }) : resolveCapabilities(source, report, { ...forCapabilities, isJson });
+    return isSpec
+      ? resolveSpecs(source, { out, force, isJson })
+      : resolveCapabilities(source, report, { ...forCapabilities, isJson });
   },
 };

@@ -4,7 +4,10 @@ import { Exit } from "../command.js";
 import { count, printableJson } from "../terminal.js";
 import { drawDiagnostics, section } from "./draw.js";
 
-export async function resolveSpecs(source: string, flags: { out?: string; force?: boolean; isJson: boolean }): Promise<Exit> {
+export async function resolveSpecs(
+  source: string,
+  flags: { out?: string; force?: boolean; isJson: boolean },
+): Promise<Exit> {
   const texts = new Map<string, Source>();
   const load = async (wanted: string) => {
     const bytes = await loadSpec(wanted);
@@ -21,9 +24,15 @@ export async function resolveSpecs(source: string, flags: { out?: string; force?
     const outcome = isWell ? `Resolved ${count(result.specs.length, "spec")}.` : "Not resolved.";
     const parts = [
       drawDiagnostics(result.diagnostics, (wanted) => [wanted, texts.get(wanted) ?? ""]),
-      section("Specs, in the order of saving", result.specs.map(({ name, source }) => `${name}  ${source}`)),
+      section(
+        "Specs, in the order of saving",
+        result.specs.map(({ name, source }) => `${name}  ${source}`),
+      ),
       section("Variables read from the host", result.hostVariables),
-      section("Commands run in the sandbox", result.commands.map(({ spec, run, cwd }) => `${spec}: ${cwd ? `cd ${cwd} && ` : ""}${run}`)),
+      section(
+        "Commands run in the sandbox",
+        result.commands.map(({ spec, run, cwd }) => `${spec}: ${cwd ? `cd ${cwd} && ` : ""}${run}`),
+      ),
       section("Already there and different; --force replaces a file", saved?.conflicts ?? []),
       flags.out === undefined ? `${outcome}\n` : `${outcome} Wrote ${count(saved?.written.length ?? 0, "file")}.\n`,
     ];

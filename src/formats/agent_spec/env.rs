@@ -58,7 +58,9 @@ pub fn check(spec: Node, source: &str, out: &mut Findings) {
 /// The variables of the host that a spec reads.
 pub fn host_variables(spec: Node) -> Vec<String> {
     let mut names = BTreeSet::new();
-    for (node, value) in spec.each("env").filter_map(|entry| entry.with_text().or_else(|| entry.text("credential"))) {
+    for (node, value) in
+        spec.each("env").filter_map(|entry| entry.with_text().or_else(|| entry.text("credential")))
+    {
         check_references(node, value, &mut names, &mut Findings::unheard());
     }
     names.into_iter().map(str::to_owned).collect()

@@ -49,14 +49,21 @@ impl Lock {
     pub fn read(text: &[u8]) -> Result<Self, Vec<Diagnostic>> {
         let options = Options { kind: Some(Kind::CapabilityLock), ..Options::default() };
         let mut errors = crate::validate(text, &options).diagnostics;
-        errors.retain(|found| found.severity == Severity::Error && found.code != codes::UNMET_DEPENDENCY.code);
+        errors
+            .retain(|found| found.severity == Severity::Error && found.code != codes::UNMET_DEPENDENCY.code);
         let pin = |entry: Node| Pin {
             version: entry.str("version").unwrap_or_default().into(),
             sha256: entry.str("sha256").unwrap_or_default().into(),
             dependencies: dependencies_of(entry),
             permissions: entry.each("permissions").map(Permission::of).collect(),
         };
-        let read = |root: Node| Self::new(root.each("capabilities").filter_map(|entry| Some((entry.key()?.into(), pin(entry)))).collect());
+        let read = |root: Node| {
+            Self::new(
+                root.each("capabilities")
+                    .filter_map(|entry| Some((entry.key()?.into(), pin(entry))))
+                    .collect(),
+            )
+        };
         errors.is_empty().then(|| json::peek(text, read)).flatten().ok_or(errors)
     }
 
@@ -66,7 +73,10 @@ impl Lock {
 }
 
 pub fn dependencies_of(owner: Node) -> BTreeMap<String, String> {
-    owner.each_text("dependencies").filter_map(|(node, range)| Some((node.key()?.into(), range.into()))).collect()
+    owner
+        .each_text("dependencies")
+        .filter_map(|(node, range)| Some((node.key()?.into(), range.into())))
+        .collect()
 }
 
 impl Permission {
@@ -81,7 +91,8 @@ impl Permission {
                 (None, _) => true,
                 (_, None) => false,
                 (Some(own), Some(other)) if self.id == "net:connect" => {
-                    let [own, other] = [own, other].map(|host| host.trim_end_matches('.').to_ascii_lowercase());
+                    let [own, other] =
+                        [own, other].map(|host| host.trim_end_matches('.').to_ascii_lowercase());
                     own == other || own.strip_prefix('*').is_some_and(|domain| other.ends_with(domain))
                 }
                 (own, other) => own == other,
@@ -90,20 +101,23 @@ impl Permission {
 }
 
 pub fn check(lock: Node, _: Context, out: &mut Findings) {
-    if let Some(node) = lock.get("lockVersion").filter(|node| node.as_number().is_some_and(|number| number > f64::from(VERSION))) {
+    if let Some(node) = lock
+        .get("lockVersion")
+        .filter(|node| node.as_number().is_some_and(|number| number > f64::from(VERSION)))
+    {
         let finding = codes::LATER_VERSION.at(node, "This lock was written by a later capsift");
         return out.insist(finding.help("Upgrade capsift. The lock has not been changed."));
     }
     Checker::new(out).check(lock, &compiled::CAPABILITY_LOCK);
     let entries = lock.get("capabilities").into_iter().flat_map(Node::children);
-    let versions: BTreeMap<&str, Option<&str>> = entries.filter_map(|entry| Some((entry.key()?, entry.str("version")))).collect();
+    let versions: BTreeMap<&str, Option<&str>> =
+        entries.filter_map(|entry| Some((entry.key()?, entry.str("version")))).collect();
     for (node, wanted) in lock.each("capabilities").flat_map(|entry| entry.each_text("dependencies")) {
         let Some(id) = node.sound_key() else { continue };
         let finding = match versions.get(id) {
             None => codes::UNMET_DEPENDENCY.at(Place::key(node), format!("{} is not in the lock", quote(id))),
-            Some(Some(version)) if !range::admits(wanted, version) => {
-                codes::UNMET_DEPENDENCY.at(node, format!("{} is locked at {version}, which is not in {}", quote(id), quote(wanted)))
-            }
+            Some(Some(version)) if !range::admits(wanted, version) => codes::UNMET_DEPENDENCY
+                .at(node, format!("{} is locked at {version}, which is not in {}", quote(id), quote(wanted))),
             _ => continue,
         };
         out.add(finding.help("Run \"capsift resolve\" to mend the lock."));

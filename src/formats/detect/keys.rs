@@ -9,8 +9,10 @@ pub fn kind_by_keys(root: Node) -> Option<Kind> {
     if root.has("adcap") {
         return Some(Kind::Capability);
     }
-    if root.has("lockVersion") && root.has("capabilities") { return Some(Kind::CapabilityLock); }
- let has_any = |keys: &[&str]| keys.iter().any(|key| root.has(key));
+    if root.has("lockVersion") && root.has("capabilities") {
+        return Some(Kind::CapabilityLock);
+    }
+    let has_any = |keys: &[&str]| keys.iter().any(|key| root.has(key));
     let items_have = |list: &str, key: &str| root.each(list).any(|item| item.has(key));
     let only_has = |key: &str| {
         root.children().count() == 1
@@ -119,8 +121,10 @@ fn has_no_entries(root: Node) -> bool {
 /// Whether a file with the name of `kind` may be a faulty one of ours, and not another tool's.
 pub fn could_be(root: Node, kind: Kind) -> bool {
     let schema = kind.format().schema;
-    if kind == Kind::CapabilityLock { return mostly_fits(root, schema); }
- if kind == Kind::Capability {
+    if kind == Kind::CapabilityLock {
+        return mostly_fits(root, schema);
+    }
+    if kind == Kind::Capability {
         let required = ["id", "version", "name", "summary", "license", "publisher"];
         return required.iter().filter(|key| root.has(key)).count() >= 4
             || count_fitting(root, schema) == root.children().count();

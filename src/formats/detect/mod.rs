@@ -43,7 +43,8 @@ const SCHEMA_ADDRESSES: [(&str, Kind); 16] = [
 ];
 
 /// Keys that hardly any other JSON has, for a text too broken to have a tree.
-const TELLING_TEXT: [(&[&str], Kind); 11] = [ (&["\"lockVersion\"", "\"capabilities\""], Kind::CapabilityLock),
+const TELLING_TEXT: [(&[&str], Kind); 11] = [
+    (&["\"lockVersion\"", "\"capabilities\""], Kind::CapabilityLock),
     (&["\"adcap\""], Kind::Capability),
     (&["\"cli\": \"pi\""], Kind::AgentSpec),
     (&["\"cli\":\"pi\""], Kind::AgentSpec),
@@ -85,7 +86,9 @@ pub fn detect(root: Option<Node>, path: &str, broken: Option<&str>, origin: Orig
         (Some(kind), _) if broken.is_some() || root.is_none_or(|root| could_be(root, kind)) => {
             Detected::Kind(kind)
         }
-        (Some(Kind::Capability | Kind::CapabilityLock), _) => Detected::Foreign("another tool's file of the same name"),
+        (Some(Kind::Capability | Kind::CapabilityLock), _) => {
+            Detected::Foreign("another tool's file of the same name")
+        }
         (Some(_), _) => Detected::Foreign("another tool's skills lock"),
         (None, _)
             if is_spec_path
@@ -122,7 +125,7 @@ fn kind_by_name(name: &str) -> Option<Kind> {
     match () {
         () if is("capability.json") => Some(Kind::Capability),
         () if is("capabilities.lock.json") => Some(Kind::CapabilityLock),
- () if is("skills.lock.json") => Some(Kind::SkillsLock),
+        () if is("skills.lock.json") => Some(Kind::SkillsLock),
         () if is("skills-lock.json") || name.ends_with(".skill-lock.json") => Some(Kind::VercelLock),
         () => None,
     }

@@ -1,0 +1,50 @@
+// Resolving, from the call to the result, beside the least that sending the whole registry would cost.
+
+import assert from "node:assert/strict";
+import { resolve } from "capsift";
+import { capability } from "./documents.js";
+import { medians, printTable, type Row, timeOnce } from "./measure.js";
+
+const VERSIONS = 20;
+const { id: _, dependencies: __, ...body } = capability();
+
+/** Half of the ids form a tree with cross links. If `isTangled`, only the oldest of each fits the root's pin. */
+function problem(ids: number, isTangled = false) {
+  const needed = ids / 2;
+  const registry = Array.from({ length: ids * VERSIONS }, (_, index) => {
+    const [own, minor] = [Math.floor(index / VERSIONS), index % VERSIONS];
+    const others = [2 * own + 1, 2 * own + 2, own + 37]
+      .filter((other) => other < needed)
+      .map((other) => [`acme/p${other}`, "^1.0.0"]);
+    if (isTangled && own < needed - 1) others.push([`acme/p${needed - 1}`, `>=1.${minor}.0`]);
+    return { ...body, id: `acme/p${own}`, version: `1.${minor}.0`, dependencies: Object.fromEntries(others) };
+  });
+  const dependencies = { "acme/p0": "*", ...(isTangled && { [`acme/p${needed - 1}`]: "1.0.0" }) };
+  return { dependencies, registry };
+}
+
+function row(name: string, ids: number, isTangled: boolean, target?: number): Row {
+  const request = problem(ids, isTangled);
+  const solve = () => {
+    const result = resolve(request);
+    assert.equal(result.ok && result.packages.length, ids / 2);
+  };
+  // One string of the largest registry would take most of the memory that is being measured.
+  const stringify = () => {
+    for (let start = 0; start < request.registry.length; start += 20_000)
+      JSON.stringify(request.registry.slice(start, start + 20_000));
+  };
+  const [ours = 0, peer = 0] = medians(() => [timeOnce(solve), timeOnce(stringify)], 5);
+  return { name, ours, peer, target };
+}
+
+export function benchmarkResolve(): void {
+  printTable("Resolving", "`JSON.stringify` of the registry", [
+    row("500 of 1,000 ids", 1000, false, 1),
+    row("The same, where 19 of 20 versions conflict", 1000, true),
+    row("5,000 of 10,000 ids", 10_000, false),
+  ]);
+  console.log(
+    `\nPeak memory of this process: ${(process.resourceUsage().maxRSS / 1000).toFixed(0)} MB. The target is 1,000 MB.`,
+  );
+}
