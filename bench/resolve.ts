@@ -3,13 +3,13 @@
 import assert from "node:assert/strict";
 import { resolve } from "capsift";
 import { capability } from "./documents.js";
-import { medians, printTable, type Row, timeOnce } from "./measure.js";
+import { medians, printTable, type Row, run, timeOnce } from "./measure.js";
 
 const VERSIONS = 20;
 const { id: _, dependencies: __, ...body } = capability();
 
 /** Half of the ids form a tree with cross links. If `isTangled`, only the oldest of each fits the root's pin. */
-function problem(ids: number, isTangled = false) {
+export function problem(ids: number, isTangled = false) {
   const needed = ids / 2;
   const registry = Array.from({ length: ids * VERSIONS }, (_, index) => {
     const [own, minor] = [Math.floor(index / VERSIONS), index % VERSIONS];
@@ -29,7 +29,7 @@ function row(name: string, ids: number, isTangled: boolean, target?: number): Ro
     const result = resolve(request);
     assert.equal(result.ok && result.packages.length, ids / 2);
   };
-  // One string of the largest registry would take most of the memory that is being measured.
+  // The largest registry is more than one string can hold.
   const stringify = () => {
     for (let start = 0; start < request.registry.length; start += 20_000)
       JSON.stringify(request.registry.slice(start, start + 20_000));
@@ -45,6 +45,16 @@ export function benchmarkResolve(): void {
     row("5,000 of 10,000 ids", 10_000, false),
   ]);
   console.log(
-    `\nPeak memory of this process: ${(process.resourceUsage().maxRSS / 1000).toFixed(0)} MB. The target is 1,000 MB.`,
+    `\nA process that builds and resolves the last peaks at ${peakMegabytes(10_000)} MB. The target is 1,000.`,
   );
+}
+
+/** In a process of its own, so that the peer's strings do not count. */
+function peakMegabytes(ids: number): string {
+  const code = `
+    import { resolve } from "capsift";
+    import { problem } from ${JSON.stringify(import.meta.url)};
+    if (!resolve(problem(${ids})).ok) process.exit(1);
+    console.log((process.resourceUsage().maxRSS / 1000).toFixed(0));`;
+  return run(process.execPath, ["--import", "tsx", "--input-type=module", "--eval", code]).trim();
 }

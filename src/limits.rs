@@ -9,5 +9,5 @@ pub const MAX_ALIASED_BYTES: usize = MAX_DOCUMENT_BYTES;
 /// Each diagnostic repeats the keys above it, so long ones would multiply.
 pub const MAX_POINTER_BYTES: usize = 2048;
 pub const MAX_SPECS: usize = 1000;
-/// A step of the resolver tries one version.
+/// A few seconds of a hopeless search.
 pub const DEFAULT_MAX_STEPS: u64 = 50_000;

@@ -3,6 +3,7 @@
 use super::outcome::UnavailableTool;
 use super::request::{Host, Request};
 use crate::document::Node;
+use crate::formats::capability::permissions::is_scope;
 use crate::formats::capability_lock::Permission;
 use crate::range;
 use crate::text::phrase::{escape, join, quote};
@@ -55,7 +56,10 @@ pub fn obstacle(manifest: Node, Request { host, policy, .. }: &Request) -> Optio
         );
     }
     let is_denied = |asked: &Permission| {
-        policy.deny_permissions.iter().any(|denial| denial.covers(asked) || asked.covers(denial))
+        // Nobody can say what a host would make of an unreadable scope, so it counts as all of them.
+        let scope = asked.scope.clone().filter(|scope| is_scope(&asked.id, scope));
+        let asked = Permission { id: asked.id.clone(), scope };
+        policy.deny_permissions.iter().any(|denial| denial.covers(&asked) || asked.covers(denial))
     };
     let denied = manifest.each("permissions").map(Permission::of).find(is_denied)?;
     let name = denied.scope.map_or(denied.id.clone(), |scope| format!("{} for {}", denied.id, quote(&scope)));

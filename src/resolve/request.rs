@@ -4,6 +4,7 @@ use nodejs_semver::Version;
 use serde::Deserialize;
 
 use crate::formats::capability::PLATFORMS;
+use crate::formats::capability::permissions::{expected_scope, is_scope};
 use crate::formats::capability_lock::Permission;
 use crate::options::Misuse;
 use crate::range;
@@ -95,10 +96,16 @@ impl Request {
             .filter(|platform| *platform != "any")
             .try_for_each(|platform| one_of("platform", platform, &PLATFORMS))?;
         self.host.tier.iter().try_for_each(|tier| one_of("tier", tier, &["free", "pro"]))?;
-        self.policy
-            .deny_permissions
-            .iter()
-            .try_for_each(|denial| one_of("permission", &denial.id, &PERMISSIONS))?;
+        for Permission { id, scope } in &self.policy.deny_permissions {
+            one_of("permission", id, &PERMISSIONS)?;
+            if let Some(scope) = scope.as_ref().filter(|scope| !is_scope(id, scope)) {
+                let expected = expected_scope(id);
+                return Err(Misuse(format!(
+                    "{} is not a scope of {id}, which takes {expected}",
+                    quote(scope)
+                )));
+            }
+        }
         let mut versions = self
             .host
             .runtimes

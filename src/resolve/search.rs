@@ -11,7 +11,7 @@ use pubgrub::{Dependencies, DependencyProvider, PackageResolutionStatistics, Pub
 use super::fit::Obstacle;
 use super::manifest::{Candidate, canonical_sha256};
 use super::outcome::{Reason, Resolution};
-use super::version_set::Ranks;
+use super::version_set::{Ranks, comparisons};
 use super::{Registry, Request, explain};
 use crate::formats::capability_lock::{Lock, Pin};
 use crate::index::sort_by;
@@ -21,6 +21,9 @@ use crate::range;
 /// The request is the package at position 0, with one version.
 pub const ROOT: usize = 0;
 
+/// A choice costs more with each conflict that has been learned from, so that work is charged too.
+const COMPARISONS_PER_STEP: u64 = 2000;
+
 pub struct Search<'a> {
     pub request: &'a Request,
     pub registry: &'a dyn Registry,
@@ -28,7 +31,8 @@ pub struct Search<'a> {
     /// In the order in which they were reached, which depends only on ids and versions.
     pub packages: RefCell<Vec<Package>>,
     pub positions: RefCell<BTreeMap<String, usize>>,
-    steps: Cell<u64>,
+    choices: Cell<u64>,
+    earlier_comparisons: u64,
 }
 
 #[derive(Default)]
@@ -69,7 +73,8 @@ impl<'a> Search<'a> {
             lock,
             packages: RefCell::new(vec![root]),
             positions: RefCell::default(),
-            steps: Cell::new(0),
+            choices: Cell::new(0),
+            earlier_comparisons: comparisons(),
         }
     }
 
@@ -245,8 +250,9 @@ impl DependencyProvider for Search<'_> {
     }
 
     fn should_cancel(&self) -> Result<(), Stop> {
-        self.steps.update(|steps| steps + 1);
-        if self.steps.get() > self.most_steps() { Err(Stop::Budget) } else { Ok(()) }
+        self.choices.update(|choices| choices + 1);
+        let steps = self.choices.get() + (comparisons() - self.earlier_comparisons) / COMPARISONS_PER_STEP;
+        if steps > self.most_steps() { Err(Stop::Budget) } else { Ok(()) }
     }
 }
 

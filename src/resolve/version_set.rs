@@ -3,7 +3,22 @@
 //! npm's ranges are not intervals, since a prerelease matches only where it is named. The versions
 //! are finite, so each range is tested on all of them and the search works on the results.
 
+use std::cell::Cell;
 use std::fmt;
+
+thread_local! {
+    /// pubgrub gives sets no context, and does not say how hard it has worked.
+    static COMPARISONS: Cell<u64> = const { Cell::new(0) };
+}
+
+/// How often two sets have been compared on this thread. A search's time follows it.
+pub fn comparisons() -> u64 {
+    COMPARISONS.get()
+}
+
+fn count_comparison() {
+    COMPARISONS.set(comparisons() + 1);
+}
 
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Ranks {
@@ -44,6 +59,7 @@ impl pubgrub::VersionSet for Ranks {
 
     #[inline(never)]
     fn intersection(&self, other: &Self) -> Self {
+        count_comparison();
         let rest = self.rest & other.rest;
         let mut words: Vec<u64> = (0..self.words.len().max(other.words.len()))
             .map(|index| self.word(index) & other.word(index))
@@ -57,10 +73,12 @@ impl pubgrub::VersionSet for Ranks {
     }
 
     fn is_disjoint(&self, other: &Self) -> bool {
+        count_comparison();
         (0..=self.words.len().max(other.words.len())).all(|index| self.word(index) & other.word(index) == 0)
     }
 
     fn subset_of(&self, other: &Self) -> bool {
+        count_comparison();
         (0..=self.words.len().max(other.words.len())).all(|index| self.word(index) & !other.word(index) == 0)
     }
 }

@@ -31,7 +31,7 @@ pub fn verify_locked(manifest: &[u8], lock: &[u8]) -> Result<Option<Report>, Mis
     let found = json::remark(&source::decode(manifest).0, |root| {
         NOT_LOCKED
             .at(root.get(key).unwrap_or(root), message)
-            .help("Do not use this folder. Download the locked version again.")
+            .help("Do not use this folder. Download what the lock names.")
     });
     Ok(Some(Report::new(Some(Kind::Capability), found)))
 }

@@ -161,6 +161,11 @@ test("an older version that fits the host is chosen, and a failure says why none
       { policy: { denyPermissions: [{ id: "net:connect", scope: "X.a.test" }] } },
       /policy denies/,
     ],
+    [
+      asking("net:connect", "a.test:443"),
+      { policy: { denyPermissions: [{ id: "net:connect", scope: "a.test" }] } },
+      /policy denies/,
+    ],
     [asking("fs:read"), { policy: { denyPermissions: [{ id: "fs:read", scope: "cache" }] } }, /policy denies/],
   ]) {
     const problem = {
@@ -182,6 +187,12 @@ test("an older version that fits the host is chosen, and a failure says why none
       }),
     );
   assert.deepEqual([forOthers({}), forOthers({ tools })], [[], ["resolve/other-agents"]]);
+});
+
+test("a denial that could deny nothing is refused", () => {
+  for (const denial of [{ id: "fs:wirte" }, { id: "fs:write", scope: "worksapce" }, { id: "gpu", scope: "all" }]) {
+    assert.throws(() => resolve({ dependencies: {}, registry: [], policy: { denyPermissions: [denial] } }), TypeError);
+  }
 });
 
 test("what only a tool lacks rules nothing out", () => {
@@ -349,7 +360,6 @@ test("a hopeless instance stops at the budget", () => {
   const result = resolve({
     dependencies: Object.fromEntries(range(13).map((pigeon) => [`a/p${pigeon}`, "*"])),
     registry,
-    maxSteps: 2000,
   });
   assert.equal(result.reason, "budget");
   assert.match(result.explanation, /limit of 2000 steps/);

@@ -20,9 +20,9 @@ interface Flags {
 }
 
 export async function resolveCapabilities(path: string, report: Report, flags: Flags): Promise<Exit> {
-  if (flags.registry === undefined) throw new UsageError("Say where the manifests are, with --registry.");
   const request = readRequest(path, report);
-  if (flags.host !== undefined) request.host = readJson(flags.host);
+  if (flags.registry === undefined) throw new UsageError("Say where the manifests are, with --registry.");
+  if (flags.host !== undefined) request.host = { ...request.host, ...readJson(flags.host) };
   const lockPath = join(dirname(path), "capabilities.lock.json");
   const lock = existsSync(lockPath)
     ? Buffer.from(reading(lockPath, () => readDocument(lockPath))).toString()
@@ -55,8 +55,10 @@ export async function resolveCapabilities(path: string, report: Report, flags: F
   const change = shouldWrite ? "was written" : lockChanged ? "would change" : "is up to date";
   const roots = Object.keys(request.dependencies);
   const drawing = flags.why === undefined ? drawSolution(result, roots) : drawPathsTo(flags.why, result, roots);
+  const isInCapability = shouldWrite && report.kind === "capability";
+  const hint = isInCapability ? 'hint: That is a file of the capability. "capsift verify --write" lists it.\n' : "";
   print(
-    `${drawing}Resolved ${count(result.packages.length, "capability", "capabilities")}. ${printable(lockPath)} ${change}.\n`,
+    `${drawing}Resolved ${count(result.packages.length, "capability", "capabilities")}. ${printable(lockPath)} ${change}.\n${hint}`,
     { lockChanged },
   );
   return flags.locked && lockChanged ? Exit.Findings : Exit.Well;
@@ -75,7 +77,7 @@ function readRequest(path: string, report: Report) {
   const stray = Object.keys(document ?? {}).find((key) => !["$schema", "dependencies", "host", "policy"].includes(key));
   if (stray !== undefined || !document?.dependencies) {
     throw new UsageError(
-      `${path} must have "dependencies", and may have "host" and "policy"${stray ? `, but not "${stray}"` : ""}.`,
+      `${path} is no capability or agent spec, so it must have "dependencies", and may have "host" and "policy"${stray ? `, but not "${stray}"` : ""}. If it is one of those, "capsift check --kind" says what it lacks.`,
     );
   }
   return { dependencies: document.dependencies, host: document.host, policy: document.policy };

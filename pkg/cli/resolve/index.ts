@@ -43,7 +43,11 @@ FILE or URL may also be an agent spec.
       format: { type: "string" },
     });
     const [source, ...others] = positionals;
-    if (source === undefined || others.length > 0) throw new UsageError("Give one file or URL to resolve.");
+    if (source === undefined || others.length > 0) {
+      throw new UsageError(
+        `Give one file or URL to resolve${values.upgrade ? ", and each id as publisher/name" : ""}.`,
+      );
+    }
     const { format, out, force, ...forCapabilities } = values;
     const isJson = oneOf("format", format ?? "pretty", ["pretty", "json"]) === "json";
 
@@ -53,7 +57,10 @@ FILE or URL may also be an agent spec.
           reading(source, () => readDocument(source)),
           { path: source },
         );
-    const isSpec = report === undefined || report.kind === "agent-spec" || (report.kind === null && out !== undefined);
+    const isSpec =
+      report === undefined ||
+      report.kind === "agent-spec" ||
+      (report.kind === null && out !== undefined && values.registry === undefined);
     const [misplaced] =
       Object.entries(isSpec ? forCapabilities : { out, force }).find(([, value]) => value !== undefined) ?? [];
     if (misplaced) throw new UsageError(`--${misplaced} is ${isSpec ? "not" : "only"} for an agent spec.`);

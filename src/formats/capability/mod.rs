@@ -5,7 +5,7 @@ mod files;
 mod folder;
 mod identity;
 mod license;
-mod permissions;
+pub(crate) mod permissions;
 mod platforms;
 mod ranges;
 mod resources;

@@ -49,35 +49,37 @@ fn check_scope(permission: Node, out: &mut Findings) {
     }
 }
 
-fn expected_scope(id: &str) -> String {
+pub fn expected_scope(id: &str) -> String {
     match id {
         "fs:read" | "fs:write" => any_of(FILE_SCOPES),
         "net:connect" => "a host name such as \"api.example.com\" or \"*.example.com\"".into(),
         "process:spawn" => "the name of a program, such as \"git\"".into(),
         "env:read" => "the name of one variable, such as \"HTTP_PROXY\"".into(),
+        "gpu" => "no scope".into(),
         _ => "the name of one secret".into(),
     }
 }
 
-fn scope_problem(id: &str, node: Node, scope: &str) -> Option<Finding> {
+pub fn is_scope(id: &str, scope: &str) -> bool {
     let is_one_name =
         |extra: &str| !scope.is_empty() && scope.chars().all(|c| c.is_alphanumeric() || extra.contains(c));
-    let is_valid = match id {
+    match id {
         "fs:read" | "fs:write" => FILE_SCOPES.contains(&scope),
         "net:connect" => is_host(scope),
         "process:spawn" => is_one_name("-_.+@") && !scope.starts_with(['-', '.']),
         "env:read" => is_identifier(scope),
         "secrets" => !scope.trim().is_empty() && !scope.contains('*'),
-        _ => {
-            return Some(
-                codes::INVALID_SCOPE
-                    .at(node, "\"gpu\" takes no scope")
-                    .suggest("Remove the scope", Edit::Remove(node.id())),
-            );
-        }
-    };
-    if is_valid {
+        _ => false,
+    }
+}
+
+fn scope_problem(id: &str, node: Node, scope: &str) -> Option<Finding> {
+    if is_scope(id, scope) {
         return None;
+    }
+    if id == "gpu" {
+        let finding = codes::INVALID_SCOPE.at(node, "\"gpu\" takes no scope");
+        return Some(finding.suggest("Remove the scope", Edit::Remove(node.id())));
     }
     let finding = codes::INVALID_SCOPE
         .at(node, format!("{} is not a scope of {}", quote(scope), quote(id)))
