@@ -61,6 +61,8 @@ test("the command writes the lock once, holds to it, and says why", (t) => {
   const lockPath = join(cwd, "success/capabilities.lock.json");
   assert.deepEqual([run("success", "--locked").status, run("fallback", "--locked").status], [0, 0]);
   assert.match(run("fallback").stdout, /└─ acme\/ocr 1.2.0/);
+  writeFileSync(join(cwd, "host.json"), '{ "tier": "pro" }');
+  assert.equal(run("fallback", "--locked", "--upgrade", "--host", "host.json").status, 0, "the platform still counts");
   assert.match(
     run("success", "--why", "acme/fonts").stdout,
     /acme\/fonts 1.1.0\n {2}└─ acme\/reports 1.0.0, which you require/,
