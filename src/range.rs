@@ -68,8 +68,9 @@ pub fn padded(version: &str) -> String {
 }
 
 /// The same range without spellings that npm takes and `nodejs-semver` misreads: a build label on a
-/// partial version, and an operator before a bare wildcard.
+/// partial version, an operator before a bare wildcard, and `>=0`, which is `*` to npm.
 fn plainer(text: &str) -> String {
+    let is_zero = |version: &str| version.bytes().all(|byte| b"v0.xX*".contains(&byte));
     let plain_alternative = |alternative: &str| {
         let mut words = alternative.split_whitespace().map(|word| split_off(word, b'+').0);
         let mut plain = Vec::new();
@@ -80,12 +81,13 @@ fn plainer(text: &str) -> String {
             plain.push(match operator {
                 "<" | ">" if is_wildcard => return None,
                 _ if is_wildcard => "*".to_owned(),
+                ">=" if is_zero(version) => "*".to_owned(),
                 _ => [operator, version].concat(),
             });
         }
         Some(match &plain[..] {
             [] => "*".to_owned(),
-            [low, dash, high] if dash == "-" && high == "*" && low == "*" => "*".to_owned(),
+            [low, dash, high] if dash == "-" && high == "*" && is_zero(low) => "*".to_owned(),
             [low, dash, high] if dash == "-" && high == "*" => format!(">={low}"),
             [low, dash, high] if dash == "-" && low == "*" => format!("<={high}"),
             _ => plain.join(" "),

@@ -128,6 +128,12 @@ test("a range admits the versions that npm's does", () => {
     if (ok !== semver.satisfies(version, range)) disagreements.push(`${version} in ${range}: ${ok}`);
   }
   assert.deepEqual(disagreements.slice(0, 25), []);
+
+  for (const everything of ["*", ">=0", ">=0.x.x", "0.0.0 - x.x", "<=x"]) {
+    const range = `${everything} || ~2.1.2-0`;
+    const { ok } = resolve({ dependencies: { "a/p": range }, registry: [manifest("p", "2.1.2-beta")] });
+    assert.equal(ok, semver.satisfies("2.1.2-beta", range), range);
+  }
 });
 
 test("an older version that fits the host is chosen, and a failure says why none does", () => {
