@@ -368,5 +368,5 @@ test("a hopeless instance stops at the budget", () => {
     registry,
   });
   assert.equal(result.reason, "budget");
-  assert.match(result.explanation, /limit of 2000 steps/);
+  assert.match(result.explanation, /limit of 50000 steps/);
 });
