@@ -111,14 +111,17 @@ pub fn sort_by_text<T>(items: &mut Vec<T>, key: impl Fn(&T) -> &str) {
 
 /// A stable sort.
 pub fn sort_by<T>(items: &mut Vec<T>, compare: impl Fn(&T, &T) -> Ordering) {
-    let mut order: Vec<u64> = (0..items.len() as u64).collect();
-    sort_with(&mut order, &|a, b| compare(&items[a as usize], &items[b as usize]).then(a.cmp(&b)));
+    let order = stable_order(items.len(), |a, b| compare(&items[a], &items[b]));
     rearrange(items, order);
 }
 
 fn order_of(keys: &[impl Ord]) -> Vec<u64> {
-    let mut order: Vec<u64> = (0..keys.len() as u64).collect();
-    sort_with(&mut order, &|a, b| (&keys[a as usize], a).cmp(&(&keys[b as usize], b)));
+    stable_order(keys.len(), |a, b| keys[a].cmp(&keys[b]))
+}
+
+fn stable_order(count: usize, compare: impl Fn(usize, usize) -> Ordering) -> Vec<u64> {
+    let mut order: Vec<u64> = (0..count as u64).collect();
+    sort_with(&mut order, &|a, b| compare(a as usize, b as usize).then(a.cmp(&b)));
     order
 }
 

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Registry, Request};
 use crate::formats::capability_lock::{Lock, dependencies_of};
+use crate::options::Misuse;
 use crate::{json, range};
 
 pub struct Prefetch {
@@ -16,11 +17,13 @@ pub struct Prefetch {
     /// Pairs of an id and a range.
     pending: Vec<(String, String)>,
     seen_ranges: BTreeSet<(String, String)>,
-    seen_manifests: BTreeSet<(String, usize)>,
+    /// For each manifest that has been read, whether it suits the host.
+    usable: BTreeMap<(String, usize), bool>,
 }
 
 impl Prefetch {
-    pub fn new(request: Request, is_thorough: bool) -> Self {
+    pub fn new(request: Request, is_thorough: bool) -> Result<Self, Misuse> {
+        request.verify()?;
         let lock = request.lock.as_ref().and_then(|text| Lock::read(text.as_bytes()).ok());
         let pins =
             lock.into_iter().flat_map(|lock| lock.capabilities).filter(|(id, _)| !request.upgrades(id));
@@ -31,14 +34,14 @@ impl Prefetch {
             pending.extend(pin.dependencies.into_iter().filter(|_| is_thorough));
             locked.insert(id, pin.version);
         }
-        Self {
+        Ok(Self {
             request,
             locked,
             is_thorough,
             pending,
             seen_ranges: BTreeSet::new(),
-            seen_manifests: BTreeSet::new(),
-        }
+            usable: BTreeMap::new(),
+        })
     }
 
     /// The ids that are needed and have not arrived. None are left when the search can start.
@@ -67,18 +70,19 @@ impl Prefetch {
         let is_locked = |position: usize| self.locked.get(id) == Some(&versions[position]);
         crate::index::sort_by(&mut matching, |a, b| (is_locked(b.0), &b.1).cmp(&(is_locked(a.0), &a.1)));
         for (position, _) in matching {
-            let text = registry.manifest(id, position);
-            let usable = json::peek(text.as_bytes(), |manifest| {
-                super::fit::obstacle(manifest, &self.request).is_none().then(|| dependencies_of(manifest))
+            let is_usable = *self.usable.entry((id.into(), position)).or_insert_with(|| {
+                let text = registry.manifest(id, position);
+                let read = json::peek(text.as_bytes(), |manifest| {
+                    super::fit::obstacle(manifest, &self.request).is_none().then(|| dependencies_of(manifest))
+                });
+                let Some(dependencies) = read.flatten() else { return false };
+                // An id becomes part of a path or a URL.
+                self.pending.extend(
+                    dependencies.into_iter().filter(|(id, _)| (super::request::ID.check)(id).is_ok()),
+                );
+                true
             });
-            let Some(dependencies) = usable.flatten() else { continue };
-            // An id becomes part of a path or a URL.
-            let dependencies =
-                dependencies.into_iter().filter(|(id, _)| (super::request::ID.check)(id).is_ok());
-            if self.seen_manifests.insert((id.into(), position)) {
-                self.pending.extend(dependencies);
-            }
-            if !self.is_thorough {
+            if is_usable && !self.is_thorough {
                 break;
             }
         }

@@ -34,9 +34,7 @@ impl Registry for HostRegistry {
 }
 
 fn read_request(json: &str) -> Outcome<Request> {
-    let request: Request = serde_json::from_str(json).map_err(|error| misuse("request", &error))?;
-    request.verify()?;
-    Ok(request)
+    serde_json::from_str(json).map_err(|error| misuse("request", &error))
 }
 
 /// Nothing if the search needs an id that has not been fetched.
@@ -52,7 +50,7 @@ pub struct Prefetch(crate::Prefetch);
 impl Prefetch {
     #[wasm_bindgen(constructor)]
     pub fn new(request: &str, is_thorough: bool) -> Outcome<Self> {
-        Ok(Self(crate::Prefetch::new(read_request(request)?, is_thorough)))
+        Ok(Self(crate::Prefetch::new(read_request(request)?, is_thorough)?))
     }
 
     pub fn wanted(&mut self, registry: &HostRegistry) -> String {
