@@ -1,23 +1,3 @@
 // The engine's functions. They work once a loader has started it.
 
-export {
-  Digest,
-  Download,
-  explain,
-  fix,
-  kinds,
-  maxDocumentBytes,
-  Prefetch,
-  Project,
-  readConfig,
-  render,
-  resolve,
-  rewriteFiles,
-  rules,
-  SpecGraph,
-  validate,
-  validateValue,
-  verify,
-  verifyLocked,
-  verifyOptions,
-} from "./generated/bindings.js";
+export * from "./generated/bindings.js";

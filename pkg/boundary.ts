@@ -6,7 +6,7 @@ import { maxDocumentBytes } from "#engine";
 export type Source = string | Uint8Array;
 
 /** Enough of any document for the engine to accept it, or to see that it is too large. */
-export const MOST_BYTES = maxDocumentBytes() + 1;
+export const mostBytes = () => maxDocumentBytes() + 1;
 
 const MOST_BYTES_PER_UNIT = 3;
 const encoder = new TextEncoder();
@@ -17,7 +17,7 @@ const scratch = new Uint8Array(4 * 1024 * 1024);
 export function toBytes(source: Source): Uint8Array {
   if (typeof source === "string") {
     if (source.length * MOST_BYTES_PER_UNIT > scratch.length) {
-      return toBytes(encoder.encode(source.slice(0, MOST_BYTES)));
+      return toBytes(encoder.encode(source.slice(0, mostBytes())));
     }
     return scratch.subarray(0, encoder.encodeInto(source, scratch).written);
   }
@@ -25,7 +25,7 @@ export function toBytes(source: Source): Uint8Array {
   if (!ArrayBuffer.isView(source) || source.BYTES_PER_ELEMENT !== 1) {
     throw new TypeError("The source must be a string or a Uint8Array. For a parsed document, use validateValue.");
   }
-  return source.length > MOST_BYTES ? source.subarray(0, MOST_BYTES) : source;
+  return source.length > scratch.length ? source.subarray(0, mostBytes()) : source;
 }
 
 export function toJson(options: object | undefined): string | undefined {

@@ -16,15 +16,16 @@ export {
 } from "./resolve.js";
 export { createResourceVerifier, type ResourceVerifier, type VerifyOptions, verifyFiles } from "./verify.js";
 
-const KINDS: Kind[] = JSON.parse(engine.kinds());
+// Nothing calls the engine at import, since some hosts start it later.
+let kinds: Kind[] | undefined;
 
 /** Checks a document. Mistakes in it are returned; only a mistake in the call throws. */
 export function validate(source: Source, options?: Options): Report {
   const json = toJson(options);
   const result = engine.validate(toBytes(source), json);
-  return typeof result === "string"
-    ? JSON.parse(result)
-    : { kind: KINDS[result] ?? null, valid: true, diagnostics: [] };
+  if (typeof result === "string") return JSON.parse(result);
+  kinds ??= listKinds();
+  return { kind: kinds[result] ?? null, valid: true, diagnostics: [] };
 }
 
 /** Checks a parsed document, as `JSON.stringify` would write it. Diagnostics have pointers, and no ranges or fixes. */
@@ -70,5 +71,5 @@ export function listRules(): RuleInfo[] {
 }
 
 export function listKinds(): Kind[] {
-  return [...KINDS];
+  return JSON.parse(engine.kinds());
 }

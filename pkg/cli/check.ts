@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { MOST_BYTES } from "../boundary.js";
+import { mostBytes } from "../boundary.js";
 import { listKinds, type RasaVersion } from "../index.js";
 import { readStream } from "../node/files.js";
 import { type CheckResult, checkPaths } from "../node/index.js";
@@ -68,7 +68,7 @@ Checks files, and all that capsift knows in folders. The default is the current 
 
     const fixedInput = values.fix && stdinPath !== undefined ? result.sources.get(stdinPath) : undefined;
     // Of an input past the limit only the start was read, and printing that would lose the rest.
-    if (fixedInput !== undefined && fixedInput.length < MOST_BYTES) process.stdout.write(fixedInput);
+    if (fixedInput !== undefined && fixedInput.length < mostBytes()) process.stdout.write(fixedInput);
     const output = fixedInput === undefined ? process.stdout : process.stderr;
     output.write(FORMATS[format](result, { color: wantsColor(output), verbose: values.verbose }));
 

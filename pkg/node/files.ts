@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
-import { MOST_BYTES } from "../boundary.js";
+import { mostBytes } from "../boundary.js";
 
 // Most files of a walk are looked at once, and allocating for each costs more than reading it.
 let scratch = Buffer.allocUnsafe(256 * 1024);
@@ -10,8 +10,8 @@ export function peekDocument(path: string): Uint8Array {
   const file = openSync(path, "r");
   try {
     let length = 0;
-    while (length < MOST_BYTES) {
-      if (length === scratch.length) scratch = Buffer.concat([scratch], Math.min(length * 4, MOST_BYTES));
+    while (length < mostBytes()) {
+      if (length === scratch.length) scratch = Buffer.concat([scratch], Math.min(length * 4, mostBytes()));
       const count = readSync(file, scratch, length, scratch.length - length, null);
       if (count === 0) break;
       length += count;
@@ -33,7 +33,7 @@ export async function readStream(stream: AsyncIterable<Uint8Array>): Promise<Uin
   for await (const chunk of stream) {
     chunks.push(chunk);
     length += chunk.length;
-    if (length >= MOST_BYTES) break;
+    if (length >= mostBytes()) break;
   }
   return Buffer.concat(chunks);
 }

@@ -1,4 +1,4 @@
-import { MOST_BYTES } from "../boundary.js";
+import { mostBytes } from "../boundary.js";
 import { readStream } from "./files.js";
 
 export interface HttpOptions {
@@ -20,8 +20,8 @@ export async function download(url: string, { timeoutMs = 30_000 }: HttpOptions 
       throw new Error(problem ?? "it was redirected from https to http");
     }
     const body = response.body ? await readStream(response.body) : new Uint8Array();
-    if (body.length >= MOST_BYTES)
-      throw new Error(`the reply is larger than the limit of ${(MOST_BYTES - 1) / 2 ** 20} MiB`);
+    if (body.length >= mostBytes())
+      throw new Error(`the reply is larger than the limit of ${(mostBytes() - 1) / 2 ** 20} MiB`);
     return body;
   } catch (error) {
     const { message, cause } = error as Error;
