@@ -1,6 +1,7 @@
 // Prints the tables of docs/performance.md. Each peer runs beside capsift, in the same run.
 
 import { cpus } from "node:os";
+import { benchmarkMerge } from "./merge.js";
 import { benchmarkResolve } from "./resolve.js";
 import { benchmarkSkills } from "./skills.js";
 import { benchmarkValidation } from "./validate.js";
@@ -9,5 +10,6 @@ import { benchmarkVerify } from "./verify.js";
 console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);
 benchmarkValidation();
 benchmarkResolve();
+benchmarkMerge();
 benchmarkSkills();
 benchmarkVerify();

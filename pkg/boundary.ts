@@ -28,6 +28,11 @@ export function toBytes(source: Source): Uint8Array {
   return source.length > scratch.length ? source.subarray(0, mostBytes()) : source;
 }
 
+/** As `toBytes`, for a call that takes several documents. */
+export function toOwnBytes(source: Source): Uint8Array {
+  return toBytes(typeof source === "string" ? encoder.encode(source.slice(0, mostBytes())) : source);
+}
+
 export function toJson(options: object | undefined): string | undefined {
   return options === undefined ? undefined : JSON.stringify(options);
 }

@@ -4,6 +4,7 @@ import type { FixResult, Kind, Options, ProjectReport, RenderOptions, Report, Ru
 
 export type { Source } from "./boundary.js";
 export type * from "./generated/types.js";
+export { type Conflict, findOutdated, type Merge, mergeConflictedLock, mergeLocks } from "./locks.js";
 export {
   type AgentSpecResolution,
   type CapabilityManifest,

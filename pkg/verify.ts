@@ -1,5 +1,5 @@
 import * as engine from "#engine";
-import { type Source, toBytes, toJson } from "./boundary.js";
+import { type Source, toBytes, toJson, toOwnBytes } from "./boundary.js";
 import type { DownloadVerdict, FolderEntry, Options, Report } from "./generated/types.js";
 
 export const MANIFEST = "capability.json";
@@ -41,7 +41,7 @@ export function verifyFiles(
 
 /** The report on a manifest that is not the locked one. */
 export function checkAgainstLock(manifest: Source, lock: Source | undefined): Report | undefined {
-  const report = lock === undefined ? undefined : engine.verifyLocked(new Uint8Array(toBytes(manifest)), toBytes(lock));
+  const report = lock === undefined ? undefined : engine.verifyLocked(toOwnBytes(manifest), toBytes(lock));
   return report === undefined ? undefined : JSON.parse(report);
 }
 

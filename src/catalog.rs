@@ -91,6 +91,7 @@ static FAMILIES: &[(&[&Rule], Base)] = &[
     (crate::formats::capability_lock::codes::ALL, CAPABILITY_LOCK),
     (crate::resolve::codes::ALL, CAPABILITY),
     (crate::spec_graph::codes::ALL, AGENT_SPEC),
+    (crate::merge::codes::ALL, SKILLS_LOCK),
 ];
 
 fn all() -> impl Iterator<Item = (&'static Rule, &'static Base)> {

@@ -1,4 +1,4 @@
-//! Validates and resolves the files that describe what an AI agent may load.
+//! Validates, resolves, merges and sifts the files that describe what an AI agent may load.
 //!
 //! Text and bytes come in and data goes out: the engine has no files, no clock and no network.
 //! `docs/architecture.md` is the map.
@@ -14,7 +14,9 @@ mod graph;
 mod index;
 mod json;
 pub mod limits;
+mod merge;
 mod options;
+mod outdated;
 mod paths;
 mod project;
 mod range;
@@ -36,7 +38,9 @@ pub use diagnostics::{Diagnostic, Fix, Level, Position, Range, Related, Report, 
 pub use fix::{FixResult, fix};
 pub use formats::Kind;
 pub use formats::rasa_skill::RasaVersion;
+pub use merge::{LOCK_FILE_NAMES, MergeOptions, MergeOutcome, merge_conflicted_lock, merge_locks};
 pub use options::{Misuse, Options};
+pub use outdated::Outdated;
 pub use project::{FileReport, Origin, Project, ProjectReport, Question};
 pub use render::{RenderOptions, render};
 pub use resolve::{Prefetch, Registry, Request, Resolution, resolve};

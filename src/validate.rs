@@ -3,17 +3,18 @@
 use bumpalo::Bump;
 
 use crate::codes::{GUESSED_KIND, OTHER_FORMAT, UNKNOWN_KIND, UNREADABLE};
-use crate::diagnostics::{Finding, Findings, Report, Severities, Severity};
+use crate::diagnostics::{Finding, Findings, Report, Severity};
 use crate::document::Node;
 use crate::formats::detect::{self, Detected};
 use crate::formats::skill_file::detect::{self as detect_skill, Told};
 use crate::formats::{Context, Kind, Surroundings, agent_skill, rasa_skill};
+use crate::json::codes::CONFLICT_MARKERS;
 use crate::json::{self, Json};
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::options::Options;
 use crate::schema::Checker;
 use crate::text::phrase::{escape, join};
-use crate::{Origin, source};
+use crate::{Origin, merge, source};
 
 pub fn validate(source: &[u8], options: &Options) -> Report {
     Run::new(options).report(source)
@@ -31,9 +32,7 @@ pub(crate) fn unreadable(cause: &str) -> Report {
 
 /// The report on a document that was not checked, which no setting changes.
 pub(crate) fn refused(kind: Option<Kind>, cause: Finding, text: &str) -> Report {
-    let mut out = Findings::new(Severities::DEFAULT, 1);
-    out.insist(cause);
-    Report::new(kind, Json::unread(text).diagnostics(out))
+    Report::new(kind, Json::unread(text).locate(Some(cause)))
 }
 
 /// How one document is to be checked.
@@ -139,6 +138,9 @@ impl<'a> Run<'a> {
             (Some(cause), ..) if kind.is_none() => return self.not_ours(cause, text),
             (Some(cause), ..) => return refused(kind, cause, text),
             _ if kind.is_none() && self.origin == Origin::Found => return self.unknown(text),
+            (None, Some(fault), _) if fault.rule.is(&CONFLICT_MARKERS) && kind.is_some_and(Kind::is_lock) => {
+                out.insist(merge::offer_merge(fault, text))
+            }
             (None, Some(fault), _) => out.insist(fault),
             (None, None, Some((kind, root))) if self.options.schema_only => {
                 Checker::verdict_only(&mut out).check(root, kind.format().schema)

@@ -28,3 +28,17 @@ export function oneOf<T extends string>(flag: string, value: string, choices: re
   if (choice === undefined) throw new UsageError(`--${flag} cannot be "${value}". Use one of: ${choices.join(", ")}.`);
   return choice;
 }
+
+/** Whether `--format` asks for JSON, in a command whose only other format is `pretty`. */
+export function wantsJson(format: string | undefined): boolean {
+  return oneOf("format", format ?? "pretty", ["pretty", "json"]) === "json";
+}
+
+/** The `run` of a command whose first argument says what to do. */
+export function dispatch(name: string, actions: Record<string, Command["run"]>): Command["run"] {
+  return ([action = "", ...args]) => {
+    const run = Object.hasOwn(actions, action) ? actions[action] : undefined;
+    if (!run) throw new UsageError(`After "${name}" comes one of: ${Object.keys(actions).join(", ")}.`);
+    return run(args);
+  };
+}

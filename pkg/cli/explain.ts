@@ -1,5 +1,5 @@
 import { type Example, explain, listRules, type RuleInfo } from "../index.js";
-import { type Command, Exit, oneOf, parseFlags, UsageError } from "./command.js";
+import { type Command, Exit, parseFlags, UsageError, wantsJson } from "./command.js";
 import { printable, printableJson } from "./terminal.js";
 
 export const explainRule: Command = {
@@ -13,7 +13,7 @@ Describes a rule, with a bad and a good example. Without a code, lists the rules
 
   async run(args) {
     const { values, positionals } = parseFlags(args, { format: { type: "string" } });
-    const isJson = oneOf("format", values.format ?? "pretty", ["pretty", "json"]) === "json";
+    const isJson = wantsJson(values.format);
     const [code, ...others] = positionals;
     if (others.length > 0) throw new UsageError("Give one code at a time.");
 

@@ -2,6 +2,7 @@
 import { check } from "./check.js";
 import { type Command, Exit, UsageError } from "./command.js";
 import { explainRule } from "./explain.js";
+import { lock } from "./lock/index.js";
 import { resolveCommand } from "./resolve/index.js";
 import { printable } from "./terminal.js";
 import { verify } from "./verify.js";
@@ -11,6 +12,7 @@ const COMMANDS = new Map<string, Command>([
   ["check", check],
   ["explain", explainRule],
   ["verify", verify],
+  ["lock", lock],
   ["resolve", resolveCommand],
 ]);
 

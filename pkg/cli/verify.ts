@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { formatReport } from "../index.js";
-import { readDocument } from "../node/files.js";
+import { readNamed } from "../node/files.js";
 import { type Progress, verifyDir } from "../node/index.js";
-import { reading } from "../node/registry.js";
-import { type Command, Exit, oneOf, parseFlags, UsageError } from "./command.js";
+import { type Command, Exit, parseFlags, UsageError, wantsJson } from "./command.js";
 import { count, printable, printableJson, wantsColor } from "./terminal.js";
 
 export const verify: Command = {
@@ -25,17 +24,16 @@ Checks the capability.json in DIR, and that its "files" lists exactly what is th
       strict: { type: "boolean" },
       format: { type: "string" },
     });
-    const format = oneOf("format", values.format ?? "pretty", ["pretty", "json"]);
+    const isJson = wantsJson(values.format);
     const [folder = ".", ...others] = positionals;
     if (others.length > 0) throw new UsageError("Give one folder at a time.");
 
-    const lockPath = values.lock;
-    const lock = lockPath === undefined ? undefined : reading(lockPath, () => readDocument(lockPath));
+    const lock = values.lock === undefined ? undefined : readNamed(values.lock);
     const meter = progressMeter();
     const options = { lock, write: values.write, strict: values.strict, onProgress: meter.show };
     const { source, ...result } = await verifyDir(folder, options).finally(meter.clear);
 
-    if (format === "json") {
+    if (isJson) {
       process.stdout.write(printableJson(result));
     } else {
       const path = join(folder, "capability.json");

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
-import { mostBytes } from "../boundary.js";
+import { mostBytes, type Source } from "../boundary.js";
 
 // Most files of a walk are looked at once, and allocating for each costs more than reading it.
 let scratch = Buffer.allocUnsafe(256 * 1024);
@@ -39,13 +39,26 @@ export async function readStream(stream: AsyncIterable<Uint8Array>): Promise<Uin
 }
 
 /** Leaves either the old file or the new one, and keeps its mode and any link to it. */
-export async function replaceFile(path: string, text: string): Promise<void> {
+export async function replaceFile(path: string, content: Source): Promise<void> {
   const { default: writeFileAtomic } = await import("write-file-atomic");
-  await writeFileAtomic(path, text);
+  await writeFileAtomic(path, typeof content === "string" ? content : Buffer.from(content));
 }
 
 /** "permission denied", without the code and the path that Node puts around it. */
 export function causeOf(error: unknown): string {
   const { errno, message } = error as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+}
+
+export function reading<T>(name: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw new Error(`Cannot read ${name}: ${causeOf(error)}`, { cause: error });
+  }
+}
+
+/** As `readDocument`, with an error that names the file. */
+export function readNamed(path: string): Uint8Array {
+  return reading(path, () => readDocument(path));
 }

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { CapabilityManifest, RemoteRegistry } from "../resolve.js";
-import { causeOf, readDocument } from "./files.js";
+import { reading, readNamed } from "./files.js";
 import { download, type HttpOptions, isUrl } from "./http.js";
 
 /** Opens a folder of manifests, or a registry of static files. Spread the result into `resolveAsync`. */
@@ -43,20 +43,9 @@ function manifestFiles(folder: string): string[] {
 }
 
 export function readJson(path: string) {
-  return parseJson(
-    reading(path, () => readDocument(path)),
-    path,
-  );
+  return parseJson(readNamed(path), path);
 }
 
 function parseJson(bytes: Uint8Array, name: string) {
   return reading(name, () => JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes)));
-}
-
-export function reading<T>(name: string, read: () => T): T {
-  try {
-    return read();
-  } catch (error) {
-    throw new Error(`Cannot read ${name}: ${causeOf(error)}`, { cause: error });
-  }
 }

@@ -10,6 +10,6 @@ mod rule;
 pub use finding::{Edit, Finding, Place, Repair};
 pub use findings::{Findings, Level, Severities};
 pub use locate::{FARTHEST_PART, Locator, Notation};
-pub use report::{Diagnostic, Fix, Position, Range, Related, Report, Severity, TextEdit};
+pub use report::{Diagnostic, Fix, Position, Range, Related, Report, Severity, SourcedDiagnostic, TextEdit};
 pub use rule::Rule;
 pub(crate) use rule::rules;

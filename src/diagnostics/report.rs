@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Rule;
 use crate::Kind;
 
 /// What was found in one document.
@@ -53,6 +54,39 @@ pub struct Diagnostic {
     pub related: Vec<Related>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fix: Option<Fix>,
+}
+
+/// A diagnostic of a call that reads several documents.
+#[derive(Serialize, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct SourcedDiagnostic {
+    /// What it is about, such as `id@version`, `lock`, `ours`, or the path or URL of a spec.
+    pub source: String,
+    #[serde(flatten)]
+    pub diagnostic: Diagnostic,
+}
+
+impl SourcedDiagnostic {
+    pub(crate) fn all(source: &str, diagnostics: Vec<Diagnostic>) -> Vec<Self> {
+        diagnostics.into_iter().map(|diagnostic| Self { source: source.into(), diagnostic }).collect()
+    }
+
+    pub(crate) fn of(rule: &Rule, source: String, message: String) -> Self {
+        let (code, severity) = (rule.code.into(), rule.severity);
+        Self {
+            source,
+            diagnostic: Diagnostic {
+                code,
+                severity,
+                message,
+                pointer: String::new(),
+                range: None,
+                help: None,
+                related: Vec::new(),
+                fix: None,
+            },
+        }
+    }
 }
 
 /// An error breaks the format, fails at run time or is unsafe. A warning is probably a mistake.

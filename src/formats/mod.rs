@@ -102,6 +102,10 @@ impl Kind {
         matches!(self, Self::RasaSkill | Self::AgentSkill)
     }
 
+    pub(crate) fn is_lock(self) -> bool {
+        matches!(self, Self::SkillsLock | Self::VercelLock | Self::CapabilityLock)
+    }
+
     pub(crate) fn names() -> impl Iterator<Item = String> {
         Self::ALL.iter().filter_map(|kind| serde_json::to_string(kind).ok())
     }

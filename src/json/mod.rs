@@ -3,6 +3,7 @@
 //! `serde_json` reads good text as fast as it can, and keeps no positions: those are found when a
 //! finding needs them. The tolerant reader runs only when it refuses. Both give the same tree.
 
+mod canonical;
 pub mod codes;
 mod notation;
 mod spans;
@@ -11,15 +12,19 @@ mod strings;
 mod tokens;
 mod tolerant;
 
-use bumpalo::Bump;
+use std::borrow::Cow;
 
-use crate::diagnostics::{Diagnostic, Edit, Finding, Findings, Locator, Place, Severities};
-use crate::document::{Builder, Document, Layout, Node, Spans};
+use bumpalo::Bump;
+pub use canonical::canonical;
+
+use crate::diagnostics::{Diagnostic, Edit, Finding, Findings, Locator, Place, Rule, Severities};
+use crate::document::{Builder, Document, Layout, Node, NodeId, Spans};
+use crate::limits::MAX_DIAGNOSTICS;
 use crate::text::phrase::quote;
 use crate::text::{BOM, lines};
 
 pub struct Json<'a> {
-    source: &'a str,
+    pub source: &'a str,
     /// As much of the tree as could be read.
     pub document: Document<'a>,
     spans: Option<Vec<Spans>>,
@@ -36,6 +41,24 @@ pub fn read<'a>(source: &'a str, arena: &'a Bump, slips: &mut Findings) -> (Json
     (Json { source, document, spans: Some(spans) }, fault)
 }
 
+/// Reads a document that is to be used, and not only checked. Any slip stops that, unless it is `forgiven`.
+pub fn read_whole<'a>(
+    source: &'a [u8],
+    arena: &'a Bump,
+    forgiven: &[&Rule],
+) -> Result<Json<'a>, Vec<Diagnostic>> {
+    let text = match crate::source::decode(source) {
+        (Cow::Borrowed(text), None) => text,
+        (text, cause) => return Err(Json::unread(&text).locate(cause)),
+    };
+    let mut out = Findings::new(Severities::DEFAULT, MAX_DIAGNOSTICS);
+    let (json, fault) = read(text, arena, &mut out);
+    fault.into_iter().for_each(|fault| out.insist(fault));
+    let mut errors = json.diagnostics(out);
+    errors.retain(|error| forgiven.iter().all(|rule| rule.code != error.code));
+    if errors.is_empty() { Ok(json) } else { Err(errors) }
+}
+
 /// Looks at a document that is reported on elsewhere. `None` if it cannot be read.
 pub fn peek<T>(source: &[u8], look: impl FnOnce(Node) -> T) -> Option<T> {
     let (text, arena) = (crate::source::decode(source).0, Bump::new());
@@ -47,9 +70,7 @@ pub fn peek<T>(source: &[u8], look: impl FnOnce(Node) -> T) -> Option<T> {
 pub fn remark(source: &str, describe: impl FnOnce(Node) -> Finding) -> Vec<Diagnostic> {
     let arena = Bump::new();
     let (json, _) = read(source, &arena, &mut Findings::unheard());
-    let mut out = Findings::new(Severities::DEFAULT, 1);
-    json.document.root().map(describe).into_iter().for_each(|finding| out.insist(finding));
-    json.diagnostics(out)
+    json.locate(json.document.root().map(describe))
 }
 
 impl<'a> Json<'a> {
@@ -89,6 +110,18 @@ impl<'a> Json<'a> {
         self.spans.clone().unwrap_or_else(|| spans::of_valid(self.source, &self.document))
     }
 
+    /// One finding, which no setting changes.
+    pub fn locate(&self, finding: Option<Finding>) -> Vec<Diagnostic> {
+        let mut out = Findings::new(Severities::DEFAULT, 1);
+        finding.into_iter().for_each(|finding| out.insist(finding));
+        self.diagnostics(out)
+    }
+
+    /// The value of a document that was read whole.
+    pub fn root(&self) -> Node<'_> {
+        self.document.node(NodeId::ROOT)
+    }
+
     pub fn diagnostics(&self, findings: Findings) -> Vec<Diagnostic> {
         if findings.is_empty() {
             return Vec::new();
@@ -101,8 +134,7 @@ impl<'a> Json<'a> {
 
 /// Git's markers break the syntax in many places, and are one mistake.
 fn conflict_markers(source: &str) -> Option<Finding> {
-    let is_marker =
-        |line: &&str| ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|m| line.starts_with(m));
+    let is_marker = |line: &&str| crate::merge::is_marker(line);
     let start = crate::text::span_of(source.trim_start_matches(BOM).lines().find(is_marker)?, source).start;
     let finding = codes::CONFLICT_MARKERS
         .at(start..lines::line_end(source, start), "The file holds a merge conflict that was never resolved")

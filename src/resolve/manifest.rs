@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Serialize, Serializer};
-
 use super::Request;
 use super::fit::{self, Obstacle};
 use super::outcome::{Grant, Resource, UnavailableTool};
@@ -91,25 +89,8 @@ fn describe_resource(capability: &str, node: Node) -> Resource {
 
 /// The hash that a lock holds: of the manifest as RFC 8785 writes it, so that layout does not count.
 pub fn canonical_sha256(manifest: &[u8]) -> Option<String> {
-    let canonical = json::peek(manifest, |root| serde_json_canonicalizer::to_vec(&AsJson(root)).ok())??;
+    let canonical = json::peek(manifest, json::canonical)??;
     let mut digest = Digest::default();
     digest.update(&canonical);
     Some(digest.hex())
-}
-
-struct AsJson<'a>(Node<'a>);
-
-impl Serialize for AsJson<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.0.value() {
-            Value::Null | Value::Date => serializer.serialize_unit(),
-            Value::Boolean(flag) => serializer.serialize_bool(flag),
-            Value::Number(number) => serializer.serialize_f64(number),
-            Value::Text(text) => serializer.serialize_str(text),
-            Value::List => serializer.collect_seq(self.0.children().map(AsJson)),
-            Value::Object => serializer.collect_map(
-                self.0.children().map(|member| (member.key().unwrap_or_default(), AsJson(member))),
-            ),
-        }
-    }
 }

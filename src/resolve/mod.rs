@@ -11,7 +11,7 @@ mod search;
 mod version_set;
 
 pub use manifest::canonical_sha256;
-pub use outcome::{Resolution, SourcedDiagnostic};
+pub use outcome::Resolution;
 pub use prefetch::Prefetch;
 pub use request::Request;
 use search::Search;

@@ -8,7 +8,7 @@ use super::codes;
 use super::fit::Obstacle;
 use super::manifest::Candidate;
 use super::search::{ROOT, Search};
-use crate::diagnostics::{Diagnostic, Rule};
+use crate::diagnostics::{Diagnostic, SourcedDiagnostic};
 use crate::formats::capability_lock::{Lock, Permission, Pin};
 use crate::graph::{Order, describe_cycle, post_order};
 use crate::index::sort_by_text;
@@ -104,43 +104,12 @@ pub struct Resource {
     pub lazy: bool,
 }
 
-#[derive(Serialize, Debug)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-pub struct SourcedDiagnostic {
-    /// What it is about: `id@version`, `lock`, or the path or URL of a spec.
-    pub source: String,
-    #[serde(flatten)]
-    pub diagnostic: Diagnostic,
-}
-
-impl SourcedDiagnostic {
-    fn of(rule: &Rule, source: String, message: String) -> Self {
-        let (code, severity) = (rule.code.into(), rule.severity);
-        Self {
-            source,
-            diagnostic: Diagnostic {
-                code,
-                severity,
-                message,
-                pointer: String::new(),
-                range: None,
-                help: None,
-                related: Vec::new(),
-                fix: None,
-            },
-        }
-    }
-}
-
 impl Resolution {
     pub(super) fn of_unreadable_lock(errors: Vec<Diagnostic>) -> Self {
         let cause = errors.first().map_or("", |error| error.message.trim_end_matches('?'));
         let explanation =
             format!("The lock cannot be used: {cause}.\nhint: Mend it, or delete it to resolve afresh.");
-        let diagnostics = errors
-            .into_iter()
-            .map(|diagnostic| SourcedDiagnostic { source: "lock".into(), diagnostic })
-            .collect();
+        let diagnostics = SourcedDiagnostic::all("lock", errors);
         Self::Failed(Failure { ok: false, reason: Reason::Integrity, explanation, diagnostics })
     }
 

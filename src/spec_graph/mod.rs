@@ -8,12 +8,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use crate::diagnostics::SourcedDiagnostic;
 use crate::diagnostics::{Diagnostic, Finding, Severity};
 use crate::document::Node;
 use crate::formats::agent_spec::{self, is_remote};
 use crate::graph::{describe_cycle, post_order};
 use crate::limits::MAX_SPECS;
-use crate::resolve::SourcedDiagnostic;
 use crate::text::BOM;
 use crate::text::phrase::{escape, quote};
 use crate::{Kind, Options, json, paths, validate};

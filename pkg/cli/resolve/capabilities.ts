@@ -2,12 +2,13 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { formatReport, type Report, resolveAsync } from "../../index.js";
-import { readDocument, replaceFile } from "../../node/files.js";
+import { readNamed, replaceFile } from "../../node/files.js";
 import { loadRegistry } from "../../node/index.js";
-import { reading, readJson } from "../../node/registry.js";
+import { readJson } from "../../node/registry.js";
 import { Exit, UsageError } from "../command.js";
+import { drawDiagnostics } from "../draw.js";
 import { count, printable, printableJson } from "../terminal.js";
-import { drawDiagnostics, drawPathsTo, drawSolution } from "./draw.js";
+import { drawPathsTo, drawSolution } from "./draw.js";
 
 interface Flags {
   registry?: string;
@@ -24,9 +25,7 @@ export async function resolveCapabilities(path: string, report: Report, flags: F
   if (flags.registry === undefined) throw new UsageError("Say where the manifests are, with --registry.");
   if (flags.host !== undefined) request.host = { ...request.host, ...readJson(flags.host) };
   const lockPath = join(dirname(path), "capabilities.lock.json");
-  const lock = existsSync(lockPath)
-    ? Buffer.from(reading(lockPath, () => readDocument(lockPath))).toString()
-    : undefined;
+  const lock = existsSync(lockPath) ? Buffer.from(readNamed(lockPath)).toString() : undefined;
   const maxSteps = flags["max-steps"] === undefined ? undefined : Number(flags["max-steps"]);
   if (maxSteps !== undefined && !(Number.isInteger(maxSteps) && maxSteps > 0))
     throw new UsageError("--max-steps takes a whole number.");
@@ -69,7 +68,7 @@ function readRequest(path: string, report: Report) {
     ({ code, severity }) => severity === "error" && code !== "file/unknown-kind",
   );
   if (faults.length > 0) {
-    const drawn = formatReport({ ...report, diagnostics: faults }, readDocument(path), { path });
+    const drawn = formatReport({ ...report, diagnostics: faults }, readNamed(path), { path });
     throw new UsageError(`Mend ${path} first.\n\n${drawn.trimEnd()}`);
   }
   const document = readJson(path);

@@ -1,29 +1,10 @@
-import { formatReport, type Resolution, type Source, type SourcedDiagnostic } from "../../index.js";
-import { printable, wantsColor } from "../terminal.js";
+import type { Resolution } from "../../index.js";
+import { section } from "../draw.js";
 
 type Solved = Extract<Resolution, { ok: true }>;
 
 /** Deeper than this a tree stops indenting, or a long chain would print the square of its length. */
 const WIDEST_INDENT = 80;
-
-/** `lookUp` gives the name and the text to show for a source. */
-export function drawDiagnostics(
-  diagnostics: SourcedDiagnostic[],
-  lookUp: (source: string) => [string, Source],
-): string {
-  const draw = ({ source, ...diagnostic }: SourcedDiagnostic) => {
-    const [path, text] = lookUp(source);
-    return formatReport({ kind: null, valid: false, diagnostics: [diagnostic] }, text, {
-      path,
-      color: wantsColor(process.stdout),
-    });
-  };
-  return diagnostics.map(draw).join("");
-}
-
-export function section(title: string, lines: string[]): string {
-  return lines.length === 0 ? "" : `${title}:\n${lines.map((line) => `  ${printable(line)}\n`).join("")}\n`;
-}
 
 export function drawSolution({ packages, permissions, resources }: Solved, roots: string[]): string {
   const byId = new Map(packages.map((chosen) => [chosen.id, chosen]));

@@ -1,8 +1,7 @@
 import { validate } from "../../index.js";
-import { readDocument } from "../../node/files.js";
+import { readNamed } from "../../node/files.js";
 import { isUrl } from "../../node/http.js";
-import { reading } from "../../node/registry.js";
-import { type Command, oneOf, parseFlags, UsageError } from "../command.js";
+import { type Command, parseFlags, UsageError, wantsJson } from "../command.js";
 import { resolveCapabilities } from "./capabilities.js";
 import { resolveSpecs } from "./specs.js";
 
@@ -49,14 +48,9 @@ FILE or URL may also be an agent spec.
       );
     }
     const { format, out, force, ...forCapabilities } = values;
-    const isJson = oneOf("format", format ?? "pretty", ["pretty", "json"]) === "json";
+    const isJson = wantsJson(format);
 
-    const report = isUrl(source)
-      ? undefined
-      : validate(
-          reading(source, () => readDocument(source)),
-          { path: source },
-        );
+    const report = isUrl(source) ? undefined : validate(readNamed(source), { path: source });
     const isSpec =
       report === undefined ||
       report.kind === "agent-spec" ||

@@ -1,8 +1,8 @@
 import { resolveAgentSpec, type Source } from "../../index.js";
 import { loadSpec, saveSpecs } from "../../node/index.js";
 import { Exit } from "../command.js";
+import { drawDiagnostics, section } from "../draw.js";
 import { count, printableJson } from "../terminal.js";
-import { drawDiagnostics, section } from "./draw.js";
 
 export async function resolveSpecs(
   source: string,

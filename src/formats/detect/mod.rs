@@ -6,7 +6,8 @@
 
 mod keys;
 
-use keys::{could_be, kind_by_hints, kind_by_keys, lock_by_entries, mostly_fits};
+pub use keys::lock_by_entries;
+use keys::{could_be, kind_by_hints, kind_by_keys, mostly_fits};
 
 use super::Kind;
 use crate::Origin;

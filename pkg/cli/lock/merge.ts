@@ -1,0 +1,110 @@
+import { relative } from "node:path";
+import type { MergeOptions } from "../../index.js";
+import { type FileMerge, findConflictedLocks, mergeLockFiles, repairLock } from "../../node/index.js";
+import { Exit, oneOf, parseFlags, UsageError, wantsJson } from "../command.js";
+import { drawDiagnostics } from "../draw.js";
+import { count, printable, printableJson } from "../terminal.js";
+
+export async function merge(args: string[]): Promise<Exit> {
+  const { values, positionals } = parseFlags(args, {
+    strategy: { type: "string" },
+    ours: { type: "string", multiple: true },
+    theirs: { type: "string", multiple: true },
+    "marker-size": { type: "string" },
+    path: { type: "string" },
+    format: { type: "string" },
+  });
+  const isJson = wantsJson(values.format);
+  const options = readOptions(values);
+  const [first, ours, theirs, ...others] = positionals;
+  if (others.length > 0 || (ours !== undefined && theirs === undefined)) {
+    throw new UsageError("Give one conflicted lock, or three files: BASE OURS THEIRS.");
+  }
+  const show = (path: string, result: FileMerge) => {
+    const { sources, ...data } = result;
+    if (!isJson) process.stdout.write(draw(path, result));
+    return { path, ...data };
+  };
+
+  if (first !== undefined) {
+    const result = await (ours && theirs
+      ? mergeLockFiles({ base: first, ours, theirs }, options)
+      : repairLock(first, options));
+    const shown = show(values.path ?? ours ?? first, result);
+    if (isJson) process.stdout.write(printableJson(shown));
+    return statusOf(result);
+  }
+
+  const merges = [];
+  let status: Exit = Exit.Well;
+  for (const path of findConflictedLocks().map((path) => relative(".", path))) {
+    try {
+      const result = await repairLock(path, options);
+      merges.push(show(path, result));
+      status = Math.max(status, statusOf(result)) as Exit;
+    } catch (error) {
+      process.stderr.write(`capsift: ${printable((error as Error).message)}\n`);
+      status = Exit.CouldNotRun;
+    }
+  }
+  if (isJson) process.stdout.write(printableJson({ ok: status === Exit.Well, merges }));
+  else if (merges.length === 0 && status === Exit.Well) process.stdout.write("No lock is conflicted.\n");
+  return status;
+}
+
+function readOptions(flags: {
+  strategy?: string;
+  ours?: string[];
+  theirs?: string[];
+  "marker-size"?: string;
+}): MergeOptions {
+  const { strategy = "auto", ours = [], theirs = [], "marker-size": size = "7" } = flags;
+  const contested = ours.find((key) => theirs.includes(key));
+  if (contested !== undefined) throw new UsageError(`"${contested}" is given to both --ours and --theirs.`);
+  if (!/^\d+$/.test(size) || Number(size) > 255) throw new UsageError("--marker-size must be a number up to 255.");
+  return {
+    strategy: oneOf("strategy", strategy, ["auto", "strict", "ours", "theirs"]),
+    choices: Object.fromEntries([...ours.map((key) => [key, "ours"]), ...theirs.map((key) => [key, "theirs"])]),
+    markerSize: Number(size),
+  };
+}
+
+/** Git should stop, and not commit a lock that cannot be installed. */
+function needsResolving({ diagnostics }: FileMerge): boolean {
+  return diagnostics.some(({ code }) => code === "capability-lock/unmet-dependency");
+}
+
+function statusOf(result: FileMerge): Exit {
+  if (result.text === null) return Exit.CouldNotRun;
+  return result.ok && !needsResolving(result) ? Exit.Well : Exit.Findings;
+}
+
+function draw(path: string, result: FileMerge): string {
+  const { from, changes, conflicts, diagnostics, sources, backup } = result;
+  if (from === "nothing") return `${printable(path)} has no conflict.\n`;
+  const nameOf = (source: string) => (source === "merged" || source === "marked" ? path : `${path} (${source})`);
+  const worthShowing = diagnostics.filter(({ severity }) => severity !== "info");
+  const lines = [
+    ...changes.map(({ key, detail }) => `  ${key}: ${detail}`),
+    ...conflicts.map(({ key, detail }) => `  ${key}: CONFLICT: ${detail}`),
+    ...verdict(path, result),
+    ...(backup === undefined ? [] : [`To see the file as it was: git show ${backup.slice(0, 12)}`]),
+  ];
+  return (
+    drawDiagnostics(worthShowing, (source) => [nameOf(source), sources[source] ?? ""]) +
+    lines.map((line) => `${printable(line)}\n`).join("")
+  );
+}
+
+function verdict(path: string, result: FileMerge): string[] {
+  if (result.text === null) return [`Cannot merge ${path}, so it was not changed.`];
+  if (!result.ok) {
+    return [
+      `${path} has ${count(result.conflicts.length, "conflict")}, between markers.`,
+      'Keep one side of each, or run "capsift lock merge" with --ours KEY or --theirs KEY.',
+    ];
+  }
+  if (needsResolving(result))
+    return [`Merged ${path}, but its pins do not fit. Run "capsift resolve", then "git add" it.`];
+  return [result.from === "index" ? `Merged ${path}. Now "git add" it.` : `Merged ${path}.`];
+}

@@ -1,0 +1,59 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { Outdated, SkillStatus } from "../../index.js";
+import { checkOutdated } from "../../node/index.js";
+import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
+import { drawDiagnostics, section } from "../draw.js";
+import { count, printableJson } from "../terminal.js";
+
+const NAME = "skills.lock.json";
+
+export async function outdated(args: string[]): Promise<Exit> {
+  const { values, positionals } = parseFlags(args, {
+    hub: { type: "string", multiple: true },
+    format: { type: "string" },
+  });
+  const isJson = wantsJson(values.format);
+  const [path = [NAME, join(homedir(), ".agentctl", NAME)].find(existsSync) ?? NAME, ...others] = positionals;
+  if (others.length > 0) throw new UsageError("Give one lock at a time.");
+  const hubs = Object.fromEntries((values.hub ?? []).map(readHub));
+
+  const { sources, ...result } = await checkOutdated(path, hubs);
+  const nameOf = (source: string) => (source === "lock" ? path : (hubs[source.slice("hub:".length)] ?? source));
+  const errors = () => drawDiagnostics(result.diagnostics, (source) => [nameOf(source), sources[source] ?? ""]);
+  const isLockUnread = result.diagnostics.some(({ source }) => source === "lock");
+  process.stdout.write(isJson ? printableJson(result) : errors() + (isLockUnread ? "" : draw(result, hubs)));
+  if (!result.ok) return Exit.CouldNotRun;
+  return result.skills.every(({ status }) => status === "not-checked") ? Exit.Well : Exit.Findings;
+}
+
+function readHub(flag: string): [string, string] {
+  const [, alias, location] = /^([^=:]+)=(.+)$/.exec(flag) ?? [];
+  if (!alias || !location)
+    throw new UsageError("Write --hub ALIAS=FILE or ALIAS=URL, where ALIAS is a hub_id of the lock.");
+  return [alias, location];
+}
+
+function draw({ skills, current, repinned }: Outdated, hubs: Record<string, string>): string {
+  const having = (wanted: SkillStatus) => skills.filter(({ status }) => status === wanted);
+  const moves = (status: SkillStatus) =>
+    having(status).map(({ key, locked, available }) => `${key}  ${locked} → ${available}`);
+  const unchecked = new Map<string, number>();
+  for (const { hub } of having("not-checked")) unchecked.set(hub, (unchecked.get(hub) ?? 0) + 1);
+  const why = (hub: string) => (Object.hasOwn(hubs, hub) ? "its index cannot be read" : `add --hub ${hub}=FILE|URL`);
+  const repins = repinned > 0 ? `, ${repinned} of them re-pinned by the hub to another commit` : "";
+  return [
+    section("Newer in the hub", moves("newer")),
+    section("At a lower or unordered version in the hub", moves("different")),
+    section(
+      "Gone from the hub",
+      having("gone").map(({ key, locked }) => `${key}  ${locked}`),
+    ),
+    section(
+      "Not checked",
+      [...unchecked].map(([hub, number]) => `${hub}: ${count(number, "skill")}; ${why(hub)}`),
+    ),
+    `${current + repinned} of ${count(skills.length + current + repinned, "skill")} up to date${repins}.\n`,
+  ].join("");
+}

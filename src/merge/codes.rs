@@ -1,0 +1,31 @@
+crate::diagnostics::rules! {
+    NOT_A_LOCK "merge/not-a-lock" Error
+    "An input is JSON, but not a lock that capsift can merge."
+    "It is never taken for an empty lock, and nothing is merged."
+    bad: r#"$ capsift lock merge  # one side is { "skills": [] }"#
+    good: r#""skills": {}"#
+
+    UNKNOWN_VERSION "merge/unknown-version" Error
+    "A lock is in a version of its format that capsift does not know."
+    "Its entries may mean something else, so nothing is merged."
+    bad: r#"$ capsift lock merge  # one side has "version": "2.0""#
+    good: r#""version": "1.0""#
+
+    MIXED_FORMATS "merge/mixed-formats" Error
+    "The inputs are in different formats, or different versions of one."
+    "No lock could hold the entries of both, so nothing is merged."
+    bad: r#"$ capsift lock merge base.json skills.lock.json skills-lock.json"#
+    good: r#""version": "1.0""#
+
+    BROKEN_MARKERS "merge/broken-markers" Error
+    "The conflict markers of a lock do not pair up."
+    "Some were probably deleted by hand. `git checkout --merge FILE` brings them back, and discards the edits."
+    bad: r#"$ capsift lock merge skills.lock.json  # it has <<<<<<< and no ======="#
+    good: r#""skills": {}"#
+
+    FROM_MARKERS "merge/from-markers" Warning
+    "A lock was merged from its conflict markers, and not from three whole files."
+    "Git merged the other lines as text, which can join one side's version to the other's commit. Without the base, a removal also looks like an addition by the other side."
+    bad: r#"$ capsift lock merge skills.lock.json  # after the merge was committed"#
+    good: r#""skills": {}"#
+}

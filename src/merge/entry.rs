@@ -1,0 +1,117 @@
+//! What two entries mean to each other.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+
+use chrono::DateTime;
+use nodejs_semver::Version;
+
+use super::lock::Held;
+use crate::document::Value;
+use crate::index::sort_by_text;
+use crate::text::same;
+use crate::{Kind, json, paths, range};
+
+const TIMESTAMPS: [&str; 3] = ["installed_at", "installedAt", "updatedAt"];
+const SHORTEST_COMMIT: usize = 7;
+/// Above this, numbers that differ can be read as one float.
+const LARGEST_EXACT: f64 = (1_u64 << 53) as f64;
+
+/// Equal as JSON, in which layout and the order of keys mean nothing.
+pub fn are_equal(a: Held, b: Held) -> bool {
+    match (a.node.value(), b.node.value()) {
+        (Value::Text(a), Value::Text(b)) => same(a, b),
+        (Value::Number(x), Value::Number(y)) => {
+            x == y && (x.abs() < LARGEST_EXACT || a.written() == b.written())
+        }
+        (Value::List, Value::List) => pair_up(a.children(), b.children(), &are_equal),
+        (Value::Object, Value::Object) => members_match(a, b, &[], &are_equal),
+        (a, b) => a == b,
+    }
+}
+
+/// Equal but for what differs between two installations of one thing.
+pub fn are_alike(a: Held, b: Held) -> bool {
+    let fields_are_alike = |a: Held, b: Held| match (a.key(), a.node.as_str().zip(b.node.as_str())) {
+        ("installed_path", Some((a, b))) => match (below_home(a), below_home(b)) {
+            (Some(a), Some(b)) => a == b,
+            _ => a == b,
+        },
+        ("commit", Some((a, b))) => is_same_commit(a, b),
+        _ => are_equal(a, b),
+    };
+    if a.node.is_object() && b.node.is_object() {
+        members_match(a, b, &TIMESTAMPS, &fields_are_alike)
+    } else {
+        are_equal(a, b)
+    }
+}
+
+type Matches<'f> = &'f dyn Fn(Held, Held) -> bool;
+
+fn members_match<'a>(a: Held<'a>, b: Held<'a>, ignored: &[&str], matches: Matches) -> bool {
+    let members = |object: Held<'a>| object.children().filter(|member| !ignored.contains(&member.key()));
+    let same_key = |a: Held, b: Held| same(a.key(), b.key());
+    if pair_up(members(a), members(b), &same_key) {
+        return pair_up(members(a), members(b), matches);
+    }
+    let [a, b] = [a, b].map(|object| {
+        let mut sorted: Vec<Held> = members(object).collect();
+        sort_by_text(&mut sorted, |member| member.key());
+        sorted
+    });
+    a.len() == b.len() && a.into_iter().zip(b).all(|(a, b)| same_key(a, b) && matches(a, b))
+}
+
+#[inline]
+fn pair_up<'a>(
+    mut a: impl Iterator<Item = Held<'a>>,
+    mut b: impl Iterator<Item = Held<'a>>,
+    matches: Matches,
+) -> bool {
+    a.all(|a| b.next().is_some_and(|b| matches(a, b))) && b.next().is_none()
+}
+
+pub fn is_same_commit(a: &str, b: &str) -> bool {
+    a == b || a.len().min(b.len()) >= SHORTEST_COMMIT && (a.starts_with(b) || b.starts_with(a))
+}
+
+/// Which of two alike entries is the better record. It does not depend on which side is ours.
+pub fn rank_alike(a: Held, b: Held) -> Ordering {
+    let instant = |entry: Held| {
+        let times =
+            TIMESTAMPS.iter().filter_map(|key| DateTime::parse_from_rfc3339(entry.node.str(key)?).ok());
+        times.map(|time| (time.timestamp(), time.timestamp_subsec_nanos())).max()
+    };
+    let commit_length = |entry: Held| entry.node.str("commit").map(str::len);
+    (instant(a), commit_length(a))
+        .cmp(&(instant(b), commit_length(b)))
+        .then_with(|| json::canonical(a.node).cmp(&json::canonical(b.node)))
+}
+
+/// The entries of the `skills` CLI have none, whatever their fields are called.
+pub fn version<'a>(entry: Held<'a>) -> Option<&'a str> {
+    entry.node.str("version").filter(|_| entry.lock.kind != Kind::VercelLock)
+}
+
+/// `None` for a version that has no place in an order, such as `latest`.
+pub fn ordered_version(version: &str) -> Option<Version> {
+    range::exact_version(&range::padded(version.split('+').next()?))
+}
+
+/// Where an entry is installed, with `~` for anyone's home folder.
+pub fn folder<'a>(entry: Held<'a>) -> Option<Cow<'a, str>> {
+    let path = entry.node.str("installed_path")?;
+    Some(below_home(path).map_or_else(|| paths::tidy(path), |rest| format!("~/{rest}").into()))
+}
+
+fn below_home(path: &str) -> Option<String> {
+    let tidy = paths::tidy(path);
+    let local = if paths::has_drive(&tidy) { &tidy[2..] } else { &tidy };
+    let of_a_user = || {
+        ["/home/", "/Users/", "/var/home/"]
+            .iter()
+            .find_map(|homes| Some(local.strip_prefix(homes)?.split_once('/')?.1))
+    };
+    local.strip_prefix("~/").or_else(|| local.strip_prefix("/root/")).or_else(of_a_user).map(str::to_owned)
+}

@@ -1,0 +1,89 @@
+//! Takes a text with git's conflict markers apart into its sides.
+
+use super::codes::BROKEN_MARKERS;
+use crate::diagnostics::Finding;
+use crate::formats::skill_file::lines;
+use crate::text::{BOM, Span, span_of};
+
+/// The label on the conflicts that we mark. Without it a later merge, which has no base to look at,
+/// would take a removal for an addition by the other side.
+pub const DISPUTED_LABEL: &str = "ours (needs a choice)";
+
+pub struct Sides {
+    /// Only the styles diff3 and zdiff3 show it.
+    pub base: Option<SideText>,
+    pub ours: SideText,
+    pub theirs: SideText,
+}
+
+/// The lines of the other sides are left blank, so that a position here is one in the marked text.
+#[derive(Default)]
+pub struct SideText {
+    pub text: String,
+    /// The lines of the hunks that have our label.
+    pub disputed: Vec<Span>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Common,
+    Ours,
+    Base,
+    Theirs,
+}
+
+/// Git lets people set the length of its markers.
+pub fn is_marker(line: &str) -> bool {
+    marker(line).is_some_and(|run| run.len() >= 3)
+}
+
+fn marker(line: &str) -> Option<&str> {
+    let sign = line.chars().next().filter(|first| "<|=>".contains(*first))?;
+    let label = line.trim_start_matches(sign);
+    label.chars().next().is_none_or(char::is_whitespace).then(|| &line[..line.len() - label.len()])
+}
+
+/// `None` if there are no markers.
+pub fn split(text: &str) -> Result<Option<Sides>, Finding> {
+    let body = text.strip_prefix(BOM).unwrap_or(text);
+    let start = || SideText { text: text[..text.len() - body.len()].into(), ..SideText::default() };
+    let mut sides = [(Part::Base, start()), (Part::Ours, start()), (Part::Theirs, start())];
+    let (mut part, mut opening, mut has_bases) = (Part::Common, "", true);
+    for line in lines(body) {
+        let content = line.trim_end_matches(['\r', '\n']);
+        // The base of a criss-cross merge can hold longer markers of its own.
+        let own_size = marker(opening).map(str::len).filter(|_| part != Part::Common);
+        let sign =
+            marker(line).filter(|run| own_size.is_none_or(|size| size == run.len())).map(|run| &run[..1]);
+        let next = match (part, sign) {
+            (_, None) => part,
+            (Part::Common, Some("<")) => Part::Ours,
+            (Part::Ours, Some("|")) => Part::Base,
+            (Part::Ours | Part::Base, Some("=")) => Part::Theirs,
+            (Part::Theirs, Some(">")) => Part::Common,
+            _ => return Err(broken(span_of(content, text), "This conflict marker is out of place")),
+        };
+        has_bases &= (part, next) != (Part::Ours, Part::Theirs);
+        if (part, next) == (Part::Common, Part::Ours) {
+            opening = content;
+        }
+        for (own, side) in &mut sides {
+            let is_own = sign.is_none() && (part == Part::Common || part == *own);
+            let from = side.text.len();
+            side.text += if is_own { line } else { &line[content.len()..] };
+            if is_own && part != Part::Common && opening.ends_with(DISPUTED_LABEL) {
+                side.disputed.push(from..side.text.len());
+            }
+        }
+        part = next;
+    }
+    if part != Part::Common {
+        return Err(broken(span_of(opening, text), "This conflict is never closed"));
+    }
+    let [base, ours, theirs] = sides.map(|(_, side)| side);
+    Ok((!opening.is_empty()).then(|| Sides { base: has_bases.then_some(base), ours, theirs }))
+}
+
+fn broken(place: Span, message: &str) -> Finding {
+    BROKEN_MARKERS.at(place, message).help("Each conflict needs <<<<<<<, ======= and >>>>>>>, in that order.")
+}

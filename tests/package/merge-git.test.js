@@ -1,0 +1,165 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { devNull } from "node:os";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { lockOf, skill, takeSide } from "./locks.js";
+import { CLI, capsift, exampleText, folderWith } from "./support.js";
+
+const [a, b, c, d] = ["a", "b", "c", "d"].map((slug) => skill(slug, "1.0.0"));
+const at = (entry, version, digit) => ({ ...entry, version, commit: digit.repeat(40) });
+const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: "1", GIT_EDITOR: "true" };
+
+/** A repository on `main`, which has `ours`, beside a branch `other` that has `theirs`. */
+function diverged(t, [base, ours, theirs], { path = "skills.lock.json", hasDriver = true, config = {} } = {}) {
+  const cwd = folderWith(t);
+  const git = (...args) => spawnSync("git", args, { cwd, env, encoding: "utf8" });
+  const write = (text) => writeFileSync(join(cwd, path), text);
+  const commit = (text) => {
+    if (text !== undefined) write(text);
+    git("add", ".");
+    assert.equal(git("commit", "--allow-empty", "-m", "Change the lock").status, 0);
+  };
+  const cli = (...args) => capsift(["lock", ...args], { cwd, env });
+  mkdirSync(dirname(join(cwd, path)), { recursive: true });
+  git("init", "-b", "main");
+  for (const setting of Object.entries({ "user.name": "test", "user.email": "test@example.com", ...config }))
+    git("config", ...setting);
+  if (hasDriver) assert.equal(cli("setup").status, 0);
+  commit(base);
+  git("switch", "-c", "other");
+  commit(theirs);
+  git("switch", "main");
+  commit(ours);
+  return { cwd, git, cli, commit, write, read: () => readFileSync(join(cwd, path), "utf8") };
+}
+
+const BOTH_INSTALL = [[a], [a, b], [a, c]].map(lockOf);
+
+for (const operation of ["merge", "rebase", "cherry-pick"]) {
+  test(`git ${operation} goes through with the driver`, (t) => {
+    const { git, read } = diverged(t, BOTH_INSTALL, { path: "it's a $folder/skills.lock.json" });
+    const { status, stdout } = git(operation, "other");
+    assert.deepEqual([status, read()], [0, lockOf([a, b, c])]);
+    if (operation === "merge") assert.match(stdout, /hub:c: added by theirs, at 1\.0\.0/);
+  });
+
+  test(`git ${operation} stops without the driver, and the index repairs it`, (t) => {
+    const { git, cli, read } = diverged(t, BOTH_INSTALL, { hasDriver: false, path: "sub/skills.lock.json" });
+    assert.equal(git(operation, "other").status, 1);
+    const marked = read();
+    const { status, stdout } = cli("merge");
+    assert.deepEqual([status, read()], [0, lockOf([a, b, c])]);
+    assert.doesNotMatch(stdout, /warning/);
+    assert.equal(git("show", /git show (\w+)/.exec(stdout)[1]).stdout, marked);
+  });
+
+  test(`git ${operation} keeps both sides when the driver cannot start`, (t) => {
+    const { git, read } = diverged(t, BOTH_INSTALL);
+    git("config", "merge.capsift.driver", git("config", "merge.capsift.driver").stdout.replace(CLI, "gone.cjs"));
+    assert.equal(git(operation, "other").status, 1);
+    assert.deepEqual(["ours", "theirs"].map((side) => takeSide(read(), side)).sort(), BOTH_INSTALL.slice(1));
+  });
+}
+
+for (const style of ["merge", "diff3", "zdiff3"]) {
+  for (const lineEnd of ["\n", "\r\n"]) {
+    test(`committed markers in the style ${style}, with ${JSON.stringify(lineEnd)}`, (t) => {
+      const laidOut = (entries) => lockOf(entries).replaceAll("\n", lineEnd);
+      const sides = [[a], [at(a, "1.1.0", "1"), b], [at(a, "1.2.0", "2"), c]].map(laidOut);
+      const { git, cli, commit, read } = diverged(t, sides, {
+        hasDriver: false,
+        config: { "merge.conflictStyle": style },
+      });
+      assert.equal(git("merge", "other").status, 1);
+      commit();
+      const { status, stdout } = cli("merge", "skills.lock.json");
+      assert.deepEqual([status, read()], [0, laidOut([at(a, "1.2.0", "2"), b, c])]);
+      assert.match(stdout, /warning\[merge\/from-markers\]/);
+      assert.match(cli("merge").stdout, /No lock is conflicted/);
+    });
+  }
+}
+
+test("an unstable order and no final newline change nothing", (t) => {
+  const sides = [
+    [b, a],
+    [c, a, b],
+    [d, b],
+  ].map((entries) => lockOf(entries).trimEnd());
+  const { git, read } = diverged(t, sides);
+  assert.deepEqual([git("merge", "other").status, read()], [0, lockOf([b, c, d]).trimEnd()]);
+});
+
+test("both branches add the file, under each name of the other format", (t) => {
+  const ours = exampleText("vercel-lock");
+  for (const path of ["skills-lock.json", ".skill-lock.json"]) {
+    const { git, read } = diverged(t, [undefined, ours, ours.replaceAll("edit-prose", "a")], { path });
+    assert.equal(git("merge", "other").status, 0);
+    assert.deepEqual(Object.keys(JSON.parse(read()).skills), ["a", "edit-prose"]);
+  }
+});
+
+test("a criss-cross merge whose ancestors conflict", (t) => {
+  const [one, two] = [at(a, "2.0.0", "1"), at(a, "2.0.0", "2")];
+  const { git, commit, read } = diverged(t, [[a], [one], [two]].map(lockOf));
+  assert.equal(git("merge", "other").status, 1);
+  commit(lockOf([two, b]));
+  git("switch", "other");
+  assert.equal(git("merge", "main^1").status, 1);
+  commit(lockOf([two, c]));
+  assert.equal(git("merge-base", "--all", "main", "other").stdout.trim().split("\n").length, 2);
+  assert.deepEqual([git("merge", "main").status, read()], [0, lockOf([two, b, c])]);
+});
+
+test("a true conflict is marked alone, at git's marker size, and a flag settles it", (t) => {
+  const sides = [
+    [a, b],
+    [at(a, "2.0.0", "1"), b, c],
+    [b, d],
+  ].map(lockOf);
+  const { cwd, git, cli, read } = diverged(t, sides);
+  writeFileSync(join(cwd, ".git/info/attributes"), "*.json conflict-marker-size=9\n");
+  const { status, stdout } = git("merge", "other");
+  assert.equal(status, 1);
+  assert.match(stdout, /hub:a: CONFLICT: ours changed it, and theirs removed it\nskills\.lock\.json has 1 conflict/);
+  assert.equal(read().match(/^<{9} /gm).length, 1);
+  assert.equal(takeSide(read(), "theirs"), lockOf([b, c, d]));
+  assert.deepEqual([cli("merge", "--ours", "hub:a").status, read()], [0, lockOf([at(a, "2.0.0", "1"), b, c, d])]);
+});
+
+test("a side that cannot be read is merged as text, with the cause", (t) => {
+  const sides = [...BOTH_INSTALL.slice(0, 2), BOTH_INSTALL[2].replace('"1.0"', '"9.0"')];
+  const { git, cli, read } = diverged(t, sides);
+  const { status, stdout } = git("merge", "other");
+  assert.equal(status, 1);
+  assert.match(stdout, /merge\/unknown-version/);
+  const marked = read();
+  assert.match(marked, /hub:b[\s\S]*hub:c/);
+  assert.deepEqual([cli("merge").status, read()], [2, marked]);
+});
+
+test("setting up twice changes nothing, and keeps other attributes", (t) => {
+  const { cwd, cli } = diverged(t, BOTH_INSTALL, { hasDriver: false });
+  writeFileSync(join(cwd, ".gitattributes"), "*.png binary\r\n*.sh text");
+  const state = () => [".gitattributes", ".git/config"].map((name) => readFileSync(join(cwd, name), "utf8"));
+  assert.match(cli("setup").stdout, /each teammate runs/);
+  const first = state();
+  cli("setup");
+  assert.deepEqual(state(), first);
+  assert.match(first[0], /^\*\.png binary\r\n\*\.sh text\r\nskills\.lock\.json merge=capsift\r\n/);
+  assert.match(first[1], /recursive = binary/);
+});
+
+test("outdated reads an index, and says which hub it lacks", (t) => {
+  const lock = JSON.parse(exampleText("skills-lock"));
+  lock.skills["acme:edit-prose"].version = "0.9.0";
+  lock.skills["hub:a"] = a;
+  const cwd = folderWith(t, { "skills.lock.json": JSON.stringify(lock), "index.json": exampleText("hub-index") });
+  const { status, stdout } = capsift(["lock", "outdated", "--hub", "acme=index.json"], { cwd });
+  assert.equal(status, 1);
+  assert.match(stdout, /Newer in the hub:\n {2}acme:edit-prose {2}0\.9\.0 → /);
+  assert.match(stdout, /Not checked:\n {2}hub: 1 skill; add --hub hub=/);
+  assert.equal(capsift(["lock", "outdated", "--hub", "acme=skills.lock.json"], { cwd }).status, 2);
+});

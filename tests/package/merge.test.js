@@ -1,0 +1,249 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
+import { findOutdated, fix, mergeConflictedLock, mergeLocks, resolve, validate } from "capsift";
+import semver from "semver";
+import { lockOf, skill, takeSide } from "./locks.js";
+import { codes, exampleText, NEEDS_SHARED, SHARED, seeded } from "./support.js";
+
+const entriesOf = (text) => JSON.parse(text).skills;
+const merge = (base, ours, theirs, options) =>
+  mergeLocks({ base: lockOf(base), ours: lockOf(ours), theirs: lockOf(theirs), ...options });
+
+// The table of docs/merging.md, written a second time.
+const CONFLICT = Symbol("conflict");
+const folder = (entry) => entry.installed_path.replace(/^\/(home|Users)\/\w+/, "~");
+function alike(a, b) {
+  if (!a || !b) return a === b;
+  const rest = (entry) => ({
+    ...entry,
+    installed_at: 0,
+    installed_path: folder(entry),
+    commit: entry.commit.slice(0, 7),
+  });
+  return isDeepStrictEqual(rest(a), rest(b));
+}
+function expected(base, ours, theirs, strategy) {
+  if (isDeepStrictEqual(ours, base)) return theirs;
+  if (isDeepStrictEqual(theirs, base)) return ours;
+  if (alike(ours, theirs)) {
+    const canonical = (entry) => JSON.stringify(entry, Object.keys(entry).sort());
+    const rank = (a, b) =>
+      Date.parse(a.installed_at) - Date.parse(b.installed_at) ||
+      a.commit.length - b.commit.length ||
+      (canonical(a) < canonical(b) ? -1 : 1);
+    return ours && [ours, theirs].sort(rank)[1];
+  }
+  if (alike(ours, base) !== alike(theirs, base)) return alike(ours, base) ? theirs : ours;
+  if (!ours || !theirs || folder(ours) !== folder(theirs) || strategy === "strict") return CONFLICT;
+  const [was, a, b] = [base ?? { version: "0" }, ours, theirs].map(({ version }) => semver.coerce(version));
+  if (!was || !a || !b || semver.eq(a, b) || semver.lt(a, was) || semver.lt(b, was)) return CONFLICT;
+  return semver.gt(a, b) ? ours : theirs;
+}
+
+function* triples(count, { versions, sharedFolders = [] }) {
+  const { below, pick } = seeded(5);
+  const entry = (slug) =>
+    skill(slug, pick(versions), {
+      commit: pick(["a", "a", "b"]).repeat(pick([7, 40])),
+      installed_path: `${pick(["/home/a", "/Users/b"])}/${pick([slug, slug, slug, `${slug}-2`, ...sharedFolders])}`,
+      installed_at: pick(["2026-01-01T12:00:00Z", "2026-01-01T13:00:00+02:00", "2026-01-01T11:00:00Z"]),
+    });
+  const changed = (from) =>
+    ["a", "b", "c", "d"].flatMap((slug) => {
+      const old = from.filter((entry) => entry.slug === slug);
+      const again = old.map((entry) => ({ ...entry, installed_at: `2026-02-0${1 + below(2)}T00:00:00Z` }));
+      return pick([old, old, again, [], [entry(slug)], [entry(slug)]]);
+    });
+  for (let round = 0; round < count; round++) {
+    const base = changed(changed([]));
+    yield [base, changed(base), changed(base).reverse()];
+  }
+}
+
+test("each key comes out as the table says", () => {
+  const reasons = new Set();
+  for (const sides of triples(1500, { versions: ["1.0.0", "1.7", "1.7.0", "1.10.0", "2.0.0", "latest"] })) {
+    for (const strategy of ["auto", "strict"]) {
+      const result = merge(...sides, { strategy });
+      const merged = entriesOf(takeSide(result.text, "ours"));
+      for (const slug of ["a", "b", "c", "d"]) {
+        const [base, ours, theirs] = sides.map((side) => side.find((entry) => entry.slug === slug));
+        const conflict = result.conflicts.find(({ key }) => key === `hub:${slug}`);
+        const outcome = conflict ? CONFLICT : merged[`hub:${slug}`];
+        assert.deepEqual(outcome, expected(base, ours, theirs, strategy), JSON.stringify({ base, ours, theirs }));
+        if (!conflict) continue;
+        assert.deepEqual([conflict.base, conflict.ours, conflict.theirs], [base ?? null, ours ?? null, theirs ?? null]);
+        assert.deepEqual(merged[conflict.key], ours);
+        assert.deepEqual(entriesOf(takeSide(result.text, "theirs"))[conflict.key], theirs);
+      }
+      for (const { reason } of [...result.changes, ...result.conflicts]) reasons.add(reason);
+    }
+  }
+  assert.equal(reasons.size, 11, `The cases reach only ${[...reasons]}`);
+});
+
+test("the laws hold, also where entries compete for folders", () => {
+  const nests = (a, b) => a && b && [`${folder(a)}/`, `${folder(b)}/`].sort().reduce((x, y) => y.startsWith(x));
+  const isValid = (text) => validate(text, { kind: "skills-lock" }).valid;
+  let clashes = 0;
+  for (const [base, ours, theirs] of triples(1500, { versions: ["1.0.0", "2.0.0"], sharedFolders: ["x", "x/y"] })) {
+    const [inOurs, inTheirs] = [ours, theirs].map((side) => entriesOf(lockOf(side)));
+    assert.deepEqual(entriesOf(merge(base, base, theirs).text), inTheirs);
+    assert.deepEqual(entriesOf(merge(base, ours, base).text), inOurs);
+
+    const [result, swapped] = [merge(base, ours, theirs), merge(base, theirs, ours)];
+    assert.deepEqual(entriesOf(takeSide(result.text, "ours")), entriesOf(takeSide(swapped.text, "theirs")));
+    assert.equal(result.ok, result.conflicts.length === 0);
+    clashes += result.conflicts.some(({ reason }) => reason === "path-clash");
+    assert.equal(mergeConflictedLock(result.text).ok, result.ok, "a second merge must not settle a conflict");
+
+    for (const { ok, text } of [result, merge(base, ours, theirs, { strategy: "theirs" })]) {
+      assert.ok(ok || text === result.text);
+      if (!ok) continue;
+      const merged = entriesOf(text);
+      assert.deepEqual(Object.keys(merged), Object.keys(merged).sort());
+      for (const key of Object.keys({ ...inOurs, ...inTheirs, ...merged })) {
+        assert.ok([inOurs[key], inTheirs[key]].some((entry) => isDeepStrictEqual(entry, merged[key])));
+        for (const other of Object.keys(merged).filter((other) => other !== key && nests(merged[key], merged[other]))) {
+          assert.ok(nests(inOurs[key], inOurs[other]) || nests(inTheirs[key], inTheirs[other]), text);
+        }
+      }
+      if (isValid(lockOf(ours)) && isValid(lockOf(theirs))) assert.ok(isValid(text), text);
+    }
+  }
+  assert.ok(clashes > 20);
+});
+
+test("choices come before the strategy, and touch only conflicts", () => {
+  const side = (commit) => ["a", "b"].map((slug) => skill(slug, "2.0.0", { commit: commit.repeat(40) }));
+  const choices = { "hub:a": "theirs", "hub:c": "ours" };
+  const { text } = merge([], side("1"), [...side("2"), skill("c", "1.0.0")], { strategy: "ours", choices });
+  assert.deepEqual(Object.values(entriesOf(text)), [side("2")[0], side("1")[1], skill("c", "1.0.0")]);
+});
+
+test("the layout is ours, and unknown fields keep their spelling", () => {
+  const theirs = lockOf([skill("b", "1.0.0")]).replace("{", '{ "stamp": 12345678901234567890, "__proto__": 1.0,');
+  for (const indent of ["\t", 4, 0]) {
+    for (const [start, lineEnd, end] of [
+      ["", "\n", ""],
+      ["\uFEFF", "\r\n", "\r\n"],
+    ]) {
+      const laidOut = (text) => start + JSON.stringify(JSON.parse(text), null, indent).replaceAll("\n", lineEnd) + end;
+      const ours = laidOut(lockOf([skill("c", "1.0.0"), skill("a", "1.0.0")]));
+      const all = lockOf(["a", "b", "c"].map((slug) => skill(slug, "1.0.0")));
+      assert.equal(mergeLocks({ ours, theirs: lockOf([skill("b", "1.0.0")]) }).text, laidOut(all));
+      assert.match(mergeLocks({ ours, theirs }).text, /"stamp": ?12345678901234567890,\s*"__proto__": ?1\.0/);
+    }
+  }
+});
+
+test("what cannot be read as a lock is never taken for an empty one", () => {
+  const good = lockOf([skill("a", "1.0.0")]);
+  const repeated = (version) => good.replace('"hub:a"', `"hub:a": ${JSON.stringify(skill("a", version))}, "hub:a"`);
+  const cases = [
+    [good.slice(0, -20), "json/syntax"],
+    ["[]", "merge/not-a-lock"],
+    ['{ "version": "1.0", "skills": [] }', "merge/not-a-lock"],
+    [good.replace('"1.0"', '"2.0"'), "merge/unknown-version"],
+    [exampleText("vercel-lock"), "merge/mixed-formats"],
+    [repeated("2.0.0"), "json/duplicate-key"],
+    [Buffer.from(`\uFEFF${good}`, "utf16le"), "file/encoding"],
+  ];
+  for (const [bad, code] of cases) {
+    for (const side of ["base", "ours", "theirs"]) {
+      const result = mergeLocks({ base: good, ours: good, theirs: good, [side]: bad });
+      assert.deepEqual([result.ok, result.text, codes(result)], [false, null, [code]]);
+    }
+  }
+  assert.equal(mergeLocks({ base: good, ours: good, theirs: "" }).text, null);
+  const exact = mergeLocks({ ours: repeated("1.0.0"), theirs: good });
+  assert.deepEqual([exact.text, codes(exact)], [good, ["json/duplicate-key"]]);
+  assert.equal(mergeLocks({ base: "\uFEFF\r\n", ours: good, theirs: good }).text, good);
+});
+
+test("entries with no version conflict when both sides change them", () => {
+  const base = exampleText("vercel-lock");
+  const [ours, theirs] = ["1", "2"].map((digit) => base.replace(/\w{64}/, digit.repeat(64)));
+  assert.deepEqual(
+    mergeLocks({ base, ours, theirs }).conflicts.map(({ key, reason }) => [key, reason]),
+    [["edit-prose", "both-changed"]],
+  );
+  assert.equal(mergeLocks({ base, ours: base, theirs }).text, theirs);
+});
+
+test("pins that no longer fit are reported, and resolving mends them", () => {
+  const { dependencies: _, ...body } = JSON.parse(exampleText("capability"));
+  const manifest = (id, version, dependencies = {}) => ({ ...body, id, version, dependencies });
+  const registry = [
+    manifest("acme/lib", "1.0.0"),
+    manifest("acme/lib", "2.0.0"),
+    manifest("acme/app", "1.0.0", { "acme/lib": "^1.0.0" }),
+  ];
+  const locked = (dependencies, lock) => resolve({ dependencies, registry, lock }).lock;
+  const base = locked({ "acme/lib": "1.0.0" });
+  const result = mergeLocks({ base, ours: locked({ "acme/lib": "2.0.0" }), theirs: locked({ "acme/app": "*" }, base) });
+  assert.deepEqual(codes(result), ["capability-lock/unmet-dependency"]);
+  assert.match(result.diagnostics[0].help, /capsift resolve/);
+  assert.deepEqual(codes(validate(locked({ "acme/app": "*" }, result.text))), []);
+});
+
+test("a marked lock gets one diagnostic, with a fix that is not applied unasked", () => {
+  const [ours, theirs] = ["a", "b"].map((slug) => `    "hub:${slug}": ${JSON.stringify(skill(slug, "1.0.0"))}`);
+  const marked = `{\n  "version": "1.0",\n  "skills": {\n<<<<<<< HEAD\n${ours}\n=======\n${theirs}\n>>>>>>> b\n  }\n}\n`;
+  const { diagnostics } = validate(marked, { path: "skills.lock.json" });
+  assert.deepEqual(codes({ diagnostics }), ["json/conflict-markers"]);
+  assert.equal(diagnostics[0].fix.safe, false);
+  assert.equal(diagnostics[0].fix.edits[0].newText, lockOf([skill("a", "1.0.0"), skill("b", "1.0.0")]));
+  assert.equal(fix(marked, { path: "skills.lock.json" }).applied, 0);
+  assert.deepEqual(codes(mergeConflictedLock(marked)), ["merge/from-markers"]);
+  assert.deepEqual(codes(mergeConflictedLock(marked.replace("=======\n", ""))), ["merge/broken-markers"]);
+  const disputed = marked.replace("hub:b", "hub:a");
+  assert.equal(validate(disputed, { path: "skills.lock.json" }).diagnostics[0].fix, undefined);
+});
+
+function corpus(name) {
+  const folder = join(SHARED, "corpus", name);
+  const files = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(".json"));
+  return files.map((file) => readFileSync(join(folder, file), "utf8"));
+}
+
+test("real locks keep every field, and those of other tools are refused", NEEDS_SHARED, () => {
+  let merged = 0;
+  for (const text of corpus("other-locks")) {
+    const lock = JSON.parse(text);
+    if (validate(text).kind !== "vercel-lock") {
+      assert.equal(mergeLocks({ ours: text, theirs: text }).text, null);
+      continue;
+    }
+    const half = (parity) => {
+      const skills = Object.fromEntries(Object.entries(lock.skills).filter((_, at) => at % 2 === parity));
+      return JSON.stringify({ ...lock, skills }, null, 2);
+    };
+    assert.deepEqual(JSON.parse(mergeLocks({ ours: half(0), theirs: half(1) }).text), lock);
+    merged += 1;
+  }
+  assert.ok(merged > 0);
+});
+
+test("outdated lists what is newer or gone in real hubs, and counts re-pins", NEEDS_SHARED, () => {
+  const indexes = corpus("hub-index").filter((text) => JSON.parse(text).skills?.length >= 3);
+  assert.ok(indexes.length > 0);
+  for (const index of indexes) {
+    const [same, repinned, old] = JSON.parse(index).skills;
+    const entries = [
+      skill(same.slug, same.version ?? "0.1.0", { commit: same.commit }),
+      skill(repinned.slug, repinned.version ?? "0.1.0"),
+      skill(old.slug, "0.0.1"),
+      skill("zz-withdrawn", "1.0.0"),
+      skill("zz", "1.0.0", { hub_id: "other" }),
+    ];
+    const result = findOutdated(lockOf(entries), { hub: index });
+    assert.deepEqual(
+      [result.current, result.repinned, result.skills.map(({ status }) => status)],
+      [1, 1, ["newer", "gone", "not-checked"]],
+    );
+  }
+});
