@@ -3,6 +3,7 @@
 import { cpus } from "node:os";
 import { benchmarkMerge } from "./merge.js";
 import { benchmarkResolve } from "./resolve.js";
+import { benchmarkSift } from "./sift.js";
 import { benchmarkSkills } from "./skills.js";
 import { benchmarkValidation } from "./validate.js";
 import { benchmarkVerify } from "./verify.js";
@@ -11,5 +12,6 @@ console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.mod
 benchmarkValidation();
 benchmarkResolve();
 benchmarkMerge();
+await benchmarkSift();
 benchmarkSkills();
 benchmarkVerify();

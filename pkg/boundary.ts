@@ -36,3 +36,10 @@ export function toOwnBytes(source: Source): Uint8Array {
 export function toJson(options: object | undefined): string | undefined {
   return options === undefined ? undefined : JSON.stringify(options);
 }
+
+/** All of a source, however large, for contents that are not read as a document. */
+export function toAllBytes(source: Source): Uint8Array {
+  if (typeof source === "string") return encoder.encode(source);
+  if (!ArrayBuffer.isView(source)) throw new TypeError("Contents must be a string or a Uint8Array.");
+  return source;
+}

@@ -15,7 +15,24 @@ export {
   resolveAgentSpec,
   resolveAsync,
 } from "./resolve.js";
-export { createResourceVerifier, type ResourceVerifier, type VerifyOptions, verifyFiles } from "./verify.js";
+export { type Broker, type CallOptions, SiftError } from "./sift/broker.js";
+export { type Catalog, createCatalog, sift } from "./sift/catalog.js";
+export { SiftClient, type SiftClientOptions } from "./sift/client.js";
+export {
+  type FilterResult,
+  type FilterSiftOptions,
+  filterSift,
+  type InstallPlan,
+  type PlannedStep,
+  planInstall,
+} from "./sift/filter.js";
+export {
+  createResourceVerifier,
+  type ResourceVerifier,
+  type VerifyOptions,
+  verifyFiles,
+  verifySha256,
+} from "./verify.js";
 
 // Nothing calls the engine at import, since some hosts start it later.
 let kinds: Kind[] | undefined;

@@ -1,5 +1,5 @@
 import * as engine from "#engine";
-import { type Source, toBytes, toJson, toOwnBytes } from "./boundary.js";
+import { type Source, toAllBytes, toBytes, toJson, toOwnBytes } from "./boundary.js";
 import type { DownloadVerdict, FolderEntry, Options, Report } from "./generated/types.js";
 
 export const MANIFEST = "capability.json";
@@ -27,15 +27,9 @@ export function verifyFiles(
   if (swapped) return swapped;
 
   const marked = executable && new Set(executable);
-  const entries = Object.entries(files).map(([path, source]): FolderEntry => {
-    const digest = new engine.Digest();
-    try {
-      const size = feed(source, (chunk) => digest.update(chunk));
-      return { file: { path, size, sha256: digest.hex(), executable: marked?.has(path) ?? null } };
-    } finally {
-      digest.free();
-    }
-  });
+  const entries = Object.entries(files).map(
+    ([path, source]): FolderEntry => ({ file: { path, ...hash(source), executable: marked?.has(path) ?? null } }),
+  );
   return JSON.parse(engine.verify(toBytes(manifest), JSON.stringify(entries), toJson(options)));
 }
 
@@ -68,10 +62,23 @@ export function createResourceVerifier({ sha256, size }: { sha256: string; size:
   };
 }
 
+/** Whether the bytes have this SHA-256, given in hexadecimal. */
+export function verifySha256(bytes: Source, sha256: string): boolean {
+  return hash(bytes).sha256 === String(sha256).toLowerCase();
+}
+
+export function hash(source: Source): { size: number; sha256: string } {
+  const digest = new engine.Digest();
+  try {
+    return { size: feed(source, (chunk) => digest.update(chunk)), sha256: digest.hex() };
+  } finally {
+    digest.free();
+  }
+}
+
 /** Hands over all of `source`, and returns its length in bytes. */
 function feed(source: Source, take: (chunk: Uint8Array) => void): number {
-  const bytes = typeof source === "string" ? new TextEncoder().encode(source) : source;
-  if (!ArrayBuffer.isView(bytes)) throw new TypeError("Contents must be a string or a Uint8Array.");
+  const bytes = toAllBytes(source);
   for (let start = 0; start < bytes.length; start += CHUNK_BYTES) take(bytes.subarray(start, start + CHUNK_BYTES));
   return bytes.length;
 }

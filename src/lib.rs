@@ -23,6 +23,7 @@ mod range;
 mod render;
 mod resolve;
 mod schema;
+mod sift;
 mod source;
 mod spec_graph;
 mod text;
@@ -44,6 +45,9 @@ pub use outdated::Outdated;
 pub use project::{FileReport, Origin, Project, ProjectReport, Question};
 pub use render::{RenderOptions, render};
 pub use resolve::{Prefetch, Registry, Request, Resolution, resolve};
+pub use sift::{
+    Catalog, CatalogBuilder, CatalogOptions, FilterOptions, PlanOptions, filter_sift, plan_install,
+};
 pub use spec_graph::SpecGraph;
 pub use validate::{validate, validate_value};
 pub use verify::{Digest, Download, DownloadVerdict, FolderEntry, rewrite_files, verify, verify_locked};

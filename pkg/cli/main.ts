@@ -4,6 +4,7 @@ import { type Command, Exit, UsageError } from "./command.js";
 import { explainRule } from "./explain.js";
 import { lock } from "./lock/index.js";
 import { resolveCommand } from "./resolve/index.js";
+import { siftCommand } from "./sift/index.js";
 import { printable } from "./terminal.js";
 import { verify } from "./verify.js";
 import { version } from "./version.js";
@@ -12,8 +13,9 @@ const COMMANDS = new Map<string, Command>([
   ["check", check],
   ["explain", explainRule],
   ["verify", verify],
-  ["lock", lock],
   ["resolve", resolveCommand],
+  ["lock", lock],
+  ["sift", siftCommand],
 ]);
 
 const HELP = `capsift checks the files that describe what an AI agent may load.

@@ -1,5 +1,4 @@
-import { mostBytes } from "../boundary.js";
-import { readStream } from "./files.js";
+import { explainFailure, readBody, TIMEOUT_MS } from "../http.js";
 
 export interface HttpOptions {
   /** How long one request may take, with its body. The default is 30 seconds. */
@@ -9,7 +8,7 @@ export interface HttpOptions {
 export const isUrl = (source: string) => /^https?:\/\//.test(source);
 
 /** The body of a 2xx reply. Any other outcome is an error that names the address. */
-export async function download(url: string, { timeoutMs = 30_000 }: HttpOptions = {}): Promise<Uint8Array> {
+export async function download(url: string, { timeoutMs = TIMEOUT_MS }: HttpOptions = {}): Promise<Uint8Array> {
   const signal = AbortSignal.timeout(timeoutMs);
   try {
     const response = await fetch(url, { signal });
@@ -19,15 +18,8 @@ export async function download(url: string, { timeoutMs = 30_000 }: HttpOptions 
       await response.body?.cancel();
       throw new Error(problem ?? "it was redirected from https to http");
     }
-    const body = response.body ? await readStream(response.body) : new Uint8Array();
-    if (body.length >= mostBytes())
-      throw new Error(`the reply is larger than the limit of ${(mostBytes() - 1) / 2 ** 20} MiB`);
-    return body;
+    return await readBody(response);
   } catch (error) {
-    const { message, cause } = error as Error;
-    const why = signal.aborted
-      ? `there was no full reply within ${timeoutMs / 1000} s`
-      : ((cause as Error)?.message ?? message);
-    throw new Error(`${url}: ${why}`, { cause: error });
+    throw new Error(`${url}: ${explainFailure(error, signal, timeoutMs)}`, { cause: error });
   }
 }

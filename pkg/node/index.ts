@@ -7,5 +7,8 @@ export { type DriverSetup, setupMergeDriver } from "./locks/driver.js";
 export { type FileMerge, findConflictedLocks, mergeLockFiles, repairLock } from "./locks/merge.js";
 export { checkOutdated } from "./locks/outdated.js";
 export { loadRegistry } from "./registry.js";
+export { type LoadCatalogOptions, loadCatalog } from "./sift/catalog.js";
+export { type InstallOptions, type InstallResult, install } from "./sift/install.js";
+export { type BrokerServer, type ServeOptions, serve } from "./sift/server.js";
 export { loadSpec, type SaveResult, saveSpecs } from "./specs.js";
 export { type Progress, type VerifyDirOptions, type VerifyDirResult, verifyDir } from "./verify.js";

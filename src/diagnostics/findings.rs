@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Finding, Severity};
 use crate::codes::TOO_MANY_DIAGNOSTICS;
+use crate::document::NodeId;
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::text::phrase::count;
 
@@ -47,11 +48,22 @@ pub struct Findings<'a> {
     /// One list for each severity, so that a flood of notes cannot push out an error.
     kept: [Vec<Finding>; 3],
     counts: [usize; 3],
+    /// If asked for: each node that takes part in an error, with its message, beyond the limit too.
+    faults: Option<Vec<(NodeId, String)>>,
 }
 
 impl<'a> Findings<'a> {
     pub fn new(severities: Severities<'a>, limit: usize) -> Self {
-        Self { severities, limit, kept: Default::default(), counts: [0; 3] }
+        Self { severities, limit, kept: Default::default(), counts: [0; 3], faults: None }
+    }
+
+    /// For a caller that uses the sound parts of a document, and so must know every part that is not.
+    pub fn tracking_faults() -> Self {
+        Self { faults: Some(Vec::new()), ..Self::new(Severities::DEFAULT, MAX_DIAGNOSTICS) }
+    }
+
+    pub fn take_faults(&mut self) -> Vec<(NodeId, String)> {
+        self.faults.take().unwrap_or_default()
     }
 
     /// For reading a document that is reported on elsewhere.
@@ -72,6 +84,10 @@ impl<'a> Findings<'a> {
     pub fn insist(&mut self, finding: Finding) {
         let rank = finding.severity as usize;
         self.counts[rank] += 1;
+        if let Some(faults) = self.faults.as_mut().filter(|_| finding.severity == Severity::Error) {
+            let places = [&finding.place].into_iter().chain(finding.related.iter().map(|(place, _)| place));
+            faults.extend(places.map(|place| (place.node(), finding.message.clone())));
+        }
         // A pass of fixes keeps far more than a report does, and needs only those that it can apply.
         let is_fixable = finding.repair.as_ref().is_some_and(|repair| repair.is_safe);
         if self.kept[rank].len() < if is_fixable { self.limit } else { self.limit.min(MAX_DIAGNOSTICS) } {

@@ -77,6 +77,11 @@ impl<'a> Node<'a> {
         })
     }
 
+    /// Whether `other` is this node, or lies below it.
+    pub fn holds(self, other: NodeId) -> bool {
+        other.index().checked_sub(self.id().index()).is_some_and(|offset| offset < self.slot.size as usize)
+    }
+
     /// Whether this is a member or an item of the root.
     pub fn is_in_root(self) -> bool {
         let root = self.document.node(NodeId::ROOT);

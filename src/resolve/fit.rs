@@ -75,13 +75,8 @@ pub fn lists_only_other_agents(manifest: Node, host: &Host) -> bool {
         .get("compat")
         .and_then(|compat| compat.get("agents"))
         .filter(|agents| agents.children().next().is_some());
-    let has_more_than_skills = || {
-        ["tools", "workflows", "knowledge", "resources", "adapters"]
-            .iter()
-            .any(|key| manifest.each(key).next().is_some())
-    };
     agents.zip(host.agent.as_ref()).is_some_and(|(agents, agent)| !agents.has(&agent.id))
-        && has_more_than_skills()
+        && crate::formats::capability::has_more_than_skills(manifest)
 }
 
 pub fn unavailable_tools(manifest: Node, host: &Host) -> Vec<UnavailableTool> {

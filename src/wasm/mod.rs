@@ -6,6 +6,7 @@
 pub mod locks;
 pub mod project;
 pub mod resolve;
+pub mod sift;
 pub mod verify;
 
 use js_sys::{JSON, RangeError, TypeError};

@@ -40,3 +40,10 @@ pub fn check(manifest: Node, context: Context, out: &mut Findings) {
         check_hidden_text(section, out);
     }
 }
+
+/// Skills work in any agent. The rest needs one that loads capabilities.
+pub fn has_more_than_skills(manifest: Node) -> bool {
+    ["tools", "workflows", "knowledge", "resources", "adapters"]
+        .iter()
+        .any(|key| manifest.each(key).next().is_some())
+}

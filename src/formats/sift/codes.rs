@@ -135,4 +135,16 @@ crate::diagnostics::rules! {
   "artifact_id": "lint", "method": "file_write", "target": ".claude/skills/lint/SKILL.md",
   "sha256": "0c9d3f1e5a7b4c2d8e6f0a1b3c5d7e9f2a4b6c8d0e1f3a5b7c9d2e4f6a8b0c1d"
 }] }"#
+
+    UNREQUESTED_STEP "sift/unrequested-step" Error
+    "A broker sent a step for an artifact that was not asked for."
+    "That artifact has not passed the filter, so the step is refused."
+    bad: r#"$ capsift sift install request.json  # it asks for "lint", and a step is for "style""#
+    good: r#"{ "plan_id": "p1", "artifact_ids": ["lint", "style"] }"#
+
+    MISSING_STEP "sift/missing-step" Error
+    "A broker sent no step for an artifact that was asked for."
+    "The others may require it, so nothing is installed."
+    bad: r#"$ capsift sift install request.json  # it asks for "lint", and the reply has no step for it"#
+    good: r#"{ "plan_id": "p1", "artifact_ids": ["style"] }"#
 }

@@ -65,6 +65,12 @@ fn check_write(step: Node, method_node: Node, method: &str, out: &mut Findings) 
 }
 
 fn check_command(step: Node, method_node: Node, method: &str, out: &mut Findings) {
+    // The target of a command may be the address of a server.
+    match step.text("target") {
+        Some((_, target)) if is_web(target) => {}
+        Some((node, target)) => _ = is_safe_target(node, target, out),
+        None => {}
+    }
     let lacks_command =
         !step.has("command") || step.str("command").is_some_and(|command| command.trim().is_empty());
     // An MCP server may also be added by its address.
@@ -77,12 +83,12 @@ fn check_command(step: Node, method_node: Node, method: &str, out: &mut Findings
     }
 }
 
+fn is_web(url: &str) -> bool {
+    Uri::parse(url)
+        .is_ok_and(|url| ["http", "https"].iter().any(|web| url.scheme().as_str().eq_ignore_ascii_case(web)))
+}
+
 fn check_address(step: Node, out: &mut Findings) {
-    let is_web = |url: &str| {
-        Uri::parse(url).is_ok_and(|url| {
-            ["http", "https"].iter().any(|web| url.scheme().as_str().eq_ignore_ascii_case(web))
-        })
-    };
     if let Some((node, url)) = step.text("content_url").filter(|(_, url)| !is_web(url)) {
         let finding = codes::UNSAFE_URL.at(node, format!("{} is not an http or https address", quote(url)));
         out.add(finding.help("Other schemes could read files on the machine that installs."));

@@ -3,13 +3,15 @@
 pub mod codes;
 pub mod detect;
 
+use bumpalo::Bump;
+
 use super::{Context, Kind};
 use crate::diagnostics::{Edit, Finding, Findings, Place, Severity};
 use crate::document::{Node, Value};
 use crate::schema;
 use crate::text::phrase::quote;
 use crate::text::{BOM, Span, span_of};
-use crate::yaml::{Reader, Yaml};
+use crate::yaml::{Reader, Version, Yaml};
 
 /// Where the parts of a skill file lie.
 pub struct Parts {
@@ -28,6 +30,14 @@ pub fn read(source: &str, kind: Kind, reader: &mut Reader, context: Context, out
         None => reader.push_unread(parts.opening.clone(), None),
     };
     parts
+}
+
+/// Looks at the frontmatter of an Agent Skill that is reported on elsewhere.
+pub fn peek<T>(source: &str, look: impl FnOnce(Node) -> T) -> Option<T> {
+    let arena = Bump::new();
+    let mut reader = Reader::new(source, &arena, Version::V1_2);
+    read(source, Kind::AgentSkill, &mut reader, Context::ALONE, &mut Findings::unheard());
+    reader.finish().document.root().map(look)
 }
 
 /// Finds the frontmatter as the loaders of `kind` do, and reports what they would trip over.

@@ -1,0 +1,114 @@
+// What the actions of `capsift sift` read from their arguments.
+
+import { existsSync } from "node:fs";
+import {
+  type ArtifactType,
+  type Broker,
+  type Catalog,
+  type FilterSiftOptions,
+  formatReport,
+  type InstallRequest,
+  SiftClient,
+  type SiftHost,
+  type SiftRequest,
+  validate,
+} from "../../index.js";
+import { reading, readNamed, readStream } from "../../node/files.js";
+import { loadCatalog } from "../../node/index.js";
+import { type parseFlags, UsageError } from "../command.js";
+import { printable } from "../terminal.js";
+
+const MOST_SKIPPED_SHOWN = 5;
+
+export const FILTER_FLAGS = {
+  host: { type: "string" },
+  budget: { type: "string" },
+  "min-trust": { type: "string" },
+  "verified-only": { type: "boolean" },
+  "max-scan-age": { type: "string" },
+  type: { type: "string", multiple: true },
+  "allow-source": { type: "string", multiple: true },
+  deny: { type: "string", multiple: true },
+  installed: { type: "string", multiple: true },
+  format: { type: "string" },
+} as const;
+
+export const QUERY_FLAGS = {
+  ...FILTER_FLAGS,
+  catalog: { type: "string" },
+  broker: { type: "string" },
+  stack: { type: "string", multiple: true },
+  verified: { type: "string", multiple: true },
+} as const;
+
+export type QueryFlags = ReturnType<typeof parseFlags<typeof QUERY_FLAGS>>["values"];
+
+export function wholeNumber(flag: string, value: string | undefined): number | undefined {
+  if (value !== undefined && !/^\d+$/.test(value)) throw new UsageError(`--${flag} takes a whole number.`);
+  return value === undefined ? undefined : Number(value);
+}
+
+/** The engine checks the names of the host and the types. */
+export function filterOptions(flags: QueryFlags, request?: SiftRequest): FilterSiftOptions {
+  return {
+    host: (flags.host as SiftHost) ?? request?.host,
+    budgetTokens: wholeNumber("budget", flags.budget) ?? request?.budget_tokens,
+    minTrust: wholeNumber("min-trust", flags["min-trust"]) ?? request?.min_trust,
+    types: (flags.type as ArtifactType[]) ?? request?.types,
+    verifiedOnly: flags["verified-only"],
+    maxScanAgeDays: wholeNumber("max-scan-age", flags["max-scan-age"]),
+    allowSources: flags["allow-source"],
+    deny: flags.deny,
+    installed: flags.installed,
+  };
+}
+
+export async function readInput(path: string): Promise<Uint8Array> {
+  return path === "-" ? readStream(process.stdin) : readNamed(path);
+}
+
+/** A plan to ask about, or what an earlier query selected, which may be nothing. */
+export async function readPlan(
+  positionals: string[],
+): Promise<{ request: SiftRequest } | { selected: InstallRequest | null }> {
+  const [plan, ...others] = positionals;
+  if (plan === undefined || others.length > 0)
+    throw new UsageError("Give one plan: in quotes, as a file, or as - for standard input.");
+  if (/\s|[^ -~]/.test(plan) && !existsSync(plan)) return { request: { intent: plan } };
+  const bytes = await readInput(plan);
+  const text = reading(plan, () => new TextDecoder("utf-8", { fatal: true }).decode(bytes)).trim();
+  if (!text.startsWith("{")) return { request: { intent: text } };
+  const message = reading(plan, () => JSON.parse(text));
+  if ("installRequest" in message) return { selected: message.installRequest };
+  const report = validate(bytes, { kind: "plan_id" in message ? "sift-install-request" : "sift-request" });
+  if (!report.valid)
+    throw new UsageError(`Mend ${plan} first.\n\n${formatReport(report, bytes, { path: plan }).trimEnd()}`);
+  return "plan_id" in message ? { selected: message } : { request: message };
+}
+
+export async function openBroker({ catalog, broker, verified }: QueryFlags): Promise<Broker> {
+  if (catalog !== undefined && broker === undefined) return openCatalog(catalog, verified);
+  if (broker === undefined || catalog !== undefined)
+    throw new UsageError("Name one broker: --catalog DIR or --broker URL.");
+  if (verified) throw new UsageError("--verified is for a catalog. A broker says itself what is verified.");
+  const setting = (name: string) => process.env[`CAPSIFT_${name}`]?.trim() || undefined;
+  const credentials = {
+    token: setting("TOKEN"),
+    clientId: setting("CLIENT_ID"),
+    clientSecret: setting("CLIENT_SECRET"),
+  };
+  return new SiftClient({ baseUrl: broker, ...credentials });
+}
+
+export async function openCatalog(folder: string, verified?: string[]): Promise<Catalog> {
+  const catalog = await loadCatalog(folder, { verified });
+  const notes = catalog.skipped
+    .slice(0, MOST_SKIPPED_SHOWN)
+    .map(({ path, reason }) => `${path} is not offered. ${reason}`);
+  const more = catalog.skipped.length - notes.length;
+  if (more > 0) notes.push(`${more} more are not offered. "capsift check" shows the mistakes in a folder.`);
+  if (notes.length === 0 && catalog.artifacts.length === 0)
+    notes.push(`${folder} holds no SKILL.md or capability.json.`);
+  process.stderr.write(notes.map((note) => `note: ${printable(note)}\n`).join(""));
+  return catalog;
+}

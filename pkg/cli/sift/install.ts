@@ -1,0 +1,83 @@
+import type { InstallPlan, PlannedStep } from "../../index.js";
+import { type InstallResult, install } from "../../node/index.js";
+import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
+import { section } from "../draw.js";
+import { count, printable, printableJson } from "../terminal.js";
+import { FILTER_FLAGS, openBroker, QUERY_FLAGS, readPlan } from "./inputs.js";
+import { drawSelection, select } from "./select.js";
+
+const NOTHING: InstallResult = { ok: true, steps: [], diagnostics: [], written: [], unchanged: [], commands: [] };
+
+export async function installAction(args: string[]): Promise<Exit> {
+  const { values, positionals } = parseFlags(args, {
+    ...QUERY_FLAGS,
+    dir: { type: "string" },
+    "dry-run": { type: "boolean" },
+    yes: { type: "boolean" },
+    force: { type: "boolean" },
+  });
+  const isJson = wantsJson(values.format);
+  const show = (text: string) => isJson || process.stdout.write(text);
+  const plan = await readPlan(positionals);
+  const tooLate = Object.keys(values).find((flag) => flag in FILTER_FLAGS && !["format", "host"].includes(flag));
+  if ("selected" in plan && tooLate)
+    throw new UsageError(`--${tooLate} cannot change a saved selection. Give it to the query.`);
+  const broker = await openBroker(values);
+
+  const selection = "request" in plan ? await select(plan.request, broker, values) : undefined;
+  if (selection) show(`${drawSelection(selection)}\n`);
+  const request = "selected" in plan ? plan.selected : selection?.installRequest;
+  const canAsk = !isJson && process.stdin.isTTY;
+  const result = !request
+    ? NOTHING
+    : await install(Object.assign(request, values.host && { host: values.host }), {
+        broker,
+        root: values.dir,
+        force: values.force,
+        dryRun: values["dry-run"],
+        onPlan: (plan) => show(drawPlan(plan)),
+        approve: (steps) => values.yes || (canAsk === true && ask(steps)),
+      });
+  process.stdout.write(isJson ? printableJson(result) : drawResult(result, values["dry-run"]));
+  return result.ok ? Exit.Well : Exit.Findings;
+}
+
+async function ask(steps: PlannedStep[]): Promise<boolean> {
+  const { createInterface } = await import("node:readline");
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  const answer = await new Promise<string>((resolve) => {
+    terminal.once("close", () => resolve(""));
+    terminal.question(`Approve ${count(steps.length, "write")}? [y/N] `, resolve);
+  });
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+const describe = ({ command, target, content_url, method }: PlannedStep) =>
+  String((method === "shell" || method === "mcp_add" ? command : undefined) ?? target ?? content_url ?? method);
+
+/** Steps with one reason are listed together, since an artifact may have many files. */
+function drawPlan({ steps, diagnostics }: InstallPlan): string {
+  const groups = new Map<string, string[]>();
+  for (const step of steps) {
+    const title = { ready: "Ready", "needs-approval": "Needs approval", refused: "Refused" }[step.verdict];
+    const heading = printable(step.reason ? `${title}. ${step.reason}` : title);
+    groups.set(heading, groups.get(heading) ?? []);
+    groups.get(heading)?.push(describe(step));
+  }
+  const ofNoStep = diagnostics.filter(
+    ({ severity, pointer }) => severity === "error" && !pointer.startsWith("/steps/"),
+  );
+  return [...groups, ["Faults", ofNoStep.map(({ message }) => message)] as const]
+    .map(([title, lines]) => section(title, lines))
+    .join("");
+}
+
+function drawResult({ ok, reason, detail, written, unchanged, commands }: InstallResult, isDryRun = false): string {
+  if (!ok)
+    return `${printable(detail ?? "")} Nothing was written.${reason === "not-approved" ? " --yes gives it." : ""}\n`;
+  if (isDryRun) return "This was a dry run. Nothing was written.\n";
+  const already = unchanged.length > 0 ? ` ${unchanged.length} had the right content already.` : "";
+  const toRun = section("Not run. Read these, and run them yourself if you trust them", commands.map(describe));
+  return `${toRun}Wrote ${count(written.length, "file")}.${already}\n`;
+}

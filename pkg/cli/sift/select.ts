@@ -1,0 +1,76 @@
+import { type Broker, type FilterResult, filterSift, formatReport, type SiftRequest } from "../../index.js";
+import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
+import { section } from "../draw.js";
+import { count, printableJson, wantsColor } from "../terminal.js";
+import {
+  FILTER_FLAGS,
+  filterOptions,
+  openBroker,
+  QUERY_FLAGS,
+  type QueryFlags,
+  readInput,
+  readPlan,
+} from "./inputs.js";
+
+const LONGEST_SUMMARY = 100;
+
+export async function filter(args: string[]): Promise<Exit> {
+  const { values, positionals } = parseFlags(args, FILTER_FLAGS);
+  const [isJson, options] = [wantsJson(values.format), filterOptions(values)];
+  const [path = "-", ...others] = positionals;
+  if (others.length > 0 || (positionals.length === 0 && process.stdin.isTTY)) {
+    throw new UsageError("Give one saved reply, as a file or on standard input.");
+  }
+  const reply = await readInput(path);
+  const result = filterSift(reply, options);
+  const report = { kind: null, valid: result.ok, diagnostics: result.diagnostics };
+  const draw = () =>
+    result.ok ? drawSelection(result) : formatReport(report, reply, { path, color: wantsColor(process.stdout) });
+  process.stdout.write(isJson ? printableJson(result) : draw());
+  return result.ok ? Exit.Well : Exit.Findings;
+}
+
+export async function query(args: string[]): Promise<Exit> {
+  const { values, positionals } = parseFlags(args, QUERY_FLAGS);
+  const isJson = wantsJson(values.format);
+  const plan = await readPlan(positionals);
+  if (!("request" in plan))
+    throw new UsageError('That is a selection, and not a plan. Give it to "capsift sift install".');
+  const result = await select(plan.request, await openBroker(values), values);
+  process.stdout.write(isJson ? printableJson(result) : drawSelection(result));
+  return Exit.Well;
+}
+
+/** The broker is told what it can act on, and is then held to that as well. */
+export async function select(request: SiftRequest, broker: Broker, flags: QueryFlags): Promise<FilterResult> {
+  const options = filterOptions(flags, request);
+  const { host, types, budgetTokens: budget_tokens, minTrust: min_trust } = options;
+  const stack = flags.stack ?? request.stack;
+  return filterSift(await broker.sift({ ...request, stack, host, types, budget_tokens, min_trust }), options);
+}
+
+export function drawSelection({ selected, dropped, tokens, truncated }: FilterResult): string {
+  const shortened = (text: string) => {
+    const characters = [...text.replace(/\s+/g, " ")];
+    return characters.length > LONGEST_SUMMARY
+      ? `${characters.slice(0, LONGEST_SUMMARY).join("")}…`
+      : characters.join("");
+  };
+  const lines = selected.flatMap(({ id, type, tokens_est, trust, summary }) => [
+    `${id}  (${type}, ${count(tokens_est, "token")}, trust ${trust.score}${trust.verified ? ", verified" : ""})`,
+    `  ${shortened(summary)}`,
+  ]);
+  const total = selected.length + dropped.length;
+  const summary =
+    total > 0
+      ? `Selected ${selected.length} of ${count(total, "artifact")}, for ${count(tokens, "token")}.`
+      : "Nothing was offered for this plan.";
+  return [
+    section("Selected", lines),
+    section(
+      "Dropped",
+      dropped.map(({ id, index, detail }) => `${id ?? `number ${index + 1}`}: ${detail}`),
+    ),
+    `${summary}${truncated ? " More would fit with a larger --budget." : ""}\n`,
+  ].join("");
+}

@@ -1,0 +1,20 @@
+import { serve } from "../../node/index.js";
+import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
+import { count } from "../terminal.js";
+import { openCatalog, wholeNumber } from "./inputs.js";
+
+export async function serveAction(args: string[]): Promise<Exit> {
+  const { values, positionals } = parseFlags(args, {
+    port: { type: "string" },
+    verified: { type: "string", multiple: true },
+    format: { type: "string" },
+  });
+  const [isJson, port] = [wantsJson(values.format), wholeNumber("port", values.port)];
+  const [folder, ...others] = positionals;
+  if (folder === undefined || others.length > 0) throw new UsageError("Give the one folder to serve.");
+  const catalog = await openCatalog(folder, values.verified);
+  const { url } = await serve(catalog, { port });
+  const artifacts = catalog.artifacts.length;
+  console.log(isJson ? JSON.stringify({ url, artifacts }) : `Serving ${count(artifacts, "artifact")} at ${url}`);
+  return Exit.Well;
+}

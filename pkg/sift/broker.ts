@@ -1,0 +1,41 @@
+import type { Diagnostic, InstallRequest, InstallStep, SiftManifest, SiftRequest } from "../generated/types.js";
+
+export interface CallOptions {
+  signal?: AbortSignal;
+}
+
+/** A `SiftClient`, or a local `Catalog`. */
+export interface Broker {
+  /** Where its own content is. A catalog has no address. */
+  readonly origin?: string;
+  sift(request: SiftRequest, options?: CallOptions): SiftManifest | Promise<SiftManifest>;
+  install(request: InstallRequest, options?: CallOptions): { steps: InstallStep[] } | Promise<{ steps: InstallStep[] }>;
+  /** What a step writes. It has not been verified. */
+  content(step: InstallStep, options?: CallOptions): Uint8Array | Promise<Uint8Array>;
+}
+
+export class SiftError extends Error {
+  override name = "SiftError";
+  declare code:
+    | "invalid-request"
+    | "invalid-reply"
+    | "unauthorized"
+    | "not-found"
+    | "rate-limited"
+    | "http"
+    | "network";
+  declare status?: number;
+  /** With `rate-limited`: the seconds that the broker asked us to wait. */
+  declare retryAfter?: number;
+  /** With `invalid-request` and `invalid-reply`. */
+  declare diagnostics?: Diagnostic[];
+
+  constructor(
+    code: SiftError["code"],
+    message: string,
+    details: Pick<SiftError, "status" | "retryAfter" | "diagnostics" | "cause"> = {},
+  ) {
+    super(message);
+    Object.assign(this, { code, ...details });
+  }
+}

@@ -1,0 +1,181 @@
+//! Makes an artifact of one skill or one capability, or says why it is not offered.
+
+use crate::diagnostics::{Report, Severity};
+use crate::document::Node;
+use crate::formats::{Kind, Sort, Surroundings, capability, skill_file};
+use crate::sift::protocol::{Artifact, ArtifactType, Trust};
+use crate::text::phrase::quote;
+use crate::validate::Run;
+use crate::{FolderEntry, Options, json, paths, source};
+
+pub const SKILL_FILE: &str = "SKILL.md";
+pub const MANIFEST_FILE: &str = "capability.json";
+
+const BYTES_PER_TOKEN: usize = 4;
+const POINTS_PER_WARNING: usize = 10;
+
+pub struct File {
+    /// How many were added before it.
+    pub number: usize,
+    pub path: String,
+    pub sha256: String,
+    pub size: usize,
+    /// Only that of a skill or a manifest is kept.
+    pub content: Vec<u8>,
+}
+
+pub struct Offer {
+    pub artifact: Artifact,
+    /// Of its SKILL.md or capability.json.
+    pub path: String,
+    pub version: String,
+    /// The range for each of `artifact.requires`.
+    pub ranges: Vec<String>,
+    pub skills: Vec<Skill>,
+    pub keywords: String,
+    /// What describes it beyond its summary.
+    pub more_text: String,
+}
+
+pub struct Skill {
+    pub folder: String,
+    pub name: String,
+}
+
+/// `offers` is sorted by id.
+pub fn position(offers: &[Offer], id: &str) -> Option<usize> {
+    offers.binary_search_by(|offer| offer.artifact.id.as_str().cmp(id)).ok()
+}
+
+/// Each file below `folder`, with its path from there. `files` is sorted by path.
+pub fn files_in<'f>(files: &'f [File], folder: &str) -> impl Iterator<Item = (&'f str, &'f File)> + use<'f> {
+    let prefix = paths::join(folder, "");
+    let from = files.partition_point(|file| file.path < prefix);
+    files[from..].iter().map_while(move |file| Some((file.path.strip_prefix(&prefix)?, file)))
+}
+
+pub fn file_at<'f>(files: &'f [File], path: &str) -> Option<&'f File> {
+    files.binary_search_by(|file| file.path.as_str().cmp(path)).ok().map(|at| &files[at])
+}
+
+pub fn of_skill(file: &File, files: &[File]) -> Result<Offer, String> {
+    let options =
+        Options { kind: Some(Kind::AgentSkill), path: Some(file.path.clone()), ..Options::default() };
+    let mut offer = start(file, files, &crate::validate(&file.content, &options))?;
+    skill_file::peek(&source::decode(&file.content).0, |frontmatter| {
+        let name = frontmatter.str("name").unwrap_or_default();
+        (offer.artifact.id, offer.artifact.name) = (name.into(), name.into());
+        offer.artifact.summary = frontmatter.str("description").unwrap_or_default().trim().into();
+        let holders = [Some(frontmatter), frontmatter.get("metadata")].into_iter().flatten();
+        offer.keywords = text_in(holders.flat_map(|holder| [holder.get("keywords"), holder.get("tags")]));
+        offer.skills.push(Skill { folder: paths::parent(&file.path).into(), name: name.into() });
+    });
+    offer.artifact.tokens_est = file.size.div_ceil(BYTES_PER_TOKEN);
+    Ok(offer)
+}
+
+pub fn of_capability(file: &File, files: &[File]) -> Result<Offer, String> {
+    let mut offer = start(file, files, &check_capability(file, files))?;
+    let read = |manifest: Node| {
+        let text = |key| manifest.str(key).unwrap_or_default().to_owned();
+        let artifact = &mut offer.artifact;
+        (artifact.id, artifact.name, artifact.summary) = (text("id"), text("name"), text("summary"));
+        (offer.version, offer.more_text) = (text("version"), text("description"));
+        offer.keywords = text_in([manifest.get("keywords")].into_iter());
+        for (dependency, range) in manifest.each_text("dependencies") {
+            artifact.requires.push(dependency.key().unwrap_or_default().into());
+            offer.ranges.push(range.into());
+        }
+        // Of a tool, a model is shown these.
+        let shown = manifest
+            .each("tools")
+            .flat_map(|tool| ["name", "description", "inputSchema"].map(|key| tool.get(key)));
+        artifact.tokens_est = shown
+            .flatten()
+            .filter_map(json::canonical)
+            .map(|text| text.len())
+            .sum::<usize>()
+            .div_ceil(BYTES_PER_TOKEN);
+
+        for folder in manifest.each("skills").filter_map(|skill| skill.str("path")) {
+            let path =
+                paths::tidy(&paths::join(paths::parent(&file.path), &format!("{folder}/{SKILL_FILE}")))
+                    .into_owned();
+            let skill =
+                file_at(files, &path).map_or(Err("It does not exist".into()), |skill| of_skill(skill, files));
+            let skill =
+                skill.map_err(|cause| format!("Its skill {} cannot be offered. {cause}", quote(folder)))?;
+            artifact.tokens_est += skill.artifact.tokens_est;
+            artifact.trust.score = artifact.trust.score.min(skill.artifact.trust.score);
+            offer.more_text += &format!(" {} {}", skill.artifact.name, skill.artifact.summary);
+            offer.skills.extend(skill.skills);
+        }
+        if offer.skills.is_empty() || capability::has_more_than_skills(manifest) {
+            artifact.r#type = ArtifactType::Plugin;
+        }
+        Ok(offer)
+    };
+    json::peek(&file.content, read).unwrap_or_else(|| Err("It cannot be read".into()))
+}
+
+/// Against its list of files if it has one, and otherwise for the files that it refers to.
+fn check_capability(file: &File, files: &[File]) -> Report {
+    let folder = paths::parent(&file.path);
+    let options = Options { kind: Some(Kind::Capability), ..Options::default() };
+    if json::peek(&file.content, |manifest| manifest.has("files")) == Some(true) {
+        let entry = |(path, file): (&str, &File)| FolderEntry::File {
+            path: path.into(),
+            size: file.size as f64,
+            sha256: file.sha256.clone(),
+            executable: None,
+        };
+        return crate::verify(
+            &file.content,
+            &files_in(files, folder).map(entry).collect::<Vec<_>>(),
+            &options,
+        );
+    }
+    let sort_of = |reference: &str| {
+        let path = paths::join(folder, reference);
+        file_at(files, &path)
+            .map(|_| Sort::File)
+            .or_else(|| files_in(files, &path).next().map(|_| Sort::Folder))
+    };
+    Run { surroundings: Surroundings::Folder(&sort_of), ..Run::new(&options) }.report(&file.content)
+}
+
+/// An offer with only its trust, if it is valid and all its files can be installed.
+fn start(file: &File, files: &[File], report: &Report) -> Result<Offer, String> {
+    let having =
+        |severity| report.diagnostics.iter().filter(move |diagnostic| diagnostic.severity == severity);
+    if let Some(error) = having(Severity::Error).next() {
+        return Err(format!("{} ({})", error.message, error.code));
+    }
+    let own_files = files_in(files, paths::parent(&file.path));
+    if let Some(path) = own_files.map(|(path, _)| path).find(|path| paths::hazard(path).is_some()) {
+        return Err(format!("The name of its file {} is not portable", quote(path)));
+    }
+    let score = 100_usize.saturating_sub(POINTS_PER_WARNING * having(Severity::Warning).count());
+    Ok(Offer {
+        artifact: Artifact {
+            id: String::new(),
+            r#type: ArtifactType::Skill,
+            name: String::new(),
+            summary: String::new(),
+            source_url: String::new(),
+            tokens_est: 0,
+            requires: Vec::new(),
+            trust: Trust { score, verified: false, scanned_at: None },
+        },
+        path: file.path.clone(),
+        version: String::new(),
+        ranges: Vec::new(),
+        skills: Vec::new(),
+        keywords: String::new(),
+        more_text: String::new(),
+    })
+}
+
+fn text_in<'a>(nodes: impl Iterator<Item = Option<Node<'a>>>) -> String {
+    nodes.flatten().flat_map(Node::descendants).filter_map(Node::as_str).collect::<Vec<_>>().join(" ")
+}

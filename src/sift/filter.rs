@@ -1,0 +1,149 @@
+//! Goes down a broker's ranking, and keeps what the caller trusts and can afford.
+
+use bumpalo::Bump;
+use serde::Serialize;
+
+use super::policy::{DropReason, FilterOptions, Objection, Policy};
+use super::protocol::InstallRequest;
+use super::reply::{self, Item, field};
+use super::selection::{Selection, blockers};
+use crate::diagnostics::{Diagnostic, Findings};
+use crate::document::{Node, Value};
+use crate::formats::{Context, sift};
+use crate::index::Index;
+use crate::json;
+use crate::options::Misuse;
+use crate::text::phrase::quote;
+
+#[derive(Serialize, Default, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct FilterOutcome {
+    /// False if the reply as a whole is unsound. A malformed artifact is only dropped.
+    pub ok: bool,
+    /// Positions in the reply.
+    pub selected: Vec<usize>,
+    pub dropped: Vec<Dropped>,
+    /// The cost of what is selected.
+    pub tokens: f64,
+    /// True if a budget left something out, here or at the broker.
+    pub truncated: bool,
+    /// It lists requirements first, and is null if nothing is selected.
+    pub install_request: Option<InstallRequest>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Serialize, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Dropped {
+    /// Its position in the reply.
+    pub index: usize,
+    pub id: Option<String>,
+    pub reason: DropReason,
+    /// The same in words.
+    pub detail: String,
+}
+
+pub fn filter_sift(manifest: &[u8], options: &FilterOptions) -> Result<FilterOutcome, Misuse> {
+    let arena = Bump::new();
+    let json = json::read_whole(manifest, &arena, &[]);
+    let policy = Policy::new(options)?;
+    let json = match &json {
+        Ok(json) => json,
+        Err(diagnostics) => {
+            return Ok(FilterOutcome { diagnostics: diagnostics.clone(), ..FilterOutcome::default() });
+        }
+    };
+    let (root, mut out) = (json.root(), Findings::tracking_faults());
+    sift::check_manifest(root, Context::ALONE, &mut out);
+    let (artifacts, fault) = reply::items(root, "artifacts", &mut out);
+    let id_of = |at: usize| artifacts[at].node.str("id").map(str::to_owned);
+    let dropped = |index, (reason, words): Objection| Dropped {
+        index,
+        id: id_of(index),
+        reason,
+        detail: format!("It {words}"),
+    };
+    let diagnostics = json.diagnostics(out);
+    if let Some(fault) = fault {
+        let objection = (DropReason::Malformed, format!("is in a malformed reply: {fault}"));
+        let dropped = (0..artifacts.len()).map(|at| dropped(at, objection.clone())).collect();
+        return Ok(FilterOutcome { dropped, diagnostics, ..FilterOutcome::default() });
+    }
+
+    let (mut objections, requires) = judge(&artifacts, &policy);
+    let tokens: Vec<f64> = artifacts
+        .iter()
+        .map(|artifact| artifact.node.get("tokens_est").and_then(Node::as_number).unwrap_or_default())
+        .collect();
+    let mut selection = Selection::new(&tokens, &requires, options.budget_tokens);
+    for (at, objection) in objections.iter_mut().enumerate().filter(|(_, objection)| objection.is_none()) {
+        if !selection.take(at) {
+            *objection = Some(over_budget(tokens[at], selection.left()));
+        }
+    }
+    let left_out = objections.into_iter().enumerate().filter(|(at, _)| !selection.is_taken[*at]);
+    let dropped: Vec<Dropped> =
+        left_out.filter_map(|(at, objection)| Some(dropped(at, objection?))).collect();
+    Ok(FilterOutcome {
+        ok: true,
+        selected: (0..artifacts.len()).filter(|&at| selection.is_taken[at]).collect(),
+        tokens: selection.spent,
+        truncated: root.get("truncated").is_some_and(|flag| flag.value() == Value::Boolean(true))
+            || dropped.iter().any(|dropped| dropped.reason == DropReason::Budget),
+        dropped,
+        install_request: (!selection.order.is_empty()).then(|| InstallRequest {
+            plan_id: root.str("plan_id").unwrap_or_default().into(),
+            artifact_ids: selection.order.iter().filter_map(|&at| id_of(at)).collect(),
+            host: options.host,
+        }),
+        diagnostics,
+    })
+}
+
+/// Why each artifact is not to be taken for its own sake, and what it requires that is not installed.
+fn judge<'a>(artifacts: &[Item<'a>], policy: &Policy<'a>) -> (Vec<Option<Objection>>, Vec<Vec<usize>>) {
+    let ids = Index::new(artifacts.iter().map(|artifact| artifact.node.str("id")));
+    let name = |at: usize| quote(ids.keys()[at].unwrap_or_default());
+    let mut own: Vec<Option<Objection>> =
+        artifacts.iter().map(|artifact| policy.on_artifact(artifact)).collect();
+    let mut requires = vec![Vec::new(); artifacts.len()];
+    for (at, artifact) in artifacts.iter().enumerate() {
+        let list = field(artifact.node, "requires").filter(|_| own[at].is_none());
+        for id in list.into_iter().flat_map(Node::children).filter_map(Node::as_str) {
+            match (policy.on_id(id), ids.find(&Some(id))) {
+                (Some((DropReason::Installed, _)), _) => {}
+                (_, Some(required)) => requires[at].push(required),
+                (objection, None) => {
+                    let words = objection.map_or("is not in the reply".into(), |(_, words)| words);
+                    own[at].get_or_insert((
+                        DropReason::Requirement,
+                        format!("requires {}, which {words}", quote(id)),
+                    ));
+                }
+            }
+        }
+    }
+    let blockers = blockers(&requires, (0..artifacts.len()).filter(|&at| own[at].is_some()).collect());
+    let by_requirement = |at: usize| {
+        let (first, cause) = blockers[at]?;
+        let through = if first == cause { String::new() } else { format!(", through {},", name(first)) };
+        Some((
+            DropReason::Requirement,
+            format!("requires{through} {}, which {}", name(cause), own[cause].as_ref()?.1),
+        ))
+    };
+    let objection = |at: usize| {
+        own[at].clone().or_else(|| policy.on_type(artifacts[at].node)).or_else(|| by_requirement(at))
+    };
+    ((0..artifacts.len()).map(objection).collect(), requires)
+}
+
+fn over_budget(tokens: f64, left: f64) -> Objection {
+    let words = if tokens > left {
+        format!("takes {tokens} tokens, and {left} were left")
+    } else {
+        format!("takes more than the {left} tokens that were left, with what it requires")
+    };
+    (DropReason::Budget, words)
+}

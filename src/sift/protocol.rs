@@ -1,0 +1,126 @@
+//! The messages of the sift9 protocol, as far as we write them.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum SiftHost {
+    ClaudeCode,
+    Codex,
+    Cursor,
+    Copilot,
+    Vscode,
+    Generic,
+}
+
+impl SiftHost {
+    pub const ALL: [Self; 6] =
+        [Self::ClaudeCode, Self::Codex, Self::Cursor, Self::Copilot, Self::Vscode, Self::Generic];
+
+    /// Where in a project it looks for skills. We install into the first.
+    pub fn skill_folders(self) -> &'static [&'static str] {
+        match self {
+            Self::ClaudeCode => &[".claude/skills/"],
+            Self::Codex => &[".agents/skills/", ".codex/skills/"],
+            Self::Cursor => &[".cursor/skills/", ".agents/skills/"],
+            Self::Copilot | Self::Vscode => &[".github/skills/", ".agents/skills/"],
+            Self::Generic => &[".agents/skills/"],
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+pub enum ArtifactType {
+    Skill,
+    Plugin,
+    McpServer,
+    McpTool,
+    McpPrompt,
+    McpResource,
+    Subagent,
+    Hook,
+    Rule,
+    AgentCard,
+    Workflow,
+    Policy,
+}
+
+#[derive(Deserialize, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct SiftRequest {
+    /// The plan, in 16 to 8,000 characters.
+    pub intent: String,
+    /// Languages, frameworks and services.
+    #[serde(default)]
+    pub stack: Vec<String>,
+    #[serde(default)]
+    pub host: Option<SiftHost>,
+    #[serde(default)]
+    pub types: Option<Vec<ArtifactType>>,
+    /// The default is 4,000.
+    #[serde(default)]
+    pub budget_tokens: Option<f64>,
+    #[serde(default)]
+    pub min_trust: Option<f64>,
+}
+
+#[derive(Serialize, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct SiftManifest {
+    pub plan_id: String,
+    /// The most relevant first.
+    pub artifacts: Vec<Artifact>,
+    /// True if something was left out to fit the budget.
+    pub truncated: bool,
+}
+
+#[derive(Serialize, Clone, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Artifact {
+    pub id: String,
+    pub r#type: ArtifactType,
+    pub name: String,
+    pub summary: String,
+    pub source_url: String,
+    pub tokens_est: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub requires: Vec<String>,
+    pub trust: Trust,
+}
+
+#[derive(Serialize, Clone, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Trust {
+    pub score: usize,
+    pub verified: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scanned_at: Option<String>,
+}
+
+#[derive(Serialize, Deserialize, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct InstallRequest {
+    pub plan_id: String,
+    pub artifact_ids: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub host: Option<SiftHost>,
+}
+
+#[derive(Serialize, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct InstallStep {
+    pub artifact_id: String,
+    #[cfg_attr(target_family = "wasm", tsify(type = r#""file_write" | "fetch" | "shell" | "mcp_add""#))]
+    pub method: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub content_url: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sha256: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+}

@@ -1,0 +1,29 @@
+//! A broker's reply is a list in an envelope, and a fault in one item does not spoil the others.
+
+use crate::diagnostics::Findings;
+use crate::document::Node;
+
+pub struct Item<'a> {
+    pub node: Node<'a>,
+    /// The first error in it.
+    pub fault: Option<String>,
+}
+
+/// The items under `key` of a reply that has been checked into `out`, and the first error outside them.
+pub fn items<'a>(reply: Node<'a>, key: &str, out: &mut Findings) -> (Vec<Item<'a>>, Option<String>) {
+    let list = reply.member(key).filter(|list| list.is_list());
+    let mut items: Vec<Item> =
+        list.into_iter().flat_map(Node::children).map(|node| Item { node, fault: None }).collect();
+    let mut of_envelope = None;
+    for (id, message) in out.take_faults() {
+        let started = items.partition_point(|item| item.node.id() <= id);
+        let owner = items[..started].last_mut().filter(|item| item.node.holds(id));
+        owner.map_or(&mut of_envelope, |item| &mut item.fault).get_or_insert(message);
+    }
+    (items, of_envelope)
+}
+
+/// The member that a host will read under `key`. To rules, a misspelt key would stand for it too.
+pub fn field<'a>(object: Node<'a>, key: &str) -> Option<Node<'a>> {
+    object.get(key).filter(|member| member.sound_key().is_some())
+}
