@@ -122,8 +122,9 @@ impl Compiler<'_> {
             .iter()
             .map(|(name, schema)| {
                 let description = schema["description"].as_str().unwrap_or_default();
+                let default = schema.get("default").filter(|value| !value.is_null()).map(Value::to_string);
                 let schema = self.reference(schema);
-                format!("Property {{ name: {name:?}, description: {description:?}, schema: {schema} }}")
+                format!("Property {{ name: {name:?}, description: {description:?}, default: {default:?}, schema: {schema} }}")
             })
             .collect();
         let count =

@@ -2,6 +2,7 @@ import * as engine from "#engine";
 import { type Source, toBytes, toJson } from "./boundary.js";
 import type { FixResult, Kind, Options, ProjectReport, RenderOptions, Report, RuleInfo } from "./generated/types.js";
 
+export * from "./assist.js";
 export type { Source } from "./boundary.js";
 export type * from "./generated/types.js";
 export {

@@ -3,6 +3,7 @@
 //! Text and bytes come in and data goes out: the engine has no files, no clock and no network.
 //! `docs/architecture.md` is the map.
 
+pub mod assist;
 mod catalog;
 mod codes;
 mod config;

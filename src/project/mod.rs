@@ -224,6 +224,13 @@ impl Project {
         ProjectReport { valid: reports.iter().all(|file| file.report.valid), reports }
     }
 
+    /// What the Rasa project that a file is part of declares.
+    pub(crate) fn rasa_project_of(&self, path: &str) -> Option<RasaProject> {
+        let key = paths::tidy(path);
+        let (root, _) = rasa_skill::project::locate(&key).filter(|_| rasa::may_depend_on_project(&key))?;
+        rasa::read_project(self, root, &[])
+    }
+
     /// The skills of a capability count even where an ignore file hid them from the walk.
     fn skills_not_walked(&self, key: &str, capability: &Checked) -> Vec<(String, FileReport)> {
         let options = Options { kind: None, ..capability.options.clone() };

@@ -96,7 +96,7 @@ pub fn reports(project: &Project) -> Vec<(String, FileReport)> {
 }
 
 /// `None` if nothing under `root` is a Rasa skill.
-fn read_project(project: &Project, root: &str, files: &[(&str, &Checked)]) -> Option<RasaProject> {
+pub(super) fn read_project(project: &Project, root: &str, files: &[(&str, &Checked)]) -> Option<RasaProject> {
     let members: Vec<String> =
         members(project, root).into_iter().filter(|path| project.files.sort_of(path).is_some()).collect();
     let is_rasa_skill = |path: &&String| {

@@ -75,6 +75,8 @@ pub struct ObjectShape {
 pub struct Property {
     pub name: &'static str,
     pub description: &'static str,
+    /// As JSON.
+    pub default: Option<&'static str>,
     pub schema: &'static Schema,
 }
 
@@ -123,7 +125,7 @@ impl NumberShape {
 
 impl ObjectShape {
     /// The properties in a set, each with its bit.
-    fn among(&self, set: u64) -> impl Iterator<Item = (u64, &'static Property)> + Clone + use<> {
+    pub fn among(&self, set: u64) -> impl Iterator<Item = (u64, &'static Property)> + Clone + use<> {
         let with_bits = self.properties.iter().enumerate().map(|(index, property)| (1 << index, property));
         with_bits.filter(move |(bit, _)| set & bit != 0)
     }

@@ -3,6 +3,7 @@
 //! Documents cross as UTF-8 bytes, and options and results as JSON text: one copy and the host's own
 //! `JSON.parse` cost less than building an object graph call by call.
 
+pub mod assist;
 pub mod project;
 pub mod resolve;
 pub mod verify;

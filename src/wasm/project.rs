@@ -5,7 +5,7 @@ use crate::Origin;
 
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct Project(crate::Project);
+pub struct Project(pub(super) crate::Project);
 
 #[wasm_bindgen]
 impl Project {

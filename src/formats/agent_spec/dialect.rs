@@ -12,6 +12,22 @@ use crate::text::spelling;
 const HARNESS_ERA_KEYS: [&str; 5] =
     ["harnessVersion", "onFailure", "maxRetries", "maxConsecutiveFailures", "checkpoint"];
 
+/// Keys that alineo added before that.
+const ALINEO_KEYS: [&str; 3] = ["permissions", "teamId", "resourceId"];
+
+pub fn has_alineo_key(keys: &[&str]) -> bool {
+    keys.iter().any(|key| *key == "harness" || ALINEO_KEYS.contains(key))
+}
+
+/// Whether `key` is of the dialect of a spec that has the keys `present`.
+pub fn suits(key: &str, present: &[&str]) -> bool {
+    if present.contains(&"harness") {
+        key != "cliVersion"
+    } else {
+        !HARNESS_ERA_KEYS.contains(&key) && (!ALINEO_KEYS.contains(&key) || has_alineo_key(present))
+    }
+}
+
 /// Each alineo dialect holds the member that shows it.
 #[derive(Clone, Copy)]
 pub enum Dialect<'a> {
@@ -25,8 +41,7 @@ pub enum Dialect<'a> {
 impl<'a> Dialect<'a> {
     pub fn of(spec: Node<'a>) -> Self {
         let is_binding = |value: &Node| value.has("credential") || value.has("injection");
-        let later_key =
-            || ["permissions", "teamId", "resourceId"].into_iter().find_map(|key| spec.member(key));
+        let later_key = || ALINEO_KEYS.into_iter().find_map(|key| spec.member(key));
         let lacks_cli = !spec.has("cli");
         let is_near_harness = |member: &Node| {
             member

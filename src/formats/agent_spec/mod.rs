@@ -11,6 +11,7 @@ mod shell;
 
 pub use dependencies::is_remote;
 use dialect::Dialect;
+pub use dialect::{has_alineo_key, suits};
 pub use env::host_variables;
 
 use super::common::check_hidden_text;

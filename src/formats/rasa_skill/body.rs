@@ -8,7 +8,7 @@ use crate::formats::skill_file::lines;
 use crate::text::{Span, span_of};
 use crate::yaml::Reader;
 
-const OPENING: &str = ":::ordered_block";
+pub const OPENING: &str = ":::ordered_block";
 
 #[derive(Default)]
 pub struct Body<'a> {

@@ -13,6 +13,7 @@ mod prose;
 mod release;
 mod steps;
 pub mod support_files;
+pub mod vocabulary;
 
 use bumpalo::Bump;
 use project::RasaProject;

@@ -15,6 +15,10 @@ const BUNDLED_RESPONSES: &str = "ask_csat_score ask_wants_to_continue ask_wants_
     model_request_hook_error outgoing_text_rejected precondition_unmet set_memory_button_skipped silence_timeout_check_in \
     thank_you_for_feedback tool_call_hook_error";
 
+pub fn bundled_responses() -> impl Iterator<Item = String> {
+    BUNDLED_RESPONSES.split(' ').map(|name| format!("utter_{name}"))
+}
+
 impl<'a> Skill<'a, '_, '_> {
     pub(super) fn refer_to_response(&mut self, place: Place, name: &str) {
         let is_bundled = name

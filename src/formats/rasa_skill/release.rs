@@ -25,6 +25,9 @@ pub enum RasaVersion {
 use RasaVersion::{V3_20, V3_21, V3_23};
 
 impl RasaVersion {
+    /// The latest stable release, which completion follows where none is set.
+    pub(crate) const CURRENT: Self = V3_21;
+
     pub fn name(self) -> &'static str {
         match self {
             V3_20 => "Rasa 3.20",
@@ -67,6 +70,14 @@ const KEYS: [Key; 5] = [
     Key { name: "precondition", read_by: &[V3_21, V3_23], releases: "", other_name: None },
     Key { name: "hidden", read_by: &[V3_21, V3_23], releases: "", other_name: None },
 ];
+
+/// Whether a release reads a top-level key that some release does.
+pub fn reads(version: RasaVersion, name: &str) -> bool {
+    match KEYS.iter().find(|key| key.name == name) {
+        Some(key) => key.read_by.contains(&version),
+        None => name != "requires" || version == V3_20,
+    }
+}
 
 pub fn check_keys(skill: &mut Skill, frontmatter: Node) {
     for key in &KEYS {

@@ -10,7 +10,9 @@ use crate::schema::{self, Checker, compiled};
 use crate::text::phrase::{any_of, quote};
 use crate::text::spelling;
 
-const END: &str = "END";
+pub const END: &str = "END";
+/// The actions that are not responses.
+pub const ACTIONS: [&str; 2] = ["action_listen", "hangup"];
 
 /// The key that gives a step its kind, and the others that it may have beside `id`.
 const KINDS: [(&str, &[&str]); 9] = [
@@ -24,6 +26,15 @@ const KINDS: [(&str, &[&str]); 9] = [
     ("link", &[]),
     ("noop", &["next"]),
 ];
+
+/// Whether a step that has the keys `present` can have `key` as well.
+pub fn takes(key: &str, present: &[&str]) -> bool {
+    key == "id"
+        || match KINDS.iter().find(|(kind, _)| present.contains(kind)) {
+            Some((_, keys)) => keys.contains(&key),
+            None => KINDS.iter().any(|(kind, _)| *kind == key),
+        }
+}
 
 pub fn check<'a>(skill: &mut Skill<'a, '_, '_>, block: Node<'a>) {
     Checker::rewording(skill.out, reword).check(block, &compiled::RASA_BLOCK);
@@ -93,12 +104,13 @@ fn check_references<'a>(skill: &mut Skill<'a, '_, '_>, step: Node<'a>) {
     condition::check_member(skill, step, "complete_when", Use::Unchecked);
     match step.text("action").or(step.text("utter")) {
         Some((node, name)) if name.starts_with("utter_") => skill.refer_to_response(node.into(), name),
-        Some((_, "action_listen" | "hangup")) | None => {}
+        Some((_, name)) if ACTIONS.contains(&name) => {}
+        None => {}
         Some((node, name)) => {
             let finding = codes::UNKNOWN_ACTION
                 .at(node, format!("There is no action {}", quote(name)))
                 .help("An action is a response that starts with \"utter_\", \"action_listen\" or \"hangup\". A tool runs with \"execute_tool\".");
-            skill.out.add(finding.did_you_perhaps_mean(spelling::guess(name, ["action_listen", "hangup"])));
+            skill.out.add(finding.did_you_perhaps_mean(spelling::guess(name, ACTIONS)));
         }
     }
     if let Some((node, name)) = step.text("utterance").filter(|(_, name)| name.starts_with("utter_")) {

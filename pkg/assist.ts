@@ -1,0 +1,39 @@
+import { Project } from "#engine";
+import { type Source, toBytes } from "./boundary.js";
+import type { Completion, Hover, Options, Position } from "./generated/types.js";
+
+export interface AssistOptions extends Options {
+  /** The other files of a Rasa project, by paths like `path`. Their names are then known too. */
+  files?: Record<string, Source>;
+}
+
+/** Describes the key, value or name at a position, or gives null. The text may be half written. */
+export function hover(source: Source, position: Position, options?: AssistOptions): Hover | null {
+  return JSON.parse(ask("hover", source, position, options));
+}
+
+/** All that may be written at a position, with required keys first. It is not filtered by what is typed. */
+export function complete(source: Source, position: Position, options?: AssistOptions): Completion[] {
+  return JSON.parse(ask("complete", source, position, options));
+}
+
+function ask(
+  question: "hover" | "complete",
+  source: Source,
+  position: Position,
+  { files = {}, ...options }: AssistOptions = {},
+): string {
+  const [line, character] = [position?.line, position?.character];
+  if (![line, character].every((number) => Number.isInteger(number) && number >= 0 && number < 2 ** 32)) {
+    throw new TypeError("The position must be { line, character }, with whole numbers from 0.");
+  }
+  const json = JSON.stringify(options);
+  const project = new Project();
+  try {
+    for (const [path, text] of Object.entries(files)) project.supplyFile(path, toBytes(text));
+    if (typeof options.path === "string") project.supplyFile(options.path, toBytes(source));
+    return project[question](toBytes(source), line, character, json);
+  } finally {
+    project.free();
+  }
+}

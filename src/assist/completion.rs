@@ -1,0 +1,78 @@
+//! Writes a term in the syntax of its place.
+
+use serde::Serialize;
+
+use super::outline::{Part, Spot, Syntax};
+use super::vocabulary::Term;
+use crate::TextEdit;
+use crate::schema::Shape;
+use crate::text::json_string;
+use crate::text::lines::Lines;
+
+/// One thing that may be written at the cursor. All of it is plain text.
+#[derive(Serialize, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Completion {
+    pub label: String,
+    pub kind: CompletionKind,
+    /// As in a hover. Both may be empty.
+    pub detail: String,
+    pub documentation: String,
+    /// It replaces the whole word under the cursor, with its quotes in JSON.
+    pub edit: TextEdit,
+    /// Where in the new text the cursor belongs, in UTF-16 code units.
+    pub caret: usize,
+}
+
+/// A name is one that the project declares, such as a response or a field of memory.
+#[derive(Serialize, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum CompletionKind {
+    Key,
+    Value,
+    Name,
+}
+
+impl Completion {
+    pub(super) fn new(term: Term, spot: &Spot, lines: &Lines) -> Self {
+        let (before, after) =
+            if spot.syntax == Syntax::Json { in_json(&term, spot) } else { in_yaml(&term, spot) };
+        Self {
+            caret: before.encode_utf16().count(),
+            edit: TextEdit { range: lines.range(term.span), new_text: before + &after },
+            label: term.label,
+            kind: term.kind,
+            detail: term.detail,
+            documentation: term.documentation,
+        }
+    }
+}
+
+/// The text before the caret, and the text after it.
+fn in_json(term: &Term, spot: &Spot) -> (String, String) {
+    let quoted = json_string(&term.label);
+    let (before, after) = match (spot.cursor.part, term.shape) {
+        (Part::Key, _) => return (quoted, String::new()),
+        (Part::NewKey, Shape::Choice([only])) => (format!("{quoted}: {}", json_string(only)), ""),
+        (Part::NewKey, Shape::Text(_) | Shape::Choice(_)) => (quoted + ": \"", "\""),
+        (Part::NewKey, Shape::List(_)) => (quoted + ": [", "]"),
+        (Part::NewKey, Shape::Object(_)) => (quoted + ": {", "}"),
+        (Part::NewKey, _) => (quoted + ": ", ""),
+        (_, Shape::Boolean) => (term.label.clone(), ""),
+        _ => (quoted, ""),
+    };
+    let precedes_another = spot.text[term.span.end..].trim_start().starts_with('"');
+    (before, format!("{after}{}", if precedes_another { "," } else { "" }))
+}
+
+fn in_yaml(term: &Term, spot: &Spot) -> (String, String) {
+    let preceding = &spot.text[..term.span.start];
+    let space = if spot.syntax != Syntax::Prose && preceding.ends_with([':', '-']) { " " } else { "" };
+    let colon = match term.shape {
+        _ if term.kind != CompletionKind::Key || spot.cursor.part == Part::Key => "",
+        Shape::List(_) | Shape::Object(_) => ":",
+        _ => ": ",
+    };
+    (format!("{space}{}{colon}", term.label), String::new())
+}

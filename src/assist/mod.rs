@@ -1,0 +1,83 @@
+//! Hover and completion, for editors and the playground.
+//!
+//! Text that is being typed is seldom valid, so it is not parsed. A lenient scan gives its outline
+//! and the spot of the cursor. Completion lists the terms that fit that spot, and hover describes the
+//! one that is there.
+
+mod completion;
+mod json;
+mod outline;
+mod rasa;
+mod schemas;
+mod skill;
+mod vocabulary;
+mod yaml;
+
+pub use completion::{Completion, CompletionKind};
+use outline::Spot;
+use serde::Serialize;
+use vocabulary::Vocabulary;
+
+use crate::formats::Surroundings;
+use crate::paths::file_name;
+use crate::text::lines::Lines;
+use crate::validate::Run;
+use crate::{Kind, Options, Position, Project, Range, source};
+
+/// What is under the cursor. All of it is plain text.
+#[derive(Serialize, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Hover {
+    pub range: Range,
+    /// The key, or the name.
+    pub label: String,
+    /// In a few words: the values that a key takes, or what a name stands for.
+    pub detail: String,
+    /// It may be empty.
+    pub documentation: String,
+}
+
+/// Describes the key, value or name at `position`. `project` has the files around this one, if any.
+pub fn hover(source: &[u8], position: Position, options: &Options, project: &Project) -> Option<Hover> {
+    at(source, position, options, project, &|spot, vocabulary| {
+        let term = vocabulary.term_at(spot)?;
+        let range = Lines::new(spot.text).range(term.span);
+        Some(Hover { range, label: term.label, detail: term.detail, documentation: term.documentation })
+    })
+}
+
+/// All that may be written at `position`, with required keys first. The editor filters it by what is typed.
+pub fn complete(source: &[u8], position: Position, options: &Options, project: &Project) -> Vec<Completion> {
+    let list = |spot: &Spot, vocabulary: &Vocabulary| {
+        let lines = Lines::new(spot.text);
+        Some(vocabulary.terms_for(spot).into_iter().map(|term| Completion::new(term, spot, &lines)).collect())
+    };
+    at(source, position, options, project, &list).unwrap_or_default()
+}
+
+fn at<T>(
+    source: &[u8],
+    position: Position,
+    options: &Options,
+    project: &Project,
+    answer: &dyn Fn(&Spot, &Vocabulary) -> Option<T>,
+) -> Option<T> {
+    let (text, None) = source::decode(source) else { return None };
+    let path = options.path.as_deref().unwrap_or_default();
+    let rasa = project.rasa_project_of(path);
+    let kind = match options.kind {
+        None if file_name(path) == crate::config::FILE_NAME => None,
+        None => {
+            let surroundings = rasa.as_ref().map_or(Surroundings::None, Surroundings::Rasa);
+            Some(Run { surroundings, most_diagnostics: 1, ..Run::new(options) }.report(source).kind?)
+        }
+        kind => kind,
+    };
+    let offset = Lines::new(&text).offset(position);
+    let spot = if kind.is_some_and(Kind::is_markdown) {
+        skill::spot(&text, offset)?
+    } else {
+        json::spot(&text, offset)?
+    };
+    answer(&spot, &Vocabulary::new(kind, options, rasa.as_ref(), &spot))
+}

@@ -1,0 +1,64 @@
+//! Finds what the schemas say about a path, and words it.
+
+use super::outline::ITEM;
+use crate::schema::{ObjectShape, Property, Schema, Shape};
+use crate::text::phrase::{join, quote};
+
+/// A schema, or each of its alternatives.
+pub fn branches(schema: &'static Schema) -> Vec<&'static Shape> {
+    match schema.shape {
+        Shape::Either(branches) => branches.iter().map(|branch| &branch.shape).collect(),
+        _ => vec![&schema.shape],
+    }
+}
+
+pub fn as_object(schema: &'static Schema) -> Option<&'static ObjectShape> {
+    branches(schema)
+        .into_iter()
+        .find_map(|shape| if let Shape::Object(object) = shape { Some(object) } else { None })
+}
+
+pub fn follow(root: &'static Schema, path: &[&str]) -> Option<&'static Schema> {
+    path.iter().try_fold(root, |schema, &key| {
+        branches(schema).into_iter().find_map(|shape| match shape {
+            Shape::List(list) if key == ITEM => Some(list.items),
+            Shape::Object(object) if key != ITEM => {
+                let declared = object.properties.iter().find(|property| property.name == key);
+                declared.map(|property| property.schema).or(object.others)
+            }
+            _ => None,
+        })
+    })
+}
+
+/// The values that a key takes, in a few words.
+pub fn detail(property: &Property, is_required: bool) -> String {
+    let mut values = Vec::new();
+    for shape in branches(property.schema) {
+        match shape {
+            Shape::Any | Shape::Null => {}
+            Shape::Boolean => values.extend(["true".into(), "false".into()]),
+            Shape::Number(number) => values.push(if number.whole { "whole number" } else { "number" }.into()),
+            Shape::Text(_) => values.push("string".into()),
+            Shape::Choice(choices) => values.extend(choices.iter().map(|choice| quote(choice))),
+            Shape::List(_) => values.push("list".into()),
+            Shape::Object(_) | Shape::Either(_) => values.push("object".into()),
+        }
+    }
+    let values: String = if values.is_empty() { "value".into() } else { join(values, "or") };
+    if is_required { values + ", required" } else { values }
+}
+
+/// Its description, and then the form and the default of its value.
+pub fn documentation(property: &Property) -> String {
+    let mut text = property.description.to_owned();
+    for shape in branches(property.schema) {
+        if let Shape::Text(shape) = shape {
+            shape.syntaxes.iter().for_each(|syntax| text += &format!("\n\n{}", syntax.help));
+        }
+    }
+    if let Some(default) = property.default {
+        text += &format!("\n\nThe default is {default}.");
+    }
+    text
+}

@@ -1,0 +1,187 @@
+//! The keys, values and names that one file may use.
+
+use super::CompletionKind;
+use super::outline::{ITEM, Part, ROOT, Spot, Syntax};
+use super::rasa::Rasa;
+use super::schemas::{self, as_object, branches, follow};
+use crate::formats::rasa_skill::project::RasaProject;
+use crate::formats::{agent_skill, agent_spec};
+use crate::index::sort_by_number;
+use crate::schema::{ObjectShape, Property, Schema, Shape, compiled};
+use crate::text::Span;
+use crate::{Kind, Options};
+
+/// Something that can be written in the place of `span`.
+pub struct Term {
+    pub label: String,
+    pub kind: CompletionKind,
+    pub detail: String,
+    pub documentation: String,
+    pub span: Span,
+    /// For a key, the schema of its value. For a value, its own.
+    pub shape: &'static Shape,
+}
+
+impl Term {
+    pub fn new(label: String, kind: CompletionKind, detail: &str, span: Span) -> Self {
+        Self { label, kind, detail: detail.into(), documentation: String::new(), span, shape: &Shape::Any }
+    }
+}
+
+pub struct Vocabulary<'a> {
+    /// `None` for capsift's own configuration.
+    kind: Option<Kind>,
+    /// The format's schema, and then those that add keys to it.
+    roots: Vec<&'static Schema>,
+    rasa: Option<Rasa<'a>>,
+}
+
+/// A key that a schema declares.
+struct Declared {
+    property: &'static Property,
+    owner: &'static ObjectShape,
+    bit: u64,
+}
+
+impl<'a> Vocabulary<'a> {
+    pub fn new(
+        kind: Option<Kind>,
+        options: &'a Options,
+        project: Option<&'a RasaProject>,
+        spot: &Spot,
+    ) -> Self {
+        let roots = match (kind, spot.syntax) {
+            (None, _) => vec![&compiled::CONFIG],
+            (Some(Kind::RasaSkill), Syntax::Block) => vec![&compiled::RASA_BLOCK],
+            (_, Syntax::Block | Syntax::Prose) => Vec::new(),
+            (Some(Kind::RasaSkill), _) => vec![&compiled::RASA_SKILL, &compiled::RASA_LOADER],
+            (Some(Kind::AgentSkill), _) => vec![&compiled::AGENT_SKILL, &compiled::AGENT_SKILL_HOSTS],
+            (Some(Kind::AgentSpec), _) if agent_spec::has_alineo_key(&spot.keys_of(ROOT)) => {
+                vec![&compiled::ALINEO_SPEC]
+            }
+            (Some(Kind::AgentSpec), _) => vec![&compiled::AGENT_SPEC, &compiled::ALINEO_SPEC],
+            (Some(kind), _) => vec![kind.format().schema],
+        };
+        Self { kind, roots, rasa: (kind == Some(Kind::RasaSkill)).then(|| Rasa::new(options, project)) }
+    }
+
+    pub fn terms_for(&self, spot: &Spot) -> Vec<Term> {
+        let mut terms = Vec::new();
+        if let Some(owner) = spot.owner() {
+            let present = spot.keys_of(owner);
+            self.keys(spot, &spot.outline.path(owner), &present, &mut terms);
+            terms.retain(|term| !present.contains(&term.label.as_str()));
+        }
+        if matches!(spot.cursor.part, Part::Value | Part::NewItem) {
+            self.values(spot, &mut terms);
+        }
+        terms
+    }
+
+    /// The name under the cursor or else the key, also from its value.
+    pub fn term_at(&self, spot: &Spot) -> Option<Term> {
+        let is_written = |term: &Term| {
+            !term.detail.is_empty() && spot.text[term.span.clone()].trim_matches('"') == term.label
+        };
+        let path = spot.path();
+        let by_schema = || {
+            let (key, owner) = path.strip_suffix(&[ITEM]).unwrap_or(&path).split_last()?;
+            let declared = self.declared(owner);
+            Some(self.describe(declared.iter().find(|one| one.property.name == *key)?, &declared, spot))
+        };
+        self.terms_for(spot)
+            .into_iter()
+            .find(is_written)
+            .or_else(by_schema)
+            .filter(|term| !term.span.is_empty())
+    }
+
+    fn keys(&self, spot: &Spot, path: &[&str], present: &[&str], terms: &mut Vec<Term>) {
+        let declared = self.declared(path);
+        let is_chosen_between = |one: &&Declared| one.owner.exactly_one & one.bit != 0;
+        let has_chosen =
+            declared.iter().filter(is_chosen_between).any(|one| present.contains(&one.property.name));
+        for one in &declared {
+            let key = one.property.name;
+            let is_ruled_out = has_chosen && is_chosen_between(&one) || !self.suits(key, spot, path, present);
+            if !is_ruled_out && terms.iter().all(|term| term.label != key) {
+                terms.push(self.describe(one, &declared, spot));
+            }
+        }
+        sort_by_number(terms, |term| u64::from(!self.is_required(&term.label, &declared)));
+
+        let key = |label: String| Term::new(label, CompletionKind::Key, "", spot.cursor.span.clone());
+        let keys = self.roots.iter().find_map(|root| as_object(follow(root, path)?)?.keys);
+        if let Some(Shape::Choice(choices)) = keys.map(|keys| &keys.shape) {
+            terms.extend(choices.iter().map(|&choice| key(choice.into())));
+        }
+        if self.kind.is_none() && path == ["rules"] {
+            terms.extend(crate::rules().into_iter().map(|rule| Term {
+                detail: rule.summary,
+                documentation: rule.details,
+                shape: &Shape::Choice(&[]),
+                ..key(rule.code)
+            }));
+        }
+        self.rasa.iter().for_each(|rasa| rasa.keys(spot, path, terms));
+    }
+
+    fn values(&self, spot: &Spot, terms: &mut Vec<Term>) {
+        let path = spot.path();
+        let says_something = |schema: &&Schema| !matches!(schema.shape, Shape::Any);
+        let schema = self.roots.iter().find_map(|root| follow(root, &path).filter(says_something));
+        for shape in schema.map(branches).unwrap_or_default() {
+            let choices = match shape {
+                Shape::Choice(choices) => choices,
+                Shape::Boolean => &["true", "false"][..],
+                _ => continue,
+            };
+            let value = |&choice: &&str| {
+                Term::new(choice.into(), CompletionKind::Value, "", spot.cursor.span.clone())
+            };
+            terms.extend(choices.iter().map(|choice| Term { shape, ..value(choice) }));
+        }
+        self.rasa.iter().for_each(|rasa| rasa.values(spot, &path, terms));
+    }
+
+    /// The keys of the object at a path, by each schema in turn.
+    fn declared(&self, path: &[&str]) -> Vec<Declared> {
+        let mut declared = Vec::new();
+        for owner in self.roots.iter().filter_map(|root| as_object(follow(root, path)?)) {
+            declared.extend(owner.among(u64::MAX).map(|(bit, property)| Declared { property, owner, bit }));
+        }
+        declared
+    }
+
+    /// Rasa's loader wants more than its published schema. A later dialect binds only its own specs.
+    fn is_required(&self, key: &str, declared: &[Declared]) -> bool {
+        let schemas = if self.rasa.is_some() { usize::MAX } else { 1 };
+        let mut same = declared.iter().filter(|one| one.property.name == key).take(schemas);
+        same.any(|one| one.owner.required & one.bit != 0)
+    }
+
+    /// Whether the dialect or the release takes a key that some schema has.
+    fn suits(&self, key: &str, spot: &Spot, path: &[&str], present: &[&str]) -> bool {
+        match &self.rasa {
+            Some(rasa) => rasa.suits(key, spot.syntax, path, present),
+            None => self.kind != Some(Kind::AgentSpec) || !path.is_empty() || agent_spec::suits(key, present),
+        }
+    }
+
+    fn describe(&self, Declared { property, .. }: &Declared, declared: &[Declared], spot: &Spot) -> Term {
+        let mut documentation = schemas::documentation(property);
+        if let Some(hosts) =
+            agent_skill::hosts_of(property.name).filter(|_| self.kind == Some(Kind::AgentSkill))
+        {
+            documentation += &format!("\n\nIt is not in the standard, and is read by {hosts}.");
+        }
+        Term {
+            label: property.name.into(),
+            kind: CompletionKind::Key,
+            detail: schemas::detail(property, self.is_required(property.name, declared)),
+            documentation,
+            span: spot.cursor.span.clone(),
+            shape: branches(property.schema)[0],
+        }
+    }
+}

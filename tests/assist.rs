@@ -1,0 +1,268 @@
+//! Hover and completion. In each text, `|` is the cursor.
+
+use capsift::assist::{Completion, complete, hover};
+use capsift::{Options, Position, Project, RasaVersion, Severity, validate};
+
+const SKILL: &str = "bank/skills/pay/skill.md";
+
+fn bank() -> Project {
+    let mut project = Project::default();
+    let memory = "schema:\n  public:\n    shown: {type: text}\n  private:\n    secret: {type: text}\n";
+    for (path, text) in [
+        ("agent.yml", "orchestrator:\n  preconditions:\n    signed_in: {}\n"),
+        ("integrations.yml", "mcp_servers:\n  - name: ledger\n"),
+        ("memory.yml", "customer: {type: text}\n"),
+        ("responses.yml", "responses:\n  utter_paid: [{text: Done}]\n  \"odd: [name](x)\": [{text: Hi}]\n"),
+        ("skills/pay/skill.md", ""),
+        ("skills/pay/memory.yml", memory),
+        ("skills/help/skill.md", "---\ndescription: Helps.\n---\nHelp.\n"),
+        ("skills/help/memory.yml", memory),
+        ("skills/sign_in/skill.md", "---\ndescription: Signs in.\nhidden: true\n---\nAsk.\n"),
+    ] {
+        project.supply_file(&format!("bank/{path}"), Some(text.as_bytes()));
+    }
+    project
+}
+
+fn at(path: &str) -> Options {
+    Options { path: Some(path.into()), ..Options::default() }
+}
+
+fn position_of(text: &str, offset: usize) -> Position {
+    let line = text[..offset].rsplit('\n').next().unwrap();
+    Position {
+        line: text[..offset].matches('\n').count() as u32,
+        character: line.encode_utf16().count() as u32,
+    }
+}
+
+fn offset_of(text: &str, position: Position) -> usize {
+    let mut offsets = (0..=text.len()).filter(|&offset| text.is_char_boundary(offset));
+    offsets.find(|&offset| position_of(text, offset) == position).unwrap()
+}
+
+fn split(marked: &str) -> (String, Position) {
+    let offset = marked.rfind('|').unwrap();
+    (format!("{}{}", &marked[..offset], &marked[offset + 1..]), position_of(marked, offset))
+}
+
+fn completions(marked: &str, options: &Options) -> Vec<Completion> {
+    let (text, position) = split(marked);
+    complete(text.as_bytes(), position, options, &bank())
+}
+
+fn labels(marked: &str, options: &Options) -> Vec<String> {
+    completions(marked, options).into_iter().map(|completion| completion.label).collect()
+}
+
+/// The text after a completion is accepted, with the new cursor.
+#[track_caller]
+fn accept(marked: &str, options: &Options, label: &str) -> String {
+    let found = completions(marked, options).into_iter().find(|completion| completion.label == label);
+    let Completion { edit, caret, .. } =
+        found.unwrap_or_else(|| panic!("{label} is not offered in {marked}"));
+    let (mut text, _) = split(marked);
+    let span = offset_of(&text, edit.range.start)..offset_of(&text, edit.range.end);
+    text.replace_range(span, &format!("{}|{}", &edit.new_text[..caret], &edit.new_text[caret..]));
+    text
+}
+
+fn described(marked: &str, path: &str) -> Option<String> {
+    let (text, position) = split(marked);
+    let hover = hover(text.as_bytes(), position, &at(path), &bank())?;
+    Some(format!("{}: {}. {}", hover.label, hover.detail, hover.documentation))
+}
+
+fn in_block(steps: &str) -> String {
+    format!("---\nimport_tools: [mcp/ledger:send]\n---\n\n:::ordered_block id=main\nsteps:\n{steps}\n:::\n")
+}
+
+#[test]
+fn json_is_completed_however_little_is_typed() {
+    for (before, label, after) in [
+        ("{|", "adcap", r#"{"adcap": "1.0"|"#),
+        (r#"{"sta|"}"#, "stability", r#"{"stability": "|"}"#),
+        (r#"{"sta|}"#, "stability", r#"{"stability": "|"}"#),
+        ("{sta|}", "stability", r#"{"stability": "|"}"#),
+        (r#"{"st|ab": 1"#, "stability", r#"{"stability"|: 1"#),
+        ("{|\n\"id\": 1}", "tools", "{\"tools\": [|],\n\"id\": 1}"),
+        (r#"{"name": "🙂", "stability": |}"#, "stable", r#"{"name": "🙂", "stability": "stable"|}"#),
+        ("{\"stability\": \"|\"\r\n\"id\": 1}", "stable", "{\"stability\": \"stable\"|,\r\n\"id\": 1}"),
+        (
+            r#"{"id": "a\"]", /* { */ "categories": ["tools", |"#,
+            "skills",
+            r#"{"id": "a\"]", /* { */ "categories": ["tools", "skills"|"#,
+        ),
+        (r#"{"resources": [{}, {"lazy": t|}]}"#, "true", r#"{"resources": [{}, {"lazy": true|}]}"#),
+    ] {
+        assert_eq!(accept(before, &at("capability.json"), label), after);
+    }
+}
+
+#[test]
+fn required_keys_come_first_and_present_ones_not_at_all() {
+    let offered = completions(r#"{"adcap": "1.0", |, "id": "a/b"}"#, &at("capability.json"));
+    assert!(offered.iter().all(|key| !matches!(&*key.label, "adcap" | "id")));
+    let is_optional: Vec<bool> = offered.iter().map(|key| !key.detail.ends_with("required")).collect();
+    assert!(is_optional.is_sorted() && !is_optional[0] && is_optional[offered.len() - 1]);
+}
+
+#[test]
+fn nothing_is_offered_where_nothing_fits() {
+    for (marked, path) in [
+        (r#"{"name": "app", "scripts": {}, |}"#, "package.json"),
+        (r#"{"adcap": "1.0"|}"#, "capability.json"),
+        (r#"{"adcap": "1.0", "name": "|"}"#, "capability.json"),
+        ("{\"adcap\": \"1.0\", // a |\n}", "capability.json"),
+        (r#"{"adcap": "1.0"} |"#, "capability.json"),
+        ("---\nname: a\n---\n|", "a/SKILL.md"),
+        ("---\ndescription: >\n  na|\n---\n", "a/SKILL.md"),
+        ("---\n# na|\n---\n", "a/SKILL.md"),
+        ("---\neffort: low # |\n---\n", "a/SKILL.md"),
+        ("---\n---\nWrite to a@|", SKILL),
+    ] {
+        assert_eq!(labels(marked, &at(path)), [""; 0], "in {marked}");
+    }
+}
+
+#[test]
+fn a_spec_is_offered_the_keys_of_its_dialect() {
+    let offers = |marked: &str, key: &str| labels(marked, &at("agents/a.json")).contains(&key.into());
+    let (drej, alineo) = (r#"{"name": "a", "cli": "pi", |}"#, r#"{"name": "a", "harness": "pi", |}"#);
+    assert!(offers(drej, "cliVersion") && offers(drej, "spawnDepth"));
+    assert!(!offers(drej, "harness") && !offers(drej, "onFailure") && !offers(drej, "teamId"));
+    assert!(offers(alineo, "harnessVersion") && offers(alineo, "permissions"));
+    assert!(!offers(alineo, "cli") && !offers(alineo, "cliVersion"));
+}
+
+#[test]
+fn the_configuration_is_offered_rule_codes_and_levels() {
+    let options = at("capsift.config.json");
+    assert_eq!(accept(r#"{"rules": {|}}"#, &options, "json/bom"), r#"{"rules": {"json/bom": "|"}}"#);
+    assert_eq!(labels(r#"{"rules": {"json/bom": |}}"#, &options), ["error", "warning", "info", "off"]);
+}
+
+#[test]
+fn frontmatter_is_completed_by_its_indentation() {
+    for (before, path, label, after) in [
+        ("---\n|", "a/SKILL.md", "name", "---\nname: |"),
+        (
+            "\u{feff}---\r\nde|\r\n---\r\n",
+            "a/SKILL.md",
+            "description",
+            "\u{feff}---\r\ndescription: |\r\n---\r\n",
+        ),
+        ("---\neffort:|\n---\n", "a/SKILL.md", "high", "---\neffort: high|\n---\n"),
+        ("---\neffort: \"h|\"\n---\n", "a/SKILL.md", "high", "---\neffort: \"high|\"\n---\n"),
+        ("---\nhid|: true\n---\n", SKILL, "hidden", "---\nhidden|: true\n---\n"),
+        ("---\nutter:\n- |\n---\n", SKILL, "utter_paid", "---\nutter:\n- utter_paid: |\n---\n"),
+        ("---\nutter:\n  - a:\n      |\n---\n", SKILL, "on", "---\nutter:\n  - a:\n      on: |\n---\n"),
+        (
+            "---\nimport_tools: [a, |]\n---\n",
+            SKILL,
+            "mcp/ledger:",
+            "---\nimport_tools: [a, mcp/ledger:|]\n---\n",
+        ),
+    ] {
+        assert_eq!(accept(before, &at(path), label), after);
+    }
+}
+
+#[test]
+fn no_release_is_offered_a_key_that_it_does_not_read() {
+    use RasaVersion::{V3_20, V3_21, V3_23};
+    for (version, has, lacks) in [
+        (None, "knowledge_answering", "references"),
+        (Some(V3_20), "requires", "precondition"),
+        (Some(V3_21), "hidden", "unavailable"),
+        (Some(V3_23), "unavailable", "requires"),
+    ] {
+        let keys = labels("---\n|\n---\n", &Options { rasa_version: version, ..at(SKILL) });
+        assert_eq!(keys[0], "description");
+        assert!(keys.contains(&has.into()) && !keys.contains(&lacks.into()));
+        let options = Options { rasa_version: version.or(Some(V3_21)), ..at(SKILL) };
+        for key in &keys[1..] {
+            let text = format!("---\ndescription: Pays.\n{key}:\n---\nPay.\n");
+            let report = validate(text.as_bytes(), &options);
+            assert!(report.diagnostics.iter().all(|one| one.severity == Severity::Info), "{report:#?}");
+        }
+    }
+}
+
+#[test]
+fn a_condition_is_offered_the_memory_that_the_skill_can_read() {
+    let fields = ["help.shown", "pay.secret", "pay.shown", "project.customer"];
+    let under = |root: &str| fields.map(|field| format!("{root}.{field}"));
+    let marked = "---\ntool_constraints:\n  - send:\n      requires: not sess|\n---\n";
+    assert_eq!(labels(marked, &at(SKILL)), under("session"));
+    assert_eq!(
+        labels(marked, &Options { rasa_version: Some(RasaVersion::V3_23), ..at(SKILL) }),
+        under("memory")
+    );
+    assert_eq!(
+        accept("---\n---\nif: session.p| == 1\n", &at(SKILL), "session.pay.shown"),
+        "---\n---\nif: session.pay.shown| == 1\n"
+    );
+}
+
+#[test]
+fn prose_is_offered_tokens_but_no_hidden_skill() {
+    let tokens = labels(&(in_block("") + "Then @|."), &at(SKILL));
+    assert_eq!(tokens[4..], ["@skill.help", "@block.main", "@tool.send"]);
+    assert_eq!(accept("---\n---\n🙂 @sk|.", &at(SKILL), "@skill.help"), "---\n---\n🙂 @skill.help|.");
+    assert_eq!(labels(&in_block("  - instructions: >\n      Use: @|"), &at(SKILL)), tokens);
+}
+
+#[test]
+fn a_step_is_offered_what_suits_its_kind() {
+    let offered = |steps| labels(&in_block(steps), &at(SKILL));
+    assert_eq!(offered("  - id: a\n    execute_tool: send\n    |"), ["parameters", "next"]);
+    assert_eq!(offered("  - |")[..3], ["id", "instructions", "collect"]);
+    assert_eq!(offered("  - id: a\n    next: |\n  - id: b"), ["a", "b", "END"]);
+    assert_eq!(offered("  - call: |"), ["main", "help", "sign_in"]);
+    assert_eq!(offered("  - collect: |"), ["secret", "shown"]);
+    assert_eq!(offered("  - execute_tool: |"), ["send"]);
+    let actions = offered("  - action: |");
+    assert!(actions[0] == "utter_paid" && actions.iter().all(|name| !name.contains("odd")));
+    assert_eq!(labels("---\nprecondition: |\n---\n", &at(SKILL)), ["signed_in"]);
+}
+
+#[test]
+fn hover_describes_a_key_from_itself_and_from_its_value() {
+    let stability = described(r#"{"adcap": "1.0", "sta|bility": "stable"}"#, "capability.json").unwrap();
+    assert!(stability.starts_with("stability: \"") && stability.ends_with("The default is \"stable\"."));
+    assert_eq!(described(r#"{"adcap": "1.0", "stability": "st|able"}"#, "capability.json"), Some(stability));
+    assert_eq!(described(r#"{"adcap": "1.0", "stability": | 1}"#, "capability.json"), None);
+    assert_eq!(described(r#"{"adcap": "1.0", "oth|er": 1}"#, "capability.json"), None);
+    assert!(described("---\nef|fort: low\n---\n", "a/SKILL.md").unwrap().ends_with("read by Claude Code."));
+    assert!(described("---\nreq|uires: a\n---\n", SKILL).unwrap().ends_with("Only Rasa 3.20 reads it."));
+    assert_eq!(
+        described("---\n---\nSee @skill.he|lp.", SKILL).unwrap(),
+        "@skill.help: a skill of this project. "
+    );
+}
+
+#[test]
+fn every_cursor_in_a_cut_off_file_gets_an_edit_around_it() {
+    let json = "\u{feff}{\"adcap\": \"é\\\"🙂\", /* a */ \"tools\": [{é: [1, \"\\é\"]}]} ] // \r\n\"";
+    let skill = "---\r\nutter:\r\n - 'é': [\"🙂\", ] # a\n   - - b:\n\u{a0}\t\n---\nif: é.@\n:::ordered_block id=é\nsteps:\n-\n:::\n";
+    for (whole, path) in [(json, "capability.json"), (skill, SKILL)] {
+        let (options, project) = (at(path), bank());
+        let ends =
+            |text: &str| (0..=text.len()).filter(|&end| text.is_char_boundary(end)).collect::<Vec<_>>();
+        for text in ends(whole).into_iter().rev().step_by(3).map(|end| &whole[..end]) {
+            for offset in ends(text).into_iter().filter(|&offset| !text[..offset].ends_with('\r')) {
+                let position = position_of(text, offset);
+                let edits = complete(text.as_bytes(), position, &options, &project);
+                let hovered = hover(text.as_bytes(), position, &options, &project).map(|hover| hover.range);
+                for range in edits.iter().map(|completion| completion.edit.range).chain(hovered) {
+                    let is_on_one_line = range.start.line == range.end.line;
+                    assert!(
+                        is_on_one_line && (range.start..=range.end).contains(&position),
+                        "{offset} in {text:?}"
+                    );
+                }
+            }
+        }
+    }
+}
