@@ -1,8 +1,8 @@
-// Starts the engine for the library. The wasm is embedded, since bundlers lose files that lie beside a script.
+// Starts the engine in Node, Bun and Deno.
 
+import { readWasm } from "#wasm";
 import { initSync } from "./generated/bindings.js";
-import wasm from "./generated/bindings_bg.wasm";
 
-initSync({ module: Buffer.from(wasm, "base64") });
+initSync({ module: readWasm() });
 
 export * from "./bindings.js";

@@ -1,5 +1,11 @@
-/** The bundler turns an imported wasm file into its bytes in base64. */
-declare module "*.wasm" {
+/** Our build turns this file into its bytes in base64. */
+declare module "*_bg.wasm" {
   const base64: string;
   export default base64;
+}
+
+/** workerd compiles an imported wasm file. */
+declare module "*/capsift.wasm" {
+  const compiled: WebAssembly.Module;
+  export default compiled;
 }

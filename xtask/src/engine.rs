@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
@@ -32,8 +32,24 @@ pub fn build(shell: &Shell) -> Result<()> {
         .remove_producers_section(true)
         .generate(GENERATED)?;
 
+    let bindings = format!("{GENERATED}/bindings.js");
+    shell.write_file(&bindings, guard_early_calls(&shell.read_file(&bindings)?)?)?;
     let declarations = shell.read_file(format!("{GENERATED}/bindings.d.ts"))?;
     Ok(shell.write_file(format!("{GENERATED}/types.ts"), data_types(&declarations))?)
+}
+
+/// A call before `init` would otherwise fail with "cannot read properties of undefined".
+fn guard_early_calls(bindings: &str) -> Result<String> {
+    const DECLARATION: &str = "let wasmModule, wasmInstance, wasm;";
+    const IS_STARTED: &str = "if (wasm !== undefined)";
+    ensure!(
+        bindings.contains(DECLARATION) && bindings.contains(IS_STARTED),
+        "wasm-bindgen's loader has changed"
+    );
+    let guarded = bindings
+        .replace(DECLARATION, &DECLARATION.replace(';', " = notStarted;"))
+        .replace(IS_STARTED, "if (wasm !== notStarted)");
+    Ok(format!("import {{ notStarted }} from \"../loaders/not-started.js\";\n{guarded}"))
 }
 
 /// The declarations that come from our Rust types. The rest would make users need the DOM's types.

@@ -1,29 +1,47 @@
-//! Bundles the TypeScript as ES modules and as CommonJS, each with its declarations.
+//! Bundles the TypeScript for each host, and writes its declarations. `docs/hosts.md` says which host gets what.
 
 use std::ffi::OsStr;
 
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
-const ENTRIES: [&str; 3] = ["index=pkg/index.ts", "node=pkg/node/index.ts", "engine=pkg/engine.ts"];
-const BUNDLE: [&str; 6] = [
-    "--bundle",
-    "--platform=node",
-    "--target=node20",
-    "--packages=external",
-    "--outdir=dist",
-    "--log-level=warning",
+const BUNDLE: &[&str] = &["--bundle", "--packages=external", "--outdir=dist", "--log-level=warning"];
+const NODE_ESM: &[&str] = &["--platform=node", "--target=node20", "--format=esm"];
+const NODE_CJS: &[&str] = &["--platform=node", "--target=node20", "--format=cjs", "--out-extension:.js=.cjs"];
+const WEB: &[&str] = &["--platform=neutral", "--target=es2022", "--format=esm"];
+
+/// These share one engine and one copy of its bytes, through the `imports` of package.json.
+const LIBRARY: &[&str] = &[
+    "index=pkg/index.ts",
+    "node=pkg/node/index.ts",
+    "engine=pkg/engine.ts",
+    "wasm-base64=pkg/loaders/base64.ts",
+    "--external:#*",
+    "--loader:.wasm=base64",
 ];
-/// The entries share one copy of the wasm, which package.json maps `#engine` to.
-const LIBRARY: [&str; 2] = ["--external:#engine", "--loader:.wasm=base64"];
-const COMMON_JS: [&str; 2] = ["--format=cjs", "--out-extension:.js=.cjs"];
-/// It is CommonJS, which Node starts sooner, and reads the wasm from its file.
-const COMMAND_LINE: [&str; 2] = ["cli=pkg/cli/main.ts", "--alias:#engine=./pkg/cli/engine.ts"];
+const SLIM: &[&str] = &["slim=pkg/slim.ts", "--alias:#engine=./pkg/bindings.ts"];
+const TEXT_CODECS: &str = "--inject:./pkg/loaders/text-codecs.ts";
+
+/// The arguments of each run of esbuild.
+const BUNDLES: &[&[&[&str]]] = &[
+    &[NODE_ESM, LIBRARY],
+    &[NODE_CJS, LIBRARY, &[TEXT_CODECS]],
+    &[NODE_CJS, &["read-wasm=pkg/loaders/file-or-embedded.ts", "--external:./wasm-base64.cjs"]],
+    &[WEB, SLIM],
+    &[NODE_CJS, SLIM],
+    &[WEB, &["web=pkg/index.ts", "--alias:#engine=./pkg/loaders/web.ts", "--external:#base64"]],
+    &[
+        WEB,
+        &["workerd=pkg/index.ts", "--alias:#engine=./pkg/loaders/workerd.ts", "--external:*/capsift.wasm"],
+    ],
+    // Programs are never bundled again, so they read the wasm from its file. Node starts CommonJS sooner.
+    &[NODE_CJS, &["cli=pkg/cli/main.ts", "--alias:#engine=./pkg/cli/engine.ts"]],
+];
 
 pub fn build(shell: &Shell) -> Result<()> {
-    run(shell, "esbuild", [&ENTRIES[..], &BUNDLE, &LIBRARY, &["--format=esm"]].concat())?;
-    run(shell, "esbuild", [&ENTRIES[..], &BUNDLE, &LIBRARY, &COMMON_JS].concat())?;
-    run(shell, "esbuild", [&COMMAND_LINE[..], &BUNDLE, &COMMON_JS].concat())?;
+    for bundle in BUNDLES {
+        run(shell, "esbuild", [BUNDLE, &bundle.concat()].concat())?;
+    }
     shell.copy_file("pkg/generated/bindings_bg.wasm", "dist/capsift.wasm")?;
 
     for format in ["esm", "cjs"] {

@@ -1,0 +1,3 @@
+import { readFileSync } from "node:fs";
+
+export const readWasm = () => readFileSync(new URL("./capsift.wasm", import.meta.url));
