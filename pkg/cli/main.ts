@@ -2,6 +2,7 @@
 import { check } from "./check.js";
 import { type Command, Exit, UsageError } from "./command.js";
 import { explainRule } from "./explain.js";
+import { lsp } from "./lsp.js";
 import { resolveCommand } from "./resolve/index.js";
 import { printable } from "./terminal.js";
 import { verify } from "./verify.js";
@@ -12,6 +13,7 @@ const COMMANDS = new Map<string, Command>([
   ["explain", explainRule],
   ["verify", verify],
   ["resolve", resolveCommand],
+  ["lsp", lsp],
 ]);
 
 const HELP = `capsift checks the files that describe what an AI agent may load.

@@ -57,6 +57,11 @@ export function walk(root: string, wants: (name: string) => boolean, fixed?: Loa
   }
 }
 
+/** Whether the configuration says to pass a file by. */
+export function isIgnored(path: string, config: LoadedConfig | undefined): boolean {
+  return configured(config).own.has(path, false);
+}
+
 function configured(config: LoadedConfig | undefined): Omit<Scope, "git"> {
   return { config, own: config ? Ignores.NONE.with(config.folder, config.ignore ?? []) : Ignores.NONE };
 }

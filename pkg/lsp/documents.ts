@@ -1,0 +1,94 @@
+// The documents that the editor has open, and their diagnostics.
+
+import { fileURLToPath } from "node:url";
+import { type Connection, MessageType, ShowMessageNotification, TextDocuments } from "vscode-languageserver";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import type { Kind } from "../generated/types.js";
+import { type PlacedFile, withPlacedFile } from "../node/placed-file.js";
+import { toDiagnostic } from "./convert.js";
+
+/** A build or a checkout changes files in bursts. */
+const SETTLING_MS = 100;
+/** A check that is quicker than this follows each keystroke. After a slower one, keystrokes are gathered. */
+const UNNOTICED_MS = 20;
+
+export class OpenDocuments {
+  private readonly documents = new TextDocuments(TextDocument);
+  /** Those that were ours when last checked, with their kinds. */
+  private readonly ours = new Map<string, Kind | null>();
+  private readonly stale = new Set<string>();
+  private timer: NodeJS.Timeout | undefined;
+  private lastCheckMs = 0;
+  private hasWarnedOfConfig = false;
+
+  constructor(private readonly connection: Connection) {
+    this.documents.onDidChangeContent(({ document }) => {
+      if (this.lastCheckMs < UNNOTICED_MS) this.check(document.uri);
+      else this.checkSoon([document.uri], this.lastCheckMs);
+    });
+    this.documents.onDidSave(() => this.checkAllSoon());
+    this.documents.onDidClose(({ document }) => this.check(document.uri));
+    this.documents.listen(connection);
+  }
+
+  checkAllSoon(): void {
+    this.checkSoon(this.documents.keys(), SETTLING_MS);
+  }
+
+  withFile<T>(uri: string, use: (file: PlacedFile, document: TextDocument) => T): T | undefined {
+    const [document, path] = [this.documents.get(uri), pathOf(uri)];
+    if (!document || !path) return undefined;
+    const source = document.getText();
+    const asItIs = withPlacedFile({ path, source }, (file) => ({ result: use(file, document) }));
+    const kind = this.ours.get(uri);
+    if (asItIs || !kind) return asItIs?.result;
+    // Half-typed JSON can hide the keys that told its kind.
+    return withPlacedFile({ path, source, kind }, (file) => (isUnreadable(file) ? use(file, document) : undefined));
+  }
+
+  private checkSoon(uris: string[], delayMs: number): void {
+    for (const uri of uris) this.stale.add(uri);
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      for (const uri of this.stale) this.check(uri);
+    }, delayMs);
+  }
+
+  private check(uri: string): void {
+    this.stale.delete(uri);
+    const start = performance.now();
+    const file = this.withFile(uri, ({ report, configError }, { version }) => ({ report, configError, version }));
+    this.lastCheckMs = performance.now() - start;
+
+    const wasOurs = this.ours.delete(uri);
+    if (file) this.ours.set(uri, file.report.kind);
+    if (file || wasOurs) {
+      const diagnostics = file?.report.diagnostics.map((diagnostic) => toDiagnostic(diagnostic, uri)) ?? [];
+      this.connection.sendDiagnostics({ uri, version: file?.version, diagnostics });
+    }
+    if (file?.configError && !this.hasWarnedOfConfig) this.warnOfConfig(file.configError);
+  }
+
+  /** An editor makes links of a message, so text from the file goes only to the log. */
+  private warnOfConfig(error: Error): void {
+    this.hasWarnedOfConfig = true;
+    this.connection.console.warn(error.message);
+    this.connection.sendNotification(ShowMessageNotification.type, {
+      type: MessageType.Warning,
+      message: "capsift.config.json cannot be used, so capsift checks with its defaults. Open it to see why.",
+    });
+  }
+}
+
+function isUnreadable({ report }: PlacedFile): boolean {
+  return report.diagnostics.some(({ code, severity }) => severity === "error" && code.startsWith("json/"));
+}
+
+/** Nothing for a document that is no file here, such as the old side of a diff. */
+function pathOf(uri: string): string | undefined {
+  try {
+    return fileURLToPath(uri);
+  } catch {
+    return undefined;
+  }
+}

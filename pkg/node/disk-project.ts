@@ -1,0 +1,141 @@
+import { readdirSync, type Stats, statSync } from "node:fs";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { Project } from "#engine";
+import { type Source, toBytes } from "../boundary.js";
+import type { FileReport, FixResult, Options, ProjectReport, Question } from "../generated/types.js";
+import { findConfig, type LoadedConfig } from "./config.js";
+import { causeOf, peekDocument, readDocument, replaceFile } from "./files.js";
+import { isIgnored, walk } from "./walk.js";
+
+interface File {
+  source: Source;
+  options: Options;
+  isNamed: boolean;
+  /** The path that its text was given under, if it is not the one on disk. */
+  override?: string;
+}
+
+/**
+ * A project of the engine's, with its questions answered from disk. Every path in here is absolute, since some
+ * rules read the names of the folders above a file.
+ */
+export class DiskProject {
+  readonly project = new Project();
+  /** Those whose text may be needed again, to fix it or to show it. */
+  readonly files = new Map<string, File>();
+  private readonly named = new Set<string>();
+  /** What was read only because the engine asked for it. */
+  readonly supplied = new Map<string, Source>();
+
+  constructor(
+    private readonly options: Options,
+    private readonly config: LoadedConfig | undefined,
+  ) {}
+
+  addPath(given: string, text: Source | undefined): void {
+    const location = resolve(given);
+    if (text === undefined && statsOf(location)?.isDirectory()) {
+      for (const { path, config, error } of walk(location, Project.wants, this.config)) {
+        if (error) this.project.addUnreadable(path, `This folder cannot be read: ${causeOf(error)}`);
+        else if (!this.named.has(path)) this.read(path, config, false);
+      }
+      return;
+    }
+    this.named.add(location);
+    const config = this.config ?? findConfig(dirname(location));
+    if (text === undefined) this.read(location, config, true);
+    else this.add(location, { source: text, options: this.optionsUnder(config), isNamed: true, override: given });
+  }
+
+  /** Adds the other JSON files of a folder, as a walk would. */
+  addSiblingsOf(path: string, config: LoadedConfig | undefined): void {
+    for (const entry of attempt(() => readdirSync(dirname(path), { withFileTypes: true })) ?? []) {
+      const sibling = join(dirname(path), entry.name);
+      const isWanted = entry.isFile() && entry.name.endsWith(".json") && !isIgnored(sibling, config);
+      if (isWanted && sibling !== path) this.read(sibling, config, false);
+    }
+  }
+
+  run(): ProjectReport {
+    for (;;) {
+      const questions: Question[] = JSON.parse(this.project.questions());
+      if (questions.length === 0) return JSON.parse(this.project.check());
+      for (const question of questions) this.answer(question);
+    }
+  }
+
+  /** Returns how many fixes were made. */
+  async fixAll(reports: FileReport[]): Promise<number> {
+    let count = 0;
+    for (const { path, kind, diagnostics } of reports) {
+      const file = this.files.get(path);
+      if (!file || !diagnostics.some((diagnostic) => diagnostic.fix?.safe)) continue;
+      const options = JSON.stringify({ ...file.options, path, kind });
+      const { text, applied }: FixResult = JSON.parse(Project.fix(toBytes(file.source), options));
+      try {
+        if (file.override === undefined) await replaceFile(path, text);
+      } catch (error) {
+        this.project.addUnreadable(path, `The fixes cannot be saved: ${causeOf(error)}`);
+        continue;
+      }
+      this.add(path, { ...file, source: text });
+      count += applied;
+    }
+    return count;
+  }
+
+  private read(path: string, config: LoadedConfig | undefined, isNamed: boolean): void {
+    let source: Uint8Array;
+    try {
+      source = peekDocument(path);
+    } catch (error) {
+      this.project.addUnreadable(path, `This file cannot be read: ${causeOf(error)}`);
+      return;
+    }
+    this.add(path, { source, options: this.optionsUnder(config), isNamed });
+  }
+
+  add(path: string, file: File): void {
+    const mayHaveFindings = this.project.add(path, toBytes(file.source), JSON.stringify(file.options), file.isNamed);
+    if (mayHaveFindings || this.files.has(path) || file.override !== undefined) {
+      this.files.set(path, {
+        ...file,
+        source: typeof file.source === "string" ? file.source : new Uint8Array(file.source),
+      });
+    }
+  }
+
+  /** What cannot be read is still there, which is all that the engine learns of it. */
+  private answer({ path, needsContent }: Question): void {
+    const stats = isAbsolute(path) ? statsOf(path) : undefined;
+    if (stats?.isDirectory()) {
+      this.project.supplyFolder(path);
+      for (const entry of attempt(() => readdirSync(path, { withFileTypes: true })) ?? []) {
+        const inner = join(path, entry.name);
+        if (entry.isDirectory() || (entry.isSymbolicLink() && statsOf(inner)?.isDirectory()))
+          this.project.supplyFolder(inner);
+      }
+    } else if (stats) {
+      const source = needsContent && stats.isFile() ? attempt(() => readDocument(path)) : undefined;
+      this.project.supplyFile(path, source);
+      if (source) this.supplied.set(resolve(path), source);
+    }
+  }
+
+  optionsUnder(config: LoadedConfig | undefined): Options {
+    const { strict = config?.strict, rasaVersion = config?.rasaVersion, rules } = this.options;
+    return { ...this.options, strict, rasaVersion, rules: { ...config?.rules, ...rules } };
+  }
+}
+
+function statsOf(path: string): Stats | undefined {
+  return attempt(() => statSync(path, { throwIfNoEntry: false }));
+}
+
+function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}

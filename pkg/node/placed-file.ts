@@ -1,0 +1,72 @@
+// One file among its neighbours on disk, for a host that follows what is being written.
+
+import { basename, dirname } from "node:path";
+import { Project } from "#engine";
+import { type Source, toBytes } from "../boundary.js";
+import type { Completion, FixResult, Hover, Kind, Options, Position, Report } from "../generated/types.js";
+import { CONFIG_NAME, ConfigError, findConfig, type LoadedConfig } from "./config.js";
+import { DiskProject } from "./disk-project.js";
+import { isIgnored } from "./walk.js";
+
+export interface PlacedFile {
+  report: Report;
+  /** Why the defaults were used in the place of the configuration. */
+  configError?: ConfigError;
+  hover(position: Position): Hover | null;
+  complete(position: Position): Completion[];
+  fix(): FixResult;
+}
+
+/** Whether a file of this name could be ours. */
+export function isWanted(path: string): boolean {
+  return Project.wants(basename(path)) || basename(path) === CONFIG_NAME;
+}
+
+/**
+ * Gives `use` the file with this text at the absolute `path`. It is not called for a file that is ignored or
+ * is not ours. `kind` is for a text that no longer shows its own.
+ */
+export function withPlacedFile<T>(
+  { path, source, kind }: { path: string; source: Source; kind?: Kind },
+  use: (file: PlacedFile) => T,
+): T | undefined {
+  if (!isWanted(path)) return undefined;
+  const isConfig = basename(path) === CONFIG_NAME;
+  const { config, configError } = isConfig ? {} : configFor(path);
+  if (isIgnored(path, config)) return undefined;
+
+  const disk = new DiskProject({}, config);
+  try {
+    const options = disk.optionsUnder(config);
+    const ownReport = () => disk.run().reports.find((report) => report.path === path);
+    disk.add(path, { source, options: { ...options, kind }, isNamed: isConfig });
+    let report = ownReport();
+    if (report?.kind === "agent-spec") {
+      // One of them may have the same name.
+      disk.addSiblingsOf(path, config);
+      report = ownReport();
+    }
+    // The configuration and Rasa's YAML files are ours, though they have no kind.
+    if (!report || (report.kind === null && !isConfig && !path.endsWith(".yml"))) return undefined;
+
+    const json = JSON.stringify({ ...options, path, kind: report.kind ?? undefined } satisfies Options);
+    return use({
+      report,
+      configError,
+      hover: ({ line, character }) => JSON.parse(disk.project.hover(toBytes(source), line, character, json)),
+      complete: ({ line, character }) => JSON.parse(disk.project.complete(toBytes(source), line, character, json)),
+      fix: () => JSON.parse(Project.fix(toBytes(source), json)),
+    });
+  } finally {
+    disk.project.free();
+  }
+}
+
+function configFor(path: string): { config?: LoadedConfig; configError?: ConfigError } {
+  try {
+    return { config: findConfig(dirname(path)) };
+  } catch (error) {
+    if (error instanceof ConfigError) return { configError: error };
+    throw error;
+  }
+}

@@ -1,0 +1,243 @@
+// `capsift lsp` over standard input and output.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { cpSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { fix } from "../../dist/index.js";
+import { CLI, capsift, exampleText, ROOT } from "../package/support.js";
+import { startEditor } from "./editor.js";
+
+const spec = (more = "", name = "helper") => `{ "name": "${name}", "cli": "pi", "cliVersion": "1.2.0"${more} }\n`;
+const labels = (items) => items.map(({ label }) => label);
+const SKILL = "skills/check_balance/skill.md";
+
+async function inBank(t) {
+  const editor = await startEditor(t);
+  cpSync(join(ROOT, "examples/bank-assistant"), editor.folder, { recursive: true });
+  return editor;
+}
+
+test("diagnostics follow opening, changing, saving and closing", async (t) => {
+  const { open } = await startEditor(t);
+  const file = open("helper.json", spec(', "packages": "git"'));
+  const [{ code, severity, source, range }, ...others] = await file.diagnostics();
+  assert.deepEqual(
+    [code, severity, source, range, others],
+    ["schema/wrong-type", 1, "capsift", file.rangeOf('"git"'), []],
+  );
+  assert.deepEqual(await file.replace('"git"', '["git"]').codes(), []);
+  assert.deepEqual(await file.replace('"packages"', '"image"').codes(), ["agent-spec/no-effect"]);
+  assert.deepEqual(await file.save().codes(), ["agent-spec/no-effect"]);
+  assert.deepEqual(await file.notify("didClose").codes(), []);
+});
+
+for (const [name, end, start] of [
+  ["LF", "\n", ""],
+  ["CRLF", "\r\n", ""],
+  ["CRLF and a byte order mark", "\r\n", "\ufeff"],
+]) {
+  test(`positions are right after emoji, with ${name}`, async (t) => {
+    const { open } = await startEditor(t);
+    const lines = [
+      `${start}{ "name": "helper", "cli": "pi", "cliVersion": "1.2.0",`,
+      '  "title": "🙂",',
+      '  "description": "🙂é🙂", "resources": { "cpu": "1", "memory": "1.5Gi" }',
+      "}",
+    ];
+    const file = open("100% é #1/helper.json", lines.join(end));
+    const { range } = (await file.diagnostics()).find(({ code }) => code === "agent-spec/invalid-limit");
+    assert.deepEqual(range, { start: { line: 2, character: 63 }, end: { line: 2, character: 70 } });
+    assert.deepEqual((await file.hoverAt("memory")).range, file.rangeOf('"memory"'));
+
+    const [action] = await file.actionsAt("1.5Gi");
+    const expected = file.text.replace("1.5Gi", "1536Mi");
+    assert.equal(file.apply(action.edit.changes[file.uri]).text, expected);
+    assert.ok(!(await file.codes()).includes("agent-spec/invalid-limit"));
+  });
+}
+
+test("fix-all makes what --fix makes, and leaves a suggestion to a quick fix", async (t) => {
+  const { open } = await startEditor(t);
+  const text = `{\r\n  "name": "helper",\r\n  'cli': "pi",\r\n  "cliVersion": "1.2.0",\r\n  "image": "node",\r\n}\r\n`;
+  const file = open("helper.json", text);
+  const quick = await file.actionsAt("'cli'", ["quickfix"]);
+  assert.deepEqual([quick.length, quick[0].isPreferred, quick[0].diagnostics[0].code], [2, true, "json/quotes"]);
+  assert.deepEqual(await file.actionsAt('"name"', ["quickfix"]), []);
+
+  const [all, ...others] = await file.actionsAt('"name"', ["source.fixAll"]);
+  assert.deepEqual([all.kind, all.edit, others], ["source.fixAll.capsift", quick[1].edit, []]);
+  assert.equal(all.edit.changes[file.uri][0].range.start.line, 2);
+  assert.equal(file.apply(all.edit.changes[file.uri]).text, fix(text).text);
+  assert.deepEqual(await file.actionsAt('"name"', ["source.fixAll"]), []);
+  assert.equal((await file.actionsAt('"image"'))[0].isPreferred, false);
+});
+
+test("a completion puts the cursor inside its value only for an editor that takes snippets", async (t) => {
+  const completion = { completionItem: { snippetSupport: true } };
+  for (const [capabilities, newText] of [
+    [{}, '"$schema": ""'],
+    [{ textDocument: { completion } }, '"\\$schema": "$0"'],
+  ]) {
+    const file = (await startEditor(t, {}, capabilities)).open("helper.json", spec(', "$s"'));
+    const item = (await file.completeAfter('"$s')).find(({ label }) => label === "$schema");
+    assert.deepEqual(item.textEdit, { range: file.rangeOf('"$s"'), newText });
+  }
+});
+
+test("keys and values are described and completed, in JSON and in frontmatter", async (t) => {
+  const { open } = await startEditor(t);
+  const manifest = open("capability.json", '{ "adcap": "1.0", "stability": "');
+  assert.ok(labels(await manifest.completeAfter('"stability": "')).includes("experimental"));
+  const { contents } = await manifest.hoverAt("stability");
+  assert.equal(contents.kind, "plaintext");
+  assert.match(contents.value, /^stability: .*"stable".*\n\n\w+/);
+
+  const skill = open("notes/SKILL.md", "---\r\nname: notes\r\ndesc\r\n---\r\n");
+  assert.equal((await skill.completeAfter("desc"))[0].textEdit.newText, "description: ");
+  assert.match((await skill.hoverAt("name")).contents.value, /^name: string, required\n/);
+});
+
+test("a Rasa skill is offered its project's names, and the keys of the configured release", async (t) => {
+  const { open } = await inBank(t);
+  const file = open(SKILL);
+  assert.ok(labels(await file.completeAfter("utter_for_confirmation: ")).includes("utter_call_recorded"));
+  assert.ok(labels(await file.completeAfter("if: session")).includes("session.check_balance.account"));
+  assert.ok(labels(await file.completeAfter("Greet @")).includes("@memory.project.customer_name"));
+  assert.deepEqual(labels(await file.replace("collect: account", "call: x").completeAfter("call: ")), [
+    "look_up",
+    "sign_in",
+  ]);
+
+  file.replace("precondition: signed_in", "zz");
+  const offers = async () => {
+    const keys = labels(await file.completeAfter("zz"));
+    return ["requires", "precondition"].filter((key) => keys.includes(key));
+  };
+  assert.deepEqual(await offers(), ["precondition"]);
+  open("capsift.config.json").replace("3.21", "3.20").save();
+  assert.deepEqual(await offers(), ["requires"]);
+});
+
+test("saving a sibling refreshes the rules that span files", async (t) => {
+  const { open } = await inBank(t);
+  const skill = open(SKILL);
+  assert.deepEqual(await skill.codes(), []);
+  const responses = open("responses.yml");
+  responses.replace("utter_call_recorded", "utter_other").save();
+  assert.deepEqual(await skill.codes(), ["rasa-skill/unknown-response"]);
+  responses.replace("utter_other", "utter_call_recorded").save();
+  assert.deepEqual(await skill.codes(), []);
+});
+
+test("two specs of one name are found", async (t) => {
+  const { open } = await startEditor(t, { "a.json": spec(), "b.json": spec("", "other") });
+  const file = open("b.json");
+  assert.deepEqual(await file.codes(), []);
+  assert.deepEqual(await file.replace("other", "helper").codes(), ["agent-spec/shared-name"]);
+});
+
+test("a file that goes from the disk is noticed, in an editor that watches", async (t) => {
+  const workspace = { didChangeWatchedFiles: { dynamicRegistration: true } };
+  const { open, folder, connection, received } = await startEditor(t, {}, { workspace });
+  cpSync(join(ROOT, "examples/prose-tools"), folder, { recursive: true });
+  const manifest = open("capability.json");
+  assert.deepEqual(await manifest.codes(), []);
+  assert.equal(received[0].registrations[0].method, "workspace/didChangeWatchedFiles");
+
+  const gone = join(folder, "skills/edit-prose/SKILL.md");
+  rmSync(gone);
+  connection.sendNotification("workspace/didChangeWatchedFiles", {
+    changes: [{ uri: pathToFileURL(gone).href, type: 3 }],
+  });
+  assert.deepEqual(await manifest.codes(), ["capability/missing-file"]);
+});
+
+test("the configuration is honoured, and is checked itself", async (t) => {
+  const { open, received } = await startEditor(t, { "capsift.config.json": '{ "strict": true }' });
+  const file = open("helper.json", spec(', "image": "node"'));
+  const severities = async () => (await file.diagnostics()).map(({ severity }) => severity);
+  assert.deepEqual(await severities(), [1]);
+
+  const config = open("capsift.config.json");
+  config.replace('"strict": true', '"rules": { "agent-spec/no-effect": "info" }').save();
+  assert.deepEqual(await severities(), [3]);
+
+  assert.equal((await config.replace("no-effect", "no-efect").diagnostics()).length, 1);
+  config.save();
+  assert.deepEqual(await severities(), [2], "the defaults stand in for a broken configuration");
+
+  config.replace(config.text, '{ "ignore": ["helper.json"] }').save();
+  assert.deepEqual(await severities(), []);
+  assert.equal(received.filter(({ method }) => method === "window/showMessage").length, 1);
+});
+
+test("it is silent on files that are not ours", async (t) => {
+  const { open, connection, received } = await startEditor(t);
+  for (const [path, text] of [
+    ["package.json", '{ "name": "app", "version": "1.0.0", "dependencies": {} }'],
+    ["tsconfig.json", '{ // "name"\n "compilerOptions": {}, }'],
+    ["broken.json", '{ "name": '],
+    ["README.md", "---\nname: a\n---\n# Hello"],
+    ["docker-compose.yml", "name: ["],
+    ["agent.yml", "name: ["],
+    ["skills.lock.json", '{ "lockfileVersion": 2, "packages": [{ "name": "a" }] }'],
+    ["main.ts", spec()],
+  ]) {
+    const file = open(path, text);
+    const answers = [file.hoverAt("name"), file.completeAfter("name"), file.actionsAt("name")];
+    assert.deepEqual(await Promise.all(answers), [null, [], []], path);
+    file.notify("didClose");
+  }
+  const textDocument = { uri: "git:/capability.json?ref=HEAD", languageId: "json", version: 1, text: "{" };
+  connection.sendNotification("textDocument/didOpen", { textDocument });
+  await connection.sendRequest("textDocument/hover", { textDocument, position: { line: 0, character: 0 } });
+  assert.deepEqual(received, []);
+});
+
+test("it survives a file being typed from nothing", async (t) => {
+  const { open, received } = await inBank(t);
+  for (const [path, whole] of [
+    ["reviewer.json", exampleText("agent-spec")],
+    [SKILL, readFileSync(join(ROOT, "examples/bank-assistant", SKILL), "utf8")],
+  ]) {
+    const file = open(path, "");
+    for (const newText of whole.match(/.{1,3}/gs)) {
+      const end = file.document.positionAt(file.text.length);
+      file.apply([{ range: { start: end, end }, newText }]);
+      const position = file.document.positionAt(file.text.length);
+      const [, items] = await Promise.all([file.ask("hover", { position }), file.ask("completion", { position })]);
+      for (const { textEdit } of items) assert.equal(textEdit.range.start.line, position.line);
+    }
+    const errors = (await file.save().diagnostics()).filter(({ severity }) => severity === 1);
+    assert.deepEqual(errors, []);
+  }
+  assert.deepEqual(new Set(received.map(({ method }) => method)), new Set(["textDocument/publishDiagnostics"]));
+});
+
+test("a spec stays ours while a slip hides its keys, and not once it is something else", async (t) => {
+  const file = (await startEditor(t)).open("helper.json", spec());
+  assert.deepEqual(await file.codes(), []);
+  assert.deepEqual(await file.replace(file.text, '{ "name').codes(), ["json/syntax"]);
+  assert.deepEqual(await file.replace(file.text, '{ "port": 80 }').codes(), []);
+  assert.equal(await file.hoverAt("port"), null);
+});
+
+test("it ends when it is told to, and when its editor goes", async (t) => {
+  const told = await startEditor(t);
+  await told.connection.sendRequest("shutdown");
+  told.connection.sendNotification("exit");
+  assert.deepEqual(await once(told.server, "exit"), [0, null]);
+
+  const { server } = await startEditor(t);
+  server.stdin.end();
+  assert.deepEqual(await once(server, "exit"), [1, null]);
+});
+
+test("no other command loads the server, and the server takes no path", () => {
+  assert.doesNotMatch(readFileSync(CLI, "utf8"), /vscode-languageserver/);
+  const { status, stderr } = capsift(["lsp", "a.json"]);
+  assert.deepEqual([status, stderr], [2, "capsift: The language server takes no paths. An editor starts it.\n"]);
+});
