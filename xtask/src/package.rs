@@ -37,6 +37,7 @@ const BUNDLES: &[&[&[&str]]] = &[
     // Programs are never bundled again, so they read the wasm from its file. Node starts CommonJS sooner.
     &[NODE_CJS, &["cli=pkg/cli/main.ts", "--alias:#engine=./pkg/cli/engine.ts"]],
     &[NODE_CJS, &["lsp=pkg/lsp/main.ts", "--alias:#wasm=./pkg/loaders/file-cjs.ts"]],
+    &[NODE_ESM, &["pi=pkg/pi/index.ts", "--alias:#wasm=./pkg/loaders/file-esm.ts"]],
 ];
 
 pub fn build(shell: &Shell) -> Result<()> {

@@ -1,0 +1,12 @@
+// capsift as an extension of the Pi coding agent.
+
+import { afterWrite } from "./after-write.js";
+import { checkTool } from "./check.js";
+import type { Pi } from "./host.js";
+import { resolveTool } from "./resolve.js";
+
+export default function activate(pi: Pi): void {
+  pi.registerTool(checkTool);
+  pi.registerTool(resolveTool);
+  pi.on("tool_result", afterWrite);
+}

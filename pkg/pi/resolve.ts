@@ -1,0 +1,98 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { drawSolution, section } from "../cli/resolve/draw.js";
+import {
+  formatReport,
+  resolveAgentSpec,
+  resolveAsync,
+  type Source,
+  type SourcedDiagnostic,
+  validate,
+} from "../index.js";
+import { readDocument } from "../node/files.js";
+import { isUrl } from "../node/http.js";
+import { loadRegistry, reading, readJson } from "../node/registry.js";
+import { loadSpec } from "../node/specs.js";
+import { type Context, locate, type Tool, textPart } from "./host.js";
+
+interface Outcome {
+  ok: boolean;
+  text: string;
+}
+
+export const resolveTool: Tool<{ source: string; registry?: string }> = {
+  name: "capsift_resolve",
+  label: "capsift resolve",
+  description:
+    "Shows what loading something would bring in, and writes nothing. For an agent spec: the specs that it " +
+    "depends on, the host variables that they read and the commands that they run. For a capability, or a JSON " +
+    "file of { dependencies, host?, policy? }: the versions chosen and their permissions, or why none fit.",
+  promptSnippet: "Resolve the dependencies of a capability or an agent spec",
+  parameters: {
+    type: "object",
+    properties: {
+      source: { type: "string", description: "The path of the file. An agent spec may also be a URL." },
+      registry: { type: "string", description: "For capabilities: the folder or URL that has the manifests." },
+    },
+    required: ["source"],
+    additionalProperties: false,
+  },
+
+  async execute(_id, { source, registry }, _signal, _onUpdate, context) {
+    const { ok, text } = await resolveSource(source, registry, context);
+    return { content: [textPart(text)], details: { ok } };
+  },
+};
+
+async function resolveSource(source: string, registry: string | undefined, context: Context): Promise<Outcome> {
+  if (isUrl(source)) return resolveSpec(source, context);
+  const path = locate(source, context);
+  const bytes = reading(source, () => readDocument(path));
+  const report = validate(bytes, { path });
+  if (report.kind === "agent-spec") return resolveSpec(source, context);
+
+  const diagnostics = report.diagnostics.filter((one) => one.severity === "error" && one.code !== "file/unknown-kind");
+  if (diagnostics.length > 0) {
+    return { ok: false, text: `${formatReport({ ...report, diagnostics }, bytes, { path: source })}Mend it first.` };
+  }
+  const { dependencies = report.kind === "capability" ? {} : undefined, host, policy } = readJson(path) ?? {};
+  if (!dependencies) throw new Error(`${source} is no agent spec or capability, and has no "dependencies".`);
+  if (registry === undefined) throw new Error('Say where the manifests are, with "registry".');
+
+  const lockPath = join(dirname(path), "capabilities.lock.json");
+  const lock = existsSync(lockPath) ? new TextDecoder().decode(readDocument(lockPath)) : undefined;
+  const manifests = await loadRegistry(isUrl(registry) ? registry : locate(registry, context));
+  const result = await resolveAsync({ dependencies, host, policy, lock, ...manifests });
+  const outcome = result.ok ? `${drawSolution(result, Object.keys(dependencies))}Resolved.` : result.explanation;
+  return { ok: result.ok, text: draw(result.diagnostics, new Map([["lock", lock ?? ""]])) + outcome };
+}
+
+async function resolveSpec(source: string, context: Context): Promise<Outcome> {
+  const texts = new Map<string, Source>();
+  const load = async (wanted: string) => {
+    const bytes = await loadSpec(isUrl(wanted) ? wanted : locate(wanted, context));
+    texts.set(wanted, bytes);
+    return bytes;
+  };
+  const { ok, specs, hostVariables, commands, diagnostics } = await resolveAgentSpec(source, { load });
+  const parts = [
+    draw(diagnostics, texts),
+    section(
+      "Specs",
+      specs.map((spec) => `${spec.name}  ${spec.source}`),
+    ),
+    section("Variables read from the host", hostVariables),
+    section(
+      "Commands run in the sandbox",
+      commands.map(({ spec, run, cwd }) => `${spec}: ${cwd ? `cd ${cwd} && ` : ""}${run}`),
+    ),
+    ok ? "Resolved." : "Not resolved.",
+  ];
+  return { ok, text: parts.join("") };
+}
+
+function draw(diagnostics: SourcedDiagnostic[], texts: Map<string, Source>): string {
+  const drawOne = ({ source, ...diagnostic }: SourcedDiagnostic) =>
+    formatReport({ kind: null, valid: false, diagnostics: [diagnostic] }, texts.get(source) ?? "", { path: source });
+  return diagnostics.map(drawOne).join("");
+}

@@ -1,0 +1,131 @@
+// The tarball as a package of the real Pi, whose model is a script.
+
+import assert from "node:assert/strict";
+import { cpSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fauxAssistantMessage, fauxToolCall, registerFauxProvider } from "@earendil-works/pi-ai";
+import { AuthStorage, createAgentSession, SessionManager, VERSION } from "@earendil-works/pi-coding-agent";
+import { exampleText, folderWith, ROOT } from "../package/support.js";
+import { projectWith, run, serve, tool } from "./support.js";
+
+process.env.PI_OFFLINE = "1";
+
+const spec = (more) => JSON.stringify({ name: "helper", cli: "pi", cliVersion: "1.2.0", ...more }, null, 2);
+const TOO_FINE = spec({ resources: { cpu: "1", memory: "1.5Gi" } });
+
+test("Pi", async (t) => {
+  assert.equal(VERSION, "0.74.2");
+  const { folder } = await projectWith(t);
+  const agentDir = join(folder, "agent");
+  await run(folder, tool("pi"), ["install", "./node_modules/capsift"], { PI_CODING_AGENT_DIR: agentDir });
+
+  /** A session in a new folder. `call` has the model use a tool, and returns what the model is then shown. */
+  async function startPi(t, files) {
+    const cwd = folderWith(t, files);
+    const provider = registerFauxProvider();
+    const model = provider.getModel();
+    const authStorage = AuthStorage.inMemory();
+    authStorage.setRuntimeApiKey(model.provider, "unused");
+    const sessionManager = SessionManager.inMemory();
+    const { session, extensionsResult } = await createAgentSession({
+      cwd,
+      agentDir,
+      model,
+      authStorage,
+      sessionManager,
+    });
+    t.after(() => {
+      session.dispose();
+      provider.unregister();
+    });
+    assert.deepEqual(extensionsResult.errors, []);
+
+    async function call(name, parameters) {
+      let shown;
+      provider.setResponses([
+        fauxAssistantMessage(fauxToolCall(name, parameters), { stopReason: "toolUse" }),
+        ({ messages }) => {
+          shown = messages.at(-1);
+          return fauxAssistantMessage("Done.");
+        },
+      ]);
+      await session.prompt("Go on.");
+      return { ...shown, text: shown.content.map(({ text }) => text).join("") };
+    }
+    return { cwd, call };
+  }
+
+  await t.test("shows the model its mistake, and says no more once it is mended", async (t) => {
+    const { cwd, call } = await startPi(t);
+    const written = await call("write", { path: "agents/helper.json", content: TOO_FINE });
+    assert.equal(written.isError, false);
+    assert.match(written.text, /^Successfully wrote.*\n.*Mend the errors.*invalid-limit.*agents\/helper\.json:7:15/s);
+
+    const [, newText] = written.text.match(/fix: Change to (".*")/);
+    const edited = await call("edit", { path: "agents/helper.json", edits: [{ oldText: '"1.5Gi"', newText }] });
+    assert.doesNotMatch(edited.text, /capsift checked/);
+    assert.match(readFileSync(join(cwd, "agents/helper.json"), "utf8"), /"1536Mi"/);
+  });
+
+  await t.test("checks an edit against the files around it", async (t) => {
+    const { cwd, call } = await startPi(t);
+    cpSync(join(ROOT, "examples/bank-assistant"), cwd, { recursive: true });
+    const edits = [{ oldText: "utter_call_recorded", newText: "utter_call_recoded" }];
+    const { text } = await call("edit", { path: "@skills/check_balance/skill.md", edits });
+    assert.match(text, /rasa-skill\/unknown-response.*utter_call_recorded/s);
+  });
+
+  await t.test("adds nothing for another file, an ignored one, a note or a failed edit", async (t) => {
+    const { call } = await startPi(t, { "capsift.config.json": '{ "ignore": ["old/"] }', "a.json": TOO_FINE });
+    for (const [name, parameters] of [
+      ["write", { path: "package.json", content: '{ "name": ' }],
+      ["write", { path: "old/helper.json", content: TOO_FINE }],
+      ["write", { path: "new/helper.json", content: spec({ cliVersion: undefined }) }],
+      ["edit", { path: "a.json", edits: [{ oldText: "absent", newText: "" }] }],
+      ["read", { path: "a.json" }],
+    ]) {
+      assert.equal((await call(name, parameters)).content.length, 1, parameters.path);
+    }
+  });
+
+  await t.test("checks and fixes the session's folder", async (t) => {
+    const { call } = await startPi(t, { "helper.json": TOO_FINE });
+    assert.match((await call("capsift_check", {})).text, /invalid-limit.*Checked 1 file: 1 error/s);
+    assert.match(
+      (await call("capsift_check", { paths: ["helper.json"], fix: true })).text,
+      /^Applied 1 fix\..*no problems/,
+    );
+    assert.match((await call("capsift_check", { paths: ["absent.json"] })).text, /file\/unreadable/);
+    assert.equal((await call("capsift_check", { paths: { not: "a list" } })).isError, true);
+  });
+
+  await t.test("keeps a long report short, with its summary", async (t) => {
+    const { call } = await startPi(t, { "helper.json": spec({ packages: Array.from({ length: 900 }, (_, n) => n) }) });
+    const { text } = await call("capsift_check", {});
+    assert.ok(text.length < 21_000);
+    assert.match(text, /lines are left out here.*900 errors/s);
+  });
+
+  await t.test("resolves capabilities, explains a failure and writes no lock", async (t) => {
+    const { cwd, call } = await startPi(t, { "needs.json": '{ "dependencies": { "acme/reports": "^1.0.0" } }' });
+    cpSync(join(ROOT, "examples/resolve"), cwd, { recursive: true });
+    const resolve = (source, registry = "registry") => call("capsift_resolve", { source, registry });
+    assert.match((await resolve("needs.json")).text, /acme\/reports.*acme\/fonts.*Resolved\.$/s);
+    assert.ok(!existsSync(join(cwd, "capabilities.lock.json")));
+
+    const conflict = await resolve("conflict/needs.json");
+    assert.deepEqual([conflict.isError, conflict.details], [false, { ok: false }]);
+    assert.match(conflict.text, /acme\/fonts/);
+    assert.match((await resolve("needs.json", "absent")).text, /^Cannot read .*absent/);
+  });
+
+  await t.test("resolves an agent spec", async (t) => {
+    const origin = await serve(t, (_, response) => response.end(spec()));
+    const root = exampleText("agent-spec").replace("https://example.com/agents", origin);
+    const { call } = await startPi(t, { "reviewer.json": root });
+    const { text, details } = await call("capsift_resolve", { source: "reviewer.json" });
+    assert.deepEqual(details, { ok: true });
+    assert.match(text, /helper {2}http.*reviewer {2}reviewer\.json.*GEMINI_API_KEY.*npm ci/s);
+  });
+});
