@@ -1,6 +1,7 @@
 // Prints the tables of docs/performance.md. Each peer runs beside capsift, in the same run.
 
 import { cpus } from "node:os";
+import { benchmarkEditing } from "./editing.js";
 import { benchmarkResolve } from "./resolve.js";
 import { benchmarkSkills } from "./skills.js";
 import { benchmarkValidation } from "./validate.js";
@@ -11,3 +12,4 @@ benchmarkValidation();
 benchmarkResolve();
 benchmarkSkills();
 benchmarkVerify();
+await benchmarkEditing();
