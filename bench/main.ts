@@ -2,6 +2,7 @@
 
 import { cpus } from "node:os";
 import { benchmarkEditing } from "./editing.js";
+import { benchmarkMerge } from "./merge.js";
 import { benchmarkResolve } from "./resolve.js";
 import { benchmarkSkills } from "./skills.js";
 import { benchmarkValidation } from "./validate.js";
@@ -10,6 +11,7 @@ import { benchmarkVerify } from "./verify.js";
 console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);
 benchmarkValidation();
 benchmarkResolve();
+benchmarkMerge();
 benchmarkSkills();
 benchmarkVerify();
 await benchmarkEditing();
