@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { drawSolution, section } from "../cli/resolve/draw.js";
+import { section } from "../cli/draw.js";
+import { readRequest } from "../cli/resolve/capabilities.js";
+import { drawSolution } from "../cli/resolve/draw.js";
 import {
   formatReport,
   resolveAgentSpec,
@@ -9,10 +11,9 @@ import {
   type SourcedDiagnostic,
   validate,
 } from "../index.js";
-import { readDocument } from "../node/files.js";
+import { readNamed } from "../node/files.js";
 import { isUrl } from "../node/http.js";
-import { loadRegistry, reading, readJson } from "../node/registry.js";
-import { loadSpec } from "../node/specs.js";
+import { loadRegistry, loadSpec } from "../node/index.js";
 import { type Context, locate, type Tool, textPart } from "./host.js";
 
 interface Outcome {
@@ -47,23 +48,19 @@ export const resolveTool: Tool<{ source: string; registry?: string }> = {
 async function resolveSource(source: string, registry: string | undefined, context: Context): Promise<Outcome> {
   if (isUrl(source)) return resolveSpec(source, context);
   const path = locate(source, context);
-  const bytes = reading(source, () => readDocument(path));
-  const report = validate(bytes, { path });
+  const report = validate(readNamed(path), { path });
   if (report.kind === "agent-spec") return resolveSpec(source, context);
 
-  const diagnostics = report.diagnostics.filter((one) => one.severity === "error" && one.code !== "file/unknown-kind");
-  if (diagnostics.length > 0) {
-    return { ok: false, text: `${formatReport({ ...report, diagnostics }, bytes, { path: source })}Mend it first.` };
-  }
-  const { dependencies = report.kind === "capability" ? {} : undefined, host, policy } = readJson(path) ?? {};
-  if (!dependencies) throw new Error(`${source} is no agent spec or capability, and has no "dependencies".`);
+  const request = readRequest(path, report);
   if (registry === undefined) throw new Error('Say where the manifests are, with "registry".');
-
   const lockPath = join(dirname(path), "capabilities.lock.json");
-  const lock = existsSync(lockPath) ? new TextDecoder().decode(readDocument(lockPath)) : undefined;
+  const lock = existsSync(lockPath) ? Buffer.from(readNamed(lockPath)).toString() : undefined;
   const manifests = await loadRegistry(isUrl(registry) ? registry : locate(registry, context));
-  const result = await resolveAsync({ dependencies, host, policy, lock, ...manifests });
-  const outcome = result.ok ? `${drawSolution(result, Object.keys(dependencies))}Resolved.` : result.explanation;
+  const result = await resolveAsync({ ...request, ...manifests, lock });
+
+  const outcome = result.ok
+    ? `${drawSolution(result, Object.keys(request.dependencies))}Resolved.`
+    : result.explanation;
   return { ok: result.ok, text: draw(result.diagnostics, new Map([["lock", lock ?? ""]])) + outcome };
 }
 
@@ -75,22 +72,19 @@ async function resolveSpec(source: string, context: Context): Promise<Outcome> {
     return bytes;
   };
   const { ok, specs, hostVariables, commands, diagnostics } = await resolveAgentSpec(source, { load });
+  const names = specs.map((spec) => `${spec.name}  ${spec.source}`);
+  const runs = commands.map(({ spec, run, cwd }) => `${spec}: ${cwd ? `cd ${cwd} && ` : ""}${run}`);
   const parts = [
     draw(diagnostics, texts),
-    section(
-      "Specs",
-      specs.map((spec) => `${spec.name}  ${spec.source}`),
-    ),
+    section("Specs", names),
     section("Variables read from the host", hostVariables),
-    section(
-      "Commands run in the sandbox",
-      commands.map(({ spec, run, cwd }) => `${spec}: ${cwd ? `cd ${cwd} && ` : ""}${run}`),
-    ),
+    section("Commands run in the sandbox", runs),
     ok ? "Resolved." : "Not resolved.",
   ];
   return { ok, text: parts.join("") };
 }
 
+/** Never in colour, though Pi runs on a terminal. */
 function draw(diagnostics: SourcedDiagnostic[], texts: Map<string, Source>): string {
   const drawOne = ({ source, ...diagnostic }: SourcedDiagnostic) =>
     formatReport({ kind: null, valid: false, diagnostics: [diagnostic] }, texts.get(source) ?? "", { path: source });

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { EXAMPLES, exampleText, ROOT, readJson } from "../package/support.js";
 
 const REGISTRY = join(ROOT, "examples/resolve/registry");
+const LOCK = exampleText("skills-lock");
 const INPUTS = {
   documents: [
     ...Object.keys(EXAMPLES).map(exampleText),
@@ -12,9 +13,14 @@ const INPUTS = {
     "---\nname: Bad Name\ndescription: Use: always\n---\n",
   ],
   registry: readdirSync(REGISTRY).map((name) => readJson(REGISTRY, name)),
+  locks: {
+    base: LOCK,
+    ours: LOCK.replace(/"version": "\d+\.\d+\.\d+"/, '"version": "9.1.0"'),
+    theirs: LOCK.replace(/"version": "\d+\.\d+\.\d+"/, '"version": "9.2.0"'),
+  },
 };
 
-async function exercise(capsift, { documents, registry }) {
+async function exercise(capsift, { documents, registry, locks }) {
   const dependencies = { "acme/reports": "^1.0.0" };
   const lookUp = async (id) => registry.filter((manifest) => manifest.id === id);
   const cursor = [documents[0], { line: 1, character: 4 }];
@@ -32,6 +38,7 @@ async function exercise(capsift, { documents, registry }) {
     ofValue: capsift.validateValue({ name: "a", cli: "pi", packages: "git" }),
     resolved: capsift.resolve({ dependencies, registry }),
     fetched: await capsift.resolveAsync({ dependencies, registry: lookUp }),
+    merged: capsift.mergeLocks(locks),
     hover: capsift.hover(...cursor),
     completions: capsift.complete(...cursor),
     misuse,

@@ -1,7 +1,7 @@
 // The tarball as a package of the real Pi, whose model is a script.
 
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fauxAssistantMessage, fauxToolCall, registerFauxProvider } from "@earendil-works/pi-ai";
@@ -117,6 +117,8 @@ test("Pi", async (t) => {
     const conflict = await resolve("conflict/needs.json");
     assert.deepEqual([conflict.isError, conflict.details], [false, { ok: false }]);
     assert.match(conflict.text, /acme\/fonts/);
+    writeFileSync(join(cwd, "typo.json"), '{ "dependencies": {}, "polcy": {} }');
+    assert.match((await resolve("typo.json")).text, /but not "polcy"/);
     assert.match((await resolve("needs.json", "absent")).text, /^Cannot read .*absent/);
   });
 

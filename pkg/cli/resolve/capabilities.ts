@@ -63,7 +63,7 @@ export async function resolveCapabilities(path: string, report: Report, flags: F
   return flags.locked && lockChanged ? Exit.Findings : Exit.Well;
 }
 
-function readRequest(path: string, report: Report) {
+export function readRequest(path: string, report: Report) {
   const faults = report.diagnostics.filter(
     ({ code, severity }) => severity === "error" && code !== "file/unknown-kind",
   );
