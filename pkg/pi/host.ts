@@ -18,7 +18,13 @@ export interface Tool<Parameters> {
   /** A JSON Schema, which Pi enforces. */
   parameters: object;
   /** What it throws reaches the model as a failed call. */
-  execute(id: string, parameters: Parameters, signal: unknown, onUpdate: unknown, context: Context): Promise<Answer>;
+  execute(
+    id: string,
+    parameters: Parameters,
+    signal: AbortSignal | undefined,
+    onUpdate: unknown,
+    context: Context,
+  ): Promise<Answer>;
 }
 
 export interface Context {

@@ -1,6 +1,6 @@
 // One use of each part of the API, which every runtime must answer alike.
 
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { EXAMPLES, exampleText, ROOT, readJson } from "../package/support.js";
 
@@ -13,6 +13,11 @@ const INPUTS = {
     "---\nname: Bad Name\ndescription: Use: always\n---\n",
   ],
   registry: readdirSync(REGISTRY).map((name) => readJson(REGISTRY, name)),
+  reply: exampleText("sift-manifest"),
+  steps: exampleText("sift-install-response"),
+  skills: {
+    "edit-prose/SKILL.md": readFileSync(join(ROOT, "examples/prose-tools/skills/edit-prose/SKILL.md"), "utf8"),
+  },
   locks: {
     base: LOCK,
     ours: LOCK.replace(/"version": "\d+\.\d+\.\d+"/, '"version": "9.1.0"'),
@@ -20,10 +25,11 @@ const INPUTS = {
   },
 };
 
-async function exercise(capsift, { documents, registry, locks }) {
+async function exercise(capsift, { documents, registry, locks, reply, steps, skills }) {
   const dependencies = { "acme/reports": "^1.0.0" };
   const lookUp = async (id) => registry.filter((manifest) => manifest.id === id);
   const cursor = [documents[0], { line: 1, character: 4 }];
+  const catalog = capsift.createCatalog(skills, { scannedAt: "2026-03-01T09:00:00Z" });
   let misuse;
   try {
     capsift.validate("{}", { strct: true });
@@ -39,6 +45,9 @@ async function exercise(capsift, { documents, registry, locks }) {
     resolved: capsift.resolve({ dependencies, registry }),
     fetched: await capsift.resolveAsync({ dependencies, registry: lookUp }),
     merged: capsift.mergeLocks(locks),
+    filtered: capsift.filterSift(reply, { budgetTokens: 300 }),
+    planned: capsift.planInstall(steps, { artifactIds: ["edit-prose"] }),
+    sifted: capsift.sift({ intent: "Edit the prose of a draft" }, catalog),
     hover: capsift.hover(...cursor),
     completions: capsift.complete(...cursor),
     misuse,

@@ -1,8 +1,9 @@
 // The tarball as a package of the real Pi, whose model is a script.
 
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { fauxAssistantMessage, fauxToolCall, registerFauxProvider } from "@earendil-works/pi-ai";
 import { AuthStorage, createAgentSession, SessionManager, VERSION } from "@earendil-works/pi-coding-agent";
@@ -10,8 +11,11 @@ import { exampleText, folderWith, ROOT } from "../package/support.js";
 import { projectWith, run, serve, tool } from "./support.js";
 
 process.env.PI_OFFLINE = "1";
+for (const name of ["BROKER", "TOKEN", "CLIENT_ID", "CLIENT_SECRET"]) delete process.env[`CAPSIFT_${name}`];
 
 const spec = (more) => JSON.stringify({ name: "helper", cli: "pi", cliVersion: "1.2.0", ...more }, null, 2);
+const skill = (name, description) => `---\nname: ${name}\ndescription: ${description}\n---\nDo it well.\n`;
+const PLAN = "Extract the tables from a PDF invoice";
 const TOO_FINE = spec({ resources: { cpu: "1", memory: "1.5Gi" } });
 
 test("Pi", async (t) => {
@@ -129,5 +133,40 @@ test("Pi", async (t) => {
     const { text, details } = await call("capsift_resolve", { source: "reviewer.json" });
     assert.deepEqual(details, { ok: true });
     assert.match(text, /helper {2}http.*reviewer {2}reviewer\.json.*GEMINI_API_KEY.*npm ci/s);
+  });
+
+  await t.test("sifts a folder, says what it could not read, and writes nothing", async (t) => {
+    const { cwd, call } = await startPi(t, {
+      "library/pdf/SKILL.md": skill("pdf", "Extracts text and tables from PDF files."),
+      "library/slides/SKILL.md": skill("slides", "Designs presentations."),
+      "library/broken/SKILL.md": "No frontmatter",
+    });
+    const { text, details } = await call("capsift_sift", { plan: PLAN, catalog: "library" });
+    assert.equal(details.selected.length, 1);
+    assert.match(text, /file:.*library\/pdf.*"Extracts text.*Not searched:\n {2}broken/s);
+    assert.deepEqual(readdirSync(cwd), ["library"]);
+
+    const again = await call("capsift_sift", { plan: PLAN, catalog: "library", installed: details.selected });
+    assert.deepEqual(again.details.selected, []);
+  });
+
+  await t.test("asks only the broker that the user names, and holds it to the budget", async (t) => {
+    const asked = [];
+    const origin = await serve(t, async (request, response) => {
+      asked.push([request.url, request.headers.authorization, await json(request)]);
+      response.end(exampleText("sift-manifest"));
+    });
+    const { call } = await startPi(t);
+    assert.match((await call("capsift_sift", { plan: PLAN })).text, /named no broker/);
+    for (const parameter of ["broker", "catalog"]) {
+      assert.equal((await call("capsift_sift", { plan: PLAN, [parameter]: origin })).isError, true);
+    }
+    assert.deepEqual(asked, []);
+
+    Object.assign(process.env, { CAPSIFT_BROKER: origin, CAPSIFT_TOKEN: "test-token" });
+    const { text, details } = await call("capsift_sift", { plan: PLAN, budgetTokens: 300 });
+    assert.deepEqual(asked, [["/v1/sift", "Bearer test-token", { intent: PLAN, budget_tokens: 300 }]]);
+    assert.deepEqual(details.selected, ["house-style"]);
+    assert.match(text, /Dropped:\n {2}edit-prose/);
   });
 });

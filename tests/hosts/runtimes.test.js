@@ -55,10 +55,10 @@ test("the tarball", async (t) => {
   }
 
   await t.test("gives answers that are worth comparing", () => {
-    const { reports, resolved, merged, hover, completions, misuse } = JSON.parse(EXPECTED);
+    const { reports, resolved, merged, filtered, planned, sifted, hover, completions, misuse } = JSON.parse(EXPECTED);
     assert.deepEqual([reports[0].valid, reports.at(-1).valid, resolved.ok, hover.label], [true, false, true, "adcap"]);
     assert.match(merged.text, /"9\.2\.0"/);
-    assert.ok(completions.length > 0);
+    for (const list of [filtered.selected, planned.steps, sifted.artifacts, completions]) assert.ok(list.length > 0);
     assert.match(misuse, /^TypeError: .*strct/);
   });
 
