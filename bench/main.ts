@@ -1,6 +1,7 @@
 // Prints the tables of docs/performance.md. Each peer runs beside capsift, in the same run.
 
 import { cpus } from "node:os";
+import { benchmarkEditing } from "./editing.js";
 import { benchmarkMerge } from "./merge.js";
 import { benchmarkResolve } from "./resolve.js";
 import { benchmarkSift } from "./sift.js";
@@ -15,3 +16,4 @@ benchmarkMerge();
 await benchmarkSift();
 benchmarkSkills();
 benchmarkVerify();
+await benchmarkEditing();

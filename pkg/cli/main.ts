@@ -3,6 +3,7 @@ import { check } from "./check.js";
 import { type Command, Exit, UsageError } from "./command.js";
 import { explainRule } from "./explain.js";
 import { lock } from "./lock/index.js";
+import { lsp } from "./lsp.js";
 import { resolveCommand } from "./resolve/index.js";
 import { siftCommand } from "./sift/index.js";
 import { printable } from "./terminal.js";
@@ -16,6 +17,7 @@ const COMMANDS = new Map<string, Command>([
   ["resolve", resolveCommand],
   ["lock", lock],
   ["sift", siftCommand],
+  ["lsp", lsp],
 ]);
 
 const HELP = `capsift checks the files that describe what an AI agent may load.
