@@ -53,6 +53,12 @@ crate::diagnostics::rules! {
     bad: r#"{ "name": "helper", "cli": "pi", "description": "Reads C:\data" }"#
     good: r#"{ "name": "helper", "cli": "pi", "description": "Reads C:\\data" }"#
 
+    HALF_CHARACTER "json/half-character" Error
+    "A string has an escape for half of a surrogate pair."
+    "It is left when a program cuts text inside an emoji. `JSON.parse` takes it, and strict readers refuse the file."
+    bad: r#"{ "name": "helper", "cli": "pi", "description": "Ships it \ud83d" }"#
+    good: r#"{ "name": "helper", "cli": "pi", "description": "Ships it \ud83d\ude80" }"#
+
     ODD_SPACE "json/odd-space" Error
     "A blank between values is not a plain space."
     "Text copied from a web page often holds no-break spaces, as the bad example does after its comma."

@@ -105,6 +105,12 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// The strings whose value is a guess. Ask before a schema has marked other nodes.
+    pub fn garbled(&self) -> Vec<Node<'_>> {
+        let holders = self.spans.iter().flat_map(|_| self.root().descendants());
+        holders.flat_map(Node::all_children).filter(|node| node.is_rejected()).collect()
+    }
+
     /// Where each node stands, in the order of the nodes.
     pub fn spans(&self) -> Vec<Spans> {
         self.spans.clone().unwrap_or_else(|| spans::of_valid(self.source, &self.document))

@@ -21,30 +21,38 @@ pub fn read_irregular(
     let inside = start + opening.len_utf8();
     let (content, end) =
         find_end(source, inside, opening).map_err(|line_end| unclosed(source, start, line_end))?;
-    let bad_escape = escapes(content).find(|&(at, _)| !is_valid_escape(content, at, opening));
-    let literal = as_json(content, opening, bad_escape.is_some());
+    let bad_escapes = || escapes(content).filter(|&(at, _)| !is_valid_escape(content, at, opening));
+    let bad_escape = bad_escapes().find(|&(at, _)| hex_unit(content, at).is_none());
+    let half = bad_escapes().next().filter(|_| bad_escape.is_none());
+    let is_garbled = bad_escape.is_some() || half.is_some();
+    let literal = as_json(content, opening, is_garbled);
     let text = serde_json::from_str(&literal).unwrap_or_default();
     let rewrite = Edit::Source(start..end, literal);
     let control = content.char_indices().find(|&(_, c)| c < ' ');
     slips(if let Some((at, escaped)) = bad_escape {
         let span = inside + at..inside + at + 1 + escaped.len_utf8();
-        let message = match hex_unit(content, at) {
-            Some(unit) => format!("\"\\u{unit:04x}\" is half of a surrogate pair, and so no character"),
-            None => format!("\"{}\" is not an escape in JSON", escape(&source[span.clone()])),
-        };
+        let message = format!("\"{}\" is not an escape in JSON", escape(&source[span.clone()]));
         let finding =
             codes::BAD_ESCAPE.at(span, message).help("A backslash that stands for itself is written twice.");
         finding.suggest("Double the backslashes", rewrite)
     } else if let Some((at, c)) = control.filter(|_| opening == '"') {
         let message = format!("A JSON string cannot hold {} unless it is escaped", character(c));
-        codes::BAD_ESCAPE.at(inside + at..inside + at + 1, message).fix("Escape it", rewrite)
+        let finding = codes::BAD_ESCAPE.at(inside + at..inside + at + 1, message);
+        if is_garbled { finding } else { finding.fix("Escape it", rewrite) }
+    } else if let Some((at, _)) = half.filter(|_| opening == '"') {
+        let span = inside + at..inside + at + r"\uXXXX".len();
+        let message = format!("\"{}\" is only half of a character", &source[span.clone()]);
+        let finding = codes::HALF_CHARACTER
+            .at(span.clone(), message)
+            .help("The text was probably cut inside an emoji.");
+        finding.suggest("Remove it", Edit::Source(span, String::new()))
     } else {
         let sort = if opening == '\'' { "single" } else { "curly" };
-        codes::QUOTES
-            .at(start..end, format!("JSON strings take straight double quotes, not {sort} ones"))
-            .fix("Use double quotes", rewrite)
+        let message = format!("JSON strings take straight double quotes, not {sort} ones");
+        let finding = codes::QUOTES.at(start..end, message);
+        if is_garbled { finding } else { finding.fix("Use double quotes", rewrite) }
     });
-    Ok(IrregularString { text, end, is_garbled: bad_escape.is_some() })
+    Ok(IrregularString { text, end, is_garbled })
 }
 
 /// The text between the quotes and the offset after them, or the end of a line that came first.

@@ -7,11 +7,10 @@ use super::policy::{DropReason, FilterOptions, Objection, Policy};
 use super::protocol::InstallRequest;
 use super::reply::{self, Item, field};
 use super::selection::{Selection, blockers};
-use crate::diagnostics::{Diagnostic, Findings};
+use crate::diagnostics::Diagnostic;
 use crate::document::{Node, Value};
 use crate::formats::{Context, sift};
 use crate::index::Index;
-use crate::json;
 use crate::options::Misuse;
 use crate::text::phrase::quote;
 
@@ -46,15 +45,12 @@ pub struct Dropped {
 
 pub fn filter_sift(manifest: &[u8], options: &FilterOptions) -> Result<FilterOutcome, Misuse> {
     let arena = Bump::new();
-    let json = json::read_whole(manifest, &arena, &[]);
     let policy = Policy::new(options)?;
-    let json = match &json {
-        Ok(json) => json,
-        Err(diagnostics) => {
-            return Ok(FilterOutcome { diagnostics: diagnostics.clone(), ..FilterOutcome::default() });
-        }
+    let (json, mut out) = match reply::read(manifest, &arena) {
+        Ok(read) => read,
+        Err(diagnostics) => return Ok(FilterOutcome { diagnostics, ..FilterOutcome::default() }),
     };
-    let (root, mut out) = (json.root(), Findings::tracking_faults());
+    let root = json.root();
     sift::check_manifest(root, Context::ALONE, &mut out);
     let (artifacts, fault) = reply::items(root, "artifacts", &mut out);
     let id_of = |at: usize| artifacts[at].node.str("id").map(str::to_owned);

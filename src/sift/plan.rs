@@ -10,8 +10,8 @@ use crate::document::Node;
 use crate::formats::Context;
 use crate::formats::sift::{self, codes};
 use crate::index::Index;
+use crate::paths;
 use crate::text::phrase::quote;
-use crate::{json, paths};
 
 #[derive(Deserialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -53,11 +53,11 @@ pub enum Verdict {
 
 pub fn plan_install(response: &[u8], options: &PlanOptions) -> PlanOutcome {
     let arena = Bump::new();
-    let json = match json::read_whole(response, &arena, &[]) {
-        Ok(json) => json,
+    let (json, mut out) = match reply::read(response, &arena) {
+        Ok(read) => read,
         Err(diagnostics) => return PlanOutcome { ok: false, steps: Vec::new(), diagnostics },
     };
-    let (root, mut out) = (json.root(), Findings::tracking_faults());
+    let root = json.root();
     sift::check_install_response(root, Context::ALONE, &mut out);
     compare_ids(root, &options.artifact_ids, &mut out);
     let (steps, fault) = reply::items(root, "steps", &mut out);

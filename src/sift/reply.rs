@@ -1,12 +1,26 @@
 //! A broker's reply is a list in an envelope, and a fault in one item does not spoil the others.
 
-use crate::diagnostics::Findings;
+use bumpalo::Bump;
+
+use crate::diagnostics::{Diagnostic, Findings};
 use crate::document::Node;
+use crate::json::codes::HALF_CHARACTER;
+use crate::json::{self, Json};
 
 pub struct Item<'a> {
     pub node: Node<'a>,
     /// The first error in it.
     pub fault: Option<String>,
+}
+
+/// A broker may cut a summary inside an emoji. That is a fault of its item, and not of the reply.
+pub fn read<'a>(source: &'a [u8], arena: &'a Bump) -> Result<(Json<'a>, Findings<'static>), Vec<Diagnostic>> {
+    let json = json::read_whole(source, arena, &[&HALF_CHARACTER])?;
+    let mut out = Findings::tracking_faults();
+    for node in json.garbled() {
+        out.add(HALF_CHARACTER.at(node, "A text holds only half of a character"));
+    }
+    Ok((json, out))
 }
 
 /// The items under `key` of a reply that has been checked into `out`, and the first error outside them.

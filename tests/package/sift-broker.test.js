@@ -32,7 +32,7 @@ function capability(name, summary, more) {
 const FILES = {
   "skills/pdf-tables/SKILL.md": skillFile("pdf-tables", "Extracts tables from PDF invoices."),
   "skills/pdf-tables/scripts/café #1.bin": Buffer.from([0, 0xff, 0xfe]),
-  "skills/pdf-forms/SKILL.md": skillFile("pdf-forms", "Fills in <PDF> forms and their tables.", "x".repeat(2000)),
+  "skills/pdf-forms/SKILL.md": skillFile("pdf-forms", "Fills in PDF forms and their tables.\nmood: odd", "x".repeat(2000)),
   "skills/pdf-broken/SKILL.md": "---\nname: pdf-broken\n---\n",
   "skills/ruff/SKILL.md": skillFile("ruff", "Checks the style of Python."),
   ...capability("slides", "Builds slide decks.", { dependencies: { "acme/fonts": "^1.0.0" } }),
@@ -52,7 +52,7 @@ test("the broker ranks what is valid, and honours the request", () => {
   assert.deepEqual(ask("Tidy the billing module before the audit", { stack: ["Python"] }), ["ruff"]);
   assert.deepEqual(ask(SLIDES), ["acme/slides", "acme/fonts"]);
   assert.deepEqual(ask(SLIDES, { budget_tokens: 20 }), []);
-  assert.throws(() => ask("Short"), /16 characters/);
+  assert.throws(() => ask("Short"), /at least 16/);
 
   const catalog = createCatalog(FILES, { verified: ["pdf-tables"], scannedAt: "2026-01-01T00:00:00Z" });
   const { artifacts, truncated } = sift({ intent: TABLES, budget_tokens: 100 }, catalog);

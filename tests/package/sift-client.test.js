@@ -21,7 +21,7 @@ test("what is sent and received is validated, but for single artifacts", async (
   const replies = [replyOf([artifact("a"), { id: 7 }]), { artifacts: [] }, Buffer.from("<html>"), { steps: [{}] }];
   const { url, requests } = await server(t, () => replies[requests.length - 1]);
   const client = new SiftClient({ baseUrl: `${url}/broker` });
-  await assert.rejects(client.sift({ intent: "Lint" }), { code: "invalid-request", message: /16 characters/ });
+  await assert.rejects(client.sift({ intent: "Lint" }), { code: "invalid-request", message: /at least 16/ });
   assert.deepEqual(await client.sift(PLAN), replies[0]);
   assert.deepEqual(requests, [{ url: "/broker/v1/sift", authorization: undefined, body: JSON.stringify(PLAN) }]);
   await assert.rejects(client.sift(PLAN), { code: "invalid-reply", message: /plan_id/ });

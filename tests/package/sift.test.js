@@ -110,7 +110,8 @@ test("a reason names the cause, however far down it lies", () => {
 test("a malformed artifact spoils no other, also past the limit on diagnostics", () => {
   const bad = [null, 7, [], artifact("x", { summary: "a\u202Eb" }), artifact("y", { requires: [1] })];
   const many = Array.from({ length: 1500 }, (_, at) => artifact(`n${at}`, { tokens_est: "few" }));
-  const good = artifact("good", { summary: "Cut inside an emoji \ud83d" });
+  bad.push(artifact("cut", { summary: "Cut inside an emoji \ud83d" }), artifact("\ude80"));
+  const good = artifact("good");
   const result = filterSift(`\uFEFF${JSON.stringify(replyOf([...bad, ...many, good]))}`, { host: "codex" });
   assert.deepEqual([result.ok, result.selected, new Set(reasons(result))], [true, [good], new Set(["malformed"])]);
   assert.deepEqual(result.installRequest, { plan_id: "p1", artifact_ids: ["good"], host: "codex" });

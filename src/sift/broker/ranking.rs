@@ -39,7 +39,7 @@ impl Ranking {
         let mut all = Vec::new();
         for (document, artifact) in documents.into_iter().zip(0..) {
             let damping = K1 * (1.0 - B + B * length(&document) / mean_length);
-            let prominent = stems(&prominent_text(&offers[artifact as usize]));
+            let prominent = prominent_words(&offers[artifact as usize]);
             all.extend(document.into_iter().map(|(word, count)| {
                 let is_prominent = prominent.contains(&word);
                 (word, Posting { artifact, weight: count * (K1 + 1.0) / (count + damping), is_prominent })
@@ -84,8 +84,10 @@ impl Ranking {
     }
 }
 
-fn prominent_text(offer: &Offer) -> String {
-    format!("{} {}", offer.artifact.name, offer.keywords)
+/// The words that are enough alone to tie an artifact to a plan: a keyword, or half of its name.
+fn prominent_words(offer: &Offer) -> Vec<String> {
+    let name = stems(&offer.artifact.name);
+    [if name.len() <= 2 { name } else { Vec::new() }, stems(&offer.keywords)].concat()
 }
 
 fn weighted_words(offer: &Offer) -> Vec<(String, f32)> {
