@@ -10,13 +10,13 @@ import { test } from "node:test";
 import { filterSift, planInstall, SiftClient } from "../../dist/index.js";
 import { NEEDS_SHARED, ROOT, SHARED } from "../package/support.js";
 
-async function startPrism(t) {
+async function startPrism(t, ...more) {
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
   const { port } = probe.address();
   await once(probe.close(), "close");
   const program = join(ROOT, "tests/hosts/node_modules/@stoplight/prism-cli/dist/index.js");
-  const flags = ["--host=127.0.0.1", `--port=${port}`, "--errors", "--multiprocess=false"];
+  const flags = ["--host=127.0.0.1", `--port=${port}`, "--multiprocess=false", ...more];
   const prism = spawn(process.execPath, [program, "mock", join(SHARED, "published/sift9.openapi.json"), ...flags]);
   t.after(() => prism.kill());
   for await (const line of createInterface(prism.stdout)) {
@@ -27,6 +27,7 @@ async function startPrism(t) {
 
 test("the client speaks the published protocol", NEEDS_SHARED, async (t) => {
   const baseUrl = await startPrism(t);
+  const inventive = await startPrism(t, "--dynamic", "--seed=1", "--errors");
   const broken = { method: "POST", headers: { "content-type": "application/json" }, body: "{}" };
   assert.equal((await fetch(`${baseUrl}/v1/sift`, broken)).status, 422);
 
@@ -43,11 +44,11 @@ test("the client speaks the published protocol", NEEDS_SHARED, async (t) => {
       host: "codex",
     });
     assert.deepEqual([selected.length, typeof client.rateLimitRemaining], [1, "number"]);
-    const plan = planInstall(await client.install(installRequest), { artifactIds: installRequest.artifact_ids });
-    assert.deepEqual(
-      plan.steps.map(({ artifact_id }) => artifact_id),
-      installRequest.artifact_ids,
-    );
+    // Prism's fixed reply has "string" for a hash, and its invented one is for other artifacts.
+    await assert.rejects(client.install(installRequest), { code: "invalid-reply", message: /SHA-256|hex/ });
+    const response = await new SiftClient({ baseUrl: inventive, token }).install(installRequest);
+    const plan = planInstall(response, { artifactIds: installRequest.artifact_ids });
+    assert.deepEqual([plan.ok, new Set(plan.steps.map(({ verdict }) => verdict))], [false, new Set(["refused"])]);
     assert.ok((await client.artifact("acme/lint step")).length > 0);
   }
 });

@@ -32,7 +32,11 @@ function capability(name, summary, more) {
 const FILES = {
   "skills/pdf-tables/SKILL.md": skillFile("pdf-tables", "Extracts tables from PDF invoices."),
   "skills/pdf-tables/scripts/café #1.bin": Buffer.from([0, 0xff, 0xfe]),
-  "skills/pdf-forms/SKILL.md": skillFile("pdf-forms", "Fills in PDF forms and their tables.\nmood: odd", "x".repeat(2000)),
+  "skills/pdf-forms/SKILL.md": skillFile(
+    "pdf-forms",
+    "Fills in PDF forms and their tables.\nmood: odd",
+    "x".repeat(2000),
+  ),
   "skills/pdf-broken/SKILL.md": "---\nname: pdf-broken\n---\n",
   "skills/ruff/SKILL.md": skillFile("ruff", "Checks the style of Python."),
   ...capability("slides", "Builds slide decks.", { dependencies: { "acme/fonts": "^1.0.0" } }),

@@ -16,6 +16,8 @@ const STACK_WEIGHT: f32 = 2.0;
 
 /// An artifact that scores less than this share of the best is left out.
 const LEAST_SHARE: f32 = 0.3;
+/// A word that more than this share of the catalog has, such as "pattern", is half the evidence.
+const COMMON_SHARE: f32 = 0.04;
 
 pub struct Ranking {
     words: Index<String>,
@@ -63,17 +65,19 @@ impl Ranking {
     pub fn search(&self, plan: &str, stack: &[String], is_wanted: &dyn Fn(usize) -> bool) -> Vec<usize> {
         let query = tally([(plan, 1.0), (&stack.join(" "), STACK_WEIGHT)]);
         let mut scores = vec![0.0_f32; self.artifact_count];
-        let mut evidence = vec![0_usize; self.artifact_count];
+        let mut evidence = vec![0.0_f32; self.artifact_count];
         for (word, count) in &query {
             let Some(postings) = self.words.find(word).map(|at| &self.postings[at]) else { continue };
             let (all, having) = (self.artifact_count as f32, postings.len() as f32);
             let rarity = (1.0 + (all - having + 0.5) / (having + 0.5)).ln();
+            let is_common = having > (all * COMMON_SHARE).max(5.0);
+            let telling = if is_common { 0.5 } else { 1.0 };
             for &Posting { artifact, weight, is_prominent } in postings {
                 scores[artifact as usize] += rarity * weight * count.sqrt();
-                evidence[artifact as usize] += if is_prominent || *count > 1.0 { 2 } else { 1 };
+                evidence[artifact as usize] += telling * if is_prominent || *count > 1.0 { 2.0 } else { 1.0 };
             }
         }
-        let needed = if query.len() <= 3 { 1 } else { 2 };
+        let needed = if query.len() <= 3 { 0.5 } else { 2.0 };
         let mut ranked: Vec<usize> =
             (0..self.artifact_count).filter(|&at| evidence[at] >= needed && is_wanted(at)).collect();
         let best = ranked.iter().map(|&at| scores[at]).fold(0.0, f32::max);
