@@ -195,7 +195,7 @@ test("the tarball", async (t) => {
     assert.equal(await run(folder, node, ["--print", script]), "true\n");
   });
 
-  await t.test("has types that need neither the DOM's nor Node's", async () => {
+  await t.test("has types that work with only the DOM's, or only Node's", async () => {
     mkdirSync(at("typed"));
     const source = `import { complete, type Hover, hover } from "capsift";
       import { init } from "capsift/slim";
@@ -203,8 +203,11 @@ test("the tarball", async (t) => {
       init("capsift.wasm").then(() => complete("", found?.range.start ?? { line: 0, character: 0 })[0]?.edit.newText);`;
     const files = ["typed/use.mts", "typed/use.cts"];
     for (const file of files) writeFileSync(at(file), source);
-    const options = ["--strict", "--noEmit", "--module", "node16", "--lib", "es2022"];
-    await run(folder, join(ROOT, "node_modules/.bin/tsc"), [...options, ...files]);
+    const options = ["--strict", "--noEmit", "--module", "node16"];
+    const node = ["--lib", "es2022", "--types", "node", "--typeRoots", join(ROOT, "node_modules/@types")];
+    for (const platform of [["--lib", "es2022,dom"], node]) {
+      await run(folder, join(ROOT, "node_modules/.bin/tsc"), [...options, ...platform, ...files]);
+    }
   });
 
   await t.test("passes publint", () => run(folder, tool("publint"), ["run", tarball, "--strict"]));
