@@ -1,9 +1,8 @@
 use std::borrow::Cow;
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::{parent, tidy};
 use crate::index::Index;
+use crate::text::unicode::nfd;
 use crate::text::{all_bytes, same};
 
 /// Paths, compared as a file system that ignores letter case and Unicode form would.
@@ -85,7 +84,7 @@ impl<'a> PathSet<'a> {
         let (a, b) = (tidy(self.written[a]), tidy(self.written[b]));
         match () {
             () if a == b => Clash::Same,
-            () if a.nfd().eq(b.nfd()) => Clash::UnicodeForm,
+            () if nfd(&a) == nfd(&b) => Clash::UnicodeForm,
             () => Clash::LetterCase,
         }
     }
@@ -104,7 +103,12 @@ fn fold(path: &str) -> Cow<'_, str> {
         path.to_ascii_lowercase().into()
     } else {
         // Through upper case, so that letters with two lower-case forms, such as sigma, meet.
-        path.nfd().flat_map(char::to_uppercase).flat_map(char::to_lowercase).collect::<String>().into()
+        nfd(&path)
+            .chars()
+            .flat_map(char::to_uppercase)
+            .flat_map(char::to_lowercase)
+            .collect::<String>()
+            .into()
     }
 }
 

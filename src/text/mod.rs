@@ -5,6 +5,7 @@ pub mod lines;
 pub mod phrase;
 mod scan;
 pub mod spelling;
+pub mod unicode;
 
 pub use scan::{all_bytes, has_pair, same};
 

@@ -8,6 +8,7 @@ pub mod locks;
 pub mod project;
 pub mod resolve;
 pub mod sift;
+pub(crate) mod unicode;
 pub mod verify;
 
 use js_sys::{JSON, RangeError, TypeError};

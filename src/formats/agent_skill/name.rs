@@ -1,13 +1,12 @@
 //! The name of a skill, which is also the name of its folder.
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::codes;
 use crate::diagnostics::Findings;
 use crate::document::Node;
 use crate::formats::skill_file::detect::is_skill_file_name;
 use crate::paths::{file_name, parent};
 use crate::text::phrase::{character, quote};
+use crate::text::unicode::nfkc;
 
 pub fn check(frontmatter: Node, path: &str, out: &mut Findings) {
     if is_skill_file_name(path) && !matches!(file_name(path), "SKILL.md" | "skill.md") {
@@ -49,7 +48,7 @@ pub fn check(frontmatter: Node, path: &str, out: &mut Findings) {
 }
 
 fn normalised(name: &str) -> String {
-    if name.is_ascii() { name.into() } else { name.nfkc().collect() }
+    if name.is_ascii() { name.into() } else { nfkc(name) }
 }
 
 fn flaw_in(name: &str) -> Option<String> {

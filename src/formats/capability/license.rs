@@ -1,7 +1,8 @@
 //! Licences, as SPDX expressions.
 
 use spdx::error::Reason;
-use spdx::{Expression, ParseMode, identifiers};
+use spdx::identifiers::{EXCEPTIONS, LICENSES};
+use spdx::{Expression, ParseMode};
 
 use super::codes;
 use crate::diagnostics::{Finding, Findings, Place};
@@ -99,6 +100,15 @@ fn terms(license: &str) -> impl Iterator<Item = &str> {
 }
 
 fn known_ids() -> impl Iterator<Item = &'static str> {
-    let licenses = identifiers::LICENSES.iter().map(|license| license.name);
-    licenses.chain(identifiers::EXCEPTIONS.iter().map(|exception| exception.name))
+    // The lists are constants, so to use them at run time would link a second copy of every full name.
+    static IDS: [&str; LICENSES.len() + EXCEPTIONS.len()] = {
+        let (mut ids, mut at) = ([""; _], 0);
+        while at < ids.len() {
+            ids[at] =
+                if at < LICENSES.len() { LICENSES[at].name } else { EXCEPTIONS[at - LICENSES.len()].name };
+            at += 1;
+        }
+        ids
+    };
+    IDS.iter().copied()
 }

@@ -1,0 +1,41 @@
+//! What must hold for any input.
+
+use capsift::{Kind, Options, Position, Range, RenderOptions, Report};
+
+pub fn options(kind: Option<Kind>, path: &str) -> Options {
+    Options { kind, path: Some(path.into()), ..Options::default() }
+}
+
+/// Validates and draws `source`. Every range must lie inside it.
+pub fn check(source: &[u8], options: &Options) -> Report {
+    let report = capsift::validate(source, options);
+    capsift::render(&report, source, &RenderOptions::default());
+    let Ok(text) = std::str::from_utf8(source) else { return report };
+    let lengths = line_lengths(text);
+    for diagnostic in &report.diagnostics {
+        let related = diagnostic.related.iter().map(|related| related.range);
+        let edits = diagnostic.fix.iter().flat_map(|fix| &fix.edits).map(|edit| Some(edit.range));
+        for range in [diagnostic.range].into_iter().chain(related).chain(edits) {
+            assert!(range.is_some_and(|range| is_inside(range, &lengths)), "{diagnostic:#?}");
+        }
+    }
+    report
+}
+
+/// Asks for hover and completion at a place that the input decides.
+pub fn assist(source: &[u8], options: &Options) {
+    let seed = source.iter().map(|&byte| u32::from(byte)).sum::<u32>();
+    let (position, project) = (Position { line: seed % 11, character: seed % 29 }, Default::default());
+    capsift::assist::hover(source, position, options, &project);
+    capsift::assist::complete(source, position, options, &project);
+}
+
+/// In UTF-16 code units, counted without the engine's help.
+fn line_lengths(text: &str) -> Vec<u32> {
+    text.replace("\r\n", "\n").split(['\r', '\n']).map(|line| line.encode_utf16().count() as u32).collect()
+}
+
+fn is_inside(Range { start, end }: Range, lengths: &[u32]) -> bool {
+    let exists = |at: Position| lengths.get(at.line as usize).is_some_and(|&length| at.character <= length);
+    start <= end && exists(start) && exists(end)
+}
