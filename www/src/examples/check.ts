@@ -1,0 +1,75 @@
+import type { Example, Examples } from "./example.ts";
+import { filesIn, textOf } from "./repository.ts";
+
+const FLAWED_CAPABILITY = `{
+  "adcap": "1.0",
+  "id": "acme/release-notes",
+  "version": "1.4",
+  "name": "Release notes",
+  "summary": "Writes release notes from merged changes.",
+  "license": "Apache 2.0",
+  "keyword": ["changelog", "git"],
+  "publisher": { "id": "acme" },
+  "compat": { "runtimes": { "node": ">=20" } },
+  "permissions": [
+    { "id": "fs:read", "scope": "workspace", "reason": "Reads the history." }
+  ],
+  "tools": [
+    {
+      "name": "list_changes",
+      "description": "Lists the changes merged since a tag.",
+      "runtime": { "type": "node", "entry": "tools/changes.js" },
+      "inputSchema": { "type": "object" },
+      "permissions": [
+        { "id": "net:connect", "scope": "api.example.com" }
+      ]
+    }
+  ]
+}
+`;
+
+const FLAWED_SKILL = `---
+name: Release_Notes
+description: Writes release notes. Use when: a version is about to ship.
+licence: MIT
+---
+
+List the changes since the last tag, and group them by what a user will notice.
+`;
+
+const FLAWED_SPEC = `{
+  "name": "reviewer",
+  "cli": "pi",
+  "packages": "git",
+  "env": { "GEMINI_API_KEY": "$GEMINI_API_KEY" },
+  "resources": { "cpu": "500m", "memory": "1.5Gi" },
+}
+`;
+
+function alone(name: string, path: string, text = textOf(path)): Example<"check"> {
+  return { name, input: { files: [{ path, text }], openPath: null, kind: null, strict: false } };
+}
+
+function folder(name: string, root: string, open: string): Example<"check"> {
+  return { name, input: { files: filesIn(root), openPath: `${root}/${open}`, kind: null, strict: false } };
+}
+
+export const CHECK_EXAMPLES: Examples<"check"> = [
+  alone("Capability with mistakes", "capability.json", FLAWED_CAPABILITY),
+  alone("Skill with mistakes", "release-notes/SKILL.md", FLAWED_SKILL),
+  alone("Agent spec with mistakes", "reviewer.json", FLAWED_SPEC),
+  folder("Folder of a capability", "prose-tools", "capability.json"),
+  folder("Folder of a Rasa project", "bank-assistant", "skills/check_balance/skill.md"),
+  alone("Agent Skill", "prose-tools/skills/edit-prose/SKILL.md"),
+  alone("Rasa skill", "bank-assistant/skills/check_balance/skill.md"),
+  alone("Capability manifest", "prose-tools/capability.json"),
+  alone("Agent spec", "agents/reviewer.json"),
+  alone("Capability lock", "resolve/success/capabilities.lock.json"),
+  alone("Skills lock", "locks/skills.lock.json"),
+  alone("Skills CLI lock", "locks/skills-lock.json"),
+  alone("Hub index", "hub/index.json"),
+  alone("Sift request", "sift/request.json"),
+  alone("Sift reply", "sift/manifest.json"),
+  alone("Install request", "sift/install-request.json"),
+  alone("Install response", "sift/install-response.json"),
+];

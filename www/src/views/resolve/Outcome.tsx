@@ -1,0 +1,31 @@
+import type { Failure } from "capsift/slim";
+import type { ResolveAnswer } from "../../engine/jobs/resolve.ts";
+import { Section } from "../../ui/Panel.tsx";
+import { Problems } from "../../ui/Problems.tsx";
+import { Verdict } from "../../ui/Verdict.tsx";
+import { Solution } from "./Solution.tsx";
+
+const FAILURES: Record<Failure["reason"], string> = {
+  unsatisfiable: "These requirements cannot be met",
+  budget: "The search gave up",
+  integrity: "The lock does not hold",
+  registry: "The registry is at fault",
+};
+
+export function Outcome({ resolution, graph, diagnostics }: ResolveAnswer) {
+  return (
+    <>
+      {!resolution && <Verdict tone="error" title="An input cannot be read" />}
+      {resolution?.ok && <Solution solution={resolution} graph={graph} />}
+      {resolution?.ok === false && (
+        <>
+          <Verdict tone="error" title={FAILURES[resolution.reason]} />
+          <pre class="explanation">{resolution.explanation}</pre>
+        </>
+      )}
+      <Section title="Problems" count={diagnostics.length}>
+        <Problems diagnostics={diagnostics} />
+      </Section>
+    </>
+  );
+}

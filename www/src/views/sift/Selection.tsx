@@ -1,0 +1,62 @@
+import type { FilterResult } from "capsift/slim";
+import { OutputFile } from "../../files/OutputFile.tsx";
+import { List, Row } from "../../ui/List.tsx";
+import { Section } from "../../ui/Panel.tsx";
+import { Problems } from "../../ui/Problems.tsx";
+import { Verdict } from "../../ui/Verdict.tsx";
+import { count } from "../../ui/words.ts";
+import { BudgetBar, colorOf } from "./BudgetBar.tsx";
+
+export function Selection({ result, budget }: { result: FilterResult; budget: number | null }) {
+  const { ok, selected, dropped, tokens, truncated, installRequest, diagnostics } = result;
+  return (
+    <>
+      {ok ? (
+        <>
+          <Verdict
+            tone={selected.length > 0 ? "success" : "warning"}
+            title={`Kept ${selected.length} of ${count(selected.length + dropped.length, "artifact")}`}
+            detail={truncated ? "A budget left something out." : "No budget left anything out."}
+          />
+          <BudgetBar selected={selected} tokens={tokens} budget={budget} />
+        </>
+      ) : (
+        <Verdict tone="error" title="This reply cannot be used" />
+      )}
+      <Section title="Kept" count={selected.length}>
+        <List items={selected}>
+          {({ id, type, tokens_est, trust }, rank) => (
+            <Row
+              name={id}
+              detail={`${type} · trust ${trust.score}`}
+              lead={<span class="swatch" style={{ background: colorOf(rank) }} />}
+            >
+              <span class="cost">{count(tokens_est, "token")}</span>
+            </Row>
+          )}
+        </List>
+      </Section>
+      <Section title="Dropped" count={dropped.length}>
+        <List items={dropped}>
+          {({ index, id, reason, detail }) => (
+            <Row name={id ?? `Artifact ${index + 1}`} detail={detail}>
+              <span class="badge" data-tone="warning">
+                {reason}
+              </span>
+            </Row>
+          )}
+        </List>
+      </Section>
+      <Section title="Problems" count={diagnostics.length}>
+        <Problems diagnostics={diagnostics} />
+      </Section>
+      {installRequest && (
+        <OutputFile
+          title="Install request"
+          name="install-request.json"
+          text={`${JSON.stringify(installRequest, null, 2)}\n`}
+        />
+      )}
+    </>
+  );
+}
