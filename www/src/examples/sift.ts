@@ -7,7 +7,7 @@ function artifact(
   summary: string,
   tokens: number,
   score: number,
-  requires?: string[],
+  requires: string[] = [],
 ): Artifact {
   const source_url = `https://example.com/acme/${id}`;
   const name = id.replaceAll("-", " ");

@@ -32,7 +32,7 @@ export function resolve(input: Inputs["resolve"]): ResolveAnswer {
 /** The engine words and places a syntax error better than `JSON.parse` does. A blank text has no value. */
 function readJson(source: string, text: string) {
   if (!text.trim()) return { faults: [] };
-  const { kind, diagnostics } = validate(text, { path: `${source}.json`, schemaOnly: false });
+  const { kind, diagnostics } = validate(text, { path: `${source}.json` });
   const faults = diagnostics
     .filter(({ code, severity }) => severity === "error" && /^(json|file)\//.test(code) && code !== "file/unknown-kind")
     .map((diagnostic) => ({ ...diagnostic, source }));

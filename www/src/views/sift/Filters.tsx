@@ -5,7 +5,7 @@ import { Amount, Checkbox, Select } from "../../ui/fields.tsx";
 import { Panel } from "../../ui/Panel.tsx";
 
 const TYPES = request.$defs.ArtifactType.enum;
-const HOSTS = Object.fromEntries([["", "Any"], ...request.properties.host.enum.map((host) => [host, host])]);
+const HOSTS = Object.fromEntries([["", "Any"], ...request.$defs.Host.enum.map((host) => [host, host])]);
 const BUDGET_SCALE = 10_000;
 
 export function Filters({ budgetTokens, minTrust, verifiedOnly, types, host }: Inputs["sift"]) {
