@@ -20,18 +20,13 @@ export function Toast() {
     return () => clearTimeout(timer);
   }, [shown]);
 
-  function undo() {
-    shown?.undo?.();
-    dismiss();
-  }
-
   return (
     <aside aria-label="Notice" aria-live="polite">
       {shown && (
         <div class="toast">
           <ToneIcon tone={shown.isError ? "error" : "success"} />
           <p>{shown.message}</p>
-          {shown.undo && <Button icon={Undo2} label="Undo" onClick={undo} />}
+          {shown.undo && <Button icon={Undo2} label="Undo" onClick={shown.undo} />}
           <Button icon={X} label="Dismiss" isCompact onClick={dismiss} />
         </div>
       )}

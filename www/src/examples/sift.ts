@@ -32,7 +32,7 @@ const reply = toJson({
 const open = { reply, budgetTokens: null, minTrust: null, verifiedOnly: false, types: [], host: "claude-code" };
 
 export const SIFT_EXAMPLES: Examples<"sift"> = [
-  { name: "A budget and a bar for trust", input: { ...open, budgetTokens: 4000, minTrust: 60 } },
+  { name: "Budget and trust", input: { ...open, budgetTokens: 4000, minTrust: 60 } },
   { name: "Verified skills alone", input: { ...open, verifiedOnly: true, types: ["skill"] } },
   { name: "No filters", input: open },
 ];

@@ -17,11 +17,20 @@ export const inputs = signal<Inputs>({
 
 export function edit<V extends View>(view: V, change: Partial<Inputs[V]>): void {
   inputs.value = { ...inputs.value, [view]: { ...inputs.value[view], ...change } };
+  // Undoing would now throw this edit away.
+  if (notice.value?.undo) notice.value = null;
 }
 
-/** An edit that may overwrite what was typed, and so can be taken back. */
+/** An edit that may overwrite what was typed, and so can be taken back, as can each of a run of them. */
 export function replace<V extends View>(view: V, change: Partial<Inputs[V]>, message: string): void {
   const before = inputs.value[view];
+  const earlier = notice.value?.undo ? notice.value : null;
   edit(view, change);
-  notice.value = { message, undo: () => edit(view, before) };
+  notice.value = {
+    message,
+    undo() {
+      edit(view, before);
+      notice.value = earlier;
+    },
+  };
 }

@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
 import type { Examples } from "../examples/example.ts";
 import type { View } from "../state/inputs.ts";
-import { inputs, replace } from "../state/store.ts";
+import { notice } from "../state/notice.ts";
+import { edit, inputs, replace } from "../state/store.ts";
 import { Select } from "./fields.tsx";
 import "./workspace.css";
 
@@ -21,7 +22,10 @@ export function Workspace<V extends View>({ view, title, summary, examples, tool
 
   function load(name: string) {
     const example = examples.find((example) => example.name === name);
-    if (example) replace(view, example.input, `Opened the example “${name}”.`);
+    if (!example) return;
+    const hasNothingToLose = shown && !notice.value?.undo;
+    if (hasNothingToLose) edit(view, example.input);
+    else replace(view, example.input, `Opened the example “${name}”.`);
   }
 
   return (

@@ -1,3 +1,4 @@
+import { ChevronDown } from "lucide-preact";
 import "./controls.css";
 
 interface Field<T> {
@@ -20,6 +21,7 @@ export function Select<T extends string>({ label, value, options, onChange }: Ch
           </option>
         ))}
       </select>
+      <ChevronDown size={14} aria-hidden />
     </label>
   );
 }

@@ -17,11 +17,11 @@ export function resolve(input: Inputs["resolve"]): ResolveAnswer {
   if (faults.length > 0) return { diagnostics: faults };
 
   // As on the command line, only the dependencies of a manifest count, and a host's fields go over the file's.
-  const stated =
-    requirements.kind === "capability" ? { dependencies: requirements.value.dependencies ?? {} } : requirements.value;
+  const { $schema: _, ...written } = requirements.value ?? {};
+  const stated = requirements.kind === "capability" ? { dependencies: written.dependencies ?? {} } : written;
   const resolution = resolveRequest({
     ...stated,
-    host: { ...stated?.host, ...host.value },
+    host: { ...stated.host, ...host.value },
     registry: [registry.value ?? []].flat(),
     lock: input.lock.trim() ? input.lock : undefined,
   });

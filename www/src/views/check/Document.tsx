@@ -1,6 +1,7 @@
 import type { EditorView } from "@codemirror/view";
 import type { Kind, Report } from "capsift/slim";
 import type { RefObject } from "preact";
+import { useRef } from "preact/hooks";
 import type { Language } from "../../editor/basics.ts";
 import { Editor } from "../../editor/Editor.tsx";
 import { SaveButtons } from "../../files/SaveButtons.tsx";
@@ -26,8 +27,16 @@ export function Document({ input, report, isCurrent, editor }: DocumentProps) {
     edit("check", { files: files.map((other) => (other === file ? { ...file, ...fields } : other)) as typeof files });
   }
 
-  // A name helps to tell the kind, so it would mislead once another document is pasted over its own.
-  const changeText = (text: string, isFresh: boolean) => change(isFresh && !isFolder ? { text, path: "" } : { text });
+  const typedPath = useRef<string | null>(null);
+  function changePath(path: string) {
+    typedPath.current = path;
+    change({ path });
+  }
+
+  /** The name that came with a document would misjudge the kind of another that is pasted over it. */
+  function changeText(text: string, isFresh: boolean) {
+    change(isFresh && !isFolder && file.path !== typedPath.current ? { text, path: "" } : { text });
+  }
 
   const detected = kind === null && report?.kind ? `${KIND_NAMES[report.kind]} (detected)` : "Detect";
   const texts = files.map(({ path, text = "" }) => [path, text]);
@@ -42,7 +51,7 @@ export function Document({ input, report, isCurrent, editor }: DocumentProps) {
           spellcheck={false}
           readOnly={isFolder}
           value={file.path}
-          onInput={(event) => change({ path: event.currentTarget.value })}
+          onInput={(event) => changePath(event.currentTarget.value)}
         />
         {!isFolder && (
           <Select

@@ -23,7 +23,7 @@ export function Filters({ budgetTokens, minTrust, verifiedOnly, types, host }: I
           onChange={(budgetTokens) => edit("sift", { budgetTokens })}
         />
         <Amount
-          label="Least trust"
+          label="Minimum trust"
           value={minTrust}
           max={100}
           step={1}

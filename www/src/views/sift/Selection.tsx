@@ -16,7 +16,7 @@ export function Selection({ result, budget }: { result: FilterResult; budget: nu
           <Verdict
             tone={selected.length > 0 ? "success" : "warning"}
             title={`Kept ${selected.length} of ${count(selected.length + dropped.length, "artifact")}`}
-            detail={truncated ? "A budget left something out." : "No budget left anything out."}
+            detail={`${dropped.length} dropped${truncated ? " · a larger budget would hold more" : ""}`}
           />
           <BudgetBar selected={selected} tokens={tokens} budget={budget} />
         </>
