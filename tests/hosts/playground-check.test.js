@@ -14,7 +14,6 @@ import {
   expectVerdict,
   paste,
   press,
-  settled,
   withPlayground,
 } from "./playground/page.js";
 import { NEEDS_CHROMIUM } from "./support.js";
@@ -96,8 +95,10 @@ check("the kind of a paste is detected, whatever was there, and can be overridde
 check("empty and half-typed texts get a message", async (page) => {
   await paste(page, "Document", "");
   await expectVerdict(page, "Nothing to check yet");
-  await paste(page, "Document", '{ "name": "helper", "cli": "pi"');
+  await paste(page, "Document", '{\n  "name": "helper",\n  "cli": "pi"');
   await expectText(page, ".problem", "ends before");
+  for (const key of ["ArrowUp", "Shift+ArrowUp", "x"]) await page.keyboard.press(key);
+  await expectText(page, ".cm-line", /^{x/);
 });
 
 check("a fix keeps the byte order mark and CRLF of a dropped file, and UTF-16 is named", async (page, t) => {
@@ -114,7 +115,7 @@ check("a fix keeps the byte order mark and CRLF of a dropped file, and UTF-16 is
 });
 
 check("a dropped folder is checked as a project", async (page, t) => {
-  const spec = '{ "name": "twin", "cli": "pi" }';
+  const spec = '{ "name": "twin", "cli": "pi", "cliVersion": "1.2.0" }';
   const folder = folderWith(t, {
     "team/agents/a.json": spec,
     "team/agents/b.json": spec,
@@ -123,17 +124,31 @@ check("a dropped folder is checked as a project", async (page, t) => {
     "team/node_modules/other/SKILL.md": "broken",
   });
   await drop(page, editor(page, "Document"), join(folder, "team"));
-  await expectVerdict(page, "3 files checked together");
+  await expectVerdict(page, "Project of 4 files");
   await expectText(page, ".problem", '"twin"');
   await expectAccessible(page);
   await paste(page, "Document", spec.replace("twin", "single"));
   await expectVerdict(page, "No problems");
-  await page.getByRole("button", { name: "SKILL.md team/notes/" }).click();
+  await page.getByRole("button", { name: "SKILL.md notes/" }).click();
   await expectText(page, ".cm-line", "Write it down.");
 
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Open folder")]);
   await chooser.setFiles(join(folder, "team/agents"));
-  await expectVerdict(page, "2 files checked together");
+  await expectVerdict(page, "Project of 2 files");
+});
+
+check("a folder's configuration applies, and a broken one is named", async (page, t) => {
+  const folder = folderWith(t, {
+    "capsift.config.json": '\uFEFF{ "rules": { "agent-spec/unpinned-version": "error" } }',
+    "agents/a.json": '{ "name": "a", "cli": "pi" }',
+  });
+  await drop(page, editor(page, "Document"), folder);
+  await expectVerdict(page, "1 error");
+  await page.getByRole("button", { name: /^capsift.config.json/ }).click();
+  await paste(page, "Document", '{ "strct": true }');
+  await expectVerdict(page, /capsift.config.json.*strct/);
+  await paste(page, "Document", "{}");
+  await expectVerdict(page, "· valid");
 });
 
 check("a large file can be edited, and one past the limit says so", async (page, t) => {
@@ -161,8 +176,7 @@ check("a large file can be edited, and one past the limit says so", async (page,
 check("markup in a file stays text", async (page) => {
   const markup = "<img src=x onerror=alert(1)>";
   await paste(page, "Document", JSON.stringify({ ...JSON.parse(exampleText("capability")), version: markup }, null, 2));
-  await expectText(page, ".problem", markup);
-  await settled(page);
+  await page.getByRole("button", { name: markup }).click();
   await page.locator(".cm-lintRange-error").first().hover();
   await expectText(page, ".cm-diagnostic", markup);
   assert.equal(await page.locator('main img[src="x"]').count(), 0);

@@ -43,7 +43,7 @@ inView("resolve", "draws the graph, follows the host, keeps a lock and explains 
 
 inView("resolve", "names what is wrong with an input, and lists what is too much to draw", async (page) => {
   await paste(page, "Registry", '[{ "id": ');
-  await expectText(page, ".problem", /ends before.*registry 1:/);
+  await expectText(page, ".problem", /The file ends.*registry 1:/);
   await paste(page, "Requirements", '{ "dependencies": { "acme/p0": "^^" } }');
 
   const manifest = (n) => ({

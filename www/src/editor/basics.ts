@@ -20,6 +20,17 @@ export const LANGUAGES = { json: json(), yaml: yaml(), markdown: yamlFrontmatter
 
 export type Language = keyof typeof LANGUAGES;
 
+/** When Chromium itself types over several lines it makes inline styles, which the page's policy forbids. */
+const typeOverLines = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { doc, selection, readOnly } = view.state;
+    const spansLines = selection.main.to > doc.lineAt(selection.main.from).to;
+    if (inputType !== "insertText" || data === null || !spansLines || readOnly) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 /** Tab is left unbound, so that the keyboard can leave an editor. */
 export const basics = [
   lineNumbers(),
@@ -37,6 +48,7 @@ export const basics = [
     ...searchKeymap,
     { key: "F8", run: nextDiagnostic },
   ]),
+  typeOverLines,
   EditorView.lineWrapping,
   theme,
 ];

@@ -2,7 +2,7 @@
 
 import { isView } from "./inputs.ts";
 import { decodeInput, encodeInput } from "./link.ts";
-import { reportFailure } from "./notice.ts";
+import { notice, reportFailure } from "./notice.ts";
 import { currentView, inputs, replace } from "./store.ts";
 
 /** Shows what the address names, now and whenever it changes. */
@@ -26,6 +26,7 @@ async function openAddress(): Promise<void> {
   const [view = "", ...stored] = (location.hash.slice(1) || "check").split("/");
   try {
     if (!isView(view)) throw new Error("This link is damaged. It names no view of the playground.");
+    if (view !== currentView.value) notice.value = null;
     currentView.value = view;
     if (stored.length > 0) replace(view, await decodeInput(view, stored.join("/")), "Opened a shared link.");
   } catch (error) {

@@ -1,10 +1,14 @@
 import { base64 } from "@scure/base";
-import { type Kind, type ProjectReport, type Source, validate, validateProject } from "capsift/slim";
+import { type Kind, type Options, type ProjectReport, type Source, validate, validateProject } from "capsift/slim";
 import type { InputFile, Inputs } from "../../state/inputs.ts";
+
+const TOP_CONFIG = /^([^/]+\/)?capsift\.config\.json$/;
 
 export function check({ files, openPath, kind, strict }: Inputs["check"]): ProjectReport {
   if (openPath !== null) {
-    return validateProject(Object.fromEntries(files.map((file) => [file.path, sourceOf(file)])), { strict });
+    const config = configOf(files);
+    const sources = Object.fromEntries(files.map((file) => [file.path, sourceOf(file)]));
+    return validateProject(sources, { ...config, strict: strict || config.strict });
   }
   const [file] = files;
   const report = validate(sourceOf(file), { path: file.path || undefined, kind: (kind as Kind) ?? undefined, strict });
@@ -13,4 +17,18 @@ export function check({ files, openPath, kind, strict }: Inputs["check"]): Proje
 
 function sourceOf(file: InputFile): Source {
   return file.base64 === undefined ? (file.text ?? "") : base64.decode(file.base64);
+}
+
+/** The settings at the top of a folder are options of the engine, but for `ignore`, which is for a walk of the disk. */
+function configOf(files: InputFile[]): Options {
+  const file = files.find(({ path }) => TOP_CONFIG.test(path));
+  if (!file) return {};
+  try {
+    const { $schema: _schema, ignore: _ignore, ...options } = JSON.parse(file.text?.trim() ?? "");
+    // With no files, this checks just the options.
+    validateProject({}, options);
+    return options;
+  } catch (error) {
+    throw new Error(`Mend ${file.path} first. ${(error as Error).message}`);
+  }
 }

@@ -16,8 +16,11 @@ export function FileList({ input: { files, openPath }, reports }: { input: Input
     ...files.filter(({ text }) => text !== undefined).map(({ path }) => path),
   ]);
 
+  const top = files[0].path.slice(0, files[0].path.indexOf("/") + 1);
+  const root = files.every(({ path }) => path.startsWith(top)) ? top : "";
+
   return (
-    <Panel title="Files">
+    <Panel title="Files" caption={root}>
       <div class="files">
         <List items={[...paths]}>
           {(path) => {
@@ -33,7 +36,7 @@ export function FileList({ input: { files, openPath }, reports }: { input: Input
                 >
                   {diagnostics ? <ToneIcon tone={toneOf(diagnostics)} /> : <File size={16} aria-hidden />}
                   <span class="file-name">
-                    {path.slice(nameStart)} <small>{path.slice(0, nameStart)}</small>
+                    {path.slice(nameStart)} <small>{path.slice(root.length, nameStart)}</small>
                   </span>
                   {diagnostics?.[0] && <span class="count">{diagnostics.length}</span>}
                 </button>

@@ -39,7 +39,7 @@ export function Findings({ input, project, report, isCurrent, editor }: Document
   };
   const all = project.reports.flatMap(({ diagnostics }) => diagnostics);
   const kind = report?.kind ? KIND_NAMES[report.kind] : "Unknown kind";
-  const subject = isFolder ? `${count(project.reports.length, "file")} checked together` : kind;
+  const subject = isFolder ? `Project of ${count(input.files.length, "file")}` : kind;
   const diagnostics: Diagnostic[] = report?.diagnostics ?? [];
 
   return (
@@ -58,7 +58,7 @@ export function Findings({ input, project, report, isCurrent, editor }: Document
       {diagnostics.length === 0 && (
         <p class="splash">
           {all.length > 0
-            ? "Nothing is wrong in this file."
+            ? "The problems are in other files."
             : "Hover over a key to see what it means, or press Ctrl+Space to see what may be written."}
         </p>
       )}

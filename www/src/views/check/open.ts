@@ -14,8 +14,15 @@ export const openFiles: OnFiles = async (picked) => {
   const [file, ...others] = await ask("readFolder", picked);
   if (!file) throw new Error("That folder has no files outside .git and node_modules.");
   const files: [InputFile, ...InputFile[]] = [file, ...others];
-  const { reports } = await ask("check", { files, openPath: file.path, kind: null, strict: false });
-  const { path } = reports.find(({ diagnostics }) => diagnostics.length > 0) ?? reports[0] ?? file;
+  // A folder that cannot be checked still opens, and the view says why.
+  const { reports } = await ask("check", { files, openPath: file.path, kind: null, strict: false }).catch(() => ({
+    reports: [],
+  }));
+  const { path } =
+    reports.find(({ valid }) => !valid) ??
+    reports.find(({ diagnostics }) => diagnostics.length > 0) ??
+    reports[0] ??
+    file;
   replace("check", { files, openPath: path, kind: null }, `Opened ${count(files.length, "file")}.`);
 };
 

@@ -20,12 +20,23 @@ export function Outcome({ resolution, graph, diagnostics }: ResolveAnswer) {
       {resolution?.ok === false && (
         <>
           <Verdict tone="error" title={FAILURES[resolution.reason]} />
-          <pre class="explanation">{resolution.explanation}</pre>
+          <Explanation text={resolution.explanation} />
         </>
       )}
       <Section title="Problems" count={diagnostics.length}>
         <Problems diagnostics={diagnostics} />
       </Section>
     </>
+  );
+}
+
+/** The engine indents each step of its reasoning. */
+function Explanation({ text }: { text: string }) {
+  return (
+    <div class="explanation">
+      {text.split("\n").map((line) => (
+        <p class={line.startsWith(" ") ? "step" : undefined}>{line}</p>
+      ))}
+    </div>
   );
 }
