@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -89,6 +90,15 @@ test("a damaged link gives a message, and an example can be undone, so what was 
     await press(page, "Undo");
     await press(page, "Undo");
     await expectText(page, ".cm-line", "my own words");
+  }),
+);
+
+test("what is too large for a link says so", NEEDS_CHROMIUM, (t) =>
+  withPlayground(t, "", async (page, home) => {
+    await paste(page, "Document", randomBytes(800_000).toString("hex").replace(/.{80}/g, "$&\n"));
+    await press(page, "Share");
+    await expectText(page, ".toast", "too large for a link");
+    assert.equal(page.url(), home);
   }),
 );
 

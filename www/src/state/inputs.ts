@@ -5,9 +5,9 @@ import * as v from "valibot";
 
 const InputFile = v.object({
   path: v.string(),
-  /** Absent if the file is not UTF-8, or if only its name matters. */
+  /** Absent if the file cannot be read as text, or if only its name matters. */
   text: v.optional(v.string()),
-  /** The bytes of a file that is not UTF-8. */
+  /** The bytes of a file that cannot be read as text. */
   base64: v.optional(v.pipe(v.string(), v.base64())),
 });
 

@@ -15,14 +15,11 @@ export interface PickedFile {
   blob: Blob;
 }
 
-/** Bytes that are not UTF-8 are kept as they are, for the engine to name their encoding. */
+/** What is not UTF-8, or is too large to read to its end, stays bytes, for the engine to name the cause. */
 export async function readFile({ path, blob }: PickedFile): Promise<InputFile> {
   const bytes = await bytesOf(blob);
-  try {
-    return { path, text: utf8.decode(bytes) };
-  } catch {
-    return { path, base64: base64.encode(bytes) };
-  }
+  const text = bytes.length < MOST_BYTES ? decode(bytes) : undefined;
+  return text === undefined ? { path, base64: base64.encode(bytes) } : { path, text };
 }
 
 export async function readFolder(picked: PickedFile[]): Promise<InputFile[]> {
@@ -36,11 +33,19 @@ export async function readFolder(picked: PickedFile[]): Promise<InputFile[]> {
 /** The whole text of a file, or else an error in the engine's words. */
 export async function readText(file: PickedFile): Promise<string> {
   const { text } = await readFile(file);
-  if (text !== undefined && file.blob.size < MOST_BYTES) return text;
+  if (text !== undefined) return text;
   const [cause] = validate(await bytesOf(file.blob)).diagnostics;
   throw new Error(`Cannot open ${file.path}. ${cause?.message}. ${cause?.help ?? ""}`);
 }
 
 function bytesOf(blob: Blob): Promise<Uint8Array> {
   return new Response(blob.slice(0, MOST_BYTES)).bytes();
+}
+
+function decode(bytes: Uint8Array): string | undefined {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    return undefined;
+  }
 }

@@ -69,7 +69,7 @@ export function Document({ input, report, isCurrent, editor }: DocumentProps) {
         )}
       </header>
       {file.text === undefined ? (
-        <p class="splash">There is no UTF-8 text to show here.</p>
+        <p class="splash">This cannot be shown as text.</p>
       ) : (
         <Editor
           key={openPath}
