@@ -13,6 +13,7 @@ import {
   expectAccessible,
   expectText,
   expectVerdict,
+  openTab,
   paste,
   policy,
   press,
@@ -20,7 +21,7 @@ import {
   settled,
   withPlayground,
 } from "./playground/page.js";
-import { NEEDS_CHROMIUM, openPage } from "./support.js";
+import { NEEDS_CHROMIUM } from "./support.js";
 
 /** People keep links, so this one must open in every release. */
 const LINK =
@@ -42,7 +43,7 @@ test("a link of format 1 opens, and an edit outlives a reload", NEEDS_CHROMIUM, 
 
 test("each view's link is as documented, and shows the same in a new tab", NEEDS_CHROMIUM, (t) =>
   withPlayground(t, "", async (page) => {
-    const other = await page.context().browser().newPage();
+    const other = await openTab(t);
     const examples = {
       Check: "Folder of a Rasa project",
       Resolve: "A conflict",
@@ -147,7 +148,7 @@ test("typing works while the engine loads, and a failure to load is said", NEEDS
   const home = await serveBuild(t, async (request, response) => {
     if (request.url.endsWith(".wasm")) await held.then(() => response.writeHead(503).end());
   });
-  const page = await openPage(t);
+  const page = await openTab(t);
   await page.goto(home);
   await expectText(page, ".reply", "Waiting for the engine");
   await editor(page, "Document").pressSequentially("early");

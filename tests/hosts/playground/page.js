@@ -3,9 +3,10 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { extname, join } from "node:path";
+import { after } from "node:test";
 import axe from "axe-core";
 import { ROOT } from "../../package/support.js";
-import { openPage, serve } from "../support.js";
+import { NEEDS_CHROMIUM, openPage, serve } from "../support.js";
 
 export const BUILD = join(ROOT, "www/dist");
 const SUB_PATH = "/some/sub-path/";
@@ -16,6 +17,16 @@ const TYPES = {
   ".svg": "image/svg+xml",
   ".wasm": "application/wasm",
 };
+
+// Starting Chromium takes longer than most tests, so those of one file share it.
+const browser = NEEDS_CHROMIUM.skip ? undefined : (await openPage({ after })).context().browser();
+
+/** A page that shares no storage with any other. */
+export async function openTab(t, options) {
+  const page = await browser.newPage(options);
+  t.after(() => page.close());
+  return page;
+}
 
 /** The page's own policy. As a header it binds the worker too. */
 export const policy = () =>
@@ -40,7 +51,7 @@ export async function serveBuild(t, intercept) {
 /** Runs `use` on the page, and fails if it logged an error or asked for anything but its own files. */
 export async function withPlayground(t, fragment, use, options) {
   const home = await serveBuild(t);
-  const page = await openPage(t, {
+  const page = await openTab(t, {
     viewport: { width: 1360, height: 820 },
     permissions: ["clipboard-read", "clipboard-write"],
     ...options,
