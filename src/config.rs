@@ -10,7 +10,7 @@ use crate::document::Node;
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::schema::{self, Checker, compiled};
 use crate::text::BOM;
-use crate::{catalog, json, source};
+use crate::{json, rules, source};
 
 pub const FILE_NAME: &str = "capsift.config.json";
 
@@ -53,8 +53,8 @@ pub fn read_config(source: &[u8]) -> ConfigResult {
 
 fn check_codes(config: Node, out: &mut Findings) {
     for setting in config.get("rules").into_iter().flat_map(Node::children) {
-        if let Some(code) = setting.key().filter(|code| !catalog::is_code(code) && !out.is_full()) {
-            let finding = schema::codes::UNKNOWN_KEY.at(Place::key(setting), catalog::unknown_code(code));
+        if let Some(code) = setting.key().filter(|code| !rules::is_code(code) && !out.is_full()) {
+            let finding = schema::codes::UNKNOWN_KEY.at(Place::key(setting), rules::unknown_code(code));
             out.add(finding.help("\"capsift explain\" lists the codes."));
         }
     }

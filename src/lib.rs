@@ -4,7 +4,6 @@
 //! `docs/architecture.md` is the map.
 
 pub mod assist;
-mod catalog;
 mod codes;
 mod config;
 mod diagnostics;
@@ -23,6 +22,7 @@ mod project;
 mod range;
 mod render;
 mod resolve;
+mod rules;
 mod schema;
 mod sift;
 mod source;
@@ -34,18 +34,20 @@ mod verify;
 pub mod wasm;
 mod yaml;
 
-pub use catalog::{Example, RuleInfo, explain, rules};
 pub use config::{Config, ConfigResult, read_config};
 pub use diagnostics::{Diagnostic, Fix, Level, Position, Range, Related, Report, Severity, TextEdit};
 pub use fix::{FixResult, fix};
 pub use formats::Kind;
 pub use formats::rasa_skill::RasaVersion;
-pub use merge::{LOCK_FILE_NAMES, MergeOptions, MergeOutcome, merge_conflicted_lock, merge_locks};
+pub use merge::{
+    LOCK_FILE_NAMES, Markers, MergeOptions, MergeOutcome, markers_in, merge_conflicted_lock, merge_locks,
+};
 pub use options::{Misuse, Options};
 pub use outdated::Outdated;
 pub use project::{FileReport, Origin, Project, ProjectReport, Question};
 pub use render::{RenderOptions, render};
 pub use resolve::{Prefetch, Registry, Request, Resolution, resolve};
+pub use rules::{Example, RuleInfo, explain, rules};
 pub use sift::{
     Catalog, CatalogBuilder, CatalogOptions, FilterOptions, PlanOptions, filter_sift, plan_install,
 };

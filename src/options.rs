@@ -3,10 +3,10 @@ use std::fmt;
 
 use serde::Deserialize;
 
-use crate::catalog;
 use crate::diagnostics::{Level, Severities};
 use crate::formats::Kind;
 use crate::formats::rasa_skill::RasaVersion;
+use crate::rules;
 
 #[derive(Deserialize, Clone, Debug, Default)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -31,8 +31,8 @@ impl Options {
     pub fn verify(&self) -> Result<(), Misuse> {
         self.rules
             .keys()
-            .find(|code| !catalog::is_code(code))
-            .map_or(Ok(()), |code| Err(Misuse(catalog::unknown_code(code))))
+            .find(|code| !rules::is_code(code))
+            .map_or(Ok(()), |code| Err(Misuse(rules::unknown_code(code))))
     }
 
     pub(crate) fn severities(&self) -> Severities<'_> {

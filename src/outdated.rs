@@ -6,7 +6,8 @@ use serde::Serialize;
 use crate::diagnostics::{Finding, SourcedDiagnostic};
 use crate::document::Node;
 use crate::index::{Index, sort_by_text};
-use crate::merge::{is_same_commit, lock_kind, ordered_version};
+use crate::merge::{is_same_commit, lock_kind};
+use crate::range::ordered_version;
 use crate::{Kind, codes, json};
 
 /// What agentctl records for a skill whose index gives no version.
@@ -14,6 +15,7 @@ const DEFAULT_VERSION: &str = "0.1.0";
 
 #[derive(Serialize, Default, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct Outdated {
     /// False if the lock or an index cannot be read.
     pub ok: bool,
@@ -23,6 +25,8 @@ pub struct Outdated {
     pub current: usize,
     /// How many are at their hub's version and another commit. Hubs re-pin every skill at each commit.
     pub repinned: usize,
+    /// The aliases that were given an index, and that no skill of the lock has.
+    pub unused_hubs: Vec<String>,
     /// Each is about `lock`, or `hub:` and an alias.
     pub diagnostics: Vec<SourcedDiagnostic>,
 }
@@ -72,10 +76,14 @@ impl Outdated {
     }
 
     pub fn compare(&mut self, alias: &str, index: &[u8]) {
+        if self.skills.iter().all(|skill| skill.hub != alias) {
+            self.unused_hubs.push(alias.into());
+        }
         self.read(&format!("hub:{alias}"), index, &mut |outdated, root| {
             let is_early_layout = root.str("type") == Some("skills") && root.has("entries");
-            let list =
-                root.get(if is_early_layout { "entries" } else { "skills" }).filter(|list| list.is_list());
+            let list = root
+                .get(if is_early_layout { "entries" } else { "skills" })
+                .filter(|list| list.is_list() && list.children().all(Node::is_object));
             let list =
                 list.ok_or_else(|| codes::OTHER_FORMAT.at(root, "This is not a hub's index of skills"))?;
             let offers: Vec<Node> = list.children().collect();

@@ -61,6 +61,11 @@ pub fn exact_version(text: &str) -> Option<Version> {
     Version::parse(text).ok().filter(|version| !text.contains('+') && version.to_string() == text)
 }
 
+/// Reads `1.7` too. `None` for a version that has no place in an order, such as `latest`.
+pub fn ordered_version(version: &str) -> Option<Version> {
+    exact_version(&padded(version.split('+').next()?))
+}
+
 /// `3.12` and `v20` as hosts give them, with all three numbers.
 pub fn padded(version: &str) -> String {
     let version = version.trim().trim_start_matches('v');

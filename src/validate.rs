@@ -102,6 +102,13 @@ impl<'a> Run<'a> {
             .or_else(|| detect_skill::detect(text, self.path, has_rasa_neighbours))
         {
             Some(Told::Surely(kind)) => kind,
+            Some(Told::ByGuess(_))
+                if self.origin == Origin::Found
+                    && undecodable.is_none()
+                    && detect_skill::is_only_prose(text, self.path) =>
+            {
+                return self.unknown(text);
+            }
             Some(Told::ByGuess(kind)) => {
                 if !self.options.schema_only {
                     out.add(guessed(kind));

@@ -3,8 +3,8 @@
 use super::outline::{Cursor, Outline, Part, ROOT, Spot, Syntax};
 use super::yaml;
 use crate::formats::rasa_skill::vocabulary::BLOCK_OPENING;
-use crate::formats::skill_file::lines;
 use crate::text::lines::line_end;
+use crate::text::lines::lines;
 use crate::text::{BOM, span_of};
 
 pub fn spot(text: &str, offset: usize) -> Option<Spot<'_>> {

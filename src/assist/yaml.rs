@@ -1,7 +1,7 @@
 //! The outline of YAML, told from its indentation alone.
 
 use super::outline::{Cursor, ITEM, Outline, Part, ROOT};
-use crate::formats::skill_file::lines;
+use crate::text::lines::lines;
 use crate::text::{Span, span_of};
 
 const QUOTES: [char; 2] = ['"', '\''];

@@ -83,6 +83,7 @@ pub struct Format {
 }
 
 impl Kind {
+    /// In the order of the declaration, since a kind crosses to JavaScript as its position here.
     pub const ALL: &[Self] = &[
         Self::Capability,
         Self::AgentSpec,

@@ -141,7 +141,8 @@ impl<'a> Json<'a> {
 /// Git's markers break the syntax in many places, and are one mistake.
 fn conflict_markers(source: &str) -> Option<Finding> {
     let is_marker = |line: &&str| crate::merge::is_marker(line);
-    let start = crate::text::span_of(source.trim_start_matches(BOM).lines().find(is_marker)?, source).start;
+    let start =
+        crate::text::span_of(lines::lines(source.trim_start_matches(BOM)).find(is_marker)?, source).start;
     let finding = codes::CONFLICT_MARKERS
         .at(start..lines::line_end(source, start), "The file holds a merge conflict that was never resolved")
         .help("Keep the lines that you want from each side, and delete the marker lines.");

@@ -203,7 +203,9 @@ impl<'a> Reader<'a, '_> {
             _ => {
                 let is_numeric =
                     word.trim_start_matches(['-', '+', '.']).starts_with(|c: char| c.is_ascii_digit());
-                let help = if is_numeric {
+                let help = if matches!(word.trim_start_matches(['-', '+']), "NaN" | "Infinity") {
+                    "JSON has no such number. Write a finite one, or leave the key out."
+                } else if is_numeric {
                     "A number is written like 12, -3 or 0.5. Anything else needs double quotes."
                 } else {
                     "Text needs double quotes."

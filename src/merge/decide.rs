@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use super::entry::{are_alike, are_equal, folder, ordered_version, rank_alike, version};
+use super::entry::{are_alike, are_equal, folder, rank_alike, version};
 use super::lock::Held;
+use crate::range::ordered_version;
 
 #[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]

@@ -4,13 +4,12 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use chrono::DateTime;
-use nodejs_semver::Version;
 
 use super::lock::Held;
 use crate::document::Value;
 use crate::index::sort_by_text;
 use crate::text::same;
-use crate::{Kind, json, paths, range};
+use crate::{Kind, json, paths};
 
 const TIMESTAMPS: [&str; 3] = ["installed_at", "installedAt", "updatedAt"];
 const SHORTEST_COMMIT: usize = 7;
@@ -92,11 +91,6 @@ pub fn rank_alike(a: Held, b: Held) -> Ordering {
 /// The entries of the `skills` CLI have none, whatever their fields are called.
 pub fn version<'a>(entry: Held<'a>) -> Option<&'a str> {
     entry.node.str("version").filter(|_| entry.lock.kind != Kind::VercelLock)
-}
-
-/// `None` for a version that has no place in an order, such as `latest`.
-pub fn ordered_version(version: &str) -> Option<Version> {
-    range::exact_version(&range::padded(version.split('+').next()?))
 }
 
 /// Where an entry is installed, with `~` for anyone's home folder.

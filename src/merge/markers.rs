@@ -2,7 +2,7 @@
 
 use super::codes::BROKEN_MARKERS;
 use crate::diagnostics::Finding;
-use crate::formats::skill_file::lines;
+use crate::text::lines::lines;
 use crate::text::{BOM, Span, span_of};
 
 /// The label on the conflicts that we mark. Without it a later merge, which has no base to look at,
@@ -30,6 +30,22 @@ enum Part {
     Ours,
     Base,
     Theirs,
+}
+
+/// Who marked the conflicts of a text.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Markers {
+    Git,
+    /// All that lies outside them has been merged from whole files.
+    Capsift,
+}
+
+pub fn markers_in(source: &[u8]) -> Option<Markers> {
+    let text = crate::source::decode(source).0;
+    let mut markers = lines(text.trim_start_matches(BOM)).filter(|line| is_marker(line)).peekable();
+    markers.peek()?;
+    let is_ours = markers.all(|line| !line.starts_with('<') || line.trim_end().ends_with(DISPUTED_LABEL));
+    Some(if is_ours { Markers::Capsift } else { Markers::Git })
 }
 
 /// Git lets people set the length of its markers.

@@ -15,10 +15,10 @@ use std::collections::BTreeMap;
 
 use bumpalo::Bump;
 pub use decide::{ChangeReason, ConflictReason, Side};
-pub use entry::{is_same_commit, ordered_version};
+pub use entry::is_same_commit;
 use lock::Lock;
 pub use lock::kind_of as lock_kind;
-pub use markers::is_marker;
+pub use markers::{Markers, is_marker, markers_in};
 use rows::Table;
 use serde::{Deserialize, Serialize};
 

@@ -87,6 +87,7 @@ pub struct Artifact {
     pub source_url: String,
     pub tokens_est: usize,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(target_family = "wasm", tsify(optional))]
     pub requires: Vec<String>,
     pub trust: Trust,
 }

@@ -15,8 +15,8 @@ impl AllowedSource {
     pub fn parse(text: &str) -> Result<Self, Misuse> {
         let is_any_web = !text.contains("://");
         let prefix = normalized(&if is_any_web { format!("https://{text}") } else { text.into() });
-        let prefix = prefix.filter(|prefix| !place(prefix).0.contains('*')).ok_or_else(|| {
-            Misuse(format!("{} is no source. Write a host, with a scheme and a path if you like, as in \"github.com/acme\"", quote(text)))
+        let prefix = prefix.filter(|prefix| !place(prefix).0.contains(['*', ',', ';'])).ok_or_else(|| {
+            Misuse(format!("{} is no source. Write one host, with a scheme and a path if you like, as in \"github.com/acme\"", quote(text)))
         })?;
         Ok(Self { prefix, is_any_web })
     }

@@ -44,6 +44,9 @@ impl<'a> Lines<'a> {
 
     pub fn position(&self, offset: usize) -> Position {
         let offset = self.text.floor_char_boundary(offset);
+        // No position lies inside a line break.
+        let offset = offset
+            - usize::from(self.text[..offset].ends_with('\r') && self.text[offset..].starts_with('\n'));
         let (start, known) = self.waypoint(|&(at, _)| at <= offset);
         Position { line: known.line, character: known.character + utf16_length(&self.text[start..offset]) }
     }
@@ -73,6 +76,18 @@ impl<'a> Lines<'a> {
     }
 }
 
+/// With their line breaks. Old Mac files have only carriage returns.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let end = line_end(rest, 0);
+        let (line, after) =
+            rest.split_at(if rest[end..].starts_with("\r\n") { end + 2 } else { rest.len().min(end + 1) });
+        rest = after;
+        Some(line).filter(|line| !line.is_empty())
+    })
+}
+
 fn utf16_length(text: &str) -> u32 {
     (if text.is_ascii() { text.len() } else { text.encode_utf16().count() }) as u32
 }
@@ -99,6 +114,7 @@ mod tests {
                 _ => Position { character: expected.character + c.len_utf16() as u32, ..expected },
             };
         }
+        assert_eq!(lines.position(2), lines.position(1));
         assert_eq!(lines.position(text.len()), Position { line: 4, character: 0 });
     }
 }

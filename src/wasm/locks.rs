@@ -1,7 +1,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::{Outcome, from_json, to_json};
-use crate::MergeOutcome;
+use crate::{Markers, MergeOutcome};
 
 #[wasm_bindgen(js_name = mergeLocks, unchecked_return_type = "[string, string | null]")]
 pub fn merge_locks(base: &[u8], ours: &[u8], theirs: &[u8], options: Option<String>) -> Outcome<JsValue> {
@@ -17,6 +17,11 @@ pub fn merge_conflicted_lock(marked: &[u8], options: Option<String>) -> Outcome<
 fn with_text(outcome: MergeOutcome) -> JsValue {
     let text = outcome.text.as_deref().map_or(JsValue::NULL, JsValue::from_str);
     js_sys::Array::of2(&to_json(&outcome).into(), &text).into()
+}
+
+#[wasm_bindgen(js_name = markersIn, unchecked_return_type = r#""git" | "capsift" | undefined"#)]
+pub fn markers_in(text: &[u8]) -> Option<String> {
+    crate::markers_in(text).map(|markers| if markers == Markers::Git { "git" } else { "capsift" }.into())
 }
 
 #[wasm_bindgen(js_name = lockFileNames)]

@@ -119,3 +119,21 @@ fn another_tool_s_file_of_the_same_name_is_one_message() {
     let vercel = example("locks/skills-lock.json").to_string();
     assert_eq!(codes(&validate(vercel.as_bytes(), &of(Kind::SkillsLock))), ["file/other-format"]);
 }
+
+#[test]
+fn the_address_of_a_shipped_schema_tells_its_kind() {
+    for (position, &kind) in Kind::ALL.iter().enumerate() {
+        assert_eq!(kind as usize, position);
+        let name = serde_json::to_value(kind).unwrap();
+        let text = format!(r#"{{ "$schema": "schemas/{}.schema.json" }}"#, name.as_str().unwrap());
+        if !matches!(kind, Kind::RasaSkill | Kind::AgentSkill) {
+            assert_eq!(validate(text.as_bytes(), &Options::default()).kind, Some(kind));
+        }
+    }
+}
+
+#[test]
+fn a_walk_passes_by_a_page_about_skills() {
+    assert_eq!(walk("docs/skill.md", b"# Skill\n\nAbout.\n"), []);
+    assert_ne!(walk("skills/pay/skill.md", b"# Pay\n\nAsk for the amount.\n"), []);
+}

@@ -38,7 +38,8 @@ pub fn check_file(source: &str, context: Context, mut out: Findings) -> Vec<Diag
 
     let is_long = parts.frontmatter.is_some()
         && memchr::memchr_iter(b'\n', source.as_bytes()).count() >= MOST_ADVISED_LINES;
-    if let Some(excess) = is_long.then(|| skill_file::lines(source).nth(MOST_ADVISED_LINES)).flatten() {
+    if let Some(excess) = is_long.then(|| crate::text::lines::lines(source).nth(MOST_ADVISED_LINES)).flatten()
+    {
         let message = format!(
             "The file goes on past {MOST_ADVISED_LINES} lines here, and all of it is loaded with the skill"
         );

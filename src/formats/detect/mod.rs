@@ -24,9 +24,10 @@ pub enum Detected {
 }
 
 /// The ends of the `$schema` addresses of each kind, published and shipped.
-const SCHEMA_ADDRESSES: [(&str, Kind); 16] = [
+const SCHEMA_ADDRESSES: [(&str, Kind); 17] = [
     ("arcotheon/schema/capability-1.json", Kind::Capability),
     ("capability.schema.json", Kind::Capability),
+    ("capability-lock.schema.json", Kind::CapabilityLock),
     ("registry.drej.dev/schema/agent-item.json", Kind::AgentSpec),
     ("registry.drej.dev/spec/agent.json", Kind::AgentSpec),
     ("registry.alineo.tech/spec/agent.json", Kind::AgentSpec),

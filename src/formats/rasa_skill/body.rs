@@ -4,7 +4,7 @@
 use super::codes;
 use crate::diagnostics::{Findings, Place};
 use crate::document::NodeId;
-use crate::formats::skill_file::lines;
+use crate::text::lines::lines;
 use crate::text::{Span, span_of};
 use crate::yaml::Reader;
 

@@ -1,11 +1,11 @@
 //! Tells Rasa's `skill.md` from an Agent Skills `SKILL.md`. Neither has a marker, and a file with
 //! only a name and a description is valid as both.
 
-use super::lines;
 use crate::document::Node;
 use crate::formats::{Kind, agent_skill};
 use crate::paths::file_name;
 use crate::text::BOM;
+use crate::text::lines::lines;
 
 const HOST_FOLDERS: [&str; 6] = [".claude", ".agents", ".cursor", ".github", ".codex", ".well-known"];
 const RASA_KEYS: [&str; 8] = [
@@ -47,6 +47,12 @@ pub fn by_path(path: &str) -> Option<Kind> {
         path.rsplit(['/', '\\']).skip(1).take(3).any(|folder| HOST_FOLDERS.contains(&folder));
     (file_name(path) == "SKILL.md" || is_in_a_host_folder && is_skill_file_name(path))
         .then_some(Kind::AgentSkill)
+}
+
+/// Such as docs/skill.md, which is a page about skills. A skill would have frontmatter, or lie in `skills/`.
+pub fn is_only_prose(source: &str, path: &str) -> bool {
+    !lines(source).take(20).any(|line| line.trim_start_matches(BOM).trim() == "---")
+        && !path.rsplit(['/', '\\']).take(3).any(|folder| folder == "skills")
 }
 
 /// It goes by lines, so that broken YAML does not change the answer.

@@ -9,6 +9,7 @@ use super::{Context, Kind};
 use crate::diagnostics::{Edit, Finding, Findings, Place, Severity};
 use crate::document::{Node, Value};
 use crate::schema;
+use crate::text::lines::lines;
 use crate::text::phrase::quote;
 use crate::text::{BOM, Span, span_of};
 use crate::yaml::{Reader, Version, Yaml};
@@ -101,18 +102,6 @@ fn split(source: &str, kind: Kind, should_advise: bool, out: &mut Findings) -> P
         );
     }
     parts
-}
-
-/// With their line breaks. Old Mac files have only carriage returns.
-pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let mut rest = text;
-    std::iter::from_fn(move || {
-        let end = crate::text::lines::line_end(rest, 0);
-        let (line, after) =
-            rest.split_at(if rest[end..].starts_with("\r\n") { end + 2 } else { rest.len().min(end + 1) });
-        rest = after;
-        Some(line).filter(|line| !line.is_empty())
-    })
 }
 
 /// The first line that is not blank or, since a heading is often put above, an early one before a key.

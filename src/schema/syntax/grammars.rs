@@ -127,6 +127,7 @@ pub fn date_time(text: &str) -> Checked {
     let time = DateTime::parse_from_rfc3339(text).map_err(|error| match error.kind() {
         ParseErrorKind::OutOfRange => Flaw::Other("there is no such date or time"),
         _ if DateTime::parse_from_rfc3339(&format!("{text}Z")).is_ok() => Flaw::Other("it has no time zone"),
+        _ if matches!(text.as_bytes(), [.., b'+' | b'-', _, _, b'0'..=b'9', b'0'..=b'9'] if text.contains('T')) => Flaw::Other("its zone has no colon"),
         _ => Flaw::Other("it is not a date, a time and a zone"),
     })?;
     // chrono is kinder than the RFC in these three ways.

@@ -122,7 +122,13 @@ fn read_request<T: DeserializeOwned>(json: &str, kind: Kind) -> Result<T, Misuse
     let report = crate::validate(json.as_bytes(), &Options { kind: Some(kind), ..Options::default() });
     let invalid = |cause: &str| Misuse(format!("Invalid request: {cause}"));
     match report.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
-        Some(error) => Err(invalid(&error.message)),
+        Some(error) => Err(invalid(
+            &[Some(&*error.message), error.help.as_deref()]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .join("\n"),
+        )),
         None => serde_json::from_str(json).map_err(|error| invalid(&quote(&error.to_string()))),
     }
 }

@@ -16,6 +16,10 @@ const STACK_WEIGHT: f32 = 2.0;
 
 /// An artifact that scores less than this share of the best is left out.
 const LEAST_SHARE: f32 = 0.3;
+/// Each word shared with the plan is one piece of evidence, and a prominent or repeated one is two.
+const LEAST_EVIDENCE: f32 = 2.0;
+/// For a plan this short, any evidence will do.
+const SHORT_PLAN_WORDS: usize = 3;
 /// A word that more than this share of the catalog has, such as "pattern", is half the evidence.
 const COMMON_SHARE: f32 = 0.04;
 
@@ -77,7 +81,7 @@ impl Ranking {
                 evidence[artifact as usize] += telling * if is_prominent || *count > 1.0 { 2.0 } else { 1.0 };
             }
         }
-        let needed = if query.len() <= 3 { 0.5 } else { 2.0 };
+        let needed = if query.len() <= SHORT_PLAN_WORDS { f32::MIN_POSITIVE } else { LEAST_EVIDENCE };
         let mut ranked: Vec<usize> =
             (0..self.artifact_count).filter(|&at| evidence[at] >= needed && is_wanted(at)).collect();
         let best = ranked.iter().map(|&at| scores[at]).fold(0.0, f32::max);
