@@ -23,7 +23,11 @@ export function toBytes(source: Source): Uint8Array {
   }
   // `instanceof` fails for an array from another realm, such as a test runner's.
   if (!ArrayBuffer.isView(source) || source.BYTES_PER_ELEMENT !== 1) {
-    throw new TypeError("The source must be a string or a Uint8Array. For a parsed document, use validateValue.");
+    throw new TypeError(
+      source === undefined || source === null
+        ? "A document is missing. Give it as a string or a Uint8Array."
+        : "The source must be a string or a Uint8Array. For a parsed document, use validateValue.",
+    );
   }
   return source.length > scratch.length ? source.subarray(0, mostBytes()) : source;
 }
@@ -42,4 +46,10 @@ export function toAllBytes(source: Source): Uint8Array {
   if (typeof source === "string") return encoder.encode(source);
   if (!ArrayBuffer.isView(source)) throw new TypeError("Contents must be a string or a Uint8Array.");
   return source;
+}
+
+/** For the options that the engine never sees. */
+export function refuseOthers(others: object): void {
+  const [stray] = Object.keys(others);
+  if (stray !== undefined) throw new TypeError(`There is no option "${stray}".`);
 }

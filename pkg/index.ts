@@ -1,6 +1,15 @@
 import * as engine from "#engine";
 import { type Source, toBytes, toJson } from "./boundary.js";
-import type { FixResult, Kind, Options, ProjectReport, RenderOptions, Report, RuleInfo } from "./generated/types.js";
+import type {
+  ConfigResult,
+  FixResult,
+  Kind,
+  Options,
+  ProjectReport,
+  RenderOptions,
+  Report,
+  RuleInfo,
+} from "./generated/types.js";
 
 export * from "./assist.js";
 export type { Source } from "./boundary.js";
@@ -27,6 +36,7 @@ export {
   type PlannedStep,
   planInstall,
 } from "./sift/filter.js";
+export { queryBroker } from "./sift/query.js";
 export {
   createResourceVerifier,
   type ResourceVerifier,
@@ -78,6 +88,11 @@ export function fix(source: Source, options?: Options): FixResult {
 export function formatReport(report: Report, source: Source, options?: RenderOptions): string {
   const json = toJson(options);
   return engine.render(JSON.stringify(report), toBytes(source), json);
+}
+
+/** Reads a capsift.config.json. Its settings but for `ignore` are options of `validate`. */
+export function readConfig(source: Source): ConfigResult {
+  return JSON.parse(engine.readConfig(toBytes(source)));
 }
 
 /** Describes one rule. Throws if no rule has that code. */

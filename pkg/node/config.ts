@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { readConfig } from "#engine";
-import type { Config, ConfigResult } from "../generated/types.js";
-import { formatReport } from "../index.js";
+import type { Config } from "../generated/types.js";
+import { formatReport, readConfig } from "../index.js";
 import { causeOf, readDocument } from "./files.js";
 
 export const CONFIG_NAME = "capsift.config.json";
@@ -25,7 +24,7 @@ export function loadConfig(path: string): LoadedConfig {
   } catch (error) {
     throw new ConfigError(`Cannot read ${shown}: ${causeOf(error)}`);
   }
-  const { config, report }: ConfigResult = JSON.parse(readConfig(source));
+  const { config, report } = readConfig(source);
   if (!config) {
     throw new ConfigError(
       `The configuration has errors.\n\n${formatReport(report, source, { path: shown }).trimEnd()}`,

@@ -4,9 +4,16 @@ export { type CheckOptions, type CheckResult, checkPaths } from "./check.js";
 export { ConfigError } from "./config.js";
 export type { HttpOptions } from "./http.js";
 export { type DriverSetup, setupMergeDriver } from "./locks/driver.js";
-export { type FileMerge, findConflictedLocks, mergeLockFiles, repairLock } from "./locks/merge.js";
+export {
+  type FileMerge,
+  type FileMergeOptions,
+  findConflictedLocks,
+  mergeLockFiles,
+  repairLock,
+} from "./locks/merge.js";
 export { checkOutdated } from "./locks/outdated.js";
 export { loadRegistry } from "./registry.js";
+export { loadRequirements, type Requirements } from "./requirements.js";
 export { type LoadCatalogOptions, loadCatalog } from "./sift/catalog.js";
 export { type InstallOptions, type InstallResult, install } from "./sift/install.js";
 export { type BrokerServer, type ServeOptions, serve } from "./sift/server.js";

@@ -1,8 +1,9 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { CapabilityManifest, RemoteRegistry } from "../resolve.js";
-import { reading, readNamed } from "./files.js";
+import { reading } from "./files.js";
 import { download, type HttpOptions, isUrl } from "./http.js";
+import { parseJson, readJson } from "./json.js";
 
 /** Opens a folder of manifests, or a registry of static files. Spread the result into `resolveAsync`. */
 export async function loadRegistry(location: string, options?: HttpOptions): Promise<Required<RemoteRegistry>> {
@@ -40,12 +41,4 @@ function manifestFiles(folder: string): string[] {
     if (entry.isDirectory()) return /^\.|^node_modules$/.test(entry.name) ? [] : manifestFiles(path);
     return entry.name.endsWith(".json") && (entry.isFile() || entry.isSymbolicLink()) ? [path] : [];
   });
-}
-
-export function readJson(path: string) {
-  return parseJson(readNamed(path), path);
-}
-
-function parseJson(bytes: Uint8Array, name: string) {
-  return reading(name, () => JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes)));
 }

@@ -1,10 +1,11 @@
 import { lstatSync, mkdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { refuseOthers } from "../boundary.js";
 import type { AgentSpecResolution } from "../resolve.js";
 import { causeOf, readDocument, replaceFile } from "./files.js";
 import { download, type HttpOptions, isUrl } from "./http.js";
-import { readJson } from "./registry.js";
+import { readJson } from "./json.js";
 
 /** A `load` for `resolveAgentSpec`. As for drejx, a path starts from the working folder. */
 export async function loadSpec(source: string, options?: HttpOptions): Promise<Uint8Array> {
@@ -27,8 +28,9 @@ export interface SaveResult {
 export async function saveSpecs(
   specs: AgentSpecResolution["specs"],
   folder: string,
-  { force = false } = {},
+  { force = false, ...others }: { force?: boolean } = {},
 ): Promise<SaveResult> {
+  refuseOthers(others);
   const files = specs.map(({ name, spec }) => {
     if (basename(`${name}.json`) !== `${name}.json`) throw new TypeError("The name of a spec must not be a path.");
     return { path: join(folder, `${name}.json`), spec };

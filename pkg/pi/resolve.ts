@@ -1,7 +1,4 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { section } from "../cli/draw.js";
-import { readRequest } from "../cli/resolve/capabilities.js";
 import { drawSolution } from "../cli/resolve/draw.js";
 import {
   formatReport,
@@ -13,7 +10,7 @@ import {
 } from "../index.js";
 import { readNamed } from "../node/files.js";
 import { isUrl } from "../node/http.js";
-import { loadRegistry, loadSpec } from "../node/index.js";
+import { loadRegistry, loadRequirements, loadSpec } from "../node/index.js";
 import { type Context, locate, type Tool, textPart } from "./host.js";
 
 interface Outcome {
@@ -51,17 +48,15 @@ async function resolveSource(source: string, registry: string | undefined, conte
   const report = validate(readNamed(path), { path });
   if (report.kind === "agent-spec") return resolveSpec(source, context);
 
-  const request = readRequest(path, report);
+  const { request } = loadRequirements(path);
   if (registry === undefined) throw new Error('Say where the manifests are, with "registry".');
-  const lockPath = join(dirname(path), "capabilities.lock.json");
-  const lock = existsSync(lockPath) ? Buffer.from(readNamed(lockPath)).toString() : undefined;
   const manifests = await loadRegistry(isUrl(registry) ? registry : locate(registry, context));
-  const result = await resolveAsync({ ...request, ...manifests, lock });
+  const result = await resolveAsync({ ...request, ...manifests });
 
   const outcome = result.ok
     ? `${drawSolution(result, Object.keys(request.dependencies))}Resolved.`
     : result.explanation;
-  return { ok: result.ok, text: draw(result.diagnostics, new Map([["lock", lock ?? ""]])) + outcome };
+  return { ok: result.ok, text: draw(result.diagnostics, new Map([["lock", request.lock ?? ""]])) + outcome };
 }
 
 async function resolveSpec(source: string, context: Context): Promise<Outcome> {

@@ -1,7 +1,7 @@
 import { section } from "../cli/draw.js";
 import { openBroker } from "../cli/sift/inputs.js";
 import { count } from "../cli/terminal.js";
-import { type Broker, type FilterResult, type FilterSiftOptions, filterSift } from "../index.js";
+import { type Broker, type FilterResult, type FilterSiftOptions, queryBroker } from "../index.js";
 import { loadCatalog } from "../node/index.js";
 import { type Answer, locate, type Tool, textPart } from "./host.js";
 
@@ -52,9 +52,8 @@ function usersBroker(): Promise<Broker> {
 }
 
 async function ask(broker: Broker, query: Query, signal: AbortSignal | undefined, notes = ""): Promise<Answer> {
-  const { plan: intent, stack, budgetTokens = 4000, ...filters } = query;
-  const request = { intent, stack, budget_tokens: budgetTokens, min_trust: filters.minTrust };
-  const result = filterSift(await broker.sift(request, { signal }), { ...filters, budgetTokens });
+  const { plan: intent, stack, ...filters } = query;
+  const result = await queryBroker(broker, { intent, stack }, { ...filters, signal });
   return { content: [textPart(draw(result, notes))], details: { selected: result.selected.map(({ id }) => id) } };
 }
 

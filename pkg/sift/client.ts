@@ -1,3 +1,4 @@
+import { refuseOthers } from "../boundary.js";
 import type { Diagnostic, InstallRequest, InstallStep, Kind, SiftManifest, SiftRequest } from "../generated/types.js";
 import { validate, validateValue } from "../index.js";
 import { type Broker, type CallOptions, SiftError } from "./broker.js";
@@ -25,8 +26,7 @@ export class SiftClient implements Broker {
     const { baseUrl, token, clientId, clientSecret, timeoutMs, maxBytes, maxRetries, maxWaitMs, ...others } = {
       ...options,
     };
-    const [stray] = Object.keys(others);
-    if (stray !== undefined) throw new TypeError(`There is no option "${stray}".`);
+    refuseOthers(others);
     this.#base = readBase(baseUrl);
     this.origin = this.#base.origin;
     this.#limits = { timeoutMs, maxBytes, maxRetries, maxWaitMs };
@@ -119,7 +119,9 @@ function toBody(request: object, kind: Kind): Outgoing["body"] {
 
 function invalid(code: SiftError["code"], subject: string, diagnostics: Diagnostic[]): SiftError {
   const error = diagnostics.find(({ severity }) => severity === "error");
-  return new SiftError(code, `${subject} is not valid. ${error?.message ?? ""}`, { diagnostics });
+  return new SiftError(code, `${subject} is not valid. ${error?.message ?? ""}\n${error?.help ?? ""}`.trim(), {
+    diagnostics,
+  });
 }
 
 function refusal(url: URL, reply: Reply, notFound: string): SiftError {

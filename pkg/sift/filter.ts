@@ -28,6 +28,9 @@ export interface InstallPlan extends Omit<PlanOutcome, "steps"> {
 
 /** Keeps those of a broker's artifacts that you trust and can afford, each with all that it requires. */
 export function filterSift(manifest: Source | object, options: FilterSiftOptions = {}): FilterResult {
+  // As JSON it would be null, which turns a filter off.
+  const [notANumber] = Object.entries(options).find(([, value]) => Number.isNaN(value)) ?? [];
+  if (notANumber) throw new TypeError(`The option "${notANumber}" is NaN.`);
   const json = toJson({ ...options, now: new Date(options.now ?? Date.now()).getTime() });
   const outcome: FilterOutcome = JSON.parse(engine.filterSift(toBytes(toSource(manifest)), json));
   const artifacts = outcome.selected.length > 0 ? toValue(manifest).artifacts : [];

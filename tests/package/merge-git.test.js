@@ -163,3 +163,47 @@ test("outdated reads an index, and says which hub it lacks", (t) => {
   assert.match(stdout, /Not checked:\n {2}hub: 1 skill; add --hub hub=/);
   assert.equal(capsift(["lock", "outdated", "--hub", "acme=skills.lock.json"], { cwd }).status, 2);
 });
+
+const TWO_CONFLICTS = ["0", "1", "2"].map((digit) => lockOf([at(a, "1.0.0", digit), at(b, "1.0.0", digit)]));
+
+test("conflicts can be settled one at a time, and edits made meanwhile stay", (t) => {
+  const { git, cli, read, write } = diverged(t, TWO_CONFLICTS);
+  assert.equal(git("merge", "other").status, 1);
+  assert.equal(cli("merge", "--theirs", "hub:a").status, 1);
+  write(read().replace("2".repeat(40), "3".repeat(40)));
+  const { status, stdout } = cli("merge", "--ours", "hub:b");
+  const settled = lockOf([at(a, "1.0.0", "3"), at(b, "1.0.0", "1")]);
+  assert.deepEqual([status, read()], [0, settled]);
+  assert.doesNotMatch(stdout, /warning/);
+  assert.deepEqual([cli("merge").status, read()], [0, settled]);
+});
+
+test("a choice that names no conflict changes nothing", (t) => {
+  const { git, cli, read } = diverged(t, TWO_CONFLICTS);
+  git("merge", "other");
+  const marked = read();
+  const { status, stderr } = cli("merge", "--ours", "a", "--strategy", "theirs");
+  assert.deepEqual([status, read()], [2, marked]);
+  assert.match(stderr, /"a" is not in conflict.*hub:a, hub:b/);
+});
+
+test("a side that git takes for binary is kept too", (t) => {
+  const wide = Buffer.from(`\uFEFF${BOTH_INSTALL[2]}`, "utf16le");
+  const { git, cwd } = diverged(t, [...BOTH_INSTALL.slice(0, 2), wide]);
+  assert.equal(git("merge", "other").status, 1);
+  const left = readFileSync(join(cwd, "skills.lock.json"));
+  assert.deepEqual([left.indexOf("<<<<<<< "), left.includes(BOTH_INSTALL[1]), left.includes(wide)], [0, true, true]);
+});
+
+test("neither an unreadable base nor a broken configuration stops a repair", (t) => {
+  const { git, cli, read, cwd } = diverged(t, [`${BOTH_INSTALL[0]}=======\n`, ...BOTH_INSTALL.slice(1)]);
+  assert.equal(git("merge", "other").status, 1);
+  writeFileSync(join(cwd, "capsift.config.json"), "{");
+  assert.deepEqual([cli("merge").status, read()], [0, lockOf([a, b, c])]);
+});
+
+test("setup says so if a later rule overrides it", (t) => {
+  const { cli, cwd } = diverged(t, BOTH_INSTALL);
+  writeFileSync(join(cwd, ".gitattributes"), "*.json merge=union\n", { flag: "a" });
+  assert.match(cli("setup").stderr, /Another rule sets "merge" for skills\.lock\.json/);
+});

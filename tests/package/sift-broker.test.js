@@ -8,8 +8,8 @@ import { test } from "node:test";
 import { promisify } from "node:util";
 import Ajv from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
-import { createCatalog, SiftClient, sift } from "capsift";
-import { loadCatalog, serve } from "capsift/node";
+import { createCatalog, filterSift, queryBroker, SiftClient, sift } from "capsift";
+import { install, loadCatalog, serve } from "capsift/node";
 import { artifact, replyOf, server, sha256, skillFile, snapshot } from "./brokers.js";
 import { CLI, capsift, folderWith, NEEDS_SHARED, ROOT, readJson, SHARED } from "./support.js";
 
@@ -205,4 +205,29 @@ test("the command line names no broker itself, and shows a broker's text as text
   );
   assert.match(stdout, /Not run.*\n {2}make\\u\{a\}install\n/);
   assert.deepEqual([stdout.includes("\x1b"), requests[0].authorization], [false, "Bearer secret"]);
+});
+
+test("what is installed or denied takes none of a catalog's budget", async () => {
+  const catalog = createCatalog(FILES);
+  const budgetTokens = catalog.artifacts.find(({ id }) => id === "pdf-forms").tokens_est;
+  for (const option of ["installed", "deny"]) {
+    const { selected } = await queryBroker(catalog, { intent: TABLES }, { budgetTokens, [option]: ["pdf-tables"] });
+    assert.deepEqual([selected.length, selected[0].id], [1, "pdf-forms"]);
+  }
+});
+
+test("a mistake in an option is refused, and not taken for no option", async (t) => {
+  const [broker, root] = [createCatalog(FILES), folderWith(t)];
+  const request = { plan_id: "p", artifact_ids: ["ruff"] };
+  await assert.rejects(install(request, { broker, root, dryrun: true }), /no option "dryrun"/);
+  await assert.rejects(serve(broker, { prot: 1 }), /no option "prot"/);
+  await assert.rejects(queryBroker(broker, { intent: TABLES }, { minTrust: Number.NaN }), TypeError);
+  assert.throws(() => filterSift(replyOf([]), { minTrust: Number.NaN }), /"minTrust" is NaN/);
+  assert.throws(() => filterSift(replyOf([]), { allowSources: ["example.com,example.org"] }), /one host/);
+  assert.deepEqual(snapshot(root), {});
+
+  const complaint = (plan, ...more) => capsift(["sift", "query", plan, "--catalog", root, ...more]).stderr;
+  assert.match(complaint("prose"), /The plan has 5 characters/);
+  assert.match(complaint("plans/the tables.md"), /Cannot read plans/);
+  assert.match(complaint(TABLES, "--host", "claude"), /"claude-code"/);
 });

@@ -58,3 +58,15 @@ export function offsetOf(text, { line, character }) {
   const lines = text.split(/(?<=\n|\r(?!\n))/);
   return lines.slice(0, line).join("").length + character;
 }
+
+/** The package, and the memory of its wasm. Nothing may have imported it yet. */
+export async function importWithMemory() {
+  let memory;
+  WebAssembly.Instance = class extends WebAssembly.Instance {
+    constructor(...parts) {
+      super(...parts);
+      memory = this.exports.memory;
+    }
+  };
+  return { capsift: await import("capsift"), memory };
+}

@@ -17,7 +17,7 @@ export async function merge(args: string[]): Promise<Exit> {
   const isJson = wantsJson(values.format);
   const options = readOptions(values);
   const [first, ours, theirs, ...others] = positionals;
-  if (others.length > 0 || (ours !== undefined && theirs === undefined)) {
+  if (others.length > 0 || (ours !== undefined && theirs === undefined) || positionals.includes("")) {
     throw new UsageError("Give one conflicted lock, or three files: BASE OURS THEIRS.");
   }
   const show = (path: string, result: FileMerge) => {
@@ -26,10 +26,16 @@ export async function merge(args: string[]): Promise<Exit> {
     return { path, ...data };
   };
 
+  const paths = first === undefined ? findConflictedLocks().map((path) => relative(".", path)) : [first];
+  const run = (path: string, dryRun?: boolean) =>
+    ours === undefined || theirs === undefined
+      ? repairLock(path, { ...options, dryRun })
+      : mergeLockFiles({ base: path, ours, theirs }, { ...options, dryRun });
+  const chosen = Object.keys(options.choices ?? {});
+  if (chosen.length > 0) refuseIdleChoices(chosen, await Promise.all(paths.map((path) => run(path, true))));
+
   if (first !== undefined) {
-    const result = await (ours && theirs
-      ? mergeLockFiles({ base: first, ours, theirs }, options)
-      : repairLock(first, options));
+    const result = await run(first);
     const shown = show(values.path ?? ours ?? first, result);
     if (isJson) process.stdout.write(printableJson(shown));
     return statusOf(result);
@@ -37,9 +43,9 @@ export async function merge(args: string[]): Promise<Exit> {
 
   const merges = [];
   let status: Exit = Exit.Well;
-  for (const path of findConflictedLocks().map((path) => relative(".", path))) {
+  for (const path of paths) {
     try {
-      const result = await repairLock(path, options);
+      const result = await run(path);
       merges.push(show(path, result));
       status = Math.max(status, statusOf(result)) as Exit;
     } catch (error) {
@@ -50,6 +56,19 @@ export async function merge(args: string[]): Promise<Exit> {
   if (isJson) process.stdout.write(printableJson({ ok: status === Exit.Well, merges }));
   else if (merges.length === 0 && status === Exit.Well) process.stdout.write("No lock is conflicted.\n");
   return status;
+}
+
+/** With a mistyped key, the strategy would settle that conflict, perhaps the other way. */
+function refuseIdleChoices(chosen: string[], merges: FileMerge[]): void {
+  if (merges.some(({ text }) => text === null)) return;
+  const keys = merges
+    .flatMap(({ changes, conflicts }) => [...changes.filter(({ reason }) => reason === "chosen"), ...conflicts])
+    .map(({ key }) => key);
+  const idle = chosen.find((key) => !keys.includes(key));
+  if (idle === undefined) return;
+  const hint =
+    keys.length > 0 ? `The conflicts are ${keys.join(", ")}.` : "--strategy strict makes one of two upgrades.";
+  throw new UsageError(`"${idle}" is not in conflict, so nothing was written. ${hint}`);
 }
 
 function readOptions(flags: {
@@ -81,7 +100,7 @@ function statusOf(result: FileMerge): Exit {
 
 function draw(path: string, result: FileMerge): string {
   const { from, changes, conflicts, diagnostics, sources, backup } = result;
-  if (from === "nothing") return `${printable(path)} has no conflict.\n`;
+  if (from === "nothing" && !needsResolving(result)) return `${printable(path)} has no conflict.\n`;
   const nameOf = (source: string) => (source === "merged" || source === "marked" ? path : `${path} (${source})`);
   const worthShowing = diagnostics.filter(({ severity }) => severity !== "info");
   const lines = [
@@ -97,7 +116,7 @@ function draw(path: string, result: FileMerge): string {
 }
 
 function verdict(path: string, result: FileMerge): string[] {
-  if (result.text === null) return [`Cannot merge ${path}, so it was not changed.`];
+  if (result.text === null) return [`Cannot merge ${path} as a lock, so capsift did not change it.`];
   if (!result.ok) {
     return [
       `${path} has ${count(result.conflicts.length, "conflict")}, between markers.`,
@@ -105,6 +124,8 @@ function verdict(path: string, result: FileMerge): string[] {
     ];
   }
   if (needsResolving(result))
-    return [`Merged ${path}, but its pins do not fit. Run "capsift resolve", then "git add" it.`];
+    return [
+      `Merged ${path}, but its pins do not fit. Run "capsift resolve FILE --registry DIR" again, then "git add" it.`,
+    ];
   return [result.from === "index" ? `Merged ${path}. Now "git add" it.` : `Merged ${path}.`];
 }

@@ -20,6 +20,11 @@ export async function outdated(args: string[]): Promise<Exit> {
   const hubs = Object.fromEntries((values.hub ?? []).map(readHub));
 
   const { sources, ...result } = await checkOutdated(path, hubs);
+  const unchecked = new Set(result.skills.filter(({ status }) => status === "not-checked").map(({ hub }) => hub));
+  const [unused] = result.unusedHubs;
+  if (result.ok && unused !== undefined && unchecked.size > 0) {
+    throw new UsageError(`The lock has no hub "${unused}". Those with no index are ${[...unchecked].join(", ")}.`);
+  }
   const nameOf = (source: string) => (source === "lock" ? path : (hubs[source.slice("hub:".length)] ?? source));
   const errors = () => drawDiagnostics(result.diagnostics, (source) => [nameOf(source), sources[source] ?? ""]);
   const isLockUnread = result.diagnostics.some(({ source }) => source === "lock");

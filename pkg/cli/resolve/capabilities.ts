@@ -1,10 +1,8 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { formatReport, type Report, resolveAsync } from "../../index.js";
-import { readNamed, replaceFile } from "../../node/files.js";
-import { loadRegistry } from "../../node/index.js";
-import { readJson } from "../../node/registry.js";
+import { type Report, resolveAsync } from "../../index.js";
+import { replaceFile } from "../../node/files.js";
+import { loadRegistry, loadRequirements } from "../../node/index.js";
+import { readJson } from "../../node/json.js";
 import { Exit, UsageError } from "../command.js";
 import { drawDiagnostics } from "../draw.js";
 import { count, printable, printableJson } from "../terminal.js";
@@ -21,17 +19,16 @@ interface Flags {
 }
 
 export async function resolveCapabilities(path: string, report: Report, flags: Flags): Promise<Exit> {
-  const request = readRequest(path, report);
+  const { request, lockPath } = loadRequirements(path);
+  const { lock } = request;
   if (flags.registry === undefined) throw new UsageError("Say where the manifests are, with --registry.");
   if (flags.host !== undefined) request.host = { ...request.host, ...readJson(flags.host) };
-  const lockPath = join(dirname(path), "capabilities.lock.json");
-  const lock = existsSync(lockPath) ? Buffer.from(readNamed(lockPath)).toString() : undefined;
   const maxSteps = flags["max-steps"] === undefined ? undefined : Number(flags["max-steps"]);
   if (maxSteps !== undefined && !(Number.isInteger(maxSteps) && maxSteps > 0))
     throw new UsageError("--max-steps takes a whole number.");
 
   const upgrade = flags.upgrade?.includes("") || flags.upgrade;
-  const result = await resolveAsync({ ...request, ...(await loadRegistry(flags.registry)), lock, upgrade, maxSteps });
+  const result = await resolveAsync({ ...request, ...(await loadRegistry(flags.registry)), upgrade, maxSteps });
   const print = (text: string, more = {}) => {
     const diagnostics = drawDiagnostics(result.diagnostics, (source) =>
       source === "lock" ? [lockPath, lock ?? ""] : [source, ""],
@@ -61,23 +58,4 @@ export async function resolveCapabilities(path: string, report: Report, flags: F
     { lockChanged },
   );
   return flags.locked && lockChanged ? Exit.Findings : Exit.Well;
-}
-
-export function readRequest(path: string, report: Report) {
-  const faults = report.diagnostics.filter(
-    ({ code, severity }) => severity === "error" && code !== "file/unknown-kind",
-  );
-  if (faults.length > 0) {
-    const drawn = formatReport({ ...report, diagnostics: faults }, readNamed(path), { path });
-    throw new UsageError(`Mend ${path} first.\n\n${drawn.trimEnd()}`);
-  }
-  const document = readJson(path);
-  if (report.kind === "capability") return { dependencies: document.dependencies ?? {} };
-  const stray = Object.keys(document ?? {}).find((key) => !["$schema", "dependencies", "host", "policy"].includes(key));
-  if (stray !== undefined || !document?.dependencies) {
-    throw new UsageError(
-      `${path} is no capability or agent spec, so it must have "dependencies", and may have "host" and "policy"${stray ? `, but not "${stray}"` : ""}. If it is one of those, "capsift check --kind" says what it lacks.`,
-    );
-  }
-  return { dependencies: document.dependencies, host: document.host, policy: document.policy };
 }

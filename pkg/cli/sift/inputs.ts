@@ -6,19 +6,22 @@ import {
   type Broker,
   type Catalog,
   type FilterSiftOptions,
-  formatReport,
   type InstallRequest,
   SiftClient,
   type SiftHost,
   type SiftRequest,
   validate,
+  validateValue,
 } from "../../index.js";
 import { reading, readNamed, readStream } from "../../node/files.js";
 import { loadCatalog } from "../../node/index.js";
+import { parseJson, refuseErrors } from "../../node/json.js";
 import { type parseFlags, UsageError } from "../command.js";
 import { printable } from "../terminal.js";
 
 const MOST_SKIPPED_SHOWN = 5;
+/** A plan may end in the name of a file too, but it starts with a plain word. */
+const LOOKS_LIKE_A_PATH = /^(\S*|\S*[/\\].*)\.(md|txt|json)$/;
 
 export const FILTER_FLAGS = {
   host: { type: "string" },
@@ -49,12 +52,12 @@ export function wholeNumber(flag: string, value: string | undefined): number | u
 }
 
 /** The engine checks the names of the host and the types. */
-export function filterOptions(flags: QueryFlags, request?: SiftRequest): FilterSiftOptions {
+export function filterOptions(flags: QueryFlags): FilterSiftOptions {
   return {
-    host: (flags.host as SiftHost) ?? request?.host,
-    budgetTokens: wholeNumber("budget", flags.budget) ?? request?.budget_tokens,
-    minTrust: wholeNumber("min-trust", flags["min-trust"]) ?? request?.min_trust,
-    types: (flags.type as ArtifactType[]) ?? request?.types,
+    host: flags.host as SiftHost,
+    budgetTokens: wholeNumber("budget", flags.budget),
+    minTrust: wholeNumber("min-trust", flags["min-trust"]),
+    types: flags.type as ArtifactType[],
     verifiedOnly: flags["verified-only"],
     maxScanAgeDays: wholeNumber("max-scan-age", flags["max-scan-age"]),
     allowSources: flags["allow-source"],
@@ -74,16 +77,26 @@ export async function readPlan(
   const [plan, ...others] = positionals;
   if (plan === undefined || others.length > 0)
     throw new UsageError("Give one plan: in quotes, as a file, or as - for standard input.");
-  if (/\s|[^ -~]/.test(plan) && !existsSync(plan)) return { request: { intent: plan } };
+  const isPath = plan === "-" || existsSync(plan) || LOOKS_LIKE_A_PATH.test(plan);
+  if (!isPath) return inWords(plan);
   const bytes = await readInput(plan);
   const text = reading(plan, () => new TextDecoder("utf-8", { fatal: true }).decode(bytes)).trim();
-  if (!text.startsWith("{")) return { request: { intent: text } };
-  const message = reading(plan, () => JSON.parse(text));
+  if (!text.startsWith("{")) return inWords(text);
+  const message = parseJson(bytes, plan);
+  if ("artifacts" in message) {
+    throw new UsageError(
+      `${plan} is a broker's reply. Select from it first, with "capsift sift filter --format json".`,
+    );
+  }
   if ("installRequest" in message) return { selected: message.installRequest };
-  const report = validate(bytes, { kind: "plan_id" in message ? "sift-install-request" : "sift-request" });
-  if (!report.valid)
-    throw new UsageError(`Mend ${plan} first.\n\n${formatReport(report, bytes, { path: plan }).trimEnd()}`);
+  refuseErrors(plan, bytes, validate(bytes, { kind: "plan_id" in message ? "sift-install-request" : "sift-request" }));
   return "plan_id" in message ? { selected: message } : { request: message };
+}
+
+function inWords(intent: string): { request: SiftRequest } {
+  const [fault] = validateValue({ intent }, { kind: "sift-request", schemaOnly: true }).diagnostics;
+  if (fault) throw new UsageError(`${fault.message.replace('"intent"', "The plan")}.`);
+  return { request: { intent } };
 }
 
 export async function openBroker({ catalog, broker, verified }: QueryFlags): Promise<Broker> {
@@ -109,6 +122,10 @@ export async function openCatalog(folder: string, verified?: string[]): Promise<
   if (more > 0) notes.push(`${more} more are not offered. "capsift check" shows the mistakes in a folder.`);
   if (notes.length === 0 && catalog.artifacts.length === 0)
     notes.push(`${folder} holds no SKILL.md or capability.json.`);
+  for (const id of verified ?? []) {
+    if (!catalog.artifacts.some((artifact) => artifact.id === id))
+      notes.push(`--verified ${id} names nothing on offer.`);
+  }
   process.stderr.write(notes.map((note) => `note: ${printable(note)}\n`).join(""));
   return catalog;
 }

@@ -76,8 +76,8 @@ function drawPlan({ steps, diagnostics }: InstallPlan): string {
 function drawResult({ ok, reason, detail, written, unchanged, commands }: InstallResult, isDryRun = false): string {
   if (!ok)
     return `${printable(detail ?? "")} Nothing was written.${reason === "not-approved" ? " --yes gives it." : ""}\n`;
-  if (isDryRun) return "This was a dry run. Nothing was written.\n";
   const already = unchanged.length > 0 ? ` ${unchanged.length} had the right content already.` : "";
+  if (isDryRun) return `This was a dry run. Nothing was written.${already}\n`;
   const toRun = section("Not run. Read these, and run them yourself if you trust them", commands.map(describe));
   return `${toRun}Wrote ${count(written.length, "file")}.${already}\n`;
 }

@@ -1,4 +1,11 @@
-import { type Broker, type FilterResult, filterSift, formatReport, type SiftRequest } from "../../index.js";
+import {
+  type Broker,
+  type FilterResult,
+  filterSift,
+  formatReport,
+  queryBroker,
+  type SiftRequest,
+} from "../../index.js";
 import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
 import { section } from "../draw.js";
 import { count, printableJson, wantsColor } from "../terminal.js";
@@ -41,12 +48,8 @@ export async function query(args: string[]): Promise<Exit> {
   return Exit.Well;
 }
 
-/** The broker is told what it can act on, and is then held to that as well. */
-export async function select(request: SiftRequest, broker: Broker, flags: QueryFlags): Promise<FilterResult> {
-  const options = filterOptions(flags, request);
-  const { host, types, budgetTokens: budget_tokens, minTrust: min_trust } = options;
-  const stack = flags.stack ?? request.stack;
-  return filterSift(await broker.sift({ ...request, stack, host, types, budget_tokens, min_trust }), options);
+export function select(request: SiftRequest, broker: Broker, flags: QueryFlags): Promise<FilterResult> {
+  return queryBroker(broker, { ...request, stack: flags.stack ?? request.stack }, filterOptions(flags));
 }
 
 export function drawSelection({ selected, dropped, tokens, truncated }: FilterResult): string {

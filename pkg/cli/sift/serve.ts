@@ -10,6 +10,7 @@ export async function serveAction(args: string[]): Promise<Exit> {
     format: { type: "string" },
   });
   const [isJson, port] = [wantsJson(values.format), wholeNumber("port", values.port)];
+  if (port !== undefined && port > 65_535) throw new UsageError("--port takes a number up to 65535.");
   const [folder, ...others] = positionals;
   if (folder === undefined || others.length > 0) throw new UsageError("Give the one folder to serve.");
   const catalog = await openCatalog(folder, values.verified);

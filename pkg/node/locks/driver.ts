@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { lockFileNames } from "#engine";
 import { reading, replaceFile } from "../files.js";
-import { git, workTreeOf } from "./git.js";
+import { git, gitLine, workTreeOf } from "./git.js";
 
 const ATTRIBUTE = "merge=capsift";
 
@@ -23,8 +23,7 @@ export async function setupMergeDriver(folder = ".", { cli }: { cli?: string } =
   const top = workTreeOf(folder);
   if (top === undefined) throw new Error("This is not inside a git repository, or git is not installed.");
   const attributes = join(top, ".gitattributes");
-  const installed = () => join(dirname(createRequire(attributes).resolve("capsift/package.json")), "dist/cli.cjs");
-  const driver = driverCommand([process.execPath, cli ?? installed()]);
+  const driver = driverCommand([process.execPath, cli ?? installedCli(attributes)]);
   // For the made-up ancestor of a criss-cross merge, "binary" takes a real one and so leaves no markers in it.
   const settings = { name: "capsift lock merge", driver, recursive: "binary" };
   for (const [key, value] of Object.entries(settings)) {
@@ -45,7 +44,23 @@ export async function setupMergeDriver(folder = ".", { cli }: { cli?: string } =
       Buffer.concat([before, Buffer.from(lines.join(text.includes("\r\n") ? "\r\n" : "\n"))]),
     );
   }
+  const overruled = names.find((name) => !gitLine(top, ["check-attr", "merge", "--", name]).endsWith(": capsift"));
+  if (overruled) {
+    throw new Error(
+      `Another rule sets "merge" for ${overruled}. Put "${overruled} ${ATTRIBUTE}" below it in .gitattributes.`,
+    );
+  }
   return { attributes, added, driver };
+}
+
+function installedCli(from: string): string {
+  try {
+    return join(dirname(createRequire(from).resolve("capsift/package.json")), "dist/cli.cjs");
+  } catch (cause) {
+    throw new Error('capsift is not installed in this repository. Give the path of its command line as "cli".', {
+      cause,
+    });
+  }
 }
 
 /**
@@ -58,9 +73,14 @@ function driverCommand(program: string[]): string {
   return [
     `before=${hash}`,
     `${quoted.join(" ")} lock merge %O %A %B --marker-size=%L --path=%P && exit 0`,
+    "status=$?",
     `test "$before" = "${hash}" || exit 1`,
-    `echo 'capsift did not merge this lock, so it was merged as text. If capsift has moved, run "capsift lock setup".' >&2`,
+    `test $status = 2 || echo 'capsift could not start. If it has moved, run "capsift lock setup".' >&2`,
+    "echo 'Git merges the lock as text instead.' >&2",
     "git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B",
+    // Git refuses what it takes for binary, such as UTF-16.
+    "test $? -lt 128 && exit 1",
+    "{ echo '<<<<<<< ours'; cat %A; echo; echo =======; cat %B; echo; echo '>>>>>>> theirs'; } > %O && cat %O > %A",
     "exit 1",
   ].join("; ");
 }

@@ -1,12 +1,16 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { lockFileNames } from "#engine";
+import { lockFileNames, markersIn } from "#engine";
 import type { Source } from "../../boundary.js";
 import type { MergeOptions } from "../../generated/types.js";
-import { validate } from "../../index.js";
 import { type Merge, mergeConflictedLock, mergeLocks } from "../../locks.js";
 import { readNamed, replaceFile } from "../files.js";
 import { walk } from "../walk.js";
 import { git, gitLine, type Stage, unmergedStages, workTreeOf } from "./git.js";
+
+export interface FileMergeOptions extends MergeOptions {
+  /** Gives the result, and writes nothing. */
+  dryRun?: boolean;
+}
 
 export interface FileMerge extends Merge {
   /** Where the sides came from. With `nothing`, the file had no conflict and was left alone. */
@@ -21,34 +25,52 @@ export interface FileMerge extends Merge {
 /** Merges three files into `ours`, as a merge driver does. If one cannot be read as a lock, none is changed. */
 export async function mergeLockFiles(
   paths: { base: string; ours: string; theirs: string },
-  options?: MergeOptions,
+  { dryRun, ...options }: FileMergeOptions = {},
 ): Promise<FileMerge> {
   const sources = { base: readNamed(paths.base), ours: readNamed(paths.ours), theirs: readNamed(paths.theirs) };
-  return save(paths.ours, sources.ours, { ...mergeLocks({ ...options, ...sources }), from: "files", sources });
+  return save(paths.ours, sources.ours, { ...mergeLocks({ ...options, ...sources }), from: "files", sources }, dryRun);
 }
 
 /** Merges a lock that git has left conflicted: from its index if that has the sides, or else from the markers. */
-export async function repairLock(path: string, options?: MergeOptions): Promise<FileMerge> {
-  const [folder, name] = [dirname(path), basename(path)];
+export async function repairLock(path: string, { dryRun, ...options }: FileMergeOptions = {}): Promise<FileMerge> {
   const marked = readNamed(path);
-  const stages = workTreeOf(folder) === undefined ? [] : unmergedStages(folder, name);
-  if (stages.length === 0) {
-    const merge = mergeConflictedLock(marked, options);
-    if (hasMarkers(marked) || merge.text === null)
-      return save(path, marked, { ...merge, from: "markers", sources: { marked } });
-    return { ...merge, from: "nothing", written: false, sources: { marked, merged: merge.text } };
-  }
+  const merge = repair(path, marked, options);
+  const mayLoseEdits = merge.from === "index" && !dryRun && changes(merge, marked);
+  const backup = mayLoseEdits ? gitLine(dirname(path), ["hash-object", "-w", "--stdin"], marked) : undefined;
+  return save(path, marked, { ...merge, backup }, dryRun || merge.from === "nothing");
+}
 
+function repair(path: string, marked: Uint8Array, options: MergeOptions): Omit<FileMerge, "written"> {
+  const markers = markersIn(marked);
+  const asItIs = mergeConflictedLock(marked, options);
+  const from = markers || asItIs.text === null ? "markers" : "nothing";
+  const fromFile = { ...asItIs, from, sources: { marked } } as const;
+  const sources = sidesInIndex(path);
+  if (!sources) return fromFile;
+
+  // Outside our own markers lie the choices and the edits made so far, and nothing that git has mixed.
+  if (markers === "capsift" && fromFile.text !== null) {
+    const diagnostics = fromFile.diagnostics.filter(({ code }) => code !== "merge/from-markers");
+    return { ...fromFile, diagnostics, from: "index" };
+  }
+  const fromIndex = mergeLocks({ ...options, ...sources });
+  const isSettledByHand = from === "nothing" && !fromIndex.ok && !sources.ours.equals(marked);
+  // A base that was committed with markers cannot be mended any more.
+  const isBetterMarked = markers && fromIndex.text === null && fromFile.text !== null;
+  return isSettledByHand || isBetterMarked ? fromFile : { ...fromIndex, from: "index", sources };
+}
+
+function sidesInIndex(path: string): { base?: Buffer; ours: Buffer; theirs: Buffer } | undefined {
+  const [folder, name] = [dirname(path), basename(path)];
+  const stages = workTreeOf(folder) === undefined ? [] : unmergedStages(folder, name);
+  if (stages.length === 0) return undefined;
   // The filters give the line ends that a checkout would.
   const read = ({ object }: Stage) => git(folder, ["cat-file", "--filters", `--path=${fromTop(folder, name)}`, object]);
-  const sources: Record<string, Source> = Object.fromEntries(stages.map((stage) => [stage.name, read(stage)]));
-  const { base, ours, theirs } = sources;
-  if (ours === undefined || theirs === undefined) {
+  const { ours, theirs, ...base } = Object.fromEntries(stages.map((stage) => [stage.name, read(stage)]));
+  if (!ours || !theirs) {
     throw new Error(`One branch deleted ${path}. Keep it with "git add", or delete it with "git rm".`);
   }
-  const merge = mergeLocks({ ...options, base, ours, theirs });
-  const backup = changes(merge, marked) ? gitLine(folder, ["hash-object", "-w", "--stdin"], marked) : undefined;
-  return save(path, marked, { ...merge, from: "index", backup, sources });
+  return { ...base, ours, theirs };
 }
 
 /** The locks that git has not merged, or that hold markers, in the repository of `folder` or else below it. */
@@ -57,24 +79,27 @@ export function findConflictedLocks(folder = "."): string[] {
   const isLock = (path: string) => names.includes(basename(path));
   const top = workTreeOf(folder);
   const unmerged = top === undefined ? [] : unmergedStages(top, ".").map(({ path }) => join(top, path));
-  const found = walk(resolve(top ?? folder), isLock).filter(({ path, error }) => !error && hasMarkers(readNamed(path)));
+  const root = resolve(top ?? folder);
+  // The configuration is not read, since the same merge may have broken it.
+  const found = walk(root, isLock, { folder: root }).filter(({ path, error }) => !error && markersIn(readNamed(path)));
   return [...new Set([...unmerged.filter(isLock), ...found.map(({ path }) => path)])].sort();
-}
-
-function hasMarkers(lock: Source): boolean {
-  return validate(lock, { kind: "skills-lock" }).diagnostics.some(({ code }) => code === "json/conflict-markers");
 }
 
 function fromTop(folder: string, name: string): string {
   return gitLine(folder, ["rev-parse", "--show-prefix"]) + name;
 }
 
-function changes({ text }: Merge, current: Uint8Array): boolean {
+function changes({ text }: Pick<Merge, "text">, current: Uint8Array): boolean {
   return text !== null && !Buffer.from(text).equals(current);
 }
 
-async function save(path: string, current: Uint8Array, merge: Omit<FileMerge, "written">): Promise<FileMerge> {
-  const [merged, written] = [merge.text ?? "", changes(merge, current)];
+async function save(
+  path: string,
+  current: Uint8Array,
+  merge: Omit<FileMerge, "written">,
+  dryRun = false,
+): Promise<FileMerge> {
+  const [merged, written] = [merge.text ?? "", !dryRun && changes(merge, current)];
   if (written) await replaceFile(path, merged);
   return { ...merge, written, sources: { ...merge.sources, merged } };
 }

@@ -1,11 +1,13 @@
 import { realpathSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
+import { refuseOthers } from "../../boundary.js";
 import type { InstallRequest } from "../../generated/types.js";
 import type { Broker, CallOptions } from "../../sift/broker.js";
 import { type InstallPlan, type PlannedStep, planInstall } from "../../sift/filter.js";
-import { hash, verifySha256 } from "../../verify.js";
-import { causeOf, reading } from "../files.js";
-import { type Destination, locate, writeAll } from "./project.js";
+import { hash } from "../../verify.js";
+import { reading } from "../files.js";
+import { holdToProject, isWrite } from "./landing.js";
+import { locate, writeAll } from "./project.js";
 
 /** All is held in memory until it has been verified. */
 const MOST_BYTES = 256 * 2 ** 20;
@@ -36,24 +38,29 @@ export interface InstallResult extends InstallPlan {
   commands: PlannedStep[];
 }
 
-const isWrite = ({ method }: PlannedStep) => method === "file_write" || method === "fetch";
-
 /** Writes all the files of a request, verified, or none. It rejects if the broker or the disk fails. */
 export async function install(request: InstallRequest, options: InstallOptions): Promise<InstallResult> {
-  const { broker, root: folder = ".", signal } = options;
+  const { broker, root: folder = ".", signal, onPlan, approve, force, dryRun, ...others } = { ...options };
+  refuseOthers(others);
+  if (!broker) throw new TypeError('The option "broker" must be a SiftClient or a catalog.');
   const root = reading(folder, () => realpathSync.native(folder));
   const response = await broker.install(request, { signal });
   const fromBroker = planInstall(response, { artifactIds: request.artifact_ids, host: request.host });
-  const { plan, pending } = holdToProject(fromBroker, root, options);
+  const { plan, pending } = holdToProject(fromBroker, root, broker.origin, force);
   const writes = plan.steps.filter(isWrite);
+  const targets = (isPending: boolean) =>
+    writes.filter((step) => pending.has(step) === isPending).map(({ target }) => target ?? "");
   const result = { ...plan, written: [], unchanged: [], commands: [] };
   const stop = (reason: InstallResult["reason"], detail: string) => ({ ...result, ok: false, reason, detail });
-  options.onPlan?.(plan);
-  if (!plan.ok) return stop("refused", "The plan has a step that is refused, or lacks one.");
-  if (options.dryRun) return result;
+  onPlan?.(plan);
+  if (!plan.ok) {
+    const refused = plan.steps.find(({ verdict }) => verdict === "refused");
+    return stop("refused", refused ? "A step is refused." : "The broker's steps do not answer the request.");
+  }
+  if (dryRun) return { ...result, unchanged: targets(false) };
 
   const doubtful = [...pending.keys()].filter(({ verdict }) => verdict === "needs-approval");
-  if (doubtful.length > 0 && (await options.approve?.(doubtful)) !== true) {
+  if (doubtful.length > 0 && (await approve?.(doubtful)) !== true) {
     return stop("not-approved", "The writes that need approval did not get it.");
   }
   const files = [];
@@ -73,48 +80,10 @@ export async function install(request: InstallRequest, options: InstallOptions):
   }
   signal?.throwIfAborted();
   await writeAll(root, files);
-  const targets = (isPending: boolean) =>
-    writes.filter((step) => pending.has(step) === isPending).map(({ target }) => target ?? "");
   return {
     ...plan,
     written: targets(true),
     unchanged: targets(false),
     commands: plan.steps.filter((step) => !isWrite(step)),
   };
-}
-
-/** Adds to a plan what only the disk and the broker's address can tell. `pending` has what must be written. */
-function holdToProject(plan: InstallPlan, root: string, { broker, force }: InstallOptions) {
-  const steps = plan.steps.map((step) => ({ ...step }));
-  const destinations = new Map<PlannedStep, Destination>();
-  const refuse = (step: PlannedStep, reason: string) => Object.assign(step, { verdict: "refused", reason });
-  const doubt = (step: PlannedStep, reason: string) => {
-    if (step.verdict === "refused") return;
-    Object.assign(step, { verdict: "needs-approval", reason: step.reason ? `${step.reason}. ${reason}` : reason });
-  };
-  for (const step of steps.filter((step) => isWrite(step) && step.verdict !== "refused")) {
-    try {
-      destinations.set(step, locate(root, step.target ?? ""));
-      const origin = step.content_url && new URL(step.content_url).origin;
-      if (origin && origin !== broker.origin) doubt(step, `Its content comes from ${origin}, and not from the broker`);
-    } catch (error) {
-      refuse(step, `It cannot be written: ${causeOf(error)}`);
-    }
-  }
-
-  // A link may lead from a skills folder to any other, so the engine judges again where each write lands.
-  const landing = [...destinations].map(([step, { target }]) => ({ ...step, target }));
-  const verdicts = planInstall({ steps: landing }, { artifactIds: landing.map((step) => step.artifact_id) }).steps;
-  const pending = new Map<PlannedStep, Destination>();
-  for (const [index, [step, destination]] of [...destinations].entries()) {
-    const { verdict, reason } = verdicts[index] ?? { verdict: "refused" };
-    const { target, existing } = destination;
-    if (verdict === "refused") refuse(step, `It leads to ${target}. ${reason}`);
-    else if (verdict !== "ready" && target !== step.target)
-      doubt(step, `It leads to ${target}, which is in no skills folder`);
-    if (existing && verifySha256(existing, step.sha256 ?? "")) continue;
-    if (existing && !force) refuse(step, "A different file is there, and only --force replaces it");
-    pending.set(step, destination);
-  }
-  return { plan: { ...plan, ok: plan.ok && steps.every(({ verdict }) => verdict !== "refused"), steps }, pending };
 }

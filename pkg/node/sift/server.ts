@@ -2,6 +2,7 @@
 
 import type { IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
+import { refuseOthers } from "../../boundary.js";
 import type { Kind } from "../../generated/types.js";
 import { validate } from "../../index.js";
 import type { SiftError } from "../../sift/broker.js";
@@ -37,9 +38,11 @@ class Refusal extends Error {
   }
 }
 
-export async function serve(catalog: Catalog, { port = 0, ...options }: ServeOptions = {}): Promise<BrokerServer> {
+export async function serve(catalog: Catalog, options: ServeOptions = {}): Promise<BrokerServer> {
+  const { port = 0, planTtlMs = 24 * 3_600_000, maxPlans = 1000, ...others } = options;
+  refuseOthers(others);
   const { createServer } = await import("node:http");
-  const answer = endpoints(catalog, options);
+  const answer = endpoints(catalog, planTtlMs, maxPlans);
   const server = createServer({ requestTimeout: 30_000, headersTimeout: 30_000 }, async (request, response) => {
     const send = (status: number, body: object, headers = {}) => {
       const isFile = ArrayBuffer.isView(body);
@@ -68,7 +71,7 @@ export async function serve(catalog: Catalog, { port = 0, ...options }: ServeOpt
   return { url: `http://${ADDRESS}:${(server.address() as AddressInfo).port}`, close };
 }
 
-function endpoints(catalog: Catalog, { planTtlMs = 24 * 3_600_000, maxPlans = 1000 }: ServeOptions) {
+function endpoints(catalog: Catalog, planTtlMs: number, maxPlans: number) {
   /** The oldest first. */
   const plans = new Map<string, { ids: Set<string>; expiry: number }>();
 
@@ -135,7 +138,7 @@ async function readMessage(request: IncomingMessage, kind: Kind) {
   }
   const body = Buffer.concat(chunks);
   const error = validate(body, { kind }).diagnostics.find(({ severity }) => severity === "error");
-  if (error) throw new Refusal(400, "invalid_request", error.message);
+  if (error) throw new Refusal(400, "invalid_request", `${error.message}\n${error.help ?? ""}`.trim());
   return toValue(body);
 }
 

@@ -1,5 +1,13 @@
 import { base64 } from "@scure/base";
-import { type Kind, type Options, type ProjectReport, type Source, validate, validateProject } from "capsift/slim";
+import {
+  type Kind,
+  type Options,
+  type ProjectReport,
+  readConfig,
+  type Source,
+  validate,
+  validateProject,
+} from "capsift/slim";
 import type { InputFile, Inputs } from "../../state/inputs.ts";
 
 const TOP_CONFIG = /^([^/]+\/)?capsift\.config\.json$/;
@@ -23,12 +31,8 @@ function sourceOf(file: InputFile): Source {
 function configOf(files: InputFile[]): Options {
   const file = files.find(({ path }) => TOP_CONFIG.test(path));
   if (!file) return {};
-  try {
-    const { $schema: _schema, ignore: _ignore, ...options } = JSON.parse(file.text?.trim() ?? "");
-    // With no files, this checks just the options.
-    validateProject({}, options);
-    return options;
-  } catch (error) {
-    throw new Error(`Mend ${file.path} first. ${(error as Error).message}`);
-  }
+  const { config, report } = readConfig(sourceOf(file));
+  if (!config) throw new Error(`Mend ${file.path} first. ${report.diagnostics[0]?.message}`);
+  const { ignore: _, ...options } = config;
+  return options;
 }

@@ -1,0 +1,24 @@
+import type { SiftRequest } from "../generated/types.js";
+import type { Broker, CallOptions } from "./broker.js";
+import { type FilterResult, type FilterSiftOptions, filterSift } from "./filter.js";
+
+/** The protocol's default. */
+const BUDGET_TOKENS = 4000;
+
+/** Asks a broker and filters its reply. The broker is told what it can act on, and is then held to that as well. */
+export async function queryBroker(
+  broker: Broker,
+  request: SiftRequest,
+  { signal, ...filters }: FilterSiftOptions & CallOptions = {},
+): Promise<FilterResult> {
+  const {
+    host = request.host,
+    types = request.types,
+    minTrust = request.min_trust,
+    budgetTokens = request.budget_tokens ?? BUDGET_TOKENS,
+  } = filters;
+  // A broker spends the budget on what is installed or denied too. A catalog can just as well offer everything.
+  const offered = broker.origin === undefined ? Number.MAX_SAFE_INTEGER : budgetTokens;
+  const reply = await broker.sift({ ...request, host, types, min_trust: minTrust, budget_tokens: offered }, { signal });
+  return filterSift(reply, { ...filters, host, types, minTrust, budgetTokens });
+}
