@@ -7,10 +7,12 @@ import { benchmarkResolve } from "./resolve.js";
 import { benchmarkSift } from "./sift.js";
 import { benchmarkSkills } from "./skills.js";
 import { benchmarkValidation } from "./validate.js";
+import { benchmarkValidators } from "./validators.js";
 import { benchmarkVerify } from "./verify.js";
 
 console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);
 benchmarkValidation();
+benchmarkValidators();
 benchmarkResolve();
 benchmarkMerge();
 await benchmarkSift();

@@ -39,6 +39,22 @@ export function run(program: string, args: string[], statuses = [0], env = proce
   return stdout;
 }
 
+/**
+ * Times capsift and a peer inside new processes, from before the first import to the first verdict.
+ * `peer` is a program that sets `valid` from `text`.
+ */
+export function timeToFirstVerdict(peer: string): number[] {
+  const time = (code: string) => {
+    const script = `import { readFileSync } from "node:fs";
+      const text = readFileSync("examples/prose-tools/capability.json", "utf8");
+      const start = performance.now();
+      ${code}
+      console.log(valid ? performance.now() - start : NaN);`;
+    return Number(run(process.execPath, ["--input-type=module", "--eval", script]));
+  };
+  return medians(() => [time('const { valid } = (await import("capsift")).validate(text);'), time(peer)], 11);
+}
+
 export interface Row {
   name: string;
   ours: number;

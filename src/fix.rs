@@ -4,13 +4,15 @@ use serde::Serialize;
 
 use crate::diagnostics::{Diagnostic, Report};
 use crate::index::sort_by_number;
+use crate::limits::MAX_DOCUMENT_BYTES;
 use crate::options::Options;
 use crate::text::Span;
 use crate::text::lines::Lines;
 use crate::validate::Run;
 
-/// Fixes that overlap wait for the next pass. Real files settle in two or three.
-const MOST_PASSES: usize = 10;
+/// Fixes that overlap wait for the next pass, and YAML shows one syntax error in each. Any file gets the
+/// first number of passes, and a small one as many as take no longer than checking the largest.
+const PASSES: std::ops::RangeInclusive<usize> = 10..=1000;
 /// A pass takes more fixes than a report shows, and still no more than memory can hold.
 const MOST_FIXES_IN_A_PASS: usize = 200_000;
 
@@ -38,7 +40,7 @@ pub(crate) fn fix_as(run: Run, source: &[u8]) -> FixResult {
     }
     let pass = Run { most_diagnostics: MOST_FIXES_IN_A_PASS, ..run };
     let mut applied = 0;
-    for _ in 0..MOST_PASSES {
+    for _ in 0..(MAX_DOCUMENT_BYTES / text.len().max(1)).clamp(*PASSES.start(), *PASSES.end()) {
         let (fixed, count) = apply(&text, &pass.report(text.as_bytes()).diagnostics);
         if count == 0 {
             break;

@@ -54,7 +54,7 @@ impl<'a> Reader<'a> {
         let (first, budget) = (self.spans.len(), self.alias_budget);
         let text = &self.source[region.clone()];
         let mut outcome = Tree::read(self, text, region.start, name, &[]);
-        if outcome.is_err() {
+        if outcome.as_ref().is_err_and(|stop| !stop.is_too_deep()) {
             self.alias_budget = budget;
             self.truncate(first);
             let (masked, unquoted) = unquoted::mask_unquoted_values(text);

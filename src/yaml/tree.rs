@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use granit_parser::{Event, Parser, ScalarStyle, ScanError, Tag};
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, Tag};
 
 use super::unquoted::Unquoted;
 use super::{Reader, codes, faults, scalars};
@@ -19,6 +19,13 @@ pub enum Stop {
 }
 
 impl Stop {
+    pub fn is_too_deep(&self) -> bool {
+        match self {
+            Self::Syntax(error) => matches!(error.kind(), ErrorKind::RecursionLimitExceeded),
+            Self::Other(finding) => finding.rule.is(&crate::codes::TOO_DEEP),
+        }
+    }
+
     pub fn finding(self, source: &str, region: Span) -> Finding {
         match self {
             Self::Syntax(error) => faults::describe(&error, source, region),

@@ -50,3 +50,22 @@ fn another_encoding_is_left_alone() {
     let result = fix(b"{ \"plan_id\": \"caf\xe9\", }", &of(Kind::SiftInstallRequest));
     assert_eq!((result.applied, codes(&result.report)), (0, vec!["file/encoding"]));
 }
+
+#[test]
+fn syntax_errors_that_show_one_at_a_time_are_all_fixed() {
+    let skill = |gap: &str| {
+        let keys: String = (0..30).map(|number| format!("key{number}:{gap}value\n")).collect();
+        format!("---\nname: a\ndescription: b\n{keys}---\n")
+    };
+    assert_eq!(fix(skill("").as_bytes(), &of(Kind::AgentSkill)).text, skill(" "));
+}
+
+#[test]
+fn a_range_never_ends_inside_a_line_break() {
+    let report = validate(b"---\r\nname: a\r\n-\r\nb\r\n---\r\n", &of(Kind::AgentSkill));
+    assert!(!report.valid);
+    let lengths = [3, 7, 1, 1, 3];
+    for end in report.diagnostics.iter().map(|diagnostic| diagnostic.range.unwrap().end) {
+        assert!(end.character <= lengths[end.line as usize], "{report:#?}");
+    }
+}

@@ -71,9 +71,9 @@ test("a deep condition is read or refused, and never overflows the stack", () =>
     capsift
       .validate(withCondition(condition), { kind: "rasa-skill" })
       .diagnostics.filter(({ message }) => /deep|nest/.test(message)).length;
-  for (const shape of [(depth) => nested(depth, "(", ")"), (depth) => `${"not ".repeat(depth)}True`]) {
-    assert.deepEqual([30, 129, 1_000_000].map(shape).map(complaints), [0, 1, 1]);
-  }
+  const inParentheses = (depth) => nested(depth, "(", ")");
+  assert.deepEqual([128, 129, 1_000_000].map(inParentheses).map(complaints), [0, 1, 1]);
+  assert.equal(complaints(`${"not ".repeat(1_000_000)}True`), 0);
   assertStillWorks();
 });
 

@@ -83,7 +83,7 @@ test("the command writes the lock once, holds to it, and says why", (t) => {
   assert.deepEqual([run("success", "--upgrade", "acme/fnots").status, run("success", "--force").status], [2, 2]);
 
   writeFileSync(join(cwd, "registry/new.json"), "{");
-  assert.match(run("success").stderr, /Cannot read registry\/new.json/);
+  assert.match(run("success").stderr, /Mend registry\/new.json first/);
 });
 
 const spec = (name, registryDependencies = [], more = {}) =>

@@ -15,7 +15,8 @@ export async function resolveSpecs(
     return bytes;
   };
   const result = await resolveAgentSpec(source, { load });
-  const saved = result.ok && flags.out !== undefined ? await saveSpecs(result.specs, flags.out, flags) : undefined;
+  const saved =
+    result.ok && flags.out !== undefined ? await saveSpecs(result.specs, flags.out, { force: flags.force }) : undefined;
   const isWell = result.ok && !saved?.conflicts.length;
 
   if (flags.isJson) {
