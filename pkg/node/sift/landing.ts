@@ -37,7 +37,7 @@ export function holdToProject(plan: InstallPlan, root: string, brokerOrigin?: st
     else if (verdict !== "ready" && target !== step.target)
       doubt(step, `It leads to ${target}, which is in no skills folder`);
     if (existing && verifySha256(existing, step.sha256 ?? "")) continue;
-    if (existing && !force) refuse(step, "A different file is there, and is replaced only with the option force");
+    if (existing && !force) refuse(step, "A different file is there, and only force (--force) replaces it");
     pending.set(step, destination);
   }
   return { plan: { ...plan, ok: plan.ok && steps.every(({ verdict }) => verdict !== "refused"), steps }, pending };
