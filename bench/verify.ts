@@ -6,8 +6,10 @@ import { inTemporaryFolder, printTable, run } from "./measure.js";
 
 /** The milliseconds and the peak MB of a new process that runs `code`. */
 function measure(code: string): [number, number] {
-  const report = "console.log(JSON.stringify([performance.now(), process.resourceUsage().maxRSS / 1000]));";
-  return JSON.parse(run(process.execPath, ["--input-type=module", "--eval", `${code}\n${report}`]));
+  const print = (script: string) => Number(run(process.execPath, ["--input-type=module", "--eval", script]));
+  // On Linux `maxRSS` starts at the size of the parent. Sampling slows a stream, so it gets a run of its own.
+  const sampler = "let peak = 0; setInterval(() => (peak = Math.max(peak, process.memoryUsage.rss())), 5).unref();";
+  return [print(`${code}\nconsole.log(performance.now());`), print(`${sampler}\n${code}\nconsole.log(peak / 1e6);`)];
 }
 
 export function benchmarkVerify(): void {
