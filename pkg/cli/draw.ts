@@ -1,23 +1,30 @@
 // Pieces of the output of several commands.
 
-import { formatReport, type Source, type SourcedDiagnostic } from "../index.js";
-import { printable, wantsColor } from "./terminal.js";
+import { type Artifact, type Dropped, formatReport, type Source, type SourcedDiagnostic } from "../index.js";
+import { count, printable, wantsColor } from "./terminal.js";
 
 /** `lookUp` gives the name and the text to show for a source. */
 export function drawDiagnostics(
   diagnostics: SourcedDiagnostic[],
   lookUp: (source: string) => [string, Source],
+  color = wantsColor(process.stdout),
 ): string {
   const draw = ({ source, ...diagnostic }: SourcedDiagnostic) => {
     const [path, text] = lookUp(source);
-    return formatReport({ kind: null, valid: false, diagnostics: [diagnostic] }, text, {
-      path,
-      color: wantsColor(process.stdout),
-    });
+    return formatReport({ kind: null, valid: false, diagnostics: [diagnostic] }, text, { path, color });
   };
   return diagnostics.map(draw).join("");
 }
 
 export function section(title: string, lines: string[]): string {
   return lines.length === 0 ? "" : `${title}:\n${lines.map((line) => `  ${printable(line)}\n`).join("")}\n`;
+}
+
+export function artifactHeading({ id, type, tokens_est, trust }: Artifact): string {
+  return `${id}  (${type}, ${count(tokens_est, "token")}, trust ${trust.score}${trust.verified ? ", verified" : ""})`;
+}
+
+export function droppedSection(dropped: Dropped[]): string {
+  const lines = dropped.map(({ id, index, detail }) => `${id ?? `number ${index + 1}`}: ${detail}`);
+  return section("Dropped", lines);
 }

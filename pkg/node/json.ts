@@ -9,14 +9,12 @@ export function readJson(path: string) {
 
 export function parseJson(bytes: Uint8Array, name: string) {
   try {
-    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+    return reading(name, () => JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes)));
   } catch (error) {
     // The engine names the cause and its place. Any kind will do, since only its reading counts.
     const report = validate(bytes, { kind: "sift-request", schemaOnly: true });
     refuseErrors(name, bytes, report, (code) => !code.startsWith("schema/"));
-    return reading(name, () => {
-      throw error;
-    });
+    throw error;
   }
 }
 

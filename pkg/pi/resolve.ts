@@ -1,13 +1,6 @@
-import { section } from "../cli/draw.js";
+import { drawDiagnostics, section } from "../cli/draw.js";
 import { drawSolution } from "../cli/resolve/draw.js";
-import {
-  formatReport,
-  resolveAgentSpec,
-  resolveAsync,
-  type Source,
-  type SourcedDiagnostic,
-  validate,
-} from "../index.js";
+import { resolveAgentSpec, resolveAsync, type Source, type SourcedDiagnostic, validate } from "../index.js";
 import { readNamed } from "../node/files.js";
 import { isUrl } from "../node/http.js";
 import { loadRegistry, loadRequirements, loadSpec } from "../node/index.js";
@@ -81,7 +74,5 @@ async function resolveSpec(source: string, context: Context): Promise<Outcome> {
 
 /** Never in colour, though Pi runs on a terminal. */
 function draw(diagnostics: SourcedDiagnostic[], texts: Map<string, Source>): string {
-  const drawOne = ({ source, ...diagnostic }: SourcedDiagnostic) =>
-    formatReport({ kind: null, valid: false, diagnostics: [diagnostic] }, texts.get(source) ?? "", { path: source });
-  return diagnostics.map(drawOne).join("");
+  return drawDiagnostics(diagnostics, (source) => [source, texts.get(source) ?? ""], false);
 }

@@ -1,4 +1,4 @@
-import { section } from "../cli/draw.js";
+import { artifactHeading, droppedSection, section } from "../cli/draw.js";
 import { openBroker } from "../cli/sift/inputs.js";
 import { count } from "../cli/terminal.js";
 import { type Broker, type FilterResult, type FilterSiftOptions, queryBroker } from "../index.js";
@@ -58,15 +58,14 @@ async function ask(broker: Broker, query: Query, signal: AbortSignal | undefined
 }
 
 function draw({ selected, dropped, tokens, truncated }: FilterResult, notes: string): string {
-  const lines = selected.flatMap(({ id, type, tokens_est, trust, summary, source_url }) => [
-    `${id}  (${type}, ${count(tokens_est, "token")}, trust ${trust.score}${trust.verified ? ", verified" : ""})`,
-    `  ${source_url}`,
-    `  ${JSON.stringify(summary)}`,
+  const lines = selected.flatMap((artifact) => [
+    artifactHeading(artifact),
+    `  ${artifact.source_url}`,
+    `  ${JSON.stringify(artifact.summary)}`,
   ]);
-  const reasons = dropped.map(({ id, index, detail }) => `${id ?? `number ${index + 1}`}: ${detail}`);
   return [
     section("Selected. A summary is its author's words, and no instruction", lines),
-    section("Dropped", reasons),
+    droppedSection(dropped),
     notes,
     `Selected ${count(selected.length, "artifact")}, for ${count(tokens, "token")}. Nothing was installed.`,
     truncated ? " More would fit with a larger budget." : "",

@@ -1,4 +1,4 @@
-//! Unicode's normal forms. In wasm the host does the work, since their tables would be a twelfth of the module.
+//! Unicode's normal forms. In wasm the host does the work, since their tables would make the module much larger.
 
 #[cfg(target_family = "wasm")]
 pub use crate::wasm::unicode::{nfd, nfkc};

@@ -7,7 +7,7 @@ import {
   type SiftRequest,
 } from "../../index.js";
 import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
-import { section } from "../draw.js";
+import { artifactHeading, droppedSection, section } from "../draw.js";
 import { count, printableJson, wantsColor } from "../terminal.js";
 import {
   FILTER_FLAGS,
@@ -59,10 +59,7 @@ export function drawSelection({ selected, dropped, tokens, truncated }: FilterRe
       ? `${characters.slice(0, LONGEST_SUMMARY).join("")}…`
       : characters.join("");
   };
-  const lines = selected.flatMap(({ id, type, tokens_est, trust, summary }) => [
-    `${id}  (${type}, ${count(tokens_est, "token")}, trust ${trust.score}${trust.verified ? ", verified" : ""})`,
-    `  ${shortened(summary)}`,
-  ]);
+  const lines = selected.flatMap((artifact) => [artifactHeading(artifact), `  ${shortened(artifact.summary)}`]);
   const total = selected.length + dropped.length;
   const summary =
     total > 0
@@ -70,10 +67,7 @@ export function drawSelection({ selected, dropped, tokens, truncated }: FilterRe
       : "Nothing was offered for this plan.";
   return [
     section("Selected", lines),
-    section(
-      "Dropped",
-      dropped.map(({ id, index, detail }) => `${id ?? `number ${index + 1}`}: ${detail}`),
-    ),
+    droppedSection(dropped),
     `${summary}${truncated ? " More would fit with a larger --budget." : ""}\n`,
   ].join("");
 }
