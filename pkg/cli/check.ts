@@ -7,7 +7,8 @@ import { type Command, Exit, oneOf, parseFlags, UsageError } from "./command.js"
 import { github } from "./output/github.js";
 import { pretty } from "./output/pretty.js";
 import { sarif } from "./output/sarif.js";
-import { printableJson, wantsColor } from "./terminal.js";
+import { print, printAside, printError } from "./print.js";
+import { printable, printableJson, wantsColor } from "./terminal.js";
 
 const FORMATS = {
   pretty,
@@ -68,11 +69,13 @@ Checks files, and all that capsift knows in folders. The default is the current 
 
     const fixedInput = values.fix && stdinPath !== undefined ? result.sources.get(stdinPath) : undefined;
     // Of an input past the limit only the start was read, and printing that would lose the rest.
-    if (fixedInput !== undefined && fixedInput.length < mostBytes()) process.stdout.write(fixedInput);
-    const output = fixedInput === undefined ? process.stdout : process.stderr;
-    output.write(FORMATS[format](result, { color: wantsColor(output), verbose: values.verbose }));
+    if (fixedInput !== undefined && fixedInput.length < mostBytes()) print(fixedInput);
+    const [output, stream] = fixedInput === undefined ? [print, process.stdout] : [printAside, process.stderr];
+    output(FORMATS[format](result, { color: wantsColor(stream), verbose: values.verbose }));
 
-    if (paths.some((path) => path !== stdinPath && !existsSync(path))) return Exit.CouldNotRun;
+    for (const { path, cause } of result.unsaved) printError(new Error(`Cannot write ${printable(path)}: ${cause}`));
+    const isMissing = (path: string) => path !== stdinPath && !existsSync(path);
+    if (result.unsaved.length > 0 || paths.some(isMissing)) return Exit.CouldNotRun;
     return result.valid ? Exit.Well : Exit.Findings;
   },
 };

@@ -1,5 +1,6 @@
 import { type Example, explain, listRules, type RuleInfo } from "../index.js";
 import { type Command, Exit, parseFlags, UsageError, wantsJson } from "./command.js";
+import { print } from "./print.js";
 import { printable, printableJson } from "./terminal.js";
 
 export const explainRule: Command = {
@@ -17,8 +18,8 @@ Describes a rule, with a bad and a good example. Without a code, lists the rules
     const [code, ...others] = positionals;
     if (others.length > 0) throw new UsageError("Give one code at a time.");
 
-    if (isJson) process.stdout.write(printableJson(code === undefined ? listRules() : explain(code)));
-    else process.stdout.write(code === undefined ? list(listRules()) : describe(explain(code)));
+    if (isJson) print(printableJson(code === undefined ? listRules() : explain(code)));
+    else print(code === undefined ? list(listRules()) : describe(explain(code)));
     return Exit.Well;
   },
 };

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { type Command, Exit, parseFlags, UsageError } from "./command.js";
+import { printAside } from "./print.js";
 
 export const lsp: Command = {
   summary: "Run the language server, for an editor",
@@ -14,7 +15,7 @@ Speaks the Language Server Protocol on standard input and output. An editor star
   async run(args) {
     const { positionals } = parseFlags(args, { stdio: { type: "boolean" }, clientProcessId: { type: "string" } });
     if (positionals.length > 0) throw new UsageError("The language server takes no paths. An editor starts it.");
-    if (process.stdin.isTTY) process.stderr.write("Waiting for an editor on standard input. Ctrl+C stops this.\n");
+    if (process.stdin.isTTY) printAside("Waiting for an editor on standard input. Ctrl+C stops this.\n");
     // It is a bundle of its own, so that no other command pays for loading it.
     require(join(__dirname, "lsp.cjs"));
     return Exit.Well;

@@ -4,9 +4,9 @@ import { type Command, Exit, UsageError } from "./command.js";
 import { explainRule } from "./explain.js";
 import { lock } from "./lock/index.js";
 import { lsp } from "./lsp.js";
+import { exitWith, print, printAside, printError } from "./print.js";
 import { resolveCommand } from "./resolve/index.js";
 import { siftCommand } from "./sift/index.js";
-import { printable } from "./terminal.js";
 import { verify } from "./verify.js";
 import { version } from "./version.js";
 
@@ -34,13 +34,13 @@ async function run([name, ...args]: string[]): Promise<Exit> {
   const command = COMMANDS.get(name ?? "");
   if (command && !args.includes("--help") && !args.includes("-h")) return command.run(args);
   if (command) {
-    process.stdout.write(command.help);
+    print(command.help);
   } else if (name === "--version" || name === "-V") {
-    process.stdout.write(`capsift ${version()}\n`);
+    print(`capsift ${version()}\n`);
   } else if (name === "--help" || name === "-h" || name === "help") {
-    process.stdout.write(COMMANDS.get(args[0] ?? "")?.help ?? HELP);
+    print(COMMANDS.get(args[0] ?? "")?.help ?? HELP);
   } else if (name === undefined) {
-    process.stderr.write(HELP);
+    printAside(HELP);
     return Exit.CouldNotRun;
   } else {
     throw new UsageError(`There is no command "${name}". The commands are ${[...COMMANDS.keys()].join(", ")}.`);
@@ -48,16 +48,7 @@ async function run([name, ...args]: string[]): Promise<Exit> {
   return Exit.Well;
 }
 
-// A reader such as `head` may close the pipe early, which is no failure.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
+run(process.argv.slice(2)).then(exitWith, (error: Error) => {
+  printError(error);
+  exitWith(Exit.CouldNotRun);
 });
-
-run(process.argv.slice(2))
-  .catch((error: Error) => {
-    process.stderr.write(`capsift: ${error.message.split("\n").map(printable).join("\n")}\n`);
-    return Exit.CouldNotRun;
-  })
-  .then((status) => {
-    process.exitCode = status;
-  });

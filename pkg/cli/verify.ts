@@ -3,6 +3,7 @@ import { formatReport } from "../index.js";
 import { readNamed } from "../node/files.js";
 import { type Progress, verifyDir } from "../node/index.js";
 import { type Command, Exit, parseFlags, UsageError, wantsJson } from "./command.js";
+import { print, printAside } from "./print.js";
 import { count, printable, printableJson, wantsColor } from "./terminal.js";
 
 export const verify: Command = {
@@ -34,7 +35,7 @@ Checks the capability.json in DIR, and that its "files" lists exactly what is th
     const { source, ...result } = await verifyDir(folder, options).finally(meter.clear);
 
     if (isJson) {
-      process.stdout.write(printableJson(result));
+      print(printableJson(result));
     } else {
       const path = join(folder, "capability.json");
       const errors = result.diagnostics.filter(({ severity }) => severity === "error").length;
@@ -43,7 +44,7 @@ Checks the capability.json in DIR, and that its "files" lists exactly what is th
         : `Not verified: ${count(errors, "error")}.`;
       const change = result.written ? `Wrote "files" in ${printable(path)}.` : "Nothing was written.";
       const report = formatReport(result, source, { path, color: wantsColor(process.stdout) });
-      process.stdout.write(`${report}${values.write ? `${change} ` : ""}${verdict}\n`);
+      print(`${report}${values.write ? `${change} ` : ""}${verdict}\n`);
     }
     return result.valid ? Exit.Well : Exit.Findings;
   },
@@ -61,10 +62,10 @@ function progressMeter() {
       due = performance.now() + (isTTY ? 100 : 5000);
       isDrawn = isTTY;
       const line = `Read ${mebibytes(bytesDone)} of ${mebibytes(bytesTotal)} MiB`;
-      process.stderr.write(isTTY ? `\r${line}` : `${line}\n`);
+      printAside(isTTY ? `\r${line}` : `${line}\n`);
     },
     clear() {
-      if (isDrawn) process.stderr.write("\r\u001b[K");
+      if (isDrawn) printAside("\r\u001b[K");
     },
   };
 }

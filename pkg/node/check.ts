@@ -4,6 +4,7 @@ import type { Source } from "../boundary.js";
 import type { Options, ProjectReport } from "../generated/types.js";
 import { loadConfig } from "./config.js";
 import { DiskProject } from "./disk-project.js";
+import { causeOf } from "./files.js";
 
 export interface CheckOptions extends Omit<Options, "path"> {
   /** Applies the safe fixes, and reports what is left. */
@@ -17,6 +18,8 @@ export interface CheckOptions extends Omit<Options, "path"> {
 export interface CheckResult extends ProjectReport {
   /** How many fixes were applied. */
   fixed: number;
+  /** The files whose fixes were not saved. Each is as it was, and its report says so too. */
+  unsaved: { path: string; cause: string }[];
   /** For `formatReport`: the text, after any fixes, of each file that has diagnostics, and of each override. */
   sources: Map<string, Source>;
 }
@@ -26,10 +29,10 @@ export async function checkPaths(paths: string[], options: CheckOptions = {}): P
   if (!Array.isArray(paths)) throw new TypeError("The paths must be an array.");
   const { fix: shouldFix, config, overrides = {}, ...engineOptions } = options;
   verifyOptions(JSON.stringify(engineOptions));
-  const check = new DiskProject(engineOptions, config === undefined ? undefined : loadConfig(resolve(config)));
+  const check = new DiskProject(engineOptions, config === undefined ? undefined : loadConfig(resolve(config), true));
   try {
     for (const path of paths) check.addPath(path, Object.hasOwn(overrides, path) ? overrides[path] : undefined);
-    const fixed = shouldFix ? await check.fixAll(check.run().reports) : 0;
+    const { fixed, failures } = shouldFix ? await check.fixAll(check.run().reports) : { fixed: 0, failures: [] };
     const { valid, reports } = check.run();
 
     const absolute = paths.filter((path) => isAbsolute(path)).map((path) => join(resolve(path), sep));
@@ -46,7 +49,8 @@ export async function checkPaths(paths: string[], options: CheckOptions = {}): P
       report.path = file?.override ?? show(location).replaceAll(sep, "/");
       if (source !== undefined) sources.set(report.path, source);
     }
-    return { valid, reports, fixed, sources };
+    const unsaved = failures.map(({ path, cause }) => ({ path: show(path), cause: causeOf(cause) }));
+    return { valid, reports, fixed, unsaved, sources };
   } finally {
     check.project.free();
   }

@@ -16,11 +16,11 @@ export interface LoadedConfig extends Config {
   folder: string;
 }
 
-export function loadConfig(path: string): LoadedConfig {
+export function loadConfig(path: string, isNamed = false): LoadedConfig {
   const shown = relative(".", path);
   let source: Uint8Array;
   try {
-    source = readDocument(path);
+    source = readDocument(path, isNamed);
   } catch (error) {
     throw new ConfigError(`Cannot read ${shown}: ${causeOf(error)}`);
   }

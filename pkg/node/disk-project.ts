@@ -4,8 +4,9 @@ import { Project } from "#engine";
 import { type Source, toBytes } from "../boundary.js";
 import type { FileReport, FixResult, Options, ProjectReport, Question } from "../generated/types.js";
 import { findConfig, type LoadedConfig } from "./config.js";
-import { causeOf, peekDocument, readDocument, replaceFile } from "./files.js";
+import { attempt, causeOf, peekDocument, readDocument } from "./files.js";
 import { isIgnored, walk } from "./walk.js";
+import { WriteError, writeFile } from "./write/index.js";
 
 interface File {
   source: Source;
@@ -64,30 +65,30 @@ export class DiskProject {
     }
   }
 
-  /** Returns how many fixes were made. */
-  async fixAll(reports: FileReport[]): Promise<number> {
-    let count = 0;
+  async fixAll(reports: FileReport[]): Promise<{ fixed: number; failures: WriteError[] }> {
+    const outcome = { fixed: 0, failures: [] as WriteError[] };
     for (const { path, kind, diagnostics } of reports) {
       const file = this.files.get(path);
       if (!file || !diagnostics.some((diagnostic) => diagnostic.fix?.safe)) continue;
       const options = JSON.stringify({ ...file.options, path, kind });
       const { text, applied }: FixResult = JSON.parse(Project.fix(toBytes(file.source), options));
       try {
-        if (file.override === undefined) await replaceFile(path, text);
+        if (file.override === undefined) await writeFile({ path, content: text, over: file.source });
+        this.add(path, { ...file, source: text });
+        outcome.fixed += applied;
       } catch (error) {
-        this.project.addUnreadable(path, `The fixes cannot be saved: ${causeOf(error)}`);
-        continue;
+        if (!(error instanceof WriteError)) throw error;
+        this.project.addUnreadable(path, `The fixes cannot be saved: ${causeOf(error.cause)}`);
+        outcome.failures.push(error);
       }
-      this.add(path, { ...file, source: text });
-      count += applied;
     }
-    return count;
+    return outcome;
   }
 
   private read(path: string, config: LoadedConfig | undefined, isNamed: boolean): void {
     let source: Uint8Array;
     try {
-      source = peekDocument(path);
+      source = peekDocument(path, isNamed);
     } catch (error) {
       this.project.addUnreadable(path, `This file cannot be read: ${causeOf(error)}`);
       return;
@@ -130,12 +131,4 @@ export class DiskProject {
 
 function statsOf(path: string): Stats | undefined {
   return attempt(() => statSync(path, { throwIfNoEntry: false }));
-}
-
-function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,29 +1,49 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, constants, existsSync, fstatSync, openSync, readSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
-import { mostBytes, type Source } from "../boundary.js";
+import { mostBytes } from "../boundary.js";
 
 // Most files of a walk are looked at once, and allocating for each costs more than reading it.
 let scratch = Buffer.allocUnsafe(256 * 1024);
 
-/** Reads a file, or as much of it as shows that it is too large. The result is good until the next call. */
-export function peekDocument(path: string): Uint8Array {
-  const file = openSync(path, "r");
+/**
+ * Reads a file, or as much of it as shows that it is too large. The result is good until the next call.
+ * Only a path that the user has named may be a pipe or a device, since reading one can wait for ever.
+ */
+export function peekDocument(path: string, isNamed = false): Uint8Array {
+  // Without the flag, even opening a pipe waits for its other end.
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
+    const stats = fstatSync(file);
+    if (stats.isDirectory()) throw new Error("it is a folder");
+    if (!isNamed && !stats.isFile()) throw new Error("it is not a regular file");
     let length = 0;
     while (length < mostBytes()) {
       if (length === scratch.length) scratch = Buffer.concat([scratch], Math.min(length * 4, mostBytes()));
-      const count = readSync(file, scratch, length, scratch.length - length, null);
-      if (count === 0) break;
+      const count = readMore(file, length);
       length += count;
+      if (count === 0 || (stats.isFile() && length === stats.size)) break;
     }
+    if (length === 0 && stats.isFIFO()) throw new Error("it is a pipe that nothing writes to");
     return new Uint8Array(scratch.buffer, scratch.byteOffset, length);
   } finally {
     closeSync(file);
   }
 }
 
-export function readDocument(path: string): Uint8Array {
-  return peekDocument(path).slice();
+function readMore(file: number, offset: number): number {
+  const PAUSE_MS = 1;
+  for (;;) {
+    try {
+      return readSync(file, scratch, offset, scratch.length - offset, null);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE_MS);
+    }
+  }
+}
+
+export function readDocument(path: string, isNamed = false): Uint8Array {
+  return peekDocument(path, isNamed).slice();
 }
 
 /** Reads a stream, within the same bound. */
@@ -36,12 +56,6 @@ export async function readStream(stream: AsyncIterable<Uint8Array>): Promise<Uin
     if (length >= mostBytes()) break;
   }
   return Buffer.concat(chunks);
-}
-
-/** Leaves either the old file or the new one, and keeps its mode and any link to it. */
-export async function replaceFile(path: string, content: Source): Promise<void> {
-  const { default: writeFileAtomic } = await import("write-file-atomic");
-  await writeFileAtomic(path, typeof content === "string" ? content : Buffer.from(content));
 }
 
 /** "permission denied", without the code and the path that Node puts around it. */
@@ -58,7 +72,20 @@ export function reading<T>(name: string, read: () => T): T {
   }
 }
 
-/** As `readDocument`, with an error that names the file. */
+/** Reads a path that the user has given, with an error that names it. */
 export function readNamed(path: string): Uint8Array {
-  return reading(path, () => readDocument(path));
+  return reading(path, () => readDocument(path, true));
+}
+
+/** The same for a file that capsift looks for by itself. Null if there is none. */
+export function readIfThere(path: string): Uint8Array | null {
+  return existsSync(path) ? reading(path, () => readDocument(path)) : null;
+}
+
+export function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
 }

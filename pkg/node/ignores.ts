@@ -1,6 +1,7 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { readDocument } from "./files.js";
 
 interface Layer {
   folder: string;
@@ -34,7 +35,7 @@ export class Ignores {
   /** As for git, a file that cannot be read ignores nothing. */
   withFile(folder: string, name: string): Ignores {
     try {
-      return this.with(folder, new TextDecoder().decode(readFileSync(join(folder, name))));
+      return this.with(folder, new TextDecoder().decode(readDocument(join(folder, name))));
     } catch {
       return this;
     }

@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type resolve, validate } from "../index.js";
-import { readNamed } from "./files.js";
+import { readIfThere, readNamed } from "./files.js";
 import { parseJson, refuseErrors } from "./json.js";
 
 const KEYS = ["$schema", "dependencies", "host", "policy"];
@@ -20,7 +19,7 @@ export function loadRequirements(path: string): Requirements {
   refuseErrors(path, source, report, (code) => code !== "file/unknown-kind");
   const document = parseJson(source, path);
   const lockPath = join(dirname(path), "capabilities.lock.json");
-  const lock = existsSync(lockPath) ? readLock(lockPath) : undefined;
+  const lock = readLock(lockPath);
   if (report.kind === "capability") return { request: { dependencies: document.dependencies ?? {}, lock }, lockPath };
 
   const stray = Object.keys(document ?? {}).find((key) => !KEYS.includes(key));
@@ -35,8 +34,9 @@ export function loadRequirements(path: string): Requirements {
 }
 
 /** The resolver reports all that is wrong in a lock but its encoding, which is gone once it is text. */
-function readLock(path: string): string {
-  const source = readNamed(path);
+function readLock(path: string): string | undefined {
+  const source = readIfThere(path);
+  if (source === null) return undefined;
   const report = validate(source, { kind: "capability-lock", schemaOnly: true });
   refuseErrors(path, source, report, (code) => code === "file/encoding");
   return Buffer.from(source).toString();

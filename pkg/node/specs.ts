@@ -3,15 +3,15 @@ import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { refuseOthers } from "../boundary.js";
 import type { AgentSpecResolution } from "../resolve.js";
-import { causeOf, readDocument, replaceFile } from "./files.js";
+import { causeOf, readDocument, readIfThere } from "./files.js";
 import { download, type HttpOptions, isUrl } from "./http.js";
 import { readJson } from "./json.js";
+import { writeInTurn } from "./write/index.js";
 
 /** A `load` for `resolveAgentSpec`. As for drejx, a path starts from the working folder. */
 export async function loadSpec(source: string, options?: HttpOptions): Promise<Uint8Array> {
   if (isUrl(source)) return download(source, options);
   try {
-    if (!statSync(source).isFile()) throw new Error("it is not a regular file");
     return readDocument(source);
   } catch (error) {
     throw new Error(causeOf(error), { cause: error });
@@ -44,8 +44,13 @@ export async function saveSpecs(
   const conflicts = changed.filter(isInTheWay).map(({ path }) => path);
   if (conflicts.length > 0) return { written: [], conflicts };
 
+  const writes = changed.map(({ path, spec }) => ({
+    path,
+    content: `${JSON.stringify(spec, null, 2)}\n`,
+    over: force ? readIfThere(path) : null,
+  }));
   mkdirSync(folder, { recursive: true });
-  for (const { path, spec } of changed) await replaceFile(path, `${JSON.stringify(spec, null, 2)}\n`);
+  await writeInTurn(folder, () => writes);
   return { written: changed.map(({ path }) => path), conflicts };
 }
 

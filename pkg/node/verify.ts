@@ -1,11 +1,11 @@
-import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
-
+import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { rewriteFiles, verify, verifyOptions } from "#engine";
 import { type Source, toBytes } from "../boundary.js";
 import type { FolderEntry, Options, Report } from "../generated/types.js";
 import { checkAgainstLock, MANIFEST } from "../verify.js";
-import { causeOf, readDocument, replaceFile } from "./files.js";
+import { causeOf, readDocument } from "./files.js";
+import { isScratch, sweep, writeFile } from "./write/index.js";
 
 const CHUNK_BYTES = 1024 * 1024;
 
@@ -60,7 +60,7 @@ export async function verifyDir(folder: string, options: VerifyDirOptions = {}):
   if (swapped) return { ...swapped, written: false, source };
 
   const entries: FolderEntry[] = [];
-  const files = [...list(root, "", entries)];
+  const files = [...list(root, "", entries, write === true)];
   const progress = { path: "", bytesDone: 0, bytesTotal: files.reduce((sum, file) => sum + file.stats.size, 0) };
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   for (const file of files) {
@@ -76,19 +76,23 @@ export async function verifyDir(folder: string, options: VerifyDirOptions = {}):
   const rewritten = write ? rewriteFiles(toBytes(source), listing) : undefined;
   const written = rewritten !== undefined && !Buffer.from(rewritten).equals(source);
   if (written) {
-    await replaceFile(manifest.location, rewritten);
+    await writeFile({ path: join(folder, MANIFEST), content: rewritten, over: source });
     source = rewritten;
   }
   return { ...JSON.parse(verify(toBytes(source), listing, json)), written, source };
 }
 
 /** The files under `folder`. All else there goes to `others`. */
-function* list(root: string, folder: string, others: FolderEntry[]): Generator<FoundFile> {
-  for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
+function* list(root: string, folder: string, others: FolderEntry[], isToWrite: boolean): Generator<FoundFile> {
+  const entries = readdirSync(join(root, folder), { withFileTypes: true });
+  // A file of ours is never listed. To a mere check it is an extra one, since anyone can use such a name.
+  const isOurs = (entry: Dirent) => isToWrite && entry.isFile() && isScratch(entry.name);
+  if (entries.some(isOurs)) sweep(join(root, folder));
+  for (const entry of entries.filter((entry) => !isOurs(entry))) {
     const path = folder ? `${folder}/${entry.name}` : entry.name;
     try {
       if (path === ".git") others.push({ refused: { path, cause: "it is a repository" } });
-      else if (entry.isDirectory()) yield* list(root, path, others);
+      else if (entry.isDirectory()) yield* list(root, path, others, isToWrite);
       else yield fileAt(root, path);
     } catch (error) {
       others.push({ refused: { path, cause: causeOf(error) } });

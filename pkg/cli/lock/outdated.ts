@@ -5,6 +5,7 @@ import type { Outdated, SkillStatus } from "../../index.js";
 import { checkOutdated } from "../../node/index.js";
 import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
 import { drawDiagnostics, section } from "../draw.js";
+import { print } from "../print.js";
 import { count, printableJson } from "../terminal.js";
 
 const NAME = "skills.lock.json";
@@ -28,7 +29,7 @@ export async function outdated(args: string[]): Promise<Exit> {
   const nameOf = (source: string) => (source === "lock" ? path : (hubs[source.slice("hub:".length)] ?? source));
   const errors = () => drawDiagnostics(result.diagnostics, (source) => [nameOf(source), sources[source] ?? ""]);
   const isLockUnread = result.diagnostics.some(({ source }) => source === "lock");
-  process.stdout.write(isJson ? printableJson(result) : errors() + (isLockUnread ? "" : draw(result, hubs)));
+  print(isJson ? printableJson(result) : errors() + (isLockUnread ? "" : draw(result, hubs)));
   if (!result.ok) return Exit.CouldNotRun;
   return result.skills.every(({ status }) => status === "not-checked") ? Exit.Well : Exit.Findings;
 }

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Report, resolveAsync } from "../../index.js";
-import { replaceFile } from "../../node/files.js";
 import { loadRegistry, loadRequirements } from "../../node/index.js";
-import { readJson } from "../../node/json.js";
+import { parseJson, readJson } from "../../node/json.js";
+import { writeFile } from "../../node/write/index.js";
 import { Exit, UsageError } from "../command.js";
 import { drawDiagnostics } from "../draw.js";
+import { print } from "../print.js";
 import { count, printable, printableJson } from "../terminal.js";
 import { drawPathsTo, drawSolution } from "./draw.js";
 
@@ -20,7 +21,7 @@ interface Flags {
 
 export async function resolveCapabilities(path: string, report: Report, flags: Flags): Promise<Exit> {
   const { request, lockPath } = loadRequirements(path);
-  const { lock } = request;
+  const lock = request.lock ?? undefined;
   if (flags.registry === undefined) throw new UsageError("Say where the manifests are, with --registry.");
   if (flags.host !== undefined) request.host = { ...request.host, ...readJson(flags.host) };
   const maxSteps = flags["max-steps"] === undefined ? undefined : Number(flags["max-steps"]);
@@ -29,14 +30,14 @@ export async function resolveCapabilities(path: string, report: Report, flags: F
 
   const upgrade = flags.upgrade?.includes("") || flags.upgrade;
   const result = await resolveAsync({ ...request, ...(await loadRegistry(flags.registry)), upgrade, maxSteps });
-  const print = (text: string, more = {}) => {
+  const show = (text: string, more = {}) => {
     const diagnostics = drawDiagnostics(result.diagnostics, (source) =>
       source === "lock" ? [lockPath, lock ?? ""] : [source, ""],
     );
-    process.stdout.write(flags.isJson ? printableJson({ ...result, ...more }) : diagnostics + text);
+    print(flags.isJson ? printableJson({ ...result, ...more }) : diagnostics + text);
   };
   if (!result.ok) {
-    print(`${result.explanation.split("\n").map(printable).join("\n")}\n`);
+    show(`${result.explanation.split("\n").map(printable).join("\n")}\n`);
     return result.reason === "registry" ? Exit.CouldNotRun : Exit.Findings;
   }
   const unknown = [...(flags.upgrade ?? []), flags.why].find(
@@ -45,15 +46,16 @@ export async function resolveCapabilities(path: string, report: Report, flags: F
   if (unknown) throw new UsageError(`Nothing here depends on ${unknown}.`);
 
   // Layout does not count, so a lock that git gave other line ends stays as it is.
-  const lockChanged = lock === undefined || !isDeepStrictEqual(readJson(lockPath), JSON.parse(result.lock));
+  const lockChanged =
+    lock === undefined || !isDeepStrictEqual(parseJson(Buffer.from(lock), lockPath), JSON.parse(result.lock));
   const shouldWrite = lockChanged && !flags.locked && flags.why === undefined;
-  if (shouldWrite) await replaceFile(lockPath, result.lock);
+  if (shouldWrite) await writeFile({ path: lockPath, content: result.lock, over: lock ?? null });
   const change = shouldWrite ? "was written" : lockChanged ? "would change" : "is up to date";
   const roots = Object.keys(request.dependencies);
   const drawing = flags.why === undefined ? drawSolution(result, roots) : drawPathsTo(flags.why, result, roots);
   const isInCapability = shouldWrite && report.kind === "capability";
   const hint = isInCapability ? 'hint: That is a file of the capability. "capsift verify --write" lists it.\n' : "";
-  print(
+  show(
     `${drawing}Resolved ${count(result.packages.length, "capability", "capabilities")}. ${printable(lockPath)} ${change}.\n${hint}`,
     { lockChanged },
   );

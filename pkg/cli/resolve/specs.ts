@@ -2,6 +2,7 @@ import { resolveAgentSpec, type Source } from "../../index.js";
 import { loadSpec, saveSpecs } from "../../node/index.js";
 import { Exit } from "../command.js";
 import { drawDiagnostics, section } from "../draw.js";
+import { print } from "../print.js";
 import { count, printableJson } from "../terminal.js";
 
 export async function resolveSpecs(
@@ -20,7 +21,7 @@ export async function resolveSpecs(
   const isWell = result.ok && !saved?.conflicts.length;
 
   if (flags.isJson) {
-    process.stdout.write(printableJson({ ...result, ...saved, ok: isWell }));
+    print(printableJson({ ...result, ...saved, ok: isWell }));
   } else {
     const outcome = isWell ? `Resolved ${count(result.specs.length, "spec")}.` : "Not resolved.";
     const parts = [
@@ -37,7 +38,7 @@ export async function resolveSpecs(
       section("Already there and different; --force replaces a file", saved?.conflicts ?? []),
       flags.out === undefined ? `${outcome}\n` : `${outcome} Wrote ${count(saved?.written.length ?? 0, "file")}.\n`,
     ];
-    process.stdout.write(parts.join(""));
+    print(parts.join(""));
   }
   return isWell ? Exit.Well : Exit.Findings;
 }

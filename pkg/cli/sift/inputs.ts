@@ -17,6 +17,7 @@ import { reading, readNamed, readStream } from "../../node/files.js";
 import { loadCatalog } from "../../node/index.js";
 import { parseJson, refuseErrors } from "../../node/json.js";
 import { type parseFlags, UsageError } from "../command.js";
+import { printAside } from "../print.js";
 import { printable } from "../terminal.js";
 
 const MOST_SKIPPED_SHOWN = 5;
@@ -126,6 +127,6 @@ export async function openCatalog(folder: string, verified?: string[]): Promise<
     if (!catalog.artifacts.some((artifact) => artifact.id === id))
       notes.push(`--verified ${id} names nothing on offer.`);
   }
-  process.stderr.write(notes.map((note) => `note: ${printable(note)}\n`).join(""));
+  printAside(notes.map((note) => `note: ${printable(note)}\n`).join(""));
   return catalog;
 }

@@ -2,6 +2,7 @@ import type { InstallPlan, PlannedStep } from "../../index.js";
 import { type InstallResult, install } from "../../node/index.js";
 import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
 import { section } from "../draw.js";
+import { print } from "../print.js";
 import { count, printable, printableJson } from "../terminal.js";
 import { FILTER_FLAGS, openBroker, QUERY_FLAGS, readPlan } from "./inputs.js";
 import { drawSelection, select } from "./select.js";
@@ -17,7 +18,7 @@ export async function installAction(args: string[]): Promise<Exit> {
     force: { type: "boolean" },
   });
   const isJson = wantsJson(values.format);
-  const show = (text: string) => isJson || process.stdout.write(text);
+  const show = (text: string) => isJson || print(text);
   const plan = await readPlan(positionals);
   const tooLate = Object.keys(values).find((flag) => flag in FILTER_FLAGS && !["format", "host"].includes(flag));
   if ("selected" in plan && tooLate)
@@ -38,7 +39,7 @@ export async function installAction(args: string[]): Promise<Exit> {
         onPlan: (plan) => show(drawPlan(plan)),
         approve: (steps) => values.yes || (canAsk === true && ask(steps)),
       });
-  process.stdout.write(isJson ? printableJson(result) : drawResult(result, values["dry-run"]));
+  print(isJson ? printableJson(result) : drawResult(result, values["dry-run"]));
   return result.ok ? Exit.Well : Exit.Findings;
 }
 

@@ -8,6 +8,7 @@ import {
 } from "../../index.js";
 import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
 import { artifactHeading, droppedSection, section } from "../draw.js";
+import { print } from "../print.js";
 import { count, printableJson, wantsColor } from "../terminal.js";
 import {
   FILTER_FLAGS,
@@ -33,7 +34,7 @@ export async function filter(args: string[]): Promise<Exit> {
   const report = { kind: null, valid: result.ok, diagnostics: result.diagnostics };
   const draw = () =>
     result.ok ? drawSelection(result) : formatReport(report, reply, { path, color: wantsColor(process.stdout) });
-  process.stdout.write(isJson ? printableJson(result) : draw());
+  print(isJson ? printableJson(result) : draw());
   return result.ok ? Exit.Well : Exit.Findings;
 }
 
@@ -44,7 +45,7 @@ export async function query(args: string[]): Promise<Exit> {
   if (!("request" in plan))
     throw new UsageError('That is a selection, and not a plan. Give it to "capsift sift install".');
   const result = await select(plan.request, await openBroker(values), values);
-  process.stdout.write(isJson ? printableJson(result) : drawSelection(result));
+  print(isJson ? printableJson(result) : drawSelection(result));
   return Exit.Well;
 }
 

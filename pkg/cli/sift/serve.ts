@@ -1,5 +1,6 @@
 import { serve } from "../../node/index.js";
 import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
+import { print } from "../print.js";
 import { count } from "../terminal.js";
 import { openCatalog, wholeNumber } from "./inputs.js";
 
@@ -16,6 +17,6 @@ export async function serveAction(args: string[]): Promise<Exit> {
   const catalog = await openCatalog(folder, values.verified);
   const { url } = await serve(catalog, { port });
   const artifacts = catalog.artifacts.length;
-  console.log(isJson ? JSON.stringify({ url, artifacts }) : `Serving ${count(artifacts, "artifact")} at ${url}`);
+  print(`${isJson ? JSON.stringify({ url, artifacts }) : `Serving ${count(artifacts, "artifact")} at ${url}`}\n`);
   return Exit.Well;
 }

@@ -7,6 +7,7 @@ import type { CatalogOptions, Skipped } from "../../generated/types.js";
 import { type Catalog, createCatalog } from "../../sift/catalog.js";
 import { causeOf, readDocument, reading } from "../files.js";
 import { Ignores } from "../ignores.js";
+import { isScratch } from "../write/index.js";
 
 export type LoadCatalogOptions = Pick<CatalogOptions, "verified">;
 
@@ -68,7 +69,9 @@ function list(folder: string, outer: Ignores) {
   const ignores = all.some(({ name }) => name === ".gitignore") ? above.withFile(location, ".gitignore") : above;
   const entries = all.filter(
     (entry) =>
-      !/^(\.git|node_modules)$/i.test(entry.name) && !ignores.has(join(location, entry.name), entry.isDirectory()),
+      !/^(\.git|node_modules)$/i.test(entry.name) &&
+      !isScratch(entry.name) &&
+      !ignores.has(join(location, entry.name), entry.isDirectory()),
   );
   return { entries, ignores };
 }

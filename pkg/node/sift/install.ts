@@ -1,13 +1,15 @@
 import { realpathSync } from "node:fs";
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { refuseOthers } from "../../boundary.js";
 import type { InstallRequest } from "../../generated/types.js";
 import type { Broker, CallOptions } from "../../sift/broker.js";
 import { type InstallPlan, type PlannedStep, planInstall } from "../../sift/filter.js";
-import { hash } from "../../verify.js";
-import { reading } from "../files.js";
+import { hash, verifySha256 } from "../../verify.js";
+import { attempt, reading } from "../files.js";
+import { type Write, writeInTurn } from "../write/index.js";
 import { holdToProject, isWrite } from "./landing.js";
-import { locate, writeAll } from "./project.js";
+import { type Destination, locate } from "./project.js";
 
 /** All is held in memory until it has been verified. */
 const MOST_BYTES = 256 * 2 ** 20;
@@ -63,7 +65,7 @@ export async function install(request: InstallRequest, options: InstallOptions):
   if (doubtful.length > 0 && (await approve?.(doubtful)) !== true) {
     return stop("not-approved", "The writes that need approval did not get it.");
   }
-  const files = [];
+  const downloads = new Map<PlannedStep, Download>();
   let bytes = 0;
   for (const [step, destination] of pending) {
     const content = await broker.content(step, { signal });
@@ -72,18 +74,35 @@ export async function install(request: InstallRequest, options: InstallOptions):
       return stop("mismatch", `The content of ${step.target} has the SHA-256 ${sha256}, and not ${step.sha256}.`);
     bytes += size;
     if (bytes > MOST_BYTES) return stop("refused", `The files come to more than ${MOST_BYTES / 2 ** 20} MiB.`);
-    files.push({ ...destination, content });
-  }
-  // Approval and downloads take time.
-  for (const [{ target = "" }, destination] of pending) {
-    if (!isDeepStrictEqual(locate(root, target), destination)) return stop("changed", `${target} changed meanwhile.`);
+    downloads.set(step, { destination, content });
   }
   signal?.throwIfAborted();
-  await writeAll(root, files);
+  let changed: PlannedStep | undefined;
+  const prepare = () => {
+    // Approval and downloads take time, in which an editor or another install may have been here.
+    const due = writes.map((step) => stillDue(root, step, downloads.get(step)));
+    changed = writes.find((_, at) => due[at] === undefined);
+    return changed ? [] : due.flatMap((write) => write ?? []);
+  };
+  if (downloads.size > 0) await writeInTurn(root, prepare, signal);
+  if (changed) return stop("changed", `${changed.target} changed meanwhile.`);
   return {
     ...plan,
     written: targets(true),
     unchanged: targets(false),
     commands: plan.steps.filter((step) => !isWrite(step)),
   };
+}
+
+interface Download {
+  destination: Destination;
+  content: Uint8Array;
+}
+
+/** What a step has yet to write, or nothing at all if its file is neither as planned nor right already. */
+function stillDue(root: string, step: PlannedStep, download: Download | undefined): Write[] | undefined {
+  const now = attempt(() => locate(root, step.target ?? ""));
+  if (now?.existing && verifySha256(now.existing, step.sha256 ?? "")) return [];
+  if (!now || !download || !isDeepStrictEqual(now, download.destination)) return undefined;
+  return [{ path: join(root, now.target), content: download.content, over: now.existing ?? null }];
 }
