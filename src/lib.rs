@@ -40,7 +40,8 @@ pub use fix::{FixResult, fix};
 pub use formats::Kind;
 pub use formats::rasa_skill::RasaVersion;
 pub use merge::{
-    LOCK_FILE_NAMES, Markers, MergeOptions, MergeOutcome, markers_in, merge_conflicted_lock, merge_locks,
+    LOCK_FILE_NAMES, Markers, MergeOptions, MergeOutcome, have_same_sides, markers_in, merge_conflicted_lock,
+    merge_locks,
 };
 pub use options::{Misuse, Options};
 pub use outdated::Outdated;

@@ -25,7 +25,7 @@ crate::diagnostics::rules! {
 
     FROM_MARKERS "merge/from-markers" Warning
     "A lock was merged from its conflict markers, and not from three whole files."
-    "Git merged the other lines as text, which can join one side's version to the other's commit. Without the base, a removal also looks like an addition by the other side."
+    "Git merged the other lines as text, which can join one side's version to the other's commit. Only what the markers prove is settled, and the rest is left as conflicts. The style diff3 proves the most, since it shows the base."
     bad: r#"$ capsift lock merge skills.lock.json  # after the merge was committed"#
     good: r#""skills": {}"#
 }

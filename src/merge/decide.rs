@@ -42,6 +42,10 @@ pub enum ConflictReason {
     BothUpgraded,
     PathClash,
     Unsettled,
+    AncestorsDiffer,
+    NoBase,
+    CutByMarkers,
+    MixedByGit,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,6 +72,11 @@ impl<'a> Values<'a> {
         }
     }
 
+    /// What ours and theirs have, for those that have something.
+    pub fn sides(&self) -> impl Iterator<Item = Held<'a>> + use<'a> {
+        self.ours.into_iter().chain(self.theirs)
+    }
+
     /// A field at the top of the lock is one value, with no likeness and no version.
     pub fn decide_field(&self) -> Verdict {
         self.by_equality().unwrap_or_else(|| self.plain_conflict())
@@ -83,8 +92,6 @@ impl<'a> Values<'a> {
     fn by_equality(&self) -> Option<Verdict> {
         if matches(self.ours, self.theirs, are_equal) {
             Some(Verdict::Agreed)
-        } else if self.ours.into_iter().chain(self.theirs).any(Held::is_disputed) {
-            Some(Verdict::Conflict(ConflictReason::Unsettled))
         } else {
             self.one_sided(are_equal)
         }

@@ -7,7 +7,7 @@ use chrono::DateTime;
 
 use super::lock::Held;
 use crate::document::Value;
-use crate::index::sort_by_text;
+use crate::index::{Index, sort_by_text};
 use crate::text::same;
 use crate::{Kind, json, paths};
 
@@ -44,6 +44,25 @@ pub fn are_alike(a: Held, b: Held) -> bool {
     } else {
         are_equal(a, b)
     }
+}
+
+/// Whether two entries say that they are different skills, and not two versions of one.
+pub fn name_different_skills(a: Held, b: Held) -> bool {
+    let differs = |key: &&str| a.node.str(key).zip(b.node.str(key)).is_some_and(|(a, b)| a != b);
+    ["hub_id", "slug", "source", "sourceUrl", "skillPath"].iter().any(differs)
+}
+
+/// The keys under which two entries are not equal, in the order of the first and then of the second.
+pub fn differing_fields<'a>(a: Held<'a>, b: Held<'a>) -> Vec<&'a str> {
+    let [of_a, of_b] =
+        [a, b].map(|entry| entry.children().filter(|_| entry.node.is_object()).collect::<Vec<_>>());
+    let [keys_of_a, keys_of_b] =
+        [&of_a, &of_b].map(|fields| Index::new(fields.iter().map(|field| field.key())));
+    let changed = of_a
+        .iter()
+        .filter(|field| keys_of_b.find(&field.key()).is_none_or(|at| !are_equal(**field, of_b[at])));
+    let added = of_b.iter().filter(|field| !keys_of_a.contains(&field.key()));
+    changed.chain(added).map(|field| field.key()).collect()
 }
 
 type Matches<'f> = &'f dyn Fn(Held, Held) -> bool;
@@ -100,12 +119,5 @@ pub fn folder<'a>(entry: Held<'a>) -> Option<Cow<'a, str>> {
 }
 
 fn below_home(path: &str) -> Option<String> {
-    let tidy = paths::tidy(path);
-    let local = if paths::has_drive(&tidy) { &tidy[2..] } else { &tidy };
-    let of_a_user = || {
-        ["/home/", "/Users/", "/var/home/"]
-            .iter()
-            .find_map(|homes| Some(local.strip_prefix(homes)?.split_once('/')?.1))
-    };
-    local.strip_prefix("~/").or_else(|| local.strip_prefix("/root/")).or_else(of_a_user).map(str::to_owned)
+    paths::below_home(&paths::tidy(path)).filter(|rest| !rest.is_empty()).map(str::to_owned)
 }

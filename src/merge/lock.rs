@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use super::codes;
-use super::markers::SideText;
+use super::markers::{Hunk, SideText};
 use crate::Kind;
 use crate::diagnostics::{Diagnostic, Finding, Findings, Place, Severities, Severity, SourcedDiagnostic};
 use crate::document::{Node, Spans, Value};
@@ -11,7 +11,6 @@ use crate::formats::detect::lock_by_entries;
 use crate::json::codes::{DUPLICATE_KEY, MISSING_COMMA, TRAILING_COMMA};
 use crate::json::{self, Json};
 use crate::limits::MAX_DIAGNOSTICS;
-use crate::text::Span;
 use crate::text::phrase::quote;
 
 pub struct Lock<'a> {
@@ -21,8 +20,8 @@ pub struct Lock<'a> {
     pub kind: Kind,
     /// Whether its values can be copied as they are written.
     pub is_tidy: bool,
-    /// Where an earlier merge marked a conflict.
-    disputed: &'a [Span],
+    /// What lay between markers, if this is one side of a marked text.
+    hunks: &'a [Hunk],
 }
 
 /// A value with the lock that it is in.
@@ -51,7 +50,7 @@ impl<'a> Lock<'a> {
         out: &mut Vec<SourcedDiagnostic>,
     ) -> Option<Self> {
         let json = json::read_whole(side.text.as_bytes(), arena, &[&MISSING_COMMA, &TRAILING_COMMA]);
-        Some(Self { is_tidy: false, disputed: &side.disputed, ..Self::of(name, json, out)? })
+        Some(Self { is_tidy: false, hunks: &side.hunks, ..Self::of(name, json, out)? })
     }
 
     fn of(
@@ -66,7 +65,7 @@ impl<'a> Lock<'a> {
         let (is_tidy, is_ambiguous) =
             (repeats.is_empty(), repeats.iter().any(|repeat| repeat.severity == Severity::Error));
         report(repeats);
-        (!is_ambiguous).then(|| Self { name, spans: json.spans(), json, kind, is_tidy, disputed: &[] })
+        (!is_ambiguous).then(|| Self { name, spans: json.spans(), json, kind, is_tidy, hunks: &[] })
     }
 
     pub fn text(&self) -> &'a str {
@@ -114,9 +113,15 @@ impl<'a> Held<'a> {
         &self.lock.text()[self.spans().value()]
     }
 
-    pub fn is_disputed(self) -> bool {
-        let (hunks, at) = (self.lock.disputed, self.spans().whole().start);
-        hunks.get(hunks.partition_point(|hunk| hunk.end <= at)).is_some_and(|hunk| hunk.contains(&at))
+    /// The markers that its key lay between.
+    pub fn hunk(self) -> Option<&'a Hunk> {
+        let (hunks, at) = (self.lock.hunks, self.spans().whole().start);
+        hunks.get(hunks.partition_point(|hunk| hunk.span.end <= at)).filter(|hunk| hunk.span.contains(&at))
+    }
+
+    /// Whether some of it lay outside the markers, where git merged line by line.
+    pub fn is_cut(self) -> bool {
+        self.hunk().is_none_or(|hunk| hunk.span.end < self.spans().whole().end)
     }
 }
 

@@ -5,9 +5,29 @@ use crate::diagnostics::Finding;
 use crate::text::lines::lines;
 use crate::text::{BOM, Span, span_of};
 
-/// The label on the conflicts that we mark. Without it a later merge, which has no base to look at,
-/// would take a removal for an addition by the other side.
-pub const DISPUTED_LABEL: &str = "ours (needs a choice)";
+/// Why we marked a conflict. A later merge of the marked text has no base, and learns it from the label.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Label {
+    Choice,
+    /// Two upgrades, of which any strategy but `strict` takes the higher.
+    Upgrade,
+    Mixed,
+}
+
+impl Label {
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Choice => "ours (needs a choice)",
+            Self::Upgrade => "ours (one of two upgrades)",
+            Self::Mixed => "ours (mixed by git)",
+        }
+    }
+
+    fn of(opening: &str) -> Option<Self> {
+        let all = [Self::Choice, Self::Upgrade, Self::Mixed];
+        all.into_iter().find(|label| opening.trim_end().ends_with(label.text()))
+    }
+}
 
 pub struct Sides {
     /// Only the styles diff3 and zdiff3 show it.
@@ -20,8 +40,20 @@ pub struct Sides {
 #[derive(Default)]
 pub struct SideText {
     pub text: String,
-    /// The lines of the hunks that have our label.
-    pub disputed: Vec<Span>,
+    pub hunks: Vec<Hunk>,
+}
+
+/// What one side has between a pair of markers.
+pub struct Hunk {
+    pub span: Span,
+    /// `None` if git marked it.
+    pub label: Option<Label>,
+}
+
+impl SideText {
+    pub fn hunk_texts(&self) -> impl Iterator<Item = &str> {
+        self.hunks.iter().map(|hunk| &self.text[hunk.span.clone()])
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,7 +76,7 @@ pub fn markers_in(source: &[u8]) -> Option<Markers> {
     let text = crate::source::decode(source).0;
     let mut markers = lines(text.trim_start_matches(BOM)).filter(|line| is_marker(line)).peekable();
     markers.peek()?;
-    let is_ours = markers.all(|line| !line.starts_with('<') || line.trim_end().ends_with(DISPUTED_LABEL));
+    let is_ours = markers.all(|line| !line.starts_with('<') || Label::of(line).is_some());
     Some(if is_ours { Markers::Capsift } else { Markers::Git })
 }
 
@@ -85,10 +117,12 @@ pub fn split(text: &str) -> Result<Option<Sides>, Finding> {
         }
         for (own, side) in &mut sides {
             let is_own = sign.is_none() && (part == Part::Common || part == *own);
-            let from = side.text.len();
             side.text += if is_own { line } else { &line[content.len()..] };
-            if is_own && part != Part::Common && opening.ends_with(DISPUTED_LABEL) {
-                side.disputed.push(from..side.text.len());
+            let end = side.text.len();
+            if next != part && next == *own {
+                side.hunks.push(Hunk { span: end..end, label: Label::of(opening) });
+            } else if let Some(hunk) = side.hunks.last_mut().filter(|_| is_own && part == *own) {
+                hunk.span.end = end;
             }
         }
         part = next;
@@ -102,4 +136,17 @@ pub fn split(text: &str) -> Result<Option<Sides>, Finding> {
 
 fn broken(place: Span, message: &str) -> Finding {
     BROKEN_MARKERS.at(place, message).help("Each conflict needs <<<<<<<, ======= and >>>>>>>, in that order.")
+}
+
+/// Whether two texts offer the same two sides, whatever their style of markers, labels and line ends.
+pub fn have_same_sides(a: &[u8], b: &[u8]) -> bool {
+    let sides = |source: &[u8]| {
+        let text = crate::source::decode(source).0;
+        let both = split(&text).ok()?.map_or_else(
+            || [text.to_string(), text.to_string()],
+            |sides| [sides.ours.text, sides.theirs.text],
+        );
+        Some(both.map(|side| side.replace(['\r', '\n'], "")))
+    };
+    a == b || sides(a).is_some_and(|a| Some(a) == sides(b))
 }

@@ -5,6 +5,7 @@ mod clashes;
 pub mod codes;
 mod decide;
 mod entry;
+mod evidence;
 mod lock;
 mod markers;
 mod rows;
@@ -16,13 +17,15 @@ use std::collections::BTreeMap;
 use bumpalo::Bump;
 pub use decide::{ChangeReason, ConflictReason, Side};
 pub use entry::is_same_commit;
+use evidence::{Evidence, MarkedBase};
 use lock::Lock;
 pub use lock::kind_of as lock_kind;
-pub use markers::{Markers, is_marker, markers_in};
+pub use markers::{Markers, have_same_sides, is_marker, markers_in};
 use rows::Table;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostics::{Edit, Finding, SourcedDiagnostic};
+use crate::json::codes::DUPLICATE_KEY;
 use crate::text::BOM;
 use crate::{Kind, Options, source};
 
@@ -86,6 +89,8 @@ pub struct ConflictText {
     pub reason: ConflictReason,
     /// The same in words.
     pub detail: String,
+    /// The fields in which the sides differ or, if one has no entry, in which the other differs from the base.
+    pub fields: Vec<String>,
     pub base: Option<String>,
     pub ours: Option<String>,
     pub theirs: Option<String>,
@@ -95,17 +100,31 @@ pub struct ConflictText {
 pub const LOCK_FILE_NAMES: [&str; 4] =
     ["skills.lock.json", "skills-lock.json", ".skill-lock.json", "capabilities.lock.json"];
 
-/// An empty `base` means that both sides added the file.
+/// An empty `base` means that both sides added the file. One with markers is what git makes of several merge bases.
 pub fn merge_locks(base: &[u8], ours: &[u8], theirs: &[u8], options: &MergeOptions) -> MergeOutcome {
     let arena = Bump::new();
     let mut diagnostics = Vec::new();
-    let mut read = |name, text| Lock::read(name, text, &arena, &mut diagnostics);
     let is_blank = base.strip_prefix(BOM.as_bytes()).unwrap_or(base).trim_ascii().is_empty();
-    let base = (!is_blank).then(|| read("base", base));
-    match (base, read("ours", ours), read("theirs", theirs)) {
-        (base @ (None | Some(Some(_))), Some(ours), Some(theirs)) => {
-            merge(base.flatten().as_ref(), &ours, &theirs, options, diagnostics)
-        }
+    let whole = if is_blank { None } else { Lock::read("base", base, &arena, &mut diagnostics) };
+    let is_unread = !is_blank && whole.is_none();
+    let ancestors = is_unread.then(|| markers::split(&source::decode(base).0).ok()?).flatten();
+    // Outside git's own markers, the ancestors may be mixed.
+    let readings =
+        ancestors.as_ref().filter(|_| markers_in(base) == Some(Markers::Capsift)).and_then(|sides| {
+            let read = |side| Lock::read_side("base", side, &arena, &mut Vec::new());
+            read(&sides.ours).zip(read(&sides.theirs))
+        });
+    let evidence = match (&readings, &ancestors) {
+        (Some((one, other)), _) => Some(Evidence::Ancestors([one, other])),
+        (None, Some(_)) => Some(Evidence::UnknownAncestors),
+        (None, None) => (!is_unread).then_some(Evidence::Whole(whole.as_ref())),
+    };
+    if ancestors.is_some() {
+        diagnostics.clear();
+    }
+    let mut read = |name, text| Lock::read(name, text, &arena, &mut diagnostics);
+    match (evidence, read("ours", ours), read("theirs", theirs)) {
+        (Some(evidence), Some(ours), Some(theirs)) => merge(&evidence, &ours, &theirs, options, diagnostics),
         _ => MergeOutcome { diagnostics, ..MergeOutcome::default() },
     }
 }
@@ -133,25 +152,38 @@ pub fn merge_conflicted_lock(marked: &[u8], options: &MergeOptions) -> MergeOutc
     let Some((ours, theirs)) = ours.zip(theirs) else {
         return MergeOutcome { diagnostics, ..MergeOutcome::default() };
     };
-    // The style zdiff3 moves lines out of the markers, and what is left of the base is then often not JSON.
-    let base = sides.base.as_ref().and_then(|base| Lock::read_side(NAME, base, &arena, &mut Vec::new()));
-    let message = match base {
-        Some(_) => "This was merged from the markers, where git may already have mixed an entry",
-        None => {
-            "This was merged from the markers, where git may already have mixed an entry or hidden a removal"
-        }
-    };
-    let mut warning = SourcedDiagnostic::of(&codes::FROM_MARKERS, NAME.into(), message.into());
-    warning.diagnostic.help =
-        Some("Look over the result. \"capsift lock setup\" gives later merges the three whole files.".into());
-    diagnostics.push(warning);
-    merge(base.as_ref(), &ours, &theirs, options, diagnostics)
+    // A repeated key in the base is a line that zdiff3 has moved, even if it is an exact repeat.
+    let mut of_base = Vec::new();
+    let base = sides.base.as_ref().and_then(|base| Lock::read_side(NAME, base, &arena, &mut of_base));
+    // If it is the key of an entry, git has lined up one entry with another, and the base shows nothing.
+    let is_misaligned = of_base.iter().any(|found| {
+        found.diagnostic.code == DUPLICATE_KEY.code && found.diagnostic.pointer.matches('/').count() == 2
+    });
+    let base_text = sides.base.as_ref().filter(|_| !is_misaligned);
+    let base = MarkedBase::new(base_text, base.as_ref().filter(|_| of_base.is_empty()));
+    if markers_in(marked) == Some(Markers::Git) {
+        diagnostics.push(from_markers());
+    }
+    merge(&Evidence::Markers(base), &ours, &theirs, options, diagnostics)
+}
+
+fn from_markers() -> SourcedDiagnostic {
+    let message =
+        "This has only git's markers to go by, and outside them git may already have mixed an entry";
+    let mut warning = SourcedDiagnostic::of(&codes::FROM_MARKERS, "marked".into(), message.into());
+    warning.diagnostic.help = Some(
+        "The three whole files give an exact merge. While git is merging, run \"git checkout --merge FILE\" and then \
+         \"capsift lock merge\". After the merge commit M, save what \"git show REV:FILE\" prints for \
+         \"git merge-base M^1 M^2\", M^1 and M^2, and run \"capsift lock merge BASE OURS THEIRS\"."
+            .into(),
+    );
+    warning
 }
 
 fn merge_unmarked(text: &[u8], options: &MergeOptions) -> MergeOutcome {
     let (arena, mut diagnostics) = (Bump::new(), Vec::new());
     match Lock::read("marked", text, &arena, &mut diagnostics) {
-        Some(lock) => merge(None, &lock, &lock, options, diagnostics),
+        Some(lock) => merge(&Evidence::Whole(None), &lock, &lock, options, diagnostics),
         None => MergeOutcome { diagnostics, ..MergeOutcome::default() },
     }
 }
@@ -167,18 +199,19 @@ pub(crate) fn offer_merge(markers: Finding, text: &str) -> Finding {
     }
 }
 
-fn merge(
-    base: Option<&Lock>,
-    ours: &Lock,
-    theirs: &Lock,
+fn merge<'a>(
+    evidence: &Evidence<'a>,
+    ours: &'a Lock,
+    theirs: &'a Lock,
     options: &MergeOptions,
     mut diagnostics: Vec<SourcedDiagnostic>,
 ) -> MergeOutcome {
-    if let Some(mismatch) = base.into_iter().chain([theirs]).find_map(|other| other.mismatch_with(ours)) {
+    let mut others = evidence.bases().into_iter().flatten().chain([theirs]);
+    if let Some(mismatch) = others.find_map(|other| other.mismatch_with(ours)) {
         diagnostics.push(mismatch);
         return MergeOutcome { diagnostics, ..MergeOutcome::default() };
     }
-    let table = Table::new(base, ours, theirs, options);
+    let table = Table::new(evidence, ours, theirs, options);
     let text = write::lock(&table, ours, options.marker_size.unwrap_or(7).max(1).into());
     let (changes, conflicts) = table.outcomes();
     if conflicts.is_empty() {

@@ -1,6 +1,8 @@
 //! The three locks side by side, with a verdict on each key.
 
 use super::decide::{ChangeReason, ConflictReason, Side, Values, Verdict};
+use super::entry::differing_fields;
+use super::evidence::Evidence;
 use super::lock::{Held, Lock};
 use super::{Change, ConflictText, MergeOptions, Strategy, clashes, wording, write};
 use crate::index::{Index, sort_by_text};
@@ -18,29 +20,32 @@ pub struct Table<'a> {
 pub struct Row<'a> {
     pub key: &'a str,
     pub values: Values<'a>,
+    /// What the base may have had instead.
+    other_base: Option<Held<'a>>,
     pub verdict: Verdict,
     /// For a clash of paths, the key of another entry in it.
     pub rival: &'a str,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(base: Option<&'a Lock>, ours: &'a Lock, theirs: &'a Lock, options: &MergeOptions) -> Self {
-        let mut fields = align(Values {
-            base: base.map(Lock::root),
-            ours: Some(ours.root()),
-            theirs: Some(theirs.root()),
-        });
+    pub fn new(evidence: &Evidence<'a>, ours: &'a Lock, theirs: &'a Lock, options: &MergeOptions) -> Self {
+        let [base, other_base] = evidence.bases().map(|base| base.map(Lock::root));
+        let mut fields =
+            align(Values { base, ours: Some(ours.root()), theirs: Some(theirs.root()) }, other_base);
         let mut entries = Vec::new();
         for field in &mut fields {
             if field.key == ours.entries_key() {
-                entries = align(field.values);
+                entries = align(field.values, field.other_base);
             } else {
-                field.verdict = field.values.decide_field();
+                field.verdict =
+                    evidence.judge(field.values, field.other_base, &|values| values.decide_field());
             }
         }
         sort_by_text(&mut entries, |entry| entry.key);
+        let is_strict = options.strategy == Some(Strategy::Strict);
         for entry in &mut entries {
-            entry.verdict = entry.values.decide_entry(options.strategy == Some(Strategy::Strict));
+            entry.verdict =
+                evidence.judge(entry.values, entry.other_base, &|values| values.decide_entry(is_strict));
         }
         for row in
             fields.iter_mut().chain(&mut entries).filter(|row| matches!(row.verdict, Verdict::Conflict(_)))
@@ -77,6 +82,7 @@ impl<'a> Table<'a> {
                     key: row.key.into(),
                     reason,
                     detail: wording::conflict(row, reason),
+                    fields: row.differing_fields().into_iter().map(str::to_owned).collect(),
                     base: row.values.base.map(write::compact),
                     ours: row.values.ours.map(write::compact),
                     theirs: row.values.theirs.map(write::compact),
@@ -97,9 +103,17 @@ impl<'a> Row<'a> {
         }
     }
 
+    /// Between the sides or, if one of them has no entry, between the other and the base.
+    pub fn differing_fields(&self) -> Vec<&'a str> {
+        let mut present = self.values.sides().chain(self.values.base);
+        present.next().zip(present.next()).map_or_else(Vec::new, |(a, b)| differing_fields(a, b))
+    }
+
     /// Takes the side that the caller asked for. False if there is none, or it has been taken already.
     fn settle(&mut self, options: &MergeOptions) -> bool {
         let by_strategy = match options.strategy {
+            // Neither side need be an entry that a branch had, so someone must look at it.
+            _ if self.verdict == Verdict::Conflict(ConflictReason::MixedByGit) => None,
             Some(Strategy::Ours) => Some(Side::Ours),
             Some(Strategy::Theirs) => Some(Side::Theirs),
             _ => None,
@@ -111,10 +125,15 @@ impl<'a> Row<'a> {
 }
 
 /// A row for each key that a side has: ours in their order, then the others.
-fn align<'a>(objects: Values<'a>) -> Vec<Row<'a>> {
+fn align<'a>(objects: Values<'a>, other_base: Option<Held<'a>>) -> Vec<Row<'a>> {
     let members = |object: Option<Held<'a>>| object.into_iter().flat_map(Held::children);
-    let row =
-        |member: Held<'a>, values| Row { key: member.key(), values, verdict: Verdict::Agreed, rival: "" };
+    let row = |member: Held<'a>, values| Row {
+        key: member.key(),
+        values,
+        other_base: None,
+        verdict: Verdict::Agreed,
+        rival: "",
+    };
     let mut rows: Vec<Row> = members(objects.ours)
         .map(|ours| row(ours, Values { ours: Some(ours), ..Values::default() }))
         .collect();
@@ -126,11 +145,9 @@ fn align<'a>(objects: Values<'a>) -> Vec<Row<'a>> {
         }
     }
     let of_theirs = Index::new(rows[of_ours.keys().len()..].iter().map(|row| row.key));
-    for base in members(objects.base) {
-        let key = base.key();
-        if let Some(at) = of_ours.find(&key).or_else(|| Some(of_ours.keys().len() + of_theirs.find(&key)?)) {
-            rows[at].values.base = Some(base);
-        }
-    }
+    let position = |key| of_ours.find(&key).or_else(|| Some(of_ours.keys().len() + of_theirs.find(&key)?));
+    let placed = |object| members(object).filter_map(|member| Some((position(member.key())?, member)));
+    placed(objects.base).for_each(|(at, base)| rows[at].values.base = Some(base));
+    placed(other_base).for_each(|(at, base)| rows[at].other_base = Some(base));
     rows
 }

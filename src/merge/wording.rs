@@ -4,7 +4,7 @@ use super::decide::{ChangeReason, ConflictReason, Side};
 use super::entry::version;
 use super::lock::Held;
 use super::rows::Row;
-use crate::text::phrase::{escape, quote};
+use crate::text::phrase::{count, escape, join, quote};
 
 pub fn change(row: &Row, took: Side, reason: ChangeReason) -> String {
     let (side, other) = match took {
@@ -34,6 +34,18 @@ pub fn change(row: &Row, took: Side, reason: ChangeReason) -> String {
 }
 
 pub fn conflict(row: &Row, reason: ConflictReason) -> String {
+    const MOST_FIELDS_NAMED: usize = 8;
+    let fields = row.differing_fields();
+    if fields.is_empty() || row.values.sides().count() < 2 {
+        return cause(row, reason);
+    }
+    let others = fields.len().checked_sub(MOST_FIELDS_NAMED).filter(|&others| others > 0);
+    let named = fields.into_iter().take(MOST_FIELDS_NAMED).map(quote);
+    let named = named.chain(others.map(|others| count(others, "other")));
+    format!("{}; they differ in {}", cause(row, reason), join(named, "and"))
+}
+
+fn cause(row: &Row, reason: ConflictReason) -> String {
     let values = [row.values.base, row.values.ours, row.values.theirs];
     let [base, ours, theirs] = values.map(|entry| version_of(entry).unwrap_or_else(|| "no version".into()));
     let both = |key: &str| {
@@ -67,6 +79,21 @@ pub fn conflict(row: &Row, reason: ConflictReason) -> String {
         }
         ConflictReason::BothUpgraded => format!("ours has {ours}, and theirs {theirs}"),
         ConflictReason::Unsettled => "an earlier merge left it for a person to choose".into(),
+        ConflictReason::AncestorsDiffer => {
+            "the branches have several merge bases, which do not show which side changed it".into()
+        }
+        ConflictReason::NoBase => match (values[1], values[2]) {
+            (Some(_), None) => "only ours has it, and the markers do not show whether theirs removed it",
+            (None, _) => "only theirs has it, and the markers do not show whether ours removed it",
+            _ => "the markers do not show which side changed it",
+        }
+        .into(),
+        ConflictReason::CutByMarkers => {
+            "the markers cut through it, and do not show what each side did".into()
+        }
+        ConflictReason::MixedByGit => {
+            "git may have mixed it with another entry, and then neither side is right".into()
+        }
         ConflictReason::PathClash => format!("it would share a folder with {}", quote(row.rival)),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::decide::{ConflictReason, Side, Verdict};
 use super::lock::{Held, Lock};
-use super::markers::DISPUTED_LABEL;
+use super::markers::Label;
 use super::rows::{Row, Table};
 use crate::text::BOM;
 
@@ -91,12 +91,12 @@ impl Writer<'_> {
     }
 
     fn hunk(&mut self, row: &Row, depth: usize, lines_before: [String; 2], commas: [&str; 2]) {
-        let label = if row.verdict == Verdict::Conflict(ConflictReason::BothUpgraded) {
-            "ours"
-        } else {
-            DISPUTED_LABEL
+        let label = match row.verdict {
+            Verdict::Conflict(ConflictReason::BothUpgraded) => Label::Upgrade,
+            Verdict::Conflict(ConflictReason::MixedByGit) => Label::Mixed,
+            _ => Label::Choice,
         };
-        self.marker("<", label);
+        self.marker("<", label.text());
         for (at, (side, sign, label)) in
             [(Side::Ours, "=", ""), (Side::Theirs, ">", "theirs")].into_iter().enumerate()
         {

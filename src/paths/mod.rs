@@ -1,9 +1,11 @@
 //! Paths that a file names. They are judged as text, the same on every system.
 
 mod clashes;
+mod home;
 mod portability;
 
 pub use clashes::{Clash, PathSet};
+pub use home::{below_home, holds_homes};
 pub use portability::{Hazard, hazard, tidy};
 
 /// The last part of a path or a URL.

@@ -24,6 +24,11 @@ pub fn markers_in(text: &[u8]) -> Option<String> {
     crate::markers_in(text).map(|markers| if markers == Markers::Git { "git" } else { "capsift" }.into())
 }
 
+#[wasm_bindgen(js_name = haveSameSides)]
+pub fn have_same_sides(a: &[u8], b: &[u8]) -> bool {
+    crate::have_same_sides(a, b)
+}
+
 #[wasm_bindgen(js_name = lockFileNames)]
 pub fn lock_file_names() -> String {
     to_json(&crate::LOCK_FILE_NAMES)

@@ -1,3 +1,17 @@
+import { devNull } from "node:os";
+
+/** Git with none of the user's settings. */
+export const GIT_ENV = {
+  PATH: process.env.PATH,
+  GIT_CONFIG_GLOBAL: devNull,
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_EDITOR: "true",
+  GIT_AUTHOR_NAME: "test",
+  GIT_AUTHOR_EMAIL: "test@example.com",
+  GIT_COMMITTER_NAME: "test",
+  GIT_COMMITTER_EMAIL: "test@example.com",
+};
+
 export function skill(slug, version, more) {
   return {
     hub_id: "hub",
@@ -17,6 +31,6 @@ export function lockOf(entries) {
 
 /** What an editor leaves after "accept all" for one side. */
 export function takeSide(text, side) {
-  const hunk = /^<{7,} .*\r?\n([\s\S]*?)(?:^\|{7,}[\s\S]*?)?^={7,}\r?\n([\s\S]*?)^>{7,} .*\r?\n/gm;
-  return text.replace(hunk, side === "ours" ? "$1" : "$2");
+  const hunk = /^<{7,} .*\r?\n([\s\S]*?)(?:^\|{7,}.*\r?\n([\s\S]*?))?^={7,}\r?\n([\s\S]*?)^>{7,} .*\r?\n/gm;
+  return text.replace(hunk, { ours: "$1", base: "$2", theirs: "$3" }[side]);
 }

@@ -1,15 +1,13 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { devNull } from "node:os";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { lockOf, skill, takeSide } from "./locks.js";
+import { GIT_ENV as env, lockOf, skill, takeSide } from "./locks.js";
 import { CLI, capsift, exampleText, folderWith } from "./support.js";
 
 const [a, b, c, d] = ["a", "b", "c", "d"].map((slug) => skill(slug, "1.0.0"));
 const at = (entry, version, digit) => ({ ...entry, version, commit: digit.repeat(40) });
-const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: "1", GIT_EDITOR: "true" };
 
 /** A repository on `main`, which has `ours`, beside a branch `other` that has `theirs`. */
 function diverged(t, [base, ours, theirs], { path = "skills.lock.json", hasDriver = true, config = {} } = {}) {
@@ -24,8 +22,7 @@ function diverged(t, [base, ours, theirs], { path = "skills.lock.json", hasDrive
   const cli = (...args) => capsift(["lock", ...args], { cwd, env });
   mkdirSync(dirname(join(cwd, path)), { recursive: true });
   git("init", "-b", "main");
-  for (const setting of Object.entries({ "user.name": "test", "user.email": "test@example.com", ...config }))
-    git("config", ...setting);
+  for (const setting of Object.entries(config)) git("config", ...setting);
   if (hasDriver) assert.equal(cli("setup").status, 0);
   commit(base);
   git("switch", "-c", "other");
@@ -75,8 +72,10 @@ for (const style of ["merge", "diff3", "zdiff3"]) {
       assert.equal(git("merge", "other").status, 1);
       commit();
       const { status, stdout } = cli("merge", "skills.lock.json");
-      assert.deepEqual([status, read()], [0, laidOut([at(a, "1.2.0", "2"), b, c])]);
-      assert.match(stdout, /warning\[merge\/from-markers\]/);
+      assert.match(stdout, /warning\[merge\/from-markers\][\s\S]*git show REV:FILE/);
+      assert.equal(status, style === "merge" ? 1 : 0);
+      if (status !== 0) cli("merge", "--ours", "hub:b", "--strategy", "theirs");
+      assert.equal(read(), laidOut([at(a, "1.2.0", "2"), b, c]));
       assert.match(cli("merge").stdout, /No lock is conflicted/);
     });
   }
@@ -111,6 +110,67 @@ test("a criss-cross merge whose ancestors conflict", (t) => {
   commit(lockOf([two, c]));
   assert.equal(git("merge-base", "--all", "main", "other").stdout.trim().split("\n").length, 2);
   assert.deepEqual([git("merge", "main").status, read()], [0, lockOf([two, b, c])]);
+});
+
+/** Each branch has merged the other's first commit. `main` has then removed the skill that it had added. */
+function crissCrossed(t) {
+  const repository = diverged(t, BOTH_INSTALL);
+  const { git, commit } = repository;
+  git("merge", "other");
+  commit(lockOf([a, c]));
+  git("switch", "other");
+  git("merge", "main~2");
+  commit(lockOf([a, b, c, d]));
+  return repository;
+}
+
+test("a removal after a criss-cross stays", (t) => {
+  const { git, read } = crissCrossed(t);
+  assert.deepEqual([git("merge", "main").status, read()], [0, lockOf([a, c, d])]);
+});
+
+test("a clone with the setting that gave a wrong base stops, until it is set up again", (t) => {
+  const { git, cli, read } = crissCrossed(t);
+  git("config", "merge.capsift.recursive", "binary");
+  const { status, stderr } = git("merge", "main");
+  assert.equal(status, 1);
+  assert.match(stderr, /Run "capsift lock setup" again/);
+  git("merge", "--abort");
+  cli("setup");
+  assert.deepEqual([git("merge", "main").status, read()], [0, lockOf([a, c, d])]);
+});
+
+for (const hasDriver of [true, false]) {
+  test(`a lock that is settled by hand is left alone, ${hasDriver ? "with" : "without"} the driver`, (t) => {
+    const ours = lockOf([at(a, "2.0.0", "1"), b]);
+    const { git, cli, read, write } = diverged(t, [lockOf([a]), ours, lockOf([c])], { hasDriver });
+    assert.equal(git("merge", "other").status, 1);
+    for (const [settled, status] of [
+      [lockOf([b, d]), 0],
+      [ours, 0],
+      [ours.replace("},", "}"), 2],
+    ]) {
+      write(settled);
+      assert.deepEqual([cli("merge").status, read()], [status, settled]);
+    }
+    git("checkout", "--merge", "skills.lock.json");
+    assert.deepEqual([cli("merge", "--strategy", "ours").status, read()], [0, lockOf([at(a, "2.0.0", "1"), b, c])]);
+  });
+}
+
+test("an edit beside git's markers stays", (t) => {
+  const config = { "merge.conflictStyle": "diff3" };
+  const { git, cli, read, write } = diverged(t, BOTH_INSTALL, { hasDriver: false, config });
+  git("merge", "other");
+  write(read().replace("1.0.0", "3.0.0"));
+  assert.deepEqual([cli("merge").status, read()], [0, lockOf([{ ...a, version: "3.0.0" }, b, c])]);
+});
+
+test("our side, which git has left unmarked, is no settlement", (t) => {
+  const { git, cli, read } = diverged(t, BOTH_INSTALL);
+  git("config", "merge.capsift.driver", "false");
+  assert.equal(git("merge", "other").status, 1);
+  assert.deepEqual([cli("merge").status, read()], [0, lockOf([a, b, c])]);
 });
 
 test("a true conflict is marked alone, at git's marker size, and a flag settles it", (t) => {
@@ -149,7 +209,7 @@ test("setting up twice changes nothing, and keeps other attributes", (t) => {
   cli("setup");
   assert.deepEqual(state(), first);
   assert.match(first[0], /^\*\.png binary\r\n\*\.sh text\r\nskills\.lock\.json merge=capsift\r\n/);
-  assert.match(first[1], /recursive = binary/);
+  assert.match(first[1], /recursive = capsift-ancestors/);
 });
 
 test("outdated reads an index, and says which hub it lacks", (t) => {

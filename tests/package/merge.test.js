@@ -192,7 +192,7 @@ test("pins that no longer fit are reported, and resolving mends them", () => {
 
 test("a marked lock gets one diagnostic, with a fix that is not applied unasked", () => {
   const [ours, theirs] = ["a", "b"].map((slug) => `    "hub:${slug}": ${JSON.stringify(skill(slug, "1.0.0"))}`);
-  const marked = `{\n  "version": "1.0",\n  "skills": {\n<<<<<<< HEAD\n${ours}\n=======\n${theirs}\n>>>>>>> b\n  }\n}\n`;
+  const marked = `{\n  "version": "1.0",\n  "skills": {\n<<<<<<< HEAD\n${ours}\n||||||| base\n=======\n${theirs}\n>>>>>>> b\n  }\n}\n`;
   const { diagnostics } = validate(marked, { path: "skills.lock.json" });
   assert.deepEqual(codes({ diagnostics }), ["json/conflict-markers"]);
   assert.equal(diagnostics[0].fix.safe, false);
@@ -202,6 +202,39 @@ test("a marked lock gets one diagnostic, with a fix that is not applied unasked"
   assert.deepEqual(codes(mergeConflictedLock(marked.replace("=======\n", ""))), ["merge/broken-markers"]);
   const disputed = marked.replace("hub:b", "hub:a");
   assert.equal(validate(disputed, { path: "skills.lock.json" }).diagnostics[0].fix, undefined);
+});
+
+test("a conflict names the fields that differ", () => {
+  const [base, ours] = [skill("a", "1.0.0"), skill("a", "1.0.0", { commit: "1".repeat(40), pinned: true })];
+  const [conflict] = merge([base], [ours], [skill("a", "1.0.0", { commit: "2".repeat(40) })]).conflicts;
+  assert.deepEqual(conflict.fields, ["commit", "pinned"]);
+  assert.match(conflict.detail, /they differ in "commit" and "pinned"$/);
+  assert.deepEqual(merge([base], [], [ours]).conflicts[0].fields, ["commit", "pinned"]);
+});
+
+test("no strategy takes an entry that git has mixed with another", () => {
+  const marked = lockOf([skill("a", "1.0.0")]).replace(
+    /.*"slug".*\n/,
+    (line) => `<<<<<<< HEAD\n${line.replace('"a"', '"b"')}=======\n${line}>>>>>>> other\n`,
+  );
+  const first = mergeConflictedLock(marked, { strategy: "ours" });
+  const second = mergeConflictedLock(first.text, { strategy: "ours" });
+  assert.deepEqual([first.conflicts[0].reason, second.conflicts[0].reason], ["mixed-by-git", "mixed-by-git"]);
+  assert.equal(mergeConflictedLock(first.text, { choices: { "hub:a": "theirs" } }).text, lockOf([skill("a", "1.0.0")]));
+});
+
+test("two upgrades that strict has marked are settled by a later merge", () => {
+  const { text } = merge([skill("a", "1.0.0")], [skill("a", "1.1.0")], [skill("a", "1.2.0")], { strategy: "strict" });
+  assert.equal(mergeConflictedLock(text).text, lockOf([skill("a", "1.2.0")]));
+});
+
+test("real conflicts are settled as their three files would, or not at all", NEEDS_SHARED, () => {
+  for (const name of readdirSync(join(SHARED, "cases/merge")).filter((name) => !name.includes("."))) {
+    const read = (file) => readFileSync(join(SHARED, "cases/merge", name, file));
+    const exact = mergeLocks({ base: read("base.json"), ours: read("ours.json"), theirs: read("theirs.json") });
+    const { ok, text } = mergeConflictedLock(read("marked.txt"));
+    assert.ok(!ok || text === exact.text || !read("marked.txt").includes("<<<<<<<"), name);
+  }
 });
 
 function corpus(name) {

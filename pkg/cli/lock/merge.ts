@@ -1,8 +1,11 @@
 import { relative } from "node:path";
 import type { MergeOptions } from "../../index.js";
-import { type FileMerge, findConflictedLocks, mergeLockFiles, repairLock } from "../../node/index.js";
+import { readNamed } from "../../node/files.js";
+import { outdatedSetup } from "../../node/locks/driver.js";
+import { type FileMerge, findConflictedLocks, mergeInto, repairLock } from "../../node/locks/merge.js";
 import { Exit, oneOf, parseFlags, UsageError, wantsJson } from "../command.js";
 import { drawDiagnostics } from "../draw.js";
+import { print, printAside, printError } from "../print.js";
 import { count, printable, printableJson } from "../terminal.js";
 
 export async function merge(args: string[]): Promise<Exit> {
@@ -22,22 +25,25 @@ export async function merge(args: string[]): Promise<Exit> {
   }
   const show = (path: string, result: FileMerge) => {
     const { sources, ...data } = result;
-    if (!isJson) process.stdout.write(draw(path, result));
-    return { path, ...data };
+    if (!isJson) print(draw(path, result));
+    return { path, ...data, ok: statusOf(result) === Exit.Well };
   };
 
   const paths = first === undefined ? findConflictedLocks().map((path) => relative(".", path)) : [first];
+  // Only git gives --path.
+  const outdated = values.path === undefined ? undefined : outdatedSetup();
+  if (outdated) printAside('This clone cannot merge across several merge bases. Run "capsift lock setup" again.\n');
   const run = (path: string, dryRun?: boolean) =>
     ours === undefined || theirs === undefined
       ? repairLock(path, { ...options, dryRun })
-      : mergeLockFiles({ base: path, ours, theirs }, { ...options, dryRun });
+      : mergeInto({ ours, theirs }, outdated?.base ?? readNamed(path), { ...options, dryRun });
   const chosen = Object.keys(options.choices ?? {});
   if (chosen.length > 0) refuseIdleChoices(chosen, await Promise.all(paths.map((path) => run(path, true))));
 
   if (first !== undefined) {
     const result = await run(first);
     const shown = show(values.path ?? ours ?? first, result);
-    if (isJson) process.stdout.write(printableJson(shown));
+    if (isJson) print(printableJson(shown));
     return statusOf(result);
   }
 
@@ -49,12 +55,12 @@ export async function merge(args: string[]): Promise<Exit> {
       merges.push(show(path, result));
       status = Math.max(status, statusOf(result)) as Exit;
     } catch (error) {
-      process.stderr.write(`capsift: ${printable((error as Error).message)}\n`);
+      printError(error as Error);
       status = Exit.CouldNotRun;
     }
   }
-  if (isJson) process.stdout.write(printableJson({ ok: status === Exit.Well, merges }));
-  else if (merges.length === 0 && status === Exit.Well) process.stdout.write("No lock is conflicted.\n");
+  if (isJson) print(printableJson({ ok: status === Exit.Well, merges }));
+  else if (merges.length === 0 && status === Exit.Well) print("No lock is conflicted.\n");
   return status;
 }
 
@@ -100,7 +106,8 @@ function statusOf(result: FileMerge): Exit {
 
 function draw(path: string, result: FileMerge): string {
   const { from, changes, conflicts, diagnostics, sources, backup } = result;
-  if (from === "nothing" && !needsResolving(result)) return `${printable(path)} has no conflict.\n`;
+  if (from === "nothing" && !needsResolving(result))
+    return `${printable(path)} has no conflict, and is left as it is.\n`;
   const nameOf = (source: string) => (source === "merged" || source === "marked" ? path : `${path} (${source})`);
   const worthShowing = diagnostics.filter(({ severity }) => severity !== "info");
   const lines = [

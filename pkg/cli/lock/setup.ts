@@ -1,5 +1,6 @@
 import { setupMergeDriver } from "../../node/index.js";
 import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
+import { print } from "../print.js";
 import { printableJson } from "../terminal.js";
 
 export async function setup(args: string[]): Promise<Exit> {
@@ -11,6 +12,6 @@ export async function setup(args: string[]): Promise<Exit> {
 ${result.added.length > 0 ? "Commit .gitattributes, which names the locks." : ".gitattributes already names the locks."}
 Git does not share the rest, so after cloning each teammate runs: npx capsift lock setup
 `;
-  process.stdout.write(isJson ? printableJson(result) : summary);
+  print(isJson ? printableJson(result) : summary);
   return Exit.Well;
 }

@@ -1,13 +1,17 @@
 // Registers capsift as git's merge driver for locks.
 
-import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { lockFileNames } from "#engine";
-import { reading, replaceFile } from "../files.js";
+import { attempt, readIfThere } from "../files.js";
+import { writeFile } from "../write/index.js";
 import { git, gitLine, workTreeOf } from "./git.js";
 
 const ATTRIBUTE = "merge=capsift";
+/** The driver that git calls to make one base out of the several of a criss-cross history. */
+const ANCESTORS = "capsift-ancestors";
+/** A base with markers and no entries, with which every difference is a conflict. */
+const UNKNOWN_BASE = ["<<<<<<<", "=======", ">>>>>>>"];
 
 export interface DriverSetup {
   /** The path of .gitattributes. */
@@ -23,14 +27,21 @@ export async function setupMergeDriver(folder = ".", { cli }: { cli?: string } =
   const top = workTreeOf(folder);
   if (top === undefined) throw new Error("This is not inside a git repository, or git is not installed.");
   const attributes = join(top, ".gitattributes");
-  const driver = driverCommand([process.execPath, cli ?? installedCli(attributes)]);
-  // For the made-up ancestor of a criss-cross merge, "binary" takes a real one and so leaves no markers in it.
-  const settings = { name: "capsift lock merge", driver, recursive: "binary" };
+  const command = shellWords([process.execPath, cli ?? installedCli(attributes), "lock", "merge"]);
+  const driver = driverCommand(command);
+  const settings = {
+    [`${ANCESTORS}.name`]: "capsift lock merge, for several merge bases",
+    [`${ANCESTORS}.driver`]: ancestorsCommand(command),
+    "capsift.name": "capsift lock merge",
+    "capsift.driver": driver,
+    "capsift.recursive": ANCESTORS,
+  };
   for (const [key, value] of Object.entries(settings)) {
-    git(top, ["config", "--local", "--replace-all", `merge.capsift.${key}`, value]);
+    git(top, ["config", "--local", "--replace-all", `merge.${key}`, value]);
   }
 
-  const before = existsSync(attributes) ? reading(attributes, () => readFileSync(attributes)) : Buffer.alloc(0);
+  const over = readIfThere(attributes);
+  const before = Buffer.from(over ?? []);
   const text = before.toString();
   const rules = text.split("\n").map((line) => line.trim().split(/\s+/));
   const names: string[] = JSON.parse(lockFileNames());
@@ -39,10 +50,8 @@ export async function setupMergeDriver(folder = ".", { cli }: { cli?: string } =
     .map((name) => `${name} ${ATTRIBUTE}`);
   if (added.length > 0) {
     const lines = [...(/[^\n]$/.test(text) ? [""] : []), ...added, ""];
-    await replaceFile(
-      attributes,
-      Buffer.concat([before, Buffer.from(lines.join(text.includes("\r\n") ? "\r\n" : "\n"))]),
-    );
+    const content = Buffer.concat([before, Buffer.from(lines.join(text.includes("\r\n") ? "\r\n" : "\n"))]);
+    await writeFile({ path: attributes, content, over });
   }
   const overruled = names.find((name) => !gitLine(top, ["check-attr", "merge", "--", name]).endsWith(": capsift"));
   if (overruled) {
@@ -64,20 +73,45 @@ function installedCli(from: string): string {
 }
 
 /**
+ * With `recursive = binary`, git passes off one old ancestor as the base of a criss-cross merge. In a clone
+ * that is set up so, this has the `base` to use instead, if the merge that git is making is one of those.
+ */
+export function outdatedSetup(): { base?: string } | undefined {
+  if (attempt(() => gitLine(".", ["config", "merge.capsift.recursive"])) !== "binary") return undefined;
+  const heads = Object.keys(process.env).flatMap((name) => /^GITHEAD_(\w+)$/.exec(name)?.[1] ?? []);
+  const basesOf = (head: string) => attempt(() => gitLine(".", ["merge-base", "--all", "HEAD", head])) ?? "";
+  return heads.some((head) => basesOf(head).includes("\n")) ? { base: UNKNOWN_BASE.join("\n") } : {};
+}
+
+function shellWords(words: string[]): string {
+  return words.map((word) => `'${word.replaceAll("'", "'\\''").replaceAll("%", "%%")}'`).join(" ");
+}
+
+const HASH = "$(git hash-object --no-filters %A)";
+
+/** What the ancestors dispute stays marked, even two upgrades, since people may have settled it either way. */
+function ancestorsCommand(command: string): string {
+  return [
+    `before=${HASH}`,
+    `${command} %O %A %B --strategy=strict >/dev/null 2>&1 && exit 0`,
+    `test "$before" = "${HASH}" && printf '%%s\\n' ${shellWords(UNKNOWN_BASE)} > %A`,
+    "exit 1",
+  ].join("; ");
+}
+
+/**
  * If a driver fails, git keeps our side with no markers, and `git add` then drops theirs. So unless capsift
  * wrote a result, this merges as text. Its exit status cannot tell that: Node gives 1 if it cannot start.
  */
-function driverCommand(program: string[]): string {
-  const quoted = program.map((word) => `'${word.replaceAll("'", "'\\''").replaceAll("%", "%%")}'`);
-  const hash = "$(git hash-object --no-filters %A)";
+function driverCommand(command: string): string {
   return [
-    `before=${hash}`,
-    `${quoted.join(" ")} lock merge %O %A %B --marker-size=%L --path=%P && exit 0`,
+    `before=${HASH}`,
+    `${command} %O %A %B --marker-size=%L --path=%P && exit 0`,
     "status=$?",
-    `test "$before" = "${hash}" || exit 1`,
+    `test "$before" = "${HASH}" || exit 1`,
     `test $status = 2 || echo 'capsift could not start. If it has moved, run "capsift lock setup".' >&2`,
     "echo 'Git merges the lock as text instead.' >&2",
-    "git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B",
+    "git merge-file --diff3 --marker-size=%L -L ours -L base -L theirs %A %O %B",
     // Git refuses what it takes for binary, such as UTF-16.
     "test $? -lt 128 && exit 1",
     "{ echo '<<<<<<< ours'; cat %A; echo; echo =======; cat %B; echo; echo '>>>>>>> theirs'; } > %O && cat %O > %A",

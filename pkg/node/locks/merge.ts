@@ -1,11 +1,12 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { lockFileNames, markersIn } from "#engine";
+import { haveSameSides, lockFileNames, markersIn } from "#engine";
 import type { Source } from "../../boundary.js";
 import type { MergeOptions } from "../../generated/types.js";
 import { type Merge, mergeConflictedLock, mergeLocks } from "../../locks.js";
-import { readNamed, replaceFile } from "../files.js";
+import { readNamed } from "../files.js";
 import { walk } from "../walk.js";
-import { git, gitLine, type Stage, unmergedStages, workTreeOf } from "./git.js";
+import { writeFile } from "../write/index.js";
+import { gitLine, type Sides, sidesInIndex, textsOfGit, unmergedStages, workTreeOf } from "./git.js";
 
 export interface FileMergeOptions extends MergeOptions {
   /** Gives the result, and writes nothing. */
@@ -16,7 +17,7 @@ export interface FileMerge extends Merge {
   /** Where the sides came from. With `nothing`, the file had no conflict and was left alone. */
   from: "files" | "index" | "markers" | "nothing";
   written: boolean;
-  /** After a merge from git's index: the object that keeps the file as it was, in case it had been edited. */
+  /** After a merge from git's index: the object that keeps the file as it was, with git's markers. */
   backup?: string;
   /** For `formatReport`: the text of each `source` that a diagnostic can have. */
   sources: Record<string, Source>;
@@ -25,18 +26,30 @@ export interface FileMerge extends Merge {
 /** Merges three files into `ours`, as a merge driver does. If one cannot be read as a lock, none is changed. */
 export async function mergeLockFiles(
   paths: { base: string; ours: string; theirs: string },
-  { dryRun, ...options }: FileMergeOptions = {},
+  options: FileMergeOptions = {},
 ): Promise<FileMerge> {
-  const sources = { base: readNamed(paths.base), ours: readNamed(paths.ours), theirs: readNamed(paths.theirs) };
+  return mergeInto(paths, readNamed(paths.base), options);
+}
+
+/** The same, with the text of the base. */
+export async function mergeInto(
+  paths: { ours: string; theirs: string },
+  base: Source,
+  { dryRun, ...options }: FileMergeOptions,
+): Promise<FileMerge> {
+  const sources = { base, ours: readNamed(paths.ours), theirs: readNamed(paths.theirs) };
   return save(paths.ours, sources.ours, { ...mergeLocks({ ...options, ...sources }), from: "files", sources }, dryRun);
 }
 
-/** Merges a lock that git has left conflicted: from its index if that has the sides, or else from the markers. */
+/**
+ * Merges a lock that git has left conflicted. One that is as git wrote it is merged from git's index. Once someone
+ * has edited it, the edits stay: only its markers are merged, and without any it is left alone.
+ */
 export async function repairLock(path: string, { dryRun, ...options }: FileMergeOptions = {}): Promise<FileMerge> {
   const marked = readNamed(path);
   const merge = repair(path, marked, options);
-  const mayLoseEdits = merge.from === "index" && !dryRun && changes(merge, marked);
-  const backup = mayLoseEdits ? gitLine(dirname(path), ["hash-object", "-w", "--stdin"], marked) : undefined;
+  const isReplaced = merge.from === "index" && !dryRun && changes(merge, marked);
+  const backup = isReplaced ? gitLine(dirname(path), ["hash-object", "-w", "--stdin"], marked) : undefined;
   return save(path, marked, { ...merge, backup }, dryRun || merge.from === "nothing");
 }
 
@@ -47,30 +60,19 @@ function repair(path: string, marked: Uint8Array, options: MergeOptions): Omit<F
   const fromFile = { ...asItIs, from, sources: { marked } } as const;
   const sources = sidesInIndex(path);
   if (!sources) return fromFile;
-
   // Outside our own markers lie the choices and the edits made so far, and nothing that git has mixed.
-  if (markers === "capsift" && fromFile.text !== null) {
-    const diagnostics = fromFile.diagnostics.filter(({ code }) => code !== "merge/from-markers");
-    return { ...fromFile, diagnostics, from: "index" };
-  }
+  if (markers === "capsift" && fromFile.text !== null) return { ...fromFile, from: "index" };
+  if (isEdited(path, marked, sources)) return fromFile;
+
   const fromIndex = mergeLocks({ ...options, ...sources });
-  const isSettledByHand = from === "nothing" && !fromIndex.ok && !sources.ours.equals(marked);
-  // A base that was committed with markers cannot be mended any more.
+  // A base that was committed broken cannot be mended any more.
   const isBetterMarked = markers && fromIndex.text === null && fromFile.text !== null;
-  return isSettledByHand || isBetterMarked ? fromFile : { ...fromIndex, from: "index", sources };
+  return isBetterMarked ? fromFile : { ...fromIndex, from: "index", sources: { ...sources } };
 }
 
-function sidesInIndex(path: string): { base?: Buffer; ours: Buffer; theirs: Buffer } | undefined {
-  const [folder, name] = [dirname(path), basename(path)];
-  const stages = workTreeOf(folder) === undefined ? [] : unmergedStages(folder, name);
-  if (stages.length === 0) return undefined;
-  // The filters give the line ends that a checkout would.
-  const read = ({ object }: Stage) => git(folder, ["cat-file", "--filters", `--path=${fromTop(folder, name)}`, object]);
-  const { ours, theirs, ...base } = Object.fromEntries(stages.map((stage) => [stage.name, read(stage)]));
-  if (!ours || !theirs) {
-    throw new Error(`One branch deleted ${path}. Keep it with "git add", or delete it with "git rm".`);
-  }
-  return { ...base, ours, theirs };
+function isEdited(path: string, current: Uint8Array, sides: Sides): boolean {
+  for (const text of textsOfGit(path, sides)) if (haveSameSides(current, text)) return false;
+  return true;
 }
 
 /** The locks that git has not merged, or that hold markers, in the repository of `folder` or else below it. */
@@ -85,10 +87,6 @@ export function findConflictedLocks(folder = "."): string[] {
   return [...new Set([...unmerged.filter(isLock), ...found.map(({ path }) => path)])].sort();
 }
 
-function fromTop(folder: string, name: string): string {
-  return gitLine(folder, ["rev-parse", "--show-prefix"]) + name;
-}
-
 function changes({ text }: Pick<Merge, "text">, current: Uint8Array): boolean {
   return text !== null && !Buffer.from(text).equals(current);
 }
@@ -100,6 +98,6 @@ async function save(
   dryRun = false,
 ): Promise<FileMerge> {
   const [merged, written] = [merge.text ?? "", !dryRun && changes(merge, current)];
-  if (written) await replaceFile(path, merged);
+  if (written) await writeFile({ path, content: merged, over: current });
   return { ...merge, written, sources: { ...merge.sources, merged } };
 }

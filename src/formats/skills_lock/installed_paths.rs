@@ -69,13 +69,14 @@ fn victim(path: &str) -> Option<&'static str> {
     }
     let local = if paths::has_drive(&tidy) { &tidy[2..] } else { &tidy };
     let is_one_name = |name: &str| !name.bytes().any(|byte| byte == b'/');
-    let user = local.strip_prefix("/home/").or_else(|| local.strip_prefix("/Users/"));
+    let may_be_a_home = tidy.starts_with(['/', '~', '$', '%']) || paths::has_drive(&tidy);
     match local {
         "" if !paths::has_drive(path) => Some("which is the working folder"),
         "" | "/" => Some("which is the root of the disk"),
-        "~" | "/root" | "$HOME" | "${HOME}" | "%USERPROFILE%" => Some("which is a home folder"),
-        _ if user.is_some_and(is_one_name) => Some("which is a home folder"),
+        _ if !may_be_a_home => None,
+        _ if paths::below_home(&tidy) == Some("") => Some("which is a home folder"),
         _ if local.strip_prefix('/').is_some_and(is_one_name) => Some("which is a top folder of the disk"),
+        _ if paths::holds_homes(&tidy) => Some("which holds the home folders"),
         _ => None,
     }
 }
