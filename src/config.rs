@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bumpalo::Bump;
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostics::{Findings, Level, Place, Report, Severities};
+use crate::diagnostics::{Category, Findings, Level, Place, Report, Severities};
 use crate::document::Node;
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::schema::{self, Checker, compiled};
@@ -49,6 +49,18 @@ pub fn read_config(source: &[u8]) -> ConfigResult {
     let report = Report::new(None, json.diagnostics(out));
     let config = report.valid.then(|| serde_json::from_str(text.trim_start_matches(BOM)).ok()).flatten();
     ConfigResult { config, report }
+}
+
+/// The configuration that came with a skill or a repository. It can neither hide files nor quieten a rule of safety.
+pub fn read_guest_config(source: &[u8]) -> ConfigResult {
+    let mut result = read_config(source);
+    if let Some(config) = &mut result.config {
+        config.ignore.clear();
+        config.rules.retain(|code, level| {
+            *level == Level::Error || rules::category_of(code) != Some(Category::Safety)
+        });
+    }
+    result
 }
 
 fn check_codes(config: Node, out: &mut Findings) {

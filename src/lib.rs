@@ -4,6 +4,7 @@
 //! `docs/architecture.md` is the map.
 
 pub mod assist;
+mod check;
 mod codes;
 mod config;
 mod diagnostics;
@@ -34,8 +35,11 @@ mod verify;
 pub mod wasm;
 mod yaml;
 
-pub use config::{Config, ConfigResult, read_config};
-pub use diagnostics::{Diagnostic, Fix, Level, Position, Range, Related, Report, Severity, TextEdit};
+pub use check::bundle;
+pub use config::{Config, ConfigResult, read_config, read_guest_config};
+pub use diagnostics::{
+    Category, Diagnostic, Fix, Level, Position, Range, Related, Report, Severity, TextEdit,
+};
 pub use fix::{FixResult, fix};
 pub use formats::Kind;
 pub use formats::rasa_skill::RasaVersion;
@@ -45,13 +49,13 @@ pub use merge::{
 };
 pub use options::{Misuse, Options};
 pub use outdated::Outdated;
-pub use project::{FileReport, Origin, Project, ProjectReport, Question};
+pub use project::{FileReport, Need, Origin, Project, ProjectReport, Question};
 pub use render::{RenderOptions, render};
-pub use resolve::{Prefetch, Registry, Request, Resolution, resolve};
+pub use resolve::{Prefetch, Registry, Request, Resolution, holds_manifests, resolve};
 pub use rules::{Example, RuleInfo, explain, rules};
 pub use sift::{
     Catalog, CatalogBuilder, CatalogOptions, FilterOptions, PlanOptions, filter_sift, plan_install,
 };
 pub use spec_graph::SpecGraph;
-pub use validate::{validate, validate_value};
+pub use validate::{check_json, validate, validate_value};
 pub use verify::{Digest, Download, DownloadVerdict, FolderEntry, rewrite_files, verify, verify_locked};

@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use crate::diagnostics::{Rule, Severity};
+use crate::diagnostics::{Category, Rule, Severity};
 use crate::formats::{
-    agent_skill, agent_spec, capability, common, hub_index, rasa_skill, sift, skill_file, skills_lock,
-    vercel_lock,
+    agent_skill, agent_spec, capability, hub_index, rasa_skill, sift, skill_file, skills_lock, vercel_lock,
 };
 use crate::options::Misuse;
 use crate::text::phrase::quote;
@@ -18,6 +17,7 @@ pub struct RuleInfo {
     pub code: String,
     /// The default.
     pub severity: Severity,
+    pub category: Category,
     pub summary: String,
     pub details: String,
     pub bad: Example,
@@ -74,9 +74,10 @@ const CAPABILITY_LOCK: Base =
 
 static FAMILIES: &[(&[&Rule], Base)] = &[
     (crate::codes::ALL, AGENT_SPEC),
+    (crate::project::codes::ALL, AGENT_SKILL),
     (crate::json::codes::ALL, AGENT_SPEC),
     (crate::schema::codes::ALL, CAPABILITY),
-    (common::codes::ALL, CAPABILITY),
+    (crate::check::safety::codes::ALL, CAPABILITY),
     (capability::codes::ALL, CAPABILITY),
     (agent_spec::codes::ALL, AGENT_SPEC),
     (skills_lock::codes::ALL, SKILLS_LOCK),
@@ -111,7 +112,11 @@ pub fn explain(code: &str) -> Result<RuleInfo, Misuse> {
 }
 
 pub(crate) fn is_code(code: &str) -> bool {
-    all().any(|(rule, _)| rule.code == code)
+    category_of(code).is_some()
+}
+
+pub(crate) fn category_of(code: &str) -> Option<Category> {
+    all().find(|(rule, _)| rule.code == code).map(|(rule, _)| rule.category)
 }
 
 /// The code that was probably meant: a near spelling, or the one that has this name in some family.
@@ -138,6 +143,7 @@ fn describe(rule: &Rule, base: &Base) -> RuleInfo {
     RuleInfo {
         code: rule.code.into(),
         severity: rule.severity,
+        category: rule.category,
         summary: rule.summary.into(),
         details: rule.details.into(),
         bad: example(rule.bad),

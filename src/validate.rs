@@ -2,8 +2,9 @@
 
 use bumpalo::Bump;
 
-use crate::codes::{GUESSED_KIND, OTHER_FORMAT, UNKNOWN_KIND, UNREADABLE};
-use crate::diagnostics::{Finding, Findings, Report, Severity};
+use crate::check::safety;
+use crate::codes::{ENCODING, GUESSED_KIND, OTHER_FORMAT, UNKNOWN_KIND, UNREADABLE};
+use crate::diagnostics::{Diagnostic, Finding, Findings, Report, Severity};
 use crate::document::Node;
 use crate::formats::detect::{self, Detected};
 use crate::formats::skill_file::detect::{self as detect_skill, Told};
@@ -13,7 +14,8 @@ use crate::json::{self, Json};
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::options::Options;
 use crate::schema::Checker;
-use crate::text::phrase::{escape, join};
+use crate::text::phrase::{count, escape, join};
+use crate::yaml::Yaml;
 use crate::{Origin, merge, source};
 
 pub fn validate(source: &[u8], options: &Options) -> Report {
@@ -25,6 +27,11 @@ pub fn validate_value(json: &str, options: &Options) -> Report {
     Run { is_value: true, ..Run::new(options) }.report(json.as_bytes()).without_ranges()
 }
 
+/// The errors that keep a JSON text of any kind from having one meaning.
+pub fn check_json(source: &[u8]) -> Report {
+    Report::new(None, json::ambiguities(source))
+}
+
 /// The report on a document that never got as far as being bytes.
 pub(crate) fn unreadable(cause: &str) -> Report {
     refused(None, UNREADABLE.at(0..0, escape(cause)), "")
@@ -34,6 +41,8 @@ pub(crate) fn unreadable(cause: &str) -> Report {
 pub(crate) fn refused(kind: Option<Kind>, cause: Finding, text: &str) -> Report {
     Report::new(kind, Json::unread(text).locate(Some(cause)))
 }
+
+type CheckFile = for<'a> fn(&'a str, &'a Bump, Context, &mut Findings) -> Yaml<'a>;
 
 /// How one document is to be checked.
 pub(crate) struct Run<'a> {
@@ -72,10 +81,9 @@ impl<'a> Run<'a> {
             (None, Surroundings::Rasa(_), None) if is_yaml && self.options.schema_only => {
                 Report::new(None, Vec::new())
             }
-            (None, Surroundings::Rasa(_), None) if is_yaml => Report::new(
-                None,
-                rasa_skill::support_files::check_file(&text, self.context(), self.findings()),
-            ),
+            (None, Surroundings::Rasa(_), None) if is_yaml => {
+                self.with_yaml(None, &text, rasa_skill::support_files::check_file, self.findings())
+            }
             (None, ..) if is_yaml => self.unknown(&text),
             (kind, _, undecodable)
                 if kind.map_or_else(looks_like_markdown, |kind| kind.is_markdown() && !self.is_value) =>
@@ -97,10 +105,9 @@ impl<'a> Run<'a> {
         let has_rasa_neighbours =
             matches!(self.surroundings, Surroundings::Rasa(_) | Surroundings::BesideRasaFiles);
         let mut out = self.findings();
-        let kind = match kind
-            .map(Told::Surely)
-            .or_else(|| detect_skill::detect(text, self.path, has_rasa_neighbours))
-        {
+        let told =
+            kind.map(Told::Surely).or_else(|| detect_skill::detect(text, self.path, has_rasa_neighbours));
+        let kind = match told {
             Some(Told::Surely(kind)) => kind,
             Some(Told::ByGuess(_))
                 if self.origin == Origin::Found
@@ -119,13 +126,35 @@ impl<'a> Run<'a> {
                 return undecodable.map_or_else(|| self.unknown(text), |cause| self.not_ours(cause, text));
             }
         };
-        match (undecodable, kind) {
-            (Some(cause), _) => refused(Some(kind), cause, text),
-            (None, Kind::RasaSkill) => {
-                Report::new(Some(kind), rasa_skill::check_file(text, self.context(), out))
-            }
-            (None, _) => Report::new(Some(kind), agent_skill::check_file(text, self.context(), out)),
+        if let Some(cause) = undecodable {
+            return refused(Some(kind), cause, text);
         }
+        let check = if kind == Kind::RasaSkill { rasa_skill::check_file } else { agent_skill::check_file };
+        let mut report = self.with_yaml(Some(kind), text, check, out);
+        if self.origin == Origin::Found && told == Some(Told::ByGuess(kind)) {
+            report.withhold_fixes();
+        }
+        report
+    }
+
+    fn with_yaml(&self, kind: Option<Kind>, text: &str, check: CheckFile, mut out: Findings) -> Report {
+        let arena = Bump::new();
+        let yaml = check(text, &arena, self.context(), &mut out);
+        if !self.options.schema_only {
+            safety::check_text(text, &yaml.escaped_scalars(), &mut out);
+        }
+        let mut diagnostics = yaml.diagnostics(out);
+        safety::drop_echoes(&mut diagnostics);
+        Report::new(kind, diagnostics)
+    }
+
+    /// A file of a bundle that is of no format, and gets only the safety pass.
+    pub fn companion(&self, source: &[u8]) -> Report {
+        let mut out = self.findings();
+        let text = safety::check_companion(self.path, source, &mut out);
+        let mut report = Report::new(None, Json::unread(&text).diagnostics(out));
+        report.withhold_fixes();
+        report
     }
 
     fn json(&self, text: &str, kind: Option<Kind>, undecodable: Option<Finding>) -> Report {
@@ -133,16 +162,19 @@ impl<'a> Run<'a> {
         let mut out = self.findings();
         let (json, fault) = json::read(text, &arena, &mut out);
         let root = json.document.root();
-        let kind = match self.detect(kind, root, fault.is_some().then_some(text)) {
-            Detected::Kind(kind) => Some(kind),
+        let detected = self.detect(kind, root, fault.is_some().then_some(text));
+        let kind = match detected {
+            Detected::Kind(kind) | Detected::Guess(kind) => Some(kind),
             Detected::Foreign(what) => {
                 return self
                     .not_ours(OTHER_FORMAT.at(0..0, format!("This is {what}, so it was not checked")), text);
             }
             Detected::Unknown => None,
         };
+        let is_utf16 = fault.as_ref().is_some_and(|fault| fault.rule.is(&ENCODING));
+        let is_weak = self.origin == Origin::Found && matches!(detected, Detected::Guess(_));
         match (undecodable, fault, kind.zip(root)) {
-            (Some(cause), ..) if kind.is_none() => return self.not_ours(cause, text),
+            (Some(cause), ..) if kind.is_none() || is_weak => return self.not_ours(cause, text),
             (Some(cause), ..) => return refused(kind, cause, text),
             _ if kind.is_none() && self.origin == Origin::Found => return self.unknown(text),
             (None, Some(fault), _) if fault.rule.is(&CONFLICT_MARKERS) && kind.is_some_and(Kind::is_lock) => {
@@ -161,7 +193,15 @@ impl<'a> Run<'a> {
                 root.into_iter().for_each(|root| out.insist(unknown_kind(root.into())));
             }
         }
-        Report::new(kind, json.diagnostics(out))
+        if !self.options.schema_only && !is_utf16 {
+            safety::check_json(text, kind, &mut out);
+        }
+        let mut diagnostics = json.diagnostics(out);
+        safety::drop_echoes(&mut diagnostics);
+        match kind.filter(|_| is_weak && !diagnostics.is_empty()) {
+            Some(kind) => Report { kind: Some(kind), ..self.report_only(only_a_guess(kind, &diagnostics)) },
+            None => Report::new(kind, diagnostics),
+        }
     }
 
     /// `broken` is the text, if it could not be read to its end.
@@ -226,4 +266,15 @@ fn guessed(kind: Kind) -> Finding {
     GUESSED_KIND
         .at(0..0, format!("Checked as {this}, which is a guess"))
         .help(format!("If that is wrong, give the kind \"{other}\"."))
+}
+
+fn only_a_guess(kind: Kind, diagnostics: &[Diagnostic]) -> Finding {
+    let name = serde_json::to_string(&kind).unwrap_or_default();
+    let message = format!(
+        "Only common words suggest the kind {name}. As that it would have {}, starting with: {}",
+        count(diagnostics.len(), "problem"),
+        diagnostics[0].message
+    );
+    let help = "If it is of that kind, name the file to check it, or give it a \"$schema\". If it is another tool's, ignore it.";
+    GUESSED_KIND.at(0..0, message).help(help)
 }

@@ -1,9 +1,12 @@
 // The documents that the editor has open, and their diagnostics.
 
+import { basename, dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Connection, MessageType, ShowMessageNotification, TextDocuments } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Kind } from "../generated/types.js";
+import { CONFIG_NAME } from "../node/config.js";
+import { isWithin } from "../node/folders/walk.js";
 import { type PlacedFile, withPlacedFile } from "../node/placed-file.js";
 import { toDiagnostic } from "./convert.js";
 
@@ -14,8 +17,8 @@ const UNNOTICED_MS = 20;
 
 export class OpenDocuments {
   private readonly documents = new TextDocuments(TextDocument);
-  /** Those that were ours when last checked, with their kinds. */
-  private readonly ours = new Map<string, Kind | null>();
+  /** Those that were ours when last checked. */
+  private readonly ours = new Map<string, { kind: Kind | null; dependsOn: PlacedFile["dependsOn"] }>();
   private readonly stale = new Set<string>();
   private timer: NodeJS.Timeout | undefined;
   private lastCheckMs = 0;
@@ -26,13 +29,24 @@ export class OpenDocuments {
       if (this.lastCheckMs < UNNOTICED_MS) this.check(document.uri);
       else this.checkSoon([document.uri], this.lastCheckMs);
     });
-    this.documents.onDidSave(() => this.checkAllSoon());
+    this.documents.onDidSave(({ document }) => this.noteChanges([document.uri]));
     this.documents.onDidClose(({ document }) => this.check(document.uri));
     this.documents.listen(connection);
   }
 
-  checkAllSoon(): void {
-    this.checkSoon(this.documents.keys(), SETTLING_MS);
+  /** Checks again the documents that files with these addresses bear on. */
+  noteChanges(uris: string[]): void {
+    const changes = uris.flatMap((uri) => pathOf(uri) ?? []);
+    const configured = changes.filter((path) => basename(path) === CONFIG_NAME).map(dirname);
+    const isStale = (uri: string) => {
+      const [path = "", known] = [pathOf(uri), this.ours.get(uri)];
+      // A YAML file becomes ours when a Rasa skill appears near it.
+      const bearsOn = known?.dependsOn ?? ((changed) => path.endsWith(".yml") && basename(changed) === "skill.md");
+      return (
+        configured.some((folder) => isWithin(path, folder)) || changes.some((other) => other !== path && bearsOn(other))
+      );
+    };
+    this.checkSoon(this.documents.keys().filter(isStale), SETTLING_MS);
   }
 
   withFile<T>(uri: string, use: (file: PlacedFile, document: TextDocument) => T): T | undefined {
@@ -40,7 +54,7 @@ export class OpenDocuments {
     if (!document || !path) return undefined;
     const source = document.getText();
     const asItIs = withPlacedFile({ path, source }, (file) => ({ result: use(file, document) }));
-    const kind = this.ours.get(uri);
+    const kind = this.ours.get(uri)?.kind;
     if (asItIs || !kind) return asItIs?.result;
     // Half-typed JSON can hide the keys that told its kind.
     return withPlacedFile({ path, source, kind }, (file) => (isUnreadable(file) ? use(file, document) : undefined));
@@ -57,11 +71,11 @@ export class OpenDocuments {
   private check(uri: string): void {
     this.stale.delete(uri);
     const start = performance.now();
-    const file = this.withFile(uri, ({ report, configError }, { version }) => ({ report, configError, version }));
+    const file = this.withFile(uri, (placed, { version }) => ({ ...placed, version }));
     this.lastCheckMs = performance.now() - start;
 
     const wasOurs = this.ours.delete(uri);
-    if (file) this.ours.set(uri, file.report.kind);
+    if (file) this.ours.set(uri, { kind: file.report.kind, dependsOn: file.dependsOn });
     if (file || wasOurs) {
       const diagnostics = file?.report.diagnostics.map((diagnostic) => toDiagnostic(diagnostic, uri)) ?? [];
       this.connection.sendDiagnostics({ uri, version: file?.version, diagnostics });

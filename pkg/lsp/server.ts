@@ -36,7 +36,7 @@ export function serve(connection: Connection): void {
       .register(DidChangeWatchedFilesNotification.type, { watchers })
       .catch((error) => connection.console.warn(`Files are not watched: ${error}`));
   });
-  connection.onDidChangeWatchedFiles(() => documents.checkAllSoon());
+  connection.onDidChangeWatchedFiles(({ changes }) => documents.noteChanges(changes.map(({ uri }) => uri)));
 
   connection.onHover(({ textDocument, position }) => {
     const hover = documents.withFile(textDocument.uri, (file) => file.hover(position));

@@ -29,7 +29,10 @@ export async function checkPaths(paths: string[], options: CheckOptions = {}): P
   if (!Array.isArray(paths)) throw new TypeError("The paths must be an array.");
   const { fix: shouldFix, config, overrides = {}, ...engineOptions } = options;
   verifyOptions(JSON.stringify(engineOptions));
-  const check = new DiskProject(engineOptions, config === undefined ? undefined : loadConfig(resolve(config), true));
+  const check = new DiskProject(
+    engineOptions,
+    config === undefined ? undefined : loadConfig(resolve(config), { isNamed: true }),
+  );
   try {
     for (const path of paths) check.addPath(path, Object.hasOwn(overrides, path) ? overrides[path] : undefined);
     const { fixed, failures } = shouldFix ? await check.fixAll(check.run().reports) : { fixed: 0, failures: [] };

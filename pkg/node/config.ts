@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import type { Config } from "../generated/types.js";
-import { formatReport, readConfig } from "../index.js";
+import { readConfig, readGuestConfig } from "#engine";
+import type { Config, ConfigResult } from "../generated/types.js";
+import { formatReport } from "../index.js";
 import { causeOf, readDocument } from "./files.js";
+import { standingOf } from "./folders/standing.js";
 
 export const CONFIG_NAME = "capsift.config.json";
 
@@ -13,10 +15,10 @@ export class ConfigError extends Error {
 
 export interface LoadedConfig extends Config {
   /** Where its ignore patterns start from. */
-  folder: string;
+  ignoresFrom: string;
 }
 
-export function loadConfig(path: string, isNamed = false): LoadedConfig {
+export function loadConfig(path: string, { isNamed = false, isGuest = false } = {}): LoadedConfig {
   const shown = relative(".", path);
   let source: Uint8Array;
   try {
@@ -24,18 +26,26 @@ export function loadConfig(path: string, isNamed = false): LoadedConfig {
   } catch (error) {
     throw new ConfigError(`Cannot read ${shown}: ${causeOf(error)}`);
   }
-  const { config, report } = readConfig(source);
+  const { config, report }: ConfigResult = JSON.parse(isGuest ? readGuestConfig(source) : readConfig(source));
   if (!config) {
     throw new ConfigError(
       `The configuration has errors.\n\n${formatReport(report, source, { path: shown }).trimEnd()}`,
     );
   }
-  return { ...config, folder: dirname(path) };
+  return { ...config, ignoresFrom: dirname(path) };
 }
 
-/** The configuration in `folder`, or in the nearest folder above it. */
-export function findConfig(folder: string): LoadedConfig | undefined {
-  const path = join(folder, CONFIG_NAME);
-  if (existsSync(path)) return loadConfig(path);
-  return dirname(folder) === folder ? undefined : findConfig(dirname(folder));
+/** The configuration in `folder`, or in the nearest folder above it. `root` is the folder being walked. */
+export function findConfig(folder: string, root?: string): LoadedConfig | undefined {
+  const above = () => (dirname(folder) === folder ? undefined : findConfig(dirname(folder), root));
+  return existsSync(join(folder, CONFIG_NAME)) ? configIn(folder, above, root) : above();
+}
+
+/** What holds in a folder that has a configuration. */
+export function configIn(folder: string, above: () => LoadedConfig | undefined, root?: string) {
+  const standing = standingOf(folder, root);
+  if (standing === "vendored") return above();
+  const config = loadConfig(join(folder, CONFIG_NAME), { isGuest: standing !== "own" });
+  const outer = standing === "own" ? undefined : above();
+  return outer ? { ...config, ignore: outer.ignore, ignoresFrom: outer.ignoresFrom } : config;
 }

@@ -1,11 +1,12 @@
-import { readdirSync, type Stats, statSync } from "node:fs";
+import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { Project } from "#engine";
 import { type Source, toBytes } from "../boundary.js";
 import type { FileReport, FixResult, Options, ProjectReport, Question } from "../generated/types.js";
 import { findConfig, type LoadedConfig } from "./config.js";
 import { attempt, causeOf, peekDocument, readDocument } from "./files.js";
-import { isIgnored, walk } from "./walk.js";
+import { CheckScope, isIgnored } from "./folders/check-scope.js";
+import { isWithin, LOOPS_IN_ITS_FOLDER, walk } from "./folders/walk.js";
 import { WriteError, writeFile } from "./write/index.js";
 
 interface File {
@@ -25,6 +26,10 @@ export class DiskProject {
   /** Those whose text may be needed again, to fix it or to show it. */
   readonly files = new Map<string, File>();
   private readonly named = new Set<string>();
+  /** The real folders that the user has asked for, or has named a file in. */
+  private readonly roots = new Set<string>();
+  /** Each path that the engine has asked about. */
+  readonly asked = new Set<string>();
   /** What was read only because the engine asked for it. */
   readonly supplied = new Map<string, Source>();
 
@@ -36,16 +41,34 @@ export class DiskProject {
   addPath(given: string, text: Source | undefined): void {
     const location = resolve(given);
     if (text === undefined && statsOf(location)?.isDirectory()) {
-      for (const { path, config, error } of walk(location, Project.wants, this.config)) {
-        if (error) this.project.addUnreadable(path, `This folder cannot be read: ${causeOf(error)}`);
-        else if (!this.named.has(path)) this.read(path, config, false);
-      }
+      this.addFolder(location);
       return;
     }
     this.named.add(location);
+    const real = realPathOf(location);
+    this.roots.add(dirname(real));
+    if (real !== location) this.project.addLink(location, real, false);
     const config = this.config ?? findConfig(dirname(location));
     if (text === undefined) this.read(location, config, true);
     else this.add(location, { source: text, options: this.optionsUnder(config), isNamed: true, override: given });
+  }
+
+  private addFolder(root: string): void {
+    const realRoot = realPathOf(root);
+    this.roots.add(realRoot);
+    for (const visit of walk(root, CheckScope.of(root, this.config))) {
+      const { path, scope } = visit;
+      if (visit.sort === "unreadable") {
+        const noun = visit.isFolder ? "folder" : "file";
+        this.project.addUnreadable(path, `This ${noun} cannot be read: ${causeOf(visit.error)}`);
+      } else if (visit.sort === "not-entered") {
+        const options = JSON.stringify(this.optionsUnder(scope.config));
+        if (visit.description !== LOOPS_IN_ITS_FOLDER) this.project.addNotEntered(path, visit.description, options);
+      } else if (visit.isRegular && !this.named.has(path)) {
+        if (visit.real !== path) this.project.addLink(path, visit.real, !isWithin(visit.real, realRoot));
+        this.read(path, scope.config, false);
+      }
+    }
   }
 
   /** Adds the other JSON files of a folder, as a walk would. */
@@ -107,9 +130,12 @@ export class DiskProject {
   }
 
   /** What cannot be read is still there, which is all that the engine learns of it. */
-  private answer({ path, needsContent }: Question): void {
+  private answer({ path, need }: Question): void {
+    this.asked.add(resolve(path));
     const stats = isAbsolute(path) ? statsOf(path) : undefined;
-    if (stats?.isDirectory()) {
+    if (need === "check") {
+      if (stats?.isFile()) this.addMentioned(resolve(path));
+    } else if (stats?.isDirectory()) {
       this.project.supplyFolder(path);
       for (const entry of attempt(() => readdirSync(path, { withFileTypes: true })) ?? []) {
         const inner = join(path, entry.name);
@@ -117,10 +143,18 @@ export class DiskProject {
           this.project.supplyFolder(inner);
       }
     } else if (stats) {
-      const source = needsContent && stats.isFile() ? attempt(() => readDocument(path)) : undefined;
+      const source = need === "content" && stats.isFile() ? attempt(() => readDocument(path)) : undefined;
       this.project.supplyFile(path, source);
       if (source) this.supplied.set(resolve(path), source);
     }
+  }
+
+  /** A skill can name any file on the disk, and a report would show lines of it. */
+  private addMentioned(path: string): void {
+    const real = realPathOf(path);
+    if (![...this.roots].some((root) => isWithin(real, root))) return;
+    const config = this.config ?? findConfig(dirname(path));
+    if (!isIgnored(path, config)) this.read(path, config, false);
   }
 
   optionsUnder(config: LoadedConfig | undefined): Options {
@@ -131,4 +165,8 @@ export class DiskProject {
 
 function statsOf(path: string): Stats | undefined {
   return attempt(() => statSync(path, { throwIfNoEntry: false }));
+}
+
+function realPathOf(path: string): string {
+  return attempt(() => realpathSync.native(path)) ?? path;
 }

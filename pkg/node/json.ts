@@ -1,21 +1,18 @@
 // JSON that is an input of a job, and not itself the thing to check.
 
-import { formatReport, type Report, validate } from "../index.js";
-import { reading, readNamed } from "./files.js";
+import { checkJson } from "#engine";
+import { toBytes } from "../boundary.js";
+import { formatReport, type Report } from "../index.js";
+import { readNamed } from "./files.js";
 
 export function readJson(path: string) {
   return parseJson(readNamed(path), path);
 }
 
+/** Refuses a repeated key too, since readers disagree on which one counts. */
 export function parseJson(bytes: Uint8Array, name: string) {
-  try {
-    return reading(name, () => JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes)));
-  } catch (error) {
-    // The engine names the cause and its place. Any kind will do, since only its reading counts.
-    const report = validate(bytes, { kind: "sift-request", schemaOnly: true });
-    refuseErrors(name, bytes, report, (code) => !code.startsWith("schema/"));
-    throw error;
-  }
+  refuseErrors(name, bytes, JSON.parse(checkJson(toBytes(bytes))));
+  return JSON.parse(new TextDecoder().decode(bytes));
 }
 
 /** Throws if the report has errors that count, with each of them on its line. */

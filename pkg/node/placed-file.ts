@@ -6,12 +6,14 @@ import { type Source, toBytes } from "../boundary.js";
 import type { Completion, FixResult, Hover, Kind, Options, Position, Report } from "../generated/types.js";
 import { CONFIG_NAME, ConfigError, findConfig, type LoadedConfig } from "./config.js";
 import { DiskProject } from "./disk-project.js";
-import { isIgnored } from "./walk.js";
+import { isIgnored } from "./folders/check-scope.js";
 
 export interface PlacedFile {
   report: Report;
   /** Why the defaults were used in the place of the configuration. */
   configError?: ConfigError;
+  /** Whether a change at this path could change the report. */
+  dependsOn(path: string): boolean;
   hover(position: Position): Hover | null;
   complete(position: Position): Completion[];
   fix(): FixResult;
@@ -53,6 +55,7 @@ export function withPlacedFile<T>(
     return use({
       report,
       configError,
+      dependsOn: dependencies(path, report, disk.asked),
       hover: ({ line, character }) => JSON.parse(disk.project.hover(toBytes(source), line, character, json)),
       complete: ({ line, character }) => JSON.parse(disk.project.complete(toBytes(source), line, character, json)),
       fix: () => JSON.parse(Project.fix(toBytes(source), json)),
@@ -60,6 +63,17 @@ export function withPlacedFile<T>(
   } finally {
     disk.project.free();
   }
+}
+
+/** A question about a folder is also one about what is directly in it, and a folder that goes takes all below it along. */
+function dependencies(path: string, { kind }: Report, asked: Set<string>): PlacedFile["dependsOn"] {
+  const above = new Set<string>();
+  for (const question of asked) {
+    for (let folder = question; !above.has(folder); folder = dirname(folder)) above.add(folder);
+  }
+  const isSiblingSpec = (changed: string) => changed.endsWith(".json") && dirname(changed) === dirname(path);
+  return (changed) =>
+    above.has(changed) || asked.has(dirname(changed)) || (kind === "agent-spec" && isSiblingSpec(changed));
 }
 
 function configFor(path: string): { config?: LoadedConfig; configError?: ConfigError } {

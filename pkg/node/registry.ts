@@ -1,9 +1,10 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { holdsManifests } from "#engine";
 import type { CapabilityManifest, RemoteRegistry } from "../resolve.js";
-import { reading } from "./files.js";
+import { readDocument, reading } from "./files.js";
 import { download, type HttpOptions, isUrl } from "./http.js";
-import { parseJson, readJson } from "./json.js";
+import { parseJson } from "./json.js";
 
 /** Opens a folder of manifests, or a registry of static files. Spread the result into `resolveAsync`. */
 export async function loadRegistry(location: string, options?: HttpOptions): Promise<Required<RemoteRegistry>> {
@@ -24,7 +25,9 @@ async function overHttp(base: string, options?: HttpOptions): Promise<Required<R
 function inFolder(folder: string): Required<RemoteRegistry> {
   const byId = new Map<string, CapabilityManifest[]>();
   for (const path of manifestFiles(folder)) {
-    for (const manifest of [readJson(path)].flat().filter((value) => typeof value?.id === "string")) {
+    const source = reading(path, () => readDocument(path));
+    if (!holdsManifests(path, source)) continue;
+    for (const manifest of [parseJson(source, path)].flat().filter((value) => typeof value?.id === "string")) {
       if (!byId.get(manifest.id)?.push(manifest)) byId.set(manifest.id, [manifest]);
     }
   }

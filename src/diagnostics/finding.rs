@@ -184,14 +184,6 @@ impl From<Span> for Place {
 }
 
 impl Place {
-    /// The root stands for a place in the source.
-    pub fn node(&self) -> NodeId {
-        match self {
-            Self::Value(id) | Self::Key(id) | Self::Within(id, _) => *id,
-            Self::Source(_) => NodeId::ROOT,
-        }
-    }
-
     pub fn key(node: Node) -> Self {
         Self::Key(node.id())
     }

@@ -2,9 +2,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Severity};
+use super::{Category, Finding, Place, Severity};
 use crate::codes::TOO_MANY_DIAGNOSTICS;
-use crate::document::NodeId;
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::text::phrase::count;
 
@@ -45,11 +44,12 @@ impl Severities<'_> {
 pub struct Findings<'a> {
     severities: Severities<'a>,
     limit: usize,
-    /// One list for each severity, so that a flood of notes cannot push out an error.
-    kept: [Vec<Finding>; 3],
+    /// Errors of format, errors of safety, other errors, warnings and notes. No flood of one sort can push out a graver
+    /// one, so what a job decides from a report does not depend on the limit.
+    kept: [Vec<Finding>; 5],
     counts: [usize; 3],
-    /// If asked for: each node that takes part in an error, with its message, beyond the limit too.
-    faults: Option<Vec<(NodeId, String)>>,
+    /// If asked for: each place that takes part in an error, with its message, beyond the limit too.
+    faults: Option<Vec<(Place, String)>>,
 }
 
 impl<'a> Findings<'a> {
@@ -62,7 +62,7 @@ impl<'a> Findings<'a> {
         Self { faults: Some(Vec::new()), ..Self::new(Severities::DEFAULT, MAX_DIAGNOSTICS) }
     }
 
-    pub fn take_faults(&mut self) -> Vec<(NodeId, String)> {
+    pub fn take_faults(&mut self) -> Vec<(Place, String)> {
         self.faults.take().unwrap_or_default()
     }
 
@@ -82,11 +82,15 @@ impl<'a> Findings<'a> {
 
     /// Adds a finding that no setting changes, since it says why a file was not checked.
     pub fn insist(&mut self, finding: Finding) {
-        let rank = finding.severity as usize;
-        self.counts[rank] += 1;
+        self.counts[finding.severity as usize] += 1;
+        let rank = match (finding.severity, finding.rule.category) {
+            (Severity::Error, Category::Format) => 0,
+            (Severity::Error, Category::Safety) => 1,
+            (severity, _) => 2 + severity as usize,
+        };
         if let Some(faults) = self.faults.as_mut().filter(|_| finding.severity == Severity::Error) {
             let places = [&finding.place].into_iter().chain(finding.related.iter().map(|(place, _)| place));
-            faults.extend(places.map(|place| (place.node(), finding.message.clone())));
+            faults.extend(places.map(|place| (place.clone(), finding.message.clone())));
         }
         // A pass of fixes keeps far more than a report does, and needs only those that it can apply.
         let is_fixable = finding.repair.as_ref().is_some_and(|repair| repair.is_safe);

@@ -11,5 +11,5 @@ pub use finding::{Edit, Finding, Place, Repair};
 pub use findings::{Findings, Level, Severities};
 pub use locate::{FARTHEST_PART, Locator, Notation};
 pub use report::{Diagnostic, Fix, Position, Range, Related, Report, Severity, SourcedDiagnostic, TextEdit};
-pub use rule::Rule;
 pub(crate) use rule::rules;
+pub use rule::{Category, Rule};

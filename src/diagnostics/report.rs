@@ -23,6 +23,15 @@ impl Report {
         Self { kind, valid, diagnostics }
     }
 
+    /// Makes suggestions of the safe fixes, so that nothing rewrites the file unseen.
+    pub(crate) fn withhold_fixes(&mut self) {
+        self.diagnostics.iter_mut().filter_map(|found| found.fix.as_mut()).for_each(|fix| fix.safe = false);
+    }
+
+    pub(crate) fn has_safe_fix(&self) -> bool {
+        self.diagnostics.iter().any(|found| found.fix.as_ref().is_some_and(|fix| fix.safe))
+    }
+
     /// Drops all that refers to a text, for a document that was given as a value.
     pub fn without_ranges(mut self) -> Self {
         for diagnostic in &mut self.diagnostics {

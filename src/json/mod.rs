@@ -59,6 +59,17 @@ pub fn read_whole<'a>(
     if errors.is_empty() { Ok(json) } else { Err(errors) }
 }
 
+/// The errors of syntax in a text, and its repeated keys.
+pub fn ambiguities(source: &[u8]) -> Vec<Diagnostic> {
+    let arena = Bump::new();
+    let repeats = |json: Json| {
+        let mut out = Findings::new(Severities::DEFAULT, MAX_DIAGNOSTICS);
+        json.check_pitfalls(&mut out);
+        json.diagnostics(out)
+    };
+    read_whole(source, &arena, &[&codes::HALF_CHARACTER]).map_or_else(|errors| errors, repeats)
+}
+
 /// Looks at a document that is reported on elsewhere. `None` if it cannot be read.
 pub fn peek<T>(source: &[u8], look: impl FnOnce(Node) -> T) -> Option<T> {
     let (text, arena) = (crate::source::decode(source).0, Bump::new());

@@ -26,3 +26,24 @@ pub fn has_drive(path: &str) -> bool {
 pub fn join(folder: &str, path: &str) -> String {
     if folder.is_empty() { path.into() } else { format!("{folder}/{path}") }
 }
+
+/// The folders above a path, from the nearest to the empty one.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(parent(path)), |folder| (!folder.is_empty()).then(|| parent(folder)))
+}
+
+pub fn is_markdown(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
+}
+
+/// Where a relative path leads from `folder`. `None` if it is absolute, or goes above the top.
+pub fn follow(folder: &str, path: &str) -> Option<String> {
+    if path.starts_with(['/', '~']) || has_drive(path) {
+        return None;
+    }
+    path.split('/').try_fold(folder.to_owned(), |place, step| match step {
+        "" | "." => Some(place),
+        ".." => (!place.is_empty()).then(|| parent(&place).into()),
+        name => Some(join(&place, name)),
+    })
+}

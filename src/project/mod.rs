@@ -3,22 +3,27 @@
 //! A host adds what it finds. It then answers [`Project::questions`] until there are none, which is
 //! how the engine learns about files that were not walked without doing any I/O.
 
+pub mod codes;
+mod companions;
 mod files;
+mod pins;
 mod rasa;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use files::{Content, Files};
+use pins::Pins;
 use serde::Serialize;
 
+use crate::codes::{ENCODING, GUESSED_KIND};
 use crate::diagnostics::Report;
 use crate::fix::{FixResult, fix_as};
 use crate::formats::rasa_skill::project::RasaProject;
 use crate::formats::skill_file::detect::is_skill_file_name;
 use crate::formats::{Kind, Surroundings, capability, rasa_skill};
-use crate::index::sort_by_text;
 use crate::options::Options;
 use crate::paths::{self, file_name, join, parent};
+use crate::text::phrase::escape;
 use crate::validate::{self, Run};
 use crate::{json, source};
 
@@ -54,8 +59,19 @@ pub struct ProjectReport {
 #[serde(rename_all = "camelCase")]
 pub struct Question {
     pub path: String,
-    /// Whether the bytes of a file there are needed, or only that there is one.
-    pub needs_content: bool,
+    pub need: Need,
+}
+
+#[derive(Serialize, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Need {
+    /// Only whether there is a file or a folder.
+    Presence,
+    /// The bytes of a file too.
+    Content,
+    /// A stranger's text names it. The host adds it as a file that was found, if it is among what the user asked for.
+    Check,
 }
 
 #[derive(Default)]
@@ -63,9 +79,17 @@ pub struct Project {
     files: Files,
     /// The files to report on, under the same keys.
     checked: BTreeMap<String, Checked>,
+    /// What the safety pass found in files of no sure format. It counts for those that a model may come to read.
+    companions: BTreeMap<String, FileReport>,
+    /// Where files that were reached through a link really are.
+    links: BTreeMap<String, Link>,
 }
 
-#[derive(Clone)]
+struct Link {
+    real: String,
+    leaves_the_walk: bool,
+}
+
 struct Checked {
     /// As the caller wrote it.
     path: String,
@@ -77,6 +101,8 @@ struct Checked {
     spec_name: Option<String>,
     /// What a capability refers to, from its folder.
     references: Vec<String>,
+    /// The paths of the files that a skill names.
+    mentions: Vec<String>,
 }
 
 impl Project {
@@ -90,56 +116,29 @@ impl Project {
     /// Adds or replaces a file. False if it is sure to get no diagnostics, so that the caller can drop its text.
     pub fn add(&mut self, path: &str, source: &[u8], options: &Options, origin: Origin) -> bool {
         let key = paths::tidy(path).into_owned();
-        self.files.insert(&key, Content::Unread);
-        if origin == Origin::Found && (!Self::wants(file_name(&key)) || rasa::is_passed_by(&key)) {
-            return false;
-        }
-        let mut file = Checked {
-            path: path.into(),
-            options: options.clone(),
-            origin,
-            alone: None,
-            spec_name: None,
-            references: Vec::new(),
-        };
-        if !rasa::may_depend_on_project(&key) {
-            let is_config = file_name(&key) == crate::config::FILE_NAME && options.kind.is_none();
-            let mut report = if is_config {
-                crate::read_config(source).report
-            } else {
-                file.run(&key, Surroundings::None).report(source)
-            };
-            if origin == Origin::Found && report.kind.is_none() && report.diagnostics.is_empty() {
-                return false;
+        let is_wanted = origin == Origin::Named || Self::wants(file_name(&key)) && !rasa::is_passed_by(&key);
+        let file = is_wanted.then(|| Checked::read(path, &key, source, options, origin)).flatten();
+        let depends_on_others = file.as_ref().is_some_and(Checked::depends_on_others);
+        let is_needed = depends_on_others || pins::is_lock(&key);
+        self.files.insert(&key, if is_needed { Content::Bytes(source.into()) } else { Content::Unread });
+
+        let alone = file.as_ref().and_then(|file| file.alone.as_ref());
+        let mut has_findings = alone.is_some_and(|report| !report.diagnostics.is_empty());
+        self.companions.remove(&key);
+        if !options.schema_only && !alone.is_some_and(is_sure) {
+            let report = Run { path: &key, ..Run::new(options) }.companion(source);
+            if !report.diagnostics.is_empty() {
+                self.companions.insert(key.clone(), FileReport { path: path.into(), report });
+                has_findings = true;
             }
-            // A file of no known kind may be another tool's, which allows what we would mend.
-            if report.kind.is_none() {
-                report
-                    .diagnostics
-                    .iter_mut()
-                    .filter_map(|diagnostic| diagnostic.fix.as_mut())
-                    .for_each(|fix| fix.safe = false);
-            }
-            match report.kind.filter(|_| !options.schema_only) {
-                Some(Kind::AgentSpec) => {
-                    file.spec_name = json::peek(source, |spec| spec.str("name").map(str::to_owned)).flatten()
-                }
-                // A manifest that is named may have been downloaded without its files.
-                Some(Kind::Capability) if origin == Origin::Found && file_name(&key) == "capability.json" => {
-                    file.references = json::peek(source, capability::referenced_paths).unwrap_or_default();
-                }
-                _ => {}
-            }
-            file.alone = Some(report);
         }
-        let depends_on_others =
-            file.alone.is_none() || file.spec_name.is_some() || !file.references.is_empty();
-        let has_findings = file.alone.as_ref().is_some_and(|report| !report.diagnostics.is_empty());
-        if depends_on_others {
-            self.files.insert(&key, Content::Bytes(source.into()));
-        }
-        self.checked.insert(key, file);
+        self.checked.extend(file.map(|file| (key, file)));
         depends_on_others || has_findings
+    }
+
+    /// Tells where a file that was added really is, if a link led to it.
+    pub fn add_link(&mut self, path: &str, real: &str, leaves_the_walk: bool) {
+        self.links.insert(paths::tidy(path).into(), Link { real: paths::tidy(real).into(), leaves_the_walk });
     }
 
     /// Applies the safe fixes to a file whose report has some. No safe fix depends on another file.
@@ -152,18 +151,22 @@ impl Project {
 
     /// Adds a file or a folder that is reported as unreadable.
     pub fn add_unreadable(&mut self, path: &str, cause: &str) {
-        let key = paths::tidy(path).into_owned();
-        self.files.insert(&key, Content::Unread);
-        let alone = Some(validate::unreadable(cause));
-        let file = Checked {
-            path: path.into(),
-            options: Options::default(),
-            origin: Origin::Named,
-            alone,
-            spec_name: None,
-            references: Vec::new(),
-        };
-        self.checked.insert(key, file);
+        self.add_report(path, validate::unreadable(cause));
+    }
+
+    /// Adds a link or a folder that a walk did not look into, since it is what `description` says.
+    pub fn add_not_entered(&mut self, path: &str, description: &str, options: &Options) {
+        let finding =
+            codes::NOT_ENTERED.at(0..0, format!("This was not checked, since it is {}", escape(description)));
+        let report = Run::new(options).report_only(finding.help("To check it, name it on the command line."));
+        if !report.diagnostics.is_empty() {
+            self.add_report(path, report);
+        }
+    }
+
+    fn add_report(&mut self, path: &str, report: Report) {
+        let file = Checked { alone: Some(report), ..Checked::new(path, &Options::default(), Origin::Named) };
+        self.checked.insert(paths::tidy(path).into(), file);
     }
 
     /// Tells of a file that gets no report for its own sake. `None` if it was not, or could not be, read.
@@ -181,22 +184,25 @@ impl Project {
     /// What has not been asked yet. For a folder, the host supplies it and the folders in it; for a
     /// path with nothing there, it does nothing.
     pub fn questions(&mut self) -> Vec<Question> {
-        let mut paths = rasa::paths_of_interest(self);
+        let (mut paths, mut mentioned) = (rasa::paths_of_interest(self), Vec::new());
         for (key, file) in &self.checked {
             paths.extend(file.references.iter().map(|reference| join(parent(key), reference)));
+            if file.alone.as_ref().is_some_and(Report::has_safe_fix) {
+                paths.extend(self.places_of(key).flat_map(pins::paths_of_interest));
+            }
+            mentioned
+                .extend(file.mentions.iter().map(|path| Question { path: path.clone(), need: Need::Check }));
         }
-        paths.retain(|path| self.files.is_open_question(path));
-        paths
-            .into_iter()
-            .map(|path| Question {
-                needs_content: Self::wants(file_name(&path)) && !path.ends_with(".json"),
-                path,
-            })
-            .collect()
+        let question = |path: String| {
+            let is_read = pins::is_lock(&path) || Self::wants(file_name(&path)) && !path.ends_with(".json");
+            Question { need: if is_read { Need::Content } else { Need::Presence }, path }
+        };
+        let all = mentioned.into_iter().chain(paths.into_iter().map(question));
+        all.filter(|question| self.files.is_open_question(&question.path)).collect()
     }
 
     pub fn check(&self) -> ProjectReport {
-        let mut reports: Vec<(String, FileReport)> = rasa::reports(self);
+        let mut reports: BTreeMap<String, FileReport> = rasa::reports(self).into_iter().collect();
         let mut first_with_name: BTreeMap<(&str, String), &str> = BTreeMap::new();
         for (key, file) in &self.checked {
             let Some(alone) = &file.alone else { continue };
@@ -215,13 +221,45 @@ impl Project {
                 (Surroundings::None, _) | (_, None) => alone.clone(),
                 (_, Some(source)) => file.run(key, surroundings).report(source),
             };
-            reports.push((key.clone(), FileReport { path: file.path.clone(), report }));
+            reports.insert(key.clone(), FileReport { path: file.path.clone(), report });
             reports.extend(self.skills_not_walked(key, file));
         }
-        sort_by_text(&mut reports, |(key, _)| key);
-        reports.dedup_by(|(a, _), (b, _)| a == b);
-        let reports: Vec<FileReport> = reports.into_iter().map(|(_, file)| file).collect();
+        let named = self.checked.iter().filter(|(_, file)| file.origin == Origin::Named).map(|(key, _)| key);
+        let mentions = self.checked.values().flat_map(|file| &file.mentions);
+        let mentioned: BTreeSet<&str> = named.chain(mentions).map(String::as_str).collect();
+        companions::report(&self.companions, &mentioned, &mut reports);
+        self.withhold_fixes(&mut reports);
+        let reports: Vec<FileReport> = reports.into_values().collect();
         ProjectReport { valid: reports.iter().all(|file| file.report.valid), reports }
+    }
+
+    /// Keeps `--fix` away from the files that are not the user's to change, and says so.
+    fn withhold_fixes(&self, reports: &mut BTreeMap<String, FileReport>) {
+        let mut pins = Pins::new(&self.files);
+        for (key, FileReport { report, .. }) in
+            reports.iter_mut().filter(|(_, file)| file.report.has_safe_fix())
+        {
+            let (reason, help) = match self.places_of(key).find_map(|place| pins.lock_of(place)) {
+                Some(lock) => {
+                    (format!("{lock} pins it by a hash"), "Mend it at its source, and install it again.")
+                }
+                None if self.links.get(key).is_some_and(|link| link.leaves_the_walk) => (
+                    "a link leads to it from the folder being checked".into(),
+                    "To fix it, name it on the command line.",
+                ),
+                None => continue,
+            };
+            let note = codes::PINNED.at(0..0, format!("This file is never fixed, since {reason}")).help(help);
+            let defaults = Options::default();
+            let options = self.checked.get(key).map_or(&defaults, |file| &file.options);
+            report.withhold_fixes();
+            let notes = Run::new(options).report_only(note).diagnostics;
+            *report = Report::new(report.kind, [notes, std::mem::take(&mut report.diagnostics)].concat());
+        }
+    }
+
+    fn places_of<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {
+        [key].into_iter().chain(self.links.get(key).map(|link| link.real.as_str()))
     }
 
     /// What the Rasa project that a file is part of declares.
@@ -253,7 +291,62 @@ impl Project {
     }
 }
 
+/// Whether the file was checked as a format, and so has had the safety pass.
+fn is_sure(report: &Report) -> bool {
+    let is_doubt = |code: &str| code == GUESSED_KIND.code || code == ENCODING.code;
+    report.kind.is_some() && !report.diagnostics.iter().any(|found| is_doubt(&found.code))
+}
+
 impl Checked {
+    fn new(path: &str, options: &Options, origin: Origin) -> Self {
+        let (references, mentions) = Default::default();
+        Self {
+            path: path.into(),
+            options: options.clone(),
+            origin,
+            alone: None,
+            spec_name: None,
+            references,
+            mentions,
+        }
+    }
+
+    /// `None` for a file that was found, and is not ours.
+    fn read(path: &str, key: &str, source: &[u8], options: &Options, origin: Origin) -> Option<Self> {
+        let mut file = Self::new(path, options, origin);
+        if rasa::may_depend_on_project(key) {
+            return Some(file);
+        }
+        let is_config = file_name(key) == crate::config::FILE_NAME && options.kind.is_none();
+        let mut report = if is_config {
+            crate::read_config(source).report
+        } else {
+            file.run(key, Surroundings::None).report(source)
+        };
+        match report.kind {
+            None if origin == Origin::Found && report.diagnostics.is_empty() => return None,
+            // It may be another tool's, which allows what we would mend.
+            None => report.withhold_fixes(),
+            _ if options.schema_only => {}
+            Some(Kind::AgentSpec) => {
+                file.spec_name = json::peek(source, |spec| spec.str("name").map(str::to_owned)).flatten()
+            }
+            // A manifest that is named may have been downloaded without its files.
+            Some(Kind::Capability) if origin == Origin::Found && file_name(key) == "capability.json" => {
+                file.references = json::peek(source, capability::referenced_paths).unwrap_or_default();
+            }
+            Some(Kind::AgentSkill) => {
+                file.mentions = companions::mentions(&source::decode(source).0, key, origin)
+            }
+            Some(_) => {}
+        }
+        Some(Self { alone: Some(report), ..file })
+    }
+
+    fn depends_on_others(&self) -> bool {
+        self.alone.is_none() || self.spec_name.is_some() || !self.references.is_empty()
+    }
+
     fn run<'a>(&'a self, key: &'a str, surroundings: Surroundings<'a>) -> Run<'a> {
         Run { path: key, origin: self.origin, surroundings, ..Run::new(&self.options) }
     }

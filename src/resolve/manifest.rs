@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use super::Request;
 use super::fit::{self, Obstacle};
 use super::outcome::{Grant, Resource, UnavailableTool};
-use crate::diagnostics::{Diagnostic, Severity};
+use crate::diagnostics::{Category, Diagnostic, Severity};
 use crate::document::{Node, Value};
-use crate::formats::capability::codes::INVALID_RANGE;
 use crate::formats::capability_lock::{Permission, dependencies_of};
-use crate::{Digest, Kind, Options, json, validate_value};
+use crate::{Digest, Kind, Options, json, rules, validate_value};
 
 #[derive(Default)]
 pub struct Candidate {
@@ -31,12 +30,8 @@ impl Candidate {
         let options = Options { kind: Some(Kind::Capability), ..Options::default() };
         let diagnostics = validate_value(text, &options).diagnostics;
         let sha256 = canonical_sha256(text.as_bytes()).unwrap_or_default();
-        // No other rule counts, so that a new one never changes a resolution.
         let is_fatal = |found: &&Diagnostic| {
-            let family = found.code.split('/').next();
-            found.severity == Severity::Error
-                && (matches!(family, Some("schema" | "json" | "file" | "limit"))
-                    || found.code == INVALID_RANGE.code)
+            found.severity == Severity::Error && rules::category_of(&found.code) == Some(Category::Format)
         };
         if let Some(fault) = diagnostics.iter().find(is_fatal) {
             return Self {
@@ -93,4 +88,19 @@ pub fn canonical_sha256(manifest: &[u8]) -> Option<String> {
     let mut digest = Digest::default();
     digest.update(&canonical);
     Some(digest.hex())
+}
+
+/// Whether a JSON file in a registry folder is a manifest or a list of them, however faulty, and not something else.
+pub fn holds_manifests(name: &str, source: &[u8]) -> bool {
+    let is_manifest = |value: Node| value.has("adcap") || value.str("id").is_some_and(|id| id.contains('/'));
+    let by_keys =
+        json::peek(source, |root| is_manifest(root) || root.is_list() && root.children().any(is_manifest));
+    let by_text = || {
+        // Letters in UTF-16 lie between zeros.
+        let text = crate::source::decode(source).0.replace('\0', "");
+        let is_cut_before_any_key =
+            text.trim_matches(|c: char| c.is_whitespace() || "{[".contains(c)).is_empty();
+        text.contains("adcap") || is_cut_before_any_key
+    };
+    name.ends_with("capability.json") || by_keys.unwrap_or_else(by_text)
 }

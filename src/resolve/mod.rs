@@ -10,7 +10,7 @@ mod request;
 mod search;
 mod version_set;
 
-pub use manifest::canonical_sha256;
+pub use manifest::{canonical_sha256, holds_manifests};
 pub use outcome::Resolution;
 pub use prefetch::Prefetch;
 pub use request::Request;

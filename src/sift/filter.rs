@@ -52,7 +52,7 @@ pub fn filter_sift(manifest: &[u8], options: &FilterOptions) -> Result<FilterOut
     };
     let root = json.root();
     sift::check_manifest(root, Context::ALONE, &mut out);
-    let (artifacts, fault) = reply::items(root, "artifacts", &mut out);
+    let (artifacts, fault) = reply::items(&json, "artifacts", &mut out);
     let id_of = |at: usize| artifacts[at].node.str("id").map(str::to_owned);
     let dropped = |index, (reason, words): Objection| Dropped {
         index,

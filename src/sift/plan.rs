@@ -60,7 +60,7 @@ pub fn plan_install(response: &[u8], options: &PlanOptions) -> PlanOutcome {
     let root = json.root();
     sift::check_install_response(root, Context::ALONE, &mut out);
     compare_ids(root, &options.artifact_ids, &mut out);
-    let (steps, fault) = reply::items(root, "steps", &mut out);
+    let (steps, fault) = reply::items(&json, "steps", &mut out);
     let steps: Vec<StepVerdict> = steps.into_iter().map(|step| judge(step, options.host)).collect();
     let ok = fault.is_none() && steps.iter().all(|step| step.verdict != Verdict::Refused);
     PlanOutcome { ok, steps, diagnostics: json.diagnostics(out) }

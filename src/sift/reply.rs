@@ -2,8 +2,9 @@
 
 use bumpalo::Bump;
 
-use crate::diagnostics::{Diagnostic, Findings};
-use crate::document::Node;
+use crate::check::safety;
+use crate::diagnostics::{Diagnostic, Findings, Place};
+use crate::document::{Layout, Node};
 use crate::json::codes::HALF_CHARACTER;
 use crate::json::{self, Json};
 
@@ -20,16 +21,22 @@ pub fn read<'a>(source: &'a [u8], arena: &'a Bump) -> Result<(Json<'a>, Findings
     for node in json.garbled() {
         out.add(HALF_CHARACTER.at(node, "A text holds only half of a character"));
     }
+    safety::check_json(json.source, None, &mut out);
     Ok((json, out))
 }
 
 /// The items under `key` of a reply that has been checked into `out`, and the first error outside them.
-pub fn items<'a>(reply: Node<'a>, key: &str, out: &mut Findings) -> (Vec<Item<'a>>, Option<String>) {
-    let list = reply.member(key).filter(|list| list.is_list());
+pub fn items<'a>(reply: &'a Json, key: &str, out: &mut Findings) -> (Vec<Item<'a>>, Option<String>) {
+    let list = reply.root().member(key).filter(|list| list.is_list());
     let mut items: Vec<Item> =
         list.into_iter().flat_map(Node::children).map(|node| Item { node, fault: None }).collect();
     let mut of_envelope = None;
-    for (id, message) in out.take_faults() {
+    let layout = std::cell::LazyCell::new(|| Layout::new(&reply.document, reply.spans()));
+    for (place, message) in out.take_faults() {
+        let id = match place {
+            Place::Value(id) | Place::Key(id) | Place::Within(id, _) => id,
+            Place::Source(span) => layout.node_at(span.start),
+        };
         let started = items.partition_point(|item| item.node.id() <= id);
         let owner = items[..started].last_mut().filter(|item| item.node.holds(id));
         owner.map_or(&mut of_envelope, |item| &mut item.fault).get_or_insert(message);

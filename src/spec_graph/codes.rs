@@ -1,11 +1,11 @@
 crate::diagnostics::rules! {
-    NAME_CLASH "agent-spec/name-clash" Error
+    NAME_CLASH "agent-spec/name-clash" Error Runtime
     "Two different specs in one graph have the same name."
     "A spec is saved under its name, so one would replace the other. Names that differ only in letter case get a warning."
     bad: r#"$ capsift resolve helper.json  # a dependency is called "helper" too"#
     good: r#""name": "lead""#
 
-    TOO_MANY_SPECS "limit/specs" Error
+    TOO_MANY_SPECS "limit/specs" Error Runtime
     "A graph has more than 1,000 specs."
     "The rest are not loaded."
     bad: r#"$ capsift resolve helper.json  # with 1,000 dependencies"#

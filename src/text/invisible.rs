@@ -1,7 +1,6 @@
 //! Characters that a model reads and a person does not see.
 
-use super::scan::plain_blocks;
-use super::{Span, all_bytes};
+use super::{Span, all_bytes, first_failing};
 
 const TAGS: std::ops::RangeInclusive<char> = '\u{e0000}'..='\u{e007f}';
 /// The emoji flags that are spelt with tag characters.
@@ -69,8 +68,7 @@ pub fn find(text: &str) -> Vec<Hidden> {
 fn unusual_characters(text: &str) -> impl Iterator<Item = (usize, char)> {
     let mut at = 0;
     std::iter::from_fn(move || {
-        at += plain_blocks(&text.as_bytes()[at..], is_plain_byte);
-        at += text.as_bytes()[at..].iter().position(|&byte| !is_plain_byte(byte))?;
+        at += first_failing(&text.as_bytes()[at..], is_plain_byte)?;
         let c = text[at..].chars().next()?;
         at += c.len_utf8();
         Some((at - c.len_utf8(), c))

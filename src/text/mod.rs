@@ -7,7 +7,7 @@ mod scan;
 pub mod spelling;
 pub mod unicode;
 
-pub use scan::{all_bytes, has_pair, same};
+pub use scan::{all_bytes, first_failing, has_pair, pairs, same};
 
 /// A stretch of text, in bytes.
 pub type Span = std::ops::Range<usize>;

@@ -12,11 +12,28 @@ pub fn all_bytes(text: &str, passes: impl Fn(u8) -> bool) -> bool {
     bytes.is_empty() || bytes.as_chunks().0.iter().all(all) && all(&last_block(bytes))
 }
 
-/// How many bytes at the start are in whole blocks that pass.
+/// The offset of the first byte that does not pass.
 #[inline(always)]
-pub fn plain_blocks(bytes: &[u8], passes: impl Fn(u8) -> bool) -> usize {
+pub fn first_failing(bytes: &[u8], passes: impl Fn(u8) -> bool) -> Option<usize> {
     let all = |block: &&Block| block.iter().fold(true, |all, &byte| all & passes(byte));
-    bytes.as_chunks().0.iter().take_while(all).count() * size_of::<Block>()
+    let skipped = bytes.as_chunks().0.iter().take_while(all).count() * size_of::<Block>();
+    Some(skipped + bytes[skipped..].iter().position(|&byte| !passes(byte))?)
+}
+
+/// The offset of each byte that passes together with the next.
+#[inline(always)]
+pub fn pairs(bytes: &[u8], passes: impl Fn(u8, u8) -> bool) -> impl Iterator<Item = usize> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let (firsts, seconds) = (&bytes[from..], bytes.get(from + 1..)?);
+        let none = |(firsts, seconds): &(&Block, &Block)| {
+            !(0..16).fold(false, |any, at| any | passes(firsts[at], seconds[at]))
+        };
+        from += firsts.as_chunks().0.iter().zip(seconds.as_chunks().0).take_while(none).count()
+            * size_of::<Block>();
+        from += bytes[from..].windows(2).position(|two| passes(two[0], two[1]))? + 1;
+        Some(from - 1)
+    })
 }
 
 /// Whether any byte and the one before it pass.
@@ -82,6 +99,9 @@ mod tests {
                 assert!(!all_bytes(&odd, |byte| byte == b'a'));
                 assert_eq!(has_pair(&odd, |before, byte| (before, byte) == (b'a', b'b')), at > 0);
                 assert_eq!(has_pair(&odd, |before, byte| (before, byte) == (b'b', b'a')), at + 1 < length);
+                assert_eq!(first_failing(odd.as_bytes(), |byte| byte == b'a'), Some(at));
+                let starts: Vec<usize> = pairs(odd.as_bytes(), |first, _| first == b'b').collect();
+                assert_eq!(starts, Vec::from_iter((at + 1 < length).then_some(at)));
                 assert!(!same(&plain, &odd));
             }
         }

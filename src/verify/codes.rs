@@ -1,5 +1,5 @@
 crate::diagnostics::rules! {
-    NO_FILES "verify/no-files" Error
+    NO_FILES "verify/no-files" Error Safety
     "The manifest has no `files`."
     "There is nothing to hold the folder to, so it does not verify."
     bad: r#"==> capability.json <==
@@ -19,7 +19,7 @@ crate::diagnostics::rules! {
 Hello
 "#
 
-    MISSING_FILE "verify/missing-file" Error
+    MISSING_FILE "verify/missing-file" Error Safety
     "A listed file is not in the folder."
     "Letter case and Unicode form count."
     bad: r#"==> capability.json <==
@@ -40,7 +40,7 @@ Hello
 Hello
 "#
 
-    EXTRA_FILE "verify/extra-file" Error
+    EXTRA_FILE "verify/extra-file" Error Safety
     "The folder has a file that is not listed."
     "Nobody has vouched for it, and a tool could load it."
     bad: r#"==> capability.json <==
@@ -67,7 +67,7 @@ import os
 Hello
 "#
 
-    CHANGED_FILE "verify/changed-file" Error
+    CHANGED_FILE "verify/changed-file" Error Safety
     "A file has another size or hash than is listed."
     "If git changed its line ends at checkout, mark it `-text` in .gitattributes."
     bad: r#"==> capability.json <==
@@ -91,7 +91,7 @@ Hallo
 Hello
 "#
 
-    EXECUTABLE_BIT "verify/executable-bit" Error
+    EXECUTABLE_BIT "verify/executable-bit" Error Safety
     "A file is executable and not listed so, or the other way round."
     "This is not checked where the system has no such bit."
     bad: r#"$ chmod +x notes.txt"#
@@ -106,7 +106,7 @@ Hello
 Hello
 "#
 
-    UNVERIFIABLE "verify/unverifiable" Error
+    UNVERIFIABLE "verify/unverifiable" Error Safety
     "Something in the folder is not a file that can be read."
     "A link is followed only to a file inside the folder. Devices and pipes are never opened."
     bad: r#"$ ln -s ../../.ssh/id_rsa notes.txt"#
@@ -121,7 +121,7 @@ Hello
 Hello
 "#
 
-    REPOSITORY "verify/repository" Warning
+    REPOSITORY "verify/repository" Warning Style
     "The folder has a `.git`."
     "It is not listed or verified. That is as it should be in an author's checkout, but in a download it could make git run commands."
     bad: r#"$ git init"#
@@ -136,7 +136,7 @@ Hello
 Hello
 "#
 
-    NOT_LOCKED "verify/not-locked" Error
+    NOT_LOCKED "verify/not-locked" Error Safety
     "The manifest is not the one in the lock."
     "With a lock this is checked first, since whoever swaps the files can swap their list too."
     bad: r#"$ capsift verify --lock capabilities.lock.json  # after an edit to capability.json"#

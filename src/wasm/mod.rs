@@ -103,6 +103,16 @@ pub fn read_config(source: &[u8]) -> String {
     to_json(&crate::read_config(source))
 }
 
+#[wasm_bindgen(js_name = readGuestConfig)]
+pub fn read_guest_config(source: &[u8]) -> String {
+    to_json(&crate::read_guest_config(source))
+}
+
+#[wasm_bindgen(js_name = checkJson)]
+pub fn check_json(source: &[u8]) -> String {
+    to_json(&crate::check_json(source))
+}
+
 #[wasm_bindgen(js_name = verifyOptions)]
 pub fn verify_options(options: Option<String>) -> Outcome<()> {
     read_options(options).map(drop)

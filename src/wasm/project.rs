@@ -2,6 +2,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{Outcome, read_options, to_json};
 use crate::Origin;
+use crate::check::bundle;
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -38,6 +39,17 @@ impl Project {
         self.0.add_unreadable(path, cause);
     }
 
+    #[wasm_bindgen(js_name = addNotEntered)]
+    pub fn add_not_entered(&mut self, path: &str, description: &str, options: Option<String>) -> Outcome<()> {
+        self.0.add_not_entered(path, description, &read_options(options)?);
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = addLink)]
+    pub fn add_link(&mut self, path: &str, real: &str, leaves_the_walk: bool) {
+        self.0.add_link(path, real, leaves_the_walk);
+    }
+
     #[wasm_bindgen(js_name = supplyFile)]
     pub fn supply_file(&mut self, path: &str, source: Option<Box<[u8]>>) {
         self.0.supply_file(path, source.as_deref());
@@ -59,4 +71,19 @@ impl Project {
     pub fn check(&self) -> String {
         to_json(&self.0.check())
     }
+}
+
+#[wasm_bindgen(js_name = isDefinition)]
+pub fn is_definition(name: &str) -> bool {
+    bundle::is_definition(name)
+}
+
+#[wasm_bindgen(js_name = hostDepth)]
+pub fn host_depth(path: &str) -> usize {
+    bundle::host_depth(path)
+}
+
+#[wasm_bindgen(js_name = isVendored)]
+pub fn is_vendored(path: &str) -> bool {
+    bundle::is_vendored(path)
 }

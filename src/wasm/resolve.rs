@@ -43,6 +43,11 @@ pub fn resolve(request: &str, registry: &HostRegistry) -> Outcome<Option<String>
     Ok(crate::resolve(&read_request(request)?, registry)?.map(|resolution| to_json(&resolution)))
 }
 
+#[wasm_bindgen(js_name = holdsManifests)]
+pub fn holds_manifests(name: &str, source: &[u8]) -> bool {
+    crate::resolve::holds_manifests(name, source)
+}
+
 #[wasm_bindgen]
 pub struct Prefetch(crate::Prefetch);
 

@@ -152,6 +152,16 @@ impl Yaml<'_> {
         self.cut_by_comment(node).filter(is_joined).into_iter().for_each(|finding| out.add(finding));
     }
 
+    /// The keys and values in double quotes that have escapes, in the order of the text.
+    pub fn escaped_scalars(&self) -> Vec<Span> {
+        let leaves = self.spans.iter().enumerate().flat_map(|(at, own)| {
+            let is_leaf = self.spans.get(at + 1).is_none_or(|next| next.whole().start >= own.value().end);
+            [own.key(), is_leaf.then(|| own.value())]
+        });
+        let is_escaped = |text: &str| text.starts_with('"') && text.contains('\\');
+        leaves.flatten().filter(|span| is_escaped(&self.source[span.clone()])).collect()
+    }
+
     pub fn diagnostics(&self, findings: Findings) -> Vec<Diagnostic> {
         if findings.is_empty() {
             return Vec::new();

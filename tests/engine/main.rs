@@ -11,6 +11,7 @@ mod locks;
 mod projects;
 mod rasa_skill;
 mod rules;
+mod safety;
 mod settings;
 mod sift;
 mod snapshots;

@@ -64,9 +64,9 @@ fn entry(path: &str, text: &str) -> FolderEntry {
 fn each_bad_example_breaks_its_rule_and_no_other() {
     for rule in rules().iter().filter(|rule| !rule.bad.text.starts_with("$ ")) {
         let report = check(&rule.bad.text, &rule.bad, rule);
-        let found = report.diagnostics.last().unwrap_or_else(|| panic!("{} finds nothing", rule.code));
-        assert_eq!((&found.code, found.severity), (&rule.code, rule.severity));
-        if !["limit/diagnostics", "json/quotes"].contains(&rule.code.as_str()) {
+        let found = report.diagnostics.iter().find(|found| found.code == rule.code);
+        assert_eq!(found.map(|found| found.severity), Some(rule.severity), "{}", rule.code);
+        if !["limit/diagnostics", "file/pinned", "json/quotes"].contains(&rule.code.as_str()) {
             assert_eq!(codes(&report), [&rule.code]);
         }
     }

@@ -139,7 +139,7 @@ test("two specs of one name are found", async (t) => {
   assert.deepEqual(await file.replace("other", "helper").codes(), ["agent-spec/shared-name"]);
 });
 
-test("a file that goes from the disk is noticed, in an editor that watches", async (t) => {
+test("a file that goes from the disk is noticed by the documents that it bears on, and no other", async (t) => {
   const workspace = { didChangeWatchedFiles: { dynamicRegistration: true } };
   const { open, folder, connection, received } = await startEditor(t, {}, { workspace });
   cpSync(join(ROOT, "examples/prose-tools"), folder, { recursive: true });
@@ -147,12 +147,22 @@ test("a file that goes from the disk is noticed, in an editor that watches", asy
   assert.deepEqual(await manifest.codes(), []);
   assert.equal(received[0].registrations[0].method, "workspace/didChangeWatchedFiles");
 
-  const gone = join(folder, "skills/edit-prose/SKILL.md");
-  rmSync(gone);
-  connection.sendNotification("workspace/didChangeWatchedFiles", {
-    changes: [{ uri: pathToFileURL(gone).href, type: 3 }],
-  });
+  // Documents are checked again in the order of their opening.
+  const second = open("other/capability.json", manifest.text);
+  await second.diagnostics();
+  const publishedFor = ({ uri }) => received.filter((message) => message.uri === uri).length;
+  const tell = (...paths) => {
+    const changes = paths.map((path) => ({ uri: pathToFileURL(join(folder, path)).href, type: 3 }));
+    connection.sendNotification("workspace/didChangeWatchedFiles", { changes });
+  };
+  tell("build/out.js", "package.json", "other/skills");
+  await second.diagnostics();
+  assert.equal(publishedFor(manifest), 1);
+
+  rmSync(join(folder, "skills"), { recursive: true });
+  tell("skills");
   assert.deepEqual(await manifest.codes(), ["capability/missing-file"]);
+  assert.equal(publishedFor(second), 2);
 });
 
 test("the configuration is honoured, and is checked itself", async (t) => {

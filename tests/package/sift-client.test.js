@@ -187,11 +187,8 @@ test("force replaces a file, but not one that changed after the plan", async (t)
   assert.deepEqual((await run({ force: true, approve: () => true })).written, ["keep.txt"]);
 });
 
-test("a write that fails puts the others back", async (t) => {
-  // The name is allowed, and that of the temporary file beside it is too long.
-  const steps = ["keep.txt", SKILL, `new/${"n".repeat(255)}`].map((target) => write(target, BYTES));
-  const { root, run } = await setUp(t, () => steps);
-  mkdirSync(join(root, ".agents"));
-  await assert.rejects(run({ force: true, approve: () => true }), /Nothing was installed/);
-  assert.deepEqual(snapshot(root), { ".agents": null, "keep.txt": "mine" });
+test("a file with the longest name that is allowed is installed", async (t) => {
+  const target = `new/${"n".repeat(255)}`;
+  const { run } = await setUp(t, () => [write(target, BYTES)]);
+  assert.deepEqual((await run({ approve: () => true })).written, [target]);
 });

@@ -4,11 +4,12 @@ import { count } from "../terminal.js";
 
 /** The same note on hundreds of files would bury the errors. */
 const MOST_NOTES_OF_A_CODE = 3;
+const NOT_ENTERED = "file/not-entered";
 
 export function pretty(result: CheckResult, { color, verbose }: { color: boolean; verbose?: boolean }): string {
   const notes = new Map<string, number>();
   const isShown = ({ code, severity }: Diagnostic) => {
-    if (severity !== "info" || verbose || code.startsWith("limit/")) return true;
+    if (severity !== "info" || verbose || code.startsWith("limit/") || code === NOT_ENTERED) return true;
     const seen = (notes.get(code) ?? 0) + 1;
     notes.set(code, seen);
     return seen <= MOST_NOTES_OF_A_CODE;
@@ -40,7 +41,8 @@ export function summary({ reports, fixed }: CheckResult): string {
   });
   const fixable = diagnostics.filter(({ fix }) => fix?.safe);
 
-  const sentences = [`Checked ${count(reports.length, "file")}: ${tallies.join(", ") || "no problems"}.`];
+  const files = reports.filter(({ diagnostics }) => diagnostics[0]?.code !== NOT_ENTERED);
+  const sentences = [`Checked ${count(files.length, "file")}: ${tallies.join(", ") || "no problems"}.`];
   if (fixed > 0) sentences.unshift(`Applied ${count(fixed, "fix", "fixes")}.`);
   if (fixable.length > 0) sentences.push(`--fix mends ${fixable.length}.`);
   return sentences.join(" ");

@@ -4,7 +4,8 @@ import type { Source } from "../../boundary.js";
 import type { MergeOptions } from "../../generated/types.js";
 import { type Merge, mergeConflictedLock, mergeLocks } from "../../locks.js";
 import { readNamed } from "../files.js";
-import { walk } from "../walk.js";
+import { GitScope } from "../folders/git-scope.js";
+import { walk } from "../folders/walk.js";
 import { writeFile } from "../write/index.js";
 import { gitLine, type Sides, sidesInIndex, textsOfGit, unmergedStages, workTreeOf } from "./git.js";
 
@@ -83,7 +84,9 @@ export function findConflictedLocks(folder = "."): string[] {
   const unmerged = top === undefined ? [] : unmergedStages(top, ".").map(({ path }) => join(top, path));
   const root = resolve(top ?? folder);
   // The configuration is not read, since the same merge may have broken it.
-  const found = walk(root, isLock, { folder: root }).filter(({ path, error }) => !error && markersIn(readNamed(path)));
+  const found = walk(root, GitScope.of(root)).filter(
+    (visit) => visit.sort === "file" && visit.isRegular && isLock(visit.path) && markersIn(readNamed(visit.path)),
+  );
   return [...new Set([...unmerged.filter(isLock), ...found.map(({ path }) => path)])].sort();
 }
 

@@ -6,7 +6,7 @@ import { mostBytes } from "../../boundary.js";
 import type { CatalogOptions, Skipped } from "../../generated/types.js";
 import { type Catalog, createCatalog } from "../../sift/catalog.js";
 import { causeOf, readDocument, reading } from "../files.js";
-import { Ignores } from "../ignores.js";
+import { Ignores } from "../folders/ignores.js";
 import { isScratch } from "../write/index.js";
 
 export type LoadCatalogOptions = Pick<CatalogOptions, "verified">;

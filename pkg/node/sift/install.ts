@@ -7,7 +7,7 @@ import type { Broker, CallOptions } from "../../sift/broker.js";
 import { type InstallPlan, type PlannedStep, planInstall } from "../../sift/filter.js";
 import { hash, verifySha256 } from "../../verify.js";
 import { attempt, reading } from "../files.js";
-import { type Write, writeInTurn } from "../write/index.js";
+import { type Write, WriteError, writeInTurn } from "../write/index.js";
 import { holdToProject, isWrite } from "./landing.js";
 import { type Destination, locate } from "./project.js";
 
@@ -84,7 +84,12 @@ export async function install(request: InstallRequest, options: InstallOptions):
     changed = writes.find((_, at) => due[at] === undefined);
     return changed ? [] : due.flatMap((write) => write ?? []);
   };
-  if (downloads.size > 0) await writeInTurn(root, prepare, signal);
+  try {
+    if (downloads.size > 0) await writeInTurn(root, prepare, signal);
+  } catch (error) {
+    if (error instanceof WriteError) error.message += ". Nothing was installed.";
+    throw error;
+  }
   if (changed) return stop("changed", `${changed.target} changed meanwhile.`);
   return {
     ...plan,

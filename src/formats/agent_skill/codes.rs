@@ -1,5 +1,5 @@
 crate::diagnostics::rules! {
-    INVALID_NAME "agent-skill/invalid-name" Error
+    INVALID_NAME "agent-skill/invalid-name" Error Format
     "The name is not lower-case letters, digits and single hyphens."
     "It is also a folder name and a command."
     bad: r#"---
@@ -13,7 +13,7 @@ description: Sorts receipts by month.
 ---
 "#
 
-    NAME_MISMATCH "agent-skill/name-mismatch" Error
+    NAME_MISMATCH "agent-skill/name-mismatch" Error Runtime
     "The name is not that of the folder."
     "Both are compared in Unicode form NFKC. The path of the file must be known."
     bad: r#"---
@@ -27,7 +27,7 @@ description: Sorts receipts by month.
 ---
 "#
 
-    NON_ASCII_NAME "agent-skill/non-ascii-name" Warning
+    NON_ASCII_NAME "agent-skill/non-ascii-name" Warning Runtime
     "The name has letters beyond a to z."
     "The reference validator takes them, and `skill-creator` does not."
     bad: r#"==> reçus/SKILL.md <==
@@ -43,7 +43,7 @@ description: Sorts receipts by month.
 ---
 "#
 
-    FILE_NAME "agent-skill/file-name" Warning
+    FILE_NAME "agent-skill/file-name" Warning Runtime
     "The file name is in mixed letter case."
     "It works on Windows and macOS, and is not found on Linux."
     bad: r#"==> tidy-receipts/Skill.md <==
@@ -61,7 +61,7 @@ license: MIT
 ---
 "#
 
-    NOT_TEXT "agent-skill/not-text" Warning
+    NOT_TEXT "agent-skill/not-text" Warning Format
     "A value that should be text is read as something else."
     "The standard wants text for `allowed-tools` and under `metadata`, though some hosts take more. Copilot CLI refuses an `argument-hint` that is not text."
     bad: r#"---
@@ -79,7 +79,7 @@ metadata:
 ---
 "#
 
-    HOST_KEY "agent-skill/host-key" Info
+    HOST_KEY "agent-skill/host-key" Info Style
     "The skill has keys that some hosts add to the standard."
     "There is one note for a file. Make it an error to hold skills to the standard alone."
     bad: r#"---
@@ -94,7 +94,7 @@ description: Sorts receipts by month.
 ---
 "#
 
-    UNKNOWN_KEY "agent-skill/unknown-key" Warning
+    UNKNOWN_KEY "agent-skill/unknown-key" Warning Format
     "A key is neither in the standard nor known to a host."
     "Most hosts ignore it, and the reference validator and claude.ai refuse it."
     bad: r#"---
@@ -111,7 +111,7 @@ metadata:
 ---
 "#
 
-    ANGLE_BRACKETS "agent-skill/angle-brackets" Info
+    ANGLE_BRACKETS "agent-skill/angle-brackets" Info Runtime
     "The description has `<` or `>`."
     "The standard allows them, and claude.ai does not."
     bad: r#"---
@@ -125,7 +125,7 @@ description: Sorts receipts by month.
 ---
 "#
 
-    LONG_FILE "agent-skill/long-file" Info
+    LONG_FILE "agent-skill/long-file" Info Style
     "The file has more than 500 lines."
     "The standard advises against that, since a model loads all of it with the skill."
     bad: r#"---

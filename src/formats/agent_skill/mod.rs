@@ -7,34 +7,31 @@ mod name;
 use bumpalo::Bump;
 pub use keys::hosts_of;
 
-use super::common::{check_hidden_source, check_hidden_text};
 use super::skill_file::{self, check_not_blank, reword_lost_text};
 use super::{Context, Kind};
-use crate::diagnostics::{Diagnostic, Edit, Finding, Findings, Place};
+use crate::diagnostics::{Edit, Finding, Findings, Place};
 use crate::document::{Node, Value};
 use crate::schema::{self, Checker, compiled};
 use crate::text::phrase::quote;
-use crate::yaml::{Reader, Version};
+use crate::yaml::{Reader, Version, Yaml};
 
 const MOST_ADVISED_LINES: usize = 500;
 
-pub fn check_file(source: &str, context: Context, mut out: Findings) -> Vec<Diagnostic> {
-    let arena = Bump::new();
-    let mut reader = Reader::new(source, &arena, Version::V1_2);
-    let parts = skill_file::read(source, Kind::AgentSkill, &mut reader, context, &mut out);
+pub fn check_file<'a>(source: &'a str, arena: &'a Bump, context: Context, out: &mut Findings) -> Yaml<'a> {
+    let mut reader = Reader::new(source, arena, Version::V1_2);
+    let parts = skill_file::read(source, Kind::AgentSkill, &mut reader, context, out);
     let yaml = reader.finish();
-    let Some(frontmatter) = yaml.document.root() else { return Vec::new() };
+    let Some(frontmatter) = yaml.document.root() else { return yaml };
     if context.is_schema_only {
-        Checker::verdict_only(&mut out).check(frontmatter, &compiled::AGENT_SKILL);
-        return yaml.diagnostics(out);
+        Checker::verdict_only(out).check(frontmatter, &compiled::AGENT_SKILL);
+        return yaml;
     }
-    yaml.check_repeated_keys(false, &mut out);
-    skill_file::check_cut_description(&yaml, frontmatter, &mut out);
-    if skill_file::is_mapping(frontmatter, &mut out) {
-        check_standard_keys(frontmatter, context, &mut out);
-        keys::check(frontmatter, Some(&yaml), &mut out);
+    yaml.check_repeated_keys(false, out);
+    skill_file::check_cut_description(&yaml, frontmatter, out);
+    if skill_file::is_mapping(frontmatter, out) {
+        check_standard_keys(frontmatter, context, out);
+        keys::check(frontmatter, Some(&yaml), out);
     }
-    check_hidden_source(source, parts.body.clone(), &mut out);
 
     let is_long = parts.frontmatter.is_some()
         && memchr::memchr_iter(b'\n', source.as_bytes()).count() >= MOST_ADVISED_LINES;
@@ -46,7 +43,7 @@ pub fn check_file(source: &str, context: Context, mut out: Findings) -> Vec<Diag
         let finding = codes::LONG_FILE.at(crate::text::span_of(excess.trim_end(), source), message);
         out.add(finding.help("Move reference material into files that it links to."));
     }
-    yaml.diagnostics(out)
+    yaml
 }
 
 /// Checks frontmatter that was given as a value.
@@ -77,7 +74,6 @@ fn check_standard_keys(frontmatter: Node, context: Context, out: &mut Findings) 
         out.add(finding);
     }
     check_loose_types(frontmatter, out);
-    check_hidden_text(frontmatter, out);
 }
 
 /// The standard wants text in these places. Some hosts take more, so they only warn.

@@ -14,7 +14,6 @@ use dialect::Dialect;
 pub use dialect::{has_alineo_key, suits};
 pub use env::host_variables;
 
-use super::common::check_hidden_text;
 use super::{Context, Surroundings};
 use crate::diagnostics::{Edit, Findings, Place};
 use crate::document::Node;
@@ -39,7 +38,6 @@ pub fn check(spec: Node, context: Context, out: &mut Findings) {
     install::check(spec, dialect, out);
     resources::check(spec, out);
     setup::check(spec, out);
-    check_hidden_text(spec, out);
 }
 
 fn name(spec: Node, out: &mut Findings) {

@@ -21,11 +21,6 @@ pub fn check(spec: Node, out: &mut Findings) {
             out.add(codes::BASH_SYNTAX.at(Place::within(node, span), message).help(remedy));
         }
         unchecked_failures(node, &script, cwd.is_some(), out);
-        if let Some(span) = piped_download(&script) {
-            let finding = codes::RISKY_STEP
-                .at(Place::within(node, span), "This step runs whatever a download holds at the time");
-            out.add(finding.help("Where you can, pin a version and check its hash."));
-        }
         if let Some(span) = secret_written(run, &script) {
             let message = format!(
                 "This step writes {} to a file, where the snapshot keeps it",
@@ -100,24 +95,6 @@ fn unchecked_failures(node: Node, script: &Script, has_cwd: bool, out: &mut Find
         let finding = codes::UNCHECKED_FAILURE.at(node, "Only the last line decides whether this step fails");
         out.add(finding.suggest("Start with \"set -e\"", Edit::Within(node.id(), 0..0, "set -e\n".into())));
     }
-}
-
-fn piped_download(script: &Script) -> Option<Span> {
-    let mut download = None;
-    script.commands().find_map(|command| {
-        let span = script.span_of(command);
-        let program = command
-            .split_whitespace()
-            .find(|word| *word != "sudo" && !word.starts_with('-') && !word.contains('='))?;
-        let is_piped = script.code[..span.start]
-            .trim_end()
-            .strip_suffix('|')
-            .is_some_and(|before| !before.ends_with('|'));
-        let source =
-            std::mem::replace(&mut download, matches!(program, "curl" | "wget").then_some(span.start));
-        (is_piped && matches!(crate::paths::file_name(program), "sh" | "bash" | "zsh"))
-            .then_some(source?..span.end)
-    })
 }
 
 /// A secret variable in a command whose output goes to a file.

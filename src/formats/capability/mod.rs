@@ -16,7 +16,6 @@ pub use files::UNLISTED;
 pub use folder::referenced_paths;
 pub use platforms::NAMES as PLATFORMS;
 
-use super::common::check_hidden_text;
 use super::{Context, Surroundings};
 use crate::diagnostics::Findings;
 use crate::document::Node;
@@ -34,10 +33,6 @@ pub fn check(manifest: Node, context: Context, out: &mut Findings) {
     files::check(manifest, out);
     if let Surroundings::Folder(sort_of) = context.surroundings {
         folder::check(manifest, sort_of, out);
-    }
-    // Last, so that a string which another rule has rejected is not reported twice.
-    for section in manifest.children().filter(|section| !matches!(section.key(), Some("files" | "x"))) {
-        check_hidden_text(section, out);
     }
 }
 

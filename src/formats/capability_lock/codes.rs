@@ -1,11 +1,11 @@
 crate::diagnostics::rules! {
-    LATER_VERSION "capability-lock/later-version" Error
+    LATER_VERSION "capability-lock/later-version" Error Format
     "The lock is in a later format than this capsift knows."
     "Nothing else in it is checked, and it is never rewritten."
     bad: r#""lockVersion": 2"#
     good: r#""lockVersion": 1"#
 
-    UNMET_DEPENDENCY "capability-lock/unmet-dependency" Error
+    UNMET_DEPENDENCY "capability-lock/unmet-dependency" Error Runtime
     "A locked capability needs one that is not locked, or not at that version."
     "This comes from editing or merging the lock by hand."
     bad: r#""capabilities": {

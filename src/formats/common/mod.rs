@@ -1,12 +1,9 @@
 //! Checks that several formats share.
 
-pub mod codes;
-mod hidden_text;
 mod secrets;
 
 use std::hash::Hash;
 
-pub use hidden_text::{check_hidden_source, check_hidden_text};
 pub use secrets::{credential_in_url, is_secret_name, looks_like_a_token};
 
 use crate::diagnostics::{Finding, Findings, Rule};

@@ -54,6 +54,32 @@ pub fn kind_by_keys(root: Node) -> Option<Kind> {
         })
 }
 
+/// Whether the keys that told `kind` were coined for it, as opposed to words that any tool might use.
+pub fn has_coined_keys(root: Node, kind: Kind) -> bool {
+    let has_any = |keys: &[&str]| keys.iter().any(|key| root.has(key));
+    let items_have =
+        |list: &str, keys: &[&str]| root.each(list).any(|item| keys.iter().all(|key| item.has(key)));
+    match kind {
+        Kind::Capability => root.has("adcap"),
+        Kind::CapabilityLock => true,
+        Kind::SkillsLock | Kind::VercelLock => lock_by_entries(root).is_some(),
+        Kind::AgentSpec => {
+            let names_pi = |member: Node| member.as_str().or_else(|| member.str("id")) == Some("pi");
+            let is_program = |key: &str| spelling::guess(key, ["cli", "harness"]).is_some();
+            has_any(&["harnessVersion", "spawnDepth"])
+                || root.children().any(|member| names_pi(member) && member.key().is_some_and(is_program))
+        }
+        Kind::HubIndex => {
+            root.has("hub_id") && root.has("skills") || items_have("skills", &["slug", "git_url"])
+        }
+        Kind::SiftRequest => root.has("intent") && has_any(&["budget_tokens", "min_trust"]),
+        Kind::SiftManifest => items_have("artifacts", &["tokens_est"]),
+        Kind::SiftInstallRequest => root.has("plan_id") && root.has("artifact_ids"),
+        Kind::SiftInstallResponse => items_have("steps", &["artifact_id", "method"]),
+        Kind::RasaSkill | Kind::AgentSkill => false,
+    }
+}
+
 fn is_agent_spec(root: Node) -> bool {
     let program = root.member("cli").or_else(|| root.member("harness"));
     let program_name = program.and_then(|program| program.as_str().or_else(|| program.str("id")));

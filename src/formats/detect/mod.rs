@@ -7,7 +7,7 @@
 mod keys;
 
 pub use keys::lock_by_entries;
-use keys::{could_be, kind_by_hints, kind_by_keys, mostly_fits};
+use keys::{could_be, has_coined_keys, kind_by_hints, kind_by_keys, mostly_fits};
 
 use super::Kind;
 use crate::Origin;
@@ -18,6 +18,8 @@ use crate::schema::compiled;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Detected {
     Kind(Kind),
+    /// Told only from words that other tools use too.
+    Guess(Kind),
     /// Named or laid out like one of our formats, but something else, which the text describes.
     Foreign(&'static str),
     Unknown,
@@ -82,7 +84,11 @@ pub fn detect(root: Option<Node>, path: &str, broken: Option<&str>, origin: Orig
             .map(|&(_, kind)| kind)
     };
     if let Some(kind) = by_content.or_else(|| by_text(broken?)) {
-        return Detected::Kind(kind);
+        let is_sure = kind_by_name(name) == Some(kind)
+            || kind == Kind::AgentSpec && is_spec_path
+            || root.is_some_and(|root| kind_by_schema(root).is_some() || has_coined_keys(root, kind))
+            || by_content.is_none() && !matches!(kind, Kind::SiftManifest | Kind::SiftInstallResponse);
+        return if is_sure { Detected::Kind(kind) } else { Detected::Guess(kind) };
     }
     match (kind_by_name(name), root) {
         (Some(kind), _) if broken.is_some() || root.is_none_or(|root| could_be(root, kind)) => {

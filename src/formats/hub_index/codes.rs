@@ -1,5 +1,5 @@
 crate::diagnostics::rules! {
-    DUPLICATE_SLUG "hub-index/duplicate-slug" Error
+    DUPLICATE_SLUG "hub-index/duplicate-slug" Error Runtime
     "Two skills have one slug."
     "Only one of them can be installed."
     bad: r#""skills": [{
@@ -14,7 +14,7 @@ crate::diagnostics::rules! {
   "git_url": "https://example.com/hub.git", "path": "jq", "commit": "4f9c2e7"
 }]"#
 
-    UNLOCKABLE "hub-index/unlockable" Warning
+    UNLOCKABLE "hub-index/unlockable" Warning Runtime
     "A slug or a version is valid here, and not in a lock."
     "Installers copy both into `skills.lock.json`, which needs a plain slug and three numbers."
     bad: r#""skills": [{
@@ -26,7 +26,7 @@ crate::diagnostics::rules! {
   "git_url": "https://example.com/hub.git", "path": "jq", "commit": "4f9c2e7"
 }]"#
 
-    MISSING_SOURCE "hub-index/missing-source" Error
+    MISSING_SOURCE "hub-index/missing-source" Error Runtime
     "`git_url` is empty."
     "There is nowhere to install the skill from."
     bad: r#""skills": [{
@@ -38,7 +38,7 @@ crate::diagnostics::rules! {
   "git_url": "https://example.com/hub.git", "path": "jq", "commit": "4f9c2e7"
 }]"#
 
-    UNSAFE_PATH "hub-index/unsafe-path" Error
+    UNSAFE_PATH "hub-index/unsafe-path" Error Safety
     "The path of a skill leads out of its repository."
     "An installer would copy files from elsewhere on the user's disk."
     bad: r#""skills": [{

@@ -3,7 +3,7 @@
 pub mod codes;
 
 use super::Context;
-use super::common::{check_hidden_text, check_unique, describe_hazard};
+use super::common::{check_unique, describe_hazard};
 use crate::diagnostics::Findings;
 use crate::document::Node;
 use crate::paths::{self, Hazard};
@@ -47,5 +47,4 @@ pub fn check(index: Node, _: Context, out: &mut Findings) {
             node.reject();
         }
     }
-    check_hidden_text(index, out);
 }

@@ -1,5 +1,5 @@
 crate::diagnostics::rules! {
-    RELEASE_NOTE "rasa-skill/release-note" Info
+    RELEASE_NOTE "rasa-skill/release-note" Info Style
     "A key, a spelling or an id works in only some releases of Rasa."
     "With no `rasaVersion`, the published shape and all later ones pass. The note names the releases."
     bad: r#"---
@@ -17,7 +17,7 @@ description: Tells the balance of an account.
 Look up the balance.
 "#
 
-    WRONG_RELEASE "rasa-skill/wrong-release" Error
+    WRONG_RELEASE "rasa-skill/wrong-release" Error Runtime
     "The skill has something that its release of Rasa refuses."
     "With no `rasaVersion` that is a top-level `requires`, which only 3.20 takes, or a mix that no release takes. What 3.20 merely ignores only warns. Rasa: `skill.requires.removed`, `skill.markdown.unknown_frontmatter_key`."
     bad: r#"---
@@ -35,7 +35,7 @@ precondition: signed_in
 Look up the balance.
 "#
 
-    MISSING_NAME "rasa-skill/missing-name" Info
+    MISSING_NAME "rasa-skill/missing-name" Info Style
     "The skill has no `name`."
     "Older documentation requires one, and the loader does not."
     bad: r#"---
@@ -50,7 +50,7 @@ description: Tells the balance of an account.
 Look up the balance.
 "#
 
-    INVALID_ID "rasa-skill/invalid-id" Error
+    INVALID_ID "rasa-skill/invalid-id" Error Runtime
     "The folder is called `project` or `system`, or has a dot in its name."
     "The name of the folder is the id of the skill, and the namespace of its memory. Rasa: `mantle.validation.skill.reserved_id`, `mantle.validation.skill.invalid_id`."
     bad: r#"==> skills/project/skill.md <==
@@ -74,7 +74,7 @@ utter:
 Look up the balance.
 "#
 
-    HYPHENATED_ID "rasa-skill/hyphenated-id" Warning
+    HYPHENATED_ID "rasa-skill/hyphenated-id" Warning Runtime
     "The name of the folder has a hyphen."
     "In a condition it reads as a minus, so the memory of the skill is out of reach."
     bad: r#"==> skills/check-balance/skill.md <==
@@ -98,7 +98,7 @@ utter:
 Look up the balance.
 "#
 
-    NOT_BUNDLED "rasa-skill/not-bundled" Error
+    NOT_BUNDLED "rasa-skill/not-bundled" Error Runtime
     "`routing.is_default` is set on a skill that does not come with Rasa."
     "Rasa: `mantle.validation.skill.is_default_not_allowed`."
     bad: r#"---
@@ -118,7 +118,7 @@ routing:
 Look up the balance.
 "#
 
-    INVALID_CONDITION "rasa-skill/invalid-condition" Error
+    INVALID_CONDITION "rasa-skill/invalid-condition" Error Runtime
     "A condition cannot be read."
     "A condition is Python, cut down to references, strings, numbers without a sign, `True`, `False`, `None`, comparisons, `and`, `or`, `not` and parentheses. Rasa does not check a tool's `requires`, a step's `complete_when` or a branch's `if`, and a tool with a broken one is never offered. Rasa: `mantle.validation.prose.invalid_if_expression`, `skill.complete_when.invalid`, `skill.markdown.invalid_utter`, `mantle.validation.precondition.invalid_satisfied_when`."
     bad: r#"---
@@ -140,7 +140,7 @@ tool_constraints:
 Look up the balance.
 "#
 
-    INVALID_COMPLETE_WHEN "rasa-skill/invalid-complete-when" Error
+    INVALID_COMPLETE_WHEN "rasa-skill/invalid-complete-when" Error Runtime
     "`complete_when` is empty, repeats a criterion, or is in a skill with no prose."
     "Rasa: `skill.complete_when.invalid`, `skill.complete_when.requires_prose`."
     bad: r#"---
@@ -160,7 +160,7 @@ complete_when:
 Look up the balance.
 "#
 
-    PRECONDITION_EXPRESSION "rasa-skill/precondition-expression" Warning
+    PRECONDITION_EXPRESSION "rasa-skill/precondition-expression" Warning Runtime
     "`precondition` looks like a condition."
     "It is a name, which agent.yml binds to a condition."
     bad: r#"---
@@ -178,7 +178,7 @@ precondition: verified
 Look up the balance.
 "#
 
-    INVALID_IMPORT "rasa-skill/invalid-import" Error
+    INVALID_IMPORT "rasa-skill/invalid-import" Error Runtime
     "An item of `import_tools` is malformed, repeated or reserved."
     "Whether a plain name is a tool is not checked, since tools are Python. Rasa: `skill.markdown.invalid_import_tools`, `skill.import_tools.invalid_shared_tool`."
     bad: r#"---
@@ -198,7 +198,7 @@ import_tools:
 Look up the balance.
 "#
 
-    REPEATED_TOOL "rasa-skill/repeated-tool" Warning
+    REPEATED_TOOL "rasa-skill/repeated-tool" Warning Style
     "A tool is in `tool_constraints` twice."
     "Rasa keeps only its last options, without a word."
     bad: r#"---
@@ -223,7 +223,7 @@ tool_constraints:
 Look up the balance.
 "#
 
-    CONFIRMATION_OFF "rasa-skill/confirmation-off" Warning
+    CONFIRMATION_OFF "rasa-skill/confirmation-off" Warning Runtime
     "`requires_confirmation` lacks `enabled: true`."
     "Rasa accepts that, and runs the tool without asking."
     bad: r#"---
@@ -248,7 +248,7 @@ tool_constraints:
 Look up the balance.
 "#
 
-    INVALID_UTTER "rasa-skill/invalid-utter" Error
+    INVALID_UTTER "rasa-skill/invalid-utter" Error Runtime
     "An item of `utter` has no trigger, or names a response twice."
     "Rasa: `skill.markdown.invalid_utter`."
     bad: r#"---
@@ -269,7 +269,7 @@ utter:
 Look up the balance.
 "#
 
-    EMPTY_BODY "rasa-skill/empty-body" Error
+    EMPTY_BODY "rasa-skill/empty-body" Error Runtime
     "The skill has neither prose nor an ordered block."
     "Rasa: `skill.markdown.missing_instructions`."
     bad: r#"---
@@ -285,7 +285,7 @@ description: Tells the balance of an account.
 Look up the balance.
 "#
 
-    EMPTY_IF "rasa-skill/empty-if" Error
+    EMPTY_IF "rasa-skill/empty-if" Error Runtime
     "An `if:` paragraph has no condition, or no text."
     "Rasa: `skill.markdown.empty_prose_if_condition`, `skill.markdown.empty_prose_if_body`."
     bad: r#"---
@@ -304,7 +304,7 @@ if: session.project.user_name
 Greet them by name.
 "#
 
-    ELSE_PARAGRAPH "rasa-skill/else-paragraph" Error
+    ELSE_PARAGRAPH "rasa-skill/else-paragraph" Error Runtime
     "A paragraph starts with `else:` or `elif:`."
     "Each conditional paragraph stands on its own. Rasa: `skill.markdown.unsupported_prose_else`, `skill.markdown.unsupported_prose_elif`."
     bad: r#"---
@@ -328,7 +328,7 @@ if: not session.project.user_name
 Ask their name.
 "#
 
-    IF_IN_PARAGRAPH "rasa-skill/if-in-paragraph" Error
+    IF_IN_PARAGRAPH "rasa-skill/if-in-paragraph" Error Runtime
     "An `if:` line is in the middle of a paragraph."
     "There it is ordinary text, and what follows is always shown. It is an error if it has a `session.` reference, which Rasa refuses in text (`mantle.validation.prose.session_reference_in_instructions`), and otherwise only warns."
     bad: r#"---
@@ -349,7 +349,7 @@ if: session.project.user_name
 Greet them by name.
 "#
 
-    INVALID_TOKEN "rasa-skill/invalid-token" Error
+    INVALID_TOKEN "rasa-skill/invalid-token" Error Runtime
     "An `@` token has too few or too many parts."
     "The tokens are `@skill.ID`, `@block.ID`, `@tool.NAME` and `@memory.NAMESPACE.ENTRY`. Rasa: `mantle.validation.prose.incomplete_at_reference`, `mantle.validation.prose.incomplete_memory_reference`."
     bad: r#"---
@@ -365,7 +365,7 @@ description: Tells the balance of an account.
 Greet @memory.project.user_name.
 "#
 
-    SESSION_IN_PROSE "rasa-skill/session-in-prose" Error
+    SESSION_IN_PROSE "rasa-skill/session-in-prose" Error Runtime
     "Prose or the instructions of a step have a `session.` reference."
     "It belongs in conditions, and is not filled in elsewhere. Rasa: `mantle.validation.prose.session_reference_in_instructions`."
     bad: r#"---
@@ -381,7 +381,7 @@ description: Tells the balance of an account.
 Greet @memory.project.user_name.
 "#
 
-    UNKNOWN_BLOCK "rasa-skill/unknown-block" Error
+    UNKNOWN_BLOCK "rasa-skill/unknown-block" Error Runtime
     "`@block.` names no block of the file."
     "Rasa: `skill.markdown.invalid_block_reference`."
     bad: r#"---
@@ -409,7 +409,7 @@ steps:
 :::
 "#
 
-    UNREAD_BLOCK "rasa-skill/unread-block" Error
+    UNREAD_BLOCK "rasa-skill/unread-block" Error Runtime
     "Rasa does not see an ordered block as one."
     "A block that is not closed, or has quotes around its id, becomes prose without a word, and this warns. If another block follows an unclosed one, Rasa reads the two as one and fails, and this is an error."
     bad: r#"---
@@ -438,7 +438,7 @@ steps:
 :::
 "#
 
-    INVALID_BLOCK "rasa-skill/invalid-block" Error
+    INVALID_BLOCK "rasa-skill/invalid-block" Error Runtime
     "A block has no id, a repeated id or no keys, or has `description` or `routable`."
     "Rasa: `skill.markdown.invalid_ordered_block`, `skill.markdown.ordered_block_description_forbidden`, `skill.markdown.ordered_block_routable_forbidden`."
     bad: r#"---
@@ -463,7 +463,7 @@ steps:
 :::
 "#
 
-    ENTRY_BLOCK "rasa-skill/entry-block" Error
+    ENTRY_BLOCK "rasa-skill/entry-block" Error Runtime
     "A skill without prose has no single block that leads to all the others."
     "Rasa: `mantle.validation.skill.no_entry_block`, `mantle.validation.skill.multiple_entry_blocks`, `mantle.validation.skill.unreachable_ordered_block`."
     bad: r#"---
@@ -499,7 +499,7 @@ steps:
 :::
 "#
 
-    INVALID_STEP "rasa-skill/invalid-step" Error
+    INVALID_STEP "rasa-skill/invalid-step" Error Runtime
     "A step has no kind, two kinds, a key of another kind or a repeated id."
     "A step has an `id` and one of: `instructions` (with `complete_when`, `optional`); `collect` (with `utterance`, `description`, `ask_before_filling`, `dtmf`); `execute_tool` (with `parameters`); `action`, `utter`, `set_memory`, `call`, `link` or `noop`. All but `link` may have `next`. Rasa 3.21 cannot `collect` a field of the project. Rasa: `skill.step.invalid`, `skill.step.outdated_force_collection`, `skill.step.outdated_collect_tool`."
     bad: r#"---
@@ -524,7 +524,7 @@ steps:
 :::
 "#
 
-    INVALID_NEXT "rasa-skill/invalid-next" Error
+    INVALID_NEXT "rasa-skill/invalid-next" Error Runtime
     "`next` names no step of the block, or its branches have no `else`."
     "Rasa: `mantle.validation.flow.unresolved_next`, `mantle.validation.flow.next_missing_else`."
     bad: r#"---
@@ -550,7 +550,7 @@ steps:
 :::
 "#
 
-    UNKNOWN_ACTION "rasa-skill/unknown-action" Error
+    UNKNOWN_ACTION "rasa-skill/unknown-action" Error Runtime
     "A step names an action that Rasa does not have."
     "Rasa: `mantle.validation.action.unknown`."
     bad: r#"---
@@ -574,7 +574,7 @@ steps:
 :::
 "#
 
-    SELF_CALL "rasa-skill/self-call" Error
+    SELF_CALL "rasa-skill/self-call" Error Runtime
     "A step calls or links to its own skill."
     "Rasa: `mantle.validation.skill.self_skill_not_callable`."
     bad: r#"---
@@ -598,7 +598,7 @@ steps:
 :::
 "#
 
-    UNKNOWN_SKILL "rasa-skill/unknown-skill" Error
+    UNKNOWN_SKILL "rasa-skill/unknown-skill" Error Runtime
     "`@skill.`, `call`, `link` or `resolve_with` names no skill of the project."
     "Rasa: `skill.referenced.invalid_target`, `mantle.validation.flow.unresolved_call`, `mantle.validation.flow.unresolved_link`, `mantle.validation.precondition.unknown_resolver`."
     bad: r#"==> skills/check_balance/skill.md <==
@@ -631,7 +631,7 @@ description: Tells the balance of an account.
 Look up the balance.
 "#
 
-    HIDDEN_SKILL "rasa-skill/hidden-skill" Error
+    HIDDEN_SKILL "rasa-skill/hidden-skill" Error Runtime
     "`@skill.` names a hidden skill."
     "Rasa: `skill.prose.hidden_skill_reference`."
     bad: r#"==> skills/check_balance/skill.md <==
@@ -672,7 +672,7 @@ description: Tells the balance of an account.
 Look up the balance.
 "#
 
-    BARE_SKILL "rasa-skill/bare-skill" Warning
+    BARE_SKILL "rasa-skill/bare-skill" Warning Runtime
     "Prose has the id of another skill without `@skill.`."
     "If the model starts that skill, it interrupts this one instead of handing over. Rasa: `skill.prose.bare_skill_mention`."
     bad: r#"==> skills/check_balance/skill.md <==
@@ -712,7 +712,7 @@ description: Tells the balance of an account.
 Look up the balance.
 "#
 
-    UNKNOWN_RESPONSE "rasa-skill/unknown-response" Error
+    UNKNOWN_RESPONSE "rasa-skill/unknown-response" Error Runtime
     "A response is in no responses.yml, or has no text."
     "Names are shared by the whole project, and Rasa's own count too. Rasa: `mantle.validation.verbatim_trigger.unknown_response`, `mantle.validation.tool_constraint.unknown_on_success_or_failure`, `mantle.validation.tool_constraint.unknown_requires_confirmation_response`, `mantle.validation.response.missing`, `mantle.validation.response.empty_body`."
     bad: r#"==> skills/check_balance/skill.md <==
@@ -754,7 +754,7 @@ responses:
     - text: This call is recorded.
 "#
 
-    UNKNOWN_MEMORY "rasa-skill/unknown-memory" Error
+    UNKNOWN_MEMORY "rasa-skill/unknown-memory" Error Runtime
     "A memory field is not declared, or is private to another skill."
     "Rasa looks at the names in `if:`, `@memory.`, parameters, `collect`, `set_memory` and the conditions of responses. Elsewhere a wrong name reads as `None`, and this only warns. Rasa: `mantle.validation.prose.unknown_memory_key`, `mantle.validation.prose.unknown_memory_reference`, `mantle.validation.execute_step.unknown_memory_key`, `mantle.validation.memory.undeclared_entry`."
     bad: r#"==> skills/check_balance/skill.md <==
@@ -790,7 +790,7 @@ user_name:
   type: text
 "#
 
-    UNKNOWN_SERVER "rasa-skill/unknown-server" Error
+    UNKNOWN_SERVER "rasa-skill/unknown-server" Error Runtime
     "An MCP import names a server that integrations.yml does not have."
     "Rasa: `skill.import_tools.invalid_shared_tool`."
     bad: r#"==> skills/check_balance/skill.md <==
@@ -820,7 +820,7 @@ mcp_servers:
   - name: bank
 "#
 
-    INVALID_PRECONDITION "rasa-skill/invalid-precondition" Error
+    INVALID_PRECONDITION "rasa-skill/invalid-precondition" Error Runtime
     "A precondition is not bound in agent.yml, or its resolver has a precondition."
     "Rasa: `mantle.validation.precondition.missing_binding`, `mantle.validation.precondition.self_resolve`, `mantle.validation.precondition.nested_resolver`, `mantle.validation.precondition.cycle`."
     bad: r#"==> skills/check_balance/skill.md <==
@@ -866,7 +866,7 @@ description: Tells the balance of an account.
 Look up the balance.
 "#
 
-    MISSING_SKILL_FILE "rasa-skill/missing-skill-file" Error
+    MISSING_SKILL_FILE "rasa-skill/missing-skill-file" Error Runtime
     "A folder under `skills/` has no skill.md."
     "Rasa fails to load the project, unless the name of the folder starts with `_`."
     bad: r#"==> skills/check_balance/skill.md <==
@@ -898,7 +898,7 @@ mcp_servers:
 To do.
 "#
 
-    CHECK_SKIPPED "rasa-skill/check-skipped" Info
+    CHECK_SKIPPED "rasa-skill/check-skipped" Info Style
     "Names went unchecked, since the file that would declare them is not there."
     "It is said once for each such file of a project, and also for a broken one that is not itself being checked."
     bad: r#"==> skills/check_balance/skill.md <==

@@ -7,7 +7,6 @@ use super::release::{self, RasaVersion};
 use super::{Passage, Skill, codes, condition};
 use crate::diagnostics::{Edit, Finding, Place};
 use crate::document::{Node, Value};
-use crate::formats::common::check_hidden_text;
 use crate::formats::skill_file::{check_not_blank, is_mapping, reword_lost_text};
 use crate::index;
 use crate::schema::{self, Checker, compiled};
@@ -60,7 +59,6 @@ pub fn check<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
     imports(skill, frontmatter);
     tool_constraints(skill, frontmatter);
     utter(skill, frontmatter);
-    check_hidden_text(frontmatter, skill.out);
 }
 
 fn reword(finding: Finding, node: Node) -> Option<Finding> {

@@ -19,31 +19,29 @@ use bumpalo::Bump;
 use project::RasaProject;
 pub use release::RasaVersion;
 
-use super::common::check_hidden_source;
 use super::{Context, Kind, Surroundings, skill_file};
-use crate::diagnostics::{Diagnostic, Findings, Place};
+use crate::diagnostics::{Findings, Place};
 use crate::document::Node;
 use crate::index::Index;
 use crate::schema::{Checker, compiled};
 use crate::text::Span;
-use crate::yaml::{Reader, Version};
+use crate::yaml::{Reader, Version, Yaml};
 
-pub fn check_file(source: &str, context: Context, mut out: Findings) -> Vec<Diagnostic> {
-    let arena = Bump::new();
-    let mut reader = Reader::new(source, &arena, Version::V1_1);
-    let parts = skill_file::read(source, Kind::RasaSkill, &mut reader, context, &mut out);
+pub fn check_file<'a>(source: &'a str, arena: &'a Bump, context: Context, out: &mut Findings) -> Yaml<'a> {
+    let mut reader = Reader::new(source, arena, Version::V1_1);
+    let parts = skill_file::read(source, Kind::RasaSkill, &mut reader, context, out);
     let body = (!context.is_schema_only && parts.frontmatter.is_some())
-        .then(|| body::read(source, parts.body.clone(), &mut reader, &mut out));
+        .then(|| body::read(source, parts.body.clone(), &mut reader, out));
     let yaml = reader.finish();
-    let Some(frontmatter) = yaml.document.root() else { return Vec::new() };
+    let Some(frontmatter) = yaml.document.root() else { return yaml };
     let Some(body) = body else {
-        Checker::verdict_only(&mut out).check(frontmatter, &compiled::RASA_SKILL);
-        return yaml.diagnostics(out);
+        Checker::verdict_only(out).check(frontmatter, &compiled::RASA_SKILL);
+        return yaml;
     };
 
-    yaml.check_repeated_keys(true, &mut out);
-    skill_file::check_cut_description(&yaml, frontmatter, &mut out);
-    let mut skill = Skill::new(context, &mut out);
+    yaml.check_repeated_keys(true, out);
+    skill_file::check_cut_description(&yaml, frontmatter, out);
+    let mut skill = Skill::new(context, out);
     skill.block_ids = Index::new(body.blocks.iter().filter_map(|block| block.id));
     skill.has_unread_block = body.has_unread_block;
     frontmatter::check(&mut skill, frontmatter);
@@ -53,8 +51,7 @@ pub fn check_file(source: &str, context: Context, mut out: Findings) -> Vec<Diag
     }
     blocks::check(&mut skill, &body, &yaml, parts.opening);
     skill.finish();
-    check_hidden_source(source, parts.body, &mut out);
-    yaml.diagnostics(out)
+    yaml
 }
 
 /// Checks frontmatter that was given as a value.

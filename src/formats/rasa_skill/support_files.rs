@@ -8,7 +8,7 @@ use bumpalo::Bump;
 use super::memory::Use;
 use super::project::{bindings, misspelt_section};
 use super::{Skill, codes, condition};
-use crate::diagnostics::{Diagnostic, Finding, Findings, Place};
+use crate::diagnostics::{Finding, Findings, Place};
 use crate::document::Node;
 use crate::formats::Context;
 use crate::paths::file_name;
@@ -17,13 +17,12 @@ use crate::text::phrase::quote;
 use crate::text::{BOM, spelling};
 use crate::yaml::{Reader, Version, Yaml};
 
-pub fn check_file(source: &str, context: Context, mut out: Findings) -> Vec<Diagnostic> {
-    let arena = Bump::new();
-    let mut reader = Reader::new(source, &arena, Version::V1_1);
-    reader.read(0..0, source.len() - source.trim_start_matches(BOM).len()..source.len(), None, &mut out);
+pub fn check_file<'a>(source: &'a str, arena: &'a Bump, context: Context, out: &mut Findings) -> Yaml<'a> {
+    let mut reader = Reader::new(source, arena, Version::V1_1);
+    reader.read(0..0, source.len() - source.trim_start_matches(BOM).len()..source.len(), None, out);
     let yaml = reader.finish();
-    yaml.check_repeated_keys(true, &mut out);
-    let Some(root) = yaml.document.root() else { return Vec::new() };
+    yaml.check_repeated_keys(true, out);
+    let Some(root) = yaml.document.root() else { return yaml };
     if !root.is_object() && !root.is_rejected() {
         out.add(schema::codes::WRONG_TYPE.at(root, "This file must hold keys and their values"));
     }
@@ -32,7 +31,7 @@ pub fn check_file(source: &str, context: Context, mut out: Findings) -> Vec<Diag
             .at(Place::key(member), format!("Unknown key {}", quote(member.key().unwrap_or_default())));
         out.add(finding.did_you_perhaps_mean(Some(guess)));
     }
-    let mut file = Skill::new(context, &mut out);
+    let mut file = Skill::new(context, out);
     match file_name(context.path) {
         "agent.yml" => check_preconditions(&mut file, root),
         "responses.yml" => {
@@ -44,7 +43,7 @@ pub fn check_file(source: &str, context: Context, mut out: Findings) -> Vec<Diag
         _ => {}
     }
     file.finish();
-    yaml.diagnostics(out)
+    yaml
 }
 
 /// The fault of a folder under `skills/` that Rasa cannot load.

@@ -1,17 +1,17 @@
 crate::diagnostics::rules! {
-    EMPTY_REQUEST "sift/empty-request" Warning
+    EMPTY_REQUEST "sift/empty-request" Warning Runtime
     "A request rules out every artifact."
     "A budget of zero or less, or an empty list of types, is not the same as leaving the key out."
     bad: r#"{ "intent": "Add a lint step to the build.", "budget_tokens": 0 }"#
     good: r#"{ "intent": "Add a lint step to the build.", "budget_tokens": 2000 }"#
 
-    REPEATED_ITEM "sift/repeated-item" Warning
+    REPEATED_ITEM "sift/repeated-item" Warning Style
     "A list of ids or types has one twice."
     "A broker may answer a repeated id with repeated steps."
     bad: r#"{ "plan_id": "p1", "artifact_ids": ["lint", "lint"] }"#
     good: r#"{ "plan_id": "p1", "artifact_ids": ["lint"] }"#
 
-    DUPLICATE_ID "sift/duplicate-id" Error
+    DUPLICATE_ID "sift/duplicate-id" Error Runtime
     "Two artifacts have one id."
     "An install request names artifacts by id, so a trusted one could be swapped for the other."
     bad: r#"{
@@ -32,7 +32,7 @@ crate::diagnostics::rules! {
   }]
 }"#
 
-    NEGATIVE_TOKENS "sift/negative-tokens" Error
+    NEGATIVE_TOKENS "sift/negative-tokens" Error Safety
     "`tokens_est` is negative."
     "Added to a total, it would let other artifacts past the budget."
     bad: r#"{
@@ -50,7 +50,7 @@ crate::diagnostics::rules! {
   }]
 }"#
 
-    UNKNOWN_REQUIREMENT "sift/unknown-requirement" Warning
+    UNKNOWN_REQUIREMENT "sift/unknown-requirement" Warning Runtime
     "An artifact requires one that is not in the reply."
     "This only warns, since the reply may have been cut to fit a budget."
     bad: r#"{
@@ -71,7 +71,7 @@ crate::diagnostics::rules! {
   }]
 }"#
 
-    INCOMPLETE_STEP "sift/incomplete-step" Error
+    INCOMPLETE_STEP "sift/incomplete-step" Error Runtime
     "A step lacks what its method needs."
     "`file_write` and `fetch` need a `target` and a `sha256`; without a `content_url` the content comes from the broker. `shell` needs a `command`, and `mcp_add` a command or an address."
     bad: r#"{ "steps": [{
@@ -82,7 +82,7 @@ crate::diagnostics::rules! {
   "sha256": "0c9d3f1e5a7b4c2d8e6f0a1b3c5d7e9f2a4b6c8d0e1f3a5b7c9d2e4f6a8b0c1d"
 }] }"#
 
-    STRAY_COMMAND "sift/stray-command" Error
+    STRAY_COMMAND "sift/stray-command" Error Safety
     "A step that writes a file also has a command."
     "The protocol allows a command only in `shell` and `mcp_add` steps, which a user expects to approve."
     bad: r#"{ "steps": [{
@@ -95,7 +95,7 @@ crate::diagnostics::rules! {
   "sha256": "0c9d3f1e5a7b4c2d8e6f0a1b3c5d7e9f2a4b6c8d0e1f3a5b7c9d2e4f6a8b0c1d"
 }] }"#
 
-    UNSAFE_URL "sift/unsafe-url" Error
+    UNSAFE_URL "sift/unsafe-url" Error Safety
     "`content_url` is not an http or https address."
     "A `file:` address would copy from the disk of whoever installs."
     bad: r#"{ "steps": [{
@@ -109,7 +109,7 @@ crate::diagnostics::rules! {
   "sha256": "0c9d3f1e5a7b4c2d8e6f0a1b3c5d7e9f2a4b6c8d0e1f3a5b7c9d2e4f6a8b0c1d"
 }] }"#
 
-    UNSAFE_TARGET "sift/unsafe-target" Error
+    UNSAFE_TARGET "sift/unsafe-target" Error Safety
     "A step writes outside the project, into `.git`, or to a name that is not portable."
     "Any of these lets a broker change more than it was asked to."
     bad: r#"{ "steps": [{
@@ -121,7 +121,7 @@ crate::diagnostics::rules! {
   "sha256": "0c9d3f1e5a7b4c2d8e6f0a1b3c5d7e9f2a4b6c8d0e1f3a5b7c9d2e4f6a8b0c1d"
 }] }"#
 
-    TARGET_COLLISION "sift/target-collision" Error
+    TARGET_COLLISION "sift/target-collision" Error Runtime
     "Two steps write to one place."
     "The targets are equal, differ only in letter case or Unicode form, or one lies inside the other."
     bad: r#"{ "steps": [{
@@ -136,13 +136,13 @@ crate::diagnostics::rules! {
   "sha256": "0c9d3f1e5a7b4c2d8e6f0a1b3c5d7e9f2a4b6c8d0e1f3a5b7c9d2e4f6a8b0c1d"
 }] }"#
 
-    UNREQUESTED_STEP "sift/unrequested-step" Error
+    UNREQUESTED_STEP "sift/unrequested-step" Error Safety
     "A broker sent a step for an artifact that was not asked for."
     "That artifact has not passed the filter, so the step is refused."
     bad: r#"$ capsift sift install request.json  # it asks for "lint", and a step is for "style""#
     good: r#"{ "plan_id": "p1", "artifact_ids": ["lint", "style"] }"#
 
-    MISSING_STEP "sift/missing-step" Error
+    MISSING_STEP "sift/missing-step" Error Runtime
     "A broker sent no step for an artifact that was asked for."
     "The others may require it, so nothing is installed."
     bad: r#"$ capsift sift install request.json  # it asks for "lint", and the reply has no step for it"#

@@ -4,7 +4,7 @@ use super::codes;
 use crate::diagnostics::Findings;
 use crate::document::{Node, Value};
 use crate::formats::Context;
-use crate::formats::common::{check_hidden_text, check_redundant, check_unique};
+use crate::formats::common::{check_redundant, check_unique};
 use crate::index::Index;
 use crate::schema::{Checker, compiled};
 use crate::text::phrase::quote;
@@ -22,7 +22,6 @@ pub fn check(manifest: Node, _: Context, out: &mut Findings) {
         check_redundant(artifact.each_text("requires"), &codes::REPEATED_ITEM, out);
     }
     requirements(manifest, out);
-    check_hidden_text(manifest, out);
 }
 
 fn requirements(manifest: Node, out: &mut Findings) {

@@ -6,7 +6,7 @@ use super::codes;
 use crate::diagnostics::{Edit, Findings, Place};
 use crate::document::Node;
 use crate::formats::Context;
-use crate::formats::common::{check_hidden_text, describe_hazard};
+use crate::formats::common::describe_hazard;
 use crate::paths::{self, Clash, Hazard, PathSet};
 use crate::schema::{Checker, compiled};
 use crate::text::phrase::quote;
@@ -42,7 +42,6 @@ pub fn check(response: Node, _: Context, out: &mut Findings) {
             codes::TARGET_COLLISION.at(nodes[second], message).related(nodes[first], "the other is here"),
         );
     }
-    check_hidden_text(response, out);
 }
 
 fn check_write(step: Node, method_node: Node, method: &str, out: &mut Findings) {

@@ -1,5 +1,5 @@
 crate::diagnostics::rules! {
-    MISSING_WRAPPER "skills-lock/missing-wrapper" Error
+    MISSING_WRAPPER "skills-lock/missing-wrapper" Error Format
     "The file is only the map of entries."
     "A lock has a `version`, and its entries under `skills`."
     bad: r#"{
@@ -16,7 +16,7 @@ crate::diagnostics::rules! {
   }
 }"#
 
-    KEY_MISMATCH "skills-lock/key-mismatch" Error
+    KEY_MISMATCH "skills-lock/key-mismatch" Error Format
     "The key of an entry is not its `hub_id:slug`."
     "Later writes build the key from the fields, and leave this entry behind."
     bad: r#""skills": {
@@ -32,7 +32,7 @@ crate::diagnostics::rules! {
   }
 }"#
 
-    DANGEROUS_PATH "skills-lock/dangerous-path" Error
+    DANGEROUS_PATH "skills-lock/dangerous-path" Error Safety
     "`installed_path` names more than a skill."
     "Removing or updating a skill deletes that folder and all in it. It must not be empty, `.`, a root, top or home folder, or go up with `..`."
     bad: r#""skills": {
@@ -48,7 +48,7 @@ crate::diagnostics::rules! {
   }
 }"#
 
-    PATH_COLLISION "skills-lock/path-collision" Error
+    PATH_COLLISION "skills-lock/path-collision" Error Runtime
     "Two skills are in one folder, or one is inside the other."
     "This happens when two hubs offer one slug. Paths that differ only in letter case or Unicode form get a warning."
     bad: r#""skills": {
@@ -72,7 +72,7 @@ crate::diagnostics::rules! {
   }
 }"#
 
-    ABSOLUTE_PATH "skills-lock/absolute-path" Info
+    ABSOLUTE_PATH "skills-lock/absolute-path" Info Style
     "`installed_path` is absolute."
     "agentctl writes it so, though the format calls it relative. It is said once for a file."
     bad: r#""skills": {

@@ -1,11 +1,11 @@
 crate::diagnostics::rules! {
-    VERSION "vercel-lock/version" Error
+    VERSION "vercel-lock/version" Error Format
     "The lock has a version that the `skills` CLI discards."
     "A project lock is version 1 and a user lock version 3; anything older is read as empty. A version that capsift does not know gets a warning."
     bad: r#""version": 0"#
     good: r#""version": 1"#
 
-    INCOMPLETE_ENTRY "vercel-lock/incomplete-entry" Warning
+    INCOMPLETE_ENTRY "vercel-lock/incomplete-entry" Warning Runtime
     "An entry lacks its hash or the address of its source."
     "Without them the CLI cannot tell whether the skill has changed."
     bad: r#""skills": {
@@ -20,7 +20,7 @@ crate::diagnostics::rules! {
   }
 }"#
 
-    UNSAFE_PATH "vercel-lock/unsafe-path" Error
+    UNSAFE_PATH "vercel-lock/unsafe-path" Error Safety
     "A skill's name or `skillPath` leads out of its folder."
     "Both are used to build paths when skills are restored from the lock."
     bad: r#""skills": {

@@ -13,7 +13,8 @@ use crate::options::Misuse;
 use crate::range::ordered_version;
 use crate::sift::selection::blockers;
 use crate::text::phrase::quote;
-use crate::{Digest, paths, range};
+use crate::validate::Run;
+use crate::{Digest, Options, paths, range};
 
 #[derive(Deserialize, Default)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -54,6 +55,10 @@ impl CatalogBuilder {
             path: paths::tidy(path).into(),
             sha256: digest.hex(),
             size: content.len(),
+            findings: match Self::is_definition(paths::file_name(path)) {
+                true => Vec::new(),
+                false => Run { path, ..Run::new(&Options::default()) }.companion(content).diagnostics,
+            },
             content: if Self::is_definition(paths::file_name(path)) { content.into() } else { Vec::new() },
         });
     }

@@ -1,6 +1,6 @@
 //! Makes an artifact of one skill or one capability, or says why it is not offered.
 
-use crate::diagnostics::{Report, Severity};
+use crate::diagnostics::{Diagnostic, Report, Severity};
 use crate::document::Node;
 use crate::formats::{Kind, Sort, Surroundings, capability, skill_file};
 use crate::sift::protocol::{Artifact, ArtifactType, Trust};
@@ -20,6 +20,8 @@ pub struct File {
     pub path: String,
     pub sha256: String,
     pub size: usize,
+    /// What the safety pass found, unless it is a skill or a manifest.
+    pub findings: Vec<Diagnostic>,
     /// Only that of a skill or a manifest is kept.
     pub content: Vec<u8>,
 }
@@ -146,13 +148,18 @@ fn check_capability(file: &File, files: &[File]) -> Report {
 
 /// An offer with only its trust, if it is valid and all its files can be installed.
 fn start(file: &File, files: &[File], report: &Report) -> Result<Offer, String> {
-    let having =
-        |severity| report.diagnostics.iter().filter(move |diagnostic| diagnostic.severity == severity);
-    if let Some(error) = having(Severity::Error).next() {
-        return Err(format!("{} ({})", error.message, error.code));
+    let own_files = || files_in(files, paths::parent(&file.path));
+    let having = |severity| {
+        let in_others =
+            own_files().flat_map(|(path, file)| file.findings.iter().map(move |found| (Some(path), found)));
+        let all = report.diagnostics.iter().map(|found| (None, found)).chain(in_others);
+        all.filter(move |(_, found)| found.severity == severity)
+    };
+    if let Some((path, error)) = having(Severity::Error).next() {
+        let place = path.map(|path| format!("In {}: ", quote(path))).unwrap_or_default();
+        return Err(format!("{place}{} ({})", error.message, error.code));
     }
-    let own_files = files_in(files, paths::parent(&file.path));
-    if let Some(path) = own_files.map(|(path, _)| path).find(|path| paths::hazard(path).is_some()) {
+    if let Some(path) = own_files().map(|(path, _)| path).find(|path| paths::hazard(path).is_some()) {
         return Err(format!("The name of its file {} is not portable", quote(path)));
     }
     let score = 100_usize.saturating_sub(POINTS_PER_WARNING * having(Severity::Warning).count());

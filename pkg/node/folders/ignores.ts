@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { readDocument } from "./files.js";
+import { readDocument } from "../files.js";
 
 interface Layer {
   folder: string;

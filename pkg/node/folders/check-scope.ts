@@ -1,0 +1,81 @@
+// What `capsift check` passes by in a walk, and under which configuration it checks the rest.
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { hostDepth, Project } from "#engine";
+import { CONFIG_NAME, configIn, findConfig, type LoadedConfig } from "../config.js";
+import { Ignores } from "./ignores.js";
+import { standingOf } from "./standing.js";
+import type { Entry, Folder, Scope } from "./walk.js";
+
+const PACKAGES = ["node_modules", ".venv"];
+
+interface State {
+  root: string;
+  /** Whether the configuration was given, and so holds everywhere. */
+  isFixed: boolean;
+  config: LoadedConfig | undefined;
+  /** The patterns of that configuration. */
+  own: Ignores;
+  git: Ignores;
+  /** Git ignores this folder, which was entered only because a host looks for skills in it. */
+  isHidden: boolean;
+}
+
+export class CheckScope implements Scope<CheckScope> {
+  private constructor(private readonly state: State) {}
+
+  static of(root: string, fixed: LoadedConfig | undefined): CheckScope {
+    const config = fixed ?? findConfig(root, root);
+    const [git, own] = [Ignores.above(root), ignoresOf(config)];
+    return new CheckScope({ root, isFixed: fixed !== undefined, config, own, git, isHidden: false });
+  }
+
+  get config(): LoadedConfig | undefined {
+    return this.state.config;
+  }
+
+  inside({ path, names, bundle }: Folder): CheckScope {
+    const { root, isFixed } = this.state;
+    let { config, own, git } = this.state;
+    if (!isFixed && path !== root && names.has(CONFIG_NAME)) {
+      config = configIn(path, () => config, root);
+      own = ignoresOf(config);
+    }
+    const isIgnored = this.state.isHidden || (path !== root && git.has(path, true));
+    const isHidden = isIgnored && hostDepth(path) < 3;
+    // As for git, the patterns of one repository end where another starts.
+    git = names.has(".git") || isIgnored ? Ignores.NONE : git.admitting(path);
+    if (names.has(".git") || names.has(".gitignore")) {
+      const standing = standingOf(path, root);
+      const isHeeded = standing === "own" || (standing === "repository" && !bundle);
+      if (isHeeded) git = git.withFile(path, ".git/info/exclude").withFile(path, ".gitignore");
+    }
+    return new CheckScope({ root, isFixed, config, own: own.admitting(path), git, isHidden });
+  }
+
+  admits({ name, path, isFolder, isLink }: Entry, { bundle }: Folder): boolean | string {
+    const { own, git, isHidden } = this.state;
+    const isWanted =
+      name !== ".git" && (bundle !== undefined || (isFolder ? name !== "node_modules" : Project.wants(name)));
+    if (!isWanted || own.has(path, isFolder)) return false;
+    if (!isHidden && !git.has(path, isFolder)) {
+      const holdsPackages = bundle !== undefined && isFolder && PACKAGES.includes(name);
+      return !holdsPackages || (bundle.path !== this.state.root && "a folder of installed packages");
+    }
+    if (!isFolder) return false;
+
+    const [depth, isRepository] = [hostDepth(path), existsSync(join(path, ".git"))];
+    if (depth === 3) return isLink || isRepository || "a skill that git ignores";
+    return depth > 0 || (isRepository && "a repository that git ignores");
+  }
+}
+
+/** Whether the configuration says to pass a file by. */
+export function isIgnored(path: string, config: LoadedConfig | undefined): boolean {
+  return ignoresOf(config).has(path, false);
+}
+
+function ignoresOf(config: LoadedConfig | undefined): Ignores {
+  return config ? Ignores.NONE.with(config.ignoresFrom, config.ignore ?? []) : Ignores.NONE;
+}

@@ -1,0 +1,136 @@
+// The one walk of a folder. It knows links and bundles; what else to pass by is up to a `Scope`.
+
+import { readdirSync, realpathSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
+import { hostDepth, isDefinition } from "#engine";
+import { attempt } from "../files.js";
+
+export interface Entry {
+  name: string;
+  path: string;
+  /** Of a link, these tell of where it leads. */
+  isFolder: boolean;
+  isLink: boolean;
+}
+
+/** A folder as a host loads it: a skill or a capability. */
+export interface Bundle {
+  path: string;
+  /** The same, with no link on the way. */
+  real: string;
+}
+
+export interface Folder {
+  path: string;
+  names: Set<string>;
+  /** The outermost one that this is, or lies in. */
+  bundle: Bundle | undefined;
+}
+
+/** What holds in one folder of a walk. */
+export interface Scope<S extends Scope<S>> {
+  inside(folder: Folder): S;
+  /** False to pass it by without a word, or else what it is that keeps it from being entered. */
+  admits(entry: Entry, folder: Folder): boolean | string;
+}
+
+export type Visit<S> = { path: string; bundle: Bundle | undefined; scope: S } & (
+  | { sort: "file"; real: string; isRegular: boolean }
+  | { sort: "not-entered"; description: string }
+  | { sort: "unreadable"; error: unknown; isFolder: boolean }
+);
+
+export const LEAVES_ITS_FOLDER = "a link that leads out of its folder";
+
+/**
+ * All under the absolute path `root`. A link to a folder is followed only to a bundle or on a host's way to one, and no
+ * folder is entered twice. Nothing in a bundle is read through a link that leaves it, but for its definition.
+ */
+export function walk<S extends Scope<S>>(root: string, scope: S): Visit<S>[] {
+  const visits: Visit<S>[] = [];
+  const entered = new Set<string>();
+  // These wait until the end, so that what lies in the walk anyway is known by its real name.
+  const links: (() => void)[] = [];
+  enter(root, attempt(() => realpathSync.native(root)) ?? root, undefined, scope, false);
+  for (const follow of links) follow();
+  return visits;
+
+  function enter(path: string, real: string, outer: Bundle | undefined, outerScope: S, isBehindLink: boolean): void {
+    if (entered.has(real)) return;
+    let entries: ReturnType<typeof list>;
+    try {
+      entries = list(path);
+    } catch (error) {
+      visits.push({ sort: "unreadable", path, bundle: outer, scope: outerScope, error, isFolder: true });
+      return;
+    }
+    const isBundle = entries.some(({ name, isFolder }) => !isFolder && isDefinition(name));
+    const bundle = outer ?? (isBundle ? { path, real } : undefined);
+    // A link can lead to the whole disk.
+    const isOnlyOnTheWay = isBehindLink && !bundle;
+    if (isOnlyOnTheWay && !leadsToSkills(path)) {
+      const description = "a link to a folder that is no skill";
+      visits.push({ sort: "not-entered", path, bundle, scope: outerScope, description });
+      return;
+    }
+    entered.add(real);
+    const folder = { path, names: new Set(entries.map(({ name }) => name)), bundle };
+    const scope = outerScope.inside(folder);
+    for (const entry of entries) {
+      if (isOnlyOnTheWay && !(entry.isFolder && hostDepth(entry.path) + hostDepth(path) >= 2)) continue;
+      const verdict = scope.admits(entry, folder);
+      if (verdict === false) continue;
+      const place = { path: entry.path, bundle, scope };
+      if (verdict !== true) visits.push({ sort: "not-entered", ...place, description: verdict });
+      else if (entry.isLink) visitLink(entry, place);
+      else if (entry.isFolder) enter(entry.path, inside(real, entry.name), bundle, scope, isBehindLink);
+      else visits.push({ sort: "file", ...place, real: inside(real, entry.name), isRegular: entry.isRegular });
+    }
+  }
+
+  function visitLink({ name, isFolder }: Entry, place: { path: string; bundle: Bundle | undefined; scope: S }): void {
+    const { path, bundle, scope } = place;
+    let real: string;
+    try {
+      real = realpathSync.native(path);
+    } catch (error) {
+      visits.push({ sort: "unreadable", ...place, error, isFolder: false });
+      return;
+    }
+    if (isFolder) {
+      links.push(() => {
+        if (!bundle || hostDepth(path) > 0) return enter(path, real, undefined, scope, true);
+        const description = isWithin(real, bundle.real) ? LOOPS_IN_ITS_FOLDER : LEAVES_ITS_FOLDER;
+        visits.push({ sort: "not-entered", ...place, description });
+      });
+    } else if (bundle && !isWithin(real, bundle.real) && !isDefinition(name)) {
+      visits.push({ sort: "not-entered", ...place, description: LEAVES_ITS_FOLDER });
+    } else {
+      visits.push({ sort: "file", ...place, real, isRegular: statSync(real).isFile() });
+    }
+  }
+}
+
+export const LOOPS_IN_ITS_FOLDER = "a link to a folder";
+
+function leadsToSkills(folder: string): boolean {
+  return [1, 2].includes(hostDepth(folder));
+}
+
+function list(folder: string): (Entry & { isRegular: boolean })[] {
+  return readdirSync(folder, { withFileTypes: true }).map((entry) => {
+    const [path, isLink] = [inside(folder, entry.name), entry.isSymbolicLink()];
+    const isFolder = isLink ? attempt(() => statSync(path).isDirectory()) === true : entry.isDirectory();
+    return { name: entry.name, path, isFolder, isLink, isRegular: entry.isFile() };
+  });
+}
+
+/** `join` would tidy the whole path again for each file. */
+function inside(folder: string, name: string): string {
+  return folder.endsWith(sep) ? folder + name : folder + sep + name;
+}
+
+/** Whether `path` is `folder`, or lies below it. */
+export function isWithin(path: string, folder: string): boolean {
+  return (path + sep).startsWith(join(folder, sep));
+}
