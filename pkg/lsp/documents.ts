@@ -43,7 +43,7 @@ export class OpenDocuments {
       // A YAML file becomes ours when a Rasa skill appears near it.
       const bearsOn = known?.dependsOn ?? ((changed) => path.endsWith(".yml") && basename(changed) === "skill.md");
       return (
-        configured.some((folder) => isWithin(path, folder)) || changes.some((other) => other !== path && bearsOn(other))
+        configured.some((folder) => isWithin(path, folder)) || changes.some((other) => other === path || bearsOn(other))
       );
     };
     this.checkSoon(this.documents.keys().filter(isStale), SETTLING_MS);

@@ -99,7 +99,9 @@ fn the_reference_is_current() {
     let mut page = String::from(
         "# Rules\n\n<!-- Generated from the tables in src/**/codes.rs by `UPDATE_EXPECT=1 cargo test`. -->\n\n\
          `capsift explain CODE` prints any of these. An example that starts with a key shows only those members of an \
-         otherwise valid file, `«3 × a»` stands for `aaa`, and `==> path <==` starts each of several files.\n\n| Code | Default | Finds |\n|---|---|---|\n",
+         otherwise valid file, `«3 × a»` stands for `aaa`, and `==> path <==` starts each of several files.\n\n\
+         A rule of `format` keeps a program from reading the file, one of `runtime` fails or misbehaves when it is used, one of \
+         `safety` can harm or deceive, and one of `style` works anyway.\n\n| Code | Default | Category | Finds |\n|---|---|---|---|\n",
     );
     let severity = |rule: &RuleInfo| match rule.severity {
         Severity::Error => "error",
@@ -108,7 +110,15 @@ fn the_reference_is_current() {
     };
     for rule in rules() {
         let anchor = rule.code.replace('/', "");
-        writeln!(page, "| [`{}`](#{anchor}) | {} | {} |", rule.code, severity(&rule), rule.summary).unwrap();
+        let category = format!("{:?}", rule.category).to_lowercase();
+        writeln!(
+            page,
+            "| [`{}`](#{anchor}) | {} | {category} | {} |",
+            rule.code,
+            severity(&rule),
+            rule.summary
+        )
+        .unwrap();
     }
     for rule in rules() {
         write!(page, "\n## {}\n\n{} {}\n", rule.code, rule.summary, rule.details).unwrap();

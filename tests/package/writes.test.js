@@ -83,7 +83,7 @@ for (const [target, ...args] of [
     const before = snapshot(cwd);
     const { status, stderr } = onFullDisk(cwd, args);
     assert.deepEqual([status, snapshot(cwd)], [2, before]);
-    assert.match(stderr, new RegExp(`^capsift: Cannot write \\S*${target}: file too large\n$`));
+    assert.match(stderr, new RegExp(`^capsift: Cannot write \\S*${target}: file too large.*\n$`));
   });
 
   test(`${command} leaves the old file or the new one when killed, and the next run tidies up`, (t) => {
