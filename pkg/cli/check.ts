@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
-import { mostBytes } from "../boundary.js";
-import { listKinds, type RasaVersion } from "../index.js";
+import { mostBytes } from "../api/boundary.js";
+import { listKinds, type RasaVersion } from "../api/index.js";
+import { github } from "../draw/reports/github.js";
+import { pretty } from "../draw/reports/pretty.js";
+import { sarif } from "../draw/reports/sarif.js";
+import { printable, printableJson, wantsColor } from "../draw/terminal.js";
 import { readStream } from "../node/files.js";
 import { type CheckResult, checkPaths } from "../node/index.js";
 import { type Command, Exit, oneOf, parseFlags, UsageError } from "./command.js";
-import { github } from "./output/github.js";
-import { pretty } from "./output/pretty.js";
-import { sarif } from "./output/sarif.js";
 import { print, printAside, printError } from "./print.js";
-import { printable, printableJson, wantsColor } from "./terminal.js";
 
 const FORMATS = {
   pretty,

@@ -1,7 +1,7 @@
-import { type Example, explain, listRules, type RuleInfo } from "../index.js";
+import { type Example, explain, listRules, type RuleInfo } from "../api/index.js";
+import { printable, printableJson } from "../draw/terminal.js";
 import { type Command, Exit, parseFlags, UsageError, wantsJson } from "./command.js";
 import { print } from "./print.js";
-import { printable, printableJson } from "./terminal.js";
 
 export const explainRule: Command = {
   summary: "Describe a rule, or list them all",

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { version } from "../node/version.js";
 import { check } from "./check.js";
 import { type Command, Exit, UsageError } from "./command.js";
 import { explainRule } from "./explain.js";
@@ -8,7 +9,6 @@ import { exitWith, print, printAside, printError } from "./print.js";
 import { resolveCommand } from "./resolve/index.js";
 import { siftCommand } from "./sift/index.js";
 import { verify } from "./verify.js";
-import { version } from "./version.js";
 
 const COMMANDS = new Map<string, Command>([
   ["check", check],

@@ -1,10 +1,10 @@
 // All that the command line prints goes through here, so that output which is lost fails the command.
 
 import { fstatSync, writeFileSync } from "node:fs";
-import type { Source } from "../boundary.js";
+import type { Source } from "../api/boundary.js";
+import { printable } from "../draw/terminal.js";
 import { causeOf } from "../node/files.js";
 import { Exit } from "./command.js";
-import { printable } from "./terminal.js";
 
 let hasFailed = false;
 

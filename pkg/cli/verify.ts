@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { formatReport } from "../index.js";
+import { formatReport } from "../api/index.js";
+import { count, printable, printableJson, wantsColor } from "../draw/terminal.js";
 import { readNamed } from "../node/files.js";
 import { type Progress, verifyDir } from "../node/index.js";
 import { type Command, Exit, parseFlags, UsageError, wantsJson } from "./command.js";
 import { print, printAside } from "./print.js";
-import { count, printable, printableJson, wantsColor } from "./terminal.js";
 
 export const verify: Command = {
   summary: "Compare a capability's list of files with its folder",

@@ -1,6 +1,6 @@
 import { type CodeAction, CodeActionKind, type CodeActionParams, type TextEdit } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import type { Range } from "../generated/types.js";
+import type { Range } from "../engine/generated/types.js";
 import type { PlacedFile } from "../node/placed-file.js";
 import { toDiagnostic } from "./convert.js";
 

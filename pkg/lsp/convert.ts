@@ -1,7 +1,7 @@
 // The engine's results in the protocol's shapes. All text is sent as plain text, since some comes from the file.
 
 import * as lsp from "vscode-languageserver";
-import type { Completion, Diagnostic, Hover } from "../generated/types.js";
+import type { Completion, Diagnostic, Hover } from "../engine/generated/types.js";
 
 const SEVERITIES = {
   error: lsp.DiagnosticSeverity.Error,

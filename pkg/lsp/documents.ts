@@ -4,7 +4,7 @@ import { basename, dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Connection, MessageType, ShowMessageNotification, TextDocuments } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import type { Kind } from "../generated/types.js";
+import type { Kind } from "../engine/generated/types.js";
 import { CONFIG_NAME } from "../node/config.js";
 import { isWithin } from "../node/folders/walk.js";
 import { type PlacedFile, withPlacedFile } from "../node/placed-file.js";

@@ -1,7 +1,7 @@
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { verifyOptions } from "#engine";
-import type { Source } from "../boundary.js";
-import type { Options, ProjectReport } from "../generated/types.js";
+import type { Source } from "../api/boundary.js";
+import type { Options, ProjectReport } from "../engine/generated/types.js";
 import { loadConfig } from "./config.js";
 import { DiskProject } from "./disk-project.js";
 import { causeOf } from "./files.js";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { readConfig, readGuestConfig } from "#engine";
-import type { Config, ConfigResult } from "../generated/types.js";
-import { formatReport } from "../index.js";
+import { formatReport } from "../api/index.js";
+import type { Config, ConfigResult } from "../engine/generated/types.js";
 import { causeOf, readDocument } from "./files.js";
 import { standingOf } from "./folders/standing.js";
 

@@ -1,12 +1,12 @@
 import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { Project } from "#engine";
-import { type Source, toBytes } from "../boundary.js";
-import type { FileReport, FixResult, Options, ProjectReport, Question } from "../generated/types.js";
+import { type Source, toBytes } from "../api/boundary.js";
+import type { FileReport, FixResult, Options, ProjectReport, Question } from "../engine/generated/types.js";
 import { findConfig, type LoadedConfig } from "./config.js";
 import { attempt, causeOf, peekDocument, readDocument } from "./files.js";
 import { CheckScope, isIgnored } from "./folders/check-scope.js";
-import { isWithin, LOOPS_IN_ITS_FOLDER, walk } from "./folders/walk.js";
+import { isWithin, LINK_TO_A_FOLDER, walk } from "./folders/walk.js";
 import { WriteError, writeFile } from "./write/index.js";
 
 interface File {
@@ -63,7 +63,7 @@ export class DiskProject {
         this.project.addUnreadable(path, `This ${noun} cannot be read: ${causeOf(visit.error)}`);
       } else if (visit.sort === "not-entered") {
         const options = JSON.stringify(this.optionsUnder(scope.config));
-        if (visit.description !== LOOPS_IN_ITS_FOLDER) this.project.addNotEntered(path, visit.description, options);
+        if (visit.description !== LINK_TO_A_FOLDER) this.project.addNotEntered(path, visit.description, options);
       } else if (visit.isRegular && !this.named.has(path)) {
         if (visit.real !== path) this.project.addLink(path, visit.real, !isWithin(visit.real, realRoot));
         this.read(path, scope.config, false);

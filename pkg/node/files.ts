@@ -1,6 +1,6 @@
 import { closeSync, constants, existsSync, fstatSync, openSync, readSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
-import { mostBytes } from "../boundary.js";
+import { mostBytes } from "../api/boundary.js";
 
 // Most files of a walk are looked at once, and allocating for each costs more than reading it.
 let scratch = Buffer.allocUnsafe(256 * 1024);

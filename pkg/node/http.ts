@@ -1,4 +1,4 @@
-import { explainFailure, readBody, TIMEOUT_MS } from "../http.js";
+import { explainFailure, readBody, TIMEOUT_MS } from "../api/http.js";
 
 export interface HttpOptions {
   /** How long one request may take, with its body. The default is 30 seconds. */

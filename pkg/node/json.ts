@@ -1,8 +1,8 @@
 // JSON that is an input of a job, and not itself the thing to check.
 
 import { checkJson } from "#engine";
-import { toBytes } from "../boundary.js";
-import { formatReport, type Report } from "../index.js";
+import { toBytes } from "../api/boundary.js";
+import { formatReport, type Report } from "../api/index.js";
 import { readNamed } from "./files.js";
 
 export function readJson(path: string) {

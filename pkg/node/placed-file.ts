@@ -2,8 +2,8 @@
 
 import { basename, dirname } from "node:path";
 import { Project } from "#engine";
-import { type Source, toBytes } from "../boundary.js";
-import type { Completion, FixResult, Hover, Kind, Options, Position, Report } from "../generated/types.js";
+import { type Source, toBytes } from "../api/boundary.js";
+import type { Completion, FixResult, Hover, Kind, Options, Position, Report } from "../engine/generated/types.js";
 import { CONFIG_NAME, ConfigError, findConfig, type LoadedConfig } from "./config.js";
 import { DiskProject } from "./disk-project.js";
 import { isIgnored } from "./folders/check-scope.js";

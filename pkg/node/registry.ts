@@ -1,8 +1,9 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { holdsManifests } from "#engine";
-import type { CapabilityManifest, RemoteRegistry } from "../resolve.js";
+import type { CapabilityManifest, RemoteRegistry } from "../api/resolve.js";
+import { MANIFEST } from "../api/verify.js";
 import { readDocument, reading } from "./files.js";
+import { type Scope, walk } from "./folders/walk.js";
 import { download, type HttpOptions, isUrl } from "./http.js";
 import { parseJson } from "./json.js";
 
@@ -24,8 +25,13 @@ async function overHttp(base: string, options?: HttpOptions): Promise<Required<R
 
 function inFolder(folder: string): Required<RemoteRegistry> {
   const byId = new Map<string, CapabilityManifest[]>();
-  for (const path of manifestFiles(folder)) {
-    const source = reading(path, () => readDocument(path));
+  for (const visit of walk(join(folder), JSON_FILES)) {
+    const { path } = visit;
+    if (visit.sort === "file" && !visit.isRegular) continue;
+    const source = reading(path, () => {
+      if (visit.sort === "unreadable") throw visit.error;
+      return readDocument(path);
+    });
     if (!holdsManifests(path, source)) continue;
     for (const manifest of [parseJson(source, path)].flat().filter((value) => typeof value?.id === "string")) {
       if (!byId.get(manifest.id)?.push(manifest)) byId.set(manifest.id, [manifest]);
@@ -35,13 +41,11 @@ function inFolder(folder: string): Required<RemoteRegistry> {
 }
 
 /** In the folder of an unpacked capability, only its manifest counts. */
-function manifestFiles(folder: string): string[] {
-  const entries = reading(folder, () => readdirSync(folder, { withFileTypes: true }));
-  const isUnpacked = entries.some(({ name }) => name === "capability.json");
-  return entries.flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (isUnpacked) return entry.name === "capability.json" ? [path] : [];
-    if (entry.isDirectory()) return /^\.|^node_modules$/.test(entry.name) ? [] : manifestFiles(path);
-    return entry.name.endsWith(".json") && (entry.isFile() || entry.isSymbolicLink()) ? [path] : [];
-  });
-}
+const JSON_FILES: Scope = {
+  defines: (name) => name === MANIFEST,
+  inside: () => JSON_FILES,
+  admits({ name, isFolder, isLink }, { bundle }) {
+    if (bundle) return name === MANIFEST;
+    return isFolder ? !isLink && !/^\.|^node_modules$/.test(name) : name.endsWith(".json");
+  },
+};

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { type resolve, validate } from "../index.js";
+import { type resolve, validate } from "../api/index.js";
 import { readIfThere, readNamed } from "./files.js";
 import { parseJson, refuseErrors } from "./json.js";
 

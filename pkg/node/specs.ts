@@ -1,8 +1,8 @@
 import { lstatSync, mkdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { refuseOthers } from "../boundary.js";
-import type { AgentSpecResolution } from "../resolve.js";
+import { refuseOthers } from "../api/boundary.js";
+import type { AgentSpecResolution } from "../api/resolve.js";
 import { causeOf, readDocument, readIfThere } from "./files.js";
 import { download, type HttpOptions, isUrl } from "./http.js";
 import { readJson } from "./json.js";

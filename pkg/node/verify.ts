@@ -1,10 +1,12 @@
-import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
-import { join, sep } from "node:path";
+import { realpathSync, type Stats, statSync } from "node:fs";
+import { join } from "node:path";
 import { rewriteFiles, verify, verifyOptions } from "#engine";
-import { type Source, toBytes } from "../boundary.js";
-import type { FolderEntry, Options, Report } from "../generated/types.js";
-import { checkAgainstLock, MANIFEST } from "../verify.js";
-import { causeOf, readDocument } from "./files.js";
+import { type Source, toBytes } from "../api/boundary.js";
+import { checkAgainstLock, MANIFEST } from "../api/verify.js";
+import type { FolderEntry, Options, Report } from "../engine/generated/types.js";
+import { causeOf, readDocument, reading } from "./files.js";
+import { type Member, memberOf } from "./folders/bundles.js";
+import { type Scope, walk } from "./folders/walk.js";
 import { isScratch, sweep, writeFile } from "./write/index.js";
 
 const CHUNK_BYTES = 1024 * 1024;
@@ -34,7 +36,7 @@ export interface VerifyDirResult extends Report {
 
 interface FoundFile {
   path: string;
-  location: string;
+  real: string;
   stats: Stats;
 }
 
@@ -45,22 +47,22 @@ export async function verifyDir(folder: string, options: VerifyDirOptions = {}):
   verifyOptions(json);
   if (write && lock !== undefined) throw new TypeError("A manifest that is held to a lock cannot be rewritten.");
 
-  let root: string;
-  let manifest: FoundFile;
-  let source: Source;
-  try {
-    root = realpathSync.native(folder);
-    manifest = fileAt(root, MANIFEST);
-    source = readDocument(manifest.location);
-  } catch (error) {
-    throw new Error(`Cannot read ${join(folder, MANIFEST)}: ${causeOf(error)}`, { cause: error });
-  }
+  const { source: original, members } = reading(join(folder, MANIFEST), () => {
+    const root = realpathSync.native(folder);
+    // The walk would otherwise go through a folder that is no capability.
+    statSync(join(root, MANIFEST));
+    const members = membersOf(root, write === true);
+    const manifest = members.find(({ path }) => path === MANIFEST) ?? { cause: "it is not a regular file" };
+    if ("cause" in manifest) throw new Error(manifest.cause);
+    return { source: readDocument(manifest.real), members };
+  });
+  let source: Source = original;
 
   const swapped = checkAgainstLock(source, lock);
   if (swapped) return { ...swapped, written: false, source };
 
-  const entries: FolderEntry[] = [];
-  const files = [...list(root, "", entries, write === true)];
+  const entries: FolderEntry[] = members.flatMap((member) => ("cause" in member ? { refused: member } : []));
+  const files = members.flatMap((member) => ("real" in member ? { ...member, stats: statSync(member.real) } : []));
   const progress = { path: "", bytesDone: 0, bytesTotal: files.reduce((sum, file) => sum + file.stats.size, 0) };
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   for (const file of files) {
@@ -82,39 +84,29 @@ export async function verifyDir(folder: string, options: VerifyDirOptions = {}):
   return { ...JSON.parse(verify(toBytes(source), listing, json)), written, source };
 }
 
-/** The files under `folder`. All else there goes to `others`. */
-function* list(root: string, folder: string, others: FolderEntry[], isToWrite: boolean): Generator<FoundFile> {
-  const entries = readdirSync(join(root, folder), { withFileTypes: true });
-  // A file of ours is never listed. To a mere check it is an extra one, since anyone can use such a name.
-  const isOurs = (entry: Dirent) => isToWrite && entry.isFile() && isScratch(entry.name);
-  if (entries.some(isOurs)) sweep(join(root, folder));
-  for (const entry of entries.filter((entry) => !isOurs(entry))) {
-    const path = folder ? `${folder}/${entry.name}` : entry.name;
-    try {
-      if (path === ".git") others.push({ refused: { path, cause: "it is a repository" } });
-      else if (entry.isDirectory()) yield* list(root, path, others, isToWrite);
-      else yield fileAt(root, path);
-    } catch (error) {
-      others.push({ refused: { path, cause: causeOf(error) } });
-    }
-  }
-}
-
-/** Throws unless `path` leads to a regular file inside `root`. */
-function fileAt(root: string, path: string): FoundFile {
-  const location = realpathSync.native(join(root, path));
-  if (!location.startsWith(join(root, sep))) throw new Error("it is a link that leads out of the folder");
-  const stats = statSync(location);
-  if (!stats.isFile()) throw new Error("it is not a regular file");
-  return { path, location, stats };
+/** Ignore files do not count, since all that is in the folder ships. */
+function membersOf(root: string, isToWrite: boolean): Member[] {
+  const scope: Scope = {
+    defines: (name) => name === MANIFEST,
+    inside({ path, names }) {
+      if (isToWrite && [...names].some(isScratch)) sweep(path);
+      return scope;
+    },
+    admits({ name, isFolder }, folder) {
+      // A file of ours is never listed. To a mere check it is an extra one, since anyone can use such a name.
+      if (isToWrite && !isFolder && isScratch(name)) return false;
+      return name !== ".git" || folder.path !== root || "a repository";
+    },
+  };
+  return walk(root, scope).map((visit) => memberOf(visit, root));
 }
 
 /** Node's own SHA-256 is several times as fast as the engine's. */
 async function hash(file: FoundFile, buffer: Buffer, advance: (bytes: number) => void): Promise<FolderEntry> {
-  const { path, location, stats } = file;
+  const { path, real, stats } = file;
   // Loaded late, as the hash is, since every other command would wait for them too.
   const { open } = await import("node:fs/promises");
-  const handle = await open(location).catch((error: Error) => error);
+  const handle = await open(real).catch((error: Error) => error);
   if (!("read" in handle)) return { refused: { path, cause: causeOf(handle) } };
   try {
     const digest = (await import("node:crypto")).createHash("sha256");

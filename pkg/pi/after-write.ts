@@ -1,7 +1,7 @@
 // Shows the model the mistakes in a file that it has just written, so that it mends them unasked.
 
 import { existsSync } from "node:fs";
-import { formatReport } from "../index.js";
+import { formatReport } from "../api/index.js";
 import { readDocument } from "../node/files.js";
 import { isWanted, withPlacedFile } from "../node/placed-file.js";
 import { type Context, locate, type Part, type ToolResult, textPart } from "./host.js";

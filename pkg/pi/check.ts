@@ -1,5 +1,5 @@
-import { pretty } from "../cli/output/pretty.js";
-import { type Kind, listKinds } from "../index.js";
+import { type Kind, listKinds } from "../api/index.js";
+import { pretty } from "../draw/reports/pretty.js";
 import { checkPaths } from "../node/check.js";
 import { locate, type Tool, textPart } from "./host.js";
 

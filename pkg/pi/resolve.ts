@@ -1,6 +1,6 @@
-import { drawDiagnostics, section } from "../cli/draw.js";
-import { drawSolution } from "../cli/resolve/draw.js";
-import { resolveAgentSpec, resolveAsync, type Source, type SourcedDiagnostic, validate } from "../index.js";
+import { resolveAgentSpec, resolveAsync, type Source, type SourcedDiagnostic, validate } from "../api/index.js";
+import { drawDiagnostics, section } from "../draw/pieces.js";
+import { drawSolution } from "../draw/solution.js";
 import { readNamed } from "../node/files.js";
 import { isUrl } from "../node/http.js";
 import { loadRegistry, loadRequirements, loadSpec } from "../node/index.js";

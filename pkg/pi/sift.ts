@@ -1,8 +1,8 @@
-import { artifactHeading, droppedSection, section } from "../cli/draw.js";
-import { openBroker } from "../cli/sift/inputs.js";
-import { count } from "../cli/terminal.js";
-import { type Broker, type FilterResult, type FilterSiftOptions, queryBroker } from "../index.js";
+import { type Broker, type FilterResult, type FilterSiftOptions, queryBroker } from "../api/index.js";
+import { artifactHeading, droppedSection, section } from "../draw/pieces.js";
+import { count } from "../draw/terminal.js";
 import { loadCatalog } from "../node/index.js";
+import { remoteBroker } from "../node/sift/remote.js";
 import { type Answer, locate, type Tool, textPart } from "./host.js";
 
 type Filters = Pick<FilterSiftOptions, "budgetTokens" | "minTrust" | "verifiedOnly" | "installed">;
@@ -33,7 +33,7 @@ export const siftTool: Tool<Query & { catalog?: string }> = {
   },
 
   async execute(_id, { catalog: folder, ...query }, signal, _onUpdate, context) {
-    if (folder === undefined) return ask(await usersBroker(), query, signal);
+    if (folder === undefined) return ask(usersBroker(), query, signal);
     const catalog = await loadCatalog(locate(folder, context));
     try {
       const skipped = catalog.skipped.map(({ path, reason }) => `${path}: ${reason}`);
@@ -45,10 +45,10 @@ export const siftTool: Tool<Query & { catalog?: string }> = {
 };
 
 /** The model cannot name one, since a broker is sent the plan and the user's credentials. */
-function usersBroker(): Promise<Broker> {
+function usersBroker(): Broker {
   const broker = process.env.CAPSIFT_BROKER?.trim();
   if (!broker) throw new Error('Give "catalog". The user has named no broker in CAPSIFT_BROKER.');
-  return openBroker({ broker });
+  return remoteBroker(broker);
 }
 
 async function ask(broker: Broker, query: Query, signal: AbortSignal | undefined, notes = ""): Promise<Answer> {

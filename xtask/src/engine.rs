@@ -1,4 +1,4 @@
-//! Compiles the engine to wasm, and writes its bindings and types into `pkg/generated/`.
+//! Compiles the engine to wasm, and writes its bindings and types into `pkg/engine/generated/`.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
-const GENERATED: &str = "pkg/generated";
+const GENERATED: &str = "pkg/engine/generated";
 
 pub fn build(shell: &Shell) -> Result<()> {
     let library = cmd!(shell, "rustc --print target-libdir --target {TARGET}").read()?;
@@ -28,14 +28,37 @@ pub fn build(shell: &Shell) -> Result<()> {
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)
-        .remove_name_section(std::env::var_os("CAPSIFT_KEEP_NAMES").is_none())
+        .remove_name_section(is_optimised())
         .remove_producers_section(true)
         .generate(GENERATED)?;
+
+    optimise(shell, &format!("{GENERATED}/bindings_bg.wasm"))?;
 
     let bindings = format!("{GENERATED}/bindings.js");
     shell.write_file(&bindings, guard_early_calls(&shell.read_file(&bindings)?)?)?;
     let declarations = shell.read_file(format!("{GENERATED}/bindings.d.ts"))?;
     Ok(shell.write_file(format!("{GENERATED}/types.ts"), data_types(&declarations))?)
+}
+
+/// `CAPSIFT_UNOPTIMISED=1` saves a minute in an edit loop, and keeps the names of functions for a profile.
+pub fn is_optimised() -> bool {
+    std::env::var_os("CAPSIFT_UNOPTIMISED").is_none()
+}
+
+fn optimise(shell: &Shell, wasm: &str) -> Result<()> {
+    const FEATURES: [&str; 7] = [
+        "--enable-simd",
+        "--enable-bulk-memory",
+        "--enable-reference-types",
+        "--enable-multivalue",
+        "--enable-mutable-globals",
+        "--enable-nontrapping-float-to-int",
+        "--enable-sign-ext",
+    ];
+    if is_optimised() {
+        crate::package::run(shell, "wasm-opt", [&FEATURES[..], &["-O2", wasm, "-o", wasm]].concat())?;
+    }
+    Ok(())
 }
 
 /// A call before `init` would otherwise fail with "cannot read properties of undefined".

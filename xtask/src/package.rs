@@ -12,39 +12,39 @@ const WEB: &[&str] = &["--platform=neutral", "--target=es2022", "--format=esm"];
 
 /// These share one engine and one copy of its bytes, through the `imports` of package.json.
 const LIBRARY: &[&str] = &[
-    "index=pkg/index.ts",
+    "index=pkg/api/index.ts",
     "node=pkg/node/index.ts",
-    "engine=pkg/engine.ts",
-    "wasm-base64=pkg/loaders/base64.ts",
+    "engine=pkg/engine/node.ts",
+    "wasm-base64=pkg/engine/loaders/base64.ts",
     "--external:#*",
     "--loader:.wasm=base64",
 ];
-const SLIM: &[&str] = &["slim=pkg/slim.ts", "--alias:#engine=./pkg/bindings.ts"];
-const TEXT_CODECS: &str = "--inject:./pkg/loaders/text-codecs.ts";
+const SLIM: &[&str] = &["slim=pkg/api/slim.ts", "--alias:#engine=./pkg/engine/bindings.ts"];
+const TEXT_CODECS: &str = "--inject:./pkg/engine/loaders/text-codecs.ts";
 
 /// The arguments of each run of esbuild.
 const BUNDLES: &[&[&[&str]]] = &[
     &[NODE_ESM, LIBRARY],
     &[NODE_CJS, LIBRARY, &[TEXT_CODECS]],
-    &[NODE_CJS, &["read-wasm=pkg/loaders/file-or-embedded.ts", "--external:./wasm-base64.cjs"]],
+    &[NODE_CJS, &["read-wasm=pkg/engine/loaders/file-or-embedded.ts", "--external:./wasm-base64.cjs"]],
     &[WEB, SLIM],
     &[NODE_CJS, SLIM],
-    &[WEB, &["web=pkg/index.ts", "--alias:#engine=./pkg/loaders/web.ts", "--external:#base64"]],
+    &[WEB, &["web=pkg/api/index.ts", "--alias:#engine=./pkg/engine/loaders/web.ts", "--external:#base64"]],
     &[
         WEB,
-        &["workerd=pkg/index.ts", "--alias:#engine=./pkg/loaders/workerd.ts", "--external:*/capsift.wasm"],
+        &["workerd=pkg/api/index.ts", "--alias:#engine=./pkg/engine/loaders/workerd.ts", "--external:*/capsift.wasm"],
     ],
     // Programs are never bundled again, so they read the wasm from its file. Node starts CommonJS sooner.
-    &[NODE_CJS, &["cli=pkg/cli/main.ts", "--alias:#engine=./pkg/cli/engine.ts"]],
-    &[NODE_CJS, &["lsp=pkg/lsp/main.ts", "--alias:#wasm=./pkg/loaders/file-cjs.ts"]],
-    &[NODE_ESM, &["pi=pkg/pi/index.ts", "--alias:#wasm=./pkg/loaders/file-esm.ts"]],
+    &[NODE_CJS, &["cli=pkg/cli/main.ts", "--alias:#engine=./pkg/engine/program.ts"]],
+    &[NODE_CJS, &["lsp=pkg/lsp/main.ts", "--alias:#wasm=./pkg/engine/loaders/file-cjs.ts"]],
+    &[NODE_ESM, &["pi=pkg/pi/index.ts", "--alias:#wasm=./pkg/engine/loaders/file-esm.ts"]],
 ];
 
 pub fn build(shell: &Shell) -> Result<()> {
     for bundle in BUNDLES {
         run(shell, "esbuild", [BUNDLE, &bundle.concat()].concat())?;
     }
-    shell.copy_file("pkg/generated/bindings_bg.wasm", "dist/capsift.wasm")?;
+    shell.copy_file("pkg/engine/generated/bindings_bg.wasm", "dist/capsift.wasm")?;
 
     for format in ["esm", "cjs"] {
         let folder = format!("dist/types/{format}");
@@ -57,7 +57,7 @@ pub fn build(shell: &Shell) -> Result<()> {
     Ok(shell.write_file("dist/types/cjs/package.json", "{ \"type\": \"commonjs\" }\n")?)
 }
 
-fn run(shell: &Shell, tool: &str, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<()> {
+pub fn run(shell: &Shell, tool: &str, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<()> {
     let program = shell.current_dir().join("node_modules/.bin").join(tool).with_extension(if cfg!(windows) {
         "cmd"
     } else {

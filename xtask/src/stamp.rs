@@ -25,6 +25,7 @@ pub struct Stamp(String);
 impl Stamp {
     pub fn of_sources() -> Result<Self> {
         let mut hasher = DefaultHasher::new();
+        crate::engine::is_optimised().hash(&mut hasher);
         for source in SOURCES {
             let entries = WalkDir::new(source).sort_by_file_name().into_iter();
             for entry in entries.filter_entry(|entry| entry.file_name() != "generated") {

@@ -1,12 +1,12 @@
 import { relative } from "node:path";
-import type { MergeOptions } from "../../index.js";
+import type { MergeOptions } from "../../api/index.js";
+import { drawDiagnostics } from "../../draw/pieces.js";
+import { count, printable, printableJson } from "../../draw/terminal.js";
 import { readNamed } from "../../node/files.js";
 import { outdatedSetup } from "../../node/locks/driver.js";
 import { type FileMerge, findConflictedLocks, mergeInto, repairLock } from "../../node/locks/merge.js";
 import { Exit, oneOf, parseFlags, UsageError, wantsJson } from "../command.js";
-import { drawDiagnostics } from "../draw.js";
 import { print, printAside, printError } from "../print.js";
-import { count, printable, printableJson } from "../terminal.js";
 
 export async function merge(args: string[]): Promise<Exit> {
   const { values, positionals } = parseFlags(args, {

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import type { Outdated, SkillStatus } from "../../index.js";
+import type { Outdated, SkillStatus } from "../../api/index.js";
+import { drawDiagnostics, section } from "../../draw/pieces.js";
+import { count, printableJson } from "../../draw/terminal.js";
 import { checkOutdated } from "../../node/index.js";
 import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
-import { drawDiagnostics, section } from "../draw.js";
 import { print } from "../print.js";
-import { count, printableJson } from "../terminal.js";
 
 const NAME = "skills.lock.json";
 

@@ -1,7 +1,7 @@
+import { printableJson } from "../../draw/terminal.js";
 import { setupMergeDriver } from "../../node/index.js";
 import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
 import { print } from "../print.js";
-import { printableJson } from "../terminal.js";
 
 export async function setup(args: string[]): Promise<Exit> {
   const { values, positionals } = parseFlags(args, { format: { type: "string" } });

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Report, resolveAsync } from "../../index.js";
+import { type Report, resolveAsync } from "../../api/index.js";
+import { drawDiagnostics } from "../../draw/pieces.js";
+import { drawPathsTo, drawSolution } from "../../draw/solution.js";
+import { count, printable, printableJson } from "../../draw/terminal.js";
 import { loadRegistry, loadRequirements } from "../../node/index.js";
 import { parseJson, readJson } from "../../node/json.js";
 import { writeFile } from "../../node/write/index.js";
 import { Exit, UsageError } from "../command.js";
-import { drawDiagnostics } from "../draw.js";
 import { print } from "../print.js";
-import { count, printable, printableJson } from "../terminal.js";
-import { drawPathsTo, drawSolution } from "./draw.js";
 
 interface Flags {
   registry?: string;

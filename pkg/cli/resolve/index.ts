@@ -1,4 +1,4 @@
-import { validate } from "../../index.js";
+import { validate } from "../../api/index.js";
 import { readNamed } from "../../node/files.js";
 import { isUrl } from "../../node/http.js";
 import { type Command, parseFlags, UsageError, wantsJson } from "../command.js";

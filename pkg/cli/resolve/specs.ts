@@ -1,9 +1,9 @@
-import { resolveAgentSpec, type Source } from "../../index.js";
+import { resolveAgentSpec, type Source } from "../../api/index.js";
+import { drawDiagnostics, section } from "../../draw/pieces.js";
+import { count, printableJson } from "../../draw/terminal.js";
 import { loadSpec, saveSpecs } from "../../node/index.js";
 import { Exit } from "../command.js";
-import { drawDiagnostics, section } from "../draw.js";
 import { print } from "../print.js";
-import { count, printableJson } from "../terminal.js";
 
 export async function resolveSpecs(
   source: string,

@@ -7,18 +7,18 @@ import {
   type Catalog,
   type FilterSiftOptions,
   type InstallRequest,
-  SiftClient,
   type SiftHost,
   type SiftRequest,
   validate,
   validateValue,
-} from "../../index.js";
+} from "../../api/index.js";
+import { printable } from "../../draw/terminal.js";
 import { reading, readNamed, readStream } from "../../node/files.js";
 import { loadCatalog } from "../../node/index.js";
 import { parseJson, refuseErrors } from "../../node/json.js";
+import { remoteBroker } from "../../node/sift/remote.js";
 import { type parseFlags, UsageError } from "../command.js";
 import { printAside } from "../print.js";
-import { printable } from "../terminal.js";
 
 const MOST_SKIPPED_SHOWN = 5;
 /** A plan may end in the name of a file too, but it starts with a plain word. */
@@ -105,13 +105,7 @@ export async function openBroker({ catalog, broker, verified }: QueryFlags): Pro
   if (broker === undefined || catalog !== undefined)
     throw new UsageError("Name one broker: --catalog DIR or --broker URL.");
   if (verified) throw new UsageError("--verified is for a catalog. A broker says itself what is verified.");
-  const setting = (name: string) => process.env[`CAPSIFT_${name}`]?.trim() || undefined;
-  const credentials = {
-    token: setting("TOKEN"),
-    clientId: setting("CLIENT_ID"),
-    clientSecret: setting("CLIENT_SECRET"),
-  };
-  return new SiftClient({ baseUrl: broker, ...credentials });
+  return remoteBroker(broker);
 }
 
 export async function openCatalog(folder: string, verified?: string[]): Promise<Catalog> {

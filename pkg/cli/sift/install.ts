@@ -1,9 +1,9 @@
-import type { InstallPlan, PlannedStep } from "../../index.js";
+import type { InstallPlan, PlannedStep } from "../../api/index.js";
+import { section } from "../../draw/pieces.js";
+import { count, printable, printableJson } from "../../draw/terminal.js";
 import { type InstallResult, install } from "../../node/index.js";
 import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
-import { section } from "../draw.js";
 import { print } from "../print.js";
-import { count, printable, printableJson } from "../terminal.js";
 import { FILTER_FLAGS, openBroker, QUERY_FLAGS, readPlan } from "./inputs.js";
 import { drawSelection, select } from "./select.js";
 

@@ -5,11 +5,11 @@ import {
   formatReport,
   queryBroker,
   type SiftRequest,
-} from "../../index.js";
+} from "../../api/index.js";
+import { artifactHeading, droppedSection, section } from "../../draw/pieces.js";
+import { count, printableJson, wantsColor } from "../../draw/terminal.js";
 import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
-import { artifactHeading, droppedSection, section } from "../draw.js";
 import { print } from "../print.js";
-import { count, printableJson, wantsColor } from "../terminal.js";
 import {
   FILTER_FLAGS,
   filterOptions,

@@ -1,7 +1,7 @@
+import { count } from "../../draw/terminal.js";
 import { serve } from "../../node/index.js";
 import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
 import { print } from "../print.js";
-import { count } from "../terminal.js";
 import { openCatalog, wholeNumber } from "./inputs.js";
 
 export async function serveAction(args: string[]): Promise<Exit> {

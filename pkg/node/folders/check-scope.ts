@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { hostDepth, Project } from "#engine";
+import { hostDepth, isDefinition, Project } from "#engine";
 import { CONFIG_NAME, configIn, findConfig, type LoadedConfig } from "../config.js";
 import { Ignores } from "./ignores.js";
 import { standingOf } from "./standing.js";
@@ -22,7 +22,10 @@ interface State {
   isHidden: boolean;
 }
 
-export class CheckScope implements Scope<CheckScope> {
+export class CheckScope implements Scope {
+  readonly defines = isDefinition;
+  readonly followsHostLinks = true;
+
   private constructor(private readonly state: State) {}
 
   static of(root: string, fixed: LoadedConfig | undefined): CheckScope {
@@ -35,7 +38,7 @@ export class CheckScope implements Scope<CheckScope> {
     return this.state.config;
   }
 
-  inside({ path, names, bundle }: Folder): CheckScope {
+  inside({ path, names, bundle }: Folder): this {
     const { root, isFixed } = this.state;
     let { config, own, git } = this.state;
     if (!isFixed && path !== root && names.has(CONFIG_NAME)) {
@@ -51,7 +54,7 @@ export class CheckScope implements Scope<CheckScope> {
       const isHeeded = standing === "own" || (standing === "repository" && !bundle);
       if (isHeeded) git = git.withFile(path, ".git/info/exclude").withFile(path, ".gitignore");
     }
-    return new CheckScope({ root, isFixed, config, own: own.admitting(path), git, isHidden });
+    return new CheckScope({ root, isFixed, config, own: own.admitting(path), git, isHidden }) as this;
   }
 
   admits({ name, path, isFolder, isLink }: Entry, { bundle }: Folder): boolean | string {

@@ -2,7 +2,7 @@
 
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { hostDepth, isDefinition } from "#engine";
+import { hostDepth } from "#engine";
 import { attempt } from "../files.js";
 
 export interface Entry {
@@ -28,8 +28,12 @@ export interface Folder {
 }
 
 /** What holds in one folder of a walk. */
-export interface Scope<S extends Scope<S>> {
-  inside(folder: Folder): S;
+export interface Scope {
+  /** Whether a file of this name makes its folder a bundle. */
+  defines(name: string): boolean;
+  /** Whether a project that is itself a bundle can have skills linked into it. */
+  followsHostLinks?: boolean;
+  inside(folder: Folder): this;
   /** False to pass it by without a word, or else what it is that keeps it from being entered. */
   admits(entry: Entry, folder: Folder): boolean | string;
 }
@@ -40,13 +44,14 @@ export type Visit<S> = { path: string; bundle: Bundle | undefined; scope: S } & 
   | { sort: "unreadable"; error: unknown; isFolder: boolean }
 );
 
-export const LEAVES_ITS_FOLDER = "a link that leads out of its folder";
+export const LEAVES_ITS_FOLDER = "a link that leads out of the folder";
+export const LINK_TO_A_FOLDER = "a link to a folder";
 
 /**
- * All under the absolute path `root`. A link to a folder is followed only to a bundle or on a host's way to one, and no
+ * All under `root`. A link to a folder is followed only to a bundle or on a host's way to one, and no
  * folder is entered twice. Nothing in a bundle is read through a link that leaves it, but for its definition.
  */
-export function walk<S extends Scope<S>>(root: string, scope: S): Visit<S>[] {
+export function walk<S extends Scope>(root: string, scope: S): Visit<S>[] {
   const visits: Visit<S>[] = [];
   const entered = new Set<string>();
   // These wait until the end, so that what lies in the walk anyway is known by its real name.
@@ -64,7 +69,7 @@ export function walk<S extends Scope<S>>(root: string, scope: S): Visit<S>[] {
       visits.push({ sort: "unreadable", path, bundle: outer, scope: outerScope, error, isFolder: true });
       return;
     }
-    const isBundle = entries.some(({ name, isFolder }) => !isFolder && isDefinition(name));
+    const isBundle = entries.some(({ name, isFolder }) => !isFolder && outerScope.defines(name));
     const bundle = outer ?? (isBundle ? { path, real } : undefined);
     // A link can lead to the whole disk.
     const isOnlyOnTheWay = isBehindLink && !bundle;
@@ -99,19 +104,18 @@ export function walk<S extends Scope<S>>(root: string, scope: S): Visit<S>[] {
     }
     if (isFolder) {
       links.push(() => {
-        if (!bundle || hostDepth(path) > 0) return enter(path, real, undefined, scope, true);
-        const description = isWithin(real, bundle.real) ? LOOPS_IN_ITS_FOLDER : LEAVES_ITS_FOLDER;
+        if (!bundle || (scope.followsHostLinks && hostDepth(path) > 0))
+          return enter(path, real, undefined, scope, true);
+        const description = isWithin(real, bundle.real) ? LINK_TO_A_FOLDER : LEAVES_ITS_FOLDER;
         visits.push({ sort: "not-entered", ...place, description });
       });
-    } else if (bundle && !isWithin(real, bundle.real) && !isDefinition(name)) {
+    } else if (bundle && !isWithin(real, bundle.real) && !scope.defines(name)) {
       visits.push({ sort: "not-entered", ...place, description: LEAVES_ITS_FOLDER });
     } else {
       visits.push({ sort: "file", ...place, real, isRegular: statSync(real).isFile() });
     }
   }
 }
-
-export const LOOPS_IN_ITS_FOLDER = "a link to a folder";
 
 function leadsToSkills(folder: string): boolean {
   return [1, 2].includes(hostDepth(folder));

@@ -1,10 +1,10 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { haveSameSides, lockFileNames, markersIn } from "#engine";
-import type { Source } from "../../boundary.js";
-import type { MergeOptions } from "../../generated/types.js";
-import { type Merge, mergeConflictedLock, mergeLocks } from "../../locks.js";
+import type { Source } from "../../api/boundary.js";
+import { type Merge, mergeConflictedLock, mergeLocks } from "../../api/locks.js";
+import type { MergeOptions } from "../../engine/generated/types.js";
 import { readNamed } from "../files.js";
-import { GitScope } from "../folders/git-scope.js";
+import { sharedByGit } from "../folders/git-scope.js";
 import { walk } from "../folders/walk.js";
 import { writeFile } from "../write/index.js";
 import { gitLine, type Sides, sidesInIndex, textsOfGit, unmergedStages, workTreeOf } from "./git.js";
@@ -84,7 +84,7 @@ export function findConflictedLocks(folder = "."): string[] {
   const unmerged = top === undefined ? [] : unmergedStages(top, ".").map(({ path }) => join(top, path));
   const root = resolve(top ?? folder);
   // The configuration is not read, since the same merge may have broken it.
-  const found = walk(root, GitScope.of(root)).filter(
+  const found = walk(root, sharedByGit(root)).filter(
     (visit) => visit.sort === "file" && visit.isRegular && isLock(visit.path) && markersIn(readNamed(visit.path)),
   );
   return [...new Set([...unmerged.filter(isLock), ...found.map(({ path }) => path)])].sort();

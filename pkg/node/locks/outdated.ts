@@ -1,6 +1,6 @@
-import type { Source } from "../../boundary.js";
-import type { Outdated } from "../../generated/types.js";
-import { findOutdated } from "../../locks.js";
+import type { Source } from "../../api/boundary.js";
+import { findOutdated } from "../../api/locks.js";
+import type { Outdated } from "../../engine/generated/types.js";
 import { readNamed } from "../files.js";
 import { download, type HttpOptions, isUrl } from "../http.js";
 

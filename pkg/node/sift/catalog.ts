@@ -1,13 +1,13 @@
-import { readdirSync, realpathSync, statSync } from "node:fs";
-import { join, sep } from "node:path";
+import { realpathSync } from "node:fs";
+import { relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
-import { CatalogBuilder } from "#engine";
-import { mostBytes } from "../../boundary.js";
-import type { CatalogOptions, Skipped } from "../../generated/types.js";
-import { type Catalog, createCatalog } from "../../sift/catalog.js";
+import { mostBytes } from "../../api/boundary.js";
+import { type Catalog, createCatalog } from "../../api/sift/catalog.js";
+import type { CatalogOptions } from "../../engine/generated/types.js";
 import { causeOf, readDocument, reading } from "../files.js";
-import { Ignores } from "../folders/ignores.js";
-import { isScratch } from "../write/index.js";
+import { type Member, memberOf } from "../folders/bundles.js";
+import { sharedByGit } from "../folders/git-scope.js";
+import { walk } from "../folders/walk.js";
 
 export type LoadCatalogOptions = Pick<CatalogOptions, "verified">;
 
@@ -17,61 +17,31 @@ export type LoadCatalogOptions = Pick<CatalogOptions, "verified">;
  */
 export async function loadCatalog(folder: string, options?: LoadCatalogOptions): Promise<Catalog> {
   const root = reading(folder, () => realpathSync.native(folder));
-  const skipped: Skipped[] = [];
-  const entered = new Set<string>();
-  const files = Object.fromEntries(reading(folder, () => search("", Ignores.above(root))));
-  const catalog = createCatalog(files, { ...options, baseUrl: pathToFileURL(root).href });
-  catalog.skipped.push(...skipped);
-  return catalog;
-
-  /** Installers link skills into a host's folder, so a link to a folder is followed if that is an artifact. */
-  function search(path: string, outer: Ignores, isLinked = false): [string, Uint8Array][] {
-    const location = join(root, path);
-    const { entries, ignores } = list(location, outer);
-    if (entries.some(({ name }) => CatalogBuilder.isDefinition(name))) {
-      const real = realpathSync.native(location);
-      if (entered.has(real)) return [];
-      entered.add(real);
-      return readAll(path, real, outer);
+  const visits = walk(root, sharedByGit(root));
+  const skipped = new Map<string, string>();
+  const read = visits.flatMap((visit) => {
+    const member = memberOf(visit, root);
+    const owner = relative(root, visit.bundle?.path ?? visit.path).replaceAll(sep, "/");
+    try {
+      if (visit.sort === "unreadable") throw visit.error;
+      return visit.bundle && !skipped.has(owner) ? { owner, path: member.path, content: contentOf(member) } : [];
+    } catch (error) {
+      if (owner === "") throw new Error(`Cannot read ${folder}: ${causeOf(error)}`, { cause: error });
+      skipped.set(owner, `It cannot be read: ${causeOf(error)}`);
+      return [];
     }
-    return entries.flatMap((entry) => {
-      const inner = path + entry.name;
-      try {
-        const isLink = entry.isSymbolicLink() && statSync(join(root, inner)).isDirectory();
-        return !isLinked && (isLink || entry.isDirectory()) ? search(`${inner}/`, ignores, isLink) : [];
-      } catch (error) {
-        skipped.push({ path: inner, reason: `It cannot be read: ${causeOf(error)}` });
-        return [];
-      }
-    });
-  }
-
-  function readAll(path: string, artifact: string, outer: Ignores): [string, Uint8Array][] {
-    const { entries, ignores } = list(join(root, path), outer);
-    return entries.flatMap((entry) => {
-      const inner = path + entry.name;
-      if (entry.isDirectory()) return readAll(`${inner}/`, artifact, ignores);
-      const real = realpathSync.native(join(root, inner));
-      if (!real.startsWith(join(artifact, sep))) throw new Error(`${inner} is a link that leads out of its folder`);
-      if (!statSync(real).isFile()) throw new Error(`${inner} is not a regular file`);
-      const content = readDocument(real);
-      if (content.length >= mostBytes()) throw new Error(`${inner} is larger than ${(mostBytes() - 1) / 2 ** 20} MiB`);
-      return [[inner, content]];
-    });
-  }
+  });
+  const files = read.filter(({ owner }) => !skipped.has(owner)).map(({ path, content }) => [path, content]);
+  const catalog = createCatalog(Object.fromEntries(files), { ...options, baseUrl: pathToFileURL(root).href });
+  catalog.skipped.push(...[...skipped].map(([path, reason]) => ({ path, reason })));
+  return catalog;
 }
 
-/** What git would share of a folder, which keeps secrets and caches out of an artifact. */
-function list(folder: string, outer: Ignores) {
-  const location = folder.endsWith(sep) && folder.length > 1 ? folder.slice(0, -1) : folder;
-  const all = readdirSync(location, { withFileTypes: true });
-  const above = outer.admitting(location);
-  const ignores = all.some(({ name }) => name === ".gitignore") ? above.withFile(location, ".gitignore") : above;
-  const entries = all.filter(
-    (entry) =>
-      !/^(\.git|node_modules)$/i.test(entry.name) &&
-      !isScratch(entry.name) &&
-      !ignores.has(join(location, entry.name), entry.isDirectory()),
-  );
-  return { entries, ignores };
+function contentOf(member: Member): Uint8Array {
+  if ("cause" in member)
+    throw new Error(member.path + member.cause.replace(/^it/, "").replace("the folder", "its folder"));
+  const content = readDocument(member.real);
+  if (content.length >= mostBytes())
+    throw new Error(`${member.path} is larger than ${(mostBytes() - 1) / 2 ** 20} MiB`);
+  return content;
 }

@@ -1,11 +1,11 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { refuseOthers } from "../../boundary.js";
-import type { InstallRequest } from "../../generated/types.js";
-import type { Broker, CallOptions } from "../../sift/broker.js";
-import { type InstallPlan, type PlannedStep, planInstall } from "../../sift/filter.js";
-import { hash, verifySha256 } from "../../verify.js";
+import { refuseOthers } from "../../api/boundary.js";
+import type { Broker, CallOptions } from "../../api/sift/broker.js";
+import { type InstallPlan, type PlannedStep, planInstall } from "../../api/sift/filter.js";
+import { hash, verifySha256 } from "../../api/verify.js";
+import type { InstallRequest } from "../../engine/generated/types.js";
 import { attempt, reading } from "../files.js";
 import { type Write, WriteError, writeInTurn } from "../write/index.js";
 import { holdToProject, isWrite } from "./landing.js";

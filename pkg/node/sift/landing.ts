@@ -1,7 +1,7 @@
 // Where each write of a plan would land.
 
-import { type InstallPlan, type PlannedStep, planInstall } from "../../sift/filter.js";
-import { verifySha256 } from "../../verify.js";
+import { type InstallPlan, type PlannedStep, planInstall } from "../../api/sift/filter.js";
+import { verifySha256 } from "../../api/verify.js";
 import { causeOf } from "../files.js";
 import { type Destination, locate } from "./project.js";
 

@@ -2,12 +2,12 @@
 
 import type { IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
-import { refuseOthers } from "../../boundary.js";
-import type { Kind } from "../../generated/types.js";
-import { validate } from "../../index.js";
-import type { SiftError } from "../../sift/broker.js";
-import type { Catalog } from "../../sift/catalog.js";
-import { toValue } from "../../sift/filter.js";
+import { refuseOthers } from "../../api/boundary.js";
+import { validate } from "../../api/index.js";
+import type { SiftError } from "../../api/sift/broker.js";
+import type { Catalog } from "../../api/sift/catalog.js";
+import { toValue } from "../../api/sift/filter.js";
+import type { Kind } from "../../engine/generated/types.js";
 import { causeOf } from "../files.js";
 
 const ADDRESS = "127.0.0.1";

@@ -2,7 +2,7 @@
 
 import * as fs from "node:fs";
 import { dirname } from "node:path";
-import type { Source } from "../../boundary.js";
+import type { Source } from "../../api/boundary.js";
 import { causeOf } from "../files.js";
 import { scratchPath, sweep } from "./scratch.js";
 

@@ -1,4 +1,10 @@
-import type { Diagnostic, InstallRequest, InstallStep, SiftManifest, SiftRequest } from "../generated/types.js";
+import type {
+  Diagnostic,
+  InstallRequest,
+  InstallStep,
+  SiftManifest,
+  SiftRequest,
+} from "../../engine/generated/types.js";
 
 export interface CallOptions {
   signal?: AbortSignal;

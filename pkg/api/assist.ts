@@ -1,6 +1,6 @@
 import { Project } from "#engine";
+import type { Completion, Hover, Options, Position } from "../engine/generated/types.js";
 import { type Source, toBytes } from "./boundary.js";
-import type { Completion, Hover, Options, Position } from "./generated/types.js";
 
 export interface AssistOptions extends Options {
   /** The other files of a Rasa project, by paths like `path`. Their names are then known too. */

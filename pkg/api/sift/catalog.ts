@@ -1,5 +1,4 @@
 import * as engine from "#engine";
-import { type Source, toAllBytes, toJson } from "../boundary.js";
 import type {
   Artifact,
   CatalogOptions,
@@ -8,7 +7,8 @@ import type {
   SiftManifest,
   SiftRequest,
   Skipped,
-} from "../generated/types.js";
+} from "../../engine/generated/types.js";
+import { type Source, toAllBytes, toJson } from "../boundary.js";
 import { type Broker, SiftError } from "./broker.js";
 
 /** Your own skills and capabilities, indexed. It is a broker that needs no network. */

@@ -1,4 +1,4 @@
-import { type Diagnostic, formatReport } from "../../index.js";
+import { type Diagnostic, formatReport } from "../../api/index.js";
 import type { CheckResult } from "../../node/index.js";
 import { count } from "../terminal.js";
 

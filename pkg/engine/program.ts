@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { initSync } from "../generated/bindings.js";
+import { initSync } from "./generated/bindings.js";
 
 if (!process.versions.bun) {
   // By default V8 optimises wasm almost at once, and the process then waits for code that it never runs.
@@ -12,4 +12,4 @@ if (!process.versions.bun) {
 }
 initSync({ module: readFileSync(join(__dirname, "capsift.wasm")) });
 
-export * from "../bindings.js";
+export * from "./bindings.js";

@@ -1,6 +1,6 @@
 // Pieces of the output of several commands.
 
-import { type Artifact, type Dropped, formatReport, type Source, type SourcedDiagnostic } from "../index.js";
+import { type Artifact, type Dropped, formatReport, type Source, type SourcedDiagnostic } from "../api/index.js";
 import { count, printable, wantsColor } from "./terminal.js";
 
 /** `lookUp` gives the name and the text to show for a source. */

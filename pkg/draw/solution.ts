@@ -1,5 +1,5 @@
-import type { Resolution } from "../../index.js";
-import { section } from "../draw.js";
+import type { Resolution } from "../api/index.js";
+import { section } from "./pieces.js";
 
 type Solved = Extract<Resolution, { ok: true }>;
 

@@ -1,6 +1,6 @@
 // Workflow commands, which GitHub Actions shows on the lines of a pull request.
 
-import type { Diagnostic } from "../../index.js";
+import type { Diagnostic } from "../../api/index.js";
 import type { CheckResult } from "../../node/index.js";
 import { printable } from "../terminal.js";
 import { summary } from "./pretty.js";

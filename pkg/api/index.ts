@@ -1,5 +1,4 @@
 import * as engine from "#engine";
-import { type Source, toBytes, toJson } from "./boundary.js";
 import type {
   ConfigResult,
   FixResult,
@@ -9,11 +8,12 @@ import type {
   RenderOptions,
   Report,
   RuleInfo,
-} from "./generated/types.js";
+} from "../engine/generated/types.js";
+import { type Source, toBytes, toJson } from "./boundary.js";
 
+export type * from "../engine/generated/types.js";
 export * from "./assist.js";
 export type { Source } from "./boundary.js";
-export type * from "./generated/types.js";
 export { type Conflict, findOutdated, type Merge, mergeConflictedLock, mergeLocks } from "./locks.js";
 export {
   type AgentSpecResolution,

@@ -1,5 +1,4 @@
 import * as engine from "#engine";
-import { type Source, toBytes, toJson } from "../boundary.js";
 import type {
   Artifact,
   FilterOptions,
@@ -8,7 +7,8 @@ import type {
   PlanOptions,
   PlanOutcome,
   StepVerdict,
-} from "../generated/types.js";
+} from "../../engine/generated/types.js";
+import { type Source, toBytes, toJson } from "../boundary.js";
 
 export interface FilterSiftOptions extends Omit<FilterOptions, "now"> {
   /** What the age of a scan is counted to. The default is the present. */

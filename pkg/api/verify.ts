@@ -1,6 +1,6 @@
 import * as engine from "#engine";
+import type { DownloadVerdict, FolderEntry, Options, Report } from "../engine/generated/types.js";
 import { type Source, toAllBytes, toBytes, toJson, toOwnBytes } from "./boundary.js";
-import type { DownloadVerdict, FolderEntry, Options, Report } from "./generated/types.js";
 
 export const MANIFEST = "capability.json";
 

@@ -1,6 +1,6 @@
 import * as engine from "#engine";
+import type { ConflictText, MergeOptions, MergeOutcome, Outdated } from "../engine/generated/types.js";
 import { type Source, toBytes, toJson, toOwnBytes } from "./boundary.js";
-import type { ConflictText, MergeOptions, MergeOutcome, Outdated } from "./generated/types.js";
 
 /** Each value is the entry as that lock has it, or null if it has none. */
 export interface Conflict extends Omit<ConflictText, "base" | "ours" | "theirs"> {

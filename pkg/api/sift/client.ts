@@ -1,5 +1,12 @@
+import type {
+  Diagnostic,
+  InstallRequest,
+  InstallStep,
+  Kind,
+  SiftManifest,
+  SiftRequest,
+} from "../../engine/generated/types.js";
 import { refuseOthers } from "../boundary.js";
-import type { Diagnostic, InstallRequest, InstallStep, Kind, SiftManifest, SiftRequest } from "../generated/types.js";
 import { validate, validateValue } from "../index.js";
 import { type Broker, type CallOptions, SiftError } from "./broker.js";
 import { filterSift, toValue } from "./filter.js";

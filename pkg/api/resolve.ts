@@ -1,6 +1,6 @@
 import * as engine from "#engine";
+import type { Chosen, Failure, Request, Solution, SpecGraphResult } from "../engine/generated/types.js";
 import { type Source, toBytes } from "./boundary.js";
-import type { Chosen, Failure, Request, Solution, SpecGraphResult } from "./generated/types.js";
 
 /** How many requests are made at one time. */
 const MOST_AT_ONCE = 16;

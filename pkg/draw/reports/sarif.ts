@@ -2,10 +2,10 @@
 
 import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type Diagnostic, explain, type Range } from "../../index.js";
+import { type Diagnostic, explain, type Range } from "../../api/index.js";
 import type { CheckResult } from "../../node/index.js";
+import { version } from "../../node/version.js";
 import { printableJson } from "../terminal.js";
-import { version } from "../version.js";
 
 const LEVELS = { error: "error", warning: "warning", info: "note" };
 

@@ -1,6 +1,6 @@
 // The API without the wasm, which the caller supplies.
 
-import startLater, { type InitInput, type SyncInitInput, initSync as startNow } from "./generated/bindings.js";
+import startLater, { type InitInput, type SyncInitInput, initSync as startNow } from "../engine/generated/bindings.js";
 
 export * from "./index.js";
 

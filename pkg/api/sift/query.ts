@@ -1,4 +1,4 @@
-import type { SiftRequest } from "../generated/types.js";
+import type { SiftRequest } from "../../engine/generated/types.js";
 import type { Broker, CallOptions } from "./broker.js";
 import { type FilterResult, type FilterSiftOptions, filterSift } from "./filter.js";
 
