@@ -122,13 +122,14 @@ impl<'a> Rasa<'a> {
     }
 
     fn preconditions(&self, names: &mut Names) {
-        for name in self.project.and_then(|project| project.preconditions.known()).into_iter().flatten() {
+        for (name, _) in self.project.and_then(|project| project.preconditions.known()).into_iter().flatten()
+        {
             names.add("", name, "a precondition in agent.yml");
         }
     }
 
     fn servers(&self, names: &mut Names) {
-        for name in self.project.and_then(|project| project.servers.known()).into_iter().flatten() {
+        for (name, _) in self.project.and_then(|project| project.servers.known()).into_iter().flatten() {
             names.add("mcp/", &format!("{name}:"), "an MCP server in integrations.yml");
         }
     }

@@ -1,5 +1,6 @@
 //! Plain text: positions in it, quoting it safely, and guessing what was meant.
 
+pub mod dictionary;
 pub mod invisible;
 pub mod lines;
 pub mod phrase;

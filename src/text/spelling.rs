@@ -1,7 +1,8 @@
 //! Guesses which known word was meant.
 
-/// Lists in a file can be long, and each of its mistakes searches one.
-const MOST_CANDIDATES: usize = 2000;
+/// In bytes.
+pub(super) const LONGEST_WORD: usize = 256;
+pub(super) const MOST_SLIPS: usize = 2;
 /// Words that differ over a longer stretch than this are not misspellings of each other.
 const LONGEST_DIFFERENCE: usize = 40;
 
@@ -12,18 +13,19 @@ pub struct Guess<'a> {
     pub is_sure: bool,
 }
 
+/// Looks at every word. A list that comes from a file can be long, and needs a `Dictionary`.
 pub fn guess<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<Guess<'a>> {
     nearest(written, &mut known.into_iter())
 }
 
 #[inline(never)]
 fn nearest<'a>(written: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<Guess<'a>> {
-    if written.len() > 256 {
+    if written.len() > LONGEST_WORD {
         return None;
     }
     let letters = letters_of(written);
     let mut best: Option<(usize, Guess)> = None;
-    for word in known.take(MOST_CANDIDATES).filter(|word| word.len().abs_diff(written.len()) <= 8) {
+    for word in known.filter(|word| word.len().abs_diff(written.len()) <= 8) {
         let Some(slips) = slips_between(&letters, &letters_of(word)) else { continue };
         match &mut best {
             Some((fewest, _)) if slips > *fewest => {}
@@ -35,7 +37,7 @@ fn nearest<'a>(written: &str, known: &mut dyn Iterator<Item = &'a str>) -> Optio
 }
 
 /// What is left of a word without its letter case and the marks between its parts.
-fn letters_of(word: &str) -> Vec<char> {
+pub(super) fn letters_of(word: &str) -> Vec<char> {
     let is_letter = |c: &char| !matches!(c, '-' | '_' | ':' | '$') && !c.is_whitespace();
     word.chars().filter(is_letter).map(|c| c.to_ascii_lowercase()).collect()
 }
@@ -45,7 +47,7 @@ fn slips_between(a: &[char], b: &[char]) -> Option<usize> {
     let allowed = match a.len().max(b.len()) {
         0..=2 => 0,
         3..=6 => 1,
-        _ => 2,
+        _ => MOST_SLIPS,
     };
     let prefix = a.iter().zip(b).take_while(|(x, y)| x == y).count();
     let (a, b) = (&a[prefix..], &b[prefix..]);

@@ -6,6 +6,7 @@ mod agent_spec;
 mod capability;
 mod detection;
 mod fixes;
+mod guesses;
 mod limits;
 mod locks;
 mod projects;

@@ -1,7 +1,7 @@
 //! The paths in a manifest: that each is safe, and that `files` agrees with the rest.
 
 use std::borrow::Cow;
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 
 use super::codes;
 use super::platforms::Platforms;
@@ -9,6 +9,7 @@ use crate::diagnostics::{Edit, Finding, Findings, Place};
 use crate::document::{Node, Value};
 use crate::formats::common::describe_hazard;
 use crate::paths::{self, Clash, Hazard, PathSet};
+use crate::text::dictionary::Dictionary;
 use crate::text::phrase::quote;
 use crate::text::spelling::{self, Guess};
 
@@ -78,7 +79,7 @@ pub fn check(manifest: Node, out: &mut Findings) {
             ),
         }
     }
-    let files = Files { entries, set: PathSet::new(written) };
+    let files = Files { entries, set: PathSet::new(written), dictionary: OnceCell::new() };
     files.check_clashes(out);
     if faulty.len() <= MOST_FAULTY_ENTRIES {
         files.check_references(&references, &faulty, out);
@@ -144,6 +145,7 @@ fn names_a_skill_folder(reference: &Reference, out: &mut Findings) -> bool {
 struct Files<'a> {
     entries: Vec<Node<'a>>,
     set: PathSet<'a>,
+    dictionary: OnceCell<Dictionary>,
 }
 
 impl<'a> Files<'a> {
@@ -228,9 +230,10 @@ impl<'a> Files<'a> {
         is_worth_a_guess: bool,
     ) -> Finding {
         let listed = self.set.paths();
-        let word = near.map(|position| listed[position]).or_else(|| {
-            is_worth_a_guess.then(|| spelling::guess(wanted, listed.iter().copied()))?.map(|guess| guess.word)
-        });
+        let dictionary = || self.dictionary.get_or_init(|| Dictionary::new(listed.iter().copied()));
+        let word = near
+            .map(|position| listed[position])
+            .or_else(|| is_worth_a_guess.then(|| dictionary().guess(wanted))?.map(|guess| guess.word));
         let word = if reference.target == Target::SkillFolder {
             word.and_then(|word| word.strip_suffix("/SKILL.md"))
         } else {

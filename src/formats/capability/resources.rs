@@ -1,12 +1,14 @@
 //! What lies outside the archive: resources, who may fetch them, and the addresses of services.
 
+use std::cell::LazyCell;
+
 use super::codes;
 use crate::diagnostics::{Findings, Place};
 use crate::document::Node;
 use crate::formats::common::credential_in_url;
 use crate::index::Index;
+use crate::text::dictionary::Dictionary;
 use crate::text::phrase::quote;
-use crate::text::spelling;
 
 pub fn check(manifest: Node, out: &mut Findings) {
     references(manifest, out);
@@ -23,8 +25,9 @@ fn references(manifest: Node, out: &mut Findings) {
         return;
     }
     let ids = Index::new(manifest.each("resources").filter_map(|resource| resource.str("id")));
+    let dictionary = LazyCell::new(|| Dictionary::new(ids.keys().iter().copied()));
     for (node, id) in references.filter(|(_, id)| !ids.contains(id)) {
-        let guess = if out.is_full() { None } else { spelling::guess(id, ids.keys().iter().copied()) };
+        let guess = if out.is_full() { None } else { dictionary.guess(id) };
         let finding = codes::UNKNOWN_RESOURCE
             .at(node, format!("No resource has the id {}", quote(id)))
             .help("Each resource must be declared under \"resources\".");

@@ -6,6 +6,7 @@ use super::{Passage, RasaVersion, Skill, codes};
 use crate::diagnostics::Place;
 use crate::document::Node;
 use crate::text::phrase::quote;
+use crate::text::spelling::guess;
 
 /// Whether Rasa looks at the names in a place before it runs. Where it does not, a wrong one reads as `None`.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,13 +45,10 @@ impl<'a> Skill<'a, '_, '_> {
             return;
         }
         if self.consult(project, own, &format!("skills/{id}/memory.yml"), "Memory fields", &place).is_some() {
-            let finding = self.unknown(
-                &codes::UNKNOWN_MEMORY,
-                place,
-                "No memory.yml declares the field",
-                name,
-                declared().flat_map(|fields| fields.keys()),
-            );
+            let finding =
+                self.unknown(&codes::UNKNOWN_MEMORY, place, "No memory.yml declares the field", name, || {
+                    Some(guess(name, declared().filter_map(|fields| fields.nearest(name)))?.word)
+                });
             self.out.add(finding.help("Declare it in the memory.yml of this skill, or of the project."));
         }
     }
@@ -76,13 +74,13 @@ impl<'a> Skill<'a, '_, '_> {
                 return;
             }
             None => {
-                let known = project.skills.keys().map(String::as_str).chain(["project"]);
+                let known = || project.skills.nearest(namespace).into_iter().chain(["project"]);
                 let finding = self.unknown(
                     &codes::UNKNOWN_MEMORY,
                     passage.place(namespace),
                     "This project has no skill",
                     namespace,
-                    known,
+                    || Some(guess(namespace, known())?.word),
                 );
                 return self.out.add(finding.only_warn_if(usage == Use::Unchecked));
             }
@@ -99,7 +97,7 @@ impl<'a> Skill<'a, '_, '_> {
                 place,
                 &format!("{} does not declare", crate::text::phrase::escape(&file)),
                 entry,
-                fields.keys(),
+                || fields.nearest(entry),
             ),
         };
         self.out.add(finding.only_warn_if(usage == Use::Unchecked));

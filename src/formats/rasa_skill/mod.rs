@@ -25,6 +25,7 @@ use crate::document::Node;
 use crate::index::Index;
 use crate::schema::{Checker, compiled};
 use crate::text::Span;
+use crate::text::dictionary::Dictionary;
 use crate::yaml::{Reader, Version, Yaml};
 
 pub fn check_file<'a>(source: &'a str, arena: &'a Bump, context: Context, out: &mut Findings) -> Yaml<'a> {
@@ -70,6 +71,7 @@ struct Skill<'a, 'f, 's> {
     version: Option<RasaVersion>,
     project: Option<&'a RasaProject>,
     block_ids: Index<&'a str>,
+    block_dictionary: Option<Dictionary>,
     /// A block that was reported could have had any id.
     has_unread_block: bool,
     roots: release::RootsSeen,
@@ -83,7 +85,16 @@ impl<'a, 'f, 's> Skill<'a, 'f, 's> {
         };
         let id = project::locate(context.path).and_then(|(_, id)| id);
         let (version, roots) = (context.rasa_version, Default::default());
-        Self { out, id, version, project, block_ids: Index::new([]), has_unread_block: false, roots }
+        Self {
+            out,
+            id,
+            version,
+            project,
+            block_ids: Index::new([]),
+            block_dictionary: None,
+            has_unread_block: false,
+            roots,
+        }
     }
 
     fn finish(self) {

@@ -7,7 +7,8 @@ use super::{Passage, RasaVersion, Skill, codes};
 use crate::diagnostics::{Finding, Place, Rule};
 use crate::document::Node;
 use crate::text::phrase::quote;
-use crate::text::{span_of, spelling};
+use crate::text::span_of;
+use crate::text::spelling::Guess;
 
 /// Each starts with `utter_`.
 const BUNDLED_RESPONSES: &str = "ask_csat_score ask_wants_to_continue ask_wants_to_resume decline_in_domain_out_of_scope \
@@ -43,7 +44,7 @@ impl<'a> Skill<'a, '_, '_> {
                 place,
                 "No responses.yml has the response",
                 name,
-                responses.keys(),
+                || responses.nearest(name),
             ),
         };
         self.out.add(finding);
@@ -53,14 +54,14 @@ impl<'a> Skill<'a, '_, '_> {
         let Some(project) = self.project else { return };
         if let Some(servers) = self
             .consult(project, &project.servers, "integrations.yml", "MCP servers", &place)
-            .filter(|servers| !servers.contains(name))
+            .filter(|servers| !servers.contains_key(name))
         {
             let finding = self.unknown(
                 &codes::UNKNOWN_SERVER,
                 place,
                 "integrations.yml has no MCP server",
                 name,
-                servers.iter(),
+                || servers.nearest(name),
             );
             self.out.add(finding.help("List it under \"mcp_servers\" there."));
         }
@@ -70,14 +71,14 @@ impl<'a> Skill<'a, '_, '_> {
         let Some(project) = self.project else { return };
         if let Some(bound) = self
             .consult(project, &project.preconditions, "agent.yml", "Preconditions", &node.into())
-            .filter(|bound| !bound.contains(name))
+            .filter(|bound| !bound.contains_key(name))
         {
             let finding = self.unknown(
                 &codes::INVALID_PRECONDITION,
                 node.into(),
                 "agent.yml does not bind the precondition",
                 name,
-                bound.iter(),
+                || bound.nearest(name),
             );
             self.out.add(finding.help("Add it under orchestrator.preconditions there, with \"satisfied_when\" and \"resolve_with\"."));
         }
@@ -99,13 +100,9 @@ impl<'a> Skill<'a, '_, '_> {
         if let Some(project) =
             self.project.filter(|project| !project.skills.contains_key(id) && !is_bundled(id, self.version))
         {
-            let finding = self.unknown(
-                &codes::UNKNOWN_SKILL,
-                place,
-                "This project has no skill",
-                id,
-                project.skills.keys(),
-            );
+            let finding = self.unknown(&codes::UNKNOWN_SKILL, place, "This project has no skill", id, || {
+                project.skills.nearest(id)
+            });
             self.out.add(finding.help("A skill is known by the name of its folder."));
         }
     }
@@ -194,9 +191,10 @@ impl<'a> Skill<'a, '_, '_> {
         place: Place,
         start: &str,
         name: &str,
-        known: impl Iterator<Item = &'k (impl AsRef<str> + ?Sized + 'k)>,
+        nearest: impl FnOnce() -> Option<&'k str>,
     ) -> Finding {
-        let guess = if self.out.is_full() { None } else { spelling::guess(name, known.map(AsRef::as_ref)) };
-        rule.at(place, format!("{start} {}", quote(name))).did_you_perhaps_mean(guess)
+        let guess =
+            if self.out.is_full() { None } else { nearest().map(|word| Guess { word, is_sure: false }) };
+        rule.at(place, format!("{start} {}", quote(name))).did_you_mean(guess)
     }
 }

@@ -5,8 +5,9 @@
 //! skills/ID/skill.md  skills/ID/memory.yml  skills/ID/responses.yml
 //! ```
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet, btree_map};
+use std::ops::Deref;
 
 use bumpalo::Bump;
 
@@ -15,6 +16,7 @@ use crate::diagnostics::Findings;
 use crate::document::{Node, Value};
 use crate::formats::{Context, Kind, skill_file};
 use crate::paths::{file_name, parent};
+use crate::text::dictionary::Dictionary;
 use crate::text::spelling::{self, Guess};
 use crate::yaml::{Reader, Version};
 
@@ -44,17 +46,54 @@ pub enum Declared<T> {
     Known(T),
 }
 
+/// Names of one sort, each with what is known of it.
+#[derive(Default)]
+pub struct Names<T = ()> {
+    facts: BTreeMap<String, T>,
+    /// Made for the first name that is not found, and shared by all the files of the project.
+    dictionary: OnceCell<Dictionary>,
+}
+
+impl<T> Names<T> {
+    pub fn extend(&mut self, names: impl IntoIterator<Item = (String, T)>) {
+        self.facts.extend(names);
+        self.dictionary.take();
+    }
+
+    pub fn nearest(&self, written: &str) -> Option<&str> {
+        let dictionary = self.dictionary.get_or_init(|| Dictionary::new(self.keys().map(String::as_str)));
+        dictionary.guess(written).map(|guess| guess.word)
+    }
+}
+
+impl<T> Deref for Names<T> {
+    type Target = BTreeMap<String, T>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.facts
+    }
+}
+
+impl<'a, T> IntoIterator for &'a Names<T> {
+    type Item = (&'a String, &'a T);
+    type IntoIter = btree_map::Iter<'a, String, T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.facts.iter()
+    }
+}
+
 /// Whether each field is public.
-pub type Memory = BTreeMap<String, bool>;
+pub type Memory = Names<bool>;
 
 #[derive(Default)]
 pub struct RasaProject {
-    pub skills: BTreeMap<String, SkillFacts>,
+    pub skills: Names<SkillFacts>,
     pub memory: Declared<Memory>,
     /// Whether each has anything to say. Response names are shared by the whole project.
-    pub responses: Declared<BTreeMap<String, bool>>,
-    pub preconditions: Declared<BTreeSet<String>>,
-    pub servers: Declared<BTreeSet<String>>,
+    pub responses: Declared<Names<bool>>,
+    pub preconditions: Declared<Names>,
+    pub servers: Declared<Names>,
     said: RefCell<BTreeSet<String>>,
 }
 
@@ -74,10 +113,10 @@ impl RasaProject {
         let Some((_, id)) = locate(path) else { return };
         match (id, file_name(path)) {
             (Some(id), "skill.md") => {
-                _ = self.skills.insert(id.into(), SkillFacts::of(text.unwrap_or_default()))
+                self.skills.extend([(id.into(), SkillFacts::of(text.unwrap_or_default()))])
             }
             (Some(id), "memory.yml") => {
-                if let Some(skill) = self.skills.get_mut(id) {
+                if let Some(skill) = self.skills.facts.get_mut(id) {
                     skill.memory.learn(text, is_reported, |root, fields| {
                         let sections = root
                             .get("schema")
@@ -106,14 +145,14 @@ impl RasaProject {
                     }));
                 })
             }
-            (None, "agent.yml") => {
-                self.preconditions.learn(text, is_reported, |root, names| names.extend(keys(bindings(root))))
-            }
+            (None, "agent.yml") => self.preconditions.learn(text, is_reported, |root, names| {
+                names.extend(keys(bindings(root)).map(|name| (name, ())))
+            }),
             (None, _) => self.servers.learn(text, is_reported, |root, names| {
                 names.extend(
                     root.each("mcp_servers")
                         .filter_map(|server| server.key().or_else(|| server.str("name")))
-                        .map(str::to_owned),
+                        .map(|name| (name.into(), ())),
                 );
             }),
             _ => {}

@@ -3,8 +3,9 @@
 use super::body::is_word_character;
 use super::memory::Use;
 use super::{Passage, Skill, codes, condition};
+use crate::text::dictionary::Dictionary;
 use crate::text::phrase::quote;
-use crate::text::{span_of, spelling};
+use crate::text::span_of;
 
 pub fn check_paragraph<'a>(skill: &mut Skill<'a, '_, '_>, paragraph: Passage<'a>) {
     let (first, rest) =
@@ -108,7 +109,8 @@ fn check_token<'a>(skill: &mut Skill<'a, '_, '_>, passage: Passage<'a>, token: &
             let guess = if skill.out.is_full() {
                 None
             } else {
-                spelling::guess(id, skill.block_ids.keys().iter().copied())
+                let ids = skill.block_ids.keys().iter().copied();
+                skill.block_dictionary.get_or_insert_with(|| Dictionary::new(ids)).guess(id)
             };
             let finding =
                 codes::UNKNOWN_BLOCK.at(passage.place(id), format!("This file has no block {}", quote(id)));

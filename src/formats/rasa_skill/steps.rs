@@ -1,5 +1,7 @@
 //! The steps of an ordered block.
 
+use std::cell::OnceCell;
+
 use super::memory::Use;
 use super::{Passage, Skill, codes, condition, prose};
 use crate::diagnostics::{Edit, Finding, Place};
@@ -7,6 +9,7 @@ use crate::document::{Node, Value};
 use crate::formats::common::check_unique;
 use crate::index::Index;
 use crate::schema::{self, Checker, compiled};
+use crate::text::dictionary::Dictionary;
 use crate::text::phrase::{any_of, quote};
 use crate::text::spelling;
 
@@ -42,10 +45,11 @@ pub fn check<'a>(skill: &mut Skill<'a, '_, '_>, block: Node<'a>) {
     check_unique(steps.clone(), "id", "step", &codes::INVALID_STEP, skill.out);
     let ids = (!block.has_gaps("steps", "id"))
         .then(|| Index::new(steps.clone().filter_map(|step| step.str("id")).chain([END])));
+    let dictionary = OnceCell::new();
     for step in steps {
         check_keys(skill, step);
         check_references(skill, step);
-        check_next(skill, step, ids.as_ref());
+        check_next(skill, step, ids.as_ref(), &dictionary);
     }
 }
 
@@ -147,7 +151,12 @@ fn check_parameter<'a>(skill: &mut Skill<'a, '_, '_>, parameter: Passage<'a>) {
     }
 }
 
-fn check_next<'a>(skill: &mut Skill<'a, '_, '_>, step: Node<'a>, ids: Option<&Index<&str>>) {
+fn check_next<'a>(
+    skill: &mut Skill<'a, '_, '_>,
+    step: Node<'a>,
+    ids: Option<&Index<&str>>,
+    dictionary: &OnceCell<Dictionary>,
+) {
     let Some(next) = step.get("next") else { return };
     let branches = step.each("next");
     branches.clone().for_each(|branch| condition::check_member(skill, branch, "if", Use::Unchecked));
@@ -160,7 +169,8 @@ fn check_next<'a>(skill: &mut Skill<'a, '_, '_>, step: Node<'a>, ids: Option<&In
     let Some(ids) = ids else { return };
     let targets = branches.filter_map(|branch| branch.text("then").or(branch.text("else")));
     for (node, id) in next.with_text().into_iter().chain(targets).filter(|(_, id)| !ids.contains(id)) {
-        let guess = if skill.out.is_full() { None } else { spelling::guess(id, ids.keys().iter().copied()) };
+        let dictionary = dictionary.get_or_init(|| Dictionary::new(ids.keys().iter().copied()));
+        let guess = if skill.out.is_full() { None } else { dictionary.guess(id) };
         skill.out.add(
             codes::INVALID_NEXT
                 .at(node, format!("This block has no step {}", quote(id)))
