@@ -1,5 +1,6 @@
 use std::cell::Cell;
 
+use super::numbers::{Digits, Numbers, digits_of};
 use super::{Document, NodeId, ROOT_SHORTCUTS, Slot, Value, id_of, key_tag, mark, siblings};
 use crate::index;
 use crate::text::invisible;
@@ -10,13 +11,14 @@ pub struct Builder<'a> {
     slots: Vec<Slot<'a>>,
     repeated_keys: Vec<(NodeId, NodeId)>,
     is_plain: bool,
+    digits: Digits,
 }
 
 impl<'a> Builder<'a> {
     pub fn for_text(text: &str) -> Self {
         const USUAL_BYTES_PER_VALUE: usize = 24;
         let slots = Vec::with_capacity(text.len() / USUAL_BYTES_PER_VALUE + 16);
-        Self { slots, repeated_keys: Vec::new(), is_plain: false }
+        Self { slots, ..Self::default() }
     }
 
     /// Promises that each key and string is plain, or was given to [`Self::note_unescaped`].
@@ -36,6 +38,30 @@ impl<'a> Builder<'a> {
         NodeId(id)
     }
 
+    /// For the number that was just added: what tells it from others with the same `f64`.
+    pub fn note_digits(&mut self, number: NodeId, digits: Box<str>) {
+        self.digits.push((number, digits));
+    }
+
+    /// Notes that an alias stands for this closed node.
+    pub fn note_aliased(&mut self, id: NodeId) {
+        let slot = &self.slots[id.index()];
+        if slot.marks.get() & mark::ALIASED == 0 {
+            let subtree = &self.slots[id.index()..][..slot.size as usize];
+            subtree.iter().for_each(|slot| slot.marks.update(|marks| marks | mark::ALIASED));
+        }
+    }
+
+    /// Gives the node that was just added what the reader noted of `original`.
+    pub fn inherit(&mut self, copy: NodeId, original: NodeId) {
+        if let Some(digits) = digits_of(original, &self.digits) {
+            self.note_digits(copy, digits.into());
+        }
+        if self.slots[original.index()].marks.get() & mark::REJECTED != 0 {
+            self.reject(copy);
+        }
+    }
+
     /// Keeps every check away from a value that the reader has reported.
     pub fn reject(&mut self, id: NodeId) {
         *self.slots[id.index()].marks.get_mut() |= mark::REJECTED;
@@ -52,6 +78,7 @@ impl<'a> Builder<'a> {
     pub fn truncate(&mut self, length: usize) {
         self.slots.truncate(length);
         while self.repeated_keys.pop_if(|(earlier, _)| earlier.index() >= length).is_some() {}
+        while self.digits.pop_if(|(number, _)| number.index() >= length).is_some() {}
     }
 
     pub fn value(&self, id: NodeId) -> Value<'a> {
@@ -72,7 +99,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn finish(self) -> Document<'a> {
-        let Self { slots, repeated_keys, is_plain } = self;
+        let Self { slots, repeated_keys, is_plain, digits } = self;
         let mut root_shortcuts = [0; ROOT_SHORTCUTS];
         for member in siblings(slots.first().map_or(&[], |root| &slots[1..root.size as usize])) {
             let shortcut = &mut root_shortcuts[usize::from(member.key_tag) % ROOT_SHORTCUTS];
@@ -85,6 +112,7 @@ impl<'a> Builder<'a> {
             repeated_keys,
             root_shortcuts,
             is_plain,
+            numbers: Numbers::Noted(digits),
             meant_keys: Default::default(),
             meant_values: Default::default(),
         }

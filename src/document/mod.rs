@@ -6,6 +6,7 @@
 mod builder;
 mod layout;
 mod node;
+mod numbers;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -13,6 +14,8 @@ use std::collections::BTreeMap;
 pub use builder::Builder;
 pub use layout::{Layout, Spans};
 pub use node::Node;
+pub use numbers::Digits;
+use numbers::Numbers;
 
 /// A node's place in the order of the text.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -63,6 +66,7 @@ pub struct Document<'a> {
     root_shortcuts: [u32; ROOT_SHORTCUTS],
     /// No key or string can hide a character, which spares a look at each.
     is_plain: bool,
+    numbers: Numbers<'a>,
     meant_keys: RefCell<BTreeMap<NodeId, &'static str>>,
     meant_values: RefCell<BTreeMap<NodeId, &'static str>>,
 }
@@ -89,6 +93,8 @@ mod mark {
     pub const MISSPELT_VALUE: u8 = 8;
     /// One of this object's members is in `meant_keys`.
     pub const HAS_MISSPELT_KEY: u8 = 16;
+    /// A YAML alias copies this value, so an edit to it shows there too.
+    pub const ALIASED: u8 = 32;
 }
 
 impl<'a> Document<'a> {

@@ -88,6 +88,21 @@ impl<'a> Node<'a> {
         root.all_children().take(1000).any(|child| child.id() == self.id())
     }
 
+    /// Whether a YAML alias copies this value, or a part of it.
+    pub fn is_partly_aliased(self) -> bool {
+        self.subtree().iter().any(|slot| slot.marks.get() & mark::ALIASED != 0)
+    }
+
+    /// Whether a YAML alias copies all of this value.
+    pub fn is_aliased(self) -> bool {
+        self.is(mark::ALIASED)
+    }
+
+    /// Whether a repeated key hides something below this node, which no comparison looks at.
+    pub fn hides_a_member(self) -> bool {
+        self.subtree()[1..].iter().any(|slot| slot.marks.get() & mark::REPLACED != 0)
+    }
+
     /// Whether the whole document is known to hide no character.
     pub fn is_in_plain_document(self) -> bool {
         self.document.is_plain
@@ -236,7 +251,8 @@ impl<'a> Node<'a> {
         self.document.meant_values.borrow_mut().insert(self.id(), text);
     }
 
-    /// A text that two values share exactly when they are equal as JSON.
+    /// A text that two values share exactly when they are equal as JSON, with no rounding. In YAML,
+    /// numbers must be spelt alike as well, since 1.10 is often meant as text.
     pub fn fingerprint(self) -> String {
         let mut fingerprint = String::new();
         self.write_fingerprint(&mut fingerprint);
@@ -250,7 +266,9 @@ impl<'a> Node<'a> {
             Value::Date => write!(out, "d{};", self.id().index()),
             Value::Boolean(flag) => write!(out, "{flag}"),
             // Adding zero turns -0 into 0.
-            Value::Number(number) => write!(out, "#{:x};", (number + 0.0).to_bits()),
+            Value::Number(number) => {
+                write!(out, "#{:x} {};", (number + 0.0).to_bits(), self.document.digits(self.id()))
+            }
             Value::Text(text) => write_text(out, text),
             Value::List | Value::Object => {
                 let mut children: Vec<Self> = self.children().collect();

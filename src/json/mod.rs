@@ -6,6 +6,7 @@
 mod canonical;
 pub mod codes;
 mod notation;
+mod numbers;
 mod spans;
 mod strict;
 mod strings;

@@ -16,7 +16,9 @@ pub fn read<'a>(text: &'a str, arena: &'a Bump) -> Option<Document<'a>> {
     let mut reader = serde_json::Deserializer::from_str(text);
     (&mut tree).deserialize(&mut reader).ok()?;
     reader.end().ok()?;
-    Some(tree.builder.finish())
+    let mut document = tree.builder.finish();
+    document.find_digits_later(text, super::numbers::of_valid);
+    Some(document)
 }
 
 struct Tree<'a> {

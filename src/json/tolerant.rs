@@ -2,8 +2,8 @@
 
 use bumpalo::Bump;
 
-use super::codes;
 use super::tokens::{Token, Tokens};
+use super::{codes, numbers};
 use crate::diagnostics::{Edit, Finding};
 use crate::document::{Builder, Document, NodeId, Spans, Value};
 use crate::limits::MAX_NESTING;
@@ -88,6 +88,11 @@ impl<'a> Reader<'a, '_> {
                 self.builder.close(id);
                 self.spans[id.index()].extend_to(self.span.end);
                 outcome?;
+            }
+            Token::Scalar(value @ Value::Number(number)) => {
+                let id = self.push(key, value);
+                let written = &self.tokens.source[self.span.clone()];
+                self.builder.note_digits(id, numbers::significant_digits(written, number));
             }
             Token::Scalar(value) => _ = self.push(key, value),
             Token::Garbled(text) => {

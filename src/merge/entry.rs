@@ -13,15 +13,13 @@ use crate::{Kind, json, paths};
 
 const TIMESTAMPS: [&str; 3] = ["installed_at", "installedAt", "updatedAt"];
 const SHORTEST_COMMIT: usize = 7;
-/// Above this, numbers that differ can be read as one float.
-const LARGEST_EXACT: f64 = (1_u64 << 53) as f64;
 
 /// Equal as JSON, in which layout and the order of keys mean nothing.
 pub fn are_equal(a: Held, b: Held) -> bool {
     match (a.node.value(), b.node.value()) {
         (Value::Text(a), Value::Text(b)) => same(a, b),
         (Value::Number(x), Value::Number(y)) => {
-            x == y && (x.abs() < LARGEST_EXACT || a.written() == b.written())
+            x == y && (a.written() == b.written() || a.node.fingerprint() == b.node.fingerprint())
         }
         (Value::List, Value::List) => pair_up(a.children(), b.children(), &are_equal),
         (Value::Object, Value::Object) => members_match(a, b, &[], &are_equal),
