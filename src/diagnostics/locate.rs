@@ -91,12 +91,28 @@ impl<'a> Locator<'a> {
     }
 
     fn fix(&self, repair: Repair) -> Option<Fix> {
+        let safe = repair.is_safe && !repair.edits.iter().any(|edit| self.reaches_other_values(edit));
         let mut edits = Vec::new();
         for edit in repair.edits {
             for (span, new_text) in self.notation.replacements(self.source, &self.layout, edit)? {
                 edits.push(TextEdit { range: self.lines.range(span), new_text });
             }
         }
-        Some(Fix { title: repair.title, safe: repair.is_safe, edits })
+        Some(Fix { title: repair.title, safe, edits })
+    }
+
+    /// Rules see neither the aliases of a value, nor what a repeated key hides in it.
+    fn reaches_other_values(&self, edit: &Edit) -> bool {
+        let node = |id| self.layout.document().node(id);
+        match *edit {
+            Edit::Source(..) => false,
+            Edit::Key(id, _) => node(self.layout.parent(id)).is_aliased(),
+            Edit::Text(id, _)
+            | Edit::Literal(id, _)
+            | Edit::Within(id, ..)
+            | Edit::Quote(id)
+            | Edit::Enlist(id)
+            | Edit::Remove(id) => node(id).is_partly_aliased() || node(id).hides_a_member(),
+        }
     }
 }

@@ -144,9 +144,13 @@ impl<'f, 's> Checker<'f, 's> {
             let what = repeat.as_str().map_or("This item".into(), quote);
             let finding = codes::DUPLICATE_ITEM
                 .at(repeat, format!("{what} is already in the list"))
-                .related(first, "first listed here")
-                .fix("Remove the repeat", Edit::Remove(repeat.id()));
-            self.reject(repeat, finding);
+                .related(first, "first listed here");
+            // A misspelling reads as the word that was meant, but it is no repeat until it is mended.
+            let is_exact = first.value() == repeat.value();
+            self.reject(
+                repeat,
+                finding.repair("Remove the repeat", is_exact, vec![Edit::Remove(repeat.id())]),
+            );
         }
         repeats.len()
     }

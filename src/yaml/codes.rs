@@ -17,7 +17,7 @@ license: MIT
 
     UNQUOTED_VALUE "yaml/unquoted-value" Error Format
     "A value needs quotes."
-    "Without them YAML reads a colon and a space as the end of a key, and gives a meaning to marks such as `[`, `*` and `@` at the start. The rest is checked as if the quotes were there."
+    "Without them YAML reads a colon and a space as the end of a key, and gives a meaning to marks such as `[`, `*` and `@` at the start. The rest is checked as if the quotes were there. In a list such as `[**/*.ts]` it is the items that need them, and the list is not checked until they have them."
     bad: r#"---
 name: tidy-receipts
 description: Sorts receipts. Use for: invoices and bills.

@@ -1,11 +1,14 @@
 //! Words the parser's errors, and finds what it lets through and a host's reader does not.
 
+use std::cell::LazyCell;
+
 use granit_parser::{ErrorKind, ScanError};
 
 use super::codes;
 use super::unquoted::offset_of;
 use crate::diagnostics::{Edit, Finding, Findings};
 use crate::document::Spans;
+use crate::index::sort_by_number;
 use crate::text::lines::line_end;
 use crate::text::phrase::character;
 use crate::text::{Span, span_of};
@@ -99,6 +102,11 @@ pub fn check_tabs(source: &str, region: Span, spans: &[Spans], out: &mut Finding
         .map(Spans::value)
         .filter(|value| source[value.clone()].starts_with(['"', '\'', '|', '>']))
         .peekable();
+    let scalars = LazyCell::new(|| {
+        let mut scalars: Vec<Span> = spans.iter().filter_map(Spans::key).chain(leaves(spans)).collect();
+        sort_by_number(&mut scalars, |scalar| scalar.end as u64);
+        scalars
+    });
     let mut from = region.start;
     while let Some(at) = source[from..region.end].find(['\t', '#']).map(|at| from + at) {
         while sheltered.next_if(|value| value.end <= at).is_some() {}
@@ -107,7 +115,13 @@ pub fn check_tabs(source: &str, region: Span, spans: &[Spans], out: &mut Finding
             None if source[at..].starts_with('\t') => {
                 let run = at..source.len() - source[at..].trim_start_matches('\t').len();
                 let finding = codes::TAB.at(run.clone(), "Rasa's YAML reader refuses a tab here");
-                out.add(finding.fix("Use a space", Edit::Source(run.clone(), " ".into())));
+                let next = scalars.get(scalars.partition_point(|scalar| scalar.end <= at));
+                let is_part_of_a_text = next.is_some_and(|scalar| scalar.start <= at);
+                out.add(finding.repair(
+                    "Use a space",
+                    !is_part_of_a_text,
+                    vec![Edit::Source(run.clone(), " ".into())],
+                ));
                 run.end
             }
             None if source[..at].ends_with(char::is_whitespace) => line_end(source, at),
@@ -120,11 +134,7 @@ pub fn check_tabs(source: &str, region: Span, spans: &[Spans], out: &mut Finding
 /// YAML 1.2 wants the later lines of a quoted value indented. The parser, like PyYAML, does not insist.
 pub fn check_quoted_lines(source: &str, spans: &[Spans], out: &mut Findings) {
     // A mapping starts with a quote too, if its first key has them, but it does not end there.
-    let leaves = spans
-        .iter()
-        .enumerate()
-        .filter(|&(at, own)| spans.get(at + 1).is_none_or(|next| next.whole().start >= own.value().end));
-    let quoted = leaves.map(|(_, own)| &source[own.value()]).filter(|value| value.starts_with(['"', '\'']));
+    let quoted = leaves(spans).map(|value| &source[value]).filter(|value| value.starts_with(['"', '\'']));
     for line in quoted
         .filter_map(|value| value.lines().skip(1).find(|line| line.starts_with(|c: char| !c.is_whitespace())))
     {
@@ -132,4 +142,12 @@ pub fn check_quoted_lines(source: &str, spans: &[Spans], out: &mut Findings) {
         let finding = codes::SYNTAX.at(span.clone(), "This line of a quoted value must be indented");
         out.add(finding.fix("Indent it", Edit::Source(span.start..span.start, "  ".into())));
     }
+}
+
+/// The values that hold no others.
+fn leaves(spans: &[Spans]) -> impl Iterator<Item = Span> {
+    let values = spans.iter().map(Spans::value).enumerate();
+    values.filter_map(|(at, own)| {
+        spans.get(at + 1).is_none_or(|next| next.whole().start >= own.end).then_some(own)
+    })
 }

@@ -4,6 +4,7 @@
 //! its own in one document, and all offsets are those of the file.
 
 pub mod codes;
+mod collections;
 mod faults;
 mod notation;
 mod scalars;
@@ -121,7 +122,10 @@ impl Yaml<'_> {
                 )
                 .only_warn_if(are_tolerated);
             out.add(if earlier.fingerprint() == later.fingerprint() {
-                finding.fix("Remove the repeat", Edit::Remove(later.id()))
+                // Quotes and tags count for some readers: `1` is not `"1"`, and `yes` is not `"yes"`.
+                let written = |member| &self.source[self.spans(member).whole()];
+                let is_exact = written(earlier) == written(later);
+                finding.repair("Remove the repeat", is_exact, vec![Edit::Remove(later.id())])
             } else {
                 finding.help("The two values differ. Keep one, or combine them.")
             });

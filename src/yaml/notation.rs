@@ -59,7 +59,10 @@ impl Notation for YamlNotation {
                 let is_block_list = |span: &Span| {
                     layout.document().node(id).is_list() && !source[span.clone()].starts_with('[')
                 };
-                let span = value(id).filter(|span| on_one_line(span) && !is_block_list(span))?;
+                // In `&name[a]`, the quote would become part of the name.
+                let stands_apart = |span: &Span| source[..span.start].ends_with([' ', '\t', '[', ',']);
+                let span = value(id)
+                    .filter(|span| on_one_line(span) && !is_block_list(span) && stands_apart(span))?;
                 (span.clone(), quoted(&source[span]))
             }
             Edit::Enlist(id) => {

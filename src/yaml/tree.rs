@@ -126,7 +126,8 @@ impl<'r, 'a, 't> Tree<'r, 'a, 't> {
         if matches!(style, ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. }) {
             span = block_scalar_span(source, span);
         }
-        let value = match self.unquoted.iter().find(|value| self.base + value.span.start == span.start) {
+        let unquoted = self.unquoted.iter().find(|value| self.base + value.span.start == span.start);
+        let value = match unquoted {
             Some(value) => Value::Text(arena.alloc_str(&value.text)),
             None if matches!(style, ScalarStyle::Plain { implicit: true, .. }) => {
                 span = key_span.as_ref().map_or(span.start..span.start, |key| key.end..key.end);
@@ -136,7 +137,13 @@ impl<'r, 'a, 't> Tree<'r, 'a, 't> {
                 .filter(|_| is_plain && !is_text)
                 .unwrap_or_else(|| Value::Text(arena.alloc_str(text))),
         };
-        self.reader.push(key, Spans::new(key_span, span), value)
+        let id = self.reader.push(key, Spans::new(key_span, span), value);
+        if matches!(value, Value::Number(_)) {
+            self.reader.builder.note_digits(id, text.into());
+        } else if unquoted.is_some_and(|value| !value.is_text()) {
+            self.reader.builder.reject(id);
+        }
+        id
     }
 
     fn container(
@@ -221,14 +228,16 @@ impl<'r, 'a, 't> Tree<'r, 'a, 't> {
         Ok(())
     }
 
-    fn anchor(&self, anchor: usize, alias: &Span) -> Result<NodeId, Stop> {
+    fn anchor(&mut self, anchor: usize, alias: &Span) -> Result<NodeId, Stop> {
         let unusable = || {
             Stop::Other(
                 codes::SYNTAX
                     .at(alias.clone(), "This alias refers to a key, or to a value that holds the alias"),
             )
         };
-        self.anchors.get(&anchor).copied().ok_or_else(unusable)
+        let original = self.anchors.get(&anchor).copied().ok_or_else(unusable)?;
+        self.reader.builder.note_aliased(original);
+        Ok(original)
     }
 
     /// Every node of a copy stands where its alias does.
@@ -243,6 +252,7 @@ impl<'r, 'a, 't> Tree<'r, 'a, 't> {
         let length = if let Value::Text(text) = value { text.len() } else { 0 };
         self.spend(1, length + key.map_or(0, str::len), alias)?;
         let id = self.reader.push(key, Spans::new(key_span, alias.clone()), value);
+        self.reader.builder.inherit(id, original);
         if matches!(value, Value::List | Value::Object) {
             if depth == MAX_NESTING {
                 return Err(Stop::Other(crate::source::too_deep(alias.clone())));

@@ -1,6 +1,6 @@
 use capsift::{Kind, fix, validate};
 
-use crate::support::{codes, of};
+use crate::support::{apply, codes, of};
 
 #[track_caller]
 fn check(before: &str, after: &str) {
@@ -67,5 +67,160 @@ fn a_range_never_ends_inside_a_line_break() {
     let lengths = [3, 7, 1, 1, 3];
     for end in report.diagnostics.iter().map(|diagnostic| diagnostic.range.unwrap().end) {
         assert!(end.character <= lengths[end.line as usize], "{report:#?}");
+    }
+}
+
+/// The one finding with `code` in `text`: whether its fix is safe, and what that fix gives.
+#[track_caller]
+fn offer(text: &str, kind: Kind, code: &str) -> Option<(bool, String)> {
+    let report = validate(text.as_bytes(), &of(kind));
+    let found: Vec<_> = report.diagnostics.iter().filter(|found| found.code == code).collect();
+    assert_eq!(found.len(), 1, "{text}\n{report:#?}");
+    found[0].fix.as_ref().map(|fix| (fix.safe, apply(text, fix)))
+}
+
+fn skill(lines: &str) -> String {
+    format!("---\nname: a\ndescription: b\n{lines}\n---\nc\n")
+}
+
+#[track_caller]
+fn is_safe_in_skill(lines: &str, code: &str) -> Option<bool> {
+    offer(&skill(lines), Kind::AgentSkill, code).map(|(is_safe, _)| is_safe)
+}
+
+#[test]
+fn a_list_stays_a_list_when_its_items_get_quotes() {
+    for (written, quoted, is_safe) in [
+        (" [**/*.ts]", r#" ["**/*.ts"]"#, true),
+        (" [ *.md, src/a , 'b, ]''[', @c/d ] # e", r#" [ "*.md", src/a , 'b, ]''[', "@c/d" ] # e"#, true),
+        (r#" ["\"],\\", *.[ch]]"#, r#" ["\"],\\", "*.[ch]"]"#, true),
+        (" [a,\n  *.ts]", " [a,\n  \"*.ts\"]", true),
+        ("\n  - **/*.ts\n  - a\n  - *.md", "\n  - \"**/*.ts\"\n  - a\n  - \"*.md\"", true),
+        (" [*.{ts,js}]", r#" ["*.{ts,js}"]"#, false),
+        (" [src/*.{ts,js}, a]", r#" ["src/*.{ts,js}", a]"#, false),
+        (" [*.ts *.js]", r#" ["*.ts *.js"]"#, false),
+        (" [*.ts\u{a0}]", " [\"*.ts\u{a0}\"]", false),
+        (" [*sources]", r#" ["*sources"]"#, false),
+    ] {
+        let [before, after] = [written, quoted].map(|list| skill(&format!("paths:{list}")));
+        assert_eq!(offer(&before, Kind::AgentSkill, "yaml/unquoted-value"), Some((is_safe, after)));
+    }
+}
+
+#[test]
+fn no_rule_takes_a_faulty_collection_for_a_string() {
+    for lines in ["import_tools: [*.a]", "routing: {a: *.b}", "routing: &a\n  is_default: [*.a]\nrouting: *a"]
+    {
+        let report = validate(skill(lines).as_bytes(), &of(Kind::RasaSkill));
+        let errors = codes(&report).into_iter().filter(|code| code.starts_with("schema/"));
+        assert_eq!(errors.count(), 0, "{report:#?}");
+    }
+}
+
+#[test]
+fn what_may_be_meant_as_yaml_is_not_quoted_unseen() {
+    for lines in [
+        "paths: {*.ts}",
+        "argument-hint: [@file]",
+        "paths: *sources",
+        "metadata:\n  two words: *.ts",
+        "paths: &sources [*.ts]",
+        "license: a: b\t# c",
+        "metadata: {\n  a: *.ts,\n  b: c }",
+    ] {
+        assert_eq!(is_safe_in_skill(lines, "yaml/unquoted-value"), Some(false), "{lines}");
+    }
+    assert_eq!(is_safe_in_skill("metadata: {a: *.ts}", "yaml/unquoted-value"), None);
+    assert_eq!(is_safe_in_skill("argument-hint: [file] [mode]", "yaml/unquoted-value"), Some(true));
+}
+
+#[test]
+fn numbers_are_compared_without_rounding() {
+    for (first, second, are_equal) in [
+        ("9007199254740992", "9007199254740993", false),
+        ("[-90071992547409920000]", "[-90071992547409920001]", false),
+        ("0.1", "0.10000000000000000001", false),
+        ("1e400", "1e401", false),
+        ("0", "1e-400", false),
+        ("9007199254740993", "9007199254740993", true),
+        ("1.50", "15e-1", true),
+        ("-0.0", "0", true),
+    ] {
+        // A trailing comma calls in the other reader.
+        for (start, end) in [("", ""), ("\u{feff}", ""), ("", ",")] {
+            let text = format!("{start}{{ \"b\": 7, \"a\": {first}, \"a\": {second}{end} }}");
+            let is_safe = offer(&text, Kind::AgentSpec, "json/duplicate-key").map(|(is_safe, _)| is_safe);
+            assert_eq!(is_safe, are_equal.then_some(true), "{text}");
+        }
+        let list = format!("{{ \"skills\": [{{ \"path\": {first} }}, {{ \"path\": {second} }}] }}");
+        let report = validate(list.as_bytes(), &of(Kind::Capability));
+        assert_eq!(codes(&report).contains(&"schema/duplicate-item"), are_equal, "{list}");
+    }
+}
+
+#[test]
+fn a_merge_sees_a_change_in_the_last_digit() {
+    let lock = |number: &str| {
+        format!(
+            r#"{{"version": 1, "skills": {{"a": {{"source": "a/b", "sourceType": "github", "computedHash": "{}", "n": {number}}}}}}}"#,
+            "a".repeat(64)
+        )
+    };
+    let [base, theirs] = ["0.1", "0.10000000000000000001"].map(lock);
+    let merged =
+        capsift::merge_locks(base.as_bytes(), base.as_bytes(), theirs.as_bytes(), &Default::default());
+    assert!(format!("{merged:?}").contains("0.10000000000000000001"), "{merged:#?}");
+}
+
+#[test]
+fn a_repeat_in_yaml_is_removed_unseen_only_if_it_is_written_alike() {
+    for (lines, is_safe) in [
+        ("a: [1.10]\na: [1.10]", Some(true)),
+        ("1: a\n\"1\": a", Some(false)),
+        ("a: {1: b}\na: {\"1\": b}", Some(false)),
+        ("a: yes\na: \"yes\"", Some(false)),
+        ("a: 1.10\na: 1.1", None),
+        ("a: 16\na: 0x10", None),
+        ("b: &b 9007199254740992\na: *b\nc: &b 9007199254740993\na: *b", None),
+    ] {
+        assert_eq!(is_safe_in_skill(lines, "yaml/duplicate-key"), is_safe, "{lines}");
+    }
+}
+
+#[test]
+fn a_repeat_is_kept_while_it_hides_another_value() {
+    let text = r#"{ "a": { "b": 2 }, "a": { "b": 1, "b": 2 } }"#;
+    assert_eq!(fix(text.as_bytes(), &of(Kind::AgentSpec)).text, text);
+    let text = r#"{ "a": { "b": 2 }, "a": { "b": 2, "b": 2 } }"#;
+    assert_eq!(fix(text.as_bytes(), &of(Kind::AgentSpec)).text, r#"{ "a": { "b": 2 } }"#);
+}
+
+#[test]
+fn a_near_repeat_is_not_removed_unseen() {
+    let text = r#"{ "categories": ["Tools", "tools"] }"#;
+    assert!(!offer(text, Kind::Capability, "schema/duplicate-item").unwrap().0);
+    assert_eq!(fix(text.as_bytes(), &of(Kind::Capability)).text, r#"{ "categories": ["tools"] }"#);
+    let text = skill("complete_when:\n  criteria:\n    - \" a\"\n    - a");
+    assert!(!offer(&text, Kind::RasaSkill, "rasa-skill/invalid-complete-when").unwrap().0);
+}
+
+#[test]
+fn a_value_that_an_alias_copies_is_not_changed_unseen() {
+    for (lines, is_safe) in [
+        ("metadata:\n  a: &a 1.0\nb: *a", false),
+        ("metadata: &a\n  a: 1.0\nb:\n  <<: *a", false),
+        ("argument-hint: [&a b]\nc: *a", false),
+        ("metadata:\n  a: &a 1.0", true),
+    ] {
+        assert_eq!(is_safe_in_skill(lines, "agent-skill/not-text"), Some(is_safe), "{lines}");
+    }
+    assert_eq!(is_safe_in_skill("argument-hint: &a[b]", "agent-skill/not-text"), None);
+    assert_eq!(is_safe_in_skill("metadata: &a\n  a: b: c\nd: *a", "yaml/unquoted-value"), Some(true));
+}
+
+#[test]
+fn a_tab_inside_a_text_is_not_replaced_unseen() {
+    for (lines, is_safe) in [("a: b\tc", false), ("a\tb: c", false), ("a:\tb", true), ("a: [b,\tc]", true)] {
+        assert_eq!(offer(&skill(lines), Kind::RasaSkill, "yaml/tab").unwrap().0, is_safe, "{lines}");
     }
 }

@@ -118,7 +118,11 @@ fn complete_when<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
         let finding = codes::INVALID_COMPLETE_WHEN
             .at(repeat, "This criterion is already in the list")
             .related(first, "first listed here");
-        skill.out.add(finding.fix("Remove the repeat", Edit::Remove(repeat.id())));
+        skill.out.add(finding.repair(
+            "Remove the repeat",
+            first.value() == repeat.value(),
+            vec![Edit::Remove(repeat.id())],
+        ));
     }
 }
 
