@@ -1,5 +1,7 @@
 //! What must hold for any input.
 
+pub mod law;
+
 use capsift::{Kind, Options, Position, Range, RenderOptions, Report};
 
 pub fn options(kind: Option<Kind>, path: &str) -> Options {

@@ -5,6 +5,7 @@ mod agent_skill;
 mod agent_spec;
 mod capability;
 mod detection;
+mod fix_law;
 mod fixes;
 mod guesses;
 mod limits;
