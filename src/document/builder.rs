@@ -3,14 +3,12 @@ use std::cell::Cell;
 use super::numbers::{Digits, Numbers, digits_of};
 use super::{Document, NodeId, ROOT_SHORTCUTS, Slot, Value, id_of, key_tag, mark, siblings};
 use crate::index;
-use crate::text::invisible;
 
 /// Takes the values of a document in the order in which a reader meets them.
 #[derive(Default)]
 pub struct Builder<'a> {
     slots: Vec<Slot<'a>>,
     repeated_keys: Vec<(NodeId, NodeId)>,
-    is_plain: bool,
     digits: Digits,
 }
 
@@ -19,15 +17,6 @@ impl<'a> Builder<'a> {
         const USUAL_BYTES_PER_VALUE: usize = 24;
         let slots = Vec::with_capacity(text.len() / USUAL_BYTES_PER_VALUE + 16);
         Self { slots, ..Self::default() }
-    }
-
-    /// Promises that each key and string is plain, or was given to [`Self::note_unescaped`].
-    pub fn assume_plain(&mut self, is_plain: bool) {
-        self.is_plain = is_plain;
-    }
-
-    pub fn note_unescaped(&mut self, text: &str) {
-        self.is_plain &= invisible::is_plain(text);
     }
 
     /// Adds a value. What follows a list or an object lies inside it, until it is closed.
@@ -99,7 +88,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn finish(self) -> Document<'a> {
-        let Self { slots, repeated_keys, is_plain, digits } = self;
+        let Self { slots, repeated_keys, digits } = self;
         let mut root_shortcuts = [0; ROOT_SHORTCUTS];
         for member in siblings(slots.first().map_or(&[], |root| &slots[1..root.size as usize])) {
             let shortcut = &mut root_shortcuts[usize::from(member.key_tag) % ROOT_SHORTCUTS];
@@ -111,7 +100,6 @@ impl<'a> Builder<'a> {
             slots,
             repeated_keys,
             root_shortcuts,
-            is_plain,
             numbers: Numbers::Noted(digits),
             meant_keys: Default::default(),
             meant_values: Default::default(),

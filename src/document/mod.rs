@@ -64,8 +64,6 @@ pub struct Document<'a> {
     /// Most look-ups are in the root. This has, for each remainder of a key tag, the first member there
     /// that could have that key, or 0.
     root_shortcuts: [u32; ROOT_SHORTCUTS],
-    /// No key or string can hide a character, which spares a look at each.
-    is_plain: bool,
     numbers: Numbers<'a>,
     meant_keys: RefCell<BTreeMap<NodeId, &'static str>>,
     meant_values: RefCell<BTreeMap<NodeId, &'static str>>,

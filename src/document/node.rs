@@ -103,11 +103,6 @@ impl<'a> Node<'a> {
         self.subtree()[1..].iter().any(|slot| slot.marks.get() & mark::REPLACED != 0)
     }
 
-    /// Whether the whole document is known to hide no character.
-    pub fn is_in_plain_document(self) -> bool {
-        self.document.is_plain
-    }
-
     /// The member that stands for `key`, even if its value is wrong.
     #[inline(always)]
     pub fn member(self, key: &str) -> Option<Self> {

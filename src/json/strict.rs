@@ -6,13 +6,10 @@ use bumpalo::Bump;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::document::{Builder, Document, Value};
-use crate::text::all_bytes;
 
 /// `None` if `serde_json` refuses the text. That includes any nesting near our limit.
 pub fn read<'a>(text: &'a str, arena: &'a Bump) -> Option<Document<'a>> {
     let mut tree = Tree { builder: Builder::for_text(text), arena, key: None };
-    // serde_json refuses raw control characters in a string, so only an escape can put one there.
-    tree.builder.assume_plain(all_bytes(text, |byte| byte < 0x7f));
     let mut reader = serde_json::Deserializer::from_str(text);
     (&mut tree).deserialize(&mut reader).ok()?;
     reader.end().ok()?;
@@ -31,7 +28,6 @@ struct Tree<'a> {
 
 impl<'a> Tree<'a> {
     fn unescaped(&mut self, text: &str) -> &'a str {
-        self.builder.note_unescaped(text);
         self.arena.alloc_str(text)
     }
 

@@ -99,11 +99,11 @@ pub fn reports(project: &Project) -> Vec<(String, FileReport)> {
 pub(super) fn read_project(project: &Project, root: &str, files: &[(&str, &Checked)]) -> Option<RasaProject> {
     let members: Vec<String> =
         members(project, root).into_iter().filter(|path| project.files.sort_of(path).is_some()).collect();
+    let is_said_to_be = files.iter().any(|(_, file)| file.options.kind == Some(Kind::RasaSkill));
     let is_rasa_skill = |path: &&String| {
         let told = || {
             detect::detect(&project.text(path).unwrap_or_default(), path, has_rasa_neighbours(project, path))
         };
-        let is_said_to_be = files.iter().any(|(_, file)| file.options.kind == Some(Kind::RasaSkill));
         is_said_to_be || told() == Some(Told::Surely(Kind::RasaSkill))
     };
     members.iter().filter(|path| file_name(path) == "skill.md").find(is_rasa_skill)?;

@@ -1,6 +1,6 @@
 //! Characters that a model reads and a person does not see.
 
-use super::{Span, all_bytes, first_failing};
+use super::{Span, first_failing};
 
 const TAGS: std::ops::RangeInclusive<char> = '\u{e0000}'..='\u{e007f}';
 /// The emoji flags that are spelt with tag characters.
@@ -28,12 +28,6 @@ pub struct Hidden {
 
 pub fn is_unprintable(c: char) -> bool {
     c.is_control() || effect_of(c).is_some()
-}
-
-/// A quick test that most text passes, and then hides nothing.
-#[inline]
-pub fn is_plain(text: &str) -> bool {
-    all_bytes(text, is_plain_byte)
 }
 
 #[inline(always)]

@@ -32,7 +32,11 @@ const BUNDLES: &[&[&[&str]]] = &[
     &[WEB, &["web=pkg/api/index.ts", "--alias:#engine=./pkg/engine/loaders/web.ts", "--external:#base64"]],
     &[
         WEB,
-        &["workerd=pkg/api/index.ts", "--alias:#engine=./pkg/engine/loaders/workerd.ts", "--external:*/capsift.wasm"],
+        &[
+            "workerd=pkg/api/index.ts",
+            "--alias:#engine=./pkg/engine/loaders/workerd.ts",
+            "--external:*/capsift.wasm",
+        ],
     ],
     // Programs are never bundled again, so they read the wasm from its file. Node starts CommonJS sooner.
     &[NODE_CJS, &["cli=pkg/cli/main.ts", "--alias:#engine=./pkg/engine/program.ts"]],
