@@ -53,24 +53,42 @@ impl Compiler<'_> {
         let keywords = Keywords::of(schema);
         let shape = self.shape(&keywords);
         keywords.assert_all_used();
-        format!(
-            "Schema {{ title: {:?}, shape: Shape::{shape} }}",
-            schema["title"].as_str().unwrap_or("object")
-        )
+        format!("Schema {{ title: {:?}, shape: Shape::{shape} }}", keywords.title())
     }
 
     fn shape(&mut self, keywords: &Keywords) -> String {
         if let Some(branches) = keywords.get("anyOf") {
             return self.either(branches.as_array().unwrap());
         }
-        let declared = keywords.get("type").map(|name| name.as_str().expect("one type at a time"));
+        if keywords.map.get("oneOf").is_some_and(|branches| branches[0].get("properties").is_some()) {
+            return self.tagged(keywords);
+        }
+        if let Some(names) = keywords.map.get("type").filter(|names| names.is_array()) {
+            keywords.get("type");
+            let branch = |name| {
+                format!(
+                    "&Schema {{ title: {:?}, shape: Shape::{} }}",
+                    keywords.title(),
+                    self.of_type(Some(name), keywords)
+                )
+            };
+            return format!(
+                "Either(&[{}])",
+                strings(names).into_iter().map(branch).collect::<Vec<_>>().join(", ")
+            );
+        }
+        let declared = keywords.get("type").and_then(Value::as_str);
         if let Some(value) = keywords.get("const") {
             return format!("Choice(&[{:?}])", value.as_str().expect("a string"));
         }
         if let Some(values) = keywords.get("enum") {
             return format!("Choice(&{:?})", strings(values));
         }
-        match declared {
+        self.of_type(declared, keywords)
+    }
+
+    fn of_type(&mut self, name: Option<&str>, keywords: &Keywords) -> String {
+        match name {
             None => "Any".into(),
             Some("null") => "Null".into(),
             Some("boolean") => "Boolean".into(),
@@ -89,6 +107,40 @@ impl Compiler<'_> {
         assert_eq!(types.len(), branches.len(), "the branches of an anyOf must differ in type");
         let branches: Vec<String> = branches.iter().map(|branch| self.reference(branch)).collect();
         format!("Either(&[{}])", branches.join(", "))
+    }
+
+    /// A `oneOf` of objects whose first property, the tag, has other values in each. One branch may leave the tag out.
+    /// The `properties` beside it belong to every branch.
+    fn tagged(&mut self, keywords: &Keywords) -> String {
+        assert!(keywords.get("type").is_some_and(|name| name == "object"), "a tagged union is an object");
+        let shared = keywords.get("properties").and_then(Value::as_object).cloned().unwrap_or_default();
+        let branches = keywords.get("oneOf").and_then(Value::as_array).unwrap();
+        let tag = branches[0]["properties"].as_object().unwrap().keys().next().unwrap();
+        let (mut names, mut schemas, mut untagged) = (Vec::new(), Vec::new(), None);
+        for (number, branch) in branches.iter().enumerate() {
+            assert!(
+                shared.is_empty() || branch.get("additionalProperties").is_none(),
+                "such a branch cannot share keys"
+            );
+            let own = &branch["properties"][tag];
+            let own = own["const"].as_str().map_or_else(|| strings(&own["enum"]), |only| vec![only]);
+            assert!(own.iter().all(|name| !names.contains(name)), "two branches have the same {tag}");
+            if !branch["required"].as_array().is_some_and(|keys| keys.iter().any(|key| key == tag)) {
+                assert!(untagged.replace(names.len()).is_none(), "only one branch may leave out {tag}");
+            }
+            let mut whole = branch.clone();
+            whole["type"] = "object".into();
+            whole["properties"].as_object_mut().unwrap().extend(shared.clone());
+            let name = format!("{}_BRANCH_{}_{number}", self.name, self.statics.len());
+            let schema = self.schema(&whole);
+            self.statics.insert(name.clone(), schema);
+            schemas.extend(own.iter().map(|_| format!("&{name}")));
+            names.extend(own);
+        }
+        format!(
+            "Tagged(TaggedShape {{ tag: {tag:?}, names: &{names:?}, branches: &[{}], untagged: {untagged:?} }})",
+            schemas.join(", ")
+        )
     }
 
     fn type_of<'v>(&'v self, schema: &'v Value) -> &'v str {
@@ -178,13 +230,13 @@ fn number(keywords: &Keywords, whole: bool) -> String {
 }
 
 fn text(keywords: &Keywords) -> String {
-    let syntaxes: Vec<String> = ["pattern", "format"]
+    let patterns: Vec<String> = ["pattern", "format"]
         .into_iter()
         .filter_map(|keyword| keywords.get(keyword)?.as_str())
-        .map(|source| format!("Syntax::named({source:?})"))
+        .map(|source| format!("Pattern::named({source:?})"))
         .collect();
     let length = keywords.bounds("minLength", "maxLength");
-    format!("Text(TextShape {{ length: {length}, syntaxes: &[{}] }})", syntaxes.join(", "))
+    format!("Text(TextShape {{ length: {length}, patterns: &[{}] }})", patterns.join(", "))
 }
 
 fn only_required_key(branch: &Value) -> &str {
@@ -213,6 +265,10 @@ impl<'a> Keywords<'a> {
     fn get(&self, name: &'static str) -> Option<&'a Value> {
         self.used.borrow_mut().push(name);
         self.map.get(name)
+    }
+
+    fn title(&self) -> &str {
+        self.map.get("title").and_then(Value::as_str).unwrap_or("object")
     }
 
     fn bounds(&self, least: &'static str, most: &'static str) -> String {

@@ -2,6 +2,7 @@ import * as engine from "#engine";
 import type {
   ConfigResult,
   FixResult,
+  FormatInfo,
   Kind,
   Options,
   ProjectReport,
@@ -106,4 +107,9 @@ export function listRules(): RuleInfo[] {
 
 export function listKinds(): Kind[] {
   return JSON.parse(engine.kinds());
+}
+
+/** Each kind with its title, and its smallest valid file. */
+export function listFormats(): FormatInfo[] {
+  return JSON.parse(engine.formats());
 }

@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::outline::{Part, Spot, Syntax};
 use super::vocabulary::Term;
-use crate::TextEdit;
+use crate::base::diagnostics::TextEdit;
+use crate::base::text::json_string;
+use crate::base::text::lines::Lines;
 use crate::schema::Shape;
-use crate::text::json_string;
-use crate::text::lines::Lines;
 
 /// One thing that may be written at the cursor. All of it is plain text.
 #[derive(Serialize, Debug)]

@@ -1,8 +1,8 @@
 //! The outline of JSON that may lack quotes, commas, values or its end.
 
 use super::outline::{Cursor, ITEM, Outline, Part, ROOT, Spot, Syntax};
-use crate::text::lines::line_end;
-use crate::text::{BOM, Span};
+use crate::base::text::lines::line_end;
+use crate::base::text::{BOM, Span};
 
 const MARKS: [char; 6] = ['{', '}', '[', ']', ',', ':'];
 

@@ -18,11 +18,12 @@ use outline::Spot;
 use serde::Serialize;
 use vocabulary::Vocabulary;
 
-use crate::formats::Surroundings;
-use crate::paths::file_name;
-use crate::text::lines::Lines;
-use crate::validate::Run;
-use crate::{Kind, Options, Position, Project, Range, source};
+use crate::base::diagnostics::{Position, Range};
+use crate::base::paths::file_name;
+use crate::base::source;
+use crate::base::text::lines::Lines;
+use crate::check::{Options, Project, Run};
+use crate::formats::{Kind, Surroundings};
 
 /// What is under the cursor. All of it is plain text.
 #[derive(Serialize, Debug)]
@@ -66,7 +67,7 @@ fn at<T>(
     let path = options.path.as_deref().unwrap_or_default();
     let rasa = project.rasa_project_of(path);
     let kind = match options.kind {
-        None if file_name(path) == crate::config::FILE_NAME => None,
+        None if file_name(path) == crate::check::config::FILE_NAME => None,
         None => {
             let surroundings = rasa.as_ref().map_or(Surroundings::None, Surroundings::Rasa);
             Some(Run { surroundings, most_diagnostics: 1, ..Run::new(options) }.report(source).kind?)

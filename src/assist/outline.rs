@@ -1,6 +1,6 @@
 //! The keys and items of a text that may be half written, and where among them the cursor is.
 
-use crate::text::Span;
+use crate::base::text::Span;
 
 /// Stands for any item of a list, in a path.
 pub const ITEM: &str = "[]";

@@ -3,10 +3,11 @@
 use super::outline::{ITEM, Spot, Syntax};
 use super::vocabulary::Term;
 use super::{CompletionKind, skill, yaml};
+use crate::base::text::{Span, is_identifier};
+use crate::check::Options;
+use crate::formats::rasa_skill::RasaVersion;
 use crate::formats::rasa_skill::project::{self, RasaProject};
 use crate::formats::rasa_skill::vocabulary::{self, END};
-use crate::text::{Span, is_identifier};
-use crate::{Options, RasaVersion};
 
 pub struct Rasa<'a> {
     version: Option<RasaVersion>,

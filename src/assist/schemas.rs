@@ -1,13 +1,15 @@
 //! Finds what the schemas say about a path, and words it.
 
 use super::outline::ITEM;
-use crate::schema::{ObjectShape, Property, Schema, Shape};
-use crate::text::phrase::{join, quote};
+use crate::base::text::phrase::{join, quote};
+use crate::schema::{ObjectShape, Property, Schema, Shape, TaggedShape};
 
 /// A schema, or each of its alternatives.
 pub fn branches(schema: &'static Schema) -> Vec<&'static Shape> {
     match schema.shape {
-        Shape::Either(branches) => branches.iter().map(|branch| &branch.shape).collect(),
+        Shape::Either(each) | Shape::Tagged(TaggedShape { branches: each, .. }) => {
+            each.iter().flat_map(|branch| branches(branch)).collect()
+        }
         _ => vec![&schema.shape],
     }
 }
@@ -42,9 +44,10 @@ pub fn detail(property: &Property, is_required: bool) -> String {
             Shape::Text(_) => values.push("string".into()),
             Shape::Choice(choices) => values.extend(choices.iter().map(|choice| quote(choice))),
             Shape::List(_) => values.push("list".into()),
-            Shape::Object(_) | Shape::Either(_) => values.push("object".into()),
+            Shape::Object(_) | Shape::Either(_) | Shape::Tagged(_) => values.push("object".into()),
         }
     }
+    values.dedup();
     let values: String = if values.is_empty() { "value".into() } else { join(values, "or") };
     if is_required { values + ", required" } else { values }
 }
@@ -54,7 +57,7 @@ pub fn documentation(property: &Property) -> String {
     let mut text = property.description.to_owned();
     for shape in branches(property.schema) {
         if let Shape::Text(shape) = shape {
-            shape.syntaxes.iter().for_each(|syntax| text += &format!("\n\n{}", syntax.help));
+            shape.patterns.iter().for_each(|pattern| text += &format!("\n\n{}", pattern.help));
         }
     }
     if let Some(default) = property.default {

@@ -4,12 +4,12 @@ use super::CompletionKind;
 use super::outline::{ITEM, Part, ROOT, Spot, Syntax};
 use super::rasa::Rasa;
 use super::schemas::{self, as_object, branches, follow};
+use crate::base::index::sort_by_number;
+use crate::base::text::Span;
+use crate::check::Options;
 use crate::formats::rasa_skill::project::RasaProject;
-use crate::formats::{agent_skill, agent_spec};
-use crate::index::sort_by_number;
+use crate::formats::{Kind, agent_skill, agent_spec};
 use crate::schema::{ObjectShape, Property, Schema, Shape, compiled};
-use crate::text::Span;
-use crate::{Kind, Options};
 
 /// Something that can be written in the place of `span`.
 pub struct Term {
@@ -116,7 +116,7 @@ impl<'a> Vocabulary<'a> {
             terms.extend(choices.iter().map(|&choice| key(choice.into())));
         }
         if self.kind.is_none() && path == ["rules"] {
-            terms.extend(crate::rules().into_iter().map(|rule| Term {
+            terms.extend(crate::check::reference::rules().into_iter().map(|rule| Term {
                 detail: rule.summary,
                 documentation: rule.details,
                 shape: &Shape::Choice(&[]),

@@ -1,8 +1,8 @@
 //! The outline of YAML, told from its indentation alone.
 
 use super::outline::{Cursor, ITEM, Outline, Part, ROOT};
-use crate::text::lines::lines;
-use crate::text::{Span, span_of};
+use crate::base::text::lines::lines;
+use crate::base::text::{Span, span_of};
 
 const QUOTES: [char; 2] = ['"', '\''];
 

@@ -36,6 +36,8 @@ pub fn host_depth(path: &str) -> usize {
 
 /// Whether a folder lies where a project keeps what others wrote.
 pub fn is_vendored(path: &str) -> bool {
-    let mut above = crate::paths::ancestors(path);
-    above.any(|folder| host_depth(folder) == 2 || VENDOR_FOLDERS.contains(&crate::paths::file_name(folder)))
+    let mut above = crate::base::paths::ancestors(path);
+    above.any(|folder| {
+        host_depth(folder) == 2 || VENDOR_FOLDERS.contains(&crate::base::paths::file_name(folder))
+    })
 }

@@ -1,4 +1,23 @@
-//! Checks a document, a bundle or a project.
+//! Checks a document, a bundle or a project, and fixes it. It knows none of the jobs.
 
 pub mod bundle;
+pub mod codes;
+pub mod config;
+pub mod document;
+pub mod fix;
+pub mod models;
+mod options;
+pub mod project;
+pub mod reference;
+pub mod render;
+mod report;
 pub mod safety;
+pub mod verify;
+
+pub use config::read_config;
+pub(crate) use document::Run;
+pub use document::validate;
+pub use options::Options;
+pub use project::Project;
+pub use report::Report;
+pub use verify::{FolderEntry, verify};

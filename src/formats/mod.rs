@@ -1,131 +1,74 @@
-//! The formats. Each is a folder with its rules, and one row in the table here.
+//! A folder for each format, and the one list of them. A format knows nothing of options or jobs.
 
 pub mod agent_skill;
 pub mod agent_spec;
 pub mod capability;
 pub mod capability_lock;
-pub mod common;
-pub mod detect;
 pub mod hub_index;
 pub mod rasa_skill;
 pub mod sift;
-pub mod skill_file;
 pub mod skills_lock;
 pub mod vercel_lock;
 
-use rasa_skill::RasaVersion;
-use rasa_skill::project::RasaProject;
+// What the formats share.
+pub mod common;
+mod context;
+pub mod detect;
+mod format;
+pub mod skill_file;
+
+pub use context::{Context, Origin, Sort, Surroundings};
+pub use format::{CheckFile, Evidence, Format, Signs, Syntax};
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostics::Findings;
-use crate::document::Node;
-use crate::schema::{Schema, compiled};
+macro_rules! formats {
+    ($($kind:ident => $format:path,)*) => {
+        /// A format that capsift checks.
+        #[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
+        #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+        #[serde(rename_all = "kebab-case")]
+        pub enum Kind { $($kind,)* }
 
-/// A format that capsift checks.
-#[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[serde(rename_all = "kebab-case")]
-pub enum Kind {
-    Capability,
-    AgentSpec,
-    SkillsLock,
-    VercelLock,
-    HubIndex,
-    SiftRequest,
-    SiftManifest,
-    SiftInstallRequest,
-    SiftInstallResponse,
-    RasaSkill,
-    AgentSkill,
-    CapabilityLock,
+        impl Kind {
+            /// A kind crosses to JavaScript as its position here.
+            pub const ALL: &[Self] = &[$(Self::$kind,)*];
+        }
+
+        static FORMATS: &[&Format] = &[$(&$format,)*];
+    };
 }
 
-/// What the rules know beyond the document.
-#[derive(Clone, Copy)]
-pub struct Context<'a> {
-    /// The path or URL of the file, or nothing.
-    pub path: &'a str,
-    pub rasa_version: Option<RasaVersion>,
-    pub is_schema_only: bool,
-    pub surroundings: Surroundings<'a>,
-}
-
-impl Context<'_> {
-    pub const ALONE: Self =
-        Self { path: "", rasa_version: None, is_schema_only: false, surroundings: Surroundings::None };
-}
-
-/// What the other files of a project mean for this one.
-#[derive(Clone, Copy)]
-pub enum Surroundings<'a> {
-    None,
-    /// Tells what is at a path in the folder of a capability.
-    Folder(&'a dyn Fn(&str) -> Option<Sort>),
-    /// The file of another agent spec that has the same name.
-    Namesake(&'a str),
-    /// Rasa's files lie beside this one, though not in the layout of a project.
-    BesideRasaFiles,
-    Rasa(&'a RasaProject),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Sort {
-    File,
-    Folder,
-}
-
-pub struct Format {
-    /// The schema in `schemas/`, which alone decides under `schemaOnly`.
-    pub schema: &'static Schema,
-    /// Applies that schema, or the one for the document's dialect, and then the rules. For a skill
-    /// this takes only the frontmatter, and `check_file` the whole text.
-    pub check: fn(Node, Context, &mut Findings),
+// Where two formats have equal evidence for a file, the earlier one gets it.
+formats! {
+    Capability => capability::FORMAT,
+    AgentSpec => agent_spec::FORMAT,
+    SkillsLock => skills_lock::FORMAT,
+    VercelLock => vercel_lock::FORMAT,
+    HubIndex => hub_index::FORMAT,
+    SiftRequest => sift::REQUEST,
+    SiftManifest => sift::MANIFEST,
+    SiftInstallRequest => sift::INSTALL_REQUEST,
+    SiftInstallResponse => sift::INSTALL_RESPONSE,
+    RasaSkill => rasa_skill::FORMAT,
+    AgentSkill => agent_skill::FORMAT,
+    CapabilityLock => capability_lock::FORMAT,
 }
 
 impl Kind {
-    /// In the order of the declaration, since a kind crosses to JavaScript as its position here.
-    pub const ALL: &[Self] = &[
-        Self::Capability,
-        Self::AgentSpec,
-        Self::SkillsLock,
-        Self::VercelLock,
-        Self::HubIndex,
-        Self::SiftRequest,
-        Self::SiftManifest,
-        Self::SiftInstallRequest,
-        Self::SiftInstallResponse,
-        Self::RasaSkill,
-        Self::AgentSkill,
-        Self::CapabilityLock,
-    ];
+    pub(crate) fn format(self) -> &'static Format {
+        // The compiler would otherwise unroll each search over all the formats.
+        std::hint::black_box(FORMATS)[self as usize]
+    }
+
+    pub(crate) fn all() -> impl Iterator<Item = (Self, &'static Format)> + Clone {
+        std::hint::black_box(Self::ALL).iter().map(|&kind| (kind, kind.format()))
+    }
 
     pub(crate) fn is_markdown(self) -> bool {
-        matches!(self, Self::RasaSkill | Self::AgentSkill)
+        matches!(self.format().syntax, Syntax::Markdown(_))
     }
 
     pub(crate) fn is_lock(self) -> bool {
-        matches!(self, Self::SkillsLock | Self::VercelLock | Self::CapabilityLock)
-    }
-
-    pub(crate) fn names() -> impl Iterator<Item = String> {
-        Self::ALL.iter().filter_map(|kind| serde_json::to_string(kind).ok())
-    }
-
-    pub(crate) fn format(self) -> Format {
-        let (schema, check): (_, fn(Node, Context, &mut Findings)) = match self {
-            Self::Capability => (&compiled::CAPABILITY, capability::check),
-            Self::AgentSpec => (&compiled::AGENT_SPEC, agent_spec::check),
-            Self::SkillsLock => (&compiled::SKILLS_LOCK, skills_lock::check),
-            Self::VercelLock => (&compiled::VERCEL_LOCK, vercel_lock::check),
-            Self::HubIndex => (&compiled::HUB_INDEX, hub_index::check),
-            Self::SiftRequest => (&compiled::SIFT_REQUEST, sift::check_request),
-            Self::SiftManifest => (&compiled::SIFT_MANIFEST, sift::check_manifest),
-            Self::SiftInstallRequest => (&compiled::SIFT_INSTALL_REQUEST, sift::check_install_request),
-            Self::SiftInstallResponse => (&compiled::SIFT_INSTALL_RESPONSE, sift::check_install_response),
-            Self::RasaSkill => (&compiled::RASA_SKILL, rasa_skill::check),
-            Self::AgentSkill => (&compiled::AGENT_SKILL, agent_skill::check),
-            Self::CapabilityLock => (&compiled::CAPABILITY_LOCK, capability_lock::check),
-        };
-        Format { schema, check }
+        matches!(self.format().syntax, Syntax::Lock)
     }
 }

@@ -11,8 +11,8 @@ use pubgrub::{DerivationTree, External, VersionSet};
 use super::fit::Obstacle;
 use super::search::{Package, ROOT, Search};
 use super::version_set::Ranks;
-use crate::text::phrase::{escape, join};
-use crate::text::spelling;
+use crate::base::text::phrase::{escape, join};
+use crate::base::text::spelling;
 
 const MOST_SENTENCES: usize = 14;
 const MOST_HINTS: usize = 3;

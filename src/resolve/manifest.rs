@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use super::Request;
 use super::fit::{self, Obstacle};
 use super::outcome::{Grant, Resource, UnavailableTool};
-use crate::diagnostics::{Category, Diagnostic, Severity};
-use crate::document::{Node, Value};
-use crate::formats::capability_lock::{Permission, dependencies_of};
-use crate::{Digest, Kind, Options, json, rules, validate_value};
+use crate::base::diagnostics::{Category, Diagnostic, Severity};
+use crate::check::{Options, Run, reference};
+use crate::formats::Kind;
+use crate::formats::capability::{self, Manifest};
+use crate::formats::capability_lock::Permission;
+use crate::syntax::document::Node;
+use crate::syntax::json;
 
 #[derive(Default)]
 pub struct Candidate {
@@ -27,67 +30,58 @@ pub struct Candidate {
 
 impl Candidate {
     pub fn read(id: &str, text: &str, request: &Request) -> Self {
-        let options = Options { kind: Some(Kind::Capability), ..Options::default() };
-        let diagnostics = validate_value(text, &options).diagnostics;
-        let sha256 = canonical_sha256(text.as_bytes()).unwrap_or_default();
+        let options = Options::of(Kind::Capability);
+        let (report, candidate) = Run::new(&options).read(text.as_bytes(), |root| Self {
+            sha256: capability::sha256(root).unwrap_or_default(),
+            ..Self::of(id, &Manifest::of(root), request)
+        });
+        let (diagnostics, candidate) = (report.without_ranges().diagnostics, candidate.unwrap_or_default());
         let is_fatal = |found: &&Diagnostic| {
-            found.severity == Severity::Error && rules::category_of(&found.code) == Some(Category::Format)
+            found.severity == Severity::Error && reference::category_of(&found.code) == Some(Category::Format)
         };
-        if let Some(fault) = diagnostics.iter().find(is_fatal) {
-            return Self {
-                sha256,
-                obstacle: Some(Obstacle::Invalid(fault.message.clone())),
-                ..Self::default()
-            };
+        match diagnostics.iter().find(is_fatal) {
+            Some(fault) => {
+                let obstacle = Some(Obstacle::Invalid(fault.message.clone()));
+                Self { sha256: candidate.sha256, obstacle, ..Self::default() }
+            }
+            None => Self { diagnostics, ..candidate },
         }
-        let read = |manifest: Node| Self {
-            sha256,
-            dependencies: dependencies_of(manifest),
-            obstacle: match manifest.str("id") {
-                Some(own) if own != id => Some(Obstacle::Invalid(format!("Its id is {own}"))),
+    }
+
+    fn of(id: &str, manifest: &Manifest, request: &Request) -> Self {
+        let grant = |(permission, reason): &(Permission, &str)| Grant {
+            capability: id.into(),
+            id: permission.id.clone(),
+            scope: permission.scope.clone(),
+            reason: (*reason).into(),
+            is_new: true,
+        };
+        let describe = |resource: &capability::Resource| Resource {
+            capability: id.into(),
+            id: resource.id.into(),
+            kind: resource.kind.into(),
+            sources: resource.sources.iter().map(|&url| url.into()).collect(),
+            sha256: resource.sha256.into(),
+            size: resource.size,
+            lazy: resource.is_lazy,
+        };
+        Self {
+            dependencies: manifest
+                .dependencies
+                .iter()
+                .map(|&(id, range)| (id.into(), range.into()))
+                .collect(),
+            obstacle: match manifest.id {
+                own if own != id => Some(Obstacle::Invalid(format!("Its id is {own}"))),
                 _ => fit::obstacle(manifest, request),
             },
-            breach: None,
             lists_other_agents: fit::lists_only_other_agents(manifest, &request.host),
-            diagnostics,
-            grants: manifest.each("permissions").map(|permission| grant(id, permission)).collect(),
-            resources: manifest.each("resources").map(|resource| describe_resource(id, resource)).collect(),
+            grants: manifest.permissions.iter().map(grant).collect(),
+            resources: manifest.resources.iter().map(describe).collect(),
             unavailable_tools: fit::unavailable_tools(manifest, &request.host),
-        };
-        json::peek(text.as_bytes(), read).unwrap_or_default()
+            ..Self::default()
+        }
     }
-}
-
-fn grant(capability: &str, node: Node) -> Grant {
-    let Permission { id, scope } = Permission::of(node);
-    Grant {
-        capability: capability.into(),
-        id,
-        scope,
-        reason: node.str("reason").unwrap_or_default().into(),
-        is_new: true,
-    }
-}
-
-fn describe_resource(capability: &str, node: Node) -> Resource {
-    let text = |key| node.str(key).unwrap_or_default().to_owned();
-    Resource {
-        capability: capability.into(),
-        id: text("id"),
-        kind: text("kind"),
-        sources: node.each_text("sources").map(|(_, url)| url.into()).collect(),
-        sha256: text("sha256"),
-        size: node.get("size").and_then(Node::as_number).unwrap_or_default(),
-        lazy: node.get("lazy").map(Node::value) != Some(Value::Boolean(false)),
-    }
-}
-
-/// The hash that a lock holds: of the manifest as RFC 8785 writes it, so that layout does not count.
-pub fn canonical_sha256(manifest: &[u8]) -> Option<String> {
-    let canonical = json::peek(manifest, json::canonical)??;
-    let mut digest = Digest::default();
-    digest.update(&canonical);
-    Some(digest.hex())
 }
 
 /// Whether a JSON file in a registry folder is a manifest or a list of them, however faulty, and not something else.
@@ -97,7 +91,7 @@ pub fn holds_manifests(name: &str, source: &[u8]) -> bool {
         json::peek(source, |root| is_manifest(root) || root.is_list() && root.children().any(is_manifest));
     let by_text = || {
         // Letters in UTF-16 lie between zeros.
-        let text = crate::source::decode(source).0.replace('\0', "");
+        let text = crate::base::source::decode(source).0.replace('\0', "");
         let is_cut_before_any_key =
             text.trim_matches(|c: char| c.is_whitespace() || "{[".contains(c)).is_empty();
         text.contains("adcap") || is_cut_before_any_key

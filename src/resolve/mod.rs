@@ -1,6 +1,5 @@
 //! Chooses one version of each capability that a host needs.
 
-pub mod codes;
 mod explain;
 mod fit;
 mod manifest;
@@ -8,16 +7,18 @@ mod outcome;
 mod prefetch;
 mod request;
 mod search;
+pub mod spec_graph;
 mod version_set;
 
-pub use manifest::{canonical_sha256, holds_manifests};
+pub use manifest::holds_manifests;
 pub use outcome::Resolution;
 pub use prefetch::Prefetch;
 pub use request::Request;
 use search::Search;
 
-use crate::formats::capability_lock::Lock;
-use crate::options::Misuse;
+use crate::base::Misuse;
+use crate::check::codes::resolve as codes;
+use crate::check::models::read_lock;
 
 /// Manifests are asked for one at a time, so that those which the search never reaches cost nothing.
 pub trait Registry {
@@ -32,7 +33,7 @@ pub trait Registry {
 /// `None` if the search came to an id that has not been fetched.
 pub fn resolve(request: &Request, registry: &dyn Registry) -> Result<Option<Resolution>, Misuse> {
     request.verify()?;
-    Ok(match request.lock.as_ref().map(|text| Lock::read(text.as_bytes())).transpose() {
+    Ok(match request.lock.as_ref().map(|text| read_lock(text.as_bytes())).transpose() {
         Ok(lock) => Search::new(request, registry, lock.as_ref()).run(),
         Err(errors) => Some(Resolution::of_unreadable_lock(errors)),
     })

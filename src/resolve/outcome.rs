@@ -8,11 +8,11 @@ use super::codes;
 use super::fit::Obstacle;
 use super::manifest::Candidate;
 use super::search::{ROOT, Search};
-use crate::diagnostics::{Diagnostic, SourcedDiagnostic};
+use crate::base::diagnostics::{Diagnostic, SourcedDiagnostic};
+use crate::base::graph::{Order, describe_cycle, post_order};
+use crate::base::index::sort_by_text;
+use crate::base::text::phrase::quote;
 use crate::formats::capability_lock::{Lock, Permission, Pin};
-use crate::graph::{Order, describe_cycle, post_order};
-use crate::index::sort_by_text;
-use crate::text::phrase::quote;
 
 #[derive(Serialize, Debug)]
 #[serde(untagged)]

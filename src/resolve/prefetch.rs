@@ -6,9 +6,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Registry, Request};
-use crate::formats::capability_lock::{Lock, dependencies_of};
-use crate::options::Misuse;
-use crate::{json, range};
+use crate::base::{Misuse, range};
+use crate::check::models::read_lock;
+use crate::formats::capability::Manifest;
+use crate::formats::capability_lock::dependencies_of;
+use crate::syntax::json;
 
 pub struct Prefetch {
     request: Request,
@@ -24,7 +26,7 @@ pub struct Prefetch {
 impl Prefetch {
     pub fn new(request: Request, is_thorough: bool) -> Result<Self, Misuse> {
         request.verify()?;
-        let lock = request.lock.as_ref().and_then(|text| Lock::read(text.as_bytes()).ok());
+        let lock = request.lock.as_ref().and_then(|text| read_lock(text.as_bytes()).ok());
         let pins =
             lock.into_iter().flat_map(|lock| lock.capabilities).filter(|(id, _)| !request.upgrades(id));
         let mut pending: Vec<_> = request.dependencies.clone().into_iter().collect();
@@ -68,12 +70,16 @@ impl Prefetch {
             .filter_map(|(position, text)| Some((position, range::exact_version(text)?)));
         let mut matching: Vec<_> = readable.filter(|(_, version)| range.satisfies(version)).collect();
         let is_locked = |position: usize| self.locked.get(id) == Some(&versions[position]);
-        crate::index::sort_by(&mut matching, |a, b| (is_locked(b.0), &b.1).cmp(&(is_locked(a.0), &a.1)));
+        crate::base::index::sort_by(&mut matching, |a, b| {
+            (is_locked(b.0), &b.1).cmp(&(is_locked(a.0), &a.1))
+        });
         for (position, _) in matching {
             let is_usable = *self.usable.entry((id.into(), position)).or_insert_with(|| {
                 let text = registry.manifest(id, position);
                 let read = json::peek(text.as_bytes(), |manifest| {
-                    super::fit::obstacle(manifest, &self.request).is_none().then(|| dependencies_of(manifest))
+                    super::fit::obstacle(&Manifest::of(manifest), &self.request)
+                        .is_none()
+                        .then(|| dependencies_of(manifest))
                 });
                 let Some(dependencies) = read.flatten() else { return false };
                 // An id becomes part of a path or a URL.

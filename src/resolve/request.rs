@@ -3,15 +3,14 @@ use std::collections::BTreeMap;
 use nodejs_semver::Version;
 use serde::Deserialize;
 
+use crate::base::text::phrase::{any_of, quote};
+use crate::base::{Misuse, range};
 use crate::formats::capability::PLATFORMS;
 use crate::formats::capability::permissions::{expected_scope, is_scope};
 use crate::formats::capability_lock::Permission;
-use crate::options::Misuse;
-use crate::range;
-use crate::schema::syntax::Syntax;
-use crate::text::phrase::{any_of, quote};
+use crate::schema::patterns::Pattern;
 
-pub(super) const ID: &Syntax = Syntax::named("^[a-z0-9][a-z0-9-]{0,38}/[a-z0-9][a-z0-9-]{0,62}$");
+pub(super) const ID: &Pattern = Pattern::named("^[a-z0-9][a-z0-9-]{0,38}/[a-z0-9][a-z0-9-]{0,62}$");
 const PERMISSIONS: [&str; 7] =
     ["fs:read", "fs:write", "net:connect", "process:spawn", "env:read", "gpu", "secrets"];
 

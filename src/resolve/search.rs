@@ -9,14 +9,16 @@ use nodejs_semver::Version;
 use pubgrub::{Dependencies, DependencyProvider, PackageResolutionStatistics, PubGrubError, VersionSet};
 
 use super::fit::Obstacle;
-use super::manifest::{Candidate, canonical_sha256};
+use super::manifest::Candidate;
 use super::outcome::{Reason, Resolution};
 use super::version_set::{Ranks, comparisons};
 use super::{Registry, Request, explain};
+use crate::base::index::sort_by;
+use crate::base::limits::DEFAULT_MAX_STEPS;
+use crate::base::range;
+use crate::formats::capability;
 use crate::formats::capability_lock::{Lock, Pin};
-use crate::index::sort_by;
-use crate::limits::DEFAULT_MAX_STEPS;
-use crate::range;
+use crate::syntax::json;
 
 /// The request is the package at position 0, with one version.
 pub const ROOT: usize = 0;
@@ -136,7 +138,7 @@ impl<'a> Search<'a> {
         }));
         sort_by(&mut package.releases, |a, b| a.version.cmp(&b.version));
 
-        let hash = |position| canonical_sha256(self.registry.manifest(id, position).as_bytes());
+        let hash = |position| json::peek(self.registry.manifest(id, position).as_bytes(), capability::sha256);
         let differ = |pair: &&[Release]| {
             pair[0].version == pair[1].version
                 && pair[0].position.zip(pair[1].position).is_some_and(|(a, b)| hash(a) != hash(b))

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::{ListShape, ObjectShape, Schema, Shape, TextShape, codes, wording};
-use crate::diagnostics::{Edit, Finding, Findings, Place};
-use crate::document::{Node, Value};
-use crate::index;
-use crate::text::phrase::quote;
-use crate::text::{same, spelling};
+use super::{ListShape, ObjectShape, Schema, Shape, TaggedShape, TextShape, codes, wording};
+use crate::base::diagnostics::{Edit, Finding, Findings, Place};
+use crate::base::index;
+use crate::base::text::phrase::{any_of, quote};
+use crate::base::text::{same, spelling};
+use crate::syntax::document::{Node, Value};
 
 /// Lets a format say better what is wrong with a node, or drop a finding that another implies.
 pub type Reword = fn(Finding, Node) -> Option<Finding>;
@@ -56,11 +56,16 @@ impl<'f, 's> Checker<'f, 's> {
     pub(super) fn value(&mut self, node: Node, parent: Node, schema: &'static Schema) {
         let is_fine = match (&schema.shape, node.value()) {
             (Shape::Text(shape), Value::Text(text)) => shape.admits(text),
-            (Shape::Choice(choices), Value::Text(text)) => choices.iter().any(|choice| same(choice, text)),
+            (Shape::Choice(choices), Value::Text(text)) => {
+                // A misspelt tag has been reported, and reads as the right word.
+                choices.iter().any(|choice| same(choice, text))
+                    || node.as_str().is_some_and(|meant| meant != text)
+            }
             (Shape::Number(shape), Value::Number(number)) => shape.admits(number),
             (Shape::Object(shape), Value::Object) => return self.object(node, schema, shape),
             (Shape::List(shape), Value::List) => return self.list(node, parent, shape),
             (Shape::Either(branches), _) => return self.either(node, parent, schema, branches),
+            (Shape::Tagged(shape), Value::Object) => return self.tagged(node, parent, schema, shape),
             (Shape::Any, _) | (Shape::Null, Value::Null) | (Shape::Boolean, Value::Boolean(_)) => true,
             _ => false,
         };
@@ -78,6 +83,23 @@ impl<'f, 's> Checker<'f, 's> {
                 [only, Schema { shape: Shape::Null, .. }] => self.refuse(node, parent, only),
                 _ => self.refuse(node, parent, schema),
             },
+        }
+    }
+
+    /// Only the branch that the tag names is checked, so its faults are not buried under those of the others.
+    #[inline(never)]
+    fn tagged(&mut self, object: Node, parent: Node, schema: &Schema, shape: &TaggedShape) {
+        let tag = object.member(shape.tag);
+        if let Some(tag) = tag.filter(|tag| !tag.as_str().is_some_and(|name| shape.names.contains(&name))) {
+            self.refuse(tag, object, &Schema { title: schema.title, shape: Shape::Choice(shape.names) });
+        }
+        match (tag, shape.branch(tag.and_then(Node::as_str))) {
+            (Some(tag), _) if tag.is_rejected() => object.reject(),
+            (_, Some(branch)) => self.value(object, parent, branch),
+            (_, None) => {
+                let help = format!("It is {}.", any_of(shape.names.iter().copied()));
+                self.reject(object, super::missing_key(object, schema.title, shape.tag).help(help));
+            }
         }
     }
 
@@ -235,7 +257,7 @@ impl TextShape {
         // A character takes one to four bytes, so the bytes mostly settle the length without a count.
         let surely_fits = text.len() <= self.length.most && text.len().div_ceil(4) >= self.length.least;
         (surely_fits || self.length.admits(text.chars().count()))
-            && self.syntaxes.iter().all(|syntax| (syntax.check)(text).is_ok())
+            && self.patterns.iter().all(|pattern| (pattern.check)(text).is_ok())
     }
 }
 

@@ -1,4 +1,4 @@
-crate::diagnostics::rules! {
+crate::base::diagnostics::rules! {
     MISSING_KEY "schema/missing-key" Error Format
     "A required key is missing."
     "The format's schema lists the keys that each object must have. Rasa, for a description: `mantle.validation.skill.missing_description`."

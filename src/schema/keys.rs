@@ -1,10 +1,10 @@
 //! Keys that should not be there, and keys that should. A misspelling is both, and one mistake.
 
 use super::{Checker, ObjectShape, Property, Schema, Shape, codes};
-use crate::diagnostics::{Edit, Finding, Place};
-use crate::document::Node;
-use crate::text::phrase::{all_of, any_of, quote};
-use crate::text::spelling::{self, Guess};
+use crate::base::diagnostics::{Edit, Finding, Place};
+use crate::base::text::phrase::{all_of, any_of, quote};
+use crate::base::text::spelling::{self, Guess};
+use crate::syntax::document::Node;
 
 /// More keys than this are no help in a message.
 const MOST_KEYS_LISTED: usize = 12;
@@ -106,7 +106,7 @@ impl Checker<'_, '_> {
         }
         let choices = || shape.among(shape.exactly_one).map(|(_, property)| property.name);
         let mut chosen: Vec<Node> = choices().filter_map(|name| object.member(name)).collect();
-        crate::index::sort_by_number(&mut chosen, |member| member.id().index() as u64);
+        crate::base::index::sort_by_number(&mut chosen, |member| member.id().index() as u64);
         match chosen[..] {
             [] if shape.exactly_one != 0 => {
                 self.report(

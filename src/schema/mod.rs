@@ -5,14 +5,14 @@
 mod check;
 pub mod codes;
 mod keys;
-pub mod syntax;
+pub mod patterns;
 mod wording;
 
 pub use check::Checker;
 pub use keys::missing_key;
-use syntax::Syntax;
+use patterns::Pattern;
 
-use crate::document::Value;
+use crate::syntax::document::Value;
 
 pub mod compiled {
     use super::*;
@@ -39,6 +39,17 @@ pub enum Shape {
     Object(ObjectShape),
     /// Branches of different types.
     Either(&'static [&'static Schema]),
+    Tagged(TaggedShape),
+}
+
+/// Objects of several shapes, told apart by the value of one key.
+pub struct TaggedShape {
+    pub tag: &'static str,
+    /// The values of the tag, and the branch for each.
+    pub names: &'static [&'static str],
+    pub branches: &'static [&'static Schema],
+    /// The position of the branch that needs no tag.
+    pub untagged: Option<usize>,
 }
 
 pub struct NumberShape {
@@ -50,7 +61,7 @@ pub struct NumberShape {
 
 pub struct TextShape {
     pub length: Length,
-    pub syntaxes: &'static [&'static Syntax],
+    pub patterns: &'static [&'static Pattern],
 }
 
 pub struct ListShape {
@@ -107,9 +118,16 @@ impl Schema {
             | (Shape::Number(_), Value::Number(_))
             | (Shape::Text(_) | Shape::Choice(_), Value::Text(_))
             | (Shape::List(_), Value::List)
-            | (Shape::Object(_), Value::Object) => true,
+            | (Shape::Object(_) | Shape::Tagged(_), Value::Object) => true,
             _ => false,
         }
+    }
+}
+
+impl TaggedShape {
+    pub fn branch(&self, name: Option<&str>) -> Option<&'static Schema> {
+        let position = name.map_or(self.untagged, |name| self.names.iter().position(|own| *own == name));
+        position.map(|position| self.branches[position])
     }
 }
 

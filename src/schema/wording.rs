@@ -1,10 +1,10 @@
 //! What to say about a value that its schema rejects.
 
 use super::{Length, NumberShape, Schema, Shape, TextShape, codes};
-use crate::diagnostics::{Edit, Finding, Place};
-use crate::document::{Node, Value};
-use crate::text::phrase::{any_of, count, join, quote};
-use crate::text::spelling::Guess;
+use crate::base::diagnostics::{Edit, Finding, Place};
+use crate::base::text::phrase::{any_of, count, join, quote};
+use crate::base::text::spelling::Guess;
+use crate::syntax::document::{Node, Value};
 
 /// What a message calls a value.
 #[cold]
@@ -68,7 +68,7 @@ fn expected(schema: &Schema) -> String {
         Shape::Choice(choices) if choices.len() <= 4 => any_of(choices.iter().copied()),
         Shape::Choice(choices) => format!("a string such as {}", quote(choices[1])),
         Shape::List(_) => "an array".into(),
-        Shape::Object(_) => "an object".into(),
+        Shape::Object(_) | Shape::Tagged(_) => "an object".into(),
         Shape::Either(branches) => {
             let each: Vec<String> = branches.iter().map(|branch| expected(branch)).collect();
             if each.iter().any(|one| one.contains(" or ")) { each.join(", or ") } else { join(each, "or") }
@@ -95,21 +95,21 @@ pub fn bad_number(node: Node, parent: Node, number: f64, shape: &NumberShape) ->
 #[cold]
 pub fn bad_text(place: Place, subject: &str, text: &str, shape: &TextShape) -> Finding {
     let length = text.chars().count();
-    let flawed = shape.syntaxes.iter().find_map(|syntax| Some((syntax, (syntax.check)(text).err()?)));
-    let Some((syntax, flaw)) = flawed.filter(|_| shape.length.admits(length)) else {
+    let flawed = shape.patterns.iter().find_map(|pattern| Some((pattern, (pattern.check)(text).err()?)));
+    let Some((pattern, flaw)) = flawed.filter(|_| shape.length.admits(length)) else {
         return codes::LENGTH.at(place, bad_length(subject, length, "character", &shape.length));
     };
     let message = if text.is_empty() {
-        format!("{} is empty, and must be {}", capitalised(subject), syntax.name)
+        format!("{} is empty, and must be {}", capitalised(subject), pattern.name)
     } else {
-        format!("{} is not {}: {flaw}", quote(text), syntax.name)
+        format!("{} is not {}: {flaw}", quote(text), pattern.name)
     };
-    let finding = codes::MALFORMED.at(place.clone(), message).help(syntax.help);
+    let finding = codes::MALFORMED.at(place.clone(), message).help(pattern.help);
     // A key may not be changed unseen, since the new one could already be there.
     let is_value = matches!(place, Place::Value(_));
-    match (syntax.mend)(text.trim()) {
+    match (pattern.mend)(text.trim()) {
         _ if shape.admits(text.trim()) => finding.replace_with(text.trim(), is_value),
-        mended if shape.admits(&mended) => finding.replace_with(&mended, is_value && syntax.mending_is_safe),
+        mended if shape.admits(&mended) => finding.replace_with(&mended, is_value && pattern.mending_is_safe),
         _ => finding,
     }
 }

@@ -7,12 +7,12 @@ use super::policy::{DropReason, FilterOptions, Objection, Policy};
 use super::protocol::InstallRequest;
 use super::reply::{self, Item, field};
 use super::selection::{Selection, blockers};
-use crate::diagnostics::Diagnostic;
-use crate::document::{Node, Value};
+use crate::base::Misuse;
+use crate::base::diagnostics::Diagnostic;
+use crate::base::index::Index;
+use crate::base::text::phrase::quote;
 use crate::formats::{Context, sift};
-use crate::index::Index;
-use crate::options::Misuse;
-use crate::text::phrase::quote;
+use crate::syntax::document::{Node, Value};
 
 #[derive(Serialize, Default, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]

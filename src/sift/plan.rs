@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use super::protocol::SiftHost;
 use super::reply::{self, Item, field};
-use crate::diagnostics::{Diagnostic, Findings};
-use crate::document::Node;
+use crate::base::diagnostics::{Diagnostic, Findings};
+use crate::base::index::Index;
+use crate::base::paths;
+use crate::base::text::phrase::quote;
 use crate::formats::Context;
 use crate::formats::sift::{self, codes};
-use crate::index::Index;
-use crate::paths;
-use crate::text::phrase::quote;
+use crate::syntax::document::Node;
 
 #[derive(Deserialize)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::protocol::{ArtifactType, SiftHost};
 use super::reply::{Item, field};
 use super::sources::{AllowedSource, normalized};
-use crate::document::{Node, Value};
-use crate::index::Index;
-use crate::options::Misuse;
-use crate::text::phrase::quote;
+use crate::base::Misuse;
+use crate::base::index::Index;
+use crate::base::text::phrase::quote;
+use crate::syntax::document::{Node, Value};
 
 const DAY_MS: f64 = 86_400_000.0;
 

@@ -2,11 +2,11 @@
 
 use bumpalo::Bump;
 
+use crate::base::diagnostics::{Diagnostic, Findings, Place};
 use crate::check::safety;
-use crate::diagnostics::{Diagnostic, Findings, Place};
-use crate::document::{Layout, Node};
-use crate::json::codes::HALF_CHARACTER;
-use crate::json::{self, Json};
+use crate::syntax::document::{Layout, Node};
+use crate::syntax::json::codes::HALF_CHARACTER;
+use crate::syntax::json::{self, Json};
 
 pub struct Item<'a> {
     pub node: Node<'a>,

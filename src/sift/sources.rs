@@ -2,8 +2,8 @@
 
 use fluent_uri::Uri;
 
-use crate::options::Misuse;
-use crate::text::phrase::quote;
+use crate::base::Misuse;
+use crate::base::text::phrase::quote;
 
 pub struct AllowedSource {
     prefix: Uri<String>,

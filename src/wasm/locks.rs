@@ -31,7 +31,7 @@ pub fn have_same_sides(a: &[u8], b: &[u8]) -> bool {
 
 #[wasm_bindgen(js_name = lockFileNames)]
 pub fn lock_file_names() -> String {
-    to_json(&crate::LOCK_FILE_NAMES)
+    to_json(&crate::lock_file_names())
 }
 
 #[wasm_bindgen]

@@ -8,7 +8,6 @@ pub mod locks;
 pub mod project;
 pub mod resolve;
 pub mod sift;
-pub(crate) mod unicode;
 pub mod verify;
 
 use js_sys::{JSON, RangeError, TypeError};
@@ -49,21 +48,25 @@ pub fn validate_value(value: &JsValue, options: Option<String>) -> Outcome {
     let options = read_options(options)?;
     let report = match JSON::stringify(value).map(|text| text.as_string()) {
         Ok(Some(text)) => crate::validate_value(&text, &options),
-        Ok(None) => {
-            crate::validate::unreadable("The value is undefined, a function or a symbol, and so not JSON")
-        }
+        Ok(None) => crate::check::document::unreadable(
+            "The value is undefined, a function or a symbol, and so not JSON",
+        ),
         Err(error) if error.is_instance_of::<RangeError>() => {
             let is_too_long = error.unchecked_ref::<RangeError>().message().includes("length", 0);
-            crate::validate::refused(
+            crate::check::document::refused(
                 None,
-                if is_too_long { crate::source::too_large() } else { crate::source::too_deep(0..0) },
+                if is_too_long {
+                    crate::base::source::too_large()
+                } else {
+                    crate::base::source::too_deep(0..0)
+                },
                 "",
             )
         }
         Err(error) => {
             let cause =
                 error.dyn_into::<js_sys::Error>().map_or(String::new(), |error| error.message().into());
-            crate::validate::unreadable(&format!(
+            crate::check::document::unreadable(&format!(
                 "The value is not JSON: {}",
                 cause.lines().next().unwrap_or_default()
             ))
@@ -98,6 +101,11 @@ pub fn kinds() -> String {
     to_json(&crate::Kind::ALL)
 }
 
+#[wasm_bindgen]
+pub fn formats() -> String {
+    to_json(&crate::formats())
+}
+
 #[wasm_bindgen(js_name = readConfig)]
 pub fn read_config(source: &[u8]) -> String {
     to_json(&crate::read_config(source))
@@ -121,7 +129,7 @@ pub fn verify_options(options: Option<String>) -> Outcome<()> {
 fn read_options(json: Option<String>) -> Outcome<Options> {
     let options: Options = from_json(json)?;
     options.verify()?;
-    Ok(options)
+    Ok(Options { merge: Some(crate::merge_cleanly), ..options })
 }
 
 fn from_json<T: DeserializeOwned + Default>(options: Option<String>) -> Outcome<T> {

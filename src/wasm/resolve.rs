@@ -45,7 +45,7 @@ pub fn resolve(request: &str, registry: &HostRegistry) -> Outcome<Option<String>
 
 #[wasm_bindgen(js_name = holdsManifests)]
 pub fn holds_manifests(name: &str, source: &[u8]) -> bool {
-    crate::resolve::holds_manifests(name, source)
+    crate::holds_manifests(name, source)
 }
 
 #[wasm_bindgen]

@@ -126,7 +126,7 @@ fn the_address_of_a_shipped_schema_tells_its_kind() {
         assert_eq!(kind as usize, position);
         let name = serde_json::to_value(kind).unwrap();
         let text = format!(r#"{{ "$schema": "schemas/{}.schema.json" }}"#, name.as_str().unwrap());
-        if !matches!(kind, Kind::RasaSkill | Kind::AgentSkill) {
+        if capsift::formats()[position].path.ends_with(".json") {
             assert_eq!(validate(text.as_bytes(), &Options::default()).kind, Some(kind));
         }
     }

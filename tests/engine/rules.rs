@@ -60,6 +60,7 @@ fn entry(path: &str, text: &str) -> FolderEntry {
     FolderEntry::File { path: path.into(), size: text.len() as f64, sha256: digest.hex(), executable: None }
 }
 
+/// Those that start with a command are run on the package.
 #[test]
 fn each_bad_example_breaks_its_rule_and_no_other() {
     for rule in rules().iter().filter(|rule| !rule.bad.text.starts_with("$ ")) {
@@ -83,7 +84,7 @@ fn each_good_example_is_clean() {
 fn each_fix_of_an_example_removes_its_finding() {
     for rule in rules().iter().filter(|rule| {
         !rule.code.starts_with("limit/")
-            && !rule.bad.text.starts_with("==>")
+            && !rule.bad.text.starts_with(['=', '$'])
             && rule.code != "agent-spec/dialect"
     }) {
         let before = check(&rule.bad.text, &rule.bad, rule).diagnostics;
@@ -95,11 +96,21 @@ fn each_fix_of_an_example_removes_its_finding() {
 }
 
 #[test]
+fn the_smallest_file_of_each_format_is_clean() {
+    for format in capsift::formats() {
+        let report = validate(format.text.as_bytes(), &at(&format.path));
+        assert_eq!((report.kind, report.valid), (Some(format.kind), true), "{report:#?}");
+        assert!(codes(&report).iter().all(|code| NOTES_ALLOWED.contains(code)), "{report:#?}");
+    }
+}
+
+#[test]
 fn the_reference_is_current() {
     let mut page = String::from(
         "# Rules\n\n<!-- Generated from the tables in src/**/codes.rs by `UPDATE_EXPECT=1 cargo test`. -->\n\n\
          `capsift explain CODE` prints any of these. An example that starts with a key shows only those members of an \
-         otherwise valid file, `«3 × a»` stands for `aaa`, and `==> path <==` starts each of several files.\n\n\
+         otherwise valid file, `«3 × a»` stands for `aaa`, and `==> path <==` starts each of several files. \
+         Lines with `$` are commands to run in their folder.\n\n\
          A rule of `format` keeps a program from reading the file, one of `runtime` fails or misbehaves when it is used, one of \
          `safety` can harm or deceive, and one of `style` works anyway.\n\n| Code | Default | Category | Finds |\n|---|---|---|---|\n",
     );

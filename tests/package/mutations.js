@@ -74,6 +74,13 @@ export function fullInstance(schema, branch = 0, root = schema) {
   const inner = (part) => fullInstance(part, branch, root);
   if (schema.$ref) return inner(root.$defs[schema.$ref.split("/").pop()]);
   if (schema.anyOf) return inner(schema.anyOf[branch % schema.anyOf.length]);
+  if (Array.isArray(schema.type)) return inner({ ...schema, type: schema.type[branch % schema.type.length] });
+  if (schema.oneOf?.[0].properties) {
+    const chosen = schema.oneOf[branch % schema.oneOf.length];
+    return inner({ type: "object", ...chosen, properties: { ...chosen.properties, ...schema.properties } });
+  }
+  if (schema.type === "null") return null;
+  if (schema.type === "number") return 1.5;
   if (schema.const || schema.enum) return schema.const ?? schema.enum[branch % schema.enum.length];
   if (schema.type === "array") return [inner(schema.items)];
   if (schema.type === "boolean") return true;

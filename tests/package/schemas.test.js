@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
-import { fix, validate, validateValue } from "capsift";
+import { fix, listFormats, validate, validateValue } from "capsift";
 import { fullInstance, MUTATIONS, mutated, pathsIn } from "./mutations.js";
 import { codes, EXAMPLES, exampleText, NEEDS_SHARED, ROOT, readJson, SHARED, seeded } from "./support.js";
 
@@ -52,7 +52,7 @@ test("the shipped schemas state the published constraints", NEEDS_SHARED, () => 
 /** RFC 3986 allows a URI with an empty path, and ajv-formats does not. */
 const isBareScheme = (document) => JSON.stringify(document).includes('"a:"');
 
-for (const kind of Object.keys(EXAMPLES)) {
+for (const { kind, text: smallest } of listFormats().filter(({ path }) => path.endsWith(".json"))) {
   test(`${kind}: every mutation of every field gets Ajv's verdict`, () => {
     const ajv = compile(shipped(kind));
     const verdicts = { true: 0, false: 0 };
@@ -68,7 +68,7 @@ for (const kind of Object.keys(EXAMPLES)) {
     assert.ok(ajv(document));
     for (const path of pathsIn(document)) {
       // Only the section that is spoilt is kept, which makes the run quick.
-      const needed = [path[0], ...shipped(kind).required];
+      const needed = [path[0], ...(shipped(kind).required ?? [])];
       const small = Object.fromEntries(needed.map((key) => [key, document[key]]));
       for (const mutation of MUTATIONS) compare(mutated(small, path, mutation));
     }
@@ -83,7 +83,7 @@ for (const kind of Object.keys(EXAMPLES)) {
 
   test(`${kind}: a wrong value is one error, and safe fixes settle and add none`, () => {
     const ajv = compile(shipped(kind));
-    const document = JSON.parse(exampleText(kind));
+    const document = JSON.parse(kind in EXAMPLES ? exampleText(kind) : smallest);
     const random = seeded(2);
     for (const path of pathsIn(document)) {
       for (const value of [null, 7.5, "?", false]) {

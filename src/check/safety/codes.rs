@@ -1,4 +1,4 @@
-crate::diagnostics::rules! {
+crate::base::diagnostics::rules! {
     HIDDEN_TEXT "text/hidden-text" Error Safety
     "Text reads differently to a model than to a person."
     "Unicode tag characters spell words that no editor shows, and direction controls reorder what is shown. Either lets instructions pass a review. Emoji flags, and the controls that right-to-left text needs, are left alone."

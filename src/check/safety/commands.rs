@@ -3,9 +3,9 @@
 use memchr::{memchr2_iter, memmem};
 
 use super::passage::Passage;
-use crate::diagnostics::{Findings, Rule, Severity};
-use crate::paths::file_name;
-use crate::text::{Span, span_of};
+use crate::base::diagnostics::{Findings, Rule, Severity};
+use crate::base::paths::file_name;
+use crate::base::text::{Span, span_of};
 
 const SHELLS: [&str; 8] = ["sh", "bash", "zsh", "dash", "ksh", "fish", "iex", "invoke-expression"];
 const INTERPRETERS: [&str; 6] = ["python", "python3", "node", "perl", "ruby", "php"];

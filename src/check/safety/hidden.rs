@@ -2,9 +2,9 @@
 
 use super::codes::{HIDDEN_TEXT, INVISIBLE_CHARACTER};
 use super::passage::Passage;
-use crate::diagnostics::{Edit, Findings};
-use crate::text::invisible::{self, Effect, Hidden};
-use crate::text::phrase::{character, count, quote};
+use crate::base::diagnostics::{Edit, Findings};
+use crate::base::text::invisible::{self, Effect, Hidden};
+use crate::base::text::phrase::{character, count, quote};
 
 /// A fix has an edit for each hidden run, so a text with more gets none.
 const MOST_EDITS: usize = 64;

@@ -11,10 +11,10 @@ mod secrets;
 
 use passage::Passage;
 
-use crate::diagnostics::{Diagnostic, Findings, Position, Rule};
+use crate::base::diagnostics::{Diagnostic, Findings, Position, Rule};
+use crate::base::text::{BOM, Span, span_of};
 use crate::formats::{Kind, agent_spec, capability};
-use crate::text::{BOM, Span, span_of};
-use crate::{json, yaml};
+use crate::syntax::{json, yaml};
 
 /// A whole JSON text, or as much as there is of one.
 pub fn check_json(source: &str, kind: Option<Kind>, out: &mut Findings) {
@@ -38,19 +38,25 @@ pub fn check_text(source: &str, escaped: &[Span], out: &mut Findings) {
 
 /// Any other file of a bundle. The text is what the findings refer to.
 pub fn check_companion<'a>(path: &str, bytes: &'a [u8], out: &mut Findings) -> std::borrow::Cow<'a, str> {
-    let is_prose = crate::paths::is_markdown(path);
+    let is_prose = crate::base::paths::is_markdown(path);
     if !is_prose && is_binary(bytes) {
         return "".into();
     }
-    let (text, undecodable) = crate::source::decode(bytes);
+    let (text, undecodable) = crate::base::source::decode(bytes);
     let notice = match undecodable {
         Some(_) => hidden::Notice::Messages,
         // UTF-16 has a zero beside each letter.
         None if is_prose && !text.contains('\0') => hidden::Notice::StraysOnce,
         None => hidden::Notice::Deceit,
     };
-    if let Some(mut cause) = undecodable.filter(|cause| is_prose || cause.rule.is(&crate::codes::TOO_LARGE)) {
-        cause.severity = if is_prose { crate::Severity::Warning } else { crate::Severity::Info };
+    if let Some(mut cause) =
+        undecodable.filter(|cause| is_prose || cause.rule.is(&crate::base::codes::TOO_LARGE))
+    {
+        cause.severity = if is_prose {
+            crate::base::diagnostics::Severity::Warning
+        } else {
+            crate::base::diagnostics::Severity::Info
+        };
         out.add(cause);
     }
     let passage = Passage::plain(&text, after_bom(&text));

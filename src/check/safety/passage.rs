@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::text::{Span, first_failing};
+use crate::base::text::{Span, first_failing};
 
 pub struct Passage<'a> {
     pub text: Cow<'a, str>,

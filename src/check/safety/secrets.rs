@@ -1,8 +1,8 @@
 //! Finds tokens by the exact shapes in which services issue them.
 
 use super::codes::SECRET;
-use crate::diagnostics::Findings;
-use crate::text::{Span, pairs};
+use crate::base::diagnostics::Findings;
+use crate::base::text::{Span, pairs};
 
 struct Shape {
     prefix: &'static str,

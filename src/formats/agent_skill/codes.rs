@@ -1,4 +1,4 @@
-crate::diagnostics::rules! {
+crate::base::diagnostics::rules! {
     INVALID_NAME "agent-skill/invalid-name" Error Format
     "The name is not lower-case letters, digits and single hyphens."
     "It is also a folder name and a command."

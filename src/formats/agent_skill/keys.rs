@@ -1,12 +1,12 @@
 //! Keys beyond the standard's six.
 
 use super::codes;
-use crate::diagnostics::{Edit, Finding, Findings, Place};
-use crate::document::Node;
+use crate::base::diagnostics::{Edit, Finding, Findings, Place};
+use crate::base::text::phrase::{all_of, quote};
+use crate::base::text::spelling;
 use crate::schema::compiled;
-use crate::text::phrase::{all_of, quote};
-use crate::text::spelling;
-use crate::yaml::{Yaml, quoted};
+use crate::syntax::document::Node;
+use crate::syntax::yaml::{Yaml, quoted};
 
 const CLAUDE_CODE: &str = "Claude Code";
 const HOST_KEYS: [(&str, &str); 14] = [

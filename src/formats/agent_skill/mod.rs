@@ -9,13 +9,29 @@ pub use keys::hosts_of;
 
 use super::skill_file::{self, check_not_blank, reword_lost_text};
 use super::{Context, Kind};
-use crate::diagnostics::{Edit, Finding, Findings, Place};
-use crate::document::{Node, Value};
-use crate::schema::{self, Checker, compiled};
-use crate::text::phrase::quote;
-use crate::yaml::{Reader, Version, Yaml};
+use crate::base::diagnostics::{Edit, Finding, Findings, Place};
+use crate::base::text::phrase::quote;
+use crate::formats::{Format, Signs, Syntax};
+use crate::schema;
+use crate::schema::{Checker, compiled};
+use crate::syntax::document::{Node, Value};
+use crate::syntax::yaml::{Reader, Version, Yaml};
 
 const MOST_ADVISED_LINES: usize = 500;
+
+pub static FORMAT: Format = Format {
+    name: "agent-skill",
+    title: "Agent Skill",
+    syntax: Syntax::Markdown(check_file),
+    signs: Signs { place: skill_file::detect::is_agent_skill_path, ..Signs::NONE },
+    schema: &compiled::AGENT_SKILL,
+    check,
+    rules: codes::ALL,
+    smallest: (
+        "tidy-receipts/SKILL.md",
+        "---\nname: tidy-receipts\ndescription: Sorts receipts by month.\n---\n",
+    ),
+};
 
 pub fn check_file<'a>(source: &'a str, arena: &'a Bump, context: Context, out: &mut Findings) -> Yaml<'a> {
     let mut reader = Reader::new(source, arena, Version::V1_2);
@@ -35,12 +51,13 @@ pub fn check_file<'a>(source: &'a str, arena: &'a Bump, context: Context, out: &
 
     let is_long = parts.frontmatter.is_some()
         && memchr::memchr_iter(b'\n', source.as_bytes()).count() >= MOST_ADVISED_LINES;
-    if let Some(excess) = is_long.then(|| crate::text::lines::lines(source).nth(MOST_ADVISED_LINES)).flatten()
+    if let Some(excess) =
+        is_long.then(|| crate::base::text::lines::lines(source).nth(MOST_ADVISED_LINES)).flatten()
     {
         let message = format!(
             "The file goes on past {MOST_ADVISED_LINES} lines here, and all of it is loaded with the skill"
         );
-        let finding = codes::LONG_FILE.at(crate::text::span_of(excess.trim_end(), source), message);
+        let finding = codes::LONG_FILE.at(crate::base::text::span_of(excess.trim_end(), source), message);
         out.add(finding.help("Move reference material into files that it links to."));
     }
     yaml

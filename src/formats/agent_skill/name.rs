@@ -1,12 +1,12 @@
 //! The name of a skill, which is also the name of its folder.
 
 use super::codes;
-use crate::diagnostics::Findings;
-use crate::document::Node;
+use crate::base::diagnostics::Findings;
+use crate::base::paths::{file_name, parent};
+use crate::base::text::phrase::{character, quote};
+use crate::base::text::unicode::nfkc;
 use crate::formats::skill_file::detect::is_skill_file_name;
-use crate::paths::{file_name, parent};
-use crate::text::phrase::{character, quote};
-use crate::text::unicode::nfkc;
+use crate::syntax::document::Node;
 
 pub fn check(frontmatter: Node, path: &str, out: &mut Findings) {
     if is_skill_file_name(path) && !matches!(file_name(path), "SKILL.md" | "skill.md") {

@@ -1,4 +1,4 @@
-crate::diagnostics::rules! {
+crate::base::diagnostics::rules! {
     DIALECT "agent-spec/dialect" Info Style
     "The spec is in an alineo dialect, and was checked as such."
     "drej became alineo, and the format changed. The fix renames the keys where that is all that differs."

@@ -1,11 +1,11 @@
 //! `registryDependencies`, as `drejx add` reads them.
 
 use super::codes;
-use crate::diagnostics::{Finding, Findings, Place};
-use crate::document::Node;
+use crate::base::diagnostics::{Finding, Findings, Place};
+use crate::base::paths;
+use crate::base::text::phrase::quote;
 use crate::formats::common::check_redundant;
-use crate::paths;
-use crate::text::phrase::quote;
+use crate::syntax::document::Node;
 
 /// drejx fetches only these, in lower case, and takes all else for a file.
 pub fn is_remote(source: &str) -> bool {

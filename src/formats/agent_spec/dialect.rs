@@ -2,11 +2,12 @@
 //! each other, so only the keys can tell.
 
 use super::codes;
-use crate::diagnostics::{Edit, Finding, Findings, Place};
-use crate::document::Node;
-use crate::schema::{self, Checker, compiled, missing_key};
-use crate::text::phrase::quote;
-use crate::text::spelling;
+use crate::base::diagnostics::{Edit, Finding, Findings, Place};
+use crate::base::text::phrase::quote;
+use crate::base::text::spelling;
+use crate::schema;
+use crate::schema::{Checker, compiled, missing_key};
+use crate::syntax::document::Node;
 
 /// Keys that came after `cli` was renamed.
 const HARNESS_ERA_KEYS: [&str; 5] =

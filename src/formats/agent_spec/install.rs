@@ -5,11 +5,11 @@ use nodejs_semver::Range;
 use super::codes;
 use super::dialect::Dialect;
 use super::shell::is_operator;
-use crate::diagnostics::{Edit, Findings};
-use crate::document::Node;
+use crate::base::diagnostics::{Edit, Findings};
+use crate::base::range;
+use crate::base::text::phrase::{character, quote};
 use crate::formats::common::check_redundant;
-use crate::range;
-use crate::text::phrase::{character, quote};
+use crate::syntax::document::Node;
 
 /// The first Pi that knows `--approve`, which drej always passes.
 const OLDEST_PI: &str = "0.79.0";

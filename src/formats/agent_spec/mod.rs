@@ -8,6 +8,7 @@ mod install;
 mod resources;
 mod setup;
 mod shell;
+mod signs;
 
 pub use dependencies::is_remote;
 use dialect::Dialect;
@@ -15,11 +16,42 @@ pub use dialect::{has_alineo_key, suits};
 pub use env::host_variables;
 
 use super::{Context, Surroundings};
-use crate::diagnostics::{Edit, Findings, Place};
-use crate::document::Node;
-use crate::paths::{self, Hazard};
-use crate::text::invisible::is_unprintable;
-use crate::text::phrase::{character, quote};
+use crate::base::diagnostics::{Edit, Findings, Place};
+use crate::base::paths::{self, Hazard};
+use crate::base::text::invisible::is_unprintable;
+use crate::base::text::phrase::{character, quote};
+use crate::formats::{Format, Signs, Syntax};
+use crate::schema::compiled;
+use crate::syntax::document::Node;
+
+pub static FORMAT: Format = Format {
+    name: "agent-spec",
+    title: "Agent spec",
+    syntax: Syntax::Json,
+    signs: Signs {
+        addresses: &[
+            "registry.drej.dev/schema/agent-item.json",
+            "registry.drej.dev/spec/agent.json",
+            "registry.alineo.tech/spec/agent.json",
+            "alineo-spec.schema.json",
+        ],
+        keys: signs::by_keys,
+        broken: signs::by_text,
+        ..Signs::NONE
+    },
+    schema: &compiled::AGENT_SPEC,
+    check,
+    rules: codes::ALL,
+    smallest: (
+        "agents/helper.json",
+        r#"{
+  "name": "helper",
+  "cli": "pi",
+  "cliVersion": "1.2.0"
+}
+"#,
+    ),
+};
 
 pub fn check(spec: Node, context: Context, out: &mut Findings) {
     let dialect = Dialect::of(spec);

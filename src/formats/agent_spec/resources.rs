@@ -1,10 +1,10 @@
 //! The limits of the sandbox. One that the server cannot read is dropped, with only a line in its log.
 
 use super::codes;
-use crate::diagnostics::{Finding, Findings};
-use crate::document::Node;
-use crate::schema::syntax::is_numeric;
-use crate::text::phrase::quote;
+use crate::base::diagnostics::{Finding, Findings};
+use crate::base::text::is_numeric;
+use crate::base::text::phrase::quote;
+use crate::syntax::document::Node;
 
 const MEMORY_UNITS: [&str; 13] = ["b", "k", "kb", "ki", "m", "mb", "mi", "g", "gb", "gi", "t", "tb", "ti"];
 const MOST_PLAUSIBLE_CORES: f64 = 96.0;

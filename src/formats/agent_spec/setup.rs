@@ -2,11 +2,11 @@
 
 use super::codes;
 use super::shell::Script;
-use crate::diagnostics::{Edit, Findings, Place};
-use crate::document::Node;
+use crate::base::diagnostics::{Edit, Findings, Place};
+use crate::base::text::Span;
+use crate::base::text::phrase::{character, quote};
 use crate::formats::common::is_secret_name;
-use crate::text::Span;
-use crate::text::phrase::{character, quote};
+use crate::syntax::document::Node;
 
 pub fn check(spec: Node, out: &mut Findings) {
     for step in spec.each("setup") {
@@ -110,6 +110,9 @@ fn secret_written(run: &str, script: &Script) -> Option<Span> {
             let names = run[script.span_of(command)].split('$').skip(1).filter_map(|rest| {
                 rest.trim_start_matches('{').split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next()
             });
-            names.into_iter().find(|name| is_secret_name(name)).map(|name| crate::text::span_of(name, run))
+            names
+                .into_iter()
+                .find(|name| is_secret_name(name))
+                .map(|name| crate::base::text::span_of(name, run))
         })
 }

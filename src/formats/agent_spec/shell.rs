@@ -1,6 +1,6 @@
 //! Just enough of the shell's syntax to tell a command from the text that it quotes.
 
-use crate::text::{Span, span_of};
+use crate::base::text::{Span, span_of};
 
 /// What the shell acts on when it stands outside quotes.
 pub fn is_operator(c: char) -> bool {

@@ -1,4 +1,4 @@
-crate::diagnostics::rules! {
+crate::base::diagnostics::rules! {
     PUBLISHER_MISMATCH "capability/publisher-mismatch" Warning Style
     "The id does not start with the id of the publisher."
     "An id reads as publisher/name, so users would credit the capability to someone else. The definition does not demand the match, so this only warns."

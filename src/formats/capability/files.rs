@@ -5,13 +5,13 @@ use std::cell::{LazyCell, OnceCell};
 
 use super::codes;
 use super::platforms::Platforms;
-use crate::diagnostics::{Edit, Finding, Findings, Place};
-use crate::document::{Node, Value};
+use crate::base::diagnostics::{Edit, Finding, Findings, Place};
+use crate::base::paths::{self, Clash, Hazard, PathSet};
+use crate::base::text::dictionary::Dictionary;
+use crate::base::text::phrase::quote;
+use crate::base::text::spelling::{self, Guess};
 use crate::formats::common::describe_hazard;
-use crate::paths::{self, Clash, Hazard, PathSet};
-use crate::text::dictionary::Dictionary;
-use crate::text::phrase::quote;
-use crate::text::spelling::{self, Guess};
+use crate::syntax::document::{Node, Value};
 
 /// The files of a capability that its `files` leaves out.
 pub const UNLISTED: [&str; 2] = ["capability.json", "SIGNATURE.json"];

@@ -2,11 +2,11 @@
 
 use super::codes;
 use super::files::{Reference, Target, references};
-use crate::diagnostics::Findings;
-use crate::document::Node;
+use crate::base::diagnostics::Findings;
+use crate::base::paths::{self, Hazard};
+use crate::base::text::phrase::quote;
 use crate::formats::Sort;
-use crate::paths::{self, Hazard};
-use crate::text::phrase::quote;
+use crate::syntax::document::Node;
 
 /// The paths to look for. None of them leaves the folder.
 pub fn referenced_paths(manifest: Node) -> Vec<String> {

@@ -1,12 +1,11 @@
 //! What the capability and its parts are called.
 
 use super::codes;
-use crate::diagnostics::{Edit, Findings, Place};
-use crate::document::Node;
+use crate::base::diagnostics::{Edit, Findings, Place};
+use crate::base::text::phrase::quote;
+use crate::base::text::{is_numeric, span_of};
 use crate::formats::common::check_unique;
-use crate::schema::syntax::is_numeric;
-use crate::text::phrase::quote;
-use crate::text::span_of;
+use crate::syntax::document::Node;
 
 pub fn check(manifest: Node, out: &mut Findings) {
     publisher(manifest, out);

@@ -5,10 +5,10 @@ use spdx::identifiers::{EXCEPTIONS, LICENSES};
 use spdx::{Expression, ParseMode};
 
 use super::codes;
-use crate::diagnostics::{Finding, Findings, Place};
-use crate::document::Node;
-use crate::text::phrase::quote;
-use crate::text::{span_of, spelling};
+use crate::base::diagnostics::{Finding, Findings, Place};
+use crate::base::text::phrase::quote;
+use crate::base::text::{span_of, spelling};
+use crate::syntax::document::Node;
 
 /// Deprecated ids are still valid.
 const VALID: ParseMode =

@@ -5,6 +5,7 @@ mod files;
 mod folder;
 mod identity;
 mod license;
+mod model;
 pub(crate) mod permissions;
 mod platforms;
 mod ranges;
@@ -14,12 +15,63 @@ mod tools;
 
 pub use files::UNLISTED;
 pub use folder::referenced_paths;
+pub use model::{Manifest, Resource, Tool, sha256};
 pub use platforms::NAMES as PLATFORMS;
+pub use ranges::check_range;
 
 use super::{Context, Surroundings};
-use crate::diagnostics::Findings;
-use crate::document::Node;
+use crate::base::diagnostics::Findings;
+use crate::formats::detect::{mostly_fits, wholly_fits};
+use crate::formats::{Evidence, Format, Signs, Syntax};
 use crate::schema::{Checker, compiled};
+use crate::syntax::document::Node;
+
+pub const FILE_NAME: &str = "capability.json";
+
+pub static FORMAT: Format = Format {
+    name: "capability",
+    title: "Capability manifest",
+    syntax: Syntax::Json,
+    signs: Signs {
+        addresses: &["arcotheon/schema/capability-1.json"],
+        keys: |root, _| {
+            let has_our_words = || {
+                root.has("publisher")
+                    && root.has("summary")
+                    && root.has("id")
+                    && mostly_fits(root, FORMAT.schema)
+            };
+            if root.has("adcap") {
+                Some(Evidence::Coined)
+            } else {
+                has_our_words().then_some(Evidence::Common)
+            }
+        },
+        broken: |text, _, _| Evidence::Coined.if_all_in(text, &["\"adcap\""]),
+        file_names: &[FILE_NAME],
+        could_be: |root| {
+            let required = ["id", "version", "name", "summary", "license", "publisher"];
+            required.iter().filter(|key| root.has(key)).count() >= 4 || wholly_fits(root, FORMAT.schema)
+        },
+        ..Signs::NONE
+    },
+    schema: &compiled::CAPABILITY,
+    check,
+    rules: codes::ALL,
+    smallest: (
+        "capability.json",
+        r#"{
+  "adcap": "1.0",
+  "id": "acme/pdf-tools",
+  "version": "1.0.0",
+  "name": "PDF tools",
+  "summary": "Reads PDF files.",
+  "license": "MIT",
+  "publisher": { "id": "acme" }
+}
+"#,
+    ),
+};
 
 pub fn check(manifest: Node, context: Context, out: &mut Findings) {
     Checker::new(out).check(manifest, &compiled::CAPABILITY);
@@ -34,11 +86,4 @@ pub fn check(manifest: Node, context: Context, out: &mut Findings) {
     if let Surroundings::Folder(sort_of) = context.surroundings {
         folder::check(manifest, sort_of, out);
     }
-}
-
-/// Skills work in any agent. The rest needs one that loads capabilities.
-pub fn has_more_than_skills(manifest: Node) -> bool {
-    ["tools", "workflows", "knowledge", "resources", "adapters"]
-        .iter()
-        .any(|key| manifest.each(key).next().is_some())
 }

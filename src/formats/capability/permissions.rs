@@ -3,13 +3,12 @@
 use std::borrow::Cow;
 
 use super::codes;
-use crate::diagnostics::{Edit, Finding, Findings};
-use crate::document::Node;
+use crate::base::diagnostics::{Edit, Finding, Findings};
+use crate::base::index::Index;
+use crate::base::text::phrase::{all_of, any_of, quote};
+use crate::base::text::{is_identifier, spelling};
 use crate::formats::common::check_redundant;
-use crate::index::Index;
-use crate::text::is_identifier;
-use crate::text::phrase::{all_of, any_of, quote};
-use crate::text::spelling;
+use crate::syntax::document::Node;
 
 const FILE_SCOPES: [&str; 3] = ["capability", "workspace", "cache"];
 const LONGEST_HOST: usize = 253;
@@ -73,7 +72,7 @@ pub fn is_scope(id: &str, scope: &str) -> bool {
     }
 }
 
-fn scope_problem(id: &str, node: Node, scope: &str) -> Option<Finding> {
+pub fn scope_problem(id: &str, node: Node, scope: &str) -> Option<Finding> {
     if is_scope(id, scope) {
         return None;
     }

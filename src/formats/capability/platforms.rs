@@ -1,9 +1,9 @@
 //! That the capability, its tools and their executables agree on where they run.
 
 use super::codes;
-use crate::diagnostics::{Findings, Place};
-use crate::document::Node;
-use crate::text::phrase::{all_of, any_of, quote};
+use crate::base::diagnostics::{Findings, Place};
+use crate::base::text::phrase::{all_of, any_of, quote};
+use crate::syntax::document::Node;
 
 pub const NAMES: [&str; 6] =
     ["linux-x64", "linux-arm64", "darwin-x64", "darwin-arm64", "win32-x64", "win32-arm64"];

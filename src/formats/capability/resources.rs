@@ -3,12 +3,12 @@
 use std::cell::LazyCell;
 
 use super::codes;
-use crate::diagnostics::{Findings, Place};
-use crate::document::Node;
+use crate::base::diagnostics::{Findings, Place};
+use crate::base::index::Index;
+use crate::base::text::dictionary::Dictionary;
+use crate::base::text::phrase::quote;
 use crate::formats::common::credential_in_url;
-use crate::index::Index;
-use crate::text::dictionary::Dictionary;
-use crate::text::phrase::quote;
+use crate::syntax::document::Node;
 
 pub fn check(manifest: Node, out: &mut Findings) {
     references(manifest, out);

@@ -3,11 +3,11 @@
 use fluent_uri::pct_enc::{EStr, encoder::Fragment};
 
 use super::codes;
-use crate::diagnostics::{Finding, Findings, Severity};
-use crate::document::{Node, Value};
-use crate::index::Index;
+use crate::base::diagnostics::{Finding, Findings, Severity};
+use crate::base::index::Index;
+use crate::base::text::phrase::quote;
 use crate::schema::{Checker, compiled};
-use crate::text::phrase::quote;
+use crate::syntax::document::{Node, Value};
 
 /// What other languages call the types of JSON.
 const TYPE_NAMES: [(&str, &str); 8] = [

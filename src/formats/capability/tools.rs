@@ -1,9 +1,9 @@
 //! That each tool says what to start.
 
 use super::{codes, tool_schema};
-use crate::diagnostics::{Edit, Findings, Place};
-use crate::document::Node;
-use crate::text::phrase::quote;
+use crate::base::diagnostics::{Edit, Findings, Place};
+use crate::base::text::phrase::quote;
+use crate::syntax::document::Node;
 
 pub fn check(manifest: Node, out: &mut Findings) {
     for tool in manifest.each("tools") {

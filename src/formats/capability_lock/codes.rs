@@ -1,4 +1,4 @@
-crate::diagnostics::rules! {
+crate::base::diagnostics::rules! {
     LATER_VERSION "capability-lock/later-version" Error Format
     "The lock is in a later format than this capsift knows."
     "Nothing else in it is checked, and it is never rewritten."

@@ -7,13 +7,39 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Context;
-use crate::diagnostics::{Diagnostic, Findings, Place, Severity};
-use crate::document::Node;
+use crate::base::diagnostics::{Findings, Place};
+use crate::base::range;
+use crate::base::text::phrase::quote;
+use crate::formats::detect::mostly_fits;
+use crate::formats::{Evidence, Format, Signs, Syntax};
 use crate::schema::{Checker, compiled};
-use crate::text::phrase::quote;
-use crate::{Kind, Options, json, range};
+use crate::syntax::document::Node;
 
 const VERSION: u32 = 1;
+
+pub static FORMAT: Format = Format {
+    name: "capability-lock",
+    title: "Capability lock",
+    syntax: Syntax::Lock,
+    signs: Signs {
+        keys: |root, _| (root.has("lockVersion") && root.has("capabilities")).then_some(Evidence::Coined),
+        broken: |text, _, _| Evidence::Coined.if_all_in(text, &["\"lockVersion\"", "\"capabilities\""]),
+        file_names: &["capabilities.lock.json"],
+        could_be: |root| mostly_fits(root, FORMAT.schema),
+        ..Signs::NONE
+    },
+    schema: &compiled::CAPABILITY_LOCK,
+    check,
+    rules: codes::ALL,
+    smallest: (
+        "capabilities.lock.json",
+        r#"{
+  "lockVersion": 1,
+  "capabilities": {}
+}
+"#,
+    ),
+};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -45,26 +71,16 @@ impl Lock {
         Self { lock_version: VERSION, capabilities }
     }
 
-    /// Pins that do not fit each other are no obstacle, since resolving mends them.
-    pub fn read(text: &[u8]) -> Result<Self, Vec<Diagnostic>> {
-        let options = Options { kind: Some(Kind::CapabilityLock), ..Options::default() };
-        let mut errors = crate::validate(text, &options).diagnostics;
-        errors
-            .retain(|found| found.severity == Severity::Error && found.code != codes::UNMET_DEPENDENCY.code);
+    pub fn of(root: Node) -> Self {
         let pin = |entry: Node| Pin {
             version: entry.str("version").unwrap_or_default().into(),
             sha256: entry.str("sha256").unwrap_or_default().into(),
             dependencies: dependencies_of(entry),
             permissions: entry.each("permissions").map(Permission::of).collect(),
         };
-        let read = |root: Node| {
-            Self::new(
-                root.each("capabilities")
-                    .filter_map(|entry| Some((entry.key()?.into(), pin(entry))))
-                    .collect(),
-            )
-        };
-        errors.is_empty().then(|| json::peek(text, read)).flatten().ok_or(errors)
+        Self::new(
+            root.each("capabilities").filter_map(|entry| Some((entry.key()?.into(), pin(entry)))).collect(),
+        )
     }
 
     pub fn to_text(&self) -> String {

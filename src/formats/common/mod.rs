@@ -1,16 +1,17 @@
 //! Checks that several formats share.
 
 mod secrets;
+pub mod skill_locks;
 
 use std::hash::Hash;
 
 pub use secrets::{credential_in_url, is_secret_name, looks_like_a_token};
 
-use crate::diagnostics::{Finding, Findings, Rule};
-use crate::document::Node;
-use crate::index;
-use crate::paths::Hazard;
-use crate::text::phrase::{character, quote};
+use crate::base::diagnostics::{Finding, Findings, Rule};
+use crate::base::index;
+use crate::base::paths::Hazard;
+use crate::base::text::phrase::{character, quote};
+use crate::syntax::document::Node;
 
 /// Reports each item of a list whose `key` has the value that an earlier item gave it.
 pub fn check_unique<'a>(
@@ -45,7 +46,7 @@ pub fn check_redundant<'a, K: Hash + Ord>(
         out.add(finding.repair(
             "Remove the repeat",
             is_exact,
-            vec![crate::diagnostics::Edit::Remove(repeat.id())],
+            vec![crate::base::diagnostics::Edit::Remove(repeat.id())],
         ));
     }
 }

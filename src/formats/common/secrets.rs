@@ -2,7 +2,7 @@
 
 use fluent_uri::Uri;
 
-use crate::text::{Span, all_bytes, span_of};
+use crate::base::text::{Span, all_bytes, span_of};
 
 const TOKEN_PREFIXES: [&str; 12] = [
     "sk-",

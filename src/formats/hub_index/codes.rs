@@ -1,4 +1,4 @@
-crate::diagnostics::rules! {
+crate::base::diagnostics::rules! {
     DUPLICATE_SLUG "hub-index/duplicate-slug" Error Runtime
     "Two skills have one slug."
     "Only one of them can be installed."

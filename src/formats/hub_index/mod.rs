@@ -4,16 +4,47 @@ pub mod codes;
 
 use super::Context;
 use super::common::{check_unique, describe_hazard};
-use crate::diagnostics::Findings;
-use crate::document::Node;
-use crate::paths::{self, Hazard};
-use crate::schema::syntax::Syntax;
+use crate::base::diagnostics::Findings;
+use crate::base::paths::{self, Hazard};
+use crate::base::text::phrase::quote;
+use crate::formats::detect::{items_have, mostly_fits};
+use crate::formats::{Evidence, Format, Signs, Syntax};
+use crate::schema::patterns::Pattern;
 use crate::schema::{Checker, compiled};
-use crate::text::phrase::quote;
+use crate::syntax::document::Node;
 
 /// The fields that a lock is stricter about than an index.
-const LOCKED_FIELDS: [(&str, &Syntax); 2] =
-    [("slug", Syntax::named("^[a-z0-9-]+$")), ("version", Syntax::named(r"^\d+\.\d+\.\d+$"))];
+const LOCKED_FIELDS: [(&str, &Pattern); 2] =
+    [("slug", Pattern::named("^[a-z0-9-]+$")), ("version", Pattern::named(r"^\d+\.\d+\.\d+$"))];
+
+pub static FORMAT: Format = Format {
+    name: "hub-index",
+    title: "Hub index",
+    syntax: Syntax::Json,
+    signs: Signs {
+        addresses: &["agent-foundation/schemas/skills-index.json"],
+        keys: |root, _| {
+            let is_coined =
+                root.has("hub_id") && root.has("skills") || items_have(root, "skills", &["slug", "git_url"]);
+            let is_common = root.has("hub_id") || items_have(root, "skills", &["git_url"]);
+            Evidence::of(is_coined, is_common, false).filter(|_| mostly_fits(root, FORMAT.schema))
+        },
+        broken: |text, _, _| Evidence::Coined.if_all_in(text, &["\"hub_id\"", "\"generated_at\""]),
+        ..Signs::NONE
+    },
+    schema: &compiled::HUB_INDEX,
+    check,
+    rules: codes::ALL,
+    smallest: (
+        "index.json",
+        r#"{
+  "hub_id": "main",
+  "generated_at": "2026-03-01T09:30:00Z",
+  "skills": []
+}
+"#,
+    ),
+};
 
 pub fn check(index: Node, _: Context, out: &mut Findings) {
     Checker::new(out).check(index, &compiled::HUB_INDEX);
@@ -47,4 +78,9 @@ pub fn check(index: Node, _: Context, out: &mut Findings) {
             node.reject();
         }
     }
+}
+
+/// The layout of documentation hubs and of early skill hubs, which is another format.
+pub fn has_entries_layout(root: Node) -> bool {
+    matches!(root.str("type"), Some("skills" | "docs")) && root.has("entries") && root.has("metadata")
 }

@@ -3,12 +3,12 @@
 use super::body::{Block, Body};
 use super::memory::Use;
 use super::{Skill, codes, condition, steps};
-use crate::diagnostics::{Edit, Place};
-use crate::document::{Node, Value};
-use crate::index;
-use crate::text::Span;
-use crate::text::phrase::quote;
-use crate::yaml::Yaml;
+use crate::base::diagnostics::{Edit, Place};
+use crate::base::index;
+use crate::base::text::Span;
+use crate::base::text::phrase::quote;
+use crate::syntax::document::{Node, Value};
+use crate::syntax::yaml::Yaml;
 
 pub fn check<'a>(skill: &mut Skill<'a, '_, '_>, body: &Body<'a>, yaml: &'a Yaml<'a>, opening: Span) {
     let named = body.blocks.iter().filter_map(|block| Some((block, block.id?)));

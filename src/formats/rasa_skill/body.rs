@@ -2,11 +2,11 @@
 //! shelters nothing.
 
 use super::codes;
-use crate::diagnostics::{Findings, Place};
-use crate::document::NodeId;
-use crate::text::lines::lines;
-use crate::text::{Span, span_of};
-use crate::yaml::Reader;
+use crate::base::diagnostics::{Findings, Place};
+use crate::base::text::lines::lines;
+use crate::base::text::{Span, span_of};
+use crate::syntax::document::NodeId;
+use crate::syntax::yaml::Reader;
 
 pub const OPENING: &str = ":::ordered_block";
 

@@ -1,4 +1,4 @@
-crate::diagnostics::rules! {
+crate::base::diagnostics::rules! {
     RELEASE_NOTE "rasa-skill/release-note" Info Style
     "A key, a spelling or an id works in only some releases of Rasa."
     "With no `rasaVersion`, the published shape and all later ones pass. The note names the releases."

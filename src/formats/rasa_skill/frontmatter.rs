@@ -5,12 +5,13 @@ use super::identity::as_flag;
 use super::memory::Use;
 use super::release::{self, RasaVersion};
 use super::{Passage, Skill, codes, condition};
-use crate::diagnostics::{Edit, Finding, Place};
-use crate::document::{Node, Value};
+use crate::base::diagnostics::{Edit, Finding, Place};
+use crate::base::index;
+use crate::base::text::phrase::quote;
 use crate::formats::skill_file::{check_not_blank, is_mapping, reword_lost_text};
-use crate::index;
-use crate::schema::{self, Checker, compiled};
-use crate::text::phrase::quote;
+use crate::schema;
+use crate::schema::{Checker, compiled};
+use crate::syntax::document::{Node, Value};
 
 const RESERVED_TOOLS: [&str; 10] = [
     "activate",

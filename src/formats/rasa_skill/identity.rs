@@ -2,8 +2,8 @@
 
 use super::release::{RasaVersion, note};
 use super::{Skill, codes};
-use crate::document::{Node, Value};
-use crate::text::phrase::quote;
+use crate::base::text::phrase::quote;
+use crate::syntax::document::{Node, Value};
 
 const BUNDLED: [&str; 7] = [
     "session_start",

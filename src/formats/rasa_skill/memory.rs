@@ -3,10 +3,10 @@
 use super::identity::is_bundled;
 use super::project::{Declared, Memory, RasaProject};
 use super::{Passage, RasaVersion, Skill, codes};
-use crate::diagnostics::Place;
-use crate::document::Node;
-use crate::text::phrase::quote;
-use crate::text::spelling::guess;
+use crate::base::diagnostics::Place;
+use crate::base::text::phrase::quote;
+use crate::base::text::spelling::guess;
+use crate::syntax::document::Node;
 
 /// Whether Rasa looks at the names in a place before it runs. Where it does not, a wrong one reads as `None`.
 #[derive(Clone, Copy, PartialEq)]
@@ -95,7 +95,7 @@ impl<'a> Skill<'a, '_, '_> {
             None => self.unknown(
                 &codes::UNKNOWN_MEMORY,
                 place,
-                &format!("{} does not declare", crate::text::phrase::escape(&file)),
+                &format!("{} does not declare", crate::base::text::phrase::escape(&file)),
                 entry,
                 || fields.nearest(entry),
             ),

@@ -20,13 +20,28 @@ use project::RasaProject;
 pub use release::RasaVersion;
 
 use super::{Context, Kind, Surroundings, skill_file};
-use crate::diagnostics::{Findings, Place};
-use crate::document::Node;
-use crate::index::Index;
+use crate::base::diagnostics::{Findings, Place};
+use crate::base::index::Index;
+use crate::base::text::Span;
+use crate::base::text::dictionary::Dictionary;
+use crate::formats::{Format, Signs, Syntax};
 use crate::schema::{Checker, compiled};
-use crate::text::Span;
-use crate::text::dictionary::Dictionary;
-use crate::yaml::{Reader, Version, Yaml};
+use crate::syntax::document::Node;
+use crate::syntax::yaml::{Reader, Version, Yaml};
+
+pub static FORMAT: Format = Format {
+    name: "rasa-skill",
+    title: "Rasa skill",
+    syntax: Syntax::Markdown(check_file),
+    signs: Signs::NONE,
+    schema: &compiled::RASA_SKILL,
+    check,
+    rules: codes::ALL,
+    smallest: (
+        "skills/check_balance/skill.md",
+        "---\nname: Check balance\ndescription: Tells the balance of an account.\n---\nAsk which account.\n",
+    ),
+};
 
 pub fn check_file<'a>(source: &'a str, arena: &'a Bump, context: Context, out: &mut Findings) -> Yaml<'a> {
     let mut reader = Reader::new(source, arena, Version::V1_1);
@@ -122,7 +137,7 @@ impl<'a> Passage<'a> {
 
     /// `part` must be a slice of the text.
     fn narrowed(self, part: &'a str) -> Self {
-        Self { text: part, offset: self.offset + crate::text::span_of(part, self.text).start, ..self }
+        Self { text: part, offset: self.offset + crate::base::text::span_of(part, self.text).start, ..self }
     }
 
     fn place(self, part: &'a str) -> Place {

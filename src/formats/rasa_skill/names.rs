@@ -4,11 +4,11 @@ use super::body::is_word_character;
 use super::identity::is_bundled;
 use super::project::{Declared, RasaProject};
 use super::{Passage, RasaVersion, Skill, codes};
-use crate::diagnostics::{Finding, Place, Rule};
-use crate::document::Node;
-use crate::text::phrase::quote;
-use crate::text::span_of;
-use crate::text::spelling::Guess;
+use crate::base::diagnostics::{Finding, Place, Rule};
+use crate::base::text::phrase::quote;
+use crate::base::text::span_of;
+use crate::base::text::spelling::Guess;
+use crate::syntax::document::Node;
 
 /// Each starts with `utter_`.
 const BUNDLED_RESPONSES: &str = "ask_csat_score ask_wants_to_continue ask_wants_to_resume decline_in_domain_out_of_scope \
@@ -178,8 +178,10 @@ impl<'a> Skill<'a, '_, '_> {
             _ => None,
         };
         if let Some(cause) = cause.filter(|_| project.is_first_time(file.into())) {
-            let message =
-                format!("{what} were not checked here, since {cause} {}", crate::text::phrase::escape(file));
+            let message = format!(
+                "{what} were not checked here, since {cause} {}",
+                crate::base::text::phrase::escape(file)
+            );
             self.out.add(codes::CHECK_SKIPPED.at(place.clone(), message));
         }
         declared.known()

@@ -12,13 +12,13 @@ use std::ops::Deref;
 use bumpalo::Bump;
 
 use super::identity::as_flag;
-use crate::diagnostics::Findings;
-use crate::document::{Node, Value};
+use crate::base::diagnostics::Findings;
+use crate::base::paths::{file_name, parent};
+use crate::base::text::dictionary::Dictionary;
+use crate::base::text::spelling::{self, Guess};
 use crate::formats::{Context, Kind, skill_file};
-use crate::paths::{file_name, parent};
-use crate::text::dictionary::Dictionary;
-use crate::text::spelling::{self, Guess};
-use crate::yaml::{Reader, Version};
+use crate::syntax::document::{Node, Value};
+use crate::syntax::yaml::{Reader, Version};
 
 pub const ROOT_FILES: [&str; 4] = ["agent.yml", "integrations.yml", "memory.yml", "responses.yml"];
 pub const SKILL_FILES: [&str; 3] = ["skill.md", "memory.yml", "responses.yml"];
@@ -184,7 +184,7 @@ fn keys(mapping: Option<Node<'_>>) -> impl Iterator<Item = String> {
 impl<T: Default> Declared<T> {
     fn learn(&mut self, text: Option<&str>, is_reported: bool, collect: impl FnOnce(Node, &mut T)) {
         let arena = Bump::new();
-        let text = text.map(|text| text.trim_start_matches(crate::text::BOM));
+        let text = text.map(|text| text.trim_start_matches(crate::base::text::BOM));
         let mut reader = Reader::new(text.unwrap_or_default(), &arena, Version::V1_1);
         reader.read(0..0, 0..text.map_or(0, str::len), None, &mut Findings::unheard());
         let yaml = reader.finish();

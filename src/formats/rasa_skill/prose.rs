@@ -3,9 +3,9 @@
 use super::body::is_word_character;
 use super::memory::Use;
 use super::{Passage, Skill, codes, condition};
-use crate::text::dictionary::Dictionary;
-use crate::text::phrase::quote;
-use crate::text::span_of;
+use crate::base::text::dictionary::Dictionary;
+use crate::base::text::phrase::quote;
+use crate::base::text::span_of;
 
 pub fn check_paragraph<'a>(skill: &mut Skill<'a, '_, '_>, paragraph: Passage<'a>) {
     let (first, rest) =
@@ -78,7 +78,7 @@ pub fn check_instructions<'a>(skill: &mut Skill<'a, '_, '_>, passage: Passage<'a
             format!("Rasa refuses {} in instructions, where it is never filled in", quote(name)),
         );
         skill.out.add(if passage.string.is_some() && starts_an_if(&text[..at]) {
-            seen_up_to = crate::text::lines::line_end(text, at);
+            seen_up_to = crate::base::text::lines::line_end(text, at);
             finding.help("\"if:\" works only in prose. To branch in a block, give a step a \"next\" with \"if\" and \"then\".")
         } else {
             finding.help("To show the model a value, use an @memory token.").replace_with(&name.replacen("session", "@memory", 1), false)

@@ -6,9 +6,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Skill, codes};
-use crate::diagnostics::{Edit, Finding, Findings, Place};
-use crate::document::Node;
-use crate::text::phrase::quote;
+use crate::base::diagnostics::{Edit, Finding, Findings, Place};
+use crate::base::text::phrase::quote;
+use crate::syntax::document::Node;
 
 /// A release of Rasa to hold skills to.
 #[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,14 +4,15 @@ use std::cell::OnceCell;
 
 use super::memory::Use;
 use super::{Passage, Skill, codes, condition, prose};
-use crate::diagnostics::{Edit, Finding, Place};
-use crate::document::{Node, Value};
+use crate::base::diagnostics::{Edit, Finding, Place};
+use crate::base::index::Index;
+use crate::base::text::dictionary::Dictionary;
+use crate::base::text::phrase::{any_of, quote};
+use crate::base::text::spelling;
 use crate::formats::common::check_unique;
-use crate::index::Index;
-use crate::schema::{self, Checker, compiled};
-use crate::text::dictionary::Dictionary;
-use crate::text::phrase::{any_of, quote};
-use crate::text::spelling;
+use crate::schema;
+use crate::schema::{Checker, compiled};
+use crate::syntax::document::{Node, Value};
 
 pub const END: &str = "END";
 /// The actions that are not responses.
@@ -69,7 +70,7 @@ fn reword(finding: Finding, node: Node) -> Option<Finding> {
 fn check_keys(skill: &mut Skill, step: Node) {
     let mut kinds: Vec<_> =
         KINDS.iter().filter_map(|&(kind, keys)| Some((step.member(kind)?, kind, keys))).collect();
-    crate::index::sort_by_number(&mut kinds, |(member, ..)| member.id().index() as u64);
+    crate::base::index::sort_by_number(&mut kinds, |(member, ..)| member.id().index() as u64);
     let Some(&(member, kind, keys)) = kinds.first() else {
         if step.children().all(|member| !member.is_rejected()) {
             let finding = codes::INVALID_STEP.at(step, "This step does nothing");

@@ -8,14 +8,14 @@ use bumpalo::Bump;
 use super::memory::Use;
 use super::project::{bindings, misspelt_section};
 use super::{Skill, codes, condition};
-use crate::diagnostics::{Finding, Findings, Place};
-use crate::document::Node;
+use crate::base::diagnostics::{Finding, Findings, Place};
+use crate::base::paths::file_name;
+use crate::base::text::phrase::quote;
+use crate::base::text::{BOM, spelling};
 use crate::formats::Context;
-use crate::paths::file_name;
 use crate::schema;
-use crate::text::phrase::quote;
-use crate::text::{BOM, spelling};
-use crate::yaml::{Reader, Version, Yaml};
+use crate::syntax::document::Node;
+use crate::syntax::yaml::{Reader, Version, Yaml};
 
 pub fn check_file<'a>(source: &'a str, arena: &'a Bump, context: Context, out: &mut Findings) -> Yaml<'a> {
     let mut reader = Reader::new(source, arena, Version::V1_1);

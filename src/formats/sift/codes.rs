@@ -1,4 +1,4 @@
-crate::diagnostics::rules! {
+crate::base::diagnostics::rules! {
     EMPTY_REQUEST "sift/empty-request" Warning Runtime
     "A request rules out every artifact."
     "A budget of zero or less, or an empty list of types, is not the same as leaving the key out."
@@ -139,12 +139,16 @@ crate::diagnostics::rules! {
     UNREQUESTED_STEP "sift/unrequested-step" Error Safety
     "A broker sent a step for an artifact that was not asked for."
     "That artifact has not passed the filter, so the step is refused."
-    bad: r#"$ capsift sift install request.json  # it asks for "lint", and a step is for "style""#
+    bad: r#"$ node -p 'require("capsift").planInstall(fs.readFileSync("steps.json"), { artifactIds: ["lint"] })'
+==> steps.json <==
+{ "steps": [{ "artifact_id": "style", "method": "cli", "command": "add style" }] }"#
     good: r#"{ "plan_id": "p1", "artifact_ids": ["lint", "style"] }"#
 
     MISSING_STEP "sift/missing-step" Error Runtime
     "A broker sent no step for an artifact that was asked for."
     "The others may require it, so nothing is installed."
-    bad: r#"$ capsift sift install request.json  # it asks for "lint", and the reply has no step for it"#
+    bad: r#"$ node -p 'require("capsift").planInstall(fs.readFileSync("steps.json"), { artifactIds: ["lint"] })'
+==> steps.json <==
+{ "steps": [] }"#
     good: r#"{ "plan_id": "p1", "artifact_ids": ["style"] }"#
 }

@@ -1,13 +1,13 @@
 //! The broker's ranked list of artifacts.
 
 use super::codes;
-use crate::diagnostics::Findings;
-use crate::document::{Node, Value};
+use crate::base::diagnostics::Findings;
+use crate::base::index::Index;
+use crate::base::text::phrase::quote;
 use crate::formats::Context;
 use crate::formats::common::{check_redundant, check_unique};
-use crate::index::Index;
 use crate::schema::{Checker, compiled};
-use crate::text::phrase::quote;
+use crate::syntax::document::{Node, Value};
 
 pub fn check(manifest: Node, _: Context, out: &mut Findings) {
     Checker::new(out).check(manifest, &compiled::SIFT_MANIFEST);

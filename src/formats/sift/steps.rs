@@ -3,13 +3,13 @@
 use fluent_uri::Uri;
 
 use super::codes;
-use crate::diagnostics::{Edit, Findings, Place};
-use crate::document::Node;
+use crate::base::diagnostics::{Edit, Findings, Place};
+use crate::base::paths::{self, Clash, Hazard, PathSet};
+use crate::base::text::phrase::quote;
 use crate::formats::Context;
 use crate::formats::common::describe_hazard;
-use crate::paths::{self, Clash, Hazard, PathSet};
 use crate::schema::{Checker, compiled};
-use crate::text::phrase::quote;
+use crate::syntax::document::Node;
 
 pub fn check(response: Node, _: Context, out: &mut Findings) {
     Checker::new(out).check(response, &compiled::SIFT_INSTALL_RESPONSE);

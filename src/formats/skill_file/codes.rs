@@ -1,4 +1,4 @@
-crate::diagnostics::rules! {
+crate::base::diagnostics::rules! {
     MISSING "frontmatter/missing" Error Format
     "The skill has no frontmatter."
     "Its name and description go between two `---` lines at the top. Rasa: `skill.markdown.invalid_frontmatter_delimiter`."

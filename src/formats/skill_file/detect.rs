@@ -1,11 +1,12 @@
 //! Tells Rasa's `skill.md` from an Agent Skills `SKILL.md`. Neither has a marker, and a file with
 //! only a name and a description is valid as both.
 
-use crate::document::Node;
+use crate::base::paths::file_name;
+use crate::base::text::BOM;
+use crate::base::text::lines::lines;
+use crate::formats::detect::by_place;
 use crate::formats::{Kind, agent_skill};
-use crate::paths::file_name;
-use crate::text::BOM;
-use crate::text::lines::lines;
+use crate::syntax::document::Node;
 
 const HOST_FOLDERS: [&str; 6] = [".claude", ".agents", ".cursor", ".github", ".codex", ".well-known"];
 const RASA_KEYS: [&str; 8] = [
@@ -40,13 +41,11 @@ pub fn is_markdown(source: &str, path: &str) -> bool {
         || !is_data_file && !start.starts_with(['{', '[']) && has_frontmatter()
 }
 
-/// The kind that the path alone settles.
-pub fn by_path(path: &str) -> Option<Kind> {
+pub fn is_agent_skill_path(path: &str) -> bool {
     // As in .claude/skills/NAME/skill.md. A whole checkout may lie further down such a folder.
     let is_in_a_host_folder =
         path.rsplit(['/', '\\']).skip(1).take(3).any(|folder| HOST_FOLDERS.contains(&folder));
-    (file_name(path) == "SKILL.md" || is_in_a_host_folder && is_skill_file_name(path))
-        .then_some(Kind::AgentSkill)
+    file_name(path) == "SKILL.md" || is_in_a_host_folder && is_skill_file_name(path)
 }
 
 /// Such as docs/skill.md, which is a page about skills. A skill would have frontmatter, or lie in `skills/`.
@@ -57,7 +56,9 @@ pub fn is_only_prose(source: &str, path: &str) -> bool {
 
 /// It goes by lines, so that broken YAML does not change the answer.
 pub fn detect(source: &str, path: &str, has_rasa_neighbours: bool) -> Option<Told> {
-    if let Some(kind) = by_path(path).or(has_rasa_neighbours.then_some(Kind::RasaSkill)) {
+    if let Some(kind) =
+        by_place(path).filter(|kind| kind.is_markdown()).or(has_rasa_neighbours.then_some(Kind::RasaSkill))
+    {
         return Some(Told::Surely(kind));
     }
     let mut all = lines(source.trim_start_matches(BOM));

@@ -3,16 +3,14 @@
 pub mod codes;
 pub mod detect;
 
-use bumpalo::Bump;
-
 use super::{Context, Kind};
-use crate::diagnostics::{Edit, Finding, Findings, Place, Severity};
-use crate::document::{Node, Value};
+use crate::base::diagnostics::{Edit, Finding, Findings, Place, Severity};
+use crate::base::text::lines::lines;
+use crate::base::text::phrase::quote;
+use crate::base::text::{BOM, Span, span_of};
 use crate::schema;
-use crate::text::lines::lines;
-use crate::text::phrase::quote;
-use crate::text::{BOM, Span, span_of};
-use crate::yaml::{Reader, Version, Yaml};
+use crate::syntax::document::{Node, Value};
+use crate::syntax::yaml::{Reader, Yaml};
 
 /// Where the parts of a skill file lie.
 pub struct Parts {
@@ -33,21 +31,13 @@ pub fn read(source: &str, kind: Kind, reader: &mut Reader, context: Context, out
     parts
 }
 
-/// Looks at the frontmatter of an Agent Skill that is reported on elsewhere.
-pub fn peek<T>(source: &str, look: impl FnOnce(Node) -> T) -> Option<T> {
-    let arena = Bump::new();
-    let mut reader = Reader::new(source, &arena, Version::V1_2);
-    read(source, Kind::AgentSkill, &mut reader, Context::ALONE, &mut Findings::unheard());
-    reader.finish().document.root().map(look)
-}
-
 /// Finds the frontmatter as the loaders of `kind` do, and reports what they would trip over.
 fn split(source: &str, kind: Kind, should_advise: bool, out: &mut Findings) -> Parts {
     let is_rasa = kind == Kind::RasaSkill;
     let start = if source.starts_with(BOM) { BOM.len() } else { 0 };
     let unread = |opening| Parts { opening, frontmatter: None, body: source.len()..source.len() };
     if source[start..].trim().is_empty() {
-        out.insist(crate::source::empty());
+        out.insist(crate::base::source::empty());
         return unread(0..0);
     }
     let mut lines = lines(&source[start..]).map(|line| (span_of(line, source), line));

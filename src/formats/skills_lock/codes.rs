@@ -1,4 +1,4 @@
-crate::diagnostics::rules! {
+crate::base::diagnostics::rules! {
     MISSING_WRAPPER "skills-lock/missing-wrapper" Error Format
     "The file is only the map of entries."
     "A lock has a `version`, and its entries under `skills`."

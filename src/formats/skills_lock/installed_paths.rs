@@ -1,11 +1,11 @@
 //! Removing or updating a skill deletes its `installed_path` and all below it, without a check.
 
 use super::codes;
-use crate::diagnostics::Findings;
-use crate::document::Node;
-use crate::paths::{self, Clash, PathSet};
-use crate::text::has_pair;
-use crate::text::phrase::{count, quote};
+use crate::base::diagnostics::Findings;
+use crate::base::paths::{self, Clash, PathSet};
+use crate::base::text::has_pair;
+use crate::base::text::phrase::{count, quote};
+use crate::syntax::document::Node;
 
 pub fn check(entries: Node, out: &mut Findings) {
     let (mut nodes, mut written) = (Vec::new(), Vec::new());

@@ -4,10 +4,42 @@ pub mod codes;
 mod installed_paths;
 
 use super::Context;
-use crate::diagnostics::{Finding, Findings, Place};
-use crate::document::{Node, Value};
-use crate::schema::{self, Checker, compiled};
-use crate::text::phrase::quote;
+use crate::base::diagnostics::{Finding, Findings, Place};
+use crate::base::text::phrase::quote;
+use crate::formats::common::skill_locks;
+use crate::formats::{Evidence, Format, Signs, Syntax};
+use crate::schema;
+use crate::schema::{Checker, compiled};
+use crate::syntax::document::{Node, Value};
+
+pub static FORMAT: Format = Format {
+    name: "skills-lock",
+    title: "Skills lock",
+    syntax: Syntax::Lock,
+    signs: Signs {
+        addresses: &["agent-foundation/schemas/skills-lock.json"],
+        keys: |root, _| {
+            Evidence::of(has_its_entries(root), has_its_version(root) && skill_locks::is_empty(root), false)
+        },
+        broken: |text, _, _| Evidence::Coined.if_all_in(text, &["\"hub_id\"", "\"installed_path\""]),
+        file_names: &["skills.lock.json"],
+        could_be: |root| {
+            skill_locks::could_be(root, FORMAT.schema, has_its_version(root), |key| key.contains(':'))
+        },
+        ..Signs::NONE
+    },
+    schema: &compiled::SKILLS_LOCK,
+    check,
+    rules: codes::ALL,
+    smallest: (
+        "skills.lock.json",
+        r#"{
+  "version": "1.0",
+  "skills": {}
+}
+"#,
+    ),
+};
 
 pub fn check(lock: Node, _: Context, out: &mut Findings) {
     let entries = if is_unwrapped(lock) {
@@ -30,7 +62,7 @@ pub fn check(lock: Node, _: Context, out: &mut Findings) {
 }
 
 /// Whether the document is only the map of entries.
-pub fn is_unwrapped(root: Node) -> bool {
+fn is_unwrapped(root: Node) -> bool {
     let is_entry = |member: Node| member.has("hub_id") && member.has("slug");
     root.is_object() && root.children().next().is_some() && root.children().all(is_entry)
 }
@@ -77,4 +109,13 @@ fn check_key(entry: Node, out: &mut Findings) {
             .help("The next update would add a second entry under that key.");
         out.add(finding.replace_with(&expected, false));
     }
+}
+
+pub fn has_its_entries(root: Node) -> bool {
+    let is_ours = |entry: Node| entry.has("hub_id") || entry.has("installed_path") && entry.has("slug");
+    if root.has("skills") { skill_locks::sample(root).any(is_ours) } else { is_unwrapped(root) }
+}
+
+fn has_its_version(root: Node) -> bool {
+    root.str("version") == Some("1.0")
 }

@@ -1,4 +1,4 @@
-crate::diagnostics::rules! {
+crate::base::diagnostics::rules! {
     VERSION "vercel-lock/version" Error Format
     "The lock has a version that the `skills` CLI discards."
     "A project lock is version 1 and a user lock version 3; anything older is read as empty. A version that capsift does not know gets a warning."

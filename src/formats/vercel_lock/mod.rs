@@ -4,14 +4,44 @@ pub mod codes;
 
 use super::Context;
 use super::common::describe_hazard;
-use crate::diagnostics::{Findings, Place};
-use crate::document::Node;
-use crate::paths::{self, Hazard};
+use crate::base::diagnostics::{Findings, Place};
+use crate::base::paths::{self, Hazard};
+use crate::base::text::phrase::{all_of, quote};
+use crate::formats::common::skill_locks;
+use crate::formats::detect::has_any;
+use crate::formats::{Evidence, Format, Signs, Syntax};
 use crate::schema::{Checker, compiled};
-use crate::text::phrase::{all_of, quote};
+use crate::syntax::document::Node;
 
 const PROJECT_VERSION: f64 = 1.0;
 const USER_VERSION: f64 = 3.0;
+
+pub static FORMAT: Format = Format {
+    name: "vercel-lock",
+    title: "Skills CLI lock",
+    syntax: Syntax::Lock,
+    signs: Signs {
+        keys: |root, _| {
+            let has_its_version = matches!(version_of(root), Some(PROJECT_VERSION | USER_VERSION));
+            Evidence::of(has_its_entries(root), has_its_version && skill_locks::is_empty(root), false)
+        },
+        broken: |text, _, _| Evidence::Coined.if_all_in(text, &["\"sourceType\"", "\"skills\"", "Hash\""]),
+        file_names: &["skills-lock.json", ".skill-lock.json"],
+        could_be: |root| skill_locks::could_be(root, FORMAT.schema, version_of(root).is_some(), |_| false),
+        ..Signs::NONE
+    },
+    schema: &compiled::VERCEL_LOCK,
+    check,
+    rules: codes::ALL,
+    smallest: (
+        "skills-lock.json",
+        r#"{
+  "version": 1,
+  "skills": {}
+}
+"#,
+    ),
+};
 
 pub fn check(lock: Node, context: Context, out: &mut Findings) {
     Checker::new(out).check(lock, &compiled::VERCEL_LOCK);
@@ -65,4 +95,12 @@ fn check_version(lock: Node, file_name: &str, out: &mut Findings) -> &'static [&
         out.add(finding.help("Only what those have in common was checked.").only_warn_if(true));
     }
     &[]
+}
+
+pub fn has_its_entries(root: Node) -> bool {
+    skill_locks::sample(root).any(|entry| has_any(entry, &["sourceType", "computedHash", "skillFolderHash"]))
+}
+
+fn version_of(root: Node) -> Option<f64> {
+    root.get("version")?.as_number()
 }

@@ -8,13 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::Catalog;
 use super::offer::{self, File, MANIFEST_FILE, Offer, SKILL_FILE};
 use super::ranking::Ranking;
-use crate::index::{Index, sort_by, sort_by_text};
-use crate::options::Misuse;
-use crate::range::ordered_version;
+use crate::base::index::{Index, sort_by, sort_by_text};
+use crate::base::range::{self, ordered_version};
+use crate::base::text::phrase::quote;
+use crate::base::{Digest, Misuse, paths};
+use crate::check::{Options, Run};
 use crate::sift::selection::blockers;
-use crate::text::phrase::quote;
-use crate::validate::Run;
-use crate::{Digest, Options, paths, range};
 
 #[derive(Deserialize, Default)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]

@@ -15,10 +15,12 @@ use super::protocol::{
     Artifact, ArtifactType, InstallRequest, InstallStep, SiftHost, SiftManifest, SiftRequest,
 };
 use super::selection::{Selection, blockers};
-use crate::index::Index;
-use crate::options::Misuse;
-use crate::text::phrase::quote;
-use crate::{Digest, Kind, Options, Severity, paths};
+use crate::base::diagnostics::Severity;
+use crate::base::index::Index;
+use crate::base::text::phrase::quote;
+use crate::base::{Digest, Misuse, paths};
+use crate::check::Options;
+use crate::formats::Kind;
 
 const DEFAULT_BUDGET: f64 = 4000.0;
 const CAPABILITY_FOLDER: &str = ".agents/capabilities/";
@@ -119,7 +121,7 @@ fn is_offered_to(artifact: &Artifact, host: Option<SiftHost>) -> bool {
 }
 
 fn read_request<T: DeserializeOwned>(json: &str, kind: Kind) -> Result<T, Misuse> {
-    let report = crate::validate(json.as_bytes(), &Options { kind: Some(kind), ..Options::default() });
+    let report = crate::check::validate(json.as_bytes(), &Options::of(kind));
     let invalid = |cause: &str| Misuse(format!("Invalid request: {cause}"));
     match report.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
         Some(error) => Err(invalid(

@@ -1,12 +1,14 @@
 //! Makes an artifact of one skill or one capability, or says why it is not offered.
 
-use crate::diagnostics::{Diagnostic, Report, Severity};
-use crate::document::Node;
-use crate::formats::{Kind, Sort, Surroundings, capability, skill_file};
+use crate::base::diagnostics::{Diagnostic, Severity};
+use crate::base::paths;
+use crate::base::text::phrase::quote;
+use crate::check::{FolderEntry, Options, Report, Run};
+use crate::formats::capability::{Manifest, Tool};
+use crate::formats::{Kind, Sort, Surroundings};
 use crate::sift::protocol::{Artifact, ArtifactType, Trust};
-use crate::text::phrase::quote;
-use crate::validate::Run;
-use crate::{FolderEntry, Options, json, paths, source};
+use crate::syntax::document::Node;
+use crate::syntax::json;
 
 pub const SKILL_FILE: &str = "SKILL.md";
 pub const MANIFEST_FILE: &str = "capability.json";
@@ -61,45 +63,37 @@ pub fn file_at<'f>(files: &'f [File], path: &str) -> Option<&'f File> {
 }
 
 pub fn of_skill(file: &File, files: &[File]) -> Result<Offer, String> {
-    let options =
-        Options { kind: Some(Kind::AgentSkill), path: Some(file.path.clone()), ..Options::default() };
-    let mut offer = start(file, files, &crate::validate(&file.content, &options))?;
-    skill_file::peek(&source::decode(&file.content).0, |frontmatter| {
-        let name = frontmatter.str("name").unwrap_or_default();
-        (offer.artifact.id, offer.artifact.name) = (name.into(), name.into());
-        offer.artifact.summary = frontmatter.str("description").unwrap_or_default().trim().into();
+    let read = |frontmatter: Node| {
         let holders = [Some(frontmatter), frontmatter.get("metadata")].into_iter().flatten();
-        offer.keywords = text_in(holders.flat_map(|holder| [holder.get("keywords"), holder.get("tags")]));
-        offer.skills.push(Skill { folder: paths::parent(&file.path).into(), name: name.into() });
-    });
+        let keywords = text_in(holders.flat_map(|holder| [holder.get("keywords"), holder.get("tags")]));
+        (["name", "description"].map(|key| frontmatter.str(key).unwrap_or_default().to_owned()), keywords)
+    };
+    let options = Options::of(Kind::AgentSkill);
+    let (report, texts) = Run { path: &file.path, ..Run::new(&options) }.read(&file.content, read);
+    let ([name, description], keywords) = texts.unwrap_or_default();
+    let mut offer = Offer { keywords, ..start(file, files, &report)? };
+    (offer.artifact.id, offer.artifact.name) = (name.clone(), name.clone());
+    offer.artifact.summary = description.trim().into();
     offer.artifact.tokens_est = file.size.div_ceil(BYTES_PER_TOKEN);
+    offer.skills.push(Skill { folder: paths::parent(&file.path).into(), name });
     Ok(offer)
 }
 
 pub fn of_capability(file: &File, files: &[File]) -> Result<Offer, String> {
     let mut offer = start(file, files, &check_capability(file, files))?;
-    let read = |manifest: Node| {
-        let text = |key| manifest.str(key).unwrap_or_default().to_owned();
-        let artifact = &mut offer.artifact;
-        (artifact.id, artifact.name, artifact.summary) = (text("id"), text("name"), text("summary"));
-        (offer.version, offer.more_text) = (text("version"), text("description"));
-        offer.keywords = text_in([manifest.get("keywords")].into_iter());
-        for (dependency, range) in manifest.each_text("dependencies") {
-            artifact.requires.push(dependency.key().unwrap_or_default().into());
+    let read = |root: Node| {
+        let (manifest, artifact) = (Manifest::of(root), &mut offer.artifact);
+        (artifact.id, artifact.name) = (manifest.id.into(), manifest.name.into());
+        (artifact.summary, offer.more_text) = (manifest.summary.into(), manifest.description.into());
+        (offer.version, offer.keywords) = (manifest.version.into(), manifest.keywords.join(" "));
+        for (id, range) in manifest.dependencies {
+            artifact.requires.push(id.into());
             offer.ranges.push(range.into());
         }
-        // Of a tool, a model is shown these.
-        let shown = manifest
-            .each("tools")
-            .flat_map(|tool| ["name", "description", "inputSchema"].map(|key| tool.get(key)));
-        artifact.tokens_est = shown
-            .flatten()
-            .filter_map(json::canonical)
-            .map(|text| text.len())
-            .sum::<usize>()
-            .div_ceil(BYTES_PER_TOKEN);
+        artifact.tokens_est =
+            manifest.tools.iter().map(Tool::bytes_shown).sum::<usize>().div_ceil(BYTES_PER_TOKEN);
 
-        for folder in manifest.each("skills").filter_map(|skill| skill.str("path")) {
+        for folder in manifest.skills {
             let path =
                 paths::tidy(&paths::join(paths::parent(&file.path), &format!("{folder}/{SKILL_FILE}")))
                     .into_owned();
@@ -112,7 +106,7 @@ pub fn of_capability(file: &File, files: &[File]) -> Result<Offer, String> {
             offer.more_text += &format!(" {} {}", skill.artifact.name, skill.artifact.summary);
             offer.skills.extend(skill.skills);
         }
-        if offer.skills.is_empty() || capability::has_more_than_skills(manifest) {
+        if offer.skills.is_empty() || manifest.has_more_than_skills {
             artifact.r#type = ArtifactType::Plugin;
         }
         Ok(offer)
@@ -123,7 +117,7 @@ pub fn of_capability(file: &File, files: &[File]) -> Result<Offer, String> {
 /// Against its list of files if it has one, and otherwise for the files that it refers to.
 fn check_capability(file: &File, files: &[File]) -> Report {
     let folder = paths::parent(&file.path);
-    let options = Options { kind: Some(Kind::Capability), ..Options::default() };
+    let options = Options::of(Kind::Capability);
     if json::peek(&file.content, |manifest| manifest.has("files")) == Some(true) {
         let entry = |(path, file): (&str, &File)| FolderEntry::File {
             path: path.into(),
@@ -131,7 +125,7 @@ fn check_capability(file: &File, files: &[File]) -> Report {
             sha256: file.sha256.clone(),
             executable: None,
         };
-        return crate::verify(
+        return crate::check::verify(
             &file.content,
             &files_in(files, folder).map(entry).collect::<Vec<_>>(),
             &options,

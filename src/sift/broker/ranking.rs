@@ -2,7 +2,7 @@
 
 use super::offer::Offer;
 use super::words::stems;
-use crate::index::{Index, sort_by_number, sort_by_text};
+use crate::base::index::{Index, sort_by_number, sort_by_text};
 
 /// BM25's usual constants: how fast repeats stop counting, and how much a long text is marked down.
 const K1: f32 = 1.2;

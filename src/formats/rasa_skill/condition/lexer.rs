@@ -1,7 +1,7 @@
 //! Cuts a condition into the tokens that Python would see.
 
 use super::Mistake;
-use crate::text::phrase::character;
+use crate::base::text::phrase::character;
 
 const OPERATORS: [&str; 9] = ["===", "!==", "==", "!=", "<=", ">=", "<>", "&&", "||"];
 
@@ -126,7 +126,7 @@ fn number_length(rest: &str) -> Result<usize, Mistake<'_>> {
     if is_number(&text.to_ascii_lowercase()) {
         return Ok(text.len());
     }
-    Err(Mistake::new(text, format!("{} is not a number", crate::text::phrase::quote(text)))
+    Err(Mistake::new(text, format!("{} is not a number", crate::base::text::phrase::quote(text)))
         .help("If it is text, put it in quotes."))
 }
 

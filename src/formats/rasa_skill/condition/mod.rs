@@ -5,7 +5,7 @@ mod parser;
 
 use super::memory::Use;
 use super::{Passage, Skill, codes};
-use crate::document::{Node, Value};
+use crate::syntax::document::{Node, Value};
 
 /// What is wrong with a part of a condition.
 struct Mistake<'a> {

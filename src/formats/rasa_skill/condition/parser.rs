@@ -9,9 +9,9 @@
 
 use super::lexer::{Lexer, Sort, Token};
 use super::{Mistake, Reference};
-use crate::limits::MAX_NESTING;
-use crate::text::phrase::quote;
-use crate::text::{span_of, spelling};
+use crate::base::limits::MAX_NESTING;
+use crate::base::text::phrase::quote;
+use crate::base::text::{span_of, spelling};
 
 const ROOTS: [&str; 3] = ["session", "memory", "agent"];
 const KEYWORDS: &str = "False None True and as assert async await break class continue def del elif else except finally for from \
@@ -66,7 +66,7 @@ impl<'a> Parser<'a> {
     fn accept(&mut self, word: &str, foreign: &[&str]) -> Result<bool, Mistake<'a>> {
         let text = self.token.text;
         let is_foreign = text != word && (foreign.contains(&text) || text.eq_ignore_ascii_case(word));
-        if is_foreign && self.mistakes.len() <= crate::limits::MAX_DIAGNOSTICS {
+        if is_foreign && self.mistakes.len() <= crate::base::limits::MAX_DIAGNOSTICS {
             let span = span_of(text, self.condition);
             let pad = |is_joined: bool| {
                 if is_joined && word.starts_with(char::is_alphabetic) && self.token.sort == Sort::Mark {
@@ -215,7 +215,7 @@ impl<'a> Parser<'a> {
                 format!(
                     "{} has {}, and a reference has 3",
                     quote(whole),
-                    crate::text::phrase::count(parts.len(), "part")
+                    crate::base::text::phrase::count(parts.len(), "part")
                 ),
             )
             .help(REFERENCE_FORM),

@@ -1,16 +1,6 @@
 import type { Kind } from "capsift/slim";
 
-export const KIND_NAMES: Record<Kind, string> = {
-  "agent-skill": "Agent Skill",
-  "rasa-skill": "Rasa skill",
-  capability: "Capability manifest",
-  "agent-spec": "Agent spec",
-  "capability-lock": "Capability lock",
-  "skills-lock": "Skills lock",
-  "vercel-lock": "Skills CLI lock",
-  "hub-index": "Hub index",
-  "sift-request": "Sift request",
-  "sift-manifest": "Sift reply",
-  "sift-install-request": "Install request",
-  "sift-install-response": "Install response",
-};
+/** The build takes these from the engine, so that the page has them before the engine has loaded. */
+declare const __KIND_TITLES__: Record<Kind, string>;
+
+export const KIND_NAMES = __KIND_TITLES__;

@@ -1,0 +1,132 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Category, Finding, Place, Severity};
+use crate::base::codes::TOO_MANY_DIAGNOSTICS;
+use crate::base::limits::MAX_DIAGNOSTICS;
+use crate::base::text::phrase::count;
+
+/// What a caller makes of a rule.
+#[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Error,
+    Warning,
+    Info,
+    Off,
+}
+
+/// A caller's changes to the default severities.
+#[derive(Clone, Copy)]
+pub struct Severities<'a> {
+    pub strict: bool,
+    pub rules: &'a BTreeMap<String, Level>,
+}
+
+impl Severities<'_> {
+    pub const DEFAULT: Severities<'static> = Severities { strict: false, rules: &BTreeMap::new() };
+
+    fn of(self, finding: &Finding) -> Option<Severity> {
+        let severity = match self.rules.get(finding.rule.code) {
+            None => finding.severity,
+            Some(Level::Error) => Severity::Error,
+            Some(Level::Warning) => Severity::Warning,
+            Some(Level::Info) => Severity::Info,
+            Some(Level::Off) => return None,
+        };
+        Some(if self.strict && severity == Severity::Warning { Severity::Error } else { severity })
+    }
+}
+
+/// Collects the findings of one document, up to a limit.
+pub struct Findings<'a> {
+    severities: Severities<'a>,
+    limit: usize,
+    /// Errors of format, errors of safety, other errors, warnings and notes. No flood of one sort can push out a graver
+    /// one, so what a job decides from a report does not depend on the limit.
+    kept: [Vec<Finding>; 5],
+    counts: [usize; 3],
+    /// If asked for: each place that takes part in an error, with its message, beyond the limit too.
+    faults: Option<Vec<(Place, String)>>,
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(severities: Severities<'a>, limit: usize) -> Self {
+        Self { severities, limit, kept: Default::default(), counts: [0; 3], faults: None }
+    }
+
+    /// For a caller that uses the sound parts of a document, and so must know every part that is not.
+    pub fn tracking_faults() -> Self {
+        Self { faults: Some(Vec::new()), ..Self::new(Severities::DEFAULT, MAX_DIAGNOSTICS) }
+    }
+
+    pub fn take_faults(&mut self) -> Vec<(Place, String)> {
+        self.faults.take().unwrap_or_default()
+    }
+
+    /// For reading a document that is reported on elsewhere.
+    pub fn unheard() -> Self {
+        Self::new(Severities::DEFAULT, 0)
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn add(&mut self, mut finding: Finding) {
+        if let Some(severity) = self.severities.of(&finding) {
+            finding.severity = severity;
+            self.insist(finding);
+        }
+    }
+
+    /// Adds a finding that no setting changes, since it says why a file was not checked.
+    pub fn insist(&mut self, finding: Finding) {
+        self.counts[finding.severity as usize] += 1;
+        let rank = match (finding.severity, finding.rule.category) {
+            (Severity::Error, Category::Format) => 0,
+            (Severity::Error, Category::Safety) => 1,
+            (severity, _) => 2 + severity as usize,
+        };
+        if let Some(faults) = self.faults.as_mut().filter(|_| finding.severity == Severity::Error) {
+            let places = [&finding.place].into_iter().chain(finding.related.iter().map(|(place, _)| place));
+            faults.extend(places.map(|place| (place.clone(), finding.message.clone())));
+        }
+        // A pass of fixes keeps far more than a report does, and needs only those that it can apply.
+        let is_fixable = finding.repair.as_ref().is_some_and(|repair| repair.is_safe);
+        if self.kept[rank].len() < if is_fixable { self.limit } else { self.limit.min(MAX_DIAGNOSTICS) } {
+            self.kept[rank].push(finding);
+        }
+    }
+
+    /// Whether so much has been found that more is not worth the search for a suggestion.
+    pub fn is_full(&self) -> bool {
+        self.counts.iter().sum::<usize>() >= self.limit.min(MAX_DIAGNOSTICS)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.counts == [0; 3]
+    }
+
+    /// The findings within the limit, gravest first, and one that counts the others.
+    pub fn finish(self) -> (Vec<Finding>, Option<Finding>) {
+        let kept: Vec<Finding> = self.kept.into_iter().flatten().take(self.limit).collect();
+        let [errors, warnings, notes] = self.counts;
+        let omitted = errors + warnings + notes - kept.len();
+        let summary = (omitted > 0).then(|| {
+            let message = format!(
+                "{} not shown: the limit is {} a file",
+                count(omitted, "more diagnostic"),
+                self.limit
+            );
+            let mut summary = TOO_MANY_DIAGNOSTICS.at(0..0, message).help("Mend these, then check again.");
+            if errors > self.limit {
+                summary.severity = Severity::Error;
+            } else if errors + warnings > self.limit {
+                summary.severity = Severity::Warning;
+            }
+            summary
+        });
+        (kept, summary)
+    }
+}

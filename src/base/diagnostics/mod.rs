@@ -1,0 +1,13 @@
+//! How a mistake travels: a [`Rule`] is broken, a check records a [`Finding`] about a node, and at
+//! the edge that becomes a [`Diagnostic`] with lines and columns.
+
+mod diagnostic;
+mod finding;
+mod findings;
+mod rule;
+
+pub use diagnostic::{Diagnostic, Fix, Position, Range, Related, Severity, SourcedDiagnostic, TextEdit};
+pub use finding::{Edit, Finding, NodeId, Place, Repair};
+pub use findings::{Findings, Level, Severities};
+pub(crate) use rule::rules;
+pub use rule::{Category, Rule};

@@ -1,0 +1,16 @@
+//! Text, positions, paths, ranges, graphs and limits, and the types of rules and diagnostics. It knows no syntax.
+
+pub mod codes;
+pub mod diagnostics;
+mod digest;
+pub mod graph;
+pub mod index;
+pub mod limits;
+mod misuse;
+pub mod paths;
+pub mod range;
+pub mod source;
+pub mod text;
+
+pub use digest::Digest;
+pub use misuse::Misuse;

@@ -1,0 +1,21 @@
+//! Unicode's normal forms. In wasm the host does the work, since their tables would make the module much larger.
+
+#[cfg(target_family = "wasm")]
+pub fn nfd(text: &str) -> String {
+    js_sys::JsString::from(text).normalize("NFD").into()
+}
+
+#[cfg(target_family = "wasm")]
+pub fn nfkc(text: &str) -> String {
+    js_sys::JsString::from(text).normalize("NFKC").into()
+}
+
+#[cfg(not(target_family = "wasm"))]
+pub fn nfd(text: &str) -> String {
+    unicode_normalization::UnicodeNormalization::nfd(text).collect()
+}
+
+#[cfg(not(target_family = "wasm"))]
+pub fn nfkc(text: &str) -> String {
+    unicode_normalization::UnicodeNormalization::nfkc(text).collect()
+}

@@ -1,0 +1,313 @@
+//! One document from bytes to report: decode, read, tell the kind, check, locate.
+
+use std::cell::Cell;
+
+use bumpalo::Bump;
+
+use crate::base::codes::{ENCODING, GUESSED_KIND, OTHER_FORMAT, UNKNOWN_KIND, UNREADABLE};
+use crate::base::diagnostics::{Diagnostic, Edit, Finding, Findings, Place, Severity};
+use crate::base::limits::MAX_DIAGNOSTICS;
+use crate::base::source;
+use crate::base::text::phrase::{any_of, count, escape, quote};
+use crate::check::{Options, Report, safety};
+use crate::formats::detect::{self, Detected};
+use crate::formats::skill_file::detect::{self as detect_skill, Told};
+use crate::formats::{CheckFile, Context, Kind, Origin, Surroundings, Syntax, rasa_skill};
+use crate::schema::Checker;
+use crate::syntax::document::{Document, Node};
+use crate::syntax::json::codes::CONFLICT_MARKERS;
+use crate::syntax::json::{self, Json};
+
+pub fn validate(source: &[u8], options: &Options) -> Report {
+    Run::new(options).report(source)
+}
+
+/// Checks a value that was written as JSON. For a skill, the value is its frontmatter.
+pub fn validate_value(json: &str, options: &Options) -> Report {
+    Run { is_value: true, ..Run::new(options) }.report(json.as_bytes()).without_ranges()
+}
+
+/// The errors that keep a JSON text of any kind from having one meaning.
+pub fn check_json(source: &[u8]) -> Report {
+    Report::new(None, json::ambiguities(source))
+}
+
+/// The report on a document that never got as far as being bytes.
+pub(crate) fn unreadable(cause: &str) -> Report {
+    refused(None, UNREADABLE.at(0..0, escape(cause)), "")
+}
+
+/// The report on a document that was not checked, which no setting changes.
+pub(crate) fn refused(kind: Option<Kind>, cause: Finding, text: &str) -> Report {
+    Report::new(kind, Json::unread(text).locate(Some(cause)))
+}
+
+/// How one document is to be checked.
+#[derive(Clone, Copy)]
+pub(crate) struct Run<'a> {
+    pub options: &'a Options,
+    pub path: &'a str,
+    pub origin: Origin,
+    pub surroundings: Surroundings<'a>,
+    pub is_value: bool,
+    pub most_diagnostics: usize,
+    /// Is given the tree once it has been checked.
+    pub reader: Option<&'a dyn Fn(Node)>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(options: &'a Options) -> Self {
+        let path = options.path.as_deref().unwrap_or_default();
+        Self {
+            options,
+            path,
+            origin: Origin::Named,
+            surroundings: Surroundings::None,
+            is_value: false,
+            most_diagnostics: MAX_DIAGNOSTICS,
+            reader: None,
+        }
+    }
+
+    /// A file that was only found, and is not ours, gets no kind and no diagnostics.
+    pub fn report(&self, source: &[u8]) -> Report {
+        let (text, undecodable) = source::decode(source);
+        let is_yaml = self.path.ends_with(".yml");
+        let looks_like_markdown = || !self.is_value && detect_skill::is_markdown(&text, self.path);
+        // In a walk, a kind goes only for the files of its syntax.
+        let kind = self.options.kind.filter(|kind| {
+            self.origin == Origin::Named || !is_yaml && kind.is_markdown() == looks_like_markdown()
+        });
+        match (kind, self.surroundings, undecodable) {
+            (None, Surroundings::Rasa(_), Some(cause)) if is_yaml => refused(None, cause, &text),
+            (None, Surroundings::Rasa(_), None) if is_yaml && self.options.schema_only => {
+                Report::new(None, Vec::new())
+            }
+            (None, Surroundings::Rasa(_), None) if is_yaml => {
+                self.with_yaml(None, &text, rasa_skill::support_files::check_file, self.findings())
+            }
+            (None, ..) if is_yaml => self.unknown(&text),
+            (kind, _, undecodable)
+                if kind.map_or_else(looks_like_markdown, |kind| kind.is_markdown() && !self.is_value) =>
+            {
+                self.markdown(&text, kind, undecodable)
+            }
+            (kind, _, undecodable) => self.json(&text, kind, undecodable),
+        }
+    }
+
+    /// Also takes a model from the same tree, as it is written. There is none unless the text could be read to its end.
+    pub fn read<T>(&self, source: &[u8], model: impl Fn(Node) -> T) -> (Report, Option<T>) {
+        let taken = Cell::new(None);
+        let report = Run { reader: Some(&|root| taken.set(Some(model(root)))), ..*self }.report(source);
+        (report, taken.into_inner())
+    }
+
+    fn hand_over<'d>(&self, document: &'d Document<'d>) {
+        if let Some((reader, root)) = self.reader.zip(document.root()) {
+            document.forget_findings();
+            reader(root);
+        }
+    }
+
+    /// A report of one finding about no text, under the caller's settings.
+    pub fn report_only(&self, finding: Finding) -> Report {
+        let mut out = self.findings();
+        out.add(finding);
+        Report::new(None, Json::unread("").diagnostics(out))
+    }
+
+    fn markdown(&self, text: &str, kind: Option<Kind>, undecodable: Option<Finding>) -> Report {
+        let has_rasa_neighbours =
+            matches!(self.surroundings, Surroundings::Rasa(_) | Surroundings::BesideRasaFiles);
+        let mut out = self.findings();
+        let told =
+            kind.map(Told::Surely).or_else(|| detect_skill::detect(text, self.path, has_rasa_neighbours));
+        let kind = match told {
+            Some(Told::Surely(kind)) => kind,
+            Some(Told::ByGuess(_))
+                if self.origin == Origin::Found
+                    && undecodable.is_none()
+                    && detect_skill::is_only_prose(text, self.path) =>
+            {
+                return self.unknown(text);
+            }
+            Some(Told::ByGuess(kind)) => {
+                if !self.options.schema_only {
+                    out.add(guessed(kind));
+                }
+                kind
+            }
+            None => {
+                return undecodable.map_or_else(|| self.unknown(text), |cause| self.not_ours(cause, text));
+            }
+        };
+        if let Some(cause) = undecodable {
+            return refused(Some(kind), cause, text);
+        }
+        let Syntax::Markdown(check) = kind.format().syntax else { return self.unknown(text) };
+        let mut report = self.with_yaml(Some(kind), text, check, out);
+        if self.origin == Origin::Found && told == Some(Told::ByGuess(kind)) {
+            report.withhold_fixes();
+        }
+        report
+    }
+
+    fn with_yaml(&self, kind: Option<Kind>, text: &str, check: CheckFile, mut out: Findings) -> Report {
+        let arena = Bump::new();
+        let yaml = check(text, &arena, self.context(), &mut out);
+        if !self.options.schema_only {
+            safety::check_text(text, &yaml.escaped_scalars(), &mut out);
+        }
+        let mut diagnostics = yaml.diagnostics(out);
+        safety::drop_echoes(&mut diagnostics);
+        self.hand_over(&yaml.document);
+        Report::new(kind, diagnostics)
+    }
+
+    /// A file of a bundle that is of no format, and gets only the safety pass.
+    pub fn companion(&self, source: &[u8]) -> Report {
+        let mut out = self.findings();
+        let text = safety::check_companion(self.path, source, &mut out);
+        let mut report = Report::new(None, Json::unread(&text).diagnostics(out));
+        report.withhold_fixes();
+        report
+    }
+
+    fn json(&self, text: &str, kind: Option<Kind>, undecodable: Option<Finding>) -> Report {
+        let arena = Bump::new();
+        let mut out = self.findings();
+        let (json, fault) = json::read(text, &arena, &mut out);
+        let root = json.document.root();
+        let detected = self.detect(kind, root, fault.is_some().then_some(text));
+        let kind = match detected {
+            Detected::Kind(kind) | Detected::Guess(kind) => Some(kind),
+            Detected::Foreign(what) => {
+                return self
+                    .not_ours(OTHER_FORMAT.at(0..0, format!("This is {what}, so it was not checked")), text);
+            }
+            Detected::Unknown => None,
+        };
+        let is_utf16 = fault.as_ref().is_some_and(|fault| fault.rule.is(&ENCODING));
+        let is_whole = fault.is_none();
+        let is_weak = self.origin == Origin::Found && matches!(detected, Detected::Guess(_));
+        match (undecodable, fault, kind.zip(root)) {
+            (Some(cause), ..) if kind.is_none() || is_weak => return self.not_ours(cause, text),
+            (Some(cause), ..) => return refused(kind, cause, text),
+            _ if kind.is_none() && self.origin == Origin::Found => return self.unknown(text),
+            (None, Some(fault), _) if fault.rule.is(&CONFLICT_MARKERS) && kind.is_some_and(Kind::is_lock) => {
+                out.insist(self.offer_merge(fault, text))
+            }
+            (None, Some(fault), _) => out.insist(fault),
+            (None, None, Some((kind, root))) if self.options.schema_only => {
+                Checker::verdict_only(&mut out).check(root, kind.format().schema)
+            }
+            (None, None, Some((kind, root))) => {
+                json.check_pitfalls(&mut out);
+                (kind.format().check)(root, self.context(), &mut out);
+            }
+            (None, None, None) => {
+                json.check_pitfalls(&mut out);
+                root.into_iter().for_each(|root| out.insist(unknown_kind(root.into())));
+            }
+        }
+        if !self.options.schema_only && !is_utf16 {
+            safety::check_json(text, kind, &mut out);
+        }
+        let mut diagnostics = json.diagnostics(out);
+        safety::drop_echoes(&mut diagnostics);
+        if is_whole {
+            self.hand_over(&json.document);
+        }
+        match kind.filter(|_| is_weak && !diagnostics.is_empty()) {
+            Some(kind) => Report { kind: Some(kind), ..self.report_only(only_a_guess(kind, &diagnostics)) },
+            None => Report::new(kind, diagnostics),
+        }
+    }
+
+    fn offer_merge(&self, markers: Finding, text: &str) -> Finding {
+        let finding =
+            markers.help("Run \"capsift lock merge\". Until then, tools may take this for an empty lock.");
+        match self.options.merge.and_then(|merge| merge(text)) {
+            Some(merged) => finding.suggest("Merge the two sides", Edit::Source(0..text.len(), merged)),
+            None => finding,
+        }
+    }
+
+    /// `broken` is the text, if it could not be read to its end.
+    fn detect(&self, kind: Option<Kind>, root: Option<Node>, broken: Option<&str>) -> Detected {
+        let Some(kind) = kind else {
+            let detected = detect::detect(root, self.path, broken, self.origin);
+            let as_frontmatter = || {
+                root.filter(|_| self.is_value && detected == Detected::Unknown)
+                    .and_then(detect_skill::of_value)
+            };
+            return as_frontmatter().map_or(detected, Detected::Kind);
+        };
+        let other = root
+            .filter(|_| broken.is_none() && !self.options.schema_only)
+            .and_then(|root| detect::other_lock(root, kind));
+        other.map_or(Detected::Kind(kind), Detected::Foreign)
+    }
+
+    fn unknown(&self, text: &str) -> Report {
+        match self.origin {
+            Origin::Named => refused(None, unknown_kind((0..0).into()), text),
+            Origin::Found => Report::new(None, Vec::new()),
+        }
+    }
+
+    /// A file that was asked for fails. One that a walk came across gets a note, which can be turned off.
+    fn not_ours(&self, mut cause: Finding, text: &str) -> Report {
+        if self.origin == Origin::Named {
+            return refused(self.options.kind, cause, text);
+        }
+        cause.severity = Severity::Info;
+        let mut out = self.findings();
+        out.add(cause);
+        Report::new(None, Json::unread(text).diagnostics(out))
+    }
+
+    fn findings(&self) -> Findings<'a> {
+        Findings::new(self.options.severities(), self.most_diagnostics)
+    }
+
+    fn context(&self) -> Context<'a> {
+        Context {
+            path: self.path,
+            rasa_version: self.options.rasa_version,
+            is_schema_only: self.options.schema_only,
+            surroundings: self.surroundings,
+        }
+    }
+}
+
+fn unknown_kind(place: Place) -> Finding {
+    let finding = UNKNOWN_KIND.at(place, "This is no kind of document that capsift knows");
+    finding.help(format!(
+        "If it is meant as one, name its kind: {}.",
+        any_of(Kind::all().map(|(_, format)| format.name))
+    ))
+}
+
+fn guessed(kind: Kind) -> Finding {
+    let (this, other) = if kind == Kind::RasaSkill {
+        ("a Rasa skill", "agent-skill")
+    } else {
+        ("an Agent Skill", "rasa-skill")
+    };
+    GUESSED_KIND
+        .at(0..0, format!("Checked as {this}, which is a guess"))
+        .help(format!("If that is wrong, give the kind \"{other}\"."))
+}
+
+fn only_a_guess(kind: Kind, diagnostics: &[Diagnostic]) -> Finding {
+    let name = quote(kind.format().name);
+    let message = format!(
+        "Only common words suggest the kind {name}. As that it would have {}, starting with: {}",
+        count(diagnostics.len(), "problem"),
+        diagnostics[0].message
+    );
+    let help = "If it is of that kind, name the file to check it, or give it a \"$schema\". If it is another tool's, ignore it.";
+    GUESSED_KIND.at(0..0, message).help(help)
+}

@@ -1,0 +1,52 @@
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::base::Misuse;
+use crate::base::diagnostics::{Level, Severities};
+use crate::check::reference;
+use crate::formats::Kind;
+use crate::formats::rasa_skill::RasaVersion;
+
+#[derive(Deserialize, Clone, Debug, Default)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Options {
+    /// The path or URL of the file. It helps to tell the kind, and some rules read it. It is never opened.
+    pub path: Option<String>,
+    /// The format to check against, where it should not be told from the file.
+    pub kind: Option<Kind>,
+    /// Gives exactly the verdict of the JSON Schema, whatever `strict` and `rules` say.
+    pub schema_only: bool,
+    /// Turns warnings into errors.
+    pub strict: bool,
+    /// A severity, or "off", for each rule code.
+    pub rules: BTreeMap<String, Level>,
+    /// The release to hold Rasa skills to. Without it, the published shape and all later ones pass.
+    pub rasa_version: Option<RasaVersion>,
+    /// Merges a lock that has conflict markers, to offer as a fix. Merging is a job, so whoever has it passes it down.
+    #[serde(skip)]
+    pub merge: Option<fn(&str) -> Option<String>>,
+}
+
+impl Options {
+    pub(crate) fn of(kind: Kind) -> Self {
+        Self { kind: Some(kind), ..Self::default() }
+    }
+
+    /// Refuses a code that no rule has, which would otherwise leave its rule on without a word.
+    pub fn verify(&self) -> Result<(), Misuse> {
+        self.rules
+            .keys()
+            .find(|code| !reference::is_code(code))
+            .map_or(Ok(()), |code| Err(Misuse(reference::unknown_code(code))))
+    }
+
+    pub(crate) fn severities(&self) -> Severities<'_> {
+        if self.schema_only {
+            Severities::DEFAULT
+        } else {
+            Severities { strict: self.strict, rules: &self.rules }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! A spec has no name or key of its own, so it is told from several weaker signs.
+
+use crate::base::paths::{file_name, parent};
+use crate::base::text::spelling;
+use crate::formats::Evidence;
+use crate::formats::detect::{has_any, mostly_fits};
+use crate::schema::compiled;
+use crate::syntax::document::Node;
+
+pub fn by_keys(root: Node, path: &str) -> Option<Evidence> {
+    let program = root.member("cli").or_else(|| root.member("harness"));
+    let program_name = program.and_then(|program| program.as_str().or_else(|| program.str("id")));
+    if program_name == Some("pi") {
+        return Some(Evidence::Coined);
+    }
+    let is_misspelt_program = |member: Node| {
+        member.as_str() == Some("pi")
+            && member.key().is_some_and(|key| spelling::guess(key, ["cli", "harness"]).is_some())
+    };
+    let has_steps = || root.each("setup").any(|step| step.has("run"));
+    let has_limits =
+        || root.get("resources").is_some_and(|limits| limits.str("cpu").is_some()) && root.has("model");
+    let has_coined_key = root.has("name") && has_any(root, &["harnessVersion", "spawnDepth"])
+        || root.children().take(64).any(is_misspelt_program);
+    let is_likely = program_name.is_some_and(|name| name.len() <= 16 && !name.contains(['/', '.']))
+        || root.has("name") && (root.has("cliVersion") || has_steps() || has_limits());
+    let is_hinted = root.has("cli") || root.has("name") && is_usual(path);
+    let evidence = Evidence::of(has_coined_key || is_likely && is_usual(path), is_likely, is_hinted)?;
+    let schema = if evidence == Evidence::Hint { &compiled::AGENT_SPEC } else { &compiled::ALINEO_SPEC };
+    mostly_fits(root, schema).then_some(evidence)
+}
+
+pub fn by_text(text: &str, root: Option<Node>, path: &str) -> Option<Evidence> {
+    let names_pi =
+        ["\"cli\": \"pi\"", "\"cli\":\"pi\"", "\"harness\": \"pi\""].iter().any(|part| text.contains(part));
+    let lies_among_specs =
+        is_usual(path) && root.is_none_or(|root| mostly_fits(root, &compiled::ALINEO_SPEC));
+    (names_pi || lies_among_specs).then_some(Evidence::Coined)
+}
+
+fn is_usual(path: &str) -> bool {
+    file_name(path) == "agent.json" || file_name(parent(path)) == "agents" && path.ends_with(".json")
+}

@@ -1,0 +1,32 @@
+//! What the two locks of skills have in common: a `version`, and entries under `skills`.
+
+use crate::formats::detect::{mostly_fits, wholly_fits};
+use crate::schema::{Schema, Shape, compiled};
+use crate::syntax::document::{Node, Value};
+
+/// Enough of the entries to tell whose they are.
+pub fn sample(root: Node) -> impl Iterator<Item = Node> {
+    root.each("skills").take(8).filter(|entry| entry.key().is_some())
+}
+
+pub fn is_empty(root: Node) -> bool {
+    let is_empty_map = |skills: Node| skills.is_object() && skills.children().next().is_none();
+    root.get("skills").is_some_and(is_empty_map) && wholly_fits(root, &compiled::VERCEL_LOCK)
+}
+
+pub fn could_be(root: Node, schema: &Schema, has_our_version: bool, is_our_key: fn(&str) -> bool) -> bool {
+    let entry_schema = schema.property("skills").and_then(|skills| match &skills.shape {
+        Shape::Object(entries) => entries.others,
+        _ => None,
+    });
+    let is_like_ours = |entry: Node| {
+        entry.key().is_some_and(is_our_key) || entry_schema.is_some_and(|schema| wholly_fits(entry, schema))
+    };
+    let skills = root.get("skills");
+    let has_entries = skills.is_some_and(|skills| skills.children().next().is_some());
+    match skills.map(Node::value) {
+        Some(Value::List) if !has_entries => has_our_version,
+        _ if has_entries => root.each("skills").any(is_like_ours),
+        _ => has_our_version && skills.is_some() || mostly_fits(root, schema),
+    }
+}

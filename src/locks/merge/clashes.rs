@@ -1,0 +1,64 @@
+//! Entries that only the merge puts into one folder, where removing one would delete the other.
+
+use std::borrow::Cow;
+
+use super::decide::{Side, Verdict};
+use super::entry::folder;
+use super::lock::Held;
+use super::rows::Row;
+use crate::base::index::sort_by_text;
+use crate::base::paths;
+
+/// No file system takes a longer path, and each part of one costs a search.
+const LONGEST_PATH: usize = 4096;
+
+/// The position of each such entry, with that of one that it clashes with.
+pub fn find(rows: &[Row]) -> Vec<(usize, usize)> {
+    // Two people's home folders are one on a third machine. As written they are not, so a side that has
+    // both may be valid until the merge takes the other record of one.
+    let mut clashes = find_by(rows, folder);
+    clashes.extend(find_by(rows, |entry| entry.node.str("installed_path").map(paths::tidy)));
+    clashes
+}
+
+fn find_by(rows: &[Row], folder: for<'a> fn(Held<'a>) -> Option<Cow<'a, str>>) -> Vec<(usize, usize)> {
+    // With a final `/`, so that what lies inside it starts with it.
+    let path_on = |row: &Row, side| {
+        let path = folder(row.values.of(side)?).filter(|path| path.len() <= LONGEST_PATH)?;
+        Some(path.into_owned() + "/")
+    };
+    // Two paths that one side already has together clashed there too, so a new clash is between a path
+    // that only ours has and one that only theirs has.
+    let [ours, theirs] = [(Side::Ours, Side::Theirs), (Side::Theirs, Side::Ours)].map(|(side, other)| {
+        let is_taken = |row: &Row| matches!(row.verdict, Verdict::Take(took, _) if took == side);
+        let own_path = |(at, row): (usize, &Row)| {
+            let path = path_on(row, side)?;
+            (Some(&path) != path_on(row, other).as_ref()).then_some((path, at))
+        };
+        let mut paths: Vec<_> =
+            rows.iter().enumerate().filter(|(_, row)| is_taken(row)).filter_map(own_path).collect();
+        sort_by_text(&mut paths, |(path, _)| path);
+        paths
+    });
+    let clashed_on = |side, a: usize, b: usize| {
+        path_on(&rows[a], side)
+            .zip(path_on(&rows[b], side))
+            .is_some_and(|(a, b)| a.starts_with(&b) || b.starts_with(&a))
+    };
+    let mut clashes = Vec::new();
+    for (own, others) in [(&ours, &theirs), (&theirs, &ours)] {
+        for (path, at) in own {
+            let from = |start: &str| &others[others.partition_point(|(other, _)| other.as_str() < start)..];
+            let above = path.match_indices('/').map(|(slash, _)| &path[..=slash]);
+            let outer =
+                above.flat_map(|folder| from(folder).iter().take_while(move |(other, _)| other == folder));
+            let inner = from(path).iter().take_while(|(other, _)| other.starts_with(path));
+            let is_new = |rival: &usize| {
+                !clashed_on(Side::Ours, *at, *rival) && !clashed_on(Side::Theirs, *at, *rival)
+            };
+            clashes
+                .extend(outer.chain(inner).map(|(_, rival)| *rival).find(is_new).map(|rival| (*at, rival)));
+        }
+    }
+    clashes
+}
