@@ -6,6 +6,8 @@ pub mod capability;
 pub mod capability_lock;
 pub mod hub_index;
 pub mod rasa_skill;
+pub mod registry_index;
+pub mod requirements;
 pub mod sift;
 pub mod skills_lock;
 pub mod vercel_lock;
@@ -52,6 +54,8 @@ formats! {
     RasaSkill => rasa_skill::FORMAT,
     AgentSkill => agent_skill::FORMAT,
     CapabilityLock => capability_lock::FORMAT,
+    Requirements => requirements::FORMAT,
+    RegistryIndex => registry_index::FORMAT,
 }
 
 impl Kind {

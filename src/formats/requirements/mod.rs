@@ -1,0 +1,41 @@
+//! `capabilities.json`, in which a project says what it needs.
+
+use super::capability::{check_range, permissions};
+use super::detect::{mostly_fits, wholly_fits};
+use super::{Context, Evidence, Format, Signs, Syntax};
+use crate::base::diagnostics::Findings;
+use crate::schema::{Checker, compiled};
+use crate::syntax::document::Node;
+
+pub static FORMAT: Format = Format {
+    name: "requirements",
+    title: "Requirements",
+    syntax: Syntax::Json,
+    signs: Signs {
+        // Every package.json has "dependencies" too.
+        keys: |root, _| {
+            (root.has("dependencies") && wholly_fits(root, FORMAT.schema)).then_some(Evidence::Hint)
+        },
+        file_names: &["capabilities.json"],
+        could_be: |root| mostly_fits(root, FORMAT.schema),
+        ..Signs::NONE
+    },
+    schema: &compiled::REQUIREMENTS,
+    check,
+    rules: &[],
+    smallest: ("capabilities.json", "{\n  \"dependencies\": {}\n}\n"),
+};
+
+fn check(file: Node, _: Context, out: &mut Findings) {
+    Checker::new(out).check(file, FORMAT.schema);
+    for (node, range) in file.each_text("dependencies") {
+        check_range(node, range, out);
+    }
+    for denied in file.get("policy").into_iter().flat_map(|policy| policy.each("denyPermissions")) {
+        if let Some((id, (node, scope))) = denied.str("id").zip(denied.text("scope"))
+            && let Some(problem) = permissions::scope_problem(id, node, scope)
+        {
+            out.add(problem);
+        }
+    }
+}
