@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { holdsManifests } from "#engine";
+import { validate } from "../api/index.js";
 import type { CapabilityManifest, RemoteRegistry } from "../api/resolve.js";
 import { MANIFEST } from "../api/verify.js";
 import { readDocument, reading } from "./files.js";
@@ -15,10 +16,10 @@ export async function loadRegistry(location: string, options?: HttpOptions): Pro
 /** `index.json` lists the ids, so a 404 is always a fault and never means "no such capability". */
 async function overHttp(base: string, options?: HttpOptions): Promise<Required<RemoteRegistry>> {
   const get = async (path: string) => parseJson(await download(base + path, options), base + path);
-  const index = await get("index.json");
-  if (index?.registryVersion !== 1 || !Array.isArray(index.ids)) {
-    throw new Error(`${base}index.json is not the index of a registry in format 1`);
-  }
+  const source = await download(`${base}index.json`, options);
+  const [fault] = validate(source, { kind: "registry-index", schemaOnly: true }).diagnostics;
+  if (fault) throw new Error(`${base}index.json is not the index of a registry in format 1. ${fault.message}`);
+  const index = parseJson(source, `${base}index.json`);
   const ids = new Set<string>(index.ids);
   return { knownIds: index.ids, registry: async (id) => (ids.has(id) ? get(`${id}.json`) : []) };
 }

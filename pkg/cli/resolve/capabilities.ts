@@ -20,16 +20,17 @@ interface Flags {
 }
 
 export async function resolveCapabilities(path: string, report: Report, flags: Flags): Promise<Exit> {
-  const { request, lockPath } = loadRequirements(path);
+  const { request, lockPath, registry: named } = loadRequirements(path);
   const lock = request.lock ?? undefined;
-  if (flags.registry === undefined) throw new UsageError("Say where the manifests are, with --registry.");
+  const registry = flags.registry ?? named;
+  if (registry === undefined) throw new UsageError("Say where the manifests are, with --registry.");
   if (flags.host !== undefined) request.host = { ...request.host, ...readJson(flags.host) };
   const maxSteps = flags["max-steps"] === undefined ? undefined : Number(flags["max-steps"]);
   if (maxSteps !== undefined && !(Number.isInteger(maxSteps) && maxSteps > 0))
     throw new UsageError("--max-steps takes a whole number.");
 
   const upgrade = flags.upgrade?.includes("") || flags.upgrade;
-  const result = await resolveAsync({ ...request, ...(await loadRegistry(flags.registry)), upgrade, maxSteps });
+  const result = await resolveAsync({ ...request, ...(await loadRegistry(registry)), upgrade, maxSteps });
   const show = (text: string, more = {}) => {
     const diagnostics = drawDiagnostics(result.diagnostics, (source) =>
       source === "lock" ? [lockPath, lock ?? ""] : [source, ""],
