@@ -17,6 +17,7 @@ pub mod wasm;
 
 pub use base::diagnostics::{Category, Diagnostic, Fix, Level, Position, Range, Related, Severity, TextEdit};
 pub use base::{Digest, Misuse, limits};
+pub use check::baseline::Baseline;
 pub use check::config::{Config, ConfigResult, read_config, read_guest_config};
 pub use check::document::{check_json, validate, validate_value};
 pub use check::fix::{FixResult, fix};
@@ -25,6 +26,7 @@ pub use check::reference::{Example, FormatInfo, RuleInfo, explain, formats, rule
 pub use check::render::{RenderOptions, render};
 pub use check::verify::{Download, DownloadVerdict, FolderEntry, rewrite_files, verify, verify_locked};
 pub use check::{Options, Report, bundle};
+pub use formats::hosts::SkillHost;
 pub use formats::rasa_skill::RasaVersion;
 pub use formats::{Kind, Origin};
 pub use locks::merge::{

@@ -19,7 +19,7 @@ fn bank() -> Project {
         ("skills/help/memory.yml", memory),
         ("skills/sign_in/skill.md", "---\ndescription: Signs in.\nhidden: true\n---\nAsk.\n"),
     ] {
-        project.supply_file(&format!("bank/{path}"), Some(text.as_bytes()));
+        project.supply_file(&format!("bank/{path}"), Some(text.as_bytes()), None);
     }
     project
 }

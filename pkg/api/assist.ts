@@ -3,7 +3,7 @@ import type { Completion, Hover, Options, Position } from "../engine/generated/t
 import { type Source, toBytes } from "./boundary.js";
 
 export interface AssistOptions extends Options {
-  /** The other files of a Rasa project, by paths like `path`. Their names are then known too. */
+  /** The other files of a Rasa project or a plugin, by paths like `path`. What they declare is then known too. */
   files?: Record<string, Source>;
 }
 

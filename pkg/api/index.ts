@@ -11,6 +11,7 @@ import type {
   RuleInfo,
 } from "../engine/generated/types.js";
 import { type Source, toBytes, toJson } from "./boundary.js";
+import { runProject } from "./project.js";
 
 export type * from "../engine/generated/types.js";
 export * from "./assist.js";
@@ -72,7 +73,12 @@ export function validateProject(files: Record<string, Source>, options?: Omit<Op
     for (const [path, source] of Object.entries(files)) {
       project.add(path, toBytes(source), json, false);
     }
-    return JSON.parse(project.check());
+    const byPath = new Map(Object.entries(files).map(([path, source]) => [engine.tidyPath(path), { path, source }]));
+    return runProject(project, ({ path, need }) => {
+      const file = byPath.get(path);
+      if (file && need === "check") project.add(file.path, toBytes(file.source), json, false);
+      else if (file && need === "content") project.supplyFile(path, toBytes(file.source));
+    });
   } finally {
     project.free();
   }
@@ -91,7 +97,7 @@ export function formatReport(report: Report, source: Source, options?: RenderOpt
   return engine.render(JSON.stringify(report), toBytes(source), json);
 }
 
-/** Reads a capsift.config.json. Its settings but for `ignore` are options of `validate`. */
+/** Reads a capsift.config.json. Its settings but for `ignore` and `baseline` are options of `validate`. */
 export function readConfig(source: Source): ConfigResult {
   return JSON.parse(engine.readConfig(toBytes(source)));
 }

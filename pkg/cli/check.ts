@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { mostBytes } from "../api/boundary.js";
-import { listKinds, type RasaVersion } from "../api/index.js";
+import { listKinds, type RasaVersion, type SkillHost } from "../api/index.js";
 import { github } from "../draw/reports/github.js";
+import { overview } from "../draw/reports/overview.js";
 import { pretty } from "../draw/reports/pretty.js";
 import { sarif } from "../draw/reports/sarif.js";
 import { printable, printableJson, wantsColor } from "../draw/terminal.js";
@@ -17,6 +18,17 @@ const FORMATS = {
   github,
 };
 
+const HOSTS: SkillHost[] = [
+  "claude-code",
+  "codex",
+  "copilot",
+  "cursor",
+  "gemini",
+  "opencode",
+  "pi",
+  "vscode",
+  "generic",
+];
 const RASA_VERSIONS: RasaVersion[] = ["3.20", "3.21", "3.23"];
 
 export const check: Command = {
@@ -25,21 +37,34 @@ export const check: Command = {
 
 Checks files, and all that capsift knows in folders. The default is the current folder; - is standard input.
 
-  --fix              Apply the safe fixes. For standard input, print the fixed text.
-  --strict           Count warnings as errors
-  --format FORMAT    pretty (the default), json, sarif or github
-  --kind KIND        Check as this kind, instead of telling it from each file
-  --rasa-version V   Hold Rasa skills to release 3.20, 3.21 or 3.23
-  --verbose          Show every note, and not only the first few of each sort
-  --schema-only      Give only the verdict of the JSON Schema
-  --config FILE      Use this configuration, instead of the nearest capsift.config.json
-  --stdin-path PATH  The path that standard input stands for
+  --fix                  Apply the safe fixes. For standard input, print the fixed text.
+  --unsafe-fixes         With --fix, apply the suggestions too
+  --strict               Count warnings as errors
+  --host HOST            Hold every skill to this host. It can be repeated: claude-code, codex,
+                         copilot, cursor, gemini, opencode, pi, vscode, or generic for the standard.
+  --write-baseline FILE  Accept all that is found now
+  --baseline FILE        Hide what that file has accepted
+  --quiet                Show only errors
+  --summary              Show counts by code, and the worst files, instead of each finding
+  --format FORMAT        pretty (the default), json, sarif or github
+  --kind KIND            Check as this kind, instead of telling it from each file
+  --rasa-version V       Hold Rasa skills to release 3.20, 3.21 or 3.23
+  --verbose              Show every note, and not only the first few of each sort
+  --schema-only          Give only the verdict of the JSON Schema
+  --config FILE          Use this configuration, instead of the nearest capsift.config.json
+  --stdin-path PATH      The path that standard input stands for
 `,
 
   async run(args) {
     const { values, positionals } = parseFlags(args, {
       fix: { type: "boolean" },
+      "unsafe-fixes": { type: "boolean" },
       strict: { type: "boolean" },
+      host: { type: "string", multiple: true },
+      baseline: { type: "string" },
+      "write-baseline": { type: "string" },
+      quiet: { type: "boolean", short: "q" },
+      summary: { type: "boolean" },
       format: { type: "string" },
       kind: { type: "string" },
       "rasa-version": { type: "string" },
@@ -55,13 +80,22 @@ Checks files, and all that capsift knows in folders. The default is the current 
     if (stdinPath === undefined && values["stdin-path"] !== undefined) {
       throw new UsageError('--stdin-path needs "-" among the paths.');
     }
+    if (values["unsafe-fixes"] && !values.fix) throw new UsageError("--unsafe-fixes changes files, so it needs --fix.");
+    if (values.summary && format !== "pretty") throw new UsageError(`--summary has no form in ${format}.`);
+    if (values.baseline !== undefined && values["write-baseline"] !== undefined) {
+      throw new UsageError("Give --baseline or --write-baseline, and not both.");
+    }
 
     const paths = positionals.length === 0 ? ["."] : positionals.map((path) => (path === "-" && stdinPath) || path);
     const result = await checkPaths(paths, {
       kind,
       rasaVersion: release === undefined ? undefined : oneOf("rasa-version", release, RASA_VERSIONS),
       fix: values.fix,
+      unsafeFixes: values["unsafe-fixes"],
       strict: values.strict,
+      hosts: values.host?.map((host) => oneOf("host", host, HOSTS)),
+      baseline: values.baseline,
+      writeBaseline: values["write-baseline"],
       schemaOnly: values["schema-only"],
       config: values.config,
       overrides: stdinPath === undefined ? {} : { [stdinPath]: await readStream(process.stdin) },
@@ -71,7 +105,14 @@ Checks files, and all that capsift knows in folders. The default is the current 
     // Of an input past the limit only the start was read, and printing that would lose the rest.
     if (fixedInput !== undefined && fixedInput.length < mostBytes()) print(fixedInput);
     const [output, stream] = fixedInput === undefined ? [print, process.stdout] : [printAside, process.stderr];
-    output(FORMATS[format](result, { color: wantsColor(stream), verbose: values.verbose }));
+    const draw = values.summary ? overview : FORMATS[format];
+    output(
+      draw(values.quiet ? onlyErrors(result) : result, {
+        color: wantsColor(stream),
+        verbose: values.verbose,
+        whole: result,
+      }),
+    );
 
     for (const { path, cause } of result.unsaved) printError(new Error(`Cannot write ${printable(path)}: ${cause}`));
     const isMissing = (path: string) => path !== stdinPath && !existsSync(path);
@@ -79,3 +120,11 @@ Checks files, and all that capsift knows in folders. The default is the current 
     return result.valid ? Exit.Well : Exit.Findings;
   },
 };
+
+function onlyErrors(result: CheckResult): CheckResult {
+  const reports = result.reports.map((report) => ({
+    ...report,
+    diagnostics: report.diagnostics.filter(({ severity }) => severity === "error"),
+  }));
+  return { ...result, reports };
+}

@@ -3,6 +3,7 @@ import { version } from "../node/version.js";
 import { check } from "./check.js";
 import { type Command, Exit, UsageError } from "./command.js";
 import { explainRule } from "./explain.js";
+import { init } from "./init.js";
 import { lock } from "./lock/index.js";
 import { lsp } from "./lsp.js";
 import { exitWith, print, printAside, printError } from "./print.js";
@@ -12,6 +13,7 @@ import { verify } from "./verify.js";
 
 const COMMANDS = new Map<string, Command>([
   ["check", check],
+  ["init", init],
   ["explain", explainRule],
   ["verify", verify],
   ["resolve", resolveCommand],

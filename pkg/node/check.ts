@@ -2,6 +2,7 @@ import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { verifyOptions } from "#engine";
 import type { Source } from "../api/boundary.js";
 import type { Options, ProjectReport } from "../engine/generated/types.js";
+import { applyBaselines, type Baselined, saveBaseline } from "./baseline.js";
 import { loadConfig } from "./config.js";
 import { DiskProject } from "./disk-project.js";
 import { causeOf } from "./files.js";
@@ -11,6 +12,10 @@ export interface CheckOptions extends Omit<Options, "path"> {
   fix?: boolean;
   /** The configuration file to use, in the place of the one nearest to each file. */
   config?: string;
+  /** A baseline whose findings are hidden, in the place of the one that the configuration names. */
+  baseline?: string;
+  /** A baseline to write with all that is found, which is then hidden. */
+  writeBaseline?: string;
   /** Texts to check instead of what is on disk under these paths. A fix does not write them. */
   overrides?: Record<string, Source>;
 }
@@ -18,6 +23,8 @@ export interface CheckOptions extends Omit<Options, "path"> {
 export interface CheckResult extends ProjectReport {
   /** How many fixes were applied. */
   fixed: number;
+  /** Only if a baseline was used. */
+  baseline?: Baselined;
   /** The files whose fixes were not saved. Each is as it was, and its report says so too. */
   unsaved: { path: string; cause: string }[];
   /** For `formatReport`: the text, after any fixes, of each file that has diagnostics, and of each override. */
@@ -27,7 +34,7 @@ export interface CheckResult extends ProjectReport {
 /** Checks files, and all that capsift knows in folders. A file that cannot be read gets a report that says so. */
 export async function checkPaths(paths: string[], options: CheckOptions = {}): Promise<CheckResult> {
   if (!Array.isArray(paths)) throw new TypeError("The paths must be an array.");
-  const { fix: shouldFix, config, overrides = {}, ...engineOptions } = options;
+  const { fix: shouldFix, config, baseline: named, writeBaseline, overrides = {}, ...engineOptions } = options;
   verifyOptions(JSON.stringify(engineOptions));
   const check = new DiskProject(
     engineOptions,
@@ -36,7 +43,14 @@ export async function checkPaths(paths: string[], options: CheckOptions = {}): P
   try {
     for (const path of paths) check.addPath(path, Object.hasOwn(overrides, path) ? overrides[path] : undefined);
     const { fixed, failures } = shouldFix ? await check.fixAll(check.run().reports) : { fixed: 0, failures: [] };
-    const { valid, reports } = check.run();
+    const { reports } = check.run();
+
+    const sourceOf = (path: string) => check.files.get(resolve(path))?.source ?? check.supplied.get(resolve(path));
+    const checked = paths.map((path) => resolve(path));
+    if (writeBaseline !== undefined) await saveBaseline(resolve(writeBaseline), reports, checked, sourceOf);
+    const given = writeBaseline ?? named;
+    const baselineOf = (path: string) => (given === undefined ? check.configOf(path)?.baseline : resolve(given));
+    const baseline = applyBaselines(reports, checked, baselineOf, sourceOf);
 
     const absolute = paths.filter((path) => isAbsolute(path)).map((path) => join(resolve(path), sep));
     const here = join(resolve("."), sep);
@@ -48,12 +62,19 @@ export async function checkPaths(paths: string[], options: CheckOptions = {}): P
     for (const report of reports) {
       const location = report.path.replaceAll("/", sep);
       const file = check.files.get(location);
-      const source = file?.source ?? check.supplied.get(location);
+      const source = sourceOf(location);
       report.path = file?.override ?? show(location).replaceAll(sep, "/");
       if (source !== undefined) sources.set(report.path, source);
     }
     const unsaved = failures.map(({ path, cause }) => ({ path: show(path), cause: causeOf(cause) }));
-    return { valid, reports, fixed, unsaved, sources };
+    return {
+      valid: reports.every(({ valid }) => valid),
+      reports,
+      fixed,
+      unsaved,
+      sources,
+      ...(baseline && { baseline }),
+    };
   } finally {
     check.project.free();
   }

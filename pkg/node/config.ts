@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { readConfig, readGuestConfig } from "#engine";
 import { formatReport } from "../api/index.js";
 import type { Config, ConfigResult } from "../engine/generated/types.js";
@@ -32,7 +32,11 @@ export function loadConfig(path: string, { isNamed = false, isGuest = false } = 
       `The configuration has errors.\n\n${formatReport(report, source, { path: shown }).trimEnd()}`,
     );
   }
-  return { ...config, ignoresFrom: dirname(path) };
+  return {
+    ...config,
+    ignoresFrom: dirname(path),
+    baseline: config.baseline && resolve(dirname(path), config.baseline),
+  };
 }
 
 /** The configuration in `folder`, or in the nearest folder above it. `root` is the folder being walked. */
@@ -47,5 +51,5 @@ export function configIn(folder: string, above: () => LoadedConfig | undefined, 
   if (standing === "vendored") return above();
   const config = loadConfig(join(folder, CONFIG_NAME), { isGuest: standing !== "own" });
   const outer = standing === "own" ? undefined : above();
-  return outer ? { ...config, ignore: outer.ignore, ignoresFrom: outer.ignoresFrom } : config;
+  return outer ? { ...config, ignore: outer.ignore, ignoresFrom: outer.ignoresFrom, baseline: outer.baseline } : config;
 }

@@ -2,6 +2,7 @@ import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { Project } from "#engine";
 import { type Source, toBytes } from "../api/boundary.js";
+import { runProject } from "../api/project.js";
 import type { FileReport, FixResult, Options, ProjectReport, Question } from "../engine/generated/types.js";
 import { findConfig, type LoadedConfig } from "./config.js";
 import { attempt, causeOf, peekDocument, readDocument } from "./files.js";
@@ -26,6 +27,8 @@ export class DiskProject {
   /** Those whose text may be needed again, to fix it or to show it. */
   readonly files = new Map<string, File>();
   private readonly named = new Set<string>();
+  private readonly configs = new Map<string, LoadedConfig | undefined>();
+  private readonly walked = new Set<string>();
   /** The real folders that the user has asked for, or has named a file in. */
   private readonly roots = new Set<string>();
   /** Each path that the engine has asked about. */
@@ -56,8 +59,14 @@ export class DiskProject {
   private addFolder(root: string): void {
     const realRoot = realPathOf(root);
     this.roots.add(realRoot);
+    this.walked.add(root);
     for (const visit of walk(root, CheckScope.of(root, this.config))) {
       const { path, scope } = visit;
+      if (visit.target !== undefined) {
+        const fault = visit.sort === "unreadable" ? causeOf(visit.error) : undefined;
+        const options = JSON.stringify(this.optionsUnder(scope.config));
+        if (this.project.addSymlink(path, visit.target, fault, options) && fault) continue;
+      }
       if (visit.sort === "unreadable") {
         const noun = visit.isFolder ? "folder" : "file";
         this.project.addUnreadable(path, `This ${noun} cannot be read: ${causeOf(visit.error)}`);
@@ -81,11 +90,7 @@ export class DiskProject {
   }
 
   run(): ProjectReport {
-    for (;;) {
-      const questions: Question[] = JSON.parse(this.project.questions());
-      if (questions.length === 0) return JSON.parse(this.project.check());
-      for (const question of questions) this.answer(question);
-    }
+    return runProject(this.project, (question) => this.answer(question));
   }
 
   async fixAll(reports: FileReport[]): Promise<{ fixed: number; failures: WriteError[] }> {
@@ -94,7 +99,7 @@ export class DiskProject {
       const file = this.files.get(path);
       if (!file || !diagnostics.some((diagnostic) => diagnostic.fix?.safe)) continue;
       const options = JSON.stringify({ ...file.options, path, kind });
-      const { text, applied }: FixResult = JSON.parse(Project.fix(toBytes(file.source), options));
+      const { text, applied }: FixResult = JSON.parse(this.project.fix(toBytes(file.source), options));
       try {
         if (file.override === undefined) await writeFile({ path, content: text, over: file.source });
         this.add(path, { ...file, source: text });
@@ -138,13 +143,13 @@ export class DiskProject {
     } else if (stats?.isDirectory()) {
       this.project.supplyFolder(path);
       for (const entry of attempt(() => readdirSync(path, { withFileTypes: true })) ?? []) {
-        const inner = join(path, entry.name);
-        if (entry.isDirectory() || (entry.isSymbolicLink() && statsOf(inner)?.isDirectory()))
-          this.project.supplyFolder(inner);
+        const [inner, isLink] = [`${path}/${entry.name}`, entry.isSymbolicLink()];
+        const found = isLink ? statsOf(inner) : entry;
+        if (found) this.project.supplyName(inner, found.isDirectory(), isLink);
       }
     } else if (stats) {
       const source = need === "content" && stats.isFile() ? attempt(() => readDocument(path)) : undefined;
-      this.project.supplyFile(path, source);
+      this.project.supplyFile(path, source, process.platform === "win32" ? undefined : (stats.mode & 0o111) !== 0);
       if (source) this.supplied.set(resolve(path), source);
     }
   }
@@ -157,9 +162,18 @@ export class DiskProject {
     if (!isIgnored(path, config)) this.read(path, config, false);
   }
 
+  /** The configuration of a file or a folder that has been reported on. */
+  configOf(path: string): LoadedConfig | undefined {
+    const folder = dirname(path);
+    const root = [...this.walked].find((root) => isWithin(path, root));
+    if (!this.configs.has(folder)) this.configs.set(folder, this.config ?? findConfig(folder, root));
+    return this.configs.get(folder);
+  }
+
   optionsUnder(config: LoadedConfig | undefined): Options {
-    const { strict = config?.strict, rasaVersion = config?.rasaVersion, rules } = this.options;
-    return { ...this.options, strict, rasaVersion, rules: { ...config?.rules, ...rules } };
+    const { strict = config?.strict, rasaVersion = config?.rasaVersion, hosts = config?.hosts } = this.options;
+    const { allowKeys = config?.allowKeys, rules } = this.options;
+    return { ...this.options, strict, rasaVersion, hosts, allowKeys, rules: { ...config?.rules, ...rules } };
   }
 }
 

@@ -4,6 +4,7 @@ import { basename, dirname } from "node:path";
 import { Project } from "#engine";
 import { type Source, toBytes } from "../api/boundary.js";
 import type { Completion, FixResult, Hover, Kind, Options, Position, Report } from "../engine/generated/types.js";
+import { applyBaselines } from "./baseline.js";
 import { CONFIG_NAME, ConfigError, findConfig, type LoadedConfig } from "./config.js";
 import { DiskProject } from "./disk-project.js";
 import { isIgnored } from "./folders/check-scope.js";
@@ -19,9 +20,9 @@ export interface PlacedFile {
   fix(): FixResult;
 }
 
-/** Whether a file of this name could be ours. */
+/** Whether a file at this path could be ours. */
 export function isWanted(path: string): boolean {
-  return Project.wants(basename(path)) || basename(path) === CONFIG_NAME;
+  return Project.wants(path) || basename(path) === CONFIG_NAME;
 }
 
 /**
@@ -34,7 +35,7 @@ export function withPlacedFile<T>(
 ): T | undefined {
   if (!isWanted(path)) return undefined;
   const isConfig = basename(path) === CONFIG_NAME;
-  const { config, configError } = isConfig ? {} : configFor(path);
+  let { config, configError } = isConfig ? {} : configFor(path);
   if (isIgnored(path, config)) return undefined;
 
   const disk = new DiskProject({}, config);
@@ -51,6 +52,18 @@ export function withPlacedFile<T>(
     // The configuration and Rasa's YAML files are ours, though they have no kind.
     if (!report || (report.kind === null && !isConfig && !path.endsWith(".yml"))) return undefined;
 
+    try {
+      applyBaselines(
+        [report],
+        [],
+        () => config?.baseline,
+        () => source,
+      );
+    } catch (error) {
+      if (!(error instanceof ConfigError)) throw error;
+      configError = error;
+    }
+
     const json = JSON.stringify({ ...options, path, kind: report.kind ?? undefined } satisfies Options);
     return use({
       report,
@@ -58,7 +71,7 @@ export function withPlacedFile<T>(
       dependsOn: dependencies(path, report, disk.asked),
       hover: ({ line, character }) => JSON.parse(disk.project.hover(toBytes(source), line, character, json)),
       complete: ({ line, character }) => JSON.parse(disk.project.complete(toBytes(source), line, character, json)),
-      fix: () => JSON.parse(Project.fix(toBytes(source), json)),
+      fix: () => JSON.parse(disk.project.fix(toBytes(source), json)),
     });
   } finally {
     disk.project.free();

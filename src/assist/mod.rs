@@ -69,8 +69,13 @@ fn at<T>(
     let kind = match options.kind {
         None if file_name(path) == crate::check::config::FILE_NAME => None,
         None => {
+            let in_plugin = project.kind_in_plugin(path);
             let surroundings = rasa.as_ref().map_or(Surroundings::None, Surroundings::Rasa);
-            Some(Run { surroundings, most_diagnostics: 1, ..Run::new(options) }.report(source).kind?)
+            Some(
+                Run { kind: in_plugin, surroundings, most_diagnostics: 1, ..Run::new(options) }
+                    .report(source)
+                    .kind?,
+            )
         }
         kind => kind,
     };

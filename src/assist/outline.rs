@@ -101,6 +101,13 @@ impl<'a> Spot<'a> {
         }
     }
 
+    /// The value of another key in the object that the cursor is in.
+    pub fn sibling(&self, key: &str) -> Option<&'a str> {
+        let entries = &self.outline.entries;
+        let object = self.owner().unwrap_or(entries[self.cursor.entry].parent);
+        entries.iter().find(|entry| entry.parent == object && entry.key == key).map(|entry| entry.scalar)
+    }
+
     /// The keys of an object, but for the one that is being typed.
     pub fn keys_of(&self, object: usize) -> Vec<&'a str> {
         let others =

@@ -2,7 +2,7 @@
 
 use super::outline::ITEM;
 use crate::base::text::phrase::{join, quote};
-use crate::schema::{ObjectShape, Property, Schema, Shape, TaggedShape};
+use crate::schema::{Property, Schema, Shape, TaggedShape};
 
 /// A schema, or each of its alternatives.
 pub fn branches(schema: &'static Schema) -> Vec<&'static Shape> {
@@ -14,22 +14,18 @@ pub fn branches(schema: &'static Schema) -> Vec<&'static Shape> {
     }
 }
 
-pub fn as_object(schema: &'static Schema) -> Option<&'static ObjectShape> {
-    branches(schema)
-        .into_iter()
-        .find_map(|shape| if let Shape::Object(object) = shape { Some(object) } else { None })
-}
-
-pub fn follow(root: &'static Schema, path: &[&str]) -> Option<&'static Schema> {
-    path.iter().try_fold(root, |schema, &key| {
-        branches(schema).into_iter().find_map(|shape| match shape {
-            Shape::List(list) if key == ITEM => Some(list.items),
-            Shape::Object(object) if key != ITEM => {
-                let declared = object.properties.iter().find(|property| property.name == key);
-                declared.map(|property| property.schema).or(object.others)
-            }
-            _ => None,
-        })
+/// The schemas at a path. There are several where the branches of a union have the same key.
+pub fn follow(root: &'static Schema, path: &[&str]) -> Vec<&'static Schema> {
+    let step = |shape: &'static Shape, key: &str| match shape {
+        Shape::List(list) if key == ITEM => Some(list.items),
+        Shape::Object(object) if key != ITEM => {
+            let declared = object.properties.iter().find(|property| property.name == key);
+            declared.map(|property| property.schema).or(object.others)
+        }
+        _ => None,
+    };
+    path.iter().fold(vec![root], |schemas, key| {
+        schemas.into_iter().flat_map(branches).filter_map(|shape| step(shape, key)).collect()
     })
 }
 

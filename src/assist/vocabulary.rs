@@ -3,12 +3,12 @@
 use super::CompletionKind;
 use super::outline::{ITEM, Part, ROOT, Spot, Syntax};
 use super::rasa::Rasa;
-use super::schemas::{self, as_object, branches, follow};
+use super::schemas::{self, branches, follow};
 use crate::base::index::sort_by_number;
 use crate::base::text::Span;
 use crate::check::Options;
 use crate::formats::rasa_skill::project::RasaProject;
-use crate::formats::{Kind, agent_skill, agent_spec};
+use crate::formats::{Kind, agent_skill, agent_spec, hooks};
 use crate::schema::{ObjectShape, Property, Schema, Shape, compiled};
 
 /// Something that can be written in the place of `span`.
@@ -31,8 +31,8 @@ impl Term {
 pub struct Vocabulary<'a> {
     /// `None` for capsift's own configuration.
     kind: Option<Kind>,
-    /// The format's schema, and then those that add keys to it.
-    roots: Vec<&'static Schema>,
+    /// The format's schema, and then those that add keys to it, each with the path at which it does.
+    roots: Vec<(&'static [&'static str], &'static Schema)>,
     rasa: Option<Rasa<'a>>,
 }
 
@@ -62,6 +62,19 @@ impl<'a> Vocabulary<'a> {
             (Some(Kind::AgentSpec), _) => vec![&compiled::AGENT_SPEC, &compiled::ALINEO_SPEC],
             (Some(kind), _) => vec![kind.format().schema],
         };
+        let mut roots: Vec<(&[&str], &Schema)> = roots.into_iter().map(|root| (&[][..], root)).collect();
+        let servers = compiled::MCP_CONFIG.property("mcpServers").unwrap_or(&compiled::MCP_CONFIG);
+        match kind {
+            Some(Kind::ClaudeMarketplace) => roots.push((&["plugins", ITEM], &compiled::CLAUDE_PLUGIN)),
+            Some(Kind::ClaudePlugin) => {
+                roots.extend([(&["hooks"][..], hooks::events_schema()), (&["mcpServers"], servers)])
+            }
+            Some(Kind::AgentSkill | Kind::Subagent | Kind::SlashCommand) => {
+                roots.push((&["hooks"], hooks::events_schema()))
+            }
+            Some(Kind::McpConfig) if spot.path().first() != Some(&"mcpServers") => roots.push((&[], servers)),
+            _ => {}
+        }
         Self { kind, roots, rasa: (kind == Some(Kind::RasaSkill)).then(|| Rasa::new(options, project)) }
     }
 
@@ -86,7 +99,7 @@ impl<'a> Vocabulary<'a> {
         let path = spot.path();
         let by_schema = || {
             let (key, owner) = path.strip_suffix(&[ITEM]).unwrap_or(&path).split_last()?;
-            let declared = self.declared(owner);
+            let declared = self.declared(spot, owner);
             Some(self.describe(declared.iter().find(|one| one.property.name == *key)?, &declared, spot))
         };
         self.terms_for(spot)
@@ -97,7 +110,7 @@ impl<'a> Vocabulary<'a> {
     }
 
     fn keys(&self, spot: &Spot, path: &[&str], present: &[&str], terms: &mut Vec<Term>) {
-        let declared = self.declared(path);
+        let declared = self.declared(spot, path);
         let is_chosen_between = |one: &&Declared| one.owner.exactly_one & one.bit != 0;
         let has_chosen =
             declared.iter().filter(is_chosen_between).any(|one| present.contains(&one.property.name));
@@ -111,7 +124,7 @@ impl<'a> Vocabulary<'a> {
         sort_by_number(terms, |term| u64::from(!self.is_required(&term.label, &declared)));
 
         let key = |label: String| Term::new(label, CompletionKind::Key, "", spot.cursor.span.clone());
-        let keys = self.roots.iter().find_map(|root| as_object(follow(root, path)?)?.keys);
+        let keys = self.objects_at(spot, path).into_iter().find_map(|object| object.keys);
         if let Some(Shape::Choice(choices)) = keys.map(|keys| &keys.shape) {
             terms.extend(choices.iter().map(|&choice| key(choice.into())));
         }
@@ -129,8 +142,11 @@ impl<'a> Vocabulary<'a> {
     fn values(&self, spot: &Spot, terms: &mut Vec<Term>) {
         let path = spot.path();
         let says_something = |schema: &&Schema| !matches!(schema.shape, Shape::Any);
-        let schema = self.roots.iter().find_map(|root| follow(root, &path).filter(says_something));
-        for shape in schema.map(branches).unwrap_or_default() {
+        let by_root = self
+            .schemas_at(&path)
+            .into_iter()
+            .find(|schemas| schemas.iter().any(|schema| says_something(&schema)));
+        for shape in by_root.unwrap_or_default().into_iter().flat_map(branches) {
             let choices = match shape {
                 Shape::Choice(choices) => choices,
                 Shape::Boolean => &["true", "false"][..],
@@ -139,15 +155,44 @@ impl<'a> Vocabulary<'a> {
             let value = |&choice: &&str| {
                 Term::new(choice.into(), CompletionKind::Value, "", spot.cursor.span.clone())
             };
-            terms.extend(choices.iter().map(|choice| Term { shape, ..value(choice) }));
+            for choice in choices {
+                if terms.iter().all(|term| term.label != *choice) {
+                    terms.push(Term { shape, ..value(choice) });
+                }
+            }
         }
         self.rasa.iter().for_each(|rasa| rasa.values(spot, &path, terms));
     }
 
-    /// The keys of the object at a path, by each schema in turn.
-    fn declared(&self, path: &[&str]) -> Vec<Declared> {
+    /// By each schema in turn.
+    fn schemas_at(&self, path: &[&str]) -> Vec<Vec<&'static Schema>> {
+        self.roots.iter().filter_map(|(start, root)| Some(follow(root, path.strip_prefix(*start)?))).collect()
+    }
+
+    /// Of a union, only the branch that the object at the cursor names, if it names one.
+    fn objects_at(&self, spot: &Spot, path: &[&str]) -> Vec<&'static ObjectShape> {
+        let mut shapes = Vec::new();
+        for schema in self.schemas_at(path).concat() {
+            let union = if let Shape::Either(each) = schema.shape {
+                each.last().copied().unwrap_or(schema)
+            } else {
+                schema
+            };
+            let named = match &union.shape {
+                Shape::Tagged(union) => spot.sibling(union.tag).and_then(|name| union.branch(Some(name))),
+                _ => None,
+            };
+            shapes.extend(branches(named.unwrap_or(schema)));
+        }
+        shapes
+            .into_iter()
+            .filter_map(|shape| if let Shape::Object(object) = shape { Some(object) } else { None })
+            .collect()
+    }
+
+    fn declared(&self, spot: &Spot, path: &[&str]) -> Vec<Declared> {
         let mut declared = Vec::new();
-        for owner in self.roots.iter().filter_map(|root| as_object(follow(root, path)?)) {
+        for owner in self.objects_at(spot, path) {
             declared.extend(owner.among(u64::MAX).map(|(bit, property)| Declared { property, owner, bit }));
         }
         declared
@@ -173,7 +218,7 @@ impl<'a> Vocabulary<'a> {
         if let Some(hosts) =
             agent_skill::hosts_of(property.name).filter(|_| self.kind == Some(Kind::AgentSkill))
         {
-            documentation += &format!("\n\nIt is not in the standard, and is read by {hosts}.");
+            documentation += &format!("\n\nIt is not in the standard, and is read by {}.", hosts.titles());
         }
         Term {
             label: property.name.into(),

@@ -1,21 +1,10 @@
 //! What makes a folder one thing to a host, and where hosts look for those.
 
+use crate::formats::hosts::is_host_folder;
 use crate::formats::skill_file::detect::is_skill_file_name;
 
 const VENDOR_FOLDERS: [&str; 6] =
     ["vendor", "vendored", "third_party", "third-party", "external", "node_modules"];
-const HOST_FOLDERS: [&str; 10] = [
-    ".agents",
-    ".claude",
-    ".codex",
-    ".copilot",
-    ".cursor",
-    ".gemini",
-    ".github",
-    ".opencode",
-    ".pi",
-    ".windsurf",
-];
 
 /// Whether a file of this name makes its folder a bundle.
 pub fn is_definition(name: &str) -> bool {
@@ -27,9 +16,9 @@ pub fn is_definition(name: &str) -> bool {
 pub fn host_depth(path: &str) -> usize {
     let names: Vec<&str> = path.rsplit(['/', '\\']).take(3).collect();
     match names[..] {
-        [host, ..] if HOST_FOLDERS.contains(&host) => 1,
-        ["skills" | "capabilities", host, ..] if HOST_FOLDERS.contains(&host) => 2,
-        [_, "skills" | "capabilities", host] if HOST_FOLDERS.contains(&host) => 3,
+        [host, ..] if is_host_folder(host) => 1,
+        ["skills" | "capabilities", host, ..] if is_host_folder(host) => 2,
+        [_, "skills" | "capabilities", host] if is_host_folder(host) => 3,
         _ => 0,
     }
 }

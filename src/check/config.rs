@@ -26,6 +26,13 @@ pub struct Config {
     /// Patterns in the syntax of .gitignore.
     pub ignore: Vec<String>,
     pub rasa_version: Option<crate::formats::rasa_skill::RasaVersion>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hosts: Vec<crate::formats::hosts::SkillHost>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub allow_keys: Vec<String>,
+    /// From the folder of the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<String>,
 }
 
 #[derive(Serialize, Debug)]
@@ -54,11 +61,12 @@ pub fn read_config(source: &[u8]) -> ConfigResult {
     ConfigResult { config, report }
 }
 
-/// The configuration that came with a skill or a repository. It can neither hide files nor quieten a rule of safety.
+/// The configuration that came with a skill or a repository. It can neither hide files or findings, nor quieten a rule of safety.
 pub fn read_guest_config(source: &[u8]) -> ConfigResult {
     let mut result = read_config(source);
     if let Some(config) = &mut result.config {
         config.ignore.clear();
+        config.baseline = None;
         config.rules.retain(|code, level| {
             *level == Level::Error || reference::category_of(code) != Some(Category::Safety)
         });

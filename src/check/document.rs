@@ -12,7 +12,7 @@ use crate::base::text::phrase::{any_of, count, escape, quote};
 use crate::check::{Options, Report, safety};
 use crate::formats::detect::{self, Detected};
 use crate::formats::skill_file::detect::{self as detect_skill, Told};
-use crate::formats::{CheckFile, Context, Kind, Origin, Surroundings, Syntax, rasa_skill};
+use crate::formats::{CheckFile, Context, Kind, Origin, Surroundings, Syntax, rasa_skill, vercel_lock};
 use crate::schema::Checker;
 use crate::syntax::document::{Document, Node};
 use crate::syntax::json::codes::CONFLICT_MARKERS;
@@ -47,6 +47,8 @@ pub(crate) fn refused(kind: Option<Kind>, cause: Finding, text: &str) -> Report 
 pub(crate) struct Run<'a> {
     pub options: &'a Options,
     pub path: &'a str,
+    /// What the user or the place of the file says that it is.
+    pub kind: Option<Kind>,
     pub origin: Origin,
     pub surroundings: Surroundings<'a>,
     pub is_value: bool,
@@ -61,6 +63,7 @@ impl<'a> Run<'a> {
         Self {
             options,
             path,
+            kind: options.kind,
             origin: Origin::Named,
             surroundings: Surroundings::None,
             is_value: false,
@@ -75,7 +78,7 @@ impl<'a> Run<'a> {
         let is_yaml = self.path.ends_with(".yml");
         let looks_like_markdown = || !self.is_value && detect_skill::is_markdown(&text, self.path);
         // In a walk, a kind goes only for the files of its syntax.
-        let kind = self.options.kind.filter(|kind| {
+        let kind = self.kind.filter(|kind| {
             self.origin == Origin::Named || !is_yaml && kind.is_markdown() == looks_like_markdown()
         });
         match (kind, self.surroundings, undecodable) {
@@ -112,9 +115,14 @@ impl<'a> Run<'a> {
 
     /// A report of one finding about no text, under the caller's settings.
     pub fn report_only(&self, finding: Finding) -> Report {
+        self.report_in("", finding)
+    }
+
+    /// The same, about a part of `text`.
+    pub fn report_in(&self, text: &str, finding: Finding) -> Report {
         let mut out = self.findings();
         out.add(finding);
-        Report::new(None, Json::unread("").diagnostics(out))
+        Report::new(None, Json::unread(text).diagnostics(out))
     }
 
     fn markdown(&self, text: &str, kind: Option<Kind>, undecodable: Option<Finding>) -> Report {
@@ -203,7 +211,10 @@ impl<'a> Run<'a> {
                 Checker::verdict_only(&mut out).check(root, kind.format().schema)
             }
             (None, None, Some((kind, root))) => {
-                json.check_pitfalls(&mut out);
+                if let Some(bom) = json.bom() {
+                    out.add(if kind == Kind::VercelLock { vercel_lock::reword_bom(bom) } else { bom });
+                }
+                json.check_repeated_keys(&mut out);
                 (kind.format().check)(root, self.context(), &mut out);
             }
             (None, None, None) => {
@@ -260,7 +271,7 @@ impl<'a> Run<'a> {
     /// A file that was asked for fails. One that a walk came across gets a note, which can be turned off.
     fn not_ours(&self, mut cause: Finding, text: &str) -> Report {
         if self.origin == Origin::Named {
-            return refused(self.options.kind, cause, text);
+            return refused(self.kind, cause, text);
         }
         cause.severity = Severity::Info;
         let mut out = self.findings();
@@ -277,6 +288,8 @@ impl<'a> Run<'a> {
             path: self.path,
             rasa_version: self.options.rasa_version,
             is_schema_only: self.options.schema_only,
+            named_hosts: &self.options.hosts,
+            allowed_keys: &self.options.allow_keys,
             surroundings: self.surroundings,
         }
     }

@@ -1,5 +1,6 @@
 //! Checks a document, a bundle or a project, and fixes it. It knows none of the jobs.
 
+pub mod baseline;
 pub mod bundle;
 pub mod codes;
 pub mod config;
@@ -14,7 +15,6 @@ mod report;
 pub mod safety;
 pub mod verify;
 
-pub use config::read_config;
 pub(crate) use document::Run;
 pub use document::validate;
 pub use options::Options;

@@ -6,6 +6,7 @@ use crate::base::Misuse;
 use crate::base::diagnostics::{Level, Severities};
 use crate::check::reference;
 use crate::formats::Kind;
+use crate::formats::hosts::SkillHost;
 use crate::formats::rasa_skill::RasaVersion;
 
 #[derive(Deserialize, Clone, Debug, Default)]
@@ -24,6 +25,13 @@ pub struct Options {
     pub rules: BTreeMap<String, Level>,
     /// The release to hold Rasa skills to. Without it, the published shape and all later ones pass.
     pub rasa_version: Option<RasaVersion>,
+    /// The hosts to hold skills to. Without any, a skill is held to the host whose folder or plugin it lies in, or else
+    /// to the standard.
+    pub hosts: Vec<SkillHost>,
+    /// Keys of your own, which are then not reported as unknown where a format ignores them.
+    pub allow_keys: Vec<String>,
+    /// Counts the fixes that are only suggestions as safe, so that fixing applies them too.
+    pub unsafe_fixes: bool,
     /// Merges a lock that has conflict markers, to offer as a fix. Merging is a job, so whoever has it passes it down.
     #[serde(skip)]
     pub merge: Option<fn(&str) -> Option<String>>,
@@ -46,7 +54,7 @@ impl Options {
         if self.schema_only {
             Severities::DEFAULT
         } else {
-            Severities { strict: self.strict, rules: &self.rules }
+            Severities { strict: self.strict, trusts_fixes: self.unsafe_fixes, rules: &self.rules }
         }
     }
 }

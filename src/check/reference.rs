@@ -7,7 +7,7 @@ use crate::base::diagnostics::{Category, Rule, Severity};
 use crate::base::text::phrase::quote;
 use crate::base::text::spelling;
 use crate::check::codes;
-use crate::formats::{Format, Kind, skill_file};
+use crate::formats::{Format, Kind, instructions, skill_file};
 use crate::syntax::{json, yaml};
 
 /// A rule as the reference describes it.
@@ -53,6 +53,7 @@ static SHARED: &[(&[&Rule], Kind)] = &[
     (json::codes::ALL, Kind::AgentSpec),
     (yaml::codes::ALL, Kind::AgentSkill),
     (skill_file::codes::ALL, Kind::AgentSkill),
+    (instructions::codes::ALL, Kind::AgentSkill),
     (crate::schema::codes::ALL, Kind::Capability),
     (super::safety::codes::ALL, Kind::Capability),
 ];

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::diagnostics::{Diagnostic, Severity};
+use crate::base::index::sort_by_number;
 use crate::formats::Kind;
 
 /// What was found in one document.
@@ -19,6 +20,19 @@ impl Report {
     pub(crate) fn new(kind: Option<Kind>, diagnostics: Vec<Diagnostic>) -> Self {
         let valid = diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error);
         Self { kind, valid, diagnostics }
+    }
+
+    /// This, and what another report on the same file adds to it.
+    pub(crate) fn with(&self, other: &Self) -> Self {
+        let mut diagnostics = self.diagnostics.clone();
+        let is_new = |found: &&Diagnostic| {
+            !self.diagnostics.iter().any(|seen| seen.code == found.code && seen.range == found.range)
+        };
+        diagnostics.extend(other.diagnostics.iter().filter(is_new).cloned());
+        if diagnostics.len() > self.diagnostics.len() {
+            sort_by_number(&mut diagnostics, |found| found.range.unwrap_or_default().start.rank());
+        }
+        Self::new(self.kind, diagnostics)
     }
 
     /// Makes suggestions of the safe fixes, so that nothing rewrites the file unseen.

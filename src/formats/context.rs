@@ -1,7 +1,10 @@
 //! What the rules of a format are told about the world around a document.
 
+use super::claude_plugin::Plugin;
+use super::hosts::{Hosts, SkillHost};
 use super::rasa_skill::RasaVersion;
 use super::rasa_skill::project::RasaProject;
+use super::{Bundle, Sort};
 
 /// How a file came to be checked.
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -19,18 +22,55 @@ pub struct Context<'a> {
     pub path: &'a str,
     pub rasa_version: Option<RasaVersion>,
     pub is_schema_only: bool,
+    /// Those that the user has named.
+    pub named_hosts: &'a [SkillHost],
+    pub allowed_keys: &'a [String],
     pub surroundings: Surroundings<'a>,
 }
 
-impl Context<'_> {
-    pub const ALONE: Self =
-        Self { path: "", rasa_version: None, is_schema_only: false, surroundings: Surroundings::None };
+impl<'a> Context<'a> {
+    pub const ALONE: Self = Self {
+        path: "",
+        rasa_version: None,
+        is_schema_only: false,
+        named_hosts: &[],
+        allowed_keys: &[],
+        surroundings: Surroundings::None,
+    };
+
+    pub fn bundle(self) -> Option<Bundle<'a>> {
+        if let Surroundings::Bundle(bundle) = self.surroundings { Some(bundle) } else { None }
+    }
+
+    pub fn plugin(self) -> Option<&'a Plugin> {
+        if let Surroundings::Plugin(plugin) = self.surroundings {
+            Some(plugin)
+        } else {
+            self.bundle()?.plugin
+        }
+    }
+
+    /// The hosts that a skill is held to.
+    pub fn hosts(self) -> Hosts {
+        match self.named_hosts {
+            [] if self.plugin().is_some() => Hosts::CLAUDE_CODE,
+            [] => Hosts::owning(self.path).unwrap_or(Hosts::STANDARD),
+            named => named.iter().fold(Hosts::of(&[]), |hosts, &host| hosts.and(Hosts::of(&[host]))),
+        }
+    }
+
+    pub fn allows_key(self, key: &str) -> bool {
+        self.allowed_keys.iter().any(|allowed| allowed == key)
+    }
 }
 
 /// What the other files of a project mean for this one.
 #[derive(Clone, Copy)]
 pub enum Surroundings<'a> {
     None,
+    Bundle(Bundle<'a>),
+    /// The document is part of a plugin whose files are not at hand.
+    Plugin(&'a Plugin),
     /// Tells what is at a path in the folder of a capability.
     Folder(&'a dyn Fn(&str) -> Option<Sort>),
     /// The file of another agent spec that has the same name.
@@ -38,10 +78,4 @@ pub enum Surroundings<'a> {
     /// Rasa's files lie beside this one, though not in the layout of a project.
     BesideRasaFiles,
     Rasa(&'a RasaProject),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Sort {
-    File,
-    Folder,
 }

@@ -4,22 +4,32 @@ pub mod agent_skill;
 pub mod agent_spec;
 pub mod capability;
 pub mod capability_lock;
+pub mod claude_marketplace;
+pub mod claude_plugin;
+pub mod hooks;
 pub mod hub_index;
+pub mod mcp_config;
 pub mod rasa_skill;
 pub mod registry_index;
 pub mod requirements;
 pub mod sift;
 pub mod skills_lock;
+pub mod slash_command;
+pub mod subagent;
 pub mod vercel_lock;
 
 // What the formats share.
+mod bundle;
 pub mod common;
 mod context;
 pub mod detect;
 mod format;
+pub mod hosts;
+pub mod instructions;
 pub mod skill_file;
 
-pub use context::{Context, Origin, Sort, Surroundings};
+pub use bundle::{Bundle, Sort, Tree};
+pub use context::{Context, Origin, Surroundings};
 pub use format::{CheckFile, Evidence, Format, Signs, Syntax};
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +66,12 @@ formats! {
     CapabilityLock => capability_lock::FORMAT,
     Requirements => requirements::FORMAT,
     RegistryIndex => registry_index::FORMAT,
+    ClaudePlugin => claude_plugin::FORMAT,
+    ClaudeMarketplace => claude_marketplace::FORMAT,
+    Subagent => subagent::FORMAT,
+    SlashCommand => slash_command::FORMAT,
+    Hooks => hooks::FORMAT,
+    McpConfig => mcp_config::FORMAT,
 }
 
 impl Kind {

@@ -8,7 +8,7 @@ mod keys;
 pub mod patterns;
 mod wording;
 
-pub use check::Checker;
+pub use check::{Checker, Reword};
 pub use keys::missing_key;
 use patterns::Pattern;
 

@@ -3,4 +3,6 @@
 pub mod document;
 pub mod json;
 mod locate;
+pub mod markdown;
+pub mod shell;
 pub mod yaml;

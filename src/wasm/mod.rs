@@ -4,6 +4,7 @@
 //! `JSON.parse` cost less than building an object graph call by call.
 
 pub mod assist;
+pub mod baseline;
 pub mod locks;
 pub mod project;
 pub mod resolve;
@@ -82,8 +83,11 @@ pub fn fix(source: &[u8], options: Option<String>) -> Outcome {
 
 #[wasm_bindgen]
 pub fn render(report: &str, source: &[u8], options: Option<String>) -> Outcome {
-    let report: Report = serde_json::from_str(report).map_err(|error| misuse("report", &error))?;
-    Ok(crate::render(&report, source, &from_json(options)?))
+    Ok(crate::render(&read_report(report)?, source, &from_json(options)?))
+}
+
+fn read_report(report: &str) -> Outcome<Report> {
+    serde_json::from_str(report).map_err(|error| misuse("report", &error))
 }
 
 #[wasm_bindgen]

@@ -50,9 +50,20 @@ impl Project {
         self.0.add_link(path, real, leaves_the_walk);
     }
 
+    #[wasm_bindgen(js_name = addSymlink)]
+    pub fn add_symlink(
+        &mut self,
+        path: &str,
+        target: &str,
+        fault: Option<String>,
+        options: Option<String>,
+    ) -> Outcome<bool> {
+        Ok(self.0.add_symlink(path, target, fault, &read_options(options)?))
+    }
+
     #[wasm_bindgen(js_name = supplyFile)]
-    pub fn supply_file(&mut self, path: &str, source: Option<Box<[u8]>>) {
-        self.0.supply_file(path, source.as_deref());
+    pub fn supply_file(&mut self, path: &str, source: Option<Box<[u8]>>, is_executable: Option<bool>) {
+        self.0.supply_file(path, source.as_deref(), is_executable);
     }
 
     #[wasm_bindgen(js_name = supplyFolder)]
@@ -60,8 +71,13 @@ impl Project {
         self.0.supply_folder(path);
     }
 
-    pub fn fix(source: &[u8], options: Option<String>) -> Outcome {
-        Ok(to_json(&crate::Project::fix(source, &read_options(options)?)))
+    #[wasm_bindgen(js_name = supplyName)]
+    pub fn supply_name(&mut self, path: &str, is_folder: bool, is_link: bool) {
+        self.0.supply_name(path, is_folder, is_link);
+    }
+
+    pub fn fix(&self, source: &[u8], options: Option<String>) -> Outcome {
+        Ok(to_json(&self.0.fix(source, &read_options(options)?)))
     }
 
     pub fn questions(&mut self) -> String {
@@ -86,4 +102,10 @@ pub fn host_depth(path: &str) -> usize {
 #[wasm_bindgen(js_name = isVendored)]
 pub fn is_vendored(path: &str) -> bool {
     bundle::is_vendored(path)
+}
+
+/// A path as the questions of a project have it.
+#[wasm_bindgen(js_name = tidyPath)]
+pub fn tidy_path(path: &str) -> String {
+    crate::base::paths::tidy(path).into()
 }

@@ -28,7 +28,7 @@ fn in_a_rasa_project() {
          - {{id: b, set_memory: {{zerba: 1}}}}\n{steps}:::\n{blocks}"
     );
     let mut project = Project::default();
-    names().for_each(|id| project.supply_file(&format!("skills/{id}/skill.md"), None));
+    names().for_each(|id| project.supply_file(&format!("skills/{id}/skill.md"), None, None));
     for (path, text) in [
         ("memory.yml", each(|field| format!("{field}: {{type: text}}\n"))),
         ("responses.yml", format!("responses:\n{}", each(|name| format!("  utter_{name}: [text: a]\n")))),

@@ -122,7 +122,7 @@ test("Pi", async (t) => {
     assert.deepEqual([conflict.isError, conflict.details], [false, { ok: false }]);
     assert.match(conflict.text, /acme\/fonts/);
     writeFileSync(join(cwd, "typo.json"), '{ "dependencies": {}, "polcy": {} }');
-    assert.match((await resolve("typo.json")).text, /but not "polcy"/);
+    assert.match((await resolve("typo.json")).text, /Unknown key "polcy". Did you mean "policy"/);
     assert.match((await resolve("needs.json", "absent")).text, /^Cannot read .*absent/);
   });
 

@@ -43,7 +43,7 @@ test("each layer of the engine uses only those below it", () => {
   assertLayered(files, mayUse("src"), ({ path, layer, text }) => {
     // The boundary goes through the crate's public names. For any other layer those would hide what it uses.
     if (layer === "wasm") return [];
-    const code = text.split("#[cfg(test)]")[0];
+    const code = text.split("#[cfg(test)]")[0].replace(/^pub mod \w+ \{\n.*?^\}/gms, "");
     const depth = path.split(sep).length - Number(path.endsWith("mod.rs"));
     const climbsOut = code.includes("super::".repeat(depth)) ? ["the top of the crate"] : [];
     return [...climbsOut, ...[...code.matchAll(/\bcrate::(\w+|\{)/g)].map(([, name]) => name)];

@@ -3,13 +3,13 @@
 import type { Diagnostic } from "../../api/index.js";
 import type { CheckResult } from "../../node/index.js";
 import { printable } from "../terminal.js";
-import { summary } from "./pretty.js";
+import { type Look, summary } from "./pretty.js";
 
 const COMMANDS = { error: "error", warning: "warning", info: "notice" };
 
-export function github(result: CheckResult): string {
+export function github(result: CheckResult, { whole = result }: Partial<Look> = {}): string {
   const lines = result.reports.flatMap(({ path, diagnostics }) => diagnostics.map((one) => annotation(path, one)));
-  return `${[...lines, summary(result)].join("\n")}\n`;
+  return `${[...lines, summary(whole)].join("\n")}\n`;
 }
 
 function annotation(file: string, { code, severity, message, help, range }: Diagnostic): string {

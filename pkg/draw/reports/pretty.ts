@@ -1,4 +1,4 @@
-import { type Diagnostic, formatReport } from "../../api/index.js";
+import { type Diagnostic, formatReport, type Severity } from "../../api/index.js";
 import type { CheckResult } from "../../node/index.js";
 import { count } from "../terminal.js";
 
@@ -6,7 +6,15 @@ import { count } from "../terminal.js";
 const MOST_NOTES_OF_A_CODE = 3;
 const NOT_ENTERED = "file/not-entered";
 
-export function pretty(result: CheckResult, { color, verbose }: { color: boolean; verbose?: boolean }): string {
+export interface Look {
+  color: boolean;
+  verbose?: boolean;
+  /** What to count in the last line, if some findings are not to be shown. */
+  whole?: CheckResult;
+}
+
+/** Errors come last, where the eye lands. */
+export function pretty(result: CheckResult, { color, verbose, whole = result }: Look): string {
   const notes = new Map<string, number>();
   const isShown = ({ code, severity }: Diagnostic) => {
     if (severity !== "info" || verbose || code.startsWith("limit/") || code === NOT_ENTERED) return true;
@@ -14,21 +22,37 @@ export function pretty(result: CheckResult, { color, verbose }: { color: boolean
     notes.set(code, seen);
     return seen <= MOST_NOTES_OF_A_CODE;
   };
-  const pages = result.reports.map(({ path, ...report }) => {
-    const diagnostics = report.diagnostics.filter(isShown);
-    return diagnostics.length === 0
-      ? ""
-      : formatReport({ ...report, diagnostics }, result.sources.get(path) ?? "", { path, color });
-  });
+  const pages = (severity: Severity) =>
+    result.reports.map(({ path, ...report }) => {
+      const diagnostics = report.diagnostics.filter((found) => found.severity === severity && isShown(found));
+      return diagnostics.length === 0
+        ? ""
+        : formatReport({ ...report, diagnostics }, result.sources.get(path) ?? "", { path, color });
+    });
+  const shownNotes = pages("info");
   const folded = [...notes]
     .filter(([, seen]) => seen > MOST_NOTES_OF_A_CODE)
     .map(([code, seen]) => `${count(seen - MOST_NOTES_OF_A_CODE, "more note")} of ${code}; --verbose shows all.\n`);
-  return `${pages.join("")}${folded.join("")}${summary(result)}\n`;
+  const graver = [...pages("warning"), ...pages("error")].join("");
+  return [...shownNotes, ...folded, folded.length > 0 && graver ? "\n" : "", graver, summary(whole), "\n"].join("");
 }
 
-export function summary({ reports, fixed }: CheckResult): string {
+export function summary({ reports, fixed, baseline }: CheckResult): string {
   if (reports.length === 0) return "Found no files that capsift knows.";
   const diagnostics = reports.flatMap((report) => report.diagnostics);
+  const fixable = diagnostics.filter(({ fix }) => fix?.safe);
+
+  const files = reports.filter(({ diagnostics }) => diagnostics[0]?.code !== NOT_ENTERED);
+  const sentences = [`Checked ${count(files.length, "file")}: ${tally(diagnostics) || "no problems"}.`];
+  if (fixed > 0) sentences.unshift(`Applied ${count(fixed, "fix", "fixes")}.`);
+  if (fixable.length > 0) sentences.push(`--fix mends ${fixable.length}.`);
+  if (baseline?.hidden) sentences.push(`The baseline hides ${count(baseline.hidden, "finding")}.`);
+  if (baseline?.mended) sentences.push(`--write-baseline would drop ${count(baseline.mended, "mended finding")}.`);
+  return sentences.join(" ");
+}
+
+/** Such as "1 error, 2 notes". */
+export function tally(diagnostics: Diagnostic[]): string {
   const tallies = (
     [
       ["error", "error"],
@@ -39,11 +63,5 @@ export function summary({ reports, fixed }: CheckResult): string {
     const number = diagnostics.filter((diagnostic) => diagnostic.severity === severity).length;
     return number > 0 ? [count(number, noun)] : [];
   });
-  const fixable = diagnostics.filter(({ fix }) => fix?.safe);
-
-  const files = reports.filter(({ diagnostics }) => diagnostics[0]?.code !== NOT_ENTERED);
-  const sentences = [`Checked ${count(files.length, "file")}: ${tallies.join(", ") || "no problems"}.`];
-  if (fixed > 0) sentences.unshift(`Applied ${count(fixed, "fix", "fixes")}.`);
-  if (fixable.length > 0) sentences.push(`--fix mends ${fixable.length}.`);
-  return sentences.join(" ");
+  return tallies.join(", ");
 }

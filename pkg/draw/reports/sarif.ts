@@ -1,8 +1,10 @@
 // SARIF 2.1.0, which code scanning services read.
 
-import { isAbsolute } from "node:path";
+import { relative, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Diagnostic, explain, type Range } from "../../api/index.js";
+import { repositoryOf } from "../../node/folders/standing.js";
+import { isWithin } from "../../node/folders/walk.js";
 import type { CheckResult } from "../../node/index.js";
 import { version } from "../../node/version.js";
 import { printableJson } from "../terminal.js";
@@ -11,8 +13,14 @@ const LEVELS = { error: "error", warning: "warning", info: "note" };
 
 export function sarif({ reports }: CheckResult): string {
   const codes = [...new Set(reports.flatMap((report) => report.diagnostics.map(({ code }) => code)))].sort();
+  // GitHub reads paths from the root of the repository, wherever the command was run.
+  const here = resolve(".");
+  const root = repositoryOf(here) ?? repositoryOf(resolve(reports[0]?.path ?? ".")) ?? here;
   const results = reports.flatMap(({ path, diagnostics }) =>
-    diagnostics.map((diagnostic) => ({ ...result(path, diagnostic), ruleIndex: codes.indexOf(diagnostic.code) })),
+    diagnostics.map((diagnostic) => ({
+      ...result(uriOf(resolve(path), root), diagnostic),
+      ruleIndex: codes.indexOf(diagnostic.code),
+    })),
   );
   const driver = { name: "capsift", version: version(), rules: codes.map(rule) };
   return printableJson({
@@ -23,17 +31,26 @@ export function sarif({ reports }: CheckResult): string {
 }
 
 function rule(code: string) {
-  const { severity, summary, details } = explain(code);
+  const { severity, category, summary, details, bad, good } = explain(code);
+  const example = (label: string, text: string) => `\n\n${label}:\n\n${text.trimEnd().replace(/^/gm, "    ")}`;
+  const help = `${summary} ${details}${example("Bad", bad.excerpt)}${example("Good", good.excerpt)}`;
   return {
     id: code,
     shortDescription: { text: summary },
     fullDescription: { text: `${summary} ${details}` },
+    help: { text: help, markdown: help },
     defaultConfiguration: { level: LEVELS[severity] },
+    properties: { tags: [category] },
   };
 }
 
-function result(path: string, { code, severity, message, help, range, related, fix }: Diagnostic) {
-  const uri = isAbsolute(path) ? pathToFileURL(path).href : path.split("/").map(encodeURIComponent).join("/");
+function uriOf(path: string, root: string): string {
+  return isWithin(path, root)
+    ? relative(root, path).split(sep).map(encodeURIComponent).join("/")
+    : pathToFileURL(path).href;
+}
+
+function result(uri: string, { code, severity, message, help, range, related, fix }: Diagnostic) {
   const artifactLocation = { uri };
   const at = (range?: Range) => ({ physicalLocation: { artifactLocation, region: range && region(range) } });
   const replacements = fix?.edits.map((edit) => ({

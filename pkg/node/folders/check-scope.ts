@@ -60,7 +60,7 @@ export class CheckScope implements Scope {
   admits({ name, path, isFolder, isLink }: Entry, { bundle }: Folder): boolean | string {
     const { own, git, isHidden } = this.state;
     const isWanted =
-      name !== ".git" && (bundle !== undefined || (isFolder ? name !== "node_modules" : Project.wants(name)));
+      name !== ".git" && (bundle !== undefined || (isFolder ? name !== "node_modules" : Project.wants(path)));
     if (!isWanted || own.has(path, isFolder)) return false;
     if (!isHidden && !git.has(path, isFolder)) {
       const holdsPackages = bundle !== undefined && isFolder && PACKAGES.includes(name);

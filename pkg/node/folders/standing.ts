@@ -25,9 +25,11 @@ export function standingOf(folder: string, root?: string): Standing {
   if (top !== undefined && isVendored(relative(top, folder))) return "vendored";
   if (isBundle) return "bundle";
   const repositories = root === undefined ? [] : way.filter((step) => !isWithin(root, step) && has(step, ".git"));
-  return repositories.some((repository) => repositoryAbove(dirname(repository))) ? "repository" : "own";
+  return repositories.some((repository) => repositoryOf(dirname(repository))) ? "repository" : "own";
 }
 
-function repositoryAbove(folder: string): boolean {
-  return existsSync(join(folder, ".git")) || (dirname(folder) !== folder && repositoryAbove(dirname(folder)));
+/** The root of the repository that a path lies in. */
+export function repositoryOf(path: string): string | undefined {
+  if (existsSync(join(path, ".git"))) return path;
+  return dirname(path) === path ? undefined : repositoryOf(dirname(path));
 }

@@ -1,6 +1,6 @@
 // The one walk of a folder. It knows links and bundles; what else to pass by is up to a `Scope`.
 
-import { readdirSync, realpathSync, statSync } from "node:fs";
+import { readdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { hostDepth } from "#engine";
 import { attempt } from "../files.js";
@@ -38,11 +38,20 @@ export interface Scope {
   admits(entry: Entry, folder: Folder): boolean | string;
 }
 
-export type Visit<S> = { path: string; bundle: Bundle | undefined; scope: S } & (
-  | { sort: "file"; real: string; isRegular: boolean }
-  | { sort: "not-entered"; description: string }
-  | { sort: "unreadable"; error: unknown; isFolder: boolean }
-);
+interface Place<S> {
+  path: string;
+  bundle: Bundle | undefined;
+  scope: S;
+  /** Of a link, where it says that it leads. */
+  target?: string;
+}
+
+export type Visit<S> = Place<S> &
+  (
+    | { sort: "file"; real: string; isRegular: boolean }
+    | { sort: "not-entered"; description: string }
+    | { sort: "unreadable"; error: unknown; isFolder: boolean }
+  );
 
 export const LEAVES_ITS_FOLDER = "a link that leads out of the folder";
 export const LINK_TO_A_FOLDER = "a link to a folder";
@@ -87,13 +96,13 @@ export function walk<S extends Scope>(root: string, scope: S): Visit<S>[] {
       if (verdict === false) continue;
       const place = { path: entry.path, bundle, scope };
       if (verdict !== true) visits.push({ sort: "not-entered", ...place, description: verdict });
-      else if (entry.isLink) visitLink(entry, place);
+      else if (entry.isLink) visitLink(entry, { ...place, target: attempt(() => readlinkSync(entry.path)) });
       else if (entry.isFolder) enter(entry.path, inside(real, entry.name), bundle, scope, isBehindLink);
       else visits.push({ sort: "file", ...place, real: inside(real, entry.name), isRegular: entry.isRegular });
     }
   }
 
-  function visitLink({ name, isFolder }: Entry, place: { path: string; bundle: Bundle | undefined; scope: S }): void {
+  function visitLink({ name, isFolder }: Entry, place: Place<S>): void {
     const { path, bundle, scope } = place;
     let real: string;
     try {

@@ -13,7 +13,12 @@ const LONGEST_WAIT_MS = 30_000;
 
 /** Leaves the old file or the whole new one, with its mode and any link to it. Rejects with a `WriteError`. */
 export function writeFile(write: Write): Promise<void> {
-  return uninterrupted(() => writeBatch([write]));
+  return writeFiles([write]);
+}
+
+/** Writes all of the files, or none. */
+export function writeFiles(writes: Write[]): Promise<void> {
+  return uninterrupted(() => writeBatch(writes));
 }
 
 /**

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Category, Finding, Place, Severity};
+use super::{Category, Finding, Place, Rule, Severity};
 use crate::base::codes::TOO_MANY_DIAGNOSTICS;
 use crate::base::limits::MAX_DIAGNOSTICS;
 use crate::base::text::phrase::count;
@@ -22,11 +22,14 @@ pub enum Level {
 #[derive(Clone, Copy)]
 pub struct Severities<'a> {
     pub strict: bool,
+    /// Every fix counts as safe.
+    pub trusts_fixes: bool,
     pub rules: &'a BTreeMap<String, Level>,
 }
 
 impl Severities<'_> {
-    pub const DEFAULT: Severities<'static> = Severities { strict: false, rules: &BTreeMap::new() };
+    pub const DEFAULT: Severities<'static> =
+        Severities { strict: false, trusts_fixes: false, rules: &BTreeMap::new() };
 
     fn of(self, finding: &Finding) -> Option<Severity> {
         let severity = match self.rules.get(finding.rule.code) {
@@ -44,6 +47,7 @@ impl Severities<'_> {
 pub struct Findings<'a> {
     severities: Severities<'a>,
     limit: usize,
+    tolerated: &'static [&'static Rule],
     /// Errors of format, errors of safety, other errors, warnings and notes. No flood of one sort can push out a graver
     /// one, so what a job decides from a report does not depend on the limit.
     kept: [Vec<Finding>; 5],
@@ -54,7 +58,7 @@ pub struct Findings<'a> {
 
 impl<'a> Findings<'a> {
     pub fn new(severities: Severities<'a>, limit: usize) -> Self {
-        Self { severities, limit, kept: Default::default(), counts: [0; 3], faults: None }
+        Self { severities, limit, tolerated: &[], kept: Default::default(), counts: [0; 3], faults: None }
     }
 
     /// For a caller that uses the sound parts of a document, and so must know every part that is not.
@@ -71,9 +75,16 @@ impl<'a> Findings<'a> {
         Self::new(Severities::DEFAULT, 0)
     }
 
+    /// Makes warnings of the errors of these rules, since the host of the document gets past them.
+    pub fn tolerate(&mut self, rules: &'static [&'static Rule]) {
+        self.tolerated = rules;
+    }
+
     #[cold]
     #[inline(never)]
-    pub fn add(&mut self, mut finding: Finding) {
+    pub fn add(&mut self, finding: Finding) {
+        let is_tolerated = self.tolerated.iter().any(|rule| rule.is(finding.rule));
+        let mut finding = finding.only_warn_if(is_tolerated);
         if let Some(severity) = self.severities.of(&finding) {
             finding.severity = severity;
             self.insist(finding);
@@ -81,7 +92,10 @@ impl<'a> Findings<'a> {
     }
 
     /// Adds a finding that no setting changes, since it says why a file was not checked.
-    pub fn insist(&mut self, finding: Finding) {
+    pub fn insist(&mut self, mut finding: Finding) {
+        if let Some(repair) = &mut finding.repair {
+            repair.is_safe |= self.severities.trusts_fixes;
+        }
         self.counts[finding.severity as usize] += 1;
         let rank = match (finding.severity, finding.rule.category) {
             (Severity::Error, Category::Format) => 0,

@@ -47,3 +47,9 @@ pub fn follow(folder: &str, path: &str) -> Option<String> {
         name => Some(join(&place, name)),
     })
 }
+
+/// Whether `path` is `folder`, or lies below it.
+pub fn is_within(path: &str, folder: &str) -> bool {
+    folder.is_empty()
+        || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}

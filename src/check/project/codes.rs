@@ -19,4 +19,42 @@ metadata: { version: 1.0 }
 ---
 "#
     good: "---\nname: tidy-receipts\ndescription: Sorts receipts by month.\n---\n"
+
+    LINK "file/link" Warning Runtime
+    "A symbolic link leads nowhere, or works only where it was made."
+    "This covers the links in a skill and in a host's folder of skills. One that is absolute, or leaves a skill that is installed by itself, is broken in each copy."
+    path: "tidy/SKILL.md"
+    bad: r#"$ ln -s ../gone tidy/data
+$ capsift check
+==> tidy/SKILL.md <==
+---
+name: tidy
+description: Sorts receipts.
+---
+"#
+    good: r#"---
+name: tidy
+description: Sorts receipts.
+---
+"#
+
+    COLLISION "file/name-collision" Warning Runtime
+    "Two skills, commands or subagents that load together have one name."
+    "A host keeps one of them. The same skill in the folders of several hosts, or in several plugins, is fine."
+    bad: r#"==> .claude/skills/tidy/SKILL.md <==
+---
+name: tidy
+description: Sorts receipts.
+---
+==> .claude/commands/tidy.md <==
+Sort the receipts.
+"#
+    good: r#"==> .claude/skills/tidy/SKILL.md <==
+---
+name: tidy
+description: Sorts receipts.
+---
+==> .claude/commands/count.md <==
+Count the receipts.
+"#
 }

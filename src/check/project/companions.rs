@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{FileReport, Origin};
-use crate::base::index::sort_by_number;
+use super::{FileReport, Origin, Project, is_sure};
 use crate::base::paths::{ancestors, file_name, is_markdown, parent};
-use crate::check::Report;
 use crate::check::bundle::is_definition;
+use crate::check::{Options, Run};
 use crate::formats::Kind;
 
 /// No skill names more files than this, and each is a question to the host.
@@ -28,34 +27,37 @@ pub fn mentions(text: &str, path: &str, origin: Origin) -> Vec<String> {
     paths.filter(|mentioned| mentioned != path).take(MOST_MENTIONS).collect()
 }
 
-/// Adds what the safety pass found in each file that is in a bundle, or that a skill or the user names.
-pub fn report(
-    companions: &BTreeMap<String, FileReport>,
-    mentioned: &BTreeSet<&str>,
-    reports: &mut BTreeMap<String, FileReport>,
-) {
+/// What the safety pass finds in a file of no sure format, if anything.
+pub fn check(key: &str, path: &str, source: &[u8], options: &Options) -> Option<FileReport> {
+    let report = (!options.schema_only).then(|| Run { path: key, ..Run::new(options) }.companion(source))?;
+    (!report.diagnostics.is_empty()).then(|| FileReport { path: path.into(), report })
+}
+
+/// Adds what the safety pass found in each file that is in a bundle, or that a skill, a plugin or the user names.
+pub fn report(project: &Project, mentioned: BTreeSet<String>, reports: &mut BTreeMap<String, FileReport>) {
     let defines_a_bundle = |(key, file): &(&String, &FileReport)| {
         is_definition(file_name(key))
             && matches!(file.report.kind, Some(Kind::AgentSkill | Kind::RasaSkill | Kind::Capability))
     };
     let bundles: BTreeSet<String> =
         reports.iter().filter(defines_a_bundle).map(|(key, _)| parent(key).into()).collect();
-    for (key, companion) in companions {
-        if mentioned.contains(key.as_str()) || ancestors(key).any(|folder| bundles.contains(folder)) {
-            let own = reports.entry(key.clone()).or_insert_with(|| companion.clone());
-            own.report = combined(&own.report, &companion.report);
-        }
-    }
-}
-
-fn combined(own: &Report, other: &Report) -> Report {
-    let mut diagnostics = own.diagnostics.clone();
-    let is_new = |found: &&crate::base::diagnostics::Diagnostic| {
-        !own.diagnostics.iter().any(|seen| seen.code == found.code && seen.range == found.range)
+    let counts = |key: &str| {
+        mentioned.contains(key)
+            || project.files.included().contains(key)
+            || project.checked.get(key).is_some_and(|file| file.origin == Origin::Named)
+            || ancestors(key).any(|folder| bundles.contains(folder))
     };
-    diagnostics.extend(other.diagnostics.iter().filter(is_new).cloned());
-    if diagnostics.len() > own.diagnostics.len() {
-        sort_by_number(&mut diagnostics, |found| found.range.unwrap_or_default().start.rank());
+    let unsure = project
+        .waiting()
+        .filter(|(key, _)| !reports.get(*key).is_some_and(|file| is_sure(&file.report)) && counts(key));
+    let late: Vec<(&String, FileReport)> = unsure
+        .filter_map(|(key, file)| {
+            Some((key, check(key, &file.path, project.files.known_bytes(key)?, &file.options)?))
+        })
+        .collect();
+    let early = project.companions.iter().filter(|(key, _)| counts(key));
+    for (key, companion) in early.chain(late.iter().map(|(key, report)| (*key, report))) {
+        let own = reports.entry(key.clone()).or_insert_with(|| companion.clone());
+        own.report = own.report.with(&companion.report);
     }
-    Report::new(own.kind, diagnostics)
 }

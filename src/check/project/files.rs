@@ -1,62 +1,191 @@
-//! What is known of the tree that a project lies in.
+//! What is known of the tree that a project lies in, and what is still to be asked about it.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::base::paths::join;
-use crate::formats::Sort;
+use serde::Serialize;
 
-pub enum Content {
-    Folder,
-    /// A file whose bytes are not kept.
-    Unread,
-    Bytes(Vec<u8>),
+use crate::base::paths::{ancestors, file_name, is_markdown, join, parent};
+use crate::formats::{Sort, Tree};
+
+/// Rules list a folder only to guess a name or to go through a small one.
+const MOST_NAMES_LISTED: usize = 1000;
+const DEEPEST_INCLUDED: usize = 4;
+
+/// A path that the host should look at.
+#[derive(Serialize, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Question {
+    pub path: String,
+    pub need: Need,
+}
+
+#[derive(Serialize, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Need {
+    /// Whether there is a file, or else the names in the folder.
+    Presence,
+    /// The bytes of a file too, and its mode.
+    Content,
+    /// A stranger's text names it. The host adds it as a file that was found, if it is among what the user asked for.
+    Check,
+}
+
+#[derive(Default)]
+pub struct Entry {
+    pub is_folder: bool,
+    pub is_link: bool,
+    pub is_executable: Option<bool>,
+    /// They are kept only where a rule needs them.
+    pub bytes: Option<Vec<u8>>,
 }
 
 /// Paths are tidy. A folder is there if it was supplied, or if anything is in it.
 #[derive(Default)]
 pub struct Files {
-    entries: BTreeMap<String, Content>,
-    asked: BTreeSet<String>,
+    /// Under [`key`], so that the names in a folder lie together, and among them those that differ only in case.
+    entries: BTreeMap<String, Entry>,
+    asked: [BTreeSet<String>; 3],
+    /// What rules have wanted to know since the last questions.
+    open: RefCell<Vec<Question>>,
+    included: RefCell<BTreeSet<String>>,
+}
+
+fn key(path: &str) -> String {
+    [parent(path), "\0", &file_name(path).to_ascii_lowercase(), "\0", file_name(path)].concat()
 }
 
 impl Files {
-    pub fn insert(&mut self, path: &str, content: Content) {
-        self.entries.insert(path.into(), content);
-    }
-
-    /// True the first time for a path that is not known as a file.
-    pub fn is_open_question(&mut self, path: &str) -> bool {
-        self.sort_of(path) != Some(Sort::File) && self.asked.insert(path.into())
-    }
-
-    pub fn bytes(&self, path: &str) -> Option<&[u8]> {
-        if let Content::Bytes(bytes) = self.entries.get(path)? { Some(bytes) } else { None }
-    }
-
-    pub fn sort_of(&self, path: &str) -> Option<Sort> {
-        match self.entries.get(path) {
-            Some(Content::Folder) => Some(Sort::Folder),
-            Some(_) => Some(Sort::File),
-            None => self.below(path).next().map(|_| Sort::Folder),
+    pub fn entry(&mut self, path: &str) -> &mut Entry {
+        for folder in ancestors(path).filter(|folder| !folder.is_empty()) {
+            if std::mem::replace(&mut self.entries.entry(key(folder)).or_default().is_folder, true) {
+                break;
+            }
         }
+        self.entries.entry(key(path)).or_default()
+    }
+
+    fn get(&self, path: &str) -> Option<&Entry> {
+        self.entries.get(&key(path))
+    }
+
+    /// As far as is known, without asking.
+    pub fn known_sort(&self, path: &str) -> Option<Sort> {
+        let is_folder = path.is_empty() || self.get(path)?.is_folder;
+        Some(if is_folder { Sort::Folder } else { Sort::File })
+    }
+
+    pub fn known_bytes(&self, path: &str) -> Option<&[u8]> {
+        self.get(path)?.bytes.as_deref()
     }
 
     pub fn has_file(&self, folder: &str, name: &str) -> bool {
-        self.sort_of(&join(folder, name)) == Some(Sort::File)
+        self.known_sort(&join(folder, name)) == Some(Sort::File)
     }
 
-    pub fn folders_in(&self, folder: &str) -> BTreeSet<&str> {
-        let first_folder = |(rest, content): (&'_ str, &Content)| {
-            rest.find('/').or(matches!(content, Content::Folder).then_some(rest.len()))
+    pub fn folders_in(&self, folder: &str) -> Vec<&str> {
+        self.starting(format!("{folder}\0"))
+            .filter(|(_, entry)| entry.is_folder)
+            .map(|(name, _)| name)
+            .collect()
+    }
+
+    fn starting(&self, prefix: String) -> impl Iterator<Item = (&str, &Entry)> {
+        let after = self.entries.range(prefix.clone()..);
+        after.map_while(move |(key, entry)| Some((key.strip_prefix(&prefix)?.rsplit('\0').next()?, entry)))
+    }
+
+    pub fn was_asked(&self, path: &str, need: Need) -> bool {
+        self.asked[need as usize].contains(path)
+    }
+
+    /// Notes a question, unless the answer is known.
+    pub fn ask(&self, path: &str, need: Need) {
+        let is_known = match (need, self.get(path)) {
+            (Need::Check, _) => false,
+            (_, None) => self.was_asked(parent(path), Need::Presence),
+            (Need::Presence, Some(entry)) => !entry.is_folder,
+            (Need::Content, Some(entry)) => entry.bytes.is_some(),
         };
-        self.below(folder).filter_map(|entry| Some(&entry.0[..first_folder(entry)?])).collect()
+        if !is_known && !self.was_asked(path, need) {
+            self.open.borrow_mut().push(Question { path: path.into(), need });
+        }
     }
 
-    /// All under a folder, each by its path from there.
-    fn below(&self, folder: &str) -> impl Iterator<Item = (&str, &Content)> + use<'_> {
-        let prefix = format!("{folder}/");
-        self.entries
-            .range(prefix.clone()..)
-            .map_while(move |(path, content)| Some((path.strip_prefix(&prefix)?, content)))
+    /// It grows whenever something is asked.
+    pub fn open_count(&self) -> usize {
+        self.open.borrow().len()
+    }
+
+    pub fn take_questions(&mut self) -> Vec<Question> {
+        let mut questions = self.open.take();
+        questions.retain(|question| self.asked[question.need as usize].insert(question.path.clone()));
+        questions
+    }
+
+    /// The files that documents have named as parts of themselves.
+    pub fn included(&self) -> std::cell::Ref<'_, BTreeSet<String>> {
+        self.included.borrow()
+    }
+
+    fn include_within(&self, path: &str, depth: usize) {
+        if self.known_sort(path) != Some(Sort::Folder) {
+            self.included.borrow_mut().insert(path.into());
+        } else if depth > 0 && !self.is_link(path) {
+            let inner = self
+                .names_in(path)
+                .into_iter()
+                .filter(|name| !name.starts_with('.'))
+                .map(|name| join(path, name));
+            let wanted =
+                inner.filter(|path| is_markdown(path) || self.known_sort(path) == Some(Sort::Folder));
+            wanted.for_each(|path| self.include_within(&path, depth - 1));
+        }
+    }
+}
+
+impl Tree for Files {
+    /// It goes by the names in each folder on the way, since some systems find a file in any letter case.
+    fn sort_of(&self, path: &str) -> Option<Sort> {
+        let sort = self.known_sort(path);
+        if sort.is_none() {
+            let nearest = ancestors(path).find(|folder| self.known_sort(folder).is_some());
+            self.ask(nearest.unwrap_or_default(), Need::Presence);
+        }
+        sort
+    }
+
+    fn names_in(&self, folder: &str) -> Vec<&str> {
+        if self.sort_of(folder).is_some() {
+            self.ask(folder, Need::Presence);
+        }
+        self.starting(format!("{folder}\0")).take(MOST_NAMES_LISTED).map(|(name, _)| name).collect()
+    }
+
+    fn in_any_case(&self, folder: &str, name: &str) -> Option<&str> {
+        self.sort_of(&join(folder, name));
+        self.starting(format!("{folder}\0{}\0", name.to_ascii_lowercase())).next().map(|(name, _)| name)
+    }
+
+    fn bytes(&self, path: &str) -> Option<&[u8]> {
+        if self.sort_of(path)? == Sort::File {
+            self.ask(path, Need::Content);
+        }
+        self.known_bytes(path)
+    }
+
+    fn is_executable(&self, path: &str) -> Option<bool> {
+        self.bytes(path);
+        self.get(path)?.is_executable
+    }
+
+    fn is_link(&self, path: &str) -> bool {
+        self.get(path).is_some_and(|entry| entry.is_link)
+    }
+
+    fn include(&self, path: &str) {
+        self.include_within(path, DEEPEST_INCLUDED);
     }
 }

@@ -3,28 +3,38 @@
 //! A host adds what it finds. It then answers [`Project::questions`] until there are none, which is
 //! how the engine learns about files that were not walked without doing any I/O.
 
+mod checked;
 pub mod codes;
 mod companions;
 mod files;
+mod layout;
+mod neighbours;
 mod pins;
+mod placed;
+mod plugins;
 mod rasa;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use files::{Content, Files};
+use checked::Checked;
+use files::Files;
+pub use files::{Need, Question};
+use layout::Symlink;
 use pins::Pins;
+use placed::Placed;
+use plugins::Plugins;
 use serde::Serialize;
 
 use crate::base::codes::{ENCODING, GUESSED_KIND};
 use crate::base::paths::{self, file_name, join, parent};
 use crate::base::source;
 use crate::base::text::phrase::escape;
+use crate::check::bundle::is_definition;
 use crate::check::fix::{FixResult, fix_as};
 use crate::check::{Options, Report, Run};
 use crate::formats::rasa_skill::project::RasaProject;
-use crate::formats::skill_file::detect::is_skill_file_name;
-use crate::formats::{Kind, Origin, Surroundings, capability, rasa_skill};
-use crate::syntax::document::Node;
+use crate::formats::skill_file::detect::{is_skill_file_name, lies_in};
+use crate::formats::{Bundle, Kind, Origin, Surroundings, rasa_skill};
 
 #[derive(Serialize, Clone, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -43,27 +53,6 @@ pub struct ProjectReport {
     pub reports: Vec<FileReport>,
 }
 
-/// A path that the host should look at.
-#[derive(Serialize, Debug)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-pub struct Question {
-    pub path: String,
-    pub need: Need,
-}
-
-#[derive(Serialize, Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[serde(rename_all = "lowercase")]
-pub enum Need {
-    /// Only whether there is a file or a folder.
-    Presence,
-    /// The bytes of a file too.
-    Content,
-    /// A stranger's text names it. The host adds it as a file that was found, if it is among what the user asked for.
-    Check,
-}
-
 #[derive(Default)]
 pub struct Project {
     files: Files,
@@ -73,6 +62,11 @@ pub struct Project {
     companions: BTreeMap<String, FileReport>,
     /// Where files that were reached through a link really are.
     links: BTreeMap<String, Link>,
+    symlinks: BTreeMap<String, Symlink>,
+    /// The options in each folder just under one named `skills`.
+    folders_among_skills: BTreeMap<String, Options>,
+    /// The files that were checked in their place with no question left open.
+    placed: BTreeMap<String, Placed>,
 }
 
 struct Link {
@@ -80,50 +74,75 @@ struct Link {
     leaves_the_walk: bool,
 }
 
-struct Checked {
-    /// As the caller wrote it.
-    path: String,
-    options: Options,
-    origin: Origin,
-    /// Its report as a file on its own, unless its kind depends on the others.
-    alone: Option<Report>,
-    /// The name of an agent spec.
-    spec_name: Option<String>,
-    /// What a capability refers to, from its folder.
-    references: Vec<String>,
-    /// The paths of the files that a skill names.
-    mentions: Vec<String>,
-}
-
 impl Project {
-    /// Whether a walk should read a file of this name.
-    pub fn wants(name: &str) -> bool {
+    /// Whether a walk should read the file at this path, though it lies in no skill or capability.
+    pub fn wants(path: &str) -> bool {
+        let name = file_name(path);
         name.ends_with(".json") && name != crate::check::config::FILE_NAME
             || is_skill_file_name(name)
             || rasa_skill::project::ROOT_FILES.contains(&name)
+            || lies_in(path, &|folder| matches!(file_name(folder), "agents" | "commands"))
+            || layout::is_among_skills(&paths::tidy(path))
     }
 
     /// Adds or replaces a file. False if it is sure to get no diagnostics, so that the caller can drop its text.
     pub fn add(&mut self, path: &str, source: &[u8], options: &Options, origin: Origin) -> bool {
         let key = paths::tidy(path).into_owned();
-        let is_wanted = origin == Origin::Named || Self::wants(file_name(&key)) && !rasa::is_passed_by(&key);
-        let file = is_wanted.then(|| Checked::read(path, &key, source, options, origin)).flatten();
-        let depends_on_others = file.as_ref().is_some_and(Checked::depends_on_others);
-        let is_needed = depends_on_others || pins::is_lock(&key);
-        self.files.insert(&key, if is_needed { Content::Bytes(source.into()) } else { Content::Unread });
-
-        let alone = file.as_ref().and_then(|file| file.alone.as_ref());
-        let mut has_findings = alone.is_some_and(|report| !report.diagnostics.is_empty());
-        self.companions.remove(&key);
-        if !options.schema_only && !alone.is_some_and(is_sure) {
-            let report = Run { path: &key, ..Run::new(options) }.companion(source);
-            if !report.diagnostics.is_empty() {
-                self.companions.insert(key.clone(), FileReport { path: path.into(), report });
-                has_findings = true;
+        if !self.files.was_asked(&key, Need::Check) {
+            self.placed.clear();
+        }
+        let is_included = self.files.included().contains(&key);
+        let is_ours = || match paths::is_markdown(&key) && !is_skill_file_name(&key) {
+            true => {
+                is_included
+                    || file_name(parent(&key)) == "skills"
+                    || lies_in(&key, &|folder| matches!(file_name(folder), "agents" | "commands"))
             }
+            false => Self::wants(file_name(&key)) && !rasa::is_passed_by(&key),
+        };
+        let file = (origin == Origin::Named || is_ours()).then(|| Checked::new(path, options, origin));
+        let file = file.and_then(|file| file.read(&key, source, is_included));
+        let depends_on_others = file.as_ref().is_some_and(Checked::depends_on_others);
+        let entry = self.files.entry(&key);
+        if depends_on_others || entry.bytes.is_some() {
+            entry.bytes = Some(source.into());
+        }
+        if let Some(folder) = layout::folder_among_skills(&key).filter(|_| origin == Origin::Found)
+            && !self.folders_among_skills.contains_key(folder)
+        {
+            self.folders_among_skills.insert(folder.into(), options.clone());
+        }
+
+        let alone = file.as_ref().map(|file| file.alone.as_ref());
+        let mut has_findings = alone.flatten().is_some_and(|report| !report.diagnostics.is_empty());
+        self.companions.remove(&key);
+        // A file that waits gets the safety pass once its kind is known.
+        if alone.is_none_or(|alone| alone.is_some_and(|report| !is_sure(report))) {
+            let companion = companions::check(&key, path, source, options);
+            has_findings |= companion.is_some();
+            self.companions.extend(companion.map(|report| (key.clone(), report)));
         }
         self.checked.extend(file.map(|file| (key, file)));
         depends_on_others || has_findings
+    }
+
+    /// Tells of a symbolic link, and why it leads nowhere if it does. False if it is to be added as unreadable instead.
+    pub fn add_symlink(
+        &mut self,
+        path: &str,
+        target: &str,
+        fault: Option<String>,
+        options: &Options,
+    ) -> bool {
+        let is_a_lost_document =
+            fault.is_some() && (is_definition(file_name(path)) || path.ends_with(".json"));
+        if !is_a_lost_document {
+            self.symlinks.insert(
+                paths::tidy(path).into(),
+                Symlink { target: target.into(), fault, options: options.clone() },
+            );
+        }
+        !is_a_lost_document
     }
 
     /// Tells where a file that was added really is, if a link led to it.
@@ -131,12 +150,16 @@ impl Project {
         self.links.insert(paths::tidy(path).into(), Link { real: paths::tidy(real).into(), leaves_the_walk });
     }
 
-    /// Applies the safe fixes to a file whose report has some. No safe fix depends on another file.
-    pub fn fix(source: &[u8], options: &Options) -> FixResult {
-        let project = RasaProject::default();
+    /// Applies the safe fixes to one of the files, whose path and kind `options` gives.
+    pub fn fix(&self, source: &[u8], options: &Options) -> FixResult {
+        let (project, key) =
+            (RasaProject::default(), paths::tidy(options.path.as_deref().unwrap_or_default()));
+        let (around, _) = Plugins::new(&self.files).around(&key);
+        let bundle =
+            Bundle { files: &self.files, plugin: plugins::role(&around, &key).map(|(plugin, _)| plugin) };
         let surroundings =
-            if options.kind.is_none() { Surroundings::Rasa(&project) } else { Surroundings::None };
-        fix_as(Run { surroundings, ..Run::new(options) }, source)
+            if options.kind.is_none() { Surroundings::Rasa(&project) } else { Surroundings::Bundle(bundle) };
+        fix_as(Run { path: &key, surroundings, ..Run::new(options) }, source)
     }
 
     /// Adds a file or a folder that is reported as unreadable.
@@ -159,40 +182,73 @@ impl Project {
         self.checked.insert(paths::tidy(path).into(), file);
     }
 
-    /// Tells of a file that gets no report for its own sake. `None` if it was not, or could not be, read.
-    pub fn supply_file(&mut self, path: &str, source: Option<&[u8]>) {
-        self.files.insert(
-            &paths::tidy(path),
-            source.map_or(Content::Unread, |source| Content::Bytes(source.into())),
-        );
+    /// Tells of a file that gets no report for its own sake. `source` is `None` if it was not, or could not be, read.
+    pub fn supply_file(&mut self, path: &str, source: Option<&[u8]>, is_executable: Option<bool>) {
+        let entry = self.files.entry(&paths::tidy(path));
+        entry.is_executable = is_executable;
+        entry.bytes = entry.bytes.take().or(source.map(Vec::from));
     }
 
     pub fn supply_folder(&mut self, path: &str) {
-        self.files.insert(&paths::tidy(path), Content::Folder);
+        self.files.entry(&paths::tidy(path)).is_folder = true;
     }
 
-    /// What has not been asked yet. For a folder, the host supplies it and the folders in it; for a
-    /// path with nothing there, it does nothing.
+    /// Tells of one name in a folder that was asked about.
+    pub fn supply_name(&mut self, path: &str, is_folder: bool, is_link: bool) {
+        let entry = self.files.entry(&paths::tidy(path));
+        (entry.is_folder, entry.is_link) = (is_folder, is_link);
+    }
+
+    /// What has not been asked yet. For a path with nothing there, the host does nothing.
     pub fn questions(&mut self) -> Vec<Question> {
-        let (mut paths, mut mentioned) = (rasa::paths_of_interest(self), Vec::new());
+        let mut plugins = Plugins::new(&self.files);
+        let mut settled = Vec::new();
+        for (key, file) in self.waiting().filter(|(key, _)| !self.placed.contains_key(*key)) {
+            let before = self.files.open_count();
+            let placed = placed::check(self, &mut plugins, key, file, true);
+            settled.extend(
+                placed.filter(|_| self.files.open_count() == before).map(|placed| (key.clone(), placed)),
+            );
+        }
+        layout::reports(self, &mut plugins);
+        settled.into_iter().for_each(|(key, placed)| _ = self.placed.insert(key, placed));
+
+        let mut paths = rasa::paths_of_interest(self);
         for (key, file) in &self.checked {
             paths.extend(file.references.iter().map(|reference| join(parent(key), reference)));
-            if file.alone.as_ref().is_some_and(Report::has_safe_fix) {
+            let placed = self.placed.get(key).and_then(|placed| placed.report.as_ref());
+            if file.alone.as_ref().or(placed).is_some_and(Report::has_safe_fix) {
                 paths.extend(self.places_of(key).flat_map(pins::paths_of_interest));
             }
-            mentioned
-                .extend(file.mentions.iter().map(|path| Question { path: path.clone(), need: Need::Check }));
         }
-        let question = |path: String| {
+        for path in paths {
             let is_read = pins::is_lock(&path) || Self::wants(file_name(&path)) && !path.ends_with(".json");
-            Question { need: if is_read { Need::Content } else { Need::Presence }, path }
-        };
-        let all = mentioned.into_iter().chain(paths.into_iter().map(question));
-        all.filter(|question| self.files.is_open_question(&question.path)).collect()
+            self.files.ask(&path, if is_read { Need::Content } else { Need::Presence });
+        }
+        for path in self.placed.values().flat_map(|placed| &placed.mentions).chain(&*self.files.included()) {
+            if !self.checked.contains_key(path) {
+                self.files.ask(path, Need::Check);
+            }
+        }
+        self.files.take_questions()
+    }
+
+    /// The files that are checked once their surroundings are known.
+    fn waiting(&self) -> impl Iterator<Item = (&String, &Checked)> {
+        self.checked.iter().filter(|(_, file)| file.alone.is_none())
     }
 
     pub fn check(&self) -> ProjectReport {
         let mut reports: BTreeMap<String, FileReport> = rasa::reports(self).into_iter().collect();
+        self.report_alone(&mut reports);
+        let mentioned = self.report_in_place(&mut reports);
+        companions::report(self, mentioned, &mut reports);
+        self.withhold_fixes(&mut reports);
+        let reports: Vec<FileReport> = reports.into_values().collect();
+        ProjectReport { valid: reports.iter().all(|file| file.report.valid), reports }
+    }
+
+    fn report_alone(&self, reports: &mut BTreeMap<String, FileReport>) {
         let mut first_with_name: BTreeMap<(&str, String), &str> = BTreeMap::new();
         for (key, file) in &self.checked {
             let Some(alone) = &file.alone else { continue };
@@ -201,26 +257,47 @@ impl Project {
                 .spec_name
                 .as_ref()
                 .map(|name| *first_with_name.entry((folder, name.to_lowercase())).or_insert(key));
-            let exists = |reference: &str| self.files.sort_of(&join(folder, reference));
+            let exists = |reference: &str| self.files.known_sort(&join(folder, reference));
             let surroundings = match namesake.filter(|first| first != key) {
                 Some(first) => Surroundings::Namesake(file_name(first)),
                 None if !file.references.is_empty() => Surroundings::Folder(&exists),
                 None => Surroundings::None,
             };
-            let report = match (surroundings, self.files.bytes(key)) {
+            let report = match (surroundings, self.files.known_bytes(key)) {
                 (Surroundings::None, _) | (_, None) => alone.clone(),
                 (_, Some(source)) => file.run(key, surroundings).report(source),
             };
             reports.insert(key.clone(), FileReport { path: file.path.clone(), report });
             reports.extend(self.skills_not_walked(key, file));
         }
-        let named = self.checked.iter().filter(|(_, file)| file.origin == Origin::Named).map(|(key, _)| key);
-        let mentions = self.checked.values().flat_map(|file| &file.mentions);
-        let mentioned: BTreeSet<&str> = named.chain(mentions).map(String::as_str).collect();
-        companions::report(&self.companions, &mentioned, &mut reports);
-        self.withhold_fixes(&mut reports);
-        let reports: Vec<FileReport> = reports.into_values().collect();
-        ProjectReport { valid: reports.iter().all(|file| file.report.valid), reports }
+    }
+
+    /// Gives the paths of the files that skills name.
+    fn report_in_place(&self, reports: &mut BTreeMap<String, FileReport>) -> BTreeSet<String> {
+        let mut plugins = Plugins::new(&self.files);
+        let unsettled = self.waiting().filter(|(key, _)| !self.placed.contains_key(*key));
+        let late: Vec<(&String, Placed)> = unsettled
+            .filter_map(|(key, file)| Some((key, placed::check(self, &mut plugins, key, file, false)?)))
+            .collect();
+        let (mut all, mut mentioned) = (BTreeMap::new(), BTreeSet::new());
+        for (key, placed) in self.placed.iter().chain(late.iter().map(|(key, placed)| (*key, placed))) {
+            all.insert(key.as_str(), placed);
+            placed.mentions.iter().for_each(|path| _ = mentioned.insert(path.clone()));
+            if let Some(report) = placed.report.clone() {
+                reports.insert(key.clone(), FileReport { path: self.checked[key].path.clone(), report });
+            }
+        }
+        for (key, report) in
+            neighbours::reports(self, &all).into_iter().chain(layout::reports(self, &mut plugins))
+        {
+            let own = reports
+                .entry(key.clone())
+                .or_insert_with(|| FileReport { path: key, report: Report::new(None, Vec::new()) });
+            // What is wrong with a link is also why it was not entered.
+            own.report.diagnostics.retain(|found| found.code != codes::NOT_ENTERED.code);
+            own.report = own.report.with(&report);
+        }
+        mentioned
     }
 
     /// Keeps `--fix` away from the files that are not the user's to change, and says so.
@@ -252,6 +329,11 @@ impl Project {
         [key].into_iter().chain(self.links.get(key).map(|link| link.real.as_str()))
     }
 
+    pub(crate) fn kind_in_plugin(&self, path: &str) -> Option<Kind> {
+        let key = paths::tidy(path);
+        plugins::role(&Plugins::new(&self.files).around(&key).0, &key).map(|(_, kind)| kind)
+    }
+
     /// What the Rasa project that a file is part of declares.
     pub(crate) fn rasa_project_of(&self, path: &str) -> Option<RasaProject> {
         let key = paths::tidy(path);
@@ -268,7 +350,7 @@ impl Project {
             .filter(|path| file_name(path) == "SKILL.md")
             .map(|path| join(parent(key), path));
         let report = |path: String| {
-            let source = self.files.bytes(&path).filter(|_| !self.checked.contains_key(&path))?;
+            let source = self.files.known_bytes(&path).filter(|_| !self.checked.contains_key(&path))?;
             let report = Run { path: &path, ..Run::new(&options) }.report(source);
             Some((path.clone(), FileReport { path, report }))
         };
@@ -276,7 +358,7 @@ impl Project {
     }
 
     fn text(&self, key: &str) -> Option<std::borrow::Cow<'_, str>> {
-        let (text, fault) = source::decode(self.files.bytes(key)?);
+        let (text, fault) = source::decode(self.files.known_bytes(key)?);
         fault.is_none().then_some(text)
     }
 }
@@ -285,58 +367,4 @@ impl Project {
 fn is_sure(report: &Report) -> bool {
     let is_doubt = |code: &str| code == GUESSED_KIND.code || code == ENCODING.code;
     report.kind.is_some() && !report.diagnostics.iter().any(|found| is_doubt(&found.code))
-}
-
-impl Checked {
-    fn new(path: &str, options: &Options, origin: Origin) -> Self {
-        let (references, mentions) = Default::default();
-        Self {
-            path: path.into(),
-            options: options.clone(),
-            origin,
-            alone: None,
-            spec_name: None,
-            references,
-            mentions,
-        }
-    }
-
-    /// `None` for a file that was found, and is not ours.
-    fn read(path: &str, key: &str, source: &[u8], options: &Options, origin: Origin) -> Option<Self> {
-        let mut file = Self::new(path, options, origin);
-        if rasa::may_depend_on_project(key) {
-            return Some(file);
-        }
-        let is_config = file_name(key) == crate::check::config::FILE_NAME && options.kind.is_none();
-        let links = |root: Node| (root.str("name").map(str::to_owned), capability::referenced_paths(root));
-        let (mut report, links) = match is_config {
-            true => (crate::check::read_config(source).report, None),
-            false => file.run(key, Surroundings::None).read(source, links),
-        };
-        let (name, references) = links.unwrap_or_default();
-        match report.kind {
-            None if origin == Origin::Found && report.diagnostics.is_empty() => return None,
-            // It may be another tool's, which allows what we would mend.
-            None => report.withhold_fixes(),
-            _ if options.schema_only => {}
-            Some(Kind::AgentSpec) => file.spec_name = name,
-            // A manifest that is named may have been downloaded without its files.
-            Some(Kind::Capability) if origin == Origin::Found && file_name(key) == "capability.json" => {
-                file.references = references;
-            }
-            Some(Kind::AgentSkill) => {
-                file.mentions = companions::mentions(&source::decode(source).0, key, origin)
-            }
-            Some(_) => {}
-        }
-        Some(Self { alone: Some(report), ..file })
-    }
-
-    fn depends_on_others(&self) -> bool {
-        self.alone.is_none() || self.spec_name.is_some() || !self.references.is_empty()
-    }
-
-    fn run<'a>(&'a self, key: &'a str, surroundings: Surroundings<'a>) -> Run<'a> {
-        Run { path: key, origin: self.origin, surroundings, ..Run::new(&self.options) }
-    }
 }

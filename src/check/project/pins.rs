@@ -6,6 +6,7 @@ use super::files::Files;
 use crate::base::index::Index;
 use crate::base::paths::{ancestors, below_home, file_name, join, parent, tidy};
 use crate::check::bundle::host_depth;
+use crate::formats::vercel_lock::folder_name;
 use crate::syntax::document::Node;
 use crate::syntax::json;
 
@@ -53,7 +54,7 @@ impl<'a> Pins<'a> {
         let mut candidates = ancestors(path).flat_map(|root| LOCKS.map(|lock| (root, lock)));
         let (_, lock) = candidates.find(|&(root, lock)| {
             let location = join(root, lock);
-            let Some(source) = self.files.bytes(&location) else { return false };
+            let Some(source) = self.files.known_bytes(&location) else { return false };
             let pinned = self.read.entry(location).or_insert_with(|| Pinned::read(source));
             let mut folders = ancestors(path).take_while(|folder| folder.len() > root.len());
             folders.any(|folder| pinned.holds(root, folder, self.files))
@@ -83,7 +84,7 @@ impl Pinned {
         let is_installed = || match relative.split('/').collect::<Vec<_>>()[..] {
             [host, .., "skills", _] => host.starts_with('.'),
             // Some hosts use this folder too, but beside an installed copy it is the author's source.
-            ["skills", _] => installed_copy(folder).is_some_and(|copy| files.sort_of(&copy).is_none()),
+            ["skills", _] => installed_copy(folder).is_some_and(|copy| files.known_sort(&copy).is_none()),
             _ => false,
         };
         let name = file_name(folder);
@@ -96,14 +97,6 @@ impl Pinned {
             Self::Somewhere(text) => is_installed() && text.contains(&format!("{name}\"")),
         }
     }
-}
-
-/// The folder that the `skills` CLI installs a key in.
-fn folder_name(key: &str) -> String {
-    let key = key.to_ascii_lowercase();
-    let words: Vec<&str> = key.split(|c: char| !c.is_ascii_alphanumeric() && c != '.' && c != '_').collect();
-    let words: Vec<&str> = words.into_iter().filter(|word| !word.is_empty()).collect();
-    words.join("-").trim_matches(['.', '-']).into()
 }
 
 fn comparable(path: &str) -> String {

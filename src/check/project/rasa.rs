@@ -25,7 +25,7 @@ pub fn is_passed_by(path: &str) -> bool {
 /// The files whose reports wait for their project, under the root of that project.
 fn waiting(project: &Project) -> BTreeMap<Option<&str>, Vec<(&str, &Checked)>> {
     let mut by_root: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (key, file) in project.checked.iter().filter(|(_, file)| file.alone.is_none()) {
+    for (key, file) in project.waiting().filter(|(key, _)| may_depend_on_project(key)) {
         by_root.entry(locate(key).map(|(root, _)| root)).or_default().push((key.as_str(), file));
     }
     by_root
@@ -64,7 +64,8 @@ pub fn reports(project: &Project) -> Vec<(String, FileReport)> {
                 None if has_rasa_neighbours(project, key) => Surroundings::BesideRasaFiles,
                 None => Surroundings::None,
             };
-            let report = file.run(key, surroundings).report(project.files.bytes(key).unwrap_or_default());
+            let report =
+                file.run(key, surroundings).report(project.files.known_bytes(key).unwrap_or_default());
             if report.kind.is_some() || !report.diagnostics.is_empty() || file.origin == Origin::Named {
                 record(key, &file.path, report);
             }
@@ -97,7 +98,7 @@ pub fn reports(project: &Project) -> Vec<(String, FileReport)> {
 /// `None` if nothing under `root` is a Rasa skill.
 pub(super) fn read_project(project: &Project, root: &str, files: &[(&str, &Checked)]) -> Option<RasaProject> {
     let members: Vec<String> =
-        members(project, root).into_iter().filter(|path| project.files.sort_of(path).is_some()).collect();
+        members(project, root).into_iter().filter(|path| project.files.known_sort(path).is_some()).collect();
     let is_said_to_be = files.iter().any(|(_, file)| file.options.kind == Some(Kind::RasaSkill));
     let is_rasa_skill = |path: &&String| {
         let told = || {

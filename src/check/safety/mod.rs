@@ -13,7 +13,7 @@ use passage::Passage;
 
 use crate::base::diagnostics::{Diagnostic, Findings, Position, Rule};
 use crate::base::text::{BOM, Span, span_of};
-use crate::formats::{Kind, agent_spec, capability};
+use crate::formats::{Kind, agent_spec, capability, mcp_config};
 use crate::syntax::{json, yaml};
 
 /// A whole JSON text, or as much as there is of one.
@@ -80,7 +80,10 @@ pub fn drop_echoes(diagnostics: &mut Vec<Diagnostic>) {
     use capability::codes::{CREDENTIAL_IN_URL, UNSAFE_PATH};
     use json::codes::{BAD_ESCAPE, ODD_SPACE};
     static SAID_BETTER_BY: [(&Rule, &[&Rule]); 3] = [
-        (&codes::SECRET, &[&agent_spec::codes::LITERAL_SECRET, &CREDENTIAL_IN_URL]),
+        (
+            &codes::SECRET,
+            &[&agent_spec::codes::LITERAL_SECRET, &mcp_config::codes::LITERAL_SECRET, &CREDENTIAL_IN_URL],
+        ),
         (&codes::HIDDEN_TEXT, &[&UNSAFE_PATH]),
         (&codes::INVISIBLE_CHARACTER, &[&UNSAFE_PATH, &ODD_SPACE, &BAD_ESCAPE, &yaml::codes::SYNTAX]),
     ];

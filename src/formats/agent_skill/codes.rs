@@ -15,7 +15,7 @@ description: Sorts receipts by month.
 
     NAME_MISMATCH "agent-skill/name-mismatch" Error Runtime
     "The name is not that of the folder."
-    "Both are compared in Unicode form NFKC. The path of the file must be known."
+    "Both are compared in Unicode form NFKC. The path of the file must be known. For Claude Code alone, which goes by the folder, it only warns."
     bad: r#"---
 name: sort-receipts
 description: Sorts receipts by month.
@@ -44,7 +44,7 @@ description: Sorts receipts by month.
 "#
 
     FILE_NAME "agent-skill/file-name" Warning Runtime
-    "The file name is in mixed letter case."
+    "The file is not named `SKILL.md`, in just that letter case."
     "It works on Windows and macOS, and is not found on Linux."
     bad: r#"==> tidy-receipts/Skill.md <==
 ---
@@ -81,7 +81,7 @@ metadata:
 
     HOST_KEY "agent-skill/host-key" Info Style
     "The skill has keys that some hosts add to the standard."
-    "There is one note for a file. Make it an error to hold skills to the standard alone."
+    "There is one note for a file, and none for keys that its host reads. To hold skills to the standard alone, make it an error and name the host `generic`."
     bad: r#"---
 name: tidy-receipts
 description: Sorts receipts by month.
@@ -96,7 +96,7 @@ description: Sorts receipts by month.
 
     UNKNOWN_KEY "agent-skill/unknown-key" Warning Format
     "A key is neither in the standard nor known to a host."
-    "Most hosts ignore it, and the reference validator and claude.ai refuse it."
+    "Most hosts ignore it, and the reference validator and claude.ai refuse it. `allowKeys` lists keys of your own."
     bad: r#"---
 name: tidy-receipts
 description: Sorts receipts by month.
@@ -139,5 +139,81 @@ name: tidy-receipts
 description: Sorts receipts by month.
 ---
 See [the steps](steps.md).
+"#
+
+    RESERVED_NAME "agent-skill/reserved-name" Warning Runtime
+    "The name has `claude` or `anthropic` in it."
+    "claude.ai refuses such an upload. A skill that is held to a host which reads files is left alone."
+    bad: r#"==> claude-tidy/SKILL.md <==
+---
+name: claude-tidy
+description: Sorts receipts.
+---
+"#
+    good: r#"==> tidy/SKILL.md <==
+---
+name: tidy
+description: Sorts receipts.
+---
+"#
+
+    NOT_FOUND "agent-skill/not-found" Warning Runtime
+    "A skill lies where its host does not look."
+    "This covers a flat `skills/NAME.md`, a folder that is too deep or has no SKILL.md, and a folder that a host named with `--host` does not read. Hosts say nothing of any of these."
+    bad: r#"==> .claude/skills/office/tidy/SKILL.md <==
+---
+name: tidy
+description: Sorts receipts.
+---
+"#
+    good: r#"==> .claude/skills/tidy/SKILL.md <==
+---
+name: tidy
+description: Sorts receipts.
+---
+"#
+
+    NESTED "agent-skill/nested" Warning Runtime
+    "A skill has a second SKILL.md inside it."
+    "Claude Code and Pi stop at the outer one, and Codex and Cursor load both."
+    bad: r#"==> tidy/SKILL.md <==
+---
+name: tidy
+description: Sorts receipts.
+---
+==> tidy/old/SKILL.md <==
+---
+name: old
+description: Sorts receipts.
+---
+"#
+    good: r#"==> tidy/SKILL.md <==
+---
+name: tidy
+description: Sorts receipts.
+---
+==> old/SKILL.md <==
+---
+name: old
+description: Sorts receipts.
+---
+"#
+
+    OVER_BUDGET "agent-skill/over-budget" Warning Runtime
+    "Descriptions are too long for the list of skills that a model gets."
+    "Claude Code lists 1,536 characters of one skill. It and Codex give all the skills about 8,000 together, more with a larger context, and then shorten or drop descriptions. There is one finding for a folder."
+    bad: r#"==> .claude/skills/tidy/SKILL.md <==
+---
+name: tidy
+description: Sorts receipts.
+when_to_use: «1536 × a»
+---
+"#
+    good: r#"==> .claude/skills/tidy/SKILL.md <==
+---
+name: tidy
+description: Sorts receipts.
+when_to_use: For a full inbox.
+---
 "#
 }

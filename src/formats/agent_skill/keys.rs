@@ -4,16 +4,22 @@ use super::codes;
 use crate::base::diagnostics::{Edit, Finding, Findings, Place};
 use crate::base::text::phrase::{all_of, quote};
 use crate::base::text::spelling;
-use crate::schema::compiled;
+use crate::formats::Context;
+use crate::formats::hosts::Hosts;
+use crate::formats::hosts::SkillHost::{ClaudeCode, Copilot, Cursor, Pi, Vscode};
+use crate::formats::instructions;
+use crate::schema::{Checker, compiled};
 use crate::syntax::document::Node;
 use crate::syntax::yaml::{Yaml, quoted};
 
-const CLAUDE_CODE: &str = "Claude Code";
-const HOST_KEYS: [(&str, &str); 14] = [
-    ("disable-model-invocation", "Claude Code, Copilot, Cursor and Pi"),
-    ("argument-hint", "Claude Code and Copilot"),
-    ("user-invocable", "Claude Code and Copilot"),
-    ("context", "Claude Code and Copilot"),
+const CLAUDE_CODE: Hosts = Hosts::CLAUDE_CODE;
+const CURSOR: Hosts = Hosts::of(&[Cursor]);
+const CLAUDE_CODE_AND_COPILOT: Hosts = Hosts::of(&[ClaudeCode, Copilot, Vscode]);
+static HOST_KEYS: [(&str, Hosts); 17] = [
+    ("disable-model-invocation", Hosts::of(&[ClaudeCode, Copilot, Vscode, Cursor, Pi])),
+    ("argument-hint", CLAUDE_CODE_AND_COPILOT),
+    ("user-invocable", CLAUDE_CODE_AND_COPILOT),
+    ("context", CLAUDE_CODE_AND_COPILOT),
     ("when_to_use", CLAUDE_CODE),
     ("arguments", CLAUDE_CODE),
     ("disallowed-tools", CLAUDE_CODE),
@@ -22,25 +28,37 @@ const HOST_KEYS: [(&str, &str); 14] = [
     ("agent", CLAUDE_CODE),
     ("background", CLAUDE_CODE),
     ("hooks", CLAUDE_CODE),
-    ("paths", CLAUDE_CODE),
+    ("paths", Hosts::of(&[ClaudeCode, Cursor])),
     ("shell", CLAUDE_CODE),
+    ("globs", CURSOR),
+    ("icon", CURSOR),
+    ("color", CURSOR),
 ];
 
 /// The hosts that read a key which the standard lacks.
-pub fn hosts_of(key: &str) -> Option<&'static str> {
+pub fn hosts_of(key: &str) -> Option<Hosts> {
     HOST_KEYS.iter().find(|(known, _)| *known == key).map(|&(_, hosts)| hosts)
 }
 
 /// `yaml` is the text of the frontmatter, if it has one.
-pub fn check(frontmatter: Node, yaml: Option<&Yaml>, out: &mut Findings) {
+pub fn check(frontmatter: Node, yaml: Option<&Yaml>, context: Context, out: &mut Findings) {
     let standard = || compiled::AGENT_SKILL.properties().iter().map(|property| property.name);
-    let mut of_hosts = Vec::new();
+    let (held_to, mut of_hosts) = (context.hosts(), Vec::new());
     for member in frontmatter.children() {
         let Some(key) = member.sound_key().filter(|key| standard().all(|known| known != *key)) else {
             continue;
         };
         if let Some(hosts) = hosts_of(key) {
-            of_hosts.push((member, key, hosts));
+            let schema = compiled::AGENT_SKILL_HOSTS.property(key);
+            if let Some(schema) = schema.filter(|_| !context.allows_key(key)) {
+                Checker::rewording(out, instructions::keys::as_ignored_value).check(member, schema);
+            }
+            if !held_to.are_all_in(hosts) && !context.allows_key(key) {
+                of_hosts.push((member, key, hosts));
+            }
+            continue;
+        }
+        if context.allows_key(key) {
             continue;
         }
         let finding =
@@ -49,7 +67,7 @@ pub fn check(frontmatter: Node, yaml: Option<&Yaml>, out: &mut Findings) {
             out.add(finding);
             continue;
         }
-        let guess = spelling::guess(key, standard().chain(HOST_KEYS.map(|(key, _)| key)))
+        let guess = spelling::guess(key, standard().chain(HOST_KEYS.iter().map(|&(key, _)| key)))
             .filter(|guess| !frontmatter.has(guess.word));
         out.add(match guess {
             Some(_) => finding.did_you_perhaps_mean(guess),
@@ -61,13 +79,19 @@ pub fn check(frontmatter: Node, yaml: Option<&Yaml>, out: &mut Findings) {
             }
         });
     }
+    instructions::keys::check(
+        frontmatter,
+        ["allowed-tools", "disallowed-tools"],
+        held_to.has(ClaudeCode),
+        context,
+        out,
+    );
     // One note for a file, however many such keys it has.
     if let Some(&(first, _, hosts)) = of_hosts.first() {
         let keys = all_of(of_hosts.iter().map(|&(_, key, _)| key));
-        let readers = if of_hosts.iter().all(|&(_, _, own)| own == hosts) {
-            hosts
-        } else {
-            "Claude Code and, in part, others"
+        let readers = match of_hosts.iter().all(|&(_, _, own)| own == hosts) {
+            true => hosts.titles(),
+            false => "some hosts".into(),
         };
         let verb = if of_hosts.len() == 1 { "is" } else { "are" };
         let finding = codes::HOST_KEY

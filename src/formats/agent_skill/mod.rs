@@ -3,13 +3,15 @@
 pub mod codes;
 mod keys;
 mod name;
+pub mod place;
 
 use bumpalo::Bump;
 pub use keys::hosts_of;
 
+use super::hosts::{Hosts, SkillHost};
 use super::skill_file::{self, check_not_blank, reword_lost_text};
-use super::{Context, Kind};
-use crate::base::diagnostics::{Edit, Finding, Findings, Place};
+use super::{Context, Kind, instructions};
+use crate::base::diagnostics::{Edit, Finding, Findings, Place, Rule};
 use crate::base::text::phrase::quote;
 use crate::formats::{Format, Signs, Syntax};
 use crate::schema;
@@ -18,6 +20,8 @@ use crate::syntax::document::{Node, Value};
 use crate::syntax::yaml::{Reader, Version, Yaml};
 
 const MOST_ADVISED_LINES: usize = 500;
+/// In characters, of `description` and `when_to_use` together.
+const MOST_LISTED_BY_CLAUDE: usize = 1536;
 
 pub static FORMAT: Format = Format {
     name: "agent-skill",
@@ -46,8 +50,10 @@ pub fn check_file<'a>(source: &'a str, arena: &'a Bump, context: Context, out: &
     skill_file::check_cut_description(&yaml, frontmatter, out);
     if skill_file::is_mapping(frontmatter, out) {
         check_standard_keys(frontmatter, context, out);
-        keys::check(frontmatter, Some(&yaml), out);
+        keys::check(frontmatter, Some(&yaml), context, out);
     }
+    instructions::check_body(Kind::AgentSkill, source, parts.body, frontmatter, context, out);
+    place::check(context, out);
 
     let is_long = parts.frontmatter.is_some()
         && memchr::memchr_iter(b'\n', source.as_bytes()).count() >= MOST_ADVISED_LINES;
@@ -67,7 +73,7 @@ pub fn check_file<'a>(source: &'a str, arena: &'a Bump, context: Context, out: &
 pub fn check(frontmatter: Node, context: Context, out: &mut Findings) {
     if skill_file::is_mapping(frontmatter, out) {
         check_standard_keys(frontmatter, context, out);
-        keys::check(frontmatter, None, out);
+        keys::check(frontmatter, None, context, out);
     }
 }
 
@@ -76,11 +82,29 @@ fn check_standard_keys(frontmatter: Node, context: Context, out: &mut Findings) 
         // The check of the keys knows those of the hosts too.
         (!finding.rule.is(&schema::codes::MISSPELT_KEY)).then(|| reword_lost_text(finding, node))
     };
+    // Claude Code goes by the name of the folder, and cuts a long description short.
+    static TOLERATED_BY_CLAUDE: &[&Rule] =
+        &[&codes::NAME_MISMATCH, &codes::INVALID_NAME, &schema::codes::MISSING_KEY, &schema::codes::LENGTH];
+    let is_only_for_claude = context.hosts() == Hosts::CLAUDE_CODE;
+    out.tolerate(if is_only_for_claude { TOLERATED_BY_CLAUDE } else { &[] });
     Checker::rewording(out, reword).check(frontmatter, &compiled::AGENT_SKILL);
     for text in ["name", "description", "compatibility"].into_iter().filter_map(|key| frontmatter.get(key)) {
         check_not_blank(text, out);
     }
-    name::check(frontmatter, context.path, out);
+    name::check(frontmatter, context, out);
+    out.tolerate(&[]);
+    if let Some(more) = frontmatter.get("when_to_use").filter(|_| context.hosts().has(SkillHost::ClaudeCode))
+        && listed_length(frontmatter) > MOST_LISTED_BY_CLAUDE
+    {
+        let message = format!(
+            "With the description this passes {MOST_LISTED_BY_CLAUDE} characters, and Claude Code drops the rest"
+        );
+        out.add(
+            codes::OVER_BUDGET
+                .at(Place::key(more), message)
+                .help("Keep what tells when to use the skill, and move the rest to the body."),
+        );
+    }
     if let Some((node, description)) = frontmatter.text("description")
         && let Some(at) = description.find(['<', '>'])
     {
@@ -90,11 +114,19 @@ fn check_standard_keys(frontmatter: Node, context: Context, out: &mut Findings) 
         );
         out.add(finding);
     }
-    check_loose_types(frontmatter, out);
+    check_loose_types(frontmatter, is_only_for_claude, out);
+}
+
+/// How many characters of a skill a host puts in its list for the model.
+pub fn listed_length(frontmatter: Node) -> usize {
+    let is_unlisted =
+        frontmatter.get("disable-model-invocation").map(Node::value) == Some(Value::Boolean(true));
+    let texts = ["description", "when_to_use"].into_iter().filter_map(|key| frontmatter.str(key));
+    if is_unlisted { 0 } else { texts.map(|text| text.chars().count()).sum() }
 }
 
 /// The standard wants text in these places. Some hosts take more, so they only warn.
-fn check_loose_types(frontmatter: Node, out: &mut Findings) {
+fn check_loose_types(frontmatter: Node, is_only_for_claude: bool, out: &mut Findings) {
     let is_not_text = |node: &Node| !matches!(node.value(), Value::Text(_));
     let not_text = |node: Node, cause: &str| {
         let key = quote(node.key().unwrap_or_default());
@@ -117,7 +149,8 @@ fn check_loose_types(frontmatter: Node, out: &mut Findings) {
         Some(metadata) => out.add(not_text(metadata, "the standard wants keys with text under it")),
         None => {}
     }
-    if let Some(tools) = frontmatter.get("allowed-tools").filter(is_not_text) {
+    let is_refused = |node: &Node| is_not_text(node) && !(is_only_for_claude && node.is_list());
+    if let Some(tools) = frontmatter.get("allowed-tools").filter(is_refused) {
         let finding = not_text(tools, "the standard wants one string, with spaces between the tools");
         let names: Option<Vec<&str>> = tools.children().map(Node::as_str).collect();
         out.add(finding.help(match names.filter(|names| !names.is_empty()) {
@@ -127,7 +160,7 @@ fn check_loose_types(frontmatter: Node, out: &mut Findings) {
             None => "Name the tools, or leave the key out.".into(),
         }));
     }
-    if let Some(hint) = frontmatter.get("argument-hint").filter(is_not_text) {
+    if let Some(hint) = frontmatter.get("argument-hint").filter(is_refused) {
         out.add(not_text(hint, "Copilot CLI refuses the skill unless it is text").repair(
             "Put it in quotes",
             true,

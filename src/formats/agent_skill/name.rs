@@ -5,14 +5,13 @@ use crate::base::diagnostics::Findings;
 use crate::base::paths::{file_name, parent};
 use crate::base::text::phrase::{character, quote};
 use crate::base::text::unicode::nfkc;
+use crate::formats::Context;
+use crate::formats::hosts::SkillHost;
 use crate::formats::skill_file::detect::is_skill_file_name;
 use crate::syntax::document::Node;
 
-pub fn check(frontmatter: Node, path: &str, out: &mut Findings) {
-    if is_skill_file_name(path) && !matches!(file_name(path), "SKILL.md" | "skill.md") {
-        let message = format!("Hosts look for SKILL.md, and do not find {} on Linux", quote(file_name(path)));
-        out.add(codes::FILE_NAME.at(0..0, message).help("Rename the file."));
-    }
+pub fn check(frontmatter: Node, context: Context, out: &mut Findings) {
+    let path = context.path;
     let Some((node, written)) = frontmatter.text("name") else { return };
     let name = normalised(written.trim());
     let folder = Some(file_name(parent(path)))
@@ -44,6 +43,15 @@ pub fn check(frontmatter: Node, path: &str, out: &mut Findings) {
         let finding = codes::NON_ASCII_NAME
             .at(node, "The standard allows this name, but some hosts take only a to z, digits and hyphens");
         out.add(finding);
+    } else if let Some(word) = ["claude", "anthropic"].into_iter().find(|word| name.contains(word))
+        && context.hosts().has(SkillHost::Generic)
+    {
+        let message = format!("claude.ai refuses to upload a skill with {} in its name", quote(word));
+        out.add(
+            codes::RESERVED_NAME
+                .at(node, message)
+                .help("Only uploads are refused. Hosts that read files load it."),
+        );
     }
 }
 

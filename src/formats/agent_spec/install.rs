@@ -4,12 +4,12 @@ use nodejs_semver::Range;
 
 use super::codes;
 use super::dialect::Dialect;
-use super::shell::is_operator;
 use crate::base::diagnostics::{Edit, Findings};
 use crate::base::range;
 use crate::base::text::phrase::{character, quote};
 use crate::formats::common::check_redundant;
 use crate::syntax::document::Node;
+use crate::syntax::shell::is_operator;
 
 /// The first Pi that knows `--approve`, which drej always passes.
 const OLDEST_PI: &str = "0.79.0";

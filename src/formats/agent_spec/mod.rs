@@ -7,7 +7,6 @@ mod env;
 mod install;
 mod resources;
 mod setup;
-mod shell;
 mod signs;
 
 pub use dependencies::is_remote;

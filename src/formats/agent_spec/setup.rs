@@ -1,12 +1,12 @@
 //! `setup`. Each step is piped to `/bin/sh`, which is dash, as `cd CWD && RUN` with nothing quoted.
 
 use super::codes;
-use super::shell::Script;
 use crate::base::diagnostics::{Edit, Findings, Place};
 use crate::base::text::Span;
 use crate::base::text::phrase::{character, quote};
 use crate::formats::common::is_secret_name;
 use crate::syntax::document::Node;
+use crate::syntax::shell::Script;
 
 pub fn check(spec: Node, out: &mut Findings) {
     for step in spec.each("setup") {

@@ -1,6 +1,9 @@
 //! What the two locks of skills have in common: a `version`, and entries under `skills`.
 
+use crate::base::diagnostics::{Edit, Findings, Place};
+use crate::base::text::phrase::quote;
 use crate::formats::detect::{mostly_fits, wholly_fits};
+use crate::formats::vercel_lock::codes::STALE_ENTRY;
 use crate::schema::{Schema, Shape, compiled};
 use crate::syntax::document::{Node, Value};
 
@@ -28,5 +31,19 @@ pub fn could_be(root: Node, schema: &Schema, has_our_version: bool, is_our_key: 
         Some(Value::List) if !has_entries => has_our_version,
         _ if has_entries => root.each("skills").any(is_like_ours),
         _ => has_our_version && skills.is_some() || mostly_fits(root, schema),
+    }
+}
+
+/// Takes each entry with whether its skill is there. If none is, the checkout is only fresh.
+pub fn check_installed(entries: Vec<(Node, bool)>, out: &mut Findings) {
+    let is_any_there = entries.iter().any(|&(_, is_there)| is_there);
+    for (entry, _) in entries.into_iter().filter(|(_, is_there)| is_any_there && !is_there) {
+        let message = format!(
+            "{} is not installed, though others in this lock are",
+            quote(entry.key().unwrap_or_default())
+        );
+        let finding =
+            STALE_ENTRY.at(Place::key(entry), message).help("Install it again, or remove the entry.");
+        out.add(finding.suggest("Remove the entry", Edit::Remove(entry.id())));
     }
 }

@@ -1,14 +1,14 @@
 //! Tells Rasa's `skill.md` from an Agent Skills `SKILL.md`. Neither has a marker, and a file with
 //! only a name and a description is valid as both.
 
-use crate::base::paths::file_name;
+use crate::base::paths::{self, file_name};
 use crate::base::text::BOM;
 use crate::base::text::lines::lines;
 use crate::formats::detect::by_place;
+use crate::formats::hosts::is_host_folder;
 use crate::formats::{Kind, agent_skill};
 use crate::syntax::document::Node;
 
-const HOST_FOLDERS: [&str; 6] = [".claude", ".agents", ".cursor", ".github", ".codex", ".well-known"];
 const RASA_KEYS: [&str; 8] = [
     "tool_constraints",
     "import_tools",
@@ -19,6 +19,7 @@ const RASA_KEYS: [&str; 8] = [
     "knowledge_answering",
     "routing",
 ];
+const SUBAGENT_KEYS: [&str; 4] = ["tools", "disallowedTools", "permissionMode", "maxTurns"];
 const STANDARD_KEYS: [&str; 4] = ["license", "compatibility", "metadata", "allowed-tools"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,9 +44,25 @@ pub fn is_markdown(source: &str, path: &str) -> bool {
 
 pub fn is_agent_skill_path(path: &str) -> bool {
     // As in .claude/skills/NAME/skill.md. A whole checkout may lie further down such a folder.
-    let is_in_a_host_folder =
-        path.rsplit(['/', '\\']).skip(1).take(3).any(|folder| HOST_FOLDERS.contains(&folder));
+    let is_in_a_host_folder = path
+        .rsplit(['/', '\\'])
+        .skip(1)
+        .take(3)
+        .any(|folder| is_host_folder(folder) || folder == ".well-known");
     file_name(path) == "SKILL.md" || is_in_a_host_folder && is_skill_file_name(path)
+}
+
+/// Whether it is Markdown in a folder of this name, or a little below one.
+pub fn lies_in(path: &str, is_the_folder: &dyn Fn(&str) -> bool) -> bool {
+    paths::is_markdown(path)
+        && !is_skill_file_name(path)
+        && !file_name(path).eq_ignore_ascii_case("readme.md")
+        && paths::ancestors(path).take(4).any(is_the_folder)
+}
+
+/// Whether a folder is `.claude/NAME`.
+pub fn is_of_claude(folder: &str, name: &str) -> bool {
+    file_name(folder) == name && file_name(paths::parent(folder)) == ".claude"
 }
 
 /// Such as docs/skill.md, which is a page about skills. A skill would have frontmatter, or lie in `skills/`.
@@ -78,9 +95,27 @@ pub fn detect(source: &str, path: &str, has_rasa_neighbours: bool) -> Option<Tol
     };
     match by_keys(entries.iter().map(|(key, _)| *key)) {
         Some(Kind::RasaSkill) => Some(Told::Surely(Kind::RasaSkill)),
+        // Copilot's agents.
+        _ if path.ends_with(".agent.md") => None,
+        _ if lies_in(path, &|folder| folder == paths::parent(path) && file_name(folder) == "commands") => {
+            Some(Told::Surely(Kind::SlashCommand))
+        }
         _ if !is_skill_file_name(path) && value("name").or(value("description")).is_none() => None,
+        _ if !is_skill_file_name(path)
+            && (file_name(paths::parent(path)) == "agents"
+                || SUBAGENT_KEYS.iter().any(|key| value(key).is_some())) =>
+        {
+            Some(Told::Surely(Kind::Subagent))
+        }
         _ if all.any(has_marker) => Some(Told::Surely(Kind::RasaSkill)),
         Some(kind) => Some(Told::Surely(kind)),
+        // Rasa's folders have underscores, and the standard's have hyphens and the name of their skill.
+        None if value("name")
+            .is_some_and(|name| name.contains('-') && name == file_name(paths::parent(path)))
+            && is_skill_file_name(path) =>
+        {
+            Some(Told::Surely(Kind::AgentSkill))
+        }
         None if file_name(path) == "skill.md" => Some(Told::ByGuess(Kind::RasaSkill)),
         None => Some(Told::ByGuess(by_name(value("name")))),
     }

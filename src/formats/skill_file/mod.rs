@@ -1,4 +1,4 @@
-//! Markdown with YAML frontmatter, which both kinds of skill are written in.
+//! Markdown with YAML frontmatter, which skills, commands and subagents are written in.
 
 pub mod codes;
 pub mod detect;
@@ -23,7 +23,7 @@ pub struct Parts {
 
 /// Splits the file, and reads its frontmatter as the first tree of `reader`.
 pub fn read(source: &str, kind: Kind, reader: &mut Reader, context: Context, out: &mut Findings) -> Parts {
-    let parts = split(source, kind, !context.is_schema_only, out);
+    let parts = split(source, kind, context, out);
     match parts.frontmatter.clone() {
         Some(frontmatter) => reader.read(parts.opening.clone(), frontmatter, None, out),
         None => reader.push_unread(parts.opening.clone(), None),
@@ -32,7 +32,7 @@ pub fn read(source: &str, kind: Kind, reader: &mut Reader, context: Context, out
 }
 
 /// Finds the frontmatter as the loaders of `kind` do, and reports what they would trip over.
-fn split(source: &str, kind: Kind, should_advise: bool, out: &mut Findings) -> Parts {
+fn split(source: &str, kind: Kind, context: Context, out: &mut Findings) -> Parts {
     let is_rasa = kind == Kind::RasaSkill;
     let start = if source.starts_with(BOM) { BOM.len() } else { 0 };
     let unread = |opening| Parts { opening, frontmatter: None, body: source.len()..source.len() };
@@ -41,13 +41,22 @@ fn split(source: &str, kind: Kind, should_advise: bool, out: &mut Findings) -> P
         return unread(0..0);
     }
     let mut lines = lines(&source[start..]).map(|line| (span_of(line, source), line));
-    let Some((opening_line, written)) = find_opening(&mut lines) else {
+    let Some((opening_line, written)) = find_opening(&mut lines)
+        .filter(|(line, _)| kind != Kind::SlashCommand || source[start..line.start].trim().is_empty())
+    else {
+        if kind == Kind::SlashCommand {
+            return Parts { opening: 0..0, frontmatter: Some(0..0), body: start..source.len() };
+        }
         let first = source[start..].trim_start().lines().next().unwrap_or_default();
         let finding = codes::MISSING.at(span_of(first, source), "The file does not start with frontmatter");
-        out.insist(
-            finding
-                .help("Put the name and the description first, between two lines that each hold only ---."),
-        );
+        let finding = finding
+            .help("Put the name and the description first, between two lines that each hold only ---.");
+        // A plugin loads a subagent without it, under the name of its file.
+        if kind == Kind::Subagent && context.plugin().is_some() {
+            out.add(finding.only_warn_if(true));
+        } else {
+            out.insist(finding);
+        }
         return unread(0..0);
     };
     let opening = span_of(written.trim(), source);
@@ -66,7 +75,8 @@ fn split(source: &str, kind: Kind, should_advise: bool, out: &mut Findings) -> P
         frontmatter: Some(frontmatter.clone()),
         body: closing_line.end..source.len(),
     };
-    if !should_advise {
+    // The advice is about readers other than Claude Code.
+    if context.is_schema_only || matches!(kind, Kind::Subagent | Kind::SlashCommand) {
         return parts;
     }
     if start > 0 {

@@ -5,6 +5,7 @@ mod installed_paths;
 
 use super::Context;
 use crate::base::diagnostics::{Finding, Findings, Place};
+use crate::base::paths::{follow, parent};
 use crate::base::text::phrase::quote;
 use crate::formats::common::skill_locks;
 use crate::formats::{Evidence, Format, Signs, Syntax};
@@ -41,7 +42,7 @@ pub static FORMAT: Format = Format {
     ),
 };
 
-pub fn check(lock: Node, _: Context, out: &mut Findings) {
+pub fn check(lock: Node, context: Context, out: &mut Findings) {
     let entries = if is_unwrapped(lock) {
         let finding = codes::MISSING_WRAPPER
             .at(lock, "The entries stand at the top of the file, and belong under \"skills\"");
@@ -58,6 +59,11 @@ pub fn check(lock: Node, _: Context, out: &mut Findings) {
     if let Some(entries) = entries {
         entries.children().for_each(|entry| check_key(entry, out));
         installed_paths::check(entries, out);
+        if let Some(bundle) = context.bundle() {
+            let folder_of = |entry: Node| follow(parent(context.path), entry.str("installed_path")?);
+            let is_there = |entry| Some((entry, bundle.files.sort_of(&folder_of(entry)?).is_some()));
+            skill_locks::check_installed(entries.children().filter_map(is_there).collect(), out);
+        }
     }
 }
 

@@ -1,10 +1,13 @@
 //! The locks of the `skills` CLI: `skills-lock.json` in a project, and `.skill-lock.json` for a user.
 
 pub mod codes;
+mod installed;
+
+pub use installed::folder_name;
 
 use super::Context;
 use super::common::describe_hazard;
-use crate::base::diagnostics::{Findings, Place};
+use crate::base::diagnostics::{Finding, Findings, Place, Severity};
 use crate::base::paths::{self, Hazard};
 use crate::base::text::phrase::{all_of, quote};
 use crate::formats::common::skill_locks;
@@ -70,7 +73,29 @@ pub fn check(lock: Node, context: Context, out: &mut Findings) {
         {
             out.add(describe_hazard(&codes::UNSAFE_PATH, node, &hazard, "its source"));
         }
+        if let Some((node, source)) =
+            entry.text("source").filter(|(_, source)| entry.has("computedHash") && is_local(source))
+        {
+            let finding = codes::LOCAL_SOURCE
+                .at(node, format!("No other machine can restore this skill from {}", quote(source)));
+            out.add(finding.help("Add it from a repository, or from a path that is relative to the lock."));
+        }
     }
+    if let Some(bundle) = context.bundle() {
+        installed::check(lock, context.path, bundle, out);
+    }
+}
+
+fn is_local(source: &str) -> bool {
+    let starts = ["/", "~", "\\", "file:", "http://localhost", "http://127.0.0.1"];
+    paths::has_drive(source) || starts.iter().any(|start| source.starts_with(start))
+}
+
+/// The finding of a byte order mark, which costs more here than elsewhere.
+pub fn reword_bom(mut finding: Finding) -> Finding {
+    finding.severity = Severity::Error;
+    finding.message = "With this byte order mark the skills CLI reads the lock as empty, and its next change drops every entry".into();
+    finding
 }
 
 /// Returns the keys that entries of this version need beyond those in the schema.

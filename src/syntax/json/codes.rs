@@ -67,7 +67,7 @@ crate::base::diagnostics::rules! {
 
     BOM "json/bom" Warning Format
     "The file starts with a byte order mark."
-    "Some Windows editors add this invisible character, which starts the bad example. capsift reads past it and `--fix` keeps it, but `JSON.parse` and most other readers fail."
+    "Some Windows editors add this invisible character, which starts the bad example. capsift reads past it and `--fix` keeps it, but `JSON.parse` and most other readers fail. In a lock of the `skills` CLI, which then drops every entry, it is an error."
     bad: "\u{feff}{ \"name\": \"helper\", \"cli\": \"pi\" }"
     good: r#"{ "name": "helper", "cli": "pi" }"#
 }

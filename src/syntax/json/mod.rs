@@ -94,17 +94,20 @@ impl<'a> Json<'a> {
 
     /// Reports what the grammar of JSON allows and its readers trip over.
     pub fn check_pitfalls(&self, out: &mut Findings) {
-        if self.source.starts_with(BOM) {
-            out.add(
-                codes::BOM
-                    .at(
-                        0..BOM.len(),
-                        "The file starts with a byte order mark, which most JSON readers refuse",
-                    )
-                    .help("Save it as UTF-8 without a BOM.")
-                    .suggest("Remove the byte order mark", Edit::Source(0..BOM.len(), String::new())),
-            );
-        }
+        self.bom().into_iter().for_each(|finding| out.add(finding));
+        self.check_repeated_keys(out);
+    }
+
+    pub fn bom(&self) -> Option<Finding> {
+        self.source.starts_with(BOM).then(|| {
+            codes::BOM
+                .at(0..BOM.len(), "The file starts with a byte order mark, which most JSON readers refuse")
+                .help("Save it as UTF-8 without a BOM.")
+                .suggest("Remove the byte order mark", Edit::Source(0..BOM.len(), String::new()))
+        })
+    }
+
+    pub fn check_repeated_keys(&self, out: &mut Findings) {
         for (earlier, later) in self.document.repeated_keys() {
             let key = quote(later.key().unwrap_or_default());
             let finding = codes::DUPLICATE_KEY

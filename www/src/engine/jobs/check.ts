@@ -27,12 +27,12 @@ function sourceOf(file: InputFile): Source {
   return file.base64 === undefined ? (file.text ?? "") : base64.decode(file.base64);
 }
 
-/** The settings at the top of a folder are options of the engine, but for `ignore`, which is for a walk of the disk. */
+/** The settings at the top of a folder are options of the engine, but for those that are for a walk of the disk. */
 function configOf(files: InputFile[]): Options {
   const file = files.find(({ path }) => TOP_CONFIG.test(path));
   if (!file) return {};
   const { config, report } = readConfig(sourceOf(file));
   if (!config) throw new Error(`Mend ${file.path} first. ${report.diagnostics[0]?.message}`);
-  const { ignore: _, ...options } = config;
+  const { ignore: _, baseline: __, ...options } = config;
   return options;
 }

@@ -1,6 +1,6 @@
 //! Just enough of the shell's syntax to tell a command from the text that it quotes.
 
-use crate::base::text::{Span, span_of};
+use crate::base::text::{Span, is_identifier, span_of};
 
 /// What the shell acts on when it stands outside quotes.
 pub fn is_operator(c: char) -> bool {
@@ -71,9 +71,43 @@ impl Script {
         count
     }
 
+    /// The program of a command, and then its arguments up to any redirection.
+    pub fn words(&self, command: &str) -> Vec<Span> {
+        let is_prefix = |word: &&str| {
+            *word == "exec" || word.split_once('=').is_some_and(|(name, _)| is_identifier(name))
+        };
+        let words = command.split_ascii_whitespace().skip_while(is_prefix);
+        words.take_while(|word| !word.contains(['<', '>'])).map(|word| self.span_of(word)).collect()
+    }
+
     pub fn span_of(&self, part: &str) -> Span {
         span_of(part, &self.code)
     }
+}
+
+/// A word as the program gets it, if it has no quotes of its own.
+pub fn unquoted(word: &str) -> String {
+    word.replace(['"', '\''], "")
+}
+
+/// Each stretch of `text` that is in quotes, with them.
+pub fn quotations(text: &str) -> Vec<Span> {
+    let (mut found, mut from) = (Vec::new(), 0);
+    while let Some(at) =
+        text.as_bytes().get(from..).and_then(|rest| memchr::memchr3(b'"', b'\'', b'\\', rest))
+    {
+        let start = from + at;
+        from = match text.as_bytes()[start] {
+            b'\\' => start + 2,
+            quote => {
+                let end =
+                    quoted_length(&text[start..], quote.into()).map_or(text.len(), |length| start + length);
+                found.push(start..end);
+                end
+            }
+        };
+    }
+    found
 }
 
 fn without_keywords(mut command: &str) -> &str {

@@ -1,0 +1,91 @@
+// The first files of a skill, a capability or a plugin.
+
+import { existsSync, readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { Digest } from "#engine";
+import { toBytes } from "../api/boundary.js";
+import { validateProject } from "../api/index.js";
+import { attempt } from "./files.js";
+import { writeFiles } from "./write/index.js";
+
+export const SCAFFOLDS = { skill, capability, plugin };
+
+interface Scaffold {
+  folder: string;
+  files: Record<string, string>;
+}
+
+/** Makes the folder and gives the paths of its files. Rejects, with nothing written, if it is in use or the name is bad. */
+export async function scaffold(sort: keyof typeof SCAFFOLDS, name: string): Promise<string[]> {
+  const { folder, files } = SCAFFOLDS[sort](name);
+  const placed = Object.entries(files).map(([path, content]) => ({ path: join(folder, path), content }));
+  const { reports } = validateProject(Object.fromEntries(placed.map(({ path, content }) => [path, content])), {
+    strict: true,
+  });
+  const fault = reports.flatMap(({ diagnostics }) => diagnostics).find(({ severity }) => severity === "error");
+  if (fault) throw new Error(`That cannot be the name of a ${sort}. ${fault.message}. ${fault.help ?? ""}`.trim());
+  if (existsSync(folder) && attempt(() => readdirSync(folder).length) !== 0)
+    throw new Error(`${folder} is already there.`);
+  await writeFiles(placed.map((file) => ({ ...file, over: null })));
+  return placed.map(({ path }) => path);
+}
+
+const json = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
+
+function skillText(name: string): string {
+  // YAML would read a name such as 1984 as a number.
+  const written = /^[a-z]+(-[a-z0-9]+)+$/.test(name) ? name : JSON.stringify(name);
+  return `---
+name: ${written}
+description: Say what this skill does, and when a model should use it.
+---
+
+Write the steps here. Put longer material in files beside this one, and link to them.
+`;
+}
+
+function skill(folder: string): Scaffold {
+  return { folder, files: { "SKILL.md": skillText(basename(folder)) } };
+}
+
+function capability(id: string): Scaffold {
+  const name = basename(id);
+  const [path, text] = [`skills/${name}/SKILL.md`, skillText(name)];
+  const whole = id.includes("/") ? id : `local/${id}`;
+  const manifest = {
+    adcap: "1.0",
+    id: whole,
+    version: "0.1.0",
+    name,
+    summary: "Say what this capability gives an agent.",
+    license: "MIT",
+    publisher: { id: whole.split("/")[0] },
+    skills: [{ path: `skills/${name}` }],
+    files: [{ path, size: Buffer.byteLength(text), sha256: sha256(text) }],
+  };
+  return { folder: name, files: { "capability.json": json(manifest), [path]: text } };
+}
+
+function plugin(folder: string): Scaffold {
+  const name = basename(folder);
+  const manifest = {
+    name,
+    version: "0.1.0",
+    description: "Say what this plugin is for.",
+    author: { name: "Your name" },
+  };
+  return {
+    folder,
+    files: { ".claude-plugin/plugin.json": json(manifest), [`skills/${name}/SKILL.md`]: skillText(name) },
+  };
+}
+
+function sha256(text: string): string {
+  const digest = new Digest();
+  try {
+    digest.update(toBytes(text));
+    return digest.hex();
+  } finally {
+    digest.free();
+  }
+}

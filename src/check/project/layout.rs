@@ -1,0 +1,158 @@
+//! What lies among skills and is none: a flat file, a folder without its SKILL.md, a link that does not hold.
+
+use std::rc::Rc;
+
+use super::plugins::Plugins;
+use super::{Project, codes};
+use crate::base::diagnostics::Finding;
+use crate::base::paths::{ancestors, file_name, follow, has_drive, is_markdown, is_within, parent};
+use crate::base::source;
+use crate::base::text::lines::lines;
+use crate::base::text::phrase::quote;
+use crate::check::bundle::is_definition;
+use crate::check::{Options, Report, Run};
+use crate::formats::Tree;
+use crate::formats::agent_skill::codes::NOT_FOUND;
+use crate::formats::claude_plugin::{Part, Plugin};
+use crate::formats::hosts::{Hosts, SkillHost, host_folder_of, is_host_folder};
+use crate::formats::skill_file::detect::is_skill_file_name;
+
+/// Folders that skills have in common.
+const SHARED: [&str; 12] = [
+    "shared",
+    "common",
+    "references",
+    "scripts",
+    "assets",
+    "templates",
+    "examples",
+    "docs",
+    "lib",
+    "utils",
+    "tests",
+    "data",
+];
+
+/// A link, as it is written.
+pub struct Symlink {
+    pub target: String,
+    /// Why it leads nowhere.
+    pub fault: Option<String>,
+    pub options: Options,
+}
+
+/// Whether a walk reads a file to see if it was meant as a skill.
+pub fn is_among_skills(path: &str) -> bool {
+    let is_like_a_skill = || is_markdown(path) || file_name(path).to_ascii_lowercase().starts_with("skill");
+    ancestors(path).take(2).any(|folder| file_name(folder) == "skills") && is_like_a_skill()
+        || host_folder_of(path).is_some()
+}
+
+/// The folder just under `skills` that a file lies in.
+pub fn folder_among_skills(path: &str) -> Option<&str> {
+    ancestors(path).find(|folder| file_name(parent(folder)) == "skills")
+}
+
+fn is_read_by_a_host(skills: &str, plugins: &[Rc<Plugin>]) -> bool {
+    is_host_folder(file_name(parent(skills)))
+        || plugins.iter().any(|plugin| plugin.reads(Part::Skills, skills))
+}
+
+pub fn flat_file(path: &str, source: &[u8], plugins: &[Rc<Plugin>], options: &Options) -> Option<Report> {
+    let (skills, name) = (parent(path), file_name(path));
+    let stem =
+        name.strip_suffix(".md").filter(|_| file_name(skills) == "skills" && !is_skill_file_name(name))?;
+    let text = source::decode(source).0;
+    let frontmatter = lines(&text).skip(1).take_while(|line| line.trim() != "---").take(50);
+    let has_keys = |keys: &[&str]| {
+        text.trim_start_matches('\u{feff}').starts_with("---")
+            && keys.iter().all(|key| frontmatter.clone().any(|line| line.starts_with(key)))
+    };
+    // Such as README.md, and not `tidy.md`.
+    let is_a_notice = !stem.contains(char::is_lowercase)
+        || stem.starts_with(['_', '.'])
+        || ["readme", "index"].contains(&stem);
+    let is_meant = has_keys(&["name:", "description:"]) || is_read_by_a_host(skills, plugins) && !is_a_notice;
+    let is_loaded = match &options.hosts[..] {
+        [] => Hosts::owning(path) == Some(Hosts::of(&[SkillHost::Pi])),
+        named => named == [SkillHost::Pi],
+    };
+    let finding = NOT_FOUND.at(0..0, "Hosts do not load a skill that is a file on its own");
+    (is_meant && !is_loaded).then(|| {
+        reported(finding.help(format!("Move it to {}.", quote(&format!("{stem}/SKILL.md")))), options)
+    })?
+}
+
+/// The reports on folders and links.
+pub fn reports(project: &Project, plugins: &mut Plugins) -> Vec<(String, Report)> {
+    let mut found = Vec::new();
+    for (folder, options) in &project.folders_among_skills {
+        let finding = without_skill(project, plugins, folder);
+        found.extend(
+            finding.and_then(|finding| reported(finding, options)).map(|report| (folder.clone(), report)),
+        );
+    }
+    for (path, link) in &project.symlinks {
+        let finding = unsound_link(project, plugins, path, link);
+        found.extend(
+            finding.and_then(|finding| reported(finding, &link.options)).map(|report| (path.clone(), report)),
+        );
+    }
+    found
+}
+
+fn reported(finding: Finding, options: &Options) -> Option<Report> {
+    Some(Run::new(options).report_only(finding))
+        .filter(|report| !report.diagnostics.is_empty() && !options.schema_only)
+}
+
+fn without_skill(project: &Project, plugins: &mut Plugins, folder: &str) -> Option<Finding> {
+    let (name, prefix) = (file_name(folder), format!("{folder}/"));
+    let mut below = project
+        .checked
+        .range(prefix.clone()..)
+        .map(|(key, _)| key)
+        .take_while(|key| key.starts_with(&prefix));
+    if below.any(|key| is_definition(file_name(key)) || file_name(key) == "plugin.json")
+        || name.starts_with(['_', '.'])
+        || name.split('-').any(|word| SHARED.contains(&word))
+        || project.files.in_any_case(folder, "SKILL.md").is_some()
+    {
+        return None;
+    }
+    let names = project.files.names_in(folder);
+    let is_near = |name: &&str| {
+        ["skill.md.", "skills.md", "skill.markdown", "skill.txt"]
+            .iter()
+            .any(|near| name.to_ascii_lowercase().starts_with(near))
+    };
+    let near = names.into_iter().find(is_near);
+    let finding = NOT_FOUND.at(0..0, "This folder has no SKILL.md, so no host loads it");
+    match near {
+        Some(near) => Some(finding.help(format!("Rename {} to that.", quote(near)))),
+        None => is_read_by_a_host(parent(folder), &plugins.around(folder).0).then(|| {
+            finding.help("Add one or, if other skills share these files, start its name with \"_\".")
+        }),
+    }
+}
+
+fn unsound_link(project: &Project, plugins: &mut Plugins, path: &str, link: &Symlink) -> Option<Finding> {
+    let finding = |fault: &str| codes::LINK.at(0..0, format!("This link to {} {fault}", quote(&link.target)));
+    if let Some(fault) = &link.fault {
+        return Some(
+            finding(&format!("leads nowhere: {fault}")).help("Restore what it led to, or remove it."),
+        );
+    }
+    let skill = ancestors(path)
+        .find(|folder| project.files.has_file(folder, "SKILL.md"))
+        .filter(|_| !is_skill_file_name(path))?;
+    let help = "Put a copy in its place. What it leads to is checked only if that is in the skill.";
+    if link.target.starts_with(['/', '\\']) || has_drive(&link.target) {
+        return Some(finding("is absolute, so it works only on this machine").help(help));
+    }
+    let travels_alone = host_folder_of(path).is_none() && plugins.around(path).0.is_empty();
+    let leaves =
+        follow(parent(path), &link.target.replace('\\', "/")).is_none_or(|place| !is_within(&place, skill));
+    (travels_alone && leaves)
+        .then(|| finding("leads out of the skill, so a copy of the skill lacks it").help(help))
+}

@@ -1,0 +1,97 @@
+//! Whether a host finds a skill where it lies.
+
+use super::codes;
+use crate::base::diagnostics::{Finding, Findings};
+use crate::base::paths::{ancestors, file_name, join, parent};
+use crate::base::text::phrase::quote;
+use crate::formats::claude_plugin::Part;
+use crate::formats::hosts::{Hosts, SkillHost, host_folder_of, is_host_folder};
+use crate::formats::skill_file::detect::is_skill_file_name;
+use crate::formats::{Bundle, Context};
+
+const DEEPEST_NESTING: usize = 6;
+
+pub fn check(context: Context, out: &mut Findings) {
+    let name = file_name(context.path);
+    if !is_skill_file_name(name) {
+        return;
+    }
+    if name != "SKILL.md" {
+        let message = format!("Hosts look for SKILL.md, and do not find {} on Linux", quote(name));
+        out.add(codes::FILE_NAME.at(0..0, message).help("Rename the file."));
+    }
+    let folder = parent(context.path);
+    let is_loaded_by_plugin = context.plugin().is_some_and(|plugin| plugin.loads_skill(folder));
+    let nested = || inside_another(context.bundle()?, folder).filter(|_| !is_loaded_by_plugin);
+    if let Some(finding) = nested().or_else(|| not_found(context, folder).filter(|_| !is_loaded_by_plugin)) {
+        out.add(finding);
+    }
+}
+
+fn inside_another(bundle: Bundle, folder: &str) -> Option<Finding> {
+    // A project or a plugin can be a skill, and have others in a folder for them.
+    let mut above = ancestors(folder).take(DEEPEST_NESTING).take_while(|above| file_name(above) != "skills");
+    let outer = above.find(|above| *above != folder && bundle.has(above, "SKILL.md"))?;
+    let message = format!(
+        "This lies inside the skill {}. Some hosts load it as one more skill, and others never",
+        quote(file_name(outer))
+    );
+    Some(
+        codes::NESTED
+            .at(0..0, message)
+            .help("Move it beside that skill or, if it is a sample, give the file another name."),
+    )
+}
+
+fn not_found(context: Context, folder: &str) -> Option<Finding> {
+    let finding = |hosts: Hosts, why: &str, help: String| {
+        Some(
+            codes::NOT_FOUND
+                .at(0..0, format!("This skill is not found by {}, {why}", hosts.titles()))
+                .help(help),
+        )
+    };
+    let (name, group) = (file_name(folder), parent(folder));
+    if let Some(plugin) = context.plugin() {
+        let is_below = ancestors(context.path).any(|above| plugin.reads(Part::Skills, above));
+        let help =
+            "Move its folder to just under \"skills\", or name the folder in the \"skills\" of plugin.json.";
+        return finding(Hosts::CLAUDE_CODE, "which looks only one folder down", help.into())
+            .filter(|_| is_below);
+    }
+    let Some(host_folder) = host_folder_of(context.path) else {
+        let is_misnamed =
+            matches!(file_name(group), "skill" | "Skills") && is_host_folder(file_name(parent(group)));
+        let is_read = file_name(parent(group)) == ".opencode";
+        let finding =
+            codes::NOT_FOUND.at(0..0, format!("No host looks for skills in {}", quote(file_name(group))));
+        return (is_misnamed && !is_read).then(|| finding.help("Rename that folder to \"skills\"."));
+    };
+    let (skills, hosts) = (join(host_folder, "skills"), context.hosts());
+    let has_a_copy = |folders: &[&str]| {
+        let copy = |own: &&str| {
+            context
+                .bundle()
+                .is_none_or(|bundle| bundle.has(parent(host_folder), &format!("{own}/skills/{name}")))
+        };
+        folders.contains(&file_name(host_folder)) || folders.iter().any(copy)
+    };
+    if let Some(blind) = hosts.that(&|host| host.host != SkillHost::Generic && !has_a_copy(host.folders)) {
+        let why = format!("which does not read {}", file_name(host_folder));
+        finding(blind, &why, format!("Link to its folder from {}/skills.", blind.first().folders[0]))
+    } else if folder == skills {
+        let hosts = hosts.that(&|host| !host.looks_deep && host.host != SkillHost::Gemini)?;
+        finding(hosts, "which looks for a folder for each skill", "Move it into a folder of its name.".into())
+    } else if group != skills {
+        finding(
+            hosts.that(&|host| !host.looks_deep)?,
+            "which looks only one folder down",
+            "Move its folder to just under \"skills\".".into(),
+        )
+    } else {
+        let hosts = hosts.that(&|host| {
+            host.host == SkillHost::ClaudeCode && matches!(name, "synced" | "anthropic-skills")
+        })?;
+        finding(hosts, "which keeps a folder of this name for itself", "Choose another name.".into())
+    }
+}

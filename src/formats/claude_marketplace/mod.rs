@@ -1,0 +1,186 @@
+//! `.claude-plugin/marketplace.json`, a list of plugins to install from.
+
+pub mod codes;
+
+use super::claude_plugin::{self, MANIFEST, Part, Plugin, check_keys, names, paths};
+use super::common::check_unique;
+use super::detect::items_have;
+use super::{Bundle, Context, Evidence, Format, Signs, Sort, Syntax};
+use crate::base::diagnostics::{Finding, Findings, Place};
+use crate::base::paths::{follow, join, parent};
+use crate::base::text::phrase::quote;
+use crate::schema::{self, Checker, Schema, Shape, compiled};
+use crate::syntax::document::{Node, Value};
+use crate::syntax::json;
+
+pub const LIST: &str = ".claude-plugin/marketplace.json";
+
+pub static FORMAT: Format = Format {
+    name: "claude-marketplace",
+    title: "Claude Code marketplace",
+    syntax: Syntax::Json,
+    signs: Signs {
+        place: |path| claude_plugin::is_in_its_folder(path, "marketplace.json"),
+        addresses: &["json.schemastore.org/claude-code-marketplace.json"],
+        // Cursor and Copilot have lists of the same form, under other rules.
+        keys: |root, _| {
+            (root.has("owner") && items_have(root, "plugins", &["source"])).then_some(Evidence::Hint)
+        },
+        ..Signs::NONE
+    },
+    schema: &compiled::CLAUDE_MARKETPLACE,
+    check,
+    rules: codes::ALL,
+    smallest: (
+        LIST,
+        r#"{
+  "name": "office-shelf",
+  "description": "Plugins for office work.",
+  "owner": { "name": "Acme" },
+  "plugins": [{ "name": "notes", "source": { "source": "github", "repo": "acme/notes" } }]
+}
+"#,
+    ),
+};
+
+fn check(marketplace: Node, context: Context, out: &mut Findings) {
+    Checker::rewording(out, claude_plugin::reword).check(marketplace, FORMAT.schema);
+    if !marketplace.is_object() {
+        return;
+    }
+    check_keys(marketplace, &[FORMAT.schema], context, out);
+    names::check_marketplace(marketplace, out);
+    if !marketplace.has("description")
+        && !marketplace.get("metadata").is_some_and(|more| more.has("description"))
+    {
+        out.add(claude_plugin::codes::INCOMPLETE.at(marketplace, "This marketplace lacks \"description\""));
+    }
+    if let Some(plugins) = marketplace.get("plugins").filter(|plugins| plugins.children().next().is_none()) {
+        out.add(claude_plugin::codes::INCOMPLETE.at(plugins, "This marketplace has no plugins"));
+    }
+    check_unique(marketplace.each("plugins"), "name", "plugin", &codes::DUPLICATE_PLUGIN, out);
+    let bundle = context.bundle().filter(|_| (FORMAT.signs.place)(context.path));
+    let (root, base) = (parent(parent(context.path)), base_of(marketplace));
+    for entry in marketplace.each("plugins") {
+        Checker::rewording(out, reword_as_plugin).check(entry, &compiled::CLAUDE_PLUGIN);
+        check_keys(entry, &[entry_schema(), &compiled::CLAUDE_PLUGIN], context, out);
+        let folder = entry.get("source").and_then(|source| check_source(source, root, base, bundle, out));
+        let bundle = bundle.filter(|_| folder.is_some());
+        let mut plugin = Plugin::at(&folder.unwrap_or_default());
+        plugin.learn(entry);
+        let manifest = bundle.and_then(|bundle| bundle.files.bytes(&join(&plugin.root, MANIFEST)));
+        match manifest {
+            Some(manifest) => {
+                bundle.into_iter().for_each(|bundle| bundle.files.include(&join(&plugin.root, MANIFEST)));
+                _ = json::peek(manifest, |manifest| compare(entry, manifest, &mut plugin, out));
+            }
+            None if bundle.is_none() => plugin.settings = None,
+            None => {}
+        }
+        claude_plugin::check_parts(entry, &plugin, bundle, context, out);
+    }
+}
+
+pub fn entry_schema() -> &'static Schema {
+    match FORMAT.schema.property("plugins").map(|plugins| &plugins.shape) {
+        Some(Shape::List(list)) => list.items,
+        _ => unreachable!("the schema has a list of plugins"),
+    }
+}
+
+/// The schema of an entry has spoken of the name.
+fn reword_as_plugin(finding: Finding, node: Node) -> Option<Finding> {
+    let is_of_the_name = !finding.rule.is(&schema::codes::WRONG_TYPE)
+        && finding.message.contains("\"name\"")
+        && node.key() != Some("author");
+    claude_plugin::reword(finding, node).filter(|_| !is_of_the_name)
+}
+
+fn base_of(marketplace: Node<'_>) -> Option<&str> {
+    marketplace.get("metadata")?.str("pluginRoot")
+}
+
+/// Each entry whose plugin is in the marketplace at `root`, with the folder of that plugin.
+pub fn local_entries<'a>(marketplace: Node<'a>, root: &str) -> Vec<(String, Node<'a>)> {
+    let base = base_of(marketplace);
+    let local = |entry: Node<'a>| Some((follow(root, &from_the_root(entry.str("source")?, base))?, entry));
+    marketplace.each("plugins").filter_map(local).collect()
+}
+
+fn from_the_root(source: &str, base: Option<&str>) -> String {
+    match base.filter(|_| !source.contains('/') && !source.starts_with('.')) {
+        Some(base) => format!("./{}", join(base.trim_start_matches("./").trim_end_matches('/'), source)),
+        None => source.into(),
+    }
+}
+
+/// Gives the folder of a plugin that is at hand.
+fn check_source(
+    source: Node,
+    root: &str,
+    base: Option<&str>,
+    bundle: Option<Bundle>,
+    out: &mut Findings,
+) -> Option<String> {
+    let mut refuse = |node: Node, fault: &str, help: &str| {
+        out.add(
+            codes::SOURCE
+                .at(node, format!("{} {fault}", quote(node.as_str().unwrap_or_default())))
+                .help(help),
+        );
+    };
+    if let Some((node, _)) =
+        source.text("repo").filter(|(_, repo)| repo.split('/').count() != 2 || repo.contains(':'))
+    {
+        refuse(node, "is not a repository on GitHub", "Write OWNER/NAME.");
+    }
+    let is_commit =
+        |sha: &str| sha.len() == 40 && sha.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
+    if let Some((node, _)) = source.text("sha").filter(|(_, sha)| !is_commit(sha)) {
+        refuse(node, "is not a whole commit hash", "Give all 40 digits, in lower case.");
+    }
+    let written = source.as_str()?;
+    if written.contains("://") || written.starts_with("git@") {
+        refuse(
+            source,
+            "is an address, and a string here must be a path",
+            "Write { \"source\": \"url\", \"url\": … }.",
+        );
+        return None;
+    }
+    let path = from_the_root(written, base);
+    if let Some(finding) = paths::misspelt(source, &path) {
+        out.add(finding);
+        return None;
+    }
+    let bundle = bundle?;
+    paths::existing(bundle, root, &path, source.into(), out)
+        .filter(|folder| bundle.files.sort_of(folder) == Some(Sort::Folder))
+}
+
+fn compare(entry: Node, manifest: Node, plugin: &mut Plugin, out: &mut Findings) {
+    plugin.learn(manifest);
+    for (key, outcome) in
+        [("version", "which is what gets installed"), ("name", "which is the prefix of its skills")]
+    {
+        if let Some(((node, listed), own)) =
+            entry.text(key).zip(manifest.str(key)).filter(|((_, listed), own)| listed != own)
+        {
+            let message =
+                format!("The {key} is {} here, and {} in plugin.json, {outcome}", quote(listed), quote(own));
+            out.add(codes::DISAGREEMENT.at(node, message).replace_with(own, false));
+        }
+    }
+    let is_lax = |strict: &Node| strict.value() == Value::Boolean(false);
+    let part =
+        Part::ALL.iter().filter(|(part, ..)| *part != Part::Servers).find_map(|(_, key, _)| entry.get(key));
+    if let Some((strict, part)) = entry.get("strict").filter(is_lax).zip(part) {
+        let finding = codes::STRICT_CONFLICT
+            .at(strict, "This says that the entry alone declares the plugin, which also has a plugin.json");
+        out.add(
+            finding
+                .related(Place::key(part), "declared here")
+                .help("Remove \"strict\", so that the two are merged."),
+        );
+    }
+}

@@ -1,0 +1,78 @@
+//! The names that Claude Code refuses.
+
+use super::codes;
+use crate::base::diagnostics::Findings;
+use crate::base::text::phrase::quote;
+use crate::syntax::document::Node;
+
+const KEPT_FOR_ANTHROPIC: &str = "agent-skills anthropic-agent-skills anthropic-marketplace anthropic-plugins \
+    claude-code-marketplace claude-code-plugins claude-community claude-plugins-community claude-plugins-official \
+    claude-for-legal claude-for-financial-services financial-services-plugins first-party-plugins healthcare \
+    knowledge-work-plugins life-sciences";
+const LOOKS_OFFICIAL: &str = "it could be taken for one of Anthropic's";
+
+pub fn check_plugin(manifest: Node, out: &mut Findings) {
+    let Some((node, name)) = manifest.text("name") else { return };
+    let lower = name.to_lowercase();
+    let is_kebab = name
+        .split('-')
+        .all(|word| !word.is_empty() && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9')));
+    let is_reserved = matches!(lower.as_str(), "claude" | "anthropic")
+        || ["claude-", "anthropic-", "anthropics-", "cc-plugin-"]
+            .iter()
+            .any(|start| lower.starts_with(start))
+        || claims_to_be_official(&lower);
+    if is_reserved {
+        // Anthropic's own plugins have such names.
+        let is_theirs = manifest
+            .get("author")
+            .and_then(|author| author.str("name"))
+            .is_some_and(|name| name.starts_with("Anthropic"));
+        refuse(node, name, LOOKS_OFFICIAL, is_theirs, out);
+    } else if !is_kebab {
+        let words: Vec<&str> =
+            lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let finding = codes::NAME.at(node, format!("{} is not in lower case with hyphens", quote(name)));
+        let finding = finding.only_warn_if(!name.contains([' ', '@', '/']));
+        out.add(if words.is_empty() { finding } else { finding.replace_with(&words.join("-"), false) });
+    }
+}
+
+pub fn check_marketplace(marketplace: Node, out: &mut Findings) {
+    let Some((node, name)) = marketplace.text("name") else { return };
+    let lower = name.to_lowercase();
+    let is_plain = name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
+    let is_look_alike = ["anthropic", "claude"].iter().any(|owner| {
+        let rest = lower.strip_prefix(owner).unwrap_or_default().trim_start_matches(['-', '_', '.']);
+        rest.starts_with("marketplace") || rest.starts_with("plugins")
+    });
+    if !is_plain {
+        refuse(node, name, "it may have only letters, digits, dots, hyphens and underscores", false, out);
+    } else if matches!(lower.as_str(), "inline" | "builtin" | "skills-dir" | "synced") {
+        refuse(node, name, "it uses that for plugins from no marketplace", false, out);
+    } else if KEPT_FOR_ANTHROPIC.split_ascii_whitespace().any(|kept| kept == lower) {
+        let is_theirs = marketplace
+            .get("owner")
+            .and_then(|owner| owner.str("name"))
+            .is_some_and(|name| name.starts_with("Anthropic"));
+        if !is_theirs {
+            refuse(node, name, "only Anthropic's repositories may use it", true, out);
+        }
+    } else if is_look_alike || claims_to_be_official(&lower) {
+        refuse(node, name, LOOKS_OFFICIAL, false, out);
+    }
+}
+
+fn claims_to_be_official(name: &str) -> bool {
+    let words: Vec<&str> = name.split(['-', '_', '.']).collect();
+    words
+        .windows(2)
+        .any(|pair| pair.contains(&"official") && (pair.contains(&"claude") || pair.contains(&"anthropic")))
+}
+
+fn refuse(node: Node, name: &str, reason: &str, may_be_allowed: bool, out: &mut Findings) {
+    let finding =
+        codes::NAME.at(node, format!("Claude Code refuses the name {}, since {reason}", quote(name)));
+    out.add(finding.help("Choose another.").only_warn_if(may_be_allowed));
+}

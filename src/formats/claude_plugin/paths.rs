@@ -1,0 +1,147 @@
+//! The paths in a manifest, and the files that it leaves unread.
+
+use super::model::declared_paths;
+use super::{FOLDER, Part, Plugin, codes};
+use crate::base::diagnostics::{Finding, Findings, Place};
+use crate::base::paths::{file_name, follow, is_markdown, join, parent};
+use crate::base::text::phrase::{all_of, count, quote};
+use crate::base::text::spelling;
+use crate::formats::{Bundle, Sort};
+use crate::syntax::document::Node;
+
+const KEYS: [&str; 8] =
+    ["skills", "commands", "agents", "hooks", "mcpServers", "lspServers", "outputStyles", "workflows"];
+const BUILT: [&str; 6] = ["dist", "build", "out", "target", "node_modules", ".venv"];
+
+pub fn check(manifest: Node, root: &str, bundle: Option<Bundle>, out: &mut Findings) {
+    for key in KEYS {
+        for (node, path) in declared_paths(manifest, key) {
+            let is_package = key == "mcpServers" && (path.ends_with(".mcpb") || path.ends_with(".dxt"));
+            if is_package && path.contains("://") {
+                continue;
+            }
+            let wanted = match key {
+                "agents" if !is_markdown(path) => Some("Markdown files, and no folder"),
+                "skills" if is_markdown(path) => Some("folders, and no file"),
+                "hooks" | "mcpServers" | "lspServers" if !is_package && !path.ends_with(".json") => {
+                    Some("JSON files")
+                }
+                _ => None,
+            };
+            let wrong_sort =
+                wanted.map(|wanted| codes::PATH.at(node, format!("{} takes {wanted}", quote(key))));
+            if let Some(finding) = misspelt(node, path).or(wrong_sort) {
+                node.reject();
+                out.add(finding);
+            } else if let Some(bundle) = bundle
+                && let Some(file) = existing(bundle, root, path, node.into(), out)
+            {
+                bundle.files.include(&file);
+            }
+        }
+    }
+}
+
+/// What is wrong with the way that a path is written.
+pub fn misspelt(node: Node, path: &str) -> Option<Finding> {
+    let at = |fault: &str| codes::PATH.at(node, format!("{} {fault}", quote(path)));
+    if path.split(['/', '\\']).any(|step| step == "..") {
+        Some(
+            at("goes up a folder")
+                .help("Paths start from the folder above .claude-plugin, and stay inside it."),
+        )
+    } else if path.contains('\\') {
+        Some(at("has a backslash").replace_with(&path.replace('\\', "/"), false))
+    } else if path.contains('*') {
+        Some(at("is a pattern, which Claude Code does not expand").help("Name each file, or their folder."))
+    } else if path.starts_with(['/', '~', '$']) || path.contains(':') || path.is_empty() {
+        Some(at("is not a relative path").help("Start it with \"./\", from the folder above .claude-plugin."))
+    } else if path != "." && !path.starts_with("./") {
+        Some(at("does not start with \"./\"").replace_with(&format!("./{path}"), true))
+    } else {
+        None
+    }
+}
+
+/// Where a path leads from `root`, or else a finding that nothing is there.
+pub fn existing(bundle: Bundle, root: &str, path: &str, place: Place, out: &mut Findings) -> Option<String> {
+    let full = follow(root, path)?;
+    if bundle.files.sort_of(&full).is_some() {
+        return Some(full);
+    }
+    let at = |message: String| codes::MISSING_FILE.at(place.clone(), message);
+    let finding = match bundle.in_true_case(root, path) {
+        Some(real) => {
+            at(format!("{} is not found on Linux, where its name is {}", quote(path), quote(&real)))
+        }
+        None => {
+            let names = if out.is_full() { Vec::new() } else { bundle.files.names_in(parent(&full)) };
+            let near = spelling::guess(file_name(&full), names)
+                .map(|guess| join(parent(path.trim_end_matches('/')), guess.word));
+            let moved = || {
+                ["scripts", "hooks", "bin"]
+                    .into_iter()
+                    .map(|folder| join(folder, file_name(&full)))
+                    .find(|other| bundle.has(root, other))
+            };
+            let finding = at(format!("There is no {}", quote(path)));
+            match near.or_else(moved) {
+                Some(other) => finding.help(format!("There is {}.", quote(&other))),
+                None => finding.help(format!("It starts from the folder {}.", quote(file_name(root)))),
+            }
+        }
+    };
+    out.add(finding.only_warn_if(path.split('/').any(|step| BUILT.contains(&step))));
+    None
+}
+
+pub fn check_unread(manifest: Node, plugin: &Plugin, bundle: Bundle, out: &mut Findings) {
+    let hidden = join(&plugin.root, FOLDER);
+    let is_declared = |name: &str| {
+        KEYS.iter()
+            .flat_map(|key| declared_paths(manifest, key))
+            .any(|(_, path)| path.contains(&join(FOLDER, name)))
+    };
+    let names = ["skills", "commands", "agents", "hooks", "hooks.json", ".mcp.json"].into_iter();
+    let strays: Vec<&str> = names.filter(|name| bundle.has(&hidden, name) && !is_declared(name)).collect();
+    if !strays.is_empty() {
+        let finding = codes::NOT_LOADED
+            .at(manifest, format!("Claude Code does not load {} from inside {FOLDER}", all_of(strays)));
+        out.add(finding.help("Only the manifest goes there. Move the rest one folder up."));
+    }
+    // At the top of a repository it is for those who work on the plugin.
+    if bundle.has(&plugin.root, "CLAUDE.md")
+        && !bundle.has(&plugin.root, ".git")
+        && !bundle.has(&hidden, "marketplace.json")
+    {
+        let finding = codes::NOT_LOADED.at(manifest, "Claude Code does not load the CLAUDE.md of a plugin");
+        out.add(finding.help("Put what its users need in a skill."));
+    }
+    for (part, key) in [(Part::Commands, "commands"), (Part::Agents, "agents")] {
+        let usual = join(&plugin.root, key);
+        let is_sound = |list: &Node| list.descendants().all(|item| !item.is_rejected());
+        let Some(list) = manifest.get(key).filter(is_sound).filter(|_| !plugin.declares(part, &usual)) else {
+            continue;
+        };
+        let is_absent = |(_, path): &(Node, &str)| {
+            follow(&plugin.root, path).is_none_or(|path| bundle.files.sort_of(&path).is_none())
+        };
+        let is_unread = |name: &&str| {
+            let path = join(&usual, name);
+            bundle.files.sort_of(&path) == Some(Sort::File)
+                && plugin.kind_of(&path).is_some()
+                && !plugin.declares(part, &path)
+        };
+        let unread: Vec<&str> = bundle.files.names_in(&usual).into_iter().filter(is_unread).collect();
+        if !unread.is_empty() && !declared_paths(manifest, key).iter().any(is_absent) {
+            let message = format!(
+                "This takes the place of the folder {key}/, which leaves out {}, starting with {}",
+                count(unread.len(), "file"),
+                quote(unread[0])
+            );
+            out.add(
+                codes::NOT_LOADED.at(Place::key(list), message).help("List those too, or remove the key."),
+            );
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! A lock against the skills that are installed beside it.
+
+use super::codes;
+use crate::base::Digest;
+use crate::base::diagnostics::Findings;
+use crate::base::index::sort_by;
+use crate::base::paths::{file_name, join, parent};
+use crate::formats::common::skill_locks::check_installed;
+use crate::formats::hosts::is_host_folder;
+use crate::formats::{Bundle, Sort};
+use crate::syntax::document::Node;
+
+/// A larger skill is not hashed.
+const MOST_ENTRIES: usize = 200;
+
+pub fn check(lock: Node, path: &str, bundle: Bundle, out: &mut Findings) {
+    let root = if file_name(parent(path)) == ".agents" { parent(parent(path)) } else { parent(path) };
+    let of_hosts = bundle.files.names_in(root).into_iter().filter(|name| is_host_folder(name));
+    let places: Vec<String> = of_hosts.chain([""]).map(|host| join(root, &join(host, "skills"))).collect();
+    let folder_of = |entry: Node| {
+        let name = folder_name(entry.key()?);
+        places.iter().find(|place| bundle.has(place, &name)).map(|place| join(place, &name))
+    };
+    let entries: Vec<_> = lock.each("skills").map(|entry| (entry, folder_of(entry))).collect();
+    // A folder in the plain `skills` may be the source, so it does not show that anything was installed.
+    let is_any_installed =
+        entries.iter().flat_map(|(_, folder)| folder).any(|folder| parent(parent(folder)) != root);
+    if is_any_installed {
+        check_installed(entries.iter().map(|(entry, folder)| (*entry, folder.is_some())).collect(), out);
+    }
+    for (entry, folder) in entries {
+        let Some(((node, hash), files)) =
+            entry.text("computedHash").zip(folder.and_then(|folder| files_of(bundle, &folder)))
+        else {
+            continue;
+        };
+        if hash_of(&files, None) != hash
+            && ["\n", "\r\n"].into_iter().any(|end| hash_of(&files, Some(end)) == hash)
+        {
+            let finding =
+                codes::LINE_ENDS.at(node, "This is the hash of the installed files with other line ends");
+            out.add(finding.help(
+                "Put \"* text=auto eol=lf\" in the .gitattributes of the source, and add the skill again.",
+            ));
+        }
+    }
+}
+
+/// The folder that the CLI installs a key in.
+pub fn folder_name(key: &str) -> String {
+    let key = key.to_ascii_lowercase();
+    let words: Vec<&str> = key
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '.' && c != '_')
+        .filter(|word| !word.is_empty())
+        .collect();
+    words.join("-").trim_matches(['.', '-']).into()
+}
+
+/// In the order in which the CLI hashes them. `None` unless all could be read.
+fn files_of<'a>(bundle: Bundle<'a>, root: &str) -> Option<Vec<(String, &'a [u8])>> {
+    let (mut paths, mut next) = (vec![String::new()], 0);
+    while let Some(folder) = paths.get(next).cloned().filter(|_| paths.len() <= MOST_ENTRIES) {
+        let place = if folder.is_empty() { root.into() } else { join(root, &folder) };
+        let is_hashed = |name: &&str| {
+            !matches!(*name, ".git" | "node_modules") && !bundle.files.is_link(&join(&place, name))
+        };
+        paths.extend(
+            bundle.files.names_in(&place).into_iter().filter(is_hashed).map(|name| join(&folder, name)),
+        );
+        next += 1;
+    }
+    if next < paths.len() {
+        return None;
+    }
+    paths.retain(|path| !path.is_empty() && bundle.files.sort_of(&join(root, path)) == Some(Sort::File));
+    sort_by(&mut paths, |a, b| a.bytes().map(rank).cmp(b.bytes().map(rank)).then_with(|| b.cmp(a)));
+    // Each is asked for, even after one that is not known yet.
+    let files: Vec<_> =
+        paths.into_iter().map(|path| Some((path.clone(), bundle.files.bytes(&join(root, &path))?))).collect();
+    files.into_iter().collect()
+}
+
+/// The place of a character in the order of `localeCompare`, in English.
+fn rank(byte: u8) -> usize {
+    let signs = br#" _-,;:!?.'"()[]{}@*/\&#%`^+<=>|~$"#;
+    signs
+        .iter()
+        .position(|&sign| sign == byte)
+        .unwrap_or(signs.len() + usize::from(byte.to_ascii_lowercase()))
+}
+
+fn hash_of(files: &[(String, &[u8])], line_end: Option<&str>) -> String {
+    let mut digest = Digest::default();
+    for (path, bytes) in files {
+        digest.update(path.as_bytes());
+        match line_end.zip(std::str::from_utf8(bytes).ok()) {
+            Some((end, text)) => digest.update(text.replace("\r\n", "\n").replace('\n', end).as_bytes()),
+            None => digest.update(bytes),
+        }
+    }
+    digest.hex()
+}
