@@ -65,7 +65,8 @@ export class DiskProject {
       if (visit.target !== undefined) {
         const fault = visit.sort === "unreadable" ? causeOf(visit.error) : undefined;
         const options = JSON.stringify(this.optionsUnder(scope.config));
-        if (this.project.addSymlink(path, visit.target, fault, options) && fault) continue;
+        this.project.addSymlink(path, visit.target, fault, options);
+        if (fault) continue;
       }
       if (visit.sort === "unreadable") {
         const noun = visit.isFolder ? "folder" : "file";

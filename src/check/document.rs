@@ -7,10 +7,12 @@ use bumpalo::Bump;
 use crate::base::codes::{ENCODING, GUESSED_KIND, OTHER_FORMAT, UNKNOWN_KIND, UNREADABLE};
 use crate::base::diagnostics::{Diagnostic, Edit, Finding, Findings, Place, Severity};
 use crate::base::limits::MAX_DIAGNOSTICS;
+use crate::base::paths::file_name;
 use crate::base::source;
 use crate::base::text::phrase::{any_of, count, escape, quote};
 use crate::check::{Options, Report, safety};
 use crate::formats::detect::{self, Detected};
+use crate::formats::instructions::{check_home_paths, scripts};
 use crate::formats::skill_file::detect::{self as detect_skill, Told};
 use crate::formats::{CheckFile, Context, Kind, Origin, Surroundings, Syntax, rasa_skill, vercel_lock};
 use crate::schema::Checker;
@@ -115,13 +117,13 @@ impl<'a> Run<'a> {
 
     /// A report of one finding about no text, under the caller's settings.
     pub fn report_only(&self, finding: Finding) -> Report {
-        self.report_in("", finding)
+        self.report_in("", |out| out.add(finding))
     }
 
-    /// The same, about a part of `text`.
-    pub fn report_in(&self, text: &str, finding: Finding) -> Report {
+    /// A report of findings about parts of a text that has no tree.
+    pub fn report_in(&self, text: &str, check: impl FnOnce(&mut Findings)) -> Report {
         let mut out = self.findings();
-        out.add(finding);
+        check(&mut out);
         Report::new(None, Json::unread(text).diagnostics(out))
     }
 
@@ -173,10 +175,13 @@ impl<'a> Run<'a> {
         Report::new(kind, diagnostics)
     }
 
-    /// A file of a bundle that is of no format, and gets only the safety pass.
+    /// A file of a bundle that is of no format, and gets little but the safety pass.
     pub fn companion(&self, source: &[u8]) -> Report {
         let mut out = self.findings();
         let text = safety::check_companion(self.path, source, &mut out);
+        if scripts::is_script(self.path) && !file_name(self.path).contains("test") {
+            check_home_paths(&text, &Place::from, &mut out);
+        }
         let mut report = Report::new(None, Json::unread(&text).diagnostics(out));
         report.withhold_fixes();
         report

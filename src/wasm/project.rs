@@ -57,8 +57,9 @@ impl Project {
         target: &str,
         fault: Option<String>,
         options: Option<String>,
-    ) -> Outcome<bool> {
-        Ok(self.0.add_symlink(path, target, fault, &read_options(options)?))
+    ) -> Outcome<()> {
+        self.0.add_symlink(path, target, fault, &read_options(options)?);
+        Ok(())
     }
 
     #[wasm_bindgen(js_name = supplyFile)]

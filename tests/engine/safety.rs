@@ -168,6 +168,7 @@ fn every_text_file_of_a_bundle_is_read_and_no_other() {
     ]);
     let expected = [
         "shared/named.md hidden-text",
+        "tidy/SKILL.md leaves-skill?",
         "tidy/a/b.txt hidden-text",
         "tidy/data.json guessed-kind.",
         "tidy/data.json hidden-text",

@@ -9,6 +9,7 @@ mod companions;
 mod files;
 mod layout;
 mod neighbours;
+mod pages;
 mod pins;
 mod placed;
 mod plugins;
@@ -20,6 +21,7 @@ use checked::Checked;
 use files::Files;
 pub use files::{Need, Question};
 use layout::Symlink;
+use pages::Page;
 use pins::Pins;
 use placed::Placed;
 use plugins::Plugins;
@@ -28,7 +30,7 @@ use serde::Serialize;
 use crate::base::codes::{ENCODING, GUESSED_KIND};
 use crate::base::paths::{self, file_name, join, parent};
 use crate::base::source;
-use crate::base::text::phrase::escape;
+use crate::base::text::phrase::{escape, quote};
 use crate::check::bundle::is_definition;
 use crate::check::fix::{FixResult, fix_as};
 use crate::check::{Options, Report, Run};
@@ -63,6 +65,7 @@ pub struct Project {
     /// Where files that were reached through a link really are.
     links: BTreeMap<String, Link>,
     symlinks: BTreeMap<String, Symlink>,
+    pages: BTreeMap<String, Page>,
     /// The options in each folder just under one named `skills`.
     folders_among_skills: BTreeMap<String, Options>,
     /// The files that were checked in their place with no question left open.
@@ -102,7 +105,14 @@ impl Project {
         };
         let file = (origin == Origin::Named || is_ours()).then(|| Checked::new(path, options, origin));
         let file = file.and_then(|file| file.read(&key, source, is_included));
-        let depends_on_others = file.as_ref().is_some_and(Checked::depends_on_others);
+        let is_a_page =
+            !is_skill_file_name(&key) && file.as_ref().is_none_or(|file| file.origin == Origin::Found);
+        let page = is_a_page.then(|| Page::read(&key, source, options)).flatten();
+        let depends_on_others = page.is_some() || file.as_ref().is_some_and(Checked::depends_on_others);
+        match page {
+            Some(page) => self.pages.insert(key.clone(), page),
+            None => self.pages.remove(&key),
+        };
         let entry = self.files.entry(&key);
         if depends_on_others || entry.bytes.is_some() {
             entry.bytes = Some(source.into());
@@ -126,23 +136,22 @@ impl Project {
         depends_on_others || has_findings
     }
 
-    /// Tells of a symbolic link, and why it leads nowhere if it does. False if it is to be added as unreadable instead.
-    pub fn add_symlink(
-        &mut self,
-        path: &str,
-        target: &str,
-        fault: Option<String>,
-        options: &Options,
-    ) -> bool {
-        let is_a_lost_document =
-            fault.is_some() && (is_definition(file_name(path)) || path.ends_with(".json"));
-        if !is_a_lost_document {
-            self.symlinks.insert(
-                paths::tidy(path).into(),
-                Symlink { target: target.into(), fault, options: options.clone() },
-            );
+    /// Tells of a symbolic link, and why it leads nowhere if it does.
+    pub fn add_symlink(&mut self, path: &str, target: &str, fault: Option<String>, options: &Options) {
+        match fault {
+            Some(fault) if is_definition(file_name(path)) || path.ends_with(".json") => {
+                self.add_unreadable(
+                    path,
+                    &format!("This file cannot be read, since it is a link to {}: {fault}", quote(target)),
+                );
+            }
+            _ => {
+                _ = self.symlinks.insert(
+                    paths::tidy(path).into(),
+                    Symlink { target: target.into(), fault, options: options.clone() },
+                )
+            }
         }
-        !is_a_lost_document
     }
 
     /// Tells where a file that was added really is, if a link led to it.
@@ -211,6 +220,7 @@ impl Project {
             );
         }
         layout::reports(self, &mut plugins);
+        pages::reports(self);
         settled.into_iter().for_each(|(key, placed)| _ = self.placed.insert(key, placed));
 
         let mut paths = rasa::paths_of_interest(self);
@@ -287,8 +297,10 @@ impl Project {
                 reports.insert(key.clone(), FileReport { path: self.checked[key].path.clone(), report });
             }
         }
-        for (key, report) in
-            neighbours::reports(self, &all).into_iter().chain(layout::reports(self, &mut plugins))
+        for (key, report) in neighbours::reports(self, &all)
+            .into_iter()
+            .chain(layout::reports(self, &mut plugins))
+            .chain(pages::reports(self))
         {
             let own = reports
                 .entry(key.clone())

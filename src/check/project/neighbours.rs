@@ -117,5 +117,5 @@ fn collision(project: &Project, key: &str, member: &Member, first: &str) -> Repo
         quote(file_name(&member.name))
     );
     let finding = codes::COLLISION.at(line.map_or(0..0, |line| span_of(line.trim_end(), &text)), message);
-    Run::new(&project.checked[key].options).report_in(&text, finding.help("Rename one."))
+    Run::new(&project.checked[key].options).report_in(&text, |out| out.add(finding.help("Rename one.")))
 }

@@ -175,7 +175,7 @@ description: Sorts receipts.
 
     NESTED "agent-skill/nested" Warning Runtime
     "A skill has a second SKILL.md inside it."
-    "Claude Code and Pi stop at the outer one, and Codex and Cursor load both."
+    "Claude Code and Pi stop at the outer one, and Codex and Cursor load both. For Claude Code alone, one that the outer skill links to is left alone."
     bad: r#"==> tidy/SKILL.md <==
 ---
 name: tidy
@@ -202,15 +202,14 @@ description: Sorts receipts.
     OVER_BUDGET "agent-skill/over-budget" Warning Runtime
     "Descriptions are too long for the list of skills that a model gets."
     "Claude Code lists 1,536 characters of one skill. It and Codex give all the skills about 8,000 together, more with a larger context, and then shorten or drop descriptions. There is one finding for a folder."
-    bad: r#"==> .claude/skills/tidy/SKILL.md <==
----
+    path: ".claude/skills/tidy/SKILL.md"
+    bad: r#"---
 name: tidy
 description: Sorts receipts.
 when_to_use: «1536 × a»
 ---
 "#
-    good: r#"==> .claude/skills/tidy/SKILL.md <==
----
+    good: r#"---
 name: tidy
 description: Sorts receipts.
 when_to_use: For a full inbox.

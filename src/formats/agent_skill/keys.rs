@@ -6,7 +6,7 @@ use crate::base::text::phrase::{all_of, quote};
 use crate::base::text::spelling;
 use crate::formats::Context;
 use crate::formats::hosts::Hosts;
-use crate::formats::hosts::SkillHost::{ClaudeCode, Copilot, Cursor, Pi, Vscode};
+use crate::formats::hosts::SkillHost::{ClaudeCode, Copilot, Cursor, Generic, Pi, Vscode};
 use crate::formats::instructions;
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::Node;
@@ -49,7 +49,8 @@ pub fn check(frontmatter: Node, yaml: Option<&Yaml>, context: Context, out: &mut
             continue;
         };
         if let Some(hosts) = hosts_of(key) {
-            let schema = compiled::AGENT_SKILL_HOSTS.property(key);
+            let is_read = held_to.that(&|own| own.host == Generic || hosts.has(own.host)).is_some();
+            let schema = compiled::AGENT_SKILL_HOSTS.property(key).filter(|_| is_read);
             if let Some(schema) = schema.filter(|_| !context.allows_key(key)) {
                 Checker::rewording(out, instructions::keys::as_ignored_value).check(member, schema);
             }

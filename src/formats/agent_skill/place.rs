@@ -21,26 +21,36 @@ pub fn check(context: Context, out: &mut Findings) {
         out.add(codes::FILE_NAME.at(0..0, message).help("Rename the file."));
     }
     let folder = parent(context.path);
-    let is_loaded_by_plugin = context.plugin().is_some_and(|plugin| plugin.loads_skill(folder));
-    let nested = || inside_another(context.bundle()?, folder).filter(|_| !is_loaded_by_plugin);
-    if let Some(finding) = nested().or_else(|| not_found(context, folder).filter(|_| !is_loaded_by_plugin)) {
-        out.add(finding);
+    if context.plugin().is_some_and(|plugin| plugin.loads_skill(folder)) {
+        return;
     }
+    let finding = match context.bundle().and_then(|bundle| Some((bundle, outer_skill(bundle, folder)?))) {
+        Some((bundle, outer)) => nested(bundle, outer, context),
+        None => not_found(context, folder),
+    };
+    finding.into_iter().for_each(|finding| out.add(finding));
 }
 
-fn inside_another(bundle: Bundle, folder: &str) -> Option<Finding> {
+fn outer_skill<'a>(bundle: Bundle, folder: &'a str) -> Option<&'a str> {
     // A project or a plugin can be a skill, and have others in a folder for them.
     let mut above = ancestors(folder).take(DEEPEST_NESTING).take_while(|above| file_name(above) != "skills");
-    let outer = above.find(|above| *above != folder && bundle.has(above, "SKILL.md"))?;
+    above.find(|above| *above != folder && bundle.has(above, "SKILL.md"))
+}
+
+fn nested(bundle: Bundle, outer: &str, context: Context) -> Option<Finding> {
+    // To Claude Code it is then one more page of the outer skill.
+    let is_linked = || {
+        let text = bundle.files.bytes(&join(outer, "SKILL.md")).unwrap_or_default();
+        memchr::memmem::find(text, context.path[outer.len()..].trim_start_matches('/').as_bytes()).is_some()
+    };
     let message = format!(
         "This lies inside the skill {}. Some hosts load it as one more skill, and others never",
         quote(file_name(outer))
     );
-    Some(
-        codes::NESTED
-            .at(0..0, message)
-            .help("Move it beside that skill or, if it is a sample, give the file another name."),
-    )
+    let finding = codes::NESTED
+        .at(0..0, message)
+        .help("Move it beside that skill or, if it is a sample, give the file another name.");
+    (context.hosts() != Hosts::CLAUDE_CODE || !is_linked()).then_some(finding)
 }
 
 fn not_found(context: Context, folder: &str) -> Option<Finding> {

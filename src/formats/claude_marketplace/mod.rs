@@ -77,6 +77,13 @@ fn check(marketplace: Node, context: Context, out: &mut Findings) {
             None if bundle.is_none() => plugin.settings = None,
             None => {}
         }
+        // Otherwise the name has been judged in plugin.json.
+        let is_named_here = manifest.is_none_or(|manifest| {
+            json::peek(manifest, |own| own.str("name") != entry.str("name")) == Some(true)
+        });
+        if is_named_here && !names::is_anthropic(marketplace.get("owner")) {
+            names::check_plugin(entry, out);
+        }
         claude_plugin::check_parts(entry, &plugin, bundle, context, out);
     }
 }

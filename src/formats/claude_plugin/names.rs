@@ -17,18 +17,14 @@ pub fn check_plugin(manifest: Node, out: &mut Findings) {
     let is_kebab = name
         .split('-')
         .all(|word| !word.is_empty() && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9')));
-    let is_reserved = matches!(lower.as_str(), "claude" | "anthropic")
+    let is_reserved = matches!(lower.as_str(), "claude" | "anthropic" | "anthropics")
         || ["claude-", "anthropic-", "anthropics-", "cc-plugin-"]
             .iter()
             .any(|start| lower.starts_with(start))
         || claims_to_be_official(&lower);
     if is_reserved {
         // Anthropic's own plugins have such names.
-        let is_theirs = manifest
-            .get("author")
-            .and_then(|author| author.str("name"))
-            .is_some_and(|name| name.starts_with("Anthropic"));
-        refuse(node, name, LOOKS_OFFICIAL, is_theirs, out);
+        refuse(node, name, LOOKS_OFFICIAL, is_anthropic(manifest.get("author")), out);
     } else if !is_kebab {
         let words: Vec<&str> =
             lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -52,16 +48,19 @@ pub fn check_marketplace(marketplace: Node, out: &mut Findings) {
     } else if matches!(lower.as_str(), "inline" | "builtin" | "skills-dir" | "synced") {
         refuse(node, name, "it uses that for plugins from no marketplace", false, out);
     } else if KEPT_FOR_ANTHROPIC.split_ascii_whitespace().any(|kept| kept == lower) {
-        let is_theirs = marketplace
-            .get("owner")
-            .and_then(|owner| owner.str("name"))
-            .is_some_and(|name| name.starts_with("Anthropic"));
-        if !is_theirs {
+        if !is_anthropic(marketplace.get("owner")) {
             refuse(node, name, "only Anthropic's repositories may use it", true, out);
         }
     } else if is_look_alike || claims_to_be_official(&lower) {
         refuse(node, name, LOOKS_OFFICIAL, false, out);
     }
+}
+
+pub fn is_anthropic(person: Option<Node>) -> bool {
+    let has = |key: &str, part: &str| {
+        person.and_then(|person| person.str(key)).is_some_and(|text| text.contains(part))
+    };
+    has("name", "Anthropic") || has("email", "@anthropic.com")
 }
 
 fn claims_to_be_official(name: &str) -> bool {

@@ -35,6 +35,7 @@ pub fn check(manifest: Node, root: &str, bundle: Option<Bundle>, out: &mut Findi
                 out.add(finding);
             } else if let Some(bundle) = bundle
                 && let Some(file) = existing(bundle, root, path, node.into(), out)
+                && key != "skills"
             {
                 bundle.files.include(&file);
             }

@@ -1,7 +1,7 @@
 crate::base::diagnostics::rules! {
     DEAD_REFERENCE "body/dead-reference" Warning Runtime
-    "The body names a file of its own that is not there."
-    "This covers Markdown links, and paths in code that start with a folder of the skill. Letter case counts, as on Linux. Placeholders, examples and files that are to be written are left alone."
+    "A skill names a file of its own that is not there."
+    "This covers Markdown links, also those between the other pages of a skill, and paths in code that start with a folder of the skill. Letter case counts, as on Linux. Placeholders, examples and files that are to be written are left alone."
     bad: r#"==> tidy/SKILL.md <==
 ---
 name: tidy
@@ -38,7 +38,7 @@ See [the forms](forms.md).
 
     HOME_PATH "body/home-path" Warning Runtime
     "A path lies in one person's home folder."
-    "Names that stand for anyone, such as `user`, are left alone."
+    "Scripts, hooks and servers are read for it too. Names that stand for anyone, such as `user`, are left alone."
     path: "tidy/SKILL.md"
     bad: r#"---
 name: tidy
@@ -118,7 +118,7 @@ Open: !`ls inbox`
 
     NOT_AN_ARGUMENT "body/not-an-argument" Warning Runtime
     "Claude Code puts an argument in the place of a `$1` that means something else."
-    "It does so in code and in prices too. There is one finding for a piece of code."
+    "It does so in code and in prices too. There is one finding for a file."
     path: ".claude/skills/tidy/SKILL.md"
     bad: r#"---
 name: tidy

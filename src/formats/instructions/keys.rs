@@ -5,12 +5,12 @@ use super::{codes, tools};
 use crate::base::diagnostics::{Finding, Findings, Place, Severity};
 use crate::base::text::phrase::quote;
 use crate::formats::{Context, hooks};
-use crate::schema::{self, Schema};
+use crate::schema::Schema;
 use crate::syntax::document::{Node, Value};
 
 /// A host loads the file all the same, so a wrong value only warns.
 pub fn as_ignored_value(mut finding: Finding, node: Node) -> Option<Finding> {
-    if !finding.rule.is(&schema::codes::MISSPELT_KEY) {
+    if !matches!(finding.place, Place::Key(_)) {
         (finding.rule, finding.severity) = (&codes::IGNORED_VALUE, Severity::Warning);
     }
     (node.value() != Value::Null).then_some(finding)

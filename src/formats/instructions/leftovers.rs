@@ -7,7 +7,7 @@ use crate::base::text::{Span, span_of};
 use crate::syntax::markdown::Body;
 
 /// Those that examples use, and the accounts of containers and build machines.
-const ANYONE: &str = "user username you your yourname me my myuser name foo example someone dev developer admin shared \
+const ANYONE: &str = "you me name foo example someone dev developer admin shared \
     public default guest test john jane alice bob claude agent sandbox oai runner ubuntu ec2 azureuser pi node app \
     appuser nonroot vscode codespace jovyan linuxbrew site deploy www git";
 
@@ -41,14 +41,17 @@ fn home_at<'a>(text: &'a str, at: usize, parent: &str) -> Option<&'a str> {
     let rest = &text[at + parent.len()..];
     let after = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "._-".contains(c));
     let name = &rest[..rest.len() - after.len()];
-    let is_in_a_url =
-        parent.starts_with('/') && text[..at].ends_with(|c: char| c.is_alphanumeric() || "._-}".contains(c));
+    let is_in_a_url = parent.starts_with('/')
+        && !text[..at].ends_with("/c")
+        && text[..at].ends_with(|c: char| c.is_alphanumeric() || "._-}".contains(c));
+    let has_a_drive = parent.starts_with(':') && text[..at].ends_with(|c: char| c.is_ascii_alphabetic());
     let is_anyone = || {
         let first_word =
             name.split(['-', '_', '.']).next().unwrap_or_default().trim_end_matches(char::is_numeric);
         first_word.len() < 2
+            || ["my", "your", "user"].iter().any(|start| first_word.to_ascii_lowercase().starts_with(start))
             || ANYONE.split_ascii_whitespace().any(|word| word.eq_ignore_ascii_case(first_word))
     };
     (after.starts_with(['/', '\\']) && !is_in_a_url && !is_anyone())
-        .then(|| &text[at..text.len() - after.len()])
+        .then(|| &text[at - usize::from(has_a_drive)..text.len() - after.len()])
 }

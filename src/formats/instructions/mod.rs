@@ -10,6 +10,7 @@ mod tools;
 
 use bumpalo::Bump;
 pub use leftovers::check_home_paths;
+pub use references::{check_page, linked_pages};
 
 use super::hosts::SkillHost;
 use super::{Context, Kind, skill_file};

@@ -1,12 +1,15 @@
 //! The files that a body names.
 
+use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use fluent_uri::pct_enc::{EStr, encoder};
 
 use super::{codes, scripts};
 use crate::base::diagnostics::{Finding, Findings};
-use crate::base::paths::{ancestors, file_name, follow, is_within, join, parent};
+use crate::base::index::Index;
+use crate::base::paths::{ancestors, file_name, follow, is_markdown, is_within, join, parent};
 use crate::base::text::lines::lines;
 use crate::base::text::phrase::quote;
 use crate::base::text::spelling;
@@ -21,7 +24,10 @@ const CUES: [&str; 15] = [
     "e.g.", "example", "such as", "like ", "creat", "write ", "writes ", "writing ", "save", "generat",
     "output", "add ", "if ", "optional", "your ",
 ];
-const PLACEHOLDERS: [&str; 9] = ["path/to", "...", "your", "foo", "xxx", "my_", "my-", "example.", "yyyy"];
+const PLACEHOLDERS: [&str; 11] =
+    ["path/to", "...", "your", "foo", "xxx", "my_", "my-", "example.", "yyyy", "filename", "_name."];
+/// A text that speaks of "SKILL.md" this often is about writing skills, and its paths are examples.
+const MENTIONS_IN_A_GUIDE: usize = 5;
 
 struct References<'a> {
     body: &'a Body<'a>,
@@ -30,11 +36,13 @@ struct References<'a> {
     folder: &'a str,
     /// A path is reported where it is first named.
     seen: BTreeSet<String>,
+    is_a_guide: OnceCell<bool>,
+    other_roots: OnceCell<Vec<String>>,
 }
 
 pub fn check(kind: Kind, body: &Body, context: Context, out: &mut Findings) {
-    let (is_skill, folder) = (kind == Kind::AgentSkill, parent(context.path));
-    let mut references = References { body, context, is_skill, folder, seen: BTreeSet::new() };
+    let is_skill = kind == Kind::AgentSkill;
+    let mut references = References::new(body, context, is_skill);
     for piece in body.pieces.iter().filter(|piece| piece.sort == Piece::Link && is_skill) {
         references.link(piece.text, out);
     }
@@ -56,14 +64,49 @@ pub fn check(kind: Kind, body: &Body, context: Context, out: &mut Findings) {
     }
 }
 
-impl References<'_> {
-    fn link(&mut self, target: &str, out: &mut Findings) {
-        let written = target.split(['#', '?']).next().unwrap_or_default();
-        let decoded = EStr::<encoder::Path>::new(written).map(|path| path.decode().to_string_lossy());
-        let path = decoded.as_deref().unwrap_or(written);
-        if !is_literal(path) || !has_extension(path) && !path.contains('/') || path.starts_with("www.") {
-            return;
+/// The other pages that a page of a skill links to, each as it is written and as a path.
+pub fn linked_pages(text: &str) -> Vec<(&str, Cow<'_, str>)> {
+    let has_any =
+        [".md)", ".md#"].iter().any(|end| memchr::memmem::find(text.as_bytes(), end.as_bytes()).is_some());
+    let pieces = if has_any { Body::read(text, 0..text.len()).pieces } else { Vec::new() };
+    let links = pieces
+        .into_iter()
+        .filter(|piece| piece.sort == Piece::Link)
+        .filter_map(|piece| linked_path(piece.text));
+    links.filter(|(_, path)| is_markdown(path) && !is_placeholder(path)).collect()
+}
+
+/// For a page at `path`. Its links may start from the folder of its skill, since a model works from there.
+pub fn check_page(text: &str, path: &str, skill: &str, bundle: Bundle, out: &mut Findings) {
+    let body = Body { source: text, text, pieces: Vec::new() };
+    let mut references = References::new(&body, Context { path, ..Context::ALONE }, false);
+    for (written, target) in linked_pages(text) {
+        let is_there = |root| follow(root, &target).is_some_and(|full| bundle.files.sort_of(&full).is_some());
+        let stays_inside = follow(parent(path), &target).is_some_and(|full| is_within(&full, skill));
+        if stays_inside && !is_there(parent(path)) && !is_there(skill) {
+            references.report_dead(bundle, parent(path), &target, written, false, out);
         }
+    }
+}
+
+fn linked_path(target: &str) -> Option<(&str, Cow<'_, str>)> {
+    let written = target.split(['#', '?']).next()?;
+    let path =
+        EStr::<encoder::Path>::new(written).map_or(written.into(), |path| path.decode().to_string_lossy());
+    let is_a_path = has_extension(&path) || path.ends_with('/') || path.starts_with('.');
+    (is_literal(&path) && is_a_path && !path.starts_with("www.")).then_some((written, path))
+}
+
+impl<'a> References<'a> {
+    fn new(body: &'a Body<'a>, context: Context<'a>, is_skill: bool) -> Self {
+        let (seen, is_a_guide, other_roots) = Default::default();
+        Self { body, context, is_skill, folder: parent(context.path), seen, is_a_guide, other_roots }
+    }
+
+    fn link(&mut self, target: &str, out: &mut Findings) {
+        let target = SKILL_ROOTS.iter().find_map(|root| target.strip_prefix(root)).unwrap_or(target);
+        let Some((written, path)) = linked_path(target) else { return };
+        let path = &*path;
         let full = follow(self.folder, path);
         let bundle = self.context.bundle();
         let is_there =
@@ -74,11 +117,14 @@ impl References<'_> {
             .plugin()
             .map(|plugin| plugin.root.as_str())
             .or(host_folder_of(self.context.path).map(parent));
+        let outermost = || {
+            let is_a_skill = |folder: &&str| bundle.is_some_and(|bundle| bundle.has(folder, "SKILL.md"));
+            let outer =
+                ancestors(self.folder).take(3).take_while(|_| path.starts_with("..")).take_while(is_a_skill);
+            outer.last().unwrap_or(self.folder)
+        };
         let leaves = match &full {
-            Some(full) => {
-                !is_within(full, home.unwrap_or(self.folder))
-                    || self.folder.is_empty() && path.starts_with("../")
-            }
+            Some(full) => !is_within(full, home.unwrap_or_else(outermost)),
             None => home.is_none(),
         };
         if leaves && (is_there || bundle.is_none() || full.is_none()) {
@@ -119,8 +165,8 @@ impl References<'_> {
         let has_arguments = words.next().is_some_and(|next| !next.starts_with('#'));
         match bundle.files.sort_of(&full) {
             Some(Sort::File) if word == first => {
-                let is_run =
-                    is_script(path) && (has_arguments || is_fenced && (is_rooted || word.starts_with("./")));
+                let is_run = scripts::is_script(path)
+                    && (has_arguments || is_fenced && (is_rooted || word.starts_with("./")));
                 if is_run && self.seen.insert(full.clone()) {
                     scripts::check_direct_run(bundle, &full, self.body.span_of(word).into(), out);
                 }
@@ -131,26 +177,23 @@ impl References<'_> {
                     || top.is_some_and(|top| {
                         top == "references" || !top.starts_with('.') && bundle.has(root, top)
                     });
-                let is_elsewhere = || {
-                    !is_rooted
-                        && self.other_roots().any(|root| bundle.has(root, path.trim_start_matches("./")))
-                };
-                if !is_elsewhere() {
-                    let before = self.body.before(code).to_lowercase();
-                    let is_doubtful =
-                        !is_own || is_placeholder(path) || CUES.iter().any(|cue| before.contains(cue));
-                    let is_bare = top.is_none() && !is_rooted;
-                    if !is_bare {
-                        self.report_dead(
-                            bundle,
-                            root,
-                            path,
-                            &word[word.len() - path.len()..],
-                            is_doubtful,
-                            out,
-                        );
-                    }
+                if top.is_none() && !is_rooted {
+                    return;
                 }
+                let before = self.body.before(code).to_lowercase();
+                let is_doubtful = !is_own
+                    || is_placeholder(path)
+                    || before.ends_with(" a `")
+                    || CUES.iter().any(|cue| before.contains(cue))
+                    || *self
+                        .is_a_guide
+                        .get_or_init(|| self.body.find(" SKILL.md").len() >= MENTIONS_IN_A_GUIDE)
+                    || !is_rooted
+                        && self
+                            .other_roots(bundle)
+                            .iter()
+                            .any(|root| bundle.has(root, path.trim_start_matches("./")));
+                self.report_dead(bundle, root, path, &word[word.len() - path.len()..], is_doubtful, out);
             }
             _ => {}
         }
@@ -168,9 +211,18 @@ impl References<'_> {
         self.is_skill.then_some((self.folder, rooted.unwrap_or(word), rooted.is_some()))
     }
 
-    /// A command may well be run from the top of the project or the plugin.
-    fn other_roots(&self) -> impl Iterator<Item = &str> {
-        ancestors(self.folder).take(4)
+    /// A path may well start from the top of the project or the plugin, or from another skill that the text names.
+    fn other_roots(&self, bundle: Bundle) -> &[String] {
+        self.other_roots.get_or_init(|| {
+            let words = Index::new(self.body.text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-'));
+            let siblings =
+                bundle.files.names_in(parent(self.folder)).into_iter().filter(|name| words.contains(name));
+            ancestors(self.folder)
+                .take(4)
+                .map(String::from)
+                .chain(siblings.map(|name| join(parent(self.folder), name)))
+                .collect()
+        })
     }
 
     /// A path that is there in another letter case is surely meant, whatever else is in doubt.
@@ -235,9 +287,4 @@ fn is_placeholder(path: &str) -> bool {
 fn has_extension(path: &str) -> bool {
     let extension = file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension);
     (1..=8).contains(&extension.len()) && extension.starts_with(|c: char| c.is_ascii_alphabetic())
-}
-
-fn is_script(path: &str) -> bool {
-    let extension = file_name(path).rsplit_once('.').map(|(_, extension)| extension);
-    matches!(extension, None | Some("sh" | "bash" | "zsh" | "py" | "js" | "mjs" | "cjs" | "ts" | "rb" | "pl"))
 }

@@ -13,6 +13,11 @@ pub fn is_interpreter(program: &str) -> bool {
         .contains(&name)
 }
 
+pub fn is_script(path: &str) -> bool {
+    let extension = file_name(path).rsplit_once('.').map(|(_, extension)| extension);
+    matches!(extension, None | Some("sh" | "bash" | "zsh" | "py" | "js" | "mjs" | "cjs" | "ts" | "rb" | "pl"))
+}
+
 /// For a file that is there, and is run with no interpreter.
 pub fn check_direct_run(bundle: Bundle, path: &str, place: Place, out: &mut Findings) {
     let name = quote(file_name(path));

@@ -9,7 +9,7 @@ use crate::syntax::document::Node;
 use crate::syntax::markdown::{Body, Piece, Sort};
 
 /// Code with any of these has parameters or fields of its own.
-const OWN_PARAMETERS: [&str; 8] = ["awk", "sed ", "perl ", "() {", "(){", "function ", "#!/", "sh -c"];
+const OWN_PARAMETERS: [&str; 7] = ["awk", "perl ", "() {", "(){", "function ", "#!/", "sh -c"];
 
 pub fn check(kind: Kind, body: &Body, frontmatter: Node, context: Context, out: &mut Findings) {
     check_commands(body, out);
@@ -56,7 +56,7 @@ fn check_numbers(kind: Kind, body: &Body, frontmatter: Node, out: &mut Findings)
     }
     let declares_arguments = frontmatter.has("argument-hint") || frontmatter.has("arguments");
     let takes_arguments = declares_arguments || kind == Kind::SlashCommand;
-    let mut meant = Vec::new();
+    let (mut meant, mut unmeant) = (Vec::new(), Vec::new());
     let start_of_code = |rest: &str| body.code_around(rest).map(|piece| piece.text.as_ptr());
     for group in numbers.chunk_by(|a, b| start_of_code(a).is_some() && start_of_code(a) == start_of_code(b)) {
         let first = group[0];
@@ -72,14 +72,14 @@ fn check_numbers(kind: Kind, body: &Body, frontmatter: Node, out: &mut Findings)
                 !has_its_own && !is_price(first) && (takes_arguments || first.starts_with("$0"))
             }
         };
-        if is_meant {
-            meant.extend(group.iter().map(|rest| &rest[..2]));
-            continue;
-        }
-        let message = format!("Claude Code puts an argument in the place of this {}", quote(&first[..2]));
-        let escape = |rest: &&str| Edit::Source(body.span_of(&rest[..1]), "\\$".into());
-        let finding = codes::NOT_AN_ARGUMENT.at(body.span_of(&first[..2]), message);
-        out.add(finding.repair("Put a backslash before it", false, group.iter().map(escape).collect()));
+        if is_meant { &mut meant } else { &mut unmeant }.extend(group.iter().map(|rest| &rest[..2]));
+    }
+    if let Some((first, others)) = unmeant.split_first() {
+        let more = if others.is_empty() { String::new() } else { format!(", and of {} more", others.len()) };
+        let message = format!("Claude Code puts an argument in the place of this {}{more}", quote(first));
+        let escape = |number: &&str| Edit::Source(body.span_of(&number[..1]), "\\$".into());
+        let finding = codes::NOT_AN_ARGUMENT.at(body.span_of(first), message);
+        out.add(finding.repair("Put a backslash before each", false, unmeant.iter().map(escape).collect()));
     }
     let starts_at_one = !meant.contains(&"$0") && body.find("$ARGUMENTS[0]").is_empty();
     if let Some(first) =
@@ -111,8 +111,13 @@ fn is_printed_field(before: &str) -> bool {
 
 fn is_price(rest: &str) -> bool {
     let after = &rest[2..];
-    let is_unit = |unit: &str| {
-        ["mo", "user", "seat", "day", "h", "y", "M", "GB", "1"].iter().any(|start| unit.starts_with(start))
+    let is_unit = |rest: &str| {
+        let unit = rest.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
+        [
+            "month", "mo", "year", "yr", "day", "hour", "hr", "user", "seat", "GB", "M", "MTok", "1M", "1k",
+            "1K",
+        ]
+        .contains(&unit)
     };
     after.strip_prefix('/').is_some_and(is_unit)
         || after

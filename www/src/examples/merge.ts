@@ -31,6 +31,9 @@ const MARKED = `{
 <<<<<<< HEAD
       "version": "1.5.0",
       "commit": "8b41f6a",
+||||||| base
+      "version": "1.4.0",
+      "commit": "2e7d2c0",
 =======
       "version": "1.6.0",
       "commit": "c90d5e3",

@@ -1,6 +1,7 @@
 // The repository's own examples, which its tests keep valid.
 
-const texts = import.meta.glob<string>("./**/*.{json,md,yml,py}", {
+const texts = import.meta.glob<string>("./**/*.{json,md,yml,py,sh}", {
+  exhaustive: true,
   base: "../../../examples",
   query: "?raw",
   import: "default",

@@ -1,0 +1,2 @@
+#!/bin/sh
+echo "Notes are named by their date."
