@@ -16,7 +16,7 @@ use readers::{Member, Value};
 pub fn check_safe_fixes(text: &str, options: &Options) -> Result<usize, String> {
     let report = capsift::validate(text.as_bytes(), options);
     let read = |text: &str| match report.kind {
-        Some(Kind::AgentSkill) => readers::skill(text, false),
+        Some(Kind::AgentSkill | Kind::Subagent | Kind::SlashCommand) => readers::skill(text, false),
         Some(Kind::RasaSkill) => readers::skill(text, true),
         _ => Some((readers::json(text)?, String::new())),
     };
@@ -47,7 +47,7 @@ type Content = (Value, String);
 
 fn is_about_syntax(diagnostic: &Diagnostic) -> bool {
     let (family, name) = diagnostic.code.split_once('/').unwrap_or_default();
-    matches!(family, "json" | "yaml" | "frontmatter") && name != "duplicate-key"
+    matches!(family, "json" | "yaml" | "frontmatter") && !matches!(name, "duplicate-key" | "ignored-value")
 }
 
 fn keeps_all_values(

@@ -116,7 +116,7 @@ impl<'a> Rasa<'a> {
             .flat_map(|own| own.keys())
             .for_each(|name| names.add("", name, "a response of this project"));
         for name in vocabulary::bundled_responses() {
-            if !own.is_some_and(|own| own.contains_key(&name)) {
+            if !own.is_some_and(|own| own.contains(&name)) {
                 names.add("", &name, "a response that comes with Rasa");
             }
         }
@@ -156,7 +156,7 @@ impl<'a> Rasa<'a> {
     /// The fields that this skill can read.
     fn memory(&self, root: &str, names: &mut Names) {
         let Some(project) = self.project else { return };
-        let of_skills = project.skills.iter().map(|(id, skill)| (id.as_str(), &skill.memory));
+        let of_skills = project.skills.iter().map(|(id, skill)| (id, &skill.memory));
         for (namespace, memory) in of_skills.chain([("project", &project.memory)]) {
             let detail = match namespace {
                 "project" => "a field of the project",

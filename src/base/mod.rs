@@ -6,6 +6,7 @@ mod digest;
 pub mod graph;
 pub mod index;
 pub mod limits;
+pub mod map;
 mod misuse;
 pub mod paths;
 pub mod range;

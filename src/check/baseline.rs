@@ -2,10 +2,9 @@
 //!
 //! A finding is known by what it is about, and not by its line or its wording, since both change.
 
-use std::collections::BTreeMap;
-
 use crate::base::codes::UNREADABLE;
 use crate::base::diagnostics::Diagnostic;
+use crate::base::map::Map;
 use crate::base::paths::is_within;
 use crate::base::text::lines::Lines;
 use crate::base::text::{is_numeric, json_string};
@@ -20,7 +19,7 @@ const CONTEXT: usize = 80;
 #[derive(Default)]
 pub struct Baseline {
     /// Paths start from the folder of the baseline.
-    files: BTreeMap<String, Vec<Known>>,
+    files: Map<Vec<Known>>,
 }
 
 struct Known {
@@ -39,9 +38,9 @@ impl Baseline {
         };
         let read = |root: Node| {
             root.get("baselineVersion")?.as_number().filter(|&version| version == 1.0)?;
-            let mut files = BTreeMap::new();
+            let mut files = Map::default();
             for file in root.get("files")?.children() {
-                files.insert(file.key()?.into(), file.children().map(known).collect::<Option<_>>()?);
+                files.insert(file.key()?, file.children().map(known).collect::<Option<_>>()?);
             }
             Some(Self { files })
         };
@@ -63,7 +62,7 @@ impl Baseline {
                 json_string(message)
             )
         };
-        let file = |(path, known): (&String, &Vec<Known>)| {
+        let file = |(path, known): (&str, &Vec<Known>)| {
             format!(
                 "\n    {}: [{}\n    ]",
                 json_string(path),
@@ -78,10 +77,9 @@ impl Baseline {
 
     /// Drops what is known of a file, or of all in a folder, and counts it.
     pub fn forget(&mut self, folder: &str) -> usize {
-        let within = self.files.iter_mut().filter(|(path, _)| is_within(path, folder));
-        let count = within.map(|(_, known)| std::mem::take(known).len()).sum();
-        self.files.retain(|_, known| !known.is_empty());
-        count
+        let within: Vec<String> =
+            self.files.keys().filter(|path| is_within(path, folder)).map(String::from).collect();
+        within.iter().filter_map(|path| self.files.remove(path)).map(|known| known.len()).sum()
     }
 
     pub fn accept(&mut self, path: &str, report: &Report, source: &[u8]) {
@@ -91,7 +89,7 @@ impl Baseline {
         let known: Vec<Known> =
             report.diagnostics.iter().zip(ids(report, source)).filter_map(known).collect();
         if !known.is_empty() {
-            self.files.insert(path.into(), known);
+            self.files.insert(path, known);
         }
     }
 

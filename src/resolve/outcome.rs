@@ -165,15 +165,16 @@ impl Resolution {
                 search.lock.and_then(|lock| lock.capabilities.get(id)),
             );
             let (sha256, dependencies) = (candidate.sha256.clone(), candidate.dependencies.clone());
+            let mut versions = dependencies.clone();
+            versions
+                .iter_mut()
+                .for_each(|(id, version)| *version = release(positions[id]).version.to_string());
             solution.packages.push(Chosen {
                 id: id.clone(),
                 version: version.clone(),
                 sha256: sha256.clone(),
                 position: release(position).position.unwrap_or_default(),
-                dependencies: dependencies
-                    .keys()
-                    .map(|id| (id.clone(), release(positions[id]).version.to_string()))
-                    .collect(),
+                dependencies: versions,
                 unavailable_tools: candidate.unavailable_tools.clone(),
             });
             pins.insert(id.clone(), Pin { version, sha256, dependencies, permissions });

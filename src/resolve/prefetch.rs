@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Registry, Request};
+use crate::base::map::Set;
 use crate::base::{Misuse, range};
 use crate::check::models::read_lock;
 use crate::formats::capability::Manifest;
@@ -47,7 +48,7 @@ impl Prefetch {
     }
 
     /// The ids that are needed and have not arrived. None are left when the search can start.
-    pub fn wanted(&mut self, registry: &dyn Registry) -> BTreeSet<String> {
+    pub fn wanted(&mut self, registry: &dyn Registry) -> Vec<String> {
         let mut waiting = Vec::new();
         while let Some((id, wanted)) = self.pending.pop() {
             match registry.versions(&id) {
@@ -59,7 +60,7 @@ impl Prefetch {
             }
         }
         self.pending = waiting;
-        self.pending.iter().map(|(id, _)| id.clone()).collect()
+        Set::of_keys(self.pending.iter().map(|(id, _)| id)).keys().map(String::from).collect()
     }
 
     fn follow(&mut self, id: &str, wanted: &str, versions: &[String], registry: &dyn Registry) {

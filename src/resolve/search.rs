@@ -82,7 +82,11 @@ impl<'a> Search<'a> {
 
     pub fn run(self) -> Option<Resolution> {
         let (reason, explanation) = match pubgrub::resolve(&self, ROOT, 0_usize) {
-            Ok(chosen) => return Some(Resolution::of_choice(&self, chosen.into_iter().collect())),
+            Ok(chosen) => {
+                let mut ranks = BTreeMap::new();
+                ranks.extend(chosen);
+                return Some(Resolution::of_choice(&self, ranks));
+            }
             Err(PubGrubError::NoSolution(proof)) => (Reason::Unsatisfiable, explain::failure(&self, proof)),
             Err(
                 PubGrubError::ErrorRetrievingDependencies { source, .. }

@@ -3,6 +3,7 @@
 
 mod agent_skill;
 mod agent_spec;
+mod bodies;
 mod capability;
 mod detection;
 mod fix_law;
@@ -10,11 +11,13 @@ mod fixes;
 mod guesses;
 mod limits;
 mod locks;
+mod plugins;
 mod projects;
 mod rasa_skill;
 mod rules;
 mod safety;
 mod settings;
 mod sift;
+mod skill_folders;
 mod snapshots;
 mod support;

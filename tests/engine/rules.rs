@@ -2,13 +2,10 @@
 
 use std::fmt::Write;
 
-use capsift::{
-    Digest, Example, FolderEntry, Options, Origin, Project, Report, RuleInfo, Severity, rules, validate,
-    verify,
-};
+use capsift::{Digest, Example, FolderEntry, Options, Report, RuleInfo, Severity, rules, validate, verify};
 use expect_test::expect_file;
 
-use crate::support::{apply, at, codes};
+use crate::support::{apply, at, check_folder, codes};
 
 /// The examples of other rules cannot all be free of these notes.
 const NOTES_ALLOWED: [&str; 5] = [
@@ -36,11 +33,7 @@ fn check(text: &str, example: &Example, rule: &RuleInfo) -> Report {
             verify(manifest.as_bytes(), &entries, &Options::default())
         }
         _ => {
-            let mut project = Project::default();
-            files.iter().for_each(|(path, text)| {
-                _ = project.add(path, text.as_bytes(), &Options::default(), Origin::Found)
-            });
-            let checked = project.check();
+            let checked = check_folder(&files, &Options::default());
             Report {
                 kind: None,
                 valid: checked.valid,

@@ -1,4 +1,4 @@
-use capsift::{Kind, Options, Position, Report, validate};
+use capsift::{Kind, Need, Options, Origin, Position, Project, ProjectReport, Report, validate};
 use serde_json::Value;
 
 pub fn at(path: &str) -> Options {
@@ -64,4 +64,44 @@ pub fn apply(text: &str, fix: &capsift::Fix) -> String {
         fixed.replace_range(offset(edit.range.start)..offset(edit.range.end), &edit.new_text);
         fixed
     })
+}
+
+/// Checks a folder as a walk does. A file that starts with `#!` is executable unless its name has "plain" in it.
+pub fn check_folder(files: &[(&str, &str)], options: &Options) -> ProjectReport {
+    let mut project = Project::default();
+    for (path, text) in files {
+        project.add(path, text.as_bytes(), options, Origin::Found);
+    }
+    loop {
+        let questions = project.questions();
+        if questions.is_empty() {
+            return project.check();
+        }
+        for question in questions {
+            match (files.iter().find(|(path, _)| *path == question.path), question.need) {
+                (Some((path, text)), Need::Check) => {
+                    _ = project.add(path, text.as_bytes(), options, Origin::Found)
+                }
+                (Some((path, text)), _) => {
+                    let is_executable = text.starts_with("#!") && !path.contains("plain");
+                    project.supply_file(path, Some(text.as_bytes()), Some(is_executable));
+                }
+                (None, _) => {}
+            }
+        }
+    }
+}
+
+/// Expects these findings in a folder, each as its path and its name in the notation of [`check_edited`].
+#[track_caller]
+pub fn expect_in_folder(files: &[(&str, &str)], options: &Options, expected: &[&str]) {
+    let checked = check_folder(files, options);
+    let of_file = |file: &capsift::FileReport| -> Vec<String> {
+        findings(&file.report).iter().map(|name| format!("{} {name}", file.path)).collect()
+    };
+    assert_eq!(
+        checked.reports.iter().flat_map(of_file).collect::<Vec<_>>(),
+        expected,
+        "{files:#?}\n{checked:#?}"
+    );
 }

@@ -19,7 +19,7 @@ test("the recipes", async (t) => {
   const shell = (command) => run(folder, "sh", ["-c", command]);
 
   await t.test("fail a job, and leave it annotations or SARIF", async () => {
-    const [annotate] = parse(recipe("--format github"));
+    const annotate = parse(recipe("--format github")).jobs.check.steps.at(-1);
     await assert.rejects(shell(annotate.run), { code: 1, stdout: /^::error file=a\.json,line=2,/m });
     const [scan, upload] = parse(recipe("--format sarif"));
     await assert.rejects(shell(scan.run), { code: 1 });
@@ -33,6 +33,9 @@ test("the recipes", async (t) => {
     await git("init");
     await git("add", ".");
     writeFileSync(join(folder, ".git/hooks/pre-commit"), recipe("#!/bin/sh"), { mode: 0o755 });
+    const [hook] = parse(readFileSync(join(ROOT, ".pre-commit-hooks.yaml"), "utf8"));
+    assert.equal(hook.id, parse(recipe("repos:")).repos[0].hooks[0].id);
+    await assert.rejects(shell(hook.entry), { code: 1, stdout: /agent-spec\/invalid-limit/ });
     await assert.rejects(commit(), { stderr: /agent-spec\/invalid-limit/ });
     writeFileSync(join(folder, "a.json"), spec(""));
     assert.match(await commit(), /root-commit/);

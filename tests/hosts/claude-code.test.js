@@ -9,7 +9,10 @@ import { fullInstance, mutated, pathsIn } from "../package/mutations.js";
 import { folderWith, ROOT, readJson, seeded } from "../package/support.js";
 import { run } from "./support.js";
 
-const PROGRAM = join(ROOT, `tests/hosts/node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`);
+const PROGRAM = join(
+  ROOT,
+  `tests/hosts/node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`,
+);
 const NEEDS_CLAUDE = { skip: !existsSync(PROGRAM) && "npm has no Claude Code for this system" };
 const EXAMPLE = join(ROOT, "examples/note-keeper");
 const [MANIFEST, MARKETPLACE] = [".claude-plugin/plugin.json", ".claude-plugin/marketplace.json"];
@@ -24,8 +27,12 @@ const hook = (event, handler) => edited("hooks/hooks.json", { hooks: { [event]: 
 const server = (notes) => edited(".mcp.json", { mcpServers: { notes } });
 
 const FAULTS = [
-  ...["note keeper", "claude-notes", "anthropic", "cc-plugin-notes", "notes-official-claude"].map((name) => manifest({ name })),
-  ...["commands", "./../commands", ".\\commands", "./gone", "./commands/*.md", "/commands"].map((commands) => manifest({ commands })),
+  ...["note keeper", "claude-notes", "anthropic", "cc-plugin-notes", "notes-official-claude"].map((name) =>
+    manifest({ name }),
+  ),
+  ...["commands", "./../commands", ".\\commands", "./gone", "./commands/*.md", "/commands"].map((commands) =>
+    manifest({ commands }),
+  ),
   manifest({ agents: "./agents" }),
   manifest({ skills: "./skills/sort-notes/SKILL.md" }),
   manifest({ hooks: "./gone.json" }),
@@ -33,8 +40,12 @@ const FAULTS = [
   manifest({ author: "Acme" }),
   manifest({ homepage: "example.com" }),
   manifest({ userConfig: {} }),
-  ...["office shelf", "-shelf", "inline", "official-claude-plugins", "anthropic-plugins-v2"].map((name) => marketplace({ name })),
-  ...["../notes", "notes", "https://example.com/notes.git", { source: "git", url: "https://example.com/n.git" }].map((source) => entry({ source })),
+  ...["office shelf", "-shelf", "inline", "official-claude-plugins", "anthropic-plugins-v2"].map((name) =>
+    marketplace({ name }),
+  ),
+  ...["../notes", "notes", "https://example.com/notes.git", { source: "git", url: "https://example.com/n.git" }].map(
+    (source) => entry({ source }),
+  ),
   entry({ source: { source: "github", repo: "acme/notes", sha: "4f9c2e7" } }),
   entry({ name: "claude-notes", source: { source: "github", repo: "acme/notes" } }),
   entry({ strict: false, commands: "./commands" }),
@@ -59,12 +70,19 @@ function mutations() {
     const document = readJson(EXAMPLE, file);
     const set = (value) => (parent, key) => Object.assign(parent, { [key]: value });
     const changes = [...values.map(set), (parent, key) => delete parent[key]];
-    return pathsIn(document).flatMap((path) => changes.map((change) => ({ [file]: JSON.stringify(mutated(document, path, change)) })));
+    return pathsIn(document).flatMap((path) =>
+      changes.map((change) => ({ [file]: JSON.stringify(mutated(document, path, change)) })),
+    );
   });
   const keys = (object) => Object.keys(fullInstance(object));
   const each = (names, make) => names.flatMap((key) => values.map((value) => make({ [key]: value })));
   const { plugins, ...top } = schema("claude-marketplace").properties;
-  return [...inExamples, ...each(keys(schema("claude-plugin")), manifest), ...each(Object.keys(top), marketplace), ...each(keys(plugins.items), entry)];
+  return [
+    ...inExamples,
+    ...each(keys(schema("claude-plugin")), manifest),
+    ...each(Object.keys(top), marketplace),
+    ...each(keys(plugins.items), entry),
+  ];
 }
 
 async function verdicts(t, files) {
@@ -80,7 +98,13 @@ async function verdicts(t, files) {
   const printed = await run(home, PROGRAM, ["plugin", "validate", "--json", plugin], env).catch(({ stdout }) => stdout);
   const { reports } = await checkPaths([plugin]);
   const ours = reports.flatMap(({ diagnostics }) => diagnostics).filter(({ severity }) => severity !== "info");
-  return { accepts: JSON.parse(printed).success, theirs: [...printed.matchAll(/"message": (".*")/g)].map(([, text]) => text), ours };
+  const theirs = [];
+  // It also has advice for a listing in Anthropic's directory, which is about no fault.
+  const { success } = JSON.parse(printed, (key, value) => {
+    if (key === "errors" || key === "warnings") theirs.push(...value.map(({ path, message }) => `${path}: ${message}`));
+    return value;
+  });
+  return { accepts: success, theirs, ours };
 }
 
 test("both accept the example", NEEDS_CLAUDE, async (t) => {
@@ -93,7 +117,8 @@ test("both reject each known fault", NEEDS_CLAUDE, async (t) => {
   const disagreements = [];
   for (const files of FAULTS) {
     const { accepts, theirs, ours } = await verdicts(t, files);
-    if (accepts || !ours.some(({ severity }) => severity === "error")) disagreements.push({ files, theirs, ours: ours.map(({ message }) => message) });
+    if (accepts || !ours.some(({ severity }) => severity === "error"))
+      disagreements.push({ files, theirs, ours: ours.map(({ message }) => message) });
   }
   assert.deepEqual(disagreements, []);
 });
@@ -104,7 +129,8 @@ test("they agree on values of the wrong type", NEEDS_CLAUDE, async (t) => {
     const { accepts, theirs, ours } = await verdicts(t, files);
     const refusals = ours.filter(({ code, severity }) => severity === "error" && code.startsWith("schema/"));
     if (!accepts && ours.length === 0) disagreements.push(`missed: ${theirs} in ${Object.values(files)}`);
-    if (theirs.length === 0 && refusals.length > 0) disagreements.push(`false: ${refusals[0].pointer} ${refusals[0].message}`);
+    if (theirs.length === 0 && refusals.length > 0)
+      disagreements.push(`false: ${refusals[0].pointer} ${refusals[0].message}`);
   }
   assert.deepEqual(disagreements, []);
 });

@@ -82,7 +82,7 @@ export function fullInstance(schema, branch = 0, root = schema) {
   if (schema.type === "null") return null;
   if (schema.type === "number") return 1.5;
   if (schema.const || schema.enum) return schema.const ?? schema.enum[branch % schema.enum.length];
-  if (schema.type === "array") return [inner(schema.items)];
+  if (schema.type === "array") return [inner(schema.items ?? {})];
   if (schema.type === "boolean") return true;
   if (schema.type === "integer") return schema.minimum ?? 1;
   if (schema.type !== "object") {

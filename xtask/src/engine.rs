@@ -28,7 +28,6 @@ pub fn build(shell: &Shell) -> Result<()> {
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)
-        .remove_name_section(is_optimised())
         .remove_producers_section(true)
         .generate(GENERATED)?;
 
@@ -55,8 +54,11 @@ fn optimise(shell: &Shell, wasm: &str) -> Result<()> {
         "--enable-nontrapping-float-to-int",
         "--enable-sign-ext",
     ];
+    // LLVM has inlined enough. In the order of their names, like functions lie together and compress better.
+    const PASSES: [&str; 4] =
+        ["-O2", "--skip-pass=inlining-optimizing", "--reorder-functions-by-name", "--strip-debug"];
     if is_optimised() {
-        crate::package::run(shell, "wasm-opt", [&FEATURES[..], &["-O2", wasm, "-o", wasm]].concat())?;
+        crate::package::run(shell, "wasm-opt", [&FEATURES[..], &PASSES, &[wasm, "-o", wasm]].concat())?;
     }
     Ok(())
 }

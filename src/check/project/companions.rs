@@ -1,8 +1,7 @@
 //! The files beside a skill or a manifest. They are of no format, but a model may read or run any of them.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::{FileReport, Origin, Project, is_sure};
+use crate::base::map::{Map, Set};
 use crate::base::paths::{ancestors, file_name, is_markdown, parent};
 use crate::check::bundle::is_definition;
 use crate::check::{Options, Run};
@@ -21,9 +20,8 @@ pub fn mentions(text: &str, path: &str, origin: Origin) -> Vec<String> {
         true => is_markdown(word),
         false => origin == Origin::Named && file_name(word).contains('.') && !word.contains([':', '\\']),
     };
-    let names: BTreeSet<&str> =
-        words.map(|word| word.trim_end_matches(['.', ':'])).filter(is_wanted).collect();
-    let paths = names.into_iter().filter_map(|name| crate::base::paths::follow(parent(path), name));
+    let names = Set::of_keys(words.map(|word| word.trim_end_matches(['.', ':'])).filter(is_wanted));
+    let paths = names.keys().filter_map(|name| crate::base::paths::follow(parent(path), name));
     paths.filter(|mentioned| mentioned != path).take(MOST_MENTIONS).collect()
 }
 
@@ -34,13 +32,12 @@ pub fn check(key: &str, path: &str, source: &[u8], options: &Options) -> Option<
 }
 
 /// Adds what the safety pass found in each file that is in a bundle, or that a skill, a plugin or the user names.
-pub fn report(project: &Project, mentioned: BTreeSet<String>, reports: &mut BTreeMap<String, FileReport>) {
-    let defines_a_bundle = |(key, file): &(&String, &FileReport)| {
+pub fn report(project: &Project, mentioned: Set, reports: &mut Map<FileReport>) {
+    let defines_a_bundle = |(key, file): &(&str, &FileReport)| {
         is_definition(file_name(key))
             && matches!(file.report.kind, Some(Kind::AgentSkill | Kind::RasaSkill | Kind::Capability))
     };
-    let bundles: BTreeSet<String> =
-        reports.iter().filter(defines_a_bundle).map(|(key, _)| parent(key).into()).collect();
+    let bundles = Set::of_keys(reports.iter().filter(defines_a_bundle).map(|(key, _)| parent(key)));
     let counts = |key: &str| {
         mentioned.contains(key)
             || project.files.included().contains(key)
@@ -49,15 +46,15 @@ pub fn report(project: &Project, mentioned: BTreeSet<String>, reports: &mut BTre
     };
     let unsure = project
         .waiting()
-        .filter(|(key, _)| !reports.get(*key).is_some_and(|file| is_sure(&file.report)) && counts(key));
-    let late: Vec<(&String, FileReport)> = unsure
+        .filter(|(key, _)| !reports.get(key).is_some_and(|file| is_sure(&file.report)) && counts(key));
+    let late: Vec<(&str, FileReport)> = unsure
         .filter_map(|(key, file)| {
             Some((key, check(key, &file.path, project.files.known_bytes(key)?, &file.options)?))
         })
         .collect();
     let early = project.companions.iter().filter(|(key, _)| counts(key));
     for (key, companion) in early.chain(late.iter().map(|(key, report)| (*key, report))) {
-        let own = reports.entry(key.clone()).or_insert_with(|| companion.clone());
+        let own = reports.slot(key).get_or_insert_with(|| companion.clone());
         own.report = own.report.with(&companion.report);
     }
 }

@@ -1,10 +1,10 @@
 //! What is known of the tree that a project lies in, and what is still to be asked about it.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use crate::base::map::{Map, Set};
 use crate::base::paths::{ancestors, file_name, is_markdown, join, parent};
 use crate::formats::{Sort, Tree};
 
@@ -46,11 +46,11 @@ pub struct Entry {
 #[derive(Default)]
 pub struct Files {
     /// Under [`key`], so that the names in a folder lie together, and among them those that differ only in case.
-    entries: BTreeMap<String, Entry>,
-    asked: [BTreeSet<String>; 3],
+    entries: Map<Entry>,
+    asked: [Set; 3],
     /// What rules have wanted to know since the last questions.
     open: RefCell<Vec<Question>>,
-    included: RefCell<BTreeSet<String>>,
+    included: RefCell<Set>,
 }
 
 fn key(path: &str) -> String {
@@ -60,11 +60,12 @@ fn key(path: &str) -> String {
 impl Files {
     pub fn entry(&mut self, path: &str) -> &mut Entry {
         for folder in ancestors(path).filter(|folder| !folder.is_empty()) {
-            if std::mem::replace(&mut self.entries.entry(key(folder)).or_default().is_folder, true) {
+            if std::mem::replace(&mut self.entries.slot(&key(folder)).get_or_insert_default().is_folder, true)
+            {
                 break;
             }
         }
-        self.entries.entry(key(path)).or_default()
+        self.entries.slot(&key(path)).get_or_insert_default()
     }
 
     fn get(&self, path: &str) -> Option<&Entry> {
@@ -93,8 +94,7 @@ impl Files {
     }
 
     fn starting(&self, prefix: String) -> impl Iterator<Item = (&str, &Entry)> {
-        let after = self.entries.range(prefix.clone()..);
-        after.map_while(move |(key, entry)| Some((key.strip_prefix(&prefix)?.rsplit('\0').next()?, entry)))
+        self.entries.starting(prefix).filter_map(|(rest, entry)| Some((rest.rsplit('\0').next()?, entry)))
     }
 
     pub fn was_asked(&self, path: &str, need: Need) -> bool {
@@ -121,18 +121,18 @@ impl Files {
 
     pub fn take_questions(&mut self) -> Vec<Question> {
         let mut questions = self.open.take();
-        questions.retain(|question| self.asked[question.need as usize].insert(question.path.clone()));
+        questions.retain(|question| self.asked[question.need as usize].add(&question.path));
         questions
     }
 
     /// The files that documents have named as parts of themselves.
-    pub fn included(&self) -> std::cell::Ref<'_, BTreeSet<String>> {
+    pub fn included(&self) -> std::cell::Ref<'_, Set> {
         self.included.borrow()
     }
 
     fn include_within(&self, path: &str, depth: usize) {
         if self.known_sort(path) != Some(Sort::Folder) {
-            self.included.borrow_mut().insert(path.into());
+            self.included.borrow_mut().add(path);
         } else if depth > 0 && !self.is_link(path) {
             let inner = self
                 .names_in(path)

@@ -86,16 +86,16 @@ pub fn flat_file(path: &str, source: &[u8], plugins: &[Rc<Plugin>], options: &Op
 /// The reports on folders and links.
 pub fn reports(project: &Project, plugins: &mut Plugins) -> Vec<(String, Report)> {
     let mut found = Vec::new();
-    for (folder, options) in &project.folders_among_skills {
+    for (folder, options) in project.folders_among_skills.iter() {
         let finding = without_skill(project, plugins, folder);
         found.extend(
-            finding.and_then(|finding| reported(finding, options)).map(|report| (folder.clone(), report)),
+            finding.and_then(|finding| reported(finding, options)).map(|report| (folder.into(), report)),
         );
     }
-    for (path, link) in &project.symlinks {
+    for (path, link) in project.symlinks.iter() {
         let finding = unsound_link(project, plugins, path, link);
         found.extend(
-            finding.and_then(|finding| reported(finding, &link.options)).map(|report| (path.clone(), report)),
+            finding.and_then(|finding| reported(finding, &link.options)).map(|report| (path.into(), report)),
         );
     }
     found
@@ -107,12 +107,8 @@ fn reported(finding: Finding, options: &Options) -> Option<Report> {
 }
 
 fn without_skill(project: &Project, plugins: &mut Plugins, folder: &str) -> Option<Finding> {
-    let (name, prefix) = (file_name(folder), format!("{folder}/"));
-    let mut below = project
-        .checked
-        .range(prefix.clone()..)
-        .map(|(key, _)| key)
-        .take_while(|key| key.starts_with(&prefix));
+    let name = file_name(folder);
+    let mut below = project.checked.starting(format!("{folder}/")).map(|(rest, _)| rest);
     if below.any(|key| is_definition(file_name(key)) || file_name(key) == "plugin.json")
         || name.starts_with(['_', '.'])
         || name.split('-').any(|word| SHARED.contains(&word))

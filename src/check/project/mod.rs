@@ -15,8 +15,6 @@ mod placed;
 mod plugins;
 mod rasa;
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use checked::Checked;
 use files::Files;
 pub use files::{Need, Question};
@@ -28,6 +26,7 @@ use plugins::Plugins;
 use serde::Serialize;
 
 use crate::base::codes::{ENCODING, GUESSED_KIND};
+use crate::base::map::{Map, Set};
 use crate::base::paths::{self, file_name, join, parent};
 use crate::base::source;
 use crate::base::text::phrase::{escape, quote};
@@ -59,17 +58,17 @@ pub struct ProjectReport {
 pub struct Project {
     files: Files,
     /// The files to report on, under the same keys.
-    checked: BTreeMap<String, Checked>,
+    checked: Map<Checked>,
     /// What the safety pass found in files of no sure format. It counts for those that a model may come to read.
-    companions: BTreeMap<String, FileReport>,
+    companions: Map<FileReport>,
     /// Where files that were reached through a link really are.
-    links: BTreeMap<String, Link>,
-    symlinks: BTreeMap<String, Symlink>,
-    pages: BTreeMap<String, Page>,
+    links: Map<Link>,
+    symlinks: Map<Symlink>,
+    pages: Map<Page>,
     /// The options in each folder just under one named `skills`.
-    folders_among_skills: BTreeMap<String, Options>,
+    folders_among_skills: Map<Options>,
     /// The files that were checked in their place with no question left open.
-    placed: BTreeMap<String, Placed>,
+    placed: Map<Placed>,
 }
 
 struct Link {
@@ -92,7 +91,7 @@ impl Project {
     pub fn add(&mut self, path: &str, source: &[u8], options: &Options, origin: Origin) -> bool {
         let key = paths::tidy(path).into_owned();
         if !self.files.was_asked(&key, Need::Check) {
-            self.placed.clear();
+            self.placed = Map::default();
         }
         let is_included = self.files.included().contains(&key);
         let is_ours = || match paths::is_markdown(&key) && !is_skill_file_name(&key) {
@@ -109,18 +108,16 @@ impl Project {
             !is_skill_file_name(&key) && file.as_ref().is_none_or(|file| file.origin == Origin::Found);
         let page = is_a_page.then(|| Page::read(&key, source, options)).flatten();
         let depends_on_others = page.is_some() || file.as_ref().is_some_and(Checked::depends_on_others);
-        match page {
-            Some(page) => self.pages.insert(key.clone(), page),
-            None => self.pages.remove(&key),
-        };
+        self.pages.remove(&key);
+        page.into_iter().for_each(|page| self.pages.insert(&key, page));
         let entry = self.files.entry(&key);
         if depends_on_others || entry.bytes.is_some() {
             entry.bytes = Some(source.into());
         }
         if let Some(folder) = layout::folder_among_skills(&key).filter(|_| origin == Origin::Found)
-            && !self.folders_among_skills.contains_key(folder)
+            && !self.folders_among_skills.contains(folder)
         {
-            self.folders_among_skills.insert(folder.into(), options.clone());
+            self.folders_among_skills.insert(folder, options.clone());
         }
 
         let alone = file.as_ref().map(|file| file.alone.as_ref());
@@ -130,9 +127,9 @@ impl Project {
         if alone.is_none_or(|alone| alone.is_some_and(|report| !is_sure(report))) {
             let companion = companions::check(&key, path, source, options);
             has_findings |= companion.is_some();
-            self.companions.extend(companion.map(|report| (key.clone(), report)));
+            companion.into_iter().for_each(|report| self.companions.insert(&key, report));
         }
-        self.checked.extend(file.map(|file| (key, file)));
+        file.into_iter().for_each(|file| self.checked.insert(&key, file));
         depends_on_others || has_findings
     }
 
@@ -145,18 +142,16 @@ impl Project {
                     &format!("This file cannot be read, since it is a link to {}: {fault}", quote(target)),
                 );
             }
-            _ => {
-                _ = self.symlinks.insert(
-                    paths::tidy(path).into(),
-                    Symlink { target: target.into(), fault, options: options.clone() },
-                )
-            }
+            _ => self.symlinks.insert(
+                &paths::tidy(path),
+                Symlink { target: target.into(), fault, options: options.clone() },
+            ),
         }
     }
 
     /// Tells where a file that was added really is, if a link led to it.
     pub fn add_link(&mut self, path: &str, real: &str, leaves_the_walk: bool) {
-        self.links.insert(paths::tidy(path).into(), Link { real: paths::tidy(real).into(), leaves_the_walk });
+        self.links.insert(&paths::tidy(path), Link { real: paths::tidy(real).into(), leaves_the_walk });
     }
 
     /// Applies the safe fixes to one of the files, whose path and kind `options` gives.
@@ -188,7 +183,7 @@ impl Project {
 
     fn add_report(&mut self, path: &str, report: Report) {
         let file = Checked { alone: Some(report), ..Checked::new(path, &Options::default(), Origin::Named) };
-        self.checked.insert(paths::tidy(path).into(), file);
+        self.checked.insert(&paths::tidy(path), file);
     }
 
     /// Tells of a file that gets no report for its own sake. `source` is `None` if it was not, or could not be, read.
@@ -212,19 +207,19 @@ impl Project {
     pub fn questions(&mut self) -> Vec<Question> {
         let mut plugins = Plugins::new(&self.files);
         let mut settled = Vec::new();
-        for (key, file) in self.waiting().filter(|(key, _)| !self.placed.contains_key(*key)) {
+        for (key, file) in self.waiting().filter(|(key, _)| !self.placed.contains(key)) {
             let before = self.files.open_count();
             let placed = placed::check(self, &mut plugins, key, file, true);
             settled.extend(
-                placed.filter(|_| self.files.open_count() == before).map(|placed| (key.clone(), placed)),
+                placed.filter(|_| self.files.open_count() == before).map(|placed| (key.to_owned(), placed)),
             );
         }
         layout::reports(self, &mut plugins);
         pages::reports(self);
-        settled.into_iter().for_each(|(key, placed)| _ = self.placed.insert(key, placed));
+        settled.into_iter().for_each(|(key, placed)| self.placed.insert(&key, placed));
 
         let mut paths = rasa::paths_of_interest(self);
-        for (key, file) in &self.checked {
+        for (key, file) in self.checked.iter() {
             paths.extend(file.references.iter().map(|reference| join(parent(key), reference)));
             let placed = self.placed.get(key).and_then(|placed| placed.report.as_ref());
             if file.alone.as_ref().or(placed).is_some_and(Report::has_safe_fix) {
@@ -235,8 +230,9 @@ impl Project {
             let is_read = pins::is_lock(&path) || Self::wants(file_name(&path)) && !path.ends_with(".json");
             self.files.ask(&path, if is_read { Need::Content } else { Need::Presence });
         }
-        for path in self.placed.values().flat_map(|placed| &placed.mentions).chain(&*self.files.included()) {
-            if !self.checked.contains_key(path) {
+        let mentioned = self.placed.iter().flat_map(|(_, placed)| &placed.mentions).map(String::as_str);
+        for path in mentioned.chain(self.files.included().keys()) {
+            if !self.checked.contains(path) {
                 self.files.ask(path, Need::Check);
             }
         }
@@ -244,31 +240,30 @@ impl Project {
     }
 
     /// The files that are checked once their surroundings are known.
-    fn waiting(&self) -> impl Iterator<Item = (&String, &Checked)> {
+    fn waiting(&self) -> impl Iterator<Item = (&str, &Checked)> {
         self.checked.iter().filter(|(_, file)| file.alone.is_none())
     }
 
     pub fn check(&self) -> ProjectReport {
-        let mut reports: BTreeMap<String, FileReport> = rasa::reports(self).into_iter().collect();
+        let mut reports = Map::of(rasa::reports(self));
         self.report_alone(&mut reports);
         let mentioned = self.report_in_place(&mut reports);
         companions::report(self, mentioned, &mut reports);
         self.withhold_fixes(&mut reports);
-        let reports: Vec<FileReport> = reports.into_values().collect();
+        let reports = reports.into_values();
         ProjectReport { valid: reports.iter().all(|file| file.report.valid), reports }
     }
 
-    fn report_alone(&self, reports: &mut BTreeMap<String, FileReport>) {
-        let mut first_with_name: BTreeMap<(&str, String), &str> = BTreeMap::new();
-        for (key, file) in &self.checked {
+    fn report_alone(&self, reports: &mut Map<FileReport>) {
+        let mut first_with_name = Map::default();
+        for (key, file) in self.checked.iter() {
             let Some(alone) = &file.alone else { continue };
             let folder = parent(key);
-            let namesake = file
-                .spec_name
-                .as_ref()
-                .map(|name| *first_with_name.entry((folder, name.to_lowercase())).or_insert(key));
+            let namesake = file.spec_name.as_ref().map(|name| {
+                *first_with_name.slot(&format!("{folder}\0{}", name.to_lowercase())).get_or_insert(key)
+            });
             let exists = |reference: &str| self.files.known_sort(&join(folder, reference));
-            let surroundings = match namesake.filter(|first| first != key) {
+            let surroundings = match namesake.filter(|first| *first != key) {
                 Some(first) => Surroundings::Namesake(file_name(first)),
                 None if !file.references.is_empty() => Surroundings::Folder(&exists),
                 None => Surroundings::None,
@@ -277,24 +272,26 @@ impl Project {
                 (Surroundings::None, _) | (_, None) => alone.clone(),
                 (_, Some(source)) => file.run(key, surroundings).report(source),
             };
-            reports.insert(key.clone(), FileReport { path: file.path.clone(), report });
-            reports.extend(self.skills_not_walked(key, file));
+            reports.insert(key, FileReport { path: file.path.clone(), report });
+            self.skills_not_walked(key, file)
+                .into_iter()
+                .for_each(|(key, report)| reports.insert(&key, report));
         }
     }
 
     /// Gives the paths of the files that skills name.
-    fn report_in_place(&self, reports: &mut BTreeMap<String, FileReport>) -> BTreeSet<String> {
+    fn report_in_place(&self, reports: &mut Map<FileReport>) -> Set {
         let mut plugins = Plugins::new(&self.files);
-        let unsettled = self.waiting().filter(|(key, _)| !self.placed.contains_key(*key));
-        let late: Vec<(&String, Placed)> = unsettled
+        let unsettled = self.waiting().filter(|(key, _)| !self.placed.contains(key));
+        let late: Vec<(&str, Placed)> = unsettled
             .filter_map(|(key, file)| Some((key, placed::check(self, &mut plugins, key, file, false)?)))
             .collect();
-        let (mut all, mut mentioned) = (BTreeMap::new(), BTreeSet::new());
+        let (mut all, mut mentioned) = (Map::default(), Set::default());
         for (key, placed) in self.placed.iter().chain(late.iter().map(|(key, placed)| (*key, placed))) {
-            all.insert(key.as_str(), placed);
-            placed.mentions.iter().for_each(|path| _ = mentioned.insert(path.clone()));
-            if let Some(report) = placed.report.clone() {
-                reports.insert(key.clone(), FileReport { path: self.checked[key].path.clone(), report });
+            all.insert(key, placed);
+            placed.mentions.iter().for_each(|path| mentioned.insert(path, ()));
+            if let Some((report, file)) = placed.report.clone().zip(self.checked.get(key)) {
+                reports.insert(key, FileReport { path: file.path.clone(), report });
             }
         }
         for (key, report) in neighbours::reports(self, &all)
@@ -302,9 +299,10 @@ impl Project {
             .chain(layout::reports(self, &mut plugins))
             .chain(pages::reports(self))
         {
-            let own = reports
-                .entry(key.clone())
-                .or_insert_with(|| FileReport { path: key, report: Report::new(None, Vec::new()) });
+            let own = reports.slot(&key).get_or_insert_with(|| FileReport {
+                path: key.clone(),
+                report: Report::new(None, Vec::new()),
+            });
             // What is wrong with a link is also why it was not entered.
             own.report.diagnostics.retain(|found| found.code != codes::NOT_ENTERED.code);
             own.report = own.report.with(&report);
@@ -313,11 +311,12 @@ impl Project {
     }
 
     /// Keeps `--fix` away from the files that are not the user's to change, and says so.
-    fn withhold_fixes(&self, reports: &mut BTreeMap<String, FileReport>) {
+    fn withhold_fixes(&self, reports: &mut Map<FileReport>) {
         let mut pins = Pins::new(&self.files);
-        for (key, FileReport { report, .. }) in
-            reports.iter_mut().filter(|(_, file)| file.report.has_safe_fix())
-        {
+        let fixable =
+            reports.iter().filter(|(_, file)| file.report.has_safe_fix()).map(|(key, _)| key.to_owned());
+        for key in &fixable.collect::<Vec<_>>() {
+            let Some(FileReport { report, .. }) = reports.get_mut(key) else { continue };
             let (reason, help) = match self.places_of(key).find_map(|place| pins.lock_of(place)) {
                 Some(lock) => {
                     (format!("{lock} pins it by a hash"), "Mend it at its source, and install it again.")
@@ -362,7 +361,7 @@ impl Project {
             .filter(|path| file_name(path) == "SKILL.md")
             .map(|path| join(parent(key), path));
         let report = |path: String| {
-            let source = self.files.known_bytes(&path).filter(|_| !self.checked.contains_key(&path))?;
+            let source = self.files.known_bytes(&path).filter(|_| !self.checked.contains(&path))?;
             let report = Run { path: &path, ..Run::new(&options) }.report(source);
             Some((path.clone(), FileReport { path, report }))
         };

@@ -1,14 +1,13 @@
 //! What skills, commands and subagents that load together do to each other.
 
-use std::collections::BTreeMap;
-
 use super::placed::Placed;
 use super::{Project, codes};
+use crate::base::map::Map;
 use crate::base::paths::{ancestors, file_name, join, parent};
 use crate::base::text::lines::lines;
 use crate::base::text::phrase::{count, quote};
 use crate::base::text::span_of;
-use crate::check::{Report, Run};
+use crate::check::{Options, Report, Run};
 use crate::formats::agent_skill::codes::{NESTED, NOT_FOUND, OVER_BUDGET};
 use crate::formats::claude_plugin::Plugin;
 use crate::formats::hosts::{SkillHost, host_folder_of};
@@ -67,25 +66,27 @@ impl Member {
     }
 }
 
-pub fn reports(project: &Project, placed: &BTreeMap<&str, &Placed>) -> Vec<(String, Report)> {
+pub fn reports(project: &Project, placed: &Map<&Placed>) -> Vec<(String, Report)> {
     let mut members: Vec<(&str, &Member)> =
-        placed.iter().filter_map(|(key, placed)| Some((*key, placed.member.as_ref()?))).collect();
+        placed.iter().filter_map(|(key, placed)| Some((key, placed.member.as_ref()?))).collect();
     // A skill wins over a command.
     crate::base::index::sort_by_number(&mut members, |(_, member)| {
         u64::from(member.kind == Kind::SlashCommand)
     });
-    let (mut found, mut first_with_name) = (Vec::new(), BTreeMap::<String, String>::new());
+    let (mut found, mut first_with_name) = (Vec::new(), Map::<&str>::default());
     for &(key, member) in &members {
         let identity = format!("{}\0{}\0{}", member.scope, member.kind == Kind::Subagent, member.name);
-        let first = first_with_name.entry(identity).or_insert_with(|| key.into());
+        let first = *first_with_name.slot(&identity).get_or_insert(key);
         if project.places_of(first).last() != project.places_of(key).last() {
-            found.push((key.into(), collision(project, key, member, first)));
+            let report =
+                project.checked.get(key).map(|file| collision(project, key, member, first, &file.options));
+            found.extend(report.map(|report| (key.into(), report)));
         }
     }
     for group in members.chunk_by(|(_, a), (_, b)| a.scope == b.scope) {
         let ((key, member), total) =
             (group[0], group.iter().map(|(_, member)| member.listed_length).sum::<usize>());
-        let file = &project.checked[key];
+        let Some(file) = project.checked.get(key) else { continue };
         let hosts = &file.options.hosts;
         let has_a_budget =
             hosts.is_empty() || hosts.contains(&SkillHost::ClaudeCode) || hosts.contains(&SkillHost::Codex);
@@ -107,7 +108,7 @@ pub fn reports(project: &Project, placed: &BTreeMap<&str, &Placed>) -> Vec<(Stri
     found
 }
 
-fn collision(project: &Project, key: &str, member: &Member, first: &str) -> Report {
+fn collision(project: &Project, key: &str, member: &Member, first: &str, options: &Options) -> Report {
     let text = project.text(key).unwrap_or_default();
     let line =
         lines(&text).take(50).find(|line| line.starts_with("name:") && member.kind != Kind::SlashCommand);
@@ -117,5 +118,5 @@ fn collision(project: &Project, key: &str, member: &Member, first: &str) -> Repo
         quote(file_name(&member.name))
     );
     let finding = codes::COLLISION.at(line.map_or(0..0, |line| span_of(line.trim_end(), &text)), message);
-    Run::new(&project.checked[key].options).report_in(&text, |out| out.add(finding.help("Rename one.")))
+    Run::new(options).report_in(&text, |out| out.add(finding.help("Rename one.")))
 }

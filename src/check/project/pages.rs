@@ -32,14 +32,14 @@ impl Page {
 }
 
 pub fn reports(project: &Project) -> Vec<(String, Report)> {
-    let report = |(key, page): (&String, &Page)| {
+    let report = |(key, page): (&str, &Page)| {
         page.targets.iter().find(|target| project.files.known_sort(target).is_none())?;
         let skill = ancestors(key).find(|folder| project.files.has_file(folder, "SKILL.md"))?;
         let (text, bundle) = (project.text(key)?, Bundle { files: &project.files, plugin: None });
         let mut report =
             Run::new(&page.options).report_in(&text, |out| check_page(&text, key, skill, bundle, out));
         report.withhold_fixes();
-        (!report.diagnostics.is_empty()).then(|| (key.clone(), report))
+        (!report.diagnostics.is_empty()).then(|| (key.into(), report))
     };
     project.pages.iter().filter_map(report).collect()
 }

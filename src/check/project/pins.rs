@@ -1,9 +1,8 @@
 //! Which files belong to something that a lock pins by hash, and so must not be fixed.
 
-use std::collections::BTreeMap;
-
 use super::files::Files;
 use crate::base::index::Index;
+use crate::base::map::Map;
 use crate::base::paths::{ancestors, below_home, file_name, join, parent, tidy};
 use crate::check::bundle::host_depth;
 use crate::formats::vercel_lock::folder_name;
@@ -34,7 +33,7 @@ fn installed_copy(folder: &str) -> Option<String> {
 /// Reads each lock once.
 pub struct Pins<'a> {
     files: &'a Files,
-    read: BTreeMap<String, Pinned>,
+    read: Map<Pinned>,
 }
 
 enum Pinned {
@@ -46,7 +45,7 @@ enum Pinned {
 
 impl<'a> Pins<'a> {
     pub fn new(files: &'a Files) -> Self {
-        Self { files, read: BTreeMap::new() }
+        Self { files, read: Map::default() }
     }
 
     /// The name of the lock that pins a folder above `path`.
@@ -55,7 +54,7 @@ impl<'a> Pins<'a> {
         let (_, lock) = candidates.find(|&(root, lock)| {
             let location = join(root, lock);
             let Some(source) = self.files.known_bytes(&location) else { return false };
-            let pinned = self.read.entry(location).or_insert_with(|| Pinned::read(source));
+            let pinned = self.read.slot(&location).get_or_insert_with(|| Pinned::read(source));
             let mut folders = ancestors(path).take_while(|folder| folder.len() > root.len());
             folders.any(|folder| pinned.holds(root, folder, self.files))
         })?;

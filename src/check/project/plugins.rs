@@ -1,9 +1,9 @@
 //! Finds the Claude Code plugins that a file lies in. A manifest makes a folder one, and so does a marketplace above it.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::files::Files;
+use crate::base::map::Map;
 use crate::base::paths::{ancestors, join};
 use crate::formats::claude_marketplace::{LIST, local_entries};
 use crate::formats::claude_plugin::{MANIFEST, Plugin};
@@ -16,14 +16,14 @@ const HIGHEST_ROOT: usize = 8;
 pub struct Plugins<'a> {
     files: &'a Files,
     /// The plugin whose root each folder is, and whether that rests on an open question.
-    known: BTreeMap<String, (Option<Rc<Plugin>>, bool)>,
+    known: Map<(Option<Rc<Plugin>>, bool)>,
     /// What the marketplaces that have been read say of each root.
-    listed: BTreeMap<String, Plugin>,
+    listed: Map<Plugin>,
 }
 
 impl<'a> Plugins<'a> {
     pub fn new(files: &'a Files) -> Self {
-        Self { files, known: BTreeMap::new(), listed: BTreeMap::new() }
+        Self { files, known: Map::default(), listed: Map::default() }
     }
 
     /// From the nearest. The flag says whether there may be more to learn of them.
@@ -32,12 +32,12 @@ impl<'a> Plugins<'a> {
         let (mut plugins, mut is_open) = (Vec::new(), false);
         // From the top, so that a marketplace is read before its plugins.
         for folder in folders.into_iter().rev() {
-            if !self.known.contains_key(folder) {
+            if !self.known.contains(folder) {
                 let before = self.files.open_count();
                 let plugin = self.read(folder).map(Rc::new);
-                self.known.insert(folder.into(), (plugin, self.files.open_count() > before));
+                self.known.insert(folder, (plugin, self.files.open_count() > before));
             }
-            let (plugin, is_unsure) = &self.known[folder];
+            let Some((plugin, is_unsure)) = self.known.get(folder) else { continue };
             plugins.splice(..0, plugin.clone());
             is_open |= is_unsure;
         }
@@ -48,7 +48,7 @@ impl<'a> Plugins<'a> {
         if let Some(marketplace) = self.files.bytes(&join(folder, LIST)) {
             json::peek(marketplace, |marketplace| {
                 for (root, entry) in local_entries(marketplace, folder) {
-                    self.listed.entry(root.clone()).or_insert_with(|| Plugin::at(&root)).learn(entry);
+                    self.listed.slot(&root).get_or_insert_with(|| Plugin::at(&root)).learn(entry);
                 }
             });
         }

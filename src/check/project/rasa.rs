@@ -26,7 +26,7 @@ pub fn is_passed_by(path: &str) -> bool {
 fn waiting(project: &Project) -> BTreeMap<Option<&str>, Vec<(&str, &Checked)>> {
     let mut by_root: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (key, file) in project.waiting().filter(|(key, _)| may_depend_on_project(key)) {
-        by_root.entry(locate(key).map(|(root, _)| root)).or_default().push((key.as_str(), file));
+        by_root.entry(locate(key).map(|(root, _)| root)).or_default().push((key, file));
     }
     by_root
 }
@@ -118,7 +118,7 @@ pub(super) fn read_project(project: &Project, root: &str, files: &[(&str, &Check
     rasa.skills.extend(misnamed.map(|id| (id.into(), SkillFacts::default())));
     members
         .iter()
-        .for_each(|path| rasa.learn(path, project.text(path).as_deref(), project.checked.contains_key(path)));
+        .for_each(|path| rasa.learn(path, project.text(path).as_deref(), project.checked.contains(path)));
     Some(rasa)
 }
 

@@ -40,9 +40,10 @@ static SHAPES: [Shape; 18] = [
 /// Two bytes of each prefix, and of "PRIVATE", that are rare elsewhere.
 #[inline(always)]
 fn is_telling(first: u8, second: u8) -> bool {
-    let ends_a_prefix =
-        (first == b'k') | (first == b't') | (first == b'm') | (first == b'f') | (first == b'i');
-    ends_a_prefix & ((second == b'-') | (second == b'_'))
+    let ends_a_prefix = (first == b'k') | (first == b't') | (first == b'm') | (first == b'f');
+    ends_a_prefix & (second == b'_')
+        | ((first == b'k') | (first == b'i')) & (second == b'-')
+        | (first == b'l') & (second == b'p')
         | (first == b'g') & (second == b'h')
         | (first == b'x') & (second == b'o')
         | (first == b'A') & matches!(second, b'I'..=b'K')

@@ -1,6 +1,7 @@
 //! Licences, as SPDX expressions.
 
 use spdx::error::Reason;
+use spdx::flags::IS_DEPRECATED;
 use spdx::identifiers::{EXCEPTIONS, LICENSES};
 use spdx::{Expression, ParseMode};
 
@@ -73,13 +74,18 @@ fn invalid(place: Place, message: String) -> Finding {
 }
 
 fn deprecated(node: Node, license: &str) -> Option<Finding> {
-    let term = terms(license).find(|term| spdx::license_id(term).is_some_and(|id| id.is_deprecated()))?;
+    let is_deprecated = |term: &&str| {
+        let name = term.trim_end_matches('+');
+        LICENSE_IDS.binary_search_by(|(id, _)| id.cmp(&name)).is_ok_and(|at| LICENSE_IDS[at].1)
+    };
+    let term = terms(license).find(is_deprecated)?;
     let finding = codes::LICENSE_SPELLING
         .at(Place::within(node, span_of(term, license)), format!("SPDX has retired the id {}", quote(term)));
-    Some(match spdx::gnu_license_id(term.trim_end_matches('+'), term.ends_with('+')) {
+    let successor = term.strip_suffix('+').map_or(format!("{term}-only"), |name| format!("{name}-or-later"));
+    Some(match known_ids().find(|id| *id == successor) {
         Some(successor) => finding
             .help("Say whether later versions apply, with \"-only\" or \"-or-later\".")
-            .replace_with(successor.name, false),
+            .replace_with(successor, false),
         None => finding.help("The SPDX licence list names what replaces it."),
     })
 }
@@ -99,16 +105,28 @@ fn terms(license: &str) -> impl Iterator<Item = &str> {
     license.split([' ', '(', ')']).filter(|term| !term.is_empty())
 }
 
+// The lists are constants, so to use them at run time, or through the crate's inline functions, would link a second
+// copy of every full name.
+
+/// In order, each with whether it is deprecated.
+static LICENSE_IDS: [(&str, bool); LICENSES.len()] = {
+    let (mut ids, mut at) = ([("", false); _], 0);
+    while at < ids.len() {
+        ids[at] = (LICENSES[at].name, LICENSES[at].flags & IS_DEPRECATED != 0);
+        at += 1;
+    }
+    ids
+};
+
+static EXCEPTION_IDS: [&str; EXCEPTIONS.len()] = {
+    let (mut ids, mut at) = ([""; _], 0);
+    while at < ids.len() {
+        ids[at] = EXCEPTIONS[at].name;
+        at += 1;
+    }
+    ids
+};
+
 fn known_ids() -> impl Iterator<Item = &'static str> {
-    // The lists are constants, so to use them at run time would link a second copy of every full name.
-    static IDS: [&str; LICENSES.len() + EXCEPTIONS.len()] = {
-        let (mut ids, mut at) = ([""; _], 0);
-        while at < ids.len() {
-            ids[at] =
-                if at < LICENSES.len() { LICENSES[at].name } else { EXCEPTIONS[at - LICENSES.len()].name };
-            at += 1;
-        }
-        ids
-    };
-    IDS.iter().copied()
+    LICENSE_IDS.iter().map(|(id, _)| *id).chain(EXCEPTION_IDS.iter().copied())
 }

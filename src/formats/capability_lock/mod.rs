@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::Context;
 use crate::base::diagnostics::{Findings, Place};
+use crate::base::map::Map;
 use crate::base::range;
 use crate::base::text::phrase::quote;
 use crate::formats::detect::mostly_fits;
@@ -89,10 +90,11 @@ impl Lock {
 }
 
 pub fn dependencies_of(owner: Node) -> BTreeMap<String, String> {
-    owner
-        .each_text("dependencies")
-        .filter_map(|(node, range)| Some((node.key()?.into(), range.into())))
-        .collect()
+    let mut ranges = BTreeMap::new();
+    ranges.extend(
+        owner.each_text("dependencies").filter_map(|(node, range)| Some((node.key()?.into(), range.into()))),
+    );
+    ranges
 }
 
 impl Permission {
@@ -126,8 +128,7 @@ pub fn check(lock: Node, _: Context, out: &mut Findings) {
     }
     Checker::new(out).check(lock, &compiled::CAPABILITY_LOCK);
     let entries = lock.get("capabilities").into_iter().flat_map(Node::children);
-    let versions: BTreeMap<&str, Option<&str>> =
-        entries.filter_map(|entry| Some((entry.key()?, entry.str("version")))).collect();
+    let versions = Map::of(entries.filter_map(|entry| Some((entry.key()?, entry.str("version")))));
     for (node, wanted) in lock.each("capabilities").flat_map(|entry| entry.each_text("dependencies")) {
         let Some(id) = node.sound_key() else { continue };
         let finding = match versions.get(id) {

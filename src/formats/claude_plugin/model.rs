@@ -1,7 +1,6 @@
 //! Which files of a plugin Claude Code loads, and as what.
 
-use std::collections::BTreeSet;
-
+use crate::base::map::Set;
 use crate::base::paths::{ancestors, file_name, follow, is_markdown, join, parent};
 use crate::formats::Kind;
 use crate::formats::skill_file::detect::is_skill_file_name;
@@ -32,9 +31,9 @@ pub struct Plugin {
     pub root: String,
     pub name: String,
     /// For each part, the paths that are declared for it.
-    declared: [BTreeSet<String>; 5],
+    declared: [Set; 5],
     /// The keys of `userConfig`. They are not known if the manifest cannot be read.
-    pub settings: Option<BTreeSet<String>>,
+    pub settings: Option<Set>,
 }
 
 impl Plugin {
@@ -47,10 +46,10 @@ impl Plugin {
         for &(part, key, _) in Part::ALL {
             let paths =
                 declared_paths(manifest, key).into_iter().filter_map(|(_, path)| follow(&self.root, path));
-            paths.for_each(|path| _ = self.declared[part as usize].insert(path));
+            paths.for_each(|path| self.declared[part as usize].insert(&path, ()));
         }
         let settings = self.settings.get_or_insert_default();
-        settings_of(manifest).for_each(|key| _ = settings.insert(key.into()));
+        settings_of(manifest).for_each(|key| settings.insert(key, ()));
         if self.name.is_empty() {
             self.name = manifest.str("name").unwrap_or_default().into();
         }
@@ -73,7 +72,7 @@ impl Plugin {
     pub fn folders_of_skills(&self) -> Vec<String> {
         [join(&self.root, "skills")]
             .into_iter()
-            .chain(self.declared[Part::Skills as usize].iter().cloned())
+            .chain(self.declared[Part::Skills as usize].keys().map(String::from))
             .collect()
     }
 

@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
 
 use fluent_uri::pct_enc::{EStr, encoder};
 
 use super::{codes, scripts};
 use crate::base::diagnostics::{Finding, Findings};
 use crate::base::index::Index;
+use crate::base::map::Set;
 use crate::base::paths::{ancestors, file_name, follow, is_markdown, is_within, join, parent};
 use crate::base::text::lines::lines;
 use crate::base::text::phrase::quote;
@@ -35,7 +35,7 @@ struct References<'a> {
     is_skill: bool,
     folder: &'a str,
     /// A path is reported where it is first named.
-    seen: BTreeSet<String>,
+    seen: Set,
     is_a_guide: OnceCell<bool>,
     other_roots: OnceCell<Vec<String>>,
 }
@@ -128,7 +128,7 @@ impl<'a> References<'a> {
             None => home.is_none(),
         };
         if leaves && (is_there || bundle.is_none() || full.is_none()) {
-            if self.seen.insert(path.into()) {
+            if self.seen.add(path) {
                 let message = format!(
                     "{} is outside the skill, so it is gone when the skill is installed",
                     quote(written)
@@ -167,7 +167,7 @@ impl<'a> References<'a> {
             Some(Sort::File) if word == first => {
                 let is_run = scripts::is_script(path)
                     && (has_arguments || is_fenced && (is_rooted || word.starts_with("./")));
-                if is_run && self.seen.insert(full.clone()) {
+                if is_run && self.seen.add(&full) {
                     scripts::check_direct_run(bundle, &full, self.body.span_of(word).into(), out);
                 }
             }
@@ -236,8 +236,7 @@ impl<'a> References<'a> {
         out: &mut Findings,
     ) {
         let in_true_case = bundle.in_true_case(root, path);
-        if is_doubtful && in_true_case.is_none()
-            || !self.seen.insert(join(root, path.trim_start_matches("./")))
+        if is_doubtful && in_true_case.is_none() || !self.seen.add(&join(root, path.trim_start_matches("./")))
         {
             return;
         }

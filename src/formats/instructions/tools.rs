@@ -1,7 +1,7 @@
 //! Lists of tools, such as `Read, Bash(git add *)`.
 
 use super::codes;
-use crate::base::diagnostics::{Findings, Place};
+use crate::base::diagnostics::{Edit, Findings, Place};
 use crate::base::text::phrase::quote;
 use crate::base::text::{span_of, spelling};
 use crate::syntax::document::Node;
@@ -43,7 +43,8 @@ pub fn check(list: Node, is_for_claude: bool, out: &mut Findings) {
             } else if name.is_empty() && TOOLS.contains(&previous) {
                 let both = &text[span_of(previous, text).start..span_of(rule, text).end];
                 let finding = at(both, format!("With this space, the rule stands for all of {previous}"));
-                out.add(finding.replace_with(&format!("{previous}{rule}"), false));
+                let space = span_of(previous, text).end..span_of(rule, text).start;
+                out.add(finding.suggest("Remove the space", Edit::Within(node.id(), space, String::new())));
             } else if let Some(guess) = (is_judged && !TOOLS.contains(&name)).then(guess).flatten() {
                 out.add(
                     at(name, format!("Claude Code has no tool {}", quote(name)))
@@ -52,7 +53,17 @@ pub fn check(list: Node, is_for_claude: bool, out: &mut Findings) {
             } else if let Some(mended) = with_spaces(pattern).filter(|_| name == "Bash") {
                 let finding =
                     at(rule, format!("{} has a colon for a space, so it matches no command", quote(rule)));
-                out.add(finding.replace_with(&format!("Bash({mended}"), false));
+                // One for each colon, which needs no quotes in any style of YAML.
+                let start = span_of(pattern, text).start;
+                let colons =
+                    pattern.bytes().zip(mended.bytes()).enumerate().filter(|(_, (old, new))| old != new);
+                let edits =
+                    colons.map(|(at, _)| Edit::Within(node.id(), start + at..start + at + 1, " ".into()));
+                out.add(finding.repair(
+                    format!("Change to {}", quote(&format!("Bash({mended}"))),
+                    false,
+                    edits.collect(),
+                ));
             }
             previous = rule;
         }

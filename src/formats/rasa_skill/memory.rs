@@ -17,7 +17,7 @@ pub enum Use {
 
 impl<'a> Skill<'a, '_, '_> {
     pub(super) fn refer_to_collected_field(&mut self, node: Node, name: &str) {
-        let has = |memory: &Declared<Memory>| memory.known().map(|fields| fields.contains_key(name));
+        let has = |memory: &Declared<Memory>| memory.known().map(|fields| fields.contains(name));
         let is_the_projects = |(project, id): (&RasaProject, &str)| {
             has(&project.memory) == Some(true)
                 && project.skills.get(id).is_some_and(|skill| {
@@ -39,7 +39,7 @@ impl<'a> Skill<'a, '_, '_> {
         let Some((project, id)) = self.project.zip(self.id) else { return };
         let Some(own) = project.skills.get(id).map(|skill| &skill.memory) else { return };
         let declared = || [own, &project.memory].into_iter().filter_map(Declared::known);
-        if declared().any(|fields| fields.contains_key(name))
+        if declared().any(|fields| fields.contains(name))
             || matches!(project.memory, Declared::Unreadable { .. })
         {
             return;

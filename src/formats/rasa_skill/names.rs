@@ -25,9 +25,10 @@ impl<'a> Skill<'a, '_, '_> {
         let is_bundled = name
             .strip_prefix("utter_")
             .is_some_and(|name| BUNDLED_RESPONSES.split(' ').any(|bundled| bundled == name));
-        let Some(project) = self.project.filter(|project| {
-            !is_bundled || project.responses.known().is_some_and(|all| all.contains_key(name))
-        }) else {
+        let Some(project) = self
+            .project
+            .filter(|project| !is_bundled || project.responses.known().is_some_and(|all| all.contains(name)))
+        else {
             return;
         };
         let Some(responses) = self.consult(project, &project.responses, "responses.yml", "Responses", &place)
@@ -54,7 +55,7 @@ impl<'a> Skill<'a, '_, '_> {
         let Some(project) = self.project else { return };
         if let Some(servers) = self
             .consult(project, &project.servers, "integrations.yml", "MCP servers", &place)
-            .filter(|servers| !servers.contains_key(name))
+            .filter(|servers| !servers.contains(name))
         {
             let finding = self.unknown(
                 &codes::UNKNOWN_SERVER,
@@ -71,7 +72,7 @@ impl<'a> Skill<'a, '_, '_> {
         let Some(project) = self.project else { return };
         if let Some(bound) = self
             .consult(project, &project.preconditions, "agent.yml", "Preconditions", &node.into())
-            .filter(|bound| !bound.contains_key(name))
+            .filter(|bound| !bound.contains(name))
         {
             let finding = self.unknown(
                 &codes::INVALID_PRECONDITION,
@@ -98,7 +99,7 @@ impl<'a> Skill<'a, '_, '_> {
 
     pub(super) fn refer_to_skill(&mut self, place: Place, id: &str) {
         if let Some(project) =
-            self.project.filter(|project| !project.skills.contains_key(id) && !is_bundled(id, self.version))
+            self.project.filter(|project| !project.skills.contains(id) && !is_bundled(id, self.version))
         {
             let finding = self.unknown(&codes::UNKNOWN_SKILL, place, "This project has no skill", id, || {
                 project.skills.nearest(id)

@@ -6,13 +6,14 @@
 //! ```
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, BTreeSet, btree_map};
+use std::collections::BTreeSet;
 use std::ops::Deref;
 
 use bumpalo::Bump;
 
 use super::identity::as_flag;
 use crate::base::diagnostics::Findings;
+use crate::base::map::Map;
 use crate::base::paths::{file_name, parent};
 use crate::base::text::dictionary::Dictionary;
 use crate::base::text::spelling::{self, Guess};
@@ -49,25 +50,25 @@ pub enum Declared<T> {
 /// Names of one sort, each with what is known of it.
 #[derive(Default)]
 pub struct Names<T = ()> {
-    facts: BTreeMap<String, T>,
+    facts: Map<T>,
     /// Made for the first name that is not found, and shared by all the files of the project.
     dictionary: OnceCell<Dictionary>,
 }
 
 impl<T> Names<T> {
     pub fn extend(&mut self, names: impl IntoIterator<Item = (String, T)>) {
-        self.facts.extend(names);
+        names.into_iter().for_each(|(name, facts)| self.facts.insert(&name, facts));
         self.dictionary.take();
     }
 
     pub fn nearest(&self, written: &str) -> Option<&str> {
-        let dictionary = self.dictionary.get_or_init(|| Dictionary::new(self.keys().map(String::as_str)));
+        let dictionary = self.dictionary.get_or_init(|| Dictionary::new(self.keys()));
         dictionary.guess(written).map(|guess| guess.word)
     }
 }
 
 impl<T> Deref for Names<T> {
-    type Target = BTreeMap<String, T>;
+    type Target = Map<T>;
 
     fn deref(&self) -> &Self::Target {
         &self.facts
@@ -75,11 +76,11 @@ impl<T> Deref for Names<T> {
 }
 
 impl<'a, T> IntoIterator for &'a Names<T> {
-    type Item = (&'a String, &'a T);
-    type IntoIter = btree_map::Iter<'a, String, T>;
+    type Item = (&'a str, &'a T);
+    type IntoIter = Box<dyn Iterator<Item = Self::Item> + 'a>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.facts.iter()
+        Box::new(self.facts.iter())
     }
 }
 

@@ -1,14 +1,13 @@
 //! The YAML files around the skills of a project. They are checked for what skills depend on: that
 //! they can be read, and that their conditions and preconditions hold together.
 
-use std::collections::BTreeMap;
-
 use bumpalo::Bump;
 
 use super::memory::Use;
 use super::project::{bindings, misspelt_section};
 use super::{Skill, codes, condition};
 use crate::base::diagnostics::{Finding, Findings, Place};
+use crate::base::map::Map;
 use crate::base::paths::file_name;
 use crate::base::text::phrase::quote;
 use crate::base::text::{BOM, spelling};
@@ -79,8 +78,8 @@ fn check_variant(variant: Node, yaml: &Yaml, out: &mut Findings) {
 
 fn check_preconditions<'a>(file: &mut Skill<'a, '_, '_>, agent: Node<'a>) {
     let Some((project, bindings)) = file.project.zip(bindings(agent)) else { return };
-    let resolvers: BTreeMap<&str, &str> =
-        bindings.children().filter_map(|binding| binding.key().zip(binding.str("resolve_with"))).collect();
+    let resolvers =
+        Map::of(bindings.children().filter_map(|binding| binding.key().zip(binding.str("resolve_with"))));
     let precondition_of = |id: &str| project.skills.get(id)?.precondition.as_deref();
     for binding in bindings.children() {
         let name = binding.key().unwrap_or_default();
