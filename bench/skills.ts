@@ -1,20 +1,35 @@
 // `capsift check` as a whole process, beside agnix, which is native and runs more rules.
 
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { inTemporaryFolder, medians, printTable, run, timeOnce } from "./measure.js";
 
 const CORPUS = "../shared/corpus/agent-skill";
 const AGNIX = "target/agnix/bin/agnix";
 
-/** Repeats the corpus until there are `count` skills. */
-function fill(folder: string, count: number): void {
+/** The corpus has only each SKILL.md, so its folder gets a short file for each one that it names. */
+function folderOf(text: string): [path: string, content: string][] {
+  const named = new Set(text.match(/(?<=[`( ])(?:\.\/)?(?:references?|scripts|assets|examples)\/[\w/-]+\.\w+/g));
+  const filler = (path: string) =>
+    (path.endsWith(".md") ? "A line of a page of notes.\n" : "total = total + 1\n").repeat(150);
+  return [["SKILL.md", text], ...[...named].map((path): [string, string] => [path, filler(path)])];
+}
+
+/** Repeats the corpus until there are `count` skills, and counts their files. */
+function fill(folder: string, count: number): number {
   const skills = readdirSync(CORPUS, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith("SKILL.md"));
+  let files = 0;
   for (let index = 0; index < count; index++) {
-    const path = skills[index % skills.length] ?? "";
-    cpSync(join(CORPUS, path), join(folder, `copy-${Math.floor(index / skills.length)}`, path));
+    const skill = skills[index % skills.length] ?? "";
+    for (const [name, content] of folderOf(readFileSync(join(CORPUS, skill), "utf8"))) {
+      const path = join(folder, `copy-${Math.floor(index / skills.length)}`, dirname(skill), name);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, content);
+      files += 1;
+    }
   }
+  return files;
 }
 
 function check(folder: string, count: number, env = process.env): void {
@@ -35,7 +50,7 @@ export function benchmarkSkills(): void {
   }
   inTemporaryFolder((folder) => {
     const [few, many] = [join(folder, "few"), join(folder, "many")];
-    fill(few, 800);
+    const files = fill(few, 800);
     fill(many, 8000);
     // Where this is set, Node reads a bundle of certificates before it runs any script.
     const { NODE_EXTRA_CA_CERTS, ...plain } = process.env;
@@ -47,11 +62,11 @@ export function benchmarkSkills(): void {
       () => run(process.execPath, ["--eval", "0"]),
     ];
     const [ours = 0, peer = 0, oursPlain = 0, tenfold = 0, floor = 0] = medians(() => contenders.map(timeOnce), 15);
-    const rows = [{ name: "800 SKILL.md files", ours, peer, target: 2 }];
+    const rows = [{ name: `800 skill folders, with ${files} files`, ours, peer, target: 2 }];
     if (NODE_EXTRA_CA_CERTS)
       rows.push({ name: "The same without NODE_EXTRA_CA_CERTS", ours: oursPlain, peer, target: 2 });
     printTable("A whole process", run(AGNIX, ["--version"]).trim(), rows);
     console.log(`\nNode takes ${floor.toFixed(0)} ms to run nothing.`);
-    console.log(`8,000 files take ${tenfold.toFixed(0)} ms, ${(tenfold / ours).toFixed(1)} times as long as 800.`);
+    console.log(`8,000 skills take ${tenfold.toFixed(0)} ms, ${(tenfold / ours).toFixed(1)} times as long as 800.`);
   });
 }

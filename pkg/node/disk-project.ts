@@ -1,13 +1,13 @@
 import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve } from "node:path";
-import { Project } from "#engine";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { isDefinition, maxBundleFiles, Project } from "#engine";
 import { type Source, toBytes } from "../api/boundary.js";
 import { runProject } from "../api/project.js";
 import type { FileReport, FixResult, Options, ProjectReport, Question } from "../engine/generated/types.js";
 import { findConfig, type LoadedConfig } from "./config.js";
 import { attempt, causeOf, peekDocument, readDocument } from "./files.js";
 import { CheckScope, isIgnored } from "./folders/check-scope.js";
-import { isWithin, LINK_TO_A_FOLDER, walk } from "./folders/walk.js";
+import { type Bundle, isWithin, LINK_TO_A_FOLDER, type Visit, walk } from "./folders/walk.js";
 import { WriteError, writeFile } from "./write/index.js";
 
 interface File {
@@ -60,6 +60,14 @@ export class DiskProject {
     const realRoot = realPathOf(root);
     this.roots.add(realRoot);
     this.walked.add(root);
+    const [sizes, most] = [new Map<Bundle, number>(), maxBundleFiles()];
+    const hasRoomFor = ({ path, bundle, scope }: Visit<CheckScope>) => {
+      if (!bundle) return true;
+      const size = (sizes.get(bundle) ?? 0) + 1;
+      sizes.set(bundle, size);
+      if (size === most + 1) this.project.addOverfull(bundle.path, JSON.stringify(this.optionsUnder(scope.config)));
+      return size <= most || isDefinition(basename(path));
+    };
     for (const visit of walk(root, CheckScope.of(root, this.config))) {
       const { path, scope } = visit;
       if (visit.target !== undefined) {
@@ -74,7 +82,7 @@ export class DiskProject {
       } else if (visit.sort === "not-entered") {
         const options = JSON.stringify(this.optionsUnder(scope.config));
         if (visit.description !== LINK_TO_A_FOLDER) this.project.addNotEntered(path, visit.description, options);
-      } else if (visit.isRegular && !this.named.has(path)) {
+      } else if (visit.isRegular && !this.named.has(path) && hasRoomFor(visit)) {
         if (visit.real !== path) this.project.addLink(path, visit.real, !isWithin(visit.real, realRoot));
         this.read(path, scope.config, false);
       }

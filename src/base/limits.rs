@@ -11,3 +11,5 @@ pub const MAX_POINTER_BYTES: usize = 2048;
 pub const MAX_SPECS: usize = 1000;
 /// A few seconds of a hopeless search.
 pub const DEFAULT_MAX_STEPS: u64 = 50_000;
+/// How many files of one skill or capability get the safety pass.
+pub const MAX_BUNDLE_FILES: usize = 10_000;

@@ -8,6 +8,7 @@ use crate::base::text::{Span, span_of};
 
 /// No file has a longer path.
 const LONGEST_TARGET: usize = 1024;
+const DEEPEST_PARENTHESES: i32 = 4;
 
 pub struct Piece<'a> {
     pub sort: Sort<'a>,
@@ -149,7 +150,11 @@ fn target(rest: &str, is_in_parentheses: bool) -> Option<&str> {
     let mut depth = 0;
     let ends = |byte: u8| {
         depth += i32::from(byte == b'(') - i32::from(byte == b')');
-        if is_bracketed { byte == b'>' } else { depth < 0 || byte.is_ascii_whitespace() }
+        if is_bracketed {
+            byte == b'>'
+        } else {
+            !(0..DEEPEST_PARENTHESES).contains(&depth) || byte.is_ascii_whitespace()
+        }
     };
     let end = rest.bytes().chain([b'\n']).take(LONGEST_TARGET).position(ends)?;
     let after = rest.get(end + usize::from(is_bracketed)..)?.trim_start();

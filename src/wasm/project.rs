@@ -45,6 +45,12 @@ impl Project {
         Ok(())
     }
 
+    #[wasm_bindgen(js_name = addOverfull)]
+    pub fn add_overfull(&mut self, path: &str, options: Option<String>) -> Outcome<()> {
+        self.0.add_overfull(path, &read_options(options)?);
+        Ok(())
+    }
+
     #[wasm_bindgen(js_name = addLink)]
     pub fn add_link(&mut self, path: &str, real: &str, leaves_the_walk: bool) {
         self.0.add_link(path, real, leaves_the_walk);
@@ -109,4 +115,9 @@ pub fn is_vendored(path: &str) -> bool {
 #[wasm_bindgen(js_name = tidyPath)]
 pub fn tidy_path(path: &str) -> String {
     crate::base::paths::tidy(path).into()
+}
+
+#[wasm_bindgen(js_name = maxBundleFiles)]
+pub fn max_bundle_files() -> usize {
+    crate::limits::MAX_BUNDLE_FILES
 }

@@ -86,7 +86,7 @@ test("nothing is read through a link or a mention that leaves the skill and the 
   const cwd = join(home, "project");
   link(cwd, "a/notes.md", "../../private.md");
   const more = "a/docs/more.md text/hidden-text";
-  assert.deepEqual(check(cwd), [1, more, "a/notes.md file/not-entered", "a/unnamed.txt text/hidden-text"]);
+  assert.deepEqual(check(cwd), [1, more, "a/notes.md file/link", "a/unnamed.txt text/hidden-text"]);
   assert.deepEqual(check(cwd, "a/SKILL.md"), [1, more]);
 });
 

@@ -57,4 +57,17 @@ description: Sorts receipts.
 ==> .claude/commands/count.md <==
 Count the receipts.
 "#
+
+    TOO_MANY_FILES "limit/files" Warning Safety
+    "A skill or a capability has more than 10,000 files."
+    "Of the rest, only the definitions of skills and capabilities are read. Leave out what is not part of it, with `ignore` in the configuration."
+    bad: r#"$ cd tidy && seq 10001 | xargs touch
+$ capsift check
+==> tidy/SKILL.md <==
+---
+name: tidy
+description: Sorts receipts.
+---
+"#
+    good: "---\nname: tidy-receipts\ndescription: Sorts receipts by month.\n---\n"
 }

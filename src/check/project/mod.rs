@@ -26,6 +26,7 @@ use plugins::Plugins;
 use serde::Serialize;
 
 use crate::base::codes::{ENCODING, GUESSED_KIND};
+use crate::base::limits::MAX_BUNDLE_FILES;
 use crate::base::map::{Map, Set};
 use crate::base::paths::{self, file_name, join, parent};
 use crate::base::source;
@@ -179,6 +180,15 @@ impl Project {
         if !report.diagnostics.is_empty() {
             self.add_report(path, report);
         }
+    }
+
+    /// Adds the folder of a bundle that had more files than a walk reads.
+    pub fn add_overfull(&mut self, path: &str, options: &Options) {
+        let message = format!("Only {MAX_BUNDLE_FILES} of the files in this folder were checked");
+        let finding = codes::TOO_MANY_FILES
+            .at(0..0, message)
+            .help("Check its folders one by one, or ignore those that do not ship.");
+        self.add_report(path, Run::new(options).report_only(finding));
     }
 
     fn add_report(&mut self, path: &str, report: Report) {

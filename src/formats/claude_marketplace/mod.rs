@@ -7,6 +7,7 @@ use super::common::check_unique;
 use super::detect::items_have;
 use super::{Bundle, Context, Evidence, Format, Signs, Sort, Syntax};
 use crate::base::diagnostics::{Finding, Findings, Place};
+use crate::base::map::Map;
 use crate::base::paths::{follow, join, parent};
 use crate::base::text::phrase::quote;
 use crate::schema::{self, Checker, Schema, Shape, compiled};
@@ -61,6 +62,7 @@ fn check(marketplace: Node, context: Context, out: &mut Findings) {
     check_unique(marketplace.each("plugins"), "name", "plugin", &codes::DUPLICATE_PLUGIN, out);
     let bundle = context.bundle().filter(|_| (FORMAT.signs.place)(context.path));
     let (root, base) = (parent(parent(context.path)), base_of(marketplace));
+    let mut manifests = Map::default();
     for entry in marketplace.each("plugins") {
         Checker::rewording(out, reword_as_plugin).check(entry, &compiled::CLAUDE_PLUGIN);
         check_keys(entry, &[entry_schema(), &compiled::CLAUDE_PLUGIN], context, out);
@@ -68,19 +70,19 @@ fn check(marketplace: Node, context: Context, out: &mut Findings) {
         let bundle = bundle.filter(|_| folder.is_some());
         let mut plugin = Plugin::at(&folder.unwrap_or_default());
         plugin.learn(entry);
-        let manifest = bundle.and_then(|bundle| bundle.files.bytes(&join(&plugin.root, MANIFEST)));
-        match manifest {
-            Some(manifest) => {
-                bundle.into_iter().for_each(|bundle| bundle.files.include(&join(&plugin.root, MANIFEST)));
-                _ = json::peek(manifest, |manifest| compare(entry, manifest, &mut plugin, out));
-            }
-            None if bundle.is_none() => plugin.settings = None,
-            None => {}
-        }
-        // Otherwise the name has been judged in plugin.json.
-        let is_named_here = manifest.is_none_or(|manifest| {
-            json::peek(manifest, |own| own.str("name") != entry.str("name")) == Some(true)
+        let path = join(&plugin.root, MANIFEST);
+        let own = bundle.and_then(|bundle| {
+            manifests.slot(&path).get_or_insert_with(|| Identity::read(bundle, &path)).as_ref()
         });
+        if let Some(own) = own {
+            compare(entry, own, out);
+        }
+        // They may be declared in a plugin.json.
+        if own.is_some() || bundle.is_none() {
+            plugin.settings = None;
+        }
+        // Otherwise the name has been judged there.
+        let is_named_here = own.is_none_or(|own| own.name.as_deref() != entry.str("name"));
         if is_named_here && !names::is_anthropic(marketplace.get("owner")) {
             names::check_plugin(entry, out);
         }
@@ -165,13 +167,33 @@ fn check_source(
         .filter(|folder| bundle.files.sort_of(folder) == Some(Sort::Folder))
 }
 
-fn compare(entry: Node, manifest: Node, plugin: &mut Plugin, out: &mut Findings) {
-    plugin.learn(manifest);
-    for (key, outcome) in
-        [("version", "which is what gets installed"), ("name", "which is the prefix of its skills")]
-    {
+/// What the plugin.json of a plugin says that it is.
+#[derive(Default)]
+struct Identity {
+    name: Option<String>,
+    version: Option<String>,
+}
+
+impl Identity {
+    fn read(bundle: Bundle, path: &str) -> Option<Self> {
+        let manifest = bundle.files.bytes(path)?;
+        bundle.files.include(path);
+        let read = |root: Node| Self {
+            name: root.str("name").map(Into::into),
+            version: root.str("version").map(Into::into),
+        };
+        Some(json::peek(manifest, read).unwrap_or_default())
+    }
+}
+
+fn compare(entry: Node, own: &Identity, out: &mut Findings) {
+    let keys = [
+        ("version", &own.version, "which is what gets installed"),
+        ("name", &own.name, "which is the prefix of its skills"),
+    ];
+    for (key, own, outcome) in keys {
         if let Some(((node, listed), own)) =
-            entry.text(key).zip(manifest.str(key)).filter(|((_, listed), own)| listed != own)
+            entry.text(key).zip(own.as_deref()).filter(|((_, listed), own)| listed != own)
         {
             let message =
                 format!("The {key} is {} here, and {} in plugin.json, {outcome}", quote(listed), quote(own));

@@ -9,8 +9,17 @@ use crate::base::text::spelling;
 use crate::formats::{Bundle, Sort};
 use crate::syntax::document::Node;
 
-const KEYS: [&str; 8] =
-    ["skills", "commands", "agents", "hooks", "mcpServers", "lspServers", "outputStyles", "workflows"];
+const KEYS: [&str; 9] = [
+    "skills",
+    "commands",
+    "agents",
+    "hooks",
+    "mcpServers",
+    "lspServers",
+    "outputStyles",
+    "workflows",
+    "types",
+];
 const BUILT: [&str; 6] = ["dist", "build", "out", "target", "node_modules", ".venv"];
 
 pub fn check(manifest: Node, root: &str, bundle: Option<Bundle>, out: &mut Findings) {
@@ -26,6 +35,7 @@ pub fn check(manifest: Node, root: &str, bundle: Option<Bundle>, out: &mut Findi
                 "hooks" | "mcpServers" | "lspServers" if !is_package && !path.ends_with(".json") => {
                     Some("JSON files")
                 }
+                "types" if !path.ends_with(".d.ts") => Some("a .d.ts file"),
                 _ => None,
             };
             let wrong_sort =

@@ -46,22 +46,26 @@ pub fn check(node: Node, text: &str, is_of_tools: bool, ignored_by: Option<&str>
 
 /// The slips that people make. A library that reads all of the syntax would add a tenth to the engine.
 fn flaw_in(pattern: &str) -> Option<&'static str> {
-    let (mut depth, mut is_in_class, mut previous) = (0_usize, false, '|');
-    let mut chars = pattern.chars();
-    while let Some(mut c) = chars.next() {
+    let (mut depth, mut is_in_class, mut can_repeat) = (0_usize, false, false);
+    let mut chars = pattern.chars().peekable();
+    while let Some(c) = chars.next() {
         match c {
             '\\' if chars.next().is_none() => return Some("it ends in a backslash"),
-            ']' if is_in_class => is_in_class = false,
-            _ if is_in_class => c = '[',
+            _ if is_in_class => is_in_class = c != ']',
             '[' => is_in_class = true,
+            '(' if chars.next_if_eq(&'?').is_some()
+                && chars.next_if(|&next| ":=!<".contains(next)).is_none() =>
+            {
+                return Some("JavaScript has no such flags or group");
+            }
             '(' => depth += 1,
             ')' if depth == 0 => return Some("a \")\" closes nothing"),
             ')' => depth -= 1,
-            '*' | '+' if "|(^*+".contains(previous) => return Some("a \"*\" or \"+\" has nothing to repeat"),
-            '?' if previous == '|' => return Some("a \"?\" has nothing to repeat"),
+            '*' | '+' | '?' if !can_repeat => return Some("a \"*\", \"+\" or \"?\" has nothing to repeat"),
+            '*' | '+' | '?' => _ = chars.next_if_eq(&'?'),
             _ => {}
         }
-        previous = c;
+        can_repeat = !"|(^$*+?".contains(c);
     }
     (depth > 0 || is_in_class).then_some("a bracket is never closed")
 }

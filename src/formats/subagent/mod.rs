@@ -16,6 +16,8 @@ use crate::base::text::{span_of, spelling};
 use crate::schema::{self, Checker, compiled};
 use crate::syntax::document::Node;
 
+/// With more, each name would take long to look for.
+const MOST_FOLDERS_SEARCHED: usize = 500;
 const MODELS: [&str; 5] = ["sonnet", "opus", "haiku", "fable", "inherit"];
 
 pub static FORMAT: Format = Format {
@@ -100,6 +102,9 @@ fn check_skills(frontmatter: Node, context: Context, out: &mut Findings) {
         (None, Some(claude)) => vec![join(claude, "skills")],
         (None, None) => return,
     };
+    if folders.len() > MOST_FOLDERS_SEARCHED {
+        return;
+    }
     let own_prefix = bundle.plugin.map(|plugin| format!("{}:", plugin.name)).unwrap_or_default();
     for (node, text) in [skills].into_iter().chain(skills.children()).filter_map(Node::with_text) {
         for name in text.split([',', ' ']).map(|name| name.strip_prefix(&own_prefix).unwrap_or(name)) {

@@ -53,7 +53,17 @@ impl Notation for YamlNotation {
         let on_one_line = |span: &Span| !source[span.clone()].contains(['\n', '\r']);
         Some(vec![match edit {
             Edit::Text(id, text) => (value(id)?, scalar(&text)),
-            Edit::Literal(id, text) => (value(id)?, text),
+            Edit::Literal(id, text) => {
+                // A tag such as `!!str` would keep it what it is.
+                let is_tagged = |span: &Span| {
+                    source[..span.start]
+                        .split_ascii_whitespace()
+                        .rev()
+                        .take(2)
+                        .any(|word| word.starts_with('!'))
+                };
+                (value(id).filter(|span| !is_tagged(span))?, text)
+            }
             Edit::Key(id, key) => (layout.spans(id).key()?, if key == "on" { key } else { scalar(&key) }),
             Edit::Quote(id) => {
                 let is_block_list = |span: &Span| {
