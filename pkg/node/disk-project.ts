@@ -7,7 +7,7 @@ import type { FileReport, FixResult, Options, ProjectReport, Question } from "..
 import { findConfig, type LoadedConfig } from "./config.js";
 import { attempt, causeOf, peekDocument, readDocument } from "./files.js";
 import { CheckScope, isIgnored } from "./folders/check-scope.js";
-import { type Bundle, isWithin, LINK_TO_A_FOLDER, type Visit, walk } from "./folders/walk.js";
+import { type Bundle, type Entry, isWithin, LINK_TO_A_FOLDER, list, type Visit, walk } from "./folders/walk.js";
 import { WriteError, writeFile } from "./write/index.js";
 
 interface File {
@@ -68,7 +68,10 @@ export class DiskProject {
       if (size === most + 1) this.project.addOverfull(bundle.path, JSON.stringify(this.optionsUnder(scope.config)));
       return size <= most || isDefinition(basename(path));
     };
-    for (const visit of walk(root, CheckScope.of(root, this.config))) {
+    const listings = new Map<string, Entry[]>();
+    const visits = walk(root, CheckScope.of(root, this.config), listings);
+    const read = new Set<string>();
+    for (const visit of visits) {
       const { path, scope } = visit;
       if (visit.target !== undefined) {
         const fault = visit.sort === "unreadable" ? causeOf(visit.error) : undefined;
@@ -84,9 +87,15 @@ export class DiskProject {
         if (visit.description !== LINK_TO_A_FOLDER) this.project.addNotEntered(path, visit.description, options);
       } else if (visit.isRegular && !this.named.has(path) && hasRoomFor(visit)) {
         if (visit.real !== path) this.project.addLink(path, visit.real, !isWithin(visit.real, realRoot));
-        this.read(path, scope.config, false);
+        if (this.read(path, scope.config, false) && visit.target === undefined) read.add(path);
       }
     }
+    // Otherwise the engine would ask, and check each skill again.
+    for (const [folder, entries] of listings)
+      this.supplyFolder(
+        folder,
+        entries.filter(({ path }) => !read.has(path)),
+      );
   }
 
   /** Adds the other JSON files of a folder, as a walk would. */
@@ -122,15 +131,18 @@ export class DiskProject {
     return outcome;
   }
 
-  private read(path: string, config: LoadedConfig | undefined, isNamed: boolean): void {
+  /** False if it cannot be read. */
+  private read(path: string, config: LoadedConfig | undefined, isNamed: boolean): boolean {
     let source: Uint8Array;
     try {
       source = peekDocument(path, isNamed);
     } catch (error) {
       this.project.addUnreadable(path, `This file cannot be read: ${causeOf(error)}`);
-      return;
+      return false;
     }
+    this.configs.set(dirname(path), config);
     this.add(path, { source, options: this.optionsUnder(config), isNamed });
+    return true;
   }
 
   add(path: string, file: File): void {
@@ -150,16 +162,18 @@ export class DiskProject {
     if (need === "check") {
       if (stats?.isFile()) this.addMentioned(resolve(path));
     } else if (stats?.isDirectory()) {
-      this.project.supplyFolder(path);
-      for (const entry of attempt(() => readdirSync(path, { withFileTypes: true })) ?? []) {
-        const [inner, isLink] = [`${path}/${entry.name}`, entry.isSymbolicLink()];
-        const found = isLink ? statsOf(inner) : entry;
-        if (found) this.project.supplyName(inner, found.isDirectory(), isLink);
-      }
+      this.supplyFolder(path, attempt(() => list(path)) ?? []);
     } else if (stats) {
       const source = need === "content" && stats.isFile() ? attempt(() => readDocument(path)) : undefined;
       this.project.supplyFile(path, source, process.platform === "win32" ? undefined : (stats.mode & 0o111) !== 0);
       if (source) this.supplied.set(resolve(path), source);
+    }
+  }
+
+  private supplyFolder(folder: string, entries: Entry[]): void {
+    this.project.supplyFolder(folder);
+    for (const { path, isFolder, isLink } of entries) {
+      if (!isLink || statsOf(path)) this.project.supplyName(path, isFolder, isLink);
     }
   }
 

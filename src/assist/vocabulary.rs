@@ -142,10 +142,7 @@ impl<'a> Vocabulary<'a> {
     fn values(&self, spot: &Spot, terms: &mut Vec<Term>) {
         let path = spot.path();
         let says_something = |schema: &&Schema| !matches!(schema.shape, Shape::Any);
-        let by_root = self
-            .schemas_at(&path)
-            .into_iter()
-            .find(|schemas| schemas.iter().any(|schema| says_something(&schema)));
+        let by_root = self.schemas_at(&path).into_iter().find(|schemas| schemas.iter().any(says_something));
         for shape in by_root.unwrap_or_default().into_iter().flat_map(branches) {
             let choices = match shape {
                 Shape::Choice(choices) => choices,

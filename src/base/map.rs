@@ -2,10 +2,33 @@
 //!
 //! Each type of `BTreeMap` adds kilobytes to the module, and collecting into one adds a sort. These share one tree.
 
+use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+/// Ordered as text, but compared eight bytes at a time, since paths share long beginnings and wasm's own
+/// comparison takes one byte at a time.
+#[derive(PartialEq, Eq)]
+struct Key<'a>(Cow<'a, str>);
+
+impl Ord for Key<'_> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let (a, b) = (self.0.as_bytes(), other.0.as_bytes());
+        let words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
+        let shared =
+            words.take_while(|(a, b)| u64::from_ne_bytes(**a) == u64::from_ne_bytes(**b)).count() * 8;
+        a[shared..].cmp(&b[shared..])
+    }
+}
+
+impl PartialOrd for Key<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 pub struct Map<V> {
-    positions: BTreeMap<String, usize>,
+    positions: BTreeMap<Key<'static>, usize>,
     /// A value that was removed leaves a gap.
     values: Vec<Option<V>>,
 }
@@ -49,9 +72,7 @@ impl<V> Map<V> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &V)> {
-        self.positions
-            .iter()
-            .filter_map(|(key, &position)| Some((key.as_str(), self.values[position].as_ref()?)))
+        self.positions.iter().filter_map(|(key, &position)| Some((&*key.0, self.values[position].as_ref()?)))
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {
@@ -62,8 +83,8 @@ impl<V> Map<V> {
     pub fn starting(&self, prefix: String) -> impl Iterator<Item = (&str, &V)> {
         let matching = self
             .positions
-            .range(prefix.clone()..)
-            .map_while(move |(key, &position)| Some((key.strip_prefix(&prefix)?, position)));
+            .range(Key(prefix.clone().into())..)
+            .map_while(move |(key, &position)| Some((key.0.strip_prefix(&prefix)?, position)));
         matching.filter_map(|(rest, position)| Some((rest, self.values[position].as_ref()?)))
     }
 
@@ -90,12 +111,19 @@ impl<V> Default for Map<V> {
 }
 
 #[inline(never)]
-fn position_of(positions: &BTreeMap<String, usize>, key: &str) -> Option<usize> {
-    positions.get(key).copied()
+fn position_of<'a>(positions: &BTreeMap<Key<'a>, usize>, key: &'a str) -> Option<usize> {
+    positions.get(&Key(key.into())).copied()
 }
 
 #[inline(never)]
-fn claim(positions: &mut BTreeMap<String, usize>, key: &str) -> usize {
+fn claim(positions: &mut BTreeMap<Key<'static>, usize>, key: &str) -> usize {
     let next = positions.len();
-    *positions.entry(key.into()).or_insert(next)
+    *positions.entry(Key(key.to_owned().into())).or_insert(next)
+}
+
+/// For a map that must be the standard one, without the sort that `collect` brings.
+pub fn ordered<K: Ord, V>(entries: impl IntoIterator<Item = (K, V)>) -> BTreeMap<K, V> {
+    let mut map = BTreeMap::new();
+    map.extend(entries);
+    map
 }

@@ -6,6 +6,7 @@ use super::Request;
 use super::fit::{self, Obstacle};
 use super::outcome::{Grant, Resource, UnavailableTool};
 use crate::base::diagnostics::{Category, Diagnostic, Severity};
+use crate::base::map::ordered;
 use crate::check::{Options, Run, reference};
 use crate::formats::Kind;
 use crate::formats::capability::{self, Manifest};
@@ -66,11 +67,7 @@ impl Candidate {
             lazy: resource.is_lazy,
         };
         Self {
-            dependencies: manifest
-                .dependencies
-                .iter()
-                .map(|&(id, range)| (id.into(), range.into()))
-                .collect(),
+            dependencies: ordered(manifest.dependencies.iter().map(|&(id, range)| (id.into(), range.into()))),
             obstacle: match manifest.id {
                 own if own != id => Some(Obstacle::Invalid(format!("Its id is {own}"))),
                 _ => fit::obstacle(manifest, request),

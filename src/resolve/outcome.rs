@@ -11,6 +11,7 @@ use super::search::{ROOT, Search};
 use crate::base::diagnostics::{Diagnostic, SourcedDiagnostic};
 use crate::base::graph::{Order, describe_cycle, post_order};
 use crate::base::index::sort_by_text;
+use crate::base::map::ordered;
 use crate::base::text::phrase::quote;
 use crate::formats::capability_lock::{Lock, Permission, Pin};
 
@@ -165,10 +166,9 @@ impl Resolution {
                 search.lock.and_then(|lock| lock.capabilities.get(id)),
             );
             let (sha256, dependencies) = (candidate.sha256.clone(), candidate.dependencies.clone());
-            let mut versions = dependencies.clone();
-            versions
-                .iter_mut()
-                .for_each(|(id, version)| *version = release(positions[id]).version.to_string());
+            let versions = ordered(
+                dependencies.keys().map(|id| (id.clone(), release(positions[id]).version.to_string())),
+            );
             solution.packages.push(Chosen {
                 id: id.clone(),
                 version: version.clone(),

@@ -15,6 +15,7 @@ use super::version_set::{Ranks, comparisons};
 use super::{Registry, Request, explain};
 use crate::base::index::sort_by;
 use crate::base::limits::DEFAULT_MAX_STEPS;
+use crate::base::map::ordered;
 use crate::base::range;
 use crate::formats::capability;
 use crate::formats::capability_lock::{Lock, Pin};
@@ -82,11 +83,7 @@ impl<'a> Search<'a> {
 
     pub fn run(self) -> Option<Resolution> {
         let (reason, explanation) = match pubgrub::resolve(&self, ROOT, 0_usize) {
-            Ok(chosen) => {
-                let mut ranks = BTreeMap::new();
-                ranks.extend(chosen);
-                return Some(Resolution::of_choice(&self, ranks));
-            }
+            Ok(chosen) => return Some(Resolution::of_choice(&self, ordered(chosen))),
             Err(PubGrubError::NoSolution(proof)) => (Reason::Unsatisfiable, explain::failure(&self, proof)),
             Err(
                 PubGrubError::ErrorRetrievingDependencies { source, .. }

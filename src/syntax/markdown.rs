@@ -70,19 +70,27 @@ impl<'a> Body<'a> {
         memchr::memmem::find_iter(self.text.as_bytes(), needle).map(|at| &self.text[at..]).collect()
     }
 
+    /// The text within a paragraph or two of a part.
+    pub fn near(&self, part: &str) -> &'a str {
+        const REACH: usize = 800;
+        let at = span_of(part, self.text).start;
+        &self.text[self.text.floor_char_boundary(at.saturating_sub(REACH))
+            ..self.text.floor_char_boundary(at + REACH / 4)]
+    }
+
     /// What stands before a part on its line, as far back as a sentence goes.
     pub fn before(&self, part: &str) -> &'a str {
         const SENTENCE: usize = 160;
         let end = span_of(part, self.text).start;
-        let start =
-            (end.saturating_sub(SENTENCE)..end).find(|&at| self.text.is_char_boundary(at)).unwrap_or(end);
+        let start = self.text.floor_char_boundary(end.saturating_sub(SENTENCE));
         self.text[start..end].rsplit(['\n', '\r']).next().unwrap_or_default()
     }
 }
 
 /// The marks of a fence, and what follows them. It may lie in a list or a quotation.
 fn fence(line: &str) -> Option<(&str, &str)> {
-    let rest = line.trim_start_matches(|c: char| matches!(c, ' ' | '\t' | '>' | '-' | '*' | '.' | '0'..='9'));
+    let is_margin = |byte: &u8| matches!(byte, b' ' | b'\t' | b'>' | b'-' | b'*' | b'.' | b'0'..=b'9');
+    let rest = &line[line.bytes().take_while(is_margin).count()..];
     let mark = rest.chars().next().filter(|first| matches!(first, '`' | '~'))?;
     let info = rest.trim_start_matches(mark);
     let marks = &rest[..rest.len() - info.len()];

@@ -59,8 +59,9 @@ export const LINK_TO_A_FOLDER = "a link to a folder";
 /**
  * All under `root`. A link to a folder is followed only to a bundle or on a host's way to one, and no
  * folder is entered twice. Nothing in a bundle is read through a link that leaves it, but for its definition.
+ * `listings` gets all that is in each folder of a bundle.
  */
-export function walk<S extends Scope>(root: string, scope: S): Visit<S>[] {
+export function walk<S extends Scope>(root: string, scope: S, listings?: Map<string, Entry[]>): Visit<S>[] {
   const visits: Visit<S>[] = [];
   const entered = new Set<string>();
   // These wait until the end, so that what lies in the walk anyway is known by its real name.
@@ -88,6 +89,7 @@ export function walk<S extends Scope>(root: string, scope: S): Visit<S>[] {
       return;
     }
     entered.add(real);
+    if (bundle) listings?.set(path, entries);
     const folder = { path, names: new Set(entries.map(({ name }) => name)), bundle };
     const scope = outerScope.inside(folder);
     for (const entry of entries) {
@@ -130,7 +132,7 @@ function leadsToSkills(folder: string): boolean {
   return [1, 2].includes(hostDepth(folder));
 }
 
-function list(folder: string): (Entry & { isRegular: boolean })[] {
+export function list(folder: string): (Entry & { isRegular: boolean })[] {
   return readdirSync(folder, { withFileTypes: true }).map((entry) => {
     const [path, isLink] = [inside(folder, entry.name), entry.isSymbolicLink()];
     const isFolder = isLink ? attempt(() => statSync(path).isDirectory()) === true : entry.isDirectory();

@@ -10,12 +10,16 @@ pub use portability::{Hazard, hazard, tidy};
 
 /// The last part of a path or a URL.
 pub fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
+    last_separator(path).map_or(path, |separator| &path[separator + 1..])
 }
 
 /// All before the last part, without the separator.
 pub fn parent(path: &str) -> &str {
-    path.bytes().rposition(|byte| byte == b'/' || byte == b'\\').map_or("", |separator| &path[..separator])
+    last_separator(path).map_or("", |separator| &path[..separator])
+}
+
+fn last_separator(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'/' || byte == b'\\')
 }
 
 pub fn has_drive(path: &str) -> bool {
@@ -24,7 +28,7 @@ pub fn has_drive(path: &str) -> bool {
 
 /// `folder` may be empty.
 pub fn join(folder: &str, path: &str) -> String {
-    if folder.is_empty() { path.into() } else { format!("{folder}/{path}") }
+    if folder.is_empty() { path.into() } else { [folder, "/", path].concat() }
 }
 
 /// The folders above a path, from the nearest to the empty one.

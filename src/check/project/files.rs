@@ -54,7 +54,11 @@ pub struct Files {
 }
 
 fn key(path: &str) -> String {
-    [parent(path), "\0", &file_name(path).to_ascii_lowercase(), "\0", file_name(path)].concat()
+    let name = file_name(path);
+    let mut key = [&path[..(path.len() - name.len()).saturating_sub(1)], "\0", name, "\0", name].concat();
+    let end = key.len() - name.len();
+    key[end - name.len() - 1..end].make_ascii_lowercase();
+    key
 }
 
 impl Files {
@@ -114,6 +118,12 @@ impl Files {
         }
     }
 
+    /// Takes note that all in a folder is known.
+    pub fn mark_listed(&mut self, folder: &str) {
+        self.entry(folder).is_folder = true;
+        self.asked[Need::Presence as usize].add(folder);
+    }
+
     /// It grows whenever something is asked.
     pub fn open_count(&self) -> usize {
         self.open.borrow().len()
@@ -150,7 +160,7 @@ impl Tree for Files {
     /// It goes by the names in each folder on the way, since some systems find a file in any letter case.
     fn sort_of(&self, path: &str) -> Option<Sort> {
         let sort = self.known_sort(path);
-        if sort.is_none() {
+        if sort.is_none() && !self.was_asked(parent(path), Need::Presence) {
             let nearest = ancestors(path).find(|folder| self.known_sort(folder).is_some());
             self.ask(nearest.unwrap_or_default(), Need::Presence);
         }

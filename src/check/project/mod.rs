@@ -203,8 +203,9 @@ impl Project {
         entry.bytes = entry.bytes.take().or(source.map(Vec::from));
     }
 
+    /// Tells of a folder, all of whose names the host adds or supplies.
     pub fn supply_folder(&mut self, path: &str) {
-        self.files.entry(&paths::tidy(path)).is_folder = true;
+        self.files.mark_listed(&paths::tidy(path));
     }
 
     /// Tells of one name in a folder that was asked about.

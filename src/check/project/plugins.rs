@@ -6,17 +6,17 @@ use super::files::Files;
 use crate::base::map::Map;
 use crate::base::paths::{ancestors, join};
 use crate::formats::claude_marketplace::{LIST, local_entries};
-use crate::formats::claude_plugin::{MANIFEST, Plugin};
+use crate::formats::claude_plugin::{FOLDER, MANIFEST, Plugin};
 use crate::formats::{Kind, Tree};
 use crate::syntax::json;
 
-const HIGHEST_ROOT: usize = 8;
+/// The plugins that a folder lies in, from the nearest, and whether that rests on an open question.
+type Around = (Vec<Rc<Plugin>>, bool);
 
 /// Reads each manifest once.
 pub struct Plugins<'a> {
     files: &'a Files,
-    /// The plugin whose root each folder is, and whether that rests on an open question.
-    known: Map<(Option<Rc<Plugin>>, bool)>,
+    known: Map<Around>,
     /// What the marketplaces that have been read say of each root.
     listed: Map<Plugin>,
 }
@@ -26,25 +26,29 @@ impl<'a> Plugins<'a> {
         Self { files, known: Map::default(), listed: Map::default() }
     }
 
-    /// From the nearest. The flag says whether there may be more to learn of them.
-    pub fn around(&mut self, path: &str) -> (Vec<Rc<Plugin>>, bool) {
-        let folders: Vec<&str> = ancestors(path).take(HIGHEST_ROOT).collect();
-        let (mut plugins, mut is_open) = (Vec::new(), false);
-        // From the top, so that a marketplace is read before its plugins.
-        for folder in folders.into_iter().rev() {
-            if !self.known.contains(folder) {
-                let before = self.files.open_count();
-                let plugin = self.read(folder).map(Rc::new);
-                self.known.insert(folder, (plugin, self.files.open_count() > before));
+    pub fn around(&mut self, path: &str) -> Around {
+        let (mut around, mut unknown) = (Around::default(), Vec::new());
+        for folder in ancestors(path) {
+            if let Some(known) = self.known.get(folder) {
+                around = known.clone();
+                break;
             }
-            let Some((plugin, is_unsure)) = self.known.get(folder) else { continue };
-            plugins.splice(..0, plugin.clone());
-            is_open |= is_unsure;
+            unknown.push(folder);
         }
-        (plugins, is_open)
+        // From the top, so that a marketplace is read before its plugins.
+        for folder in unknown.into_iter().rev() {
+            let before = self.files.open_count();
+            self.read(folder).into_iter().for_each(|plugin| around.0.insert(0, Rc::new(plugin)));
+            around.1 |= self.files.open_count() > before;
+            self.known.insert(folder, around.clone());
+        }
+        around
     }
 
     fn read(&mut self, folder: &str) -> Option<Plugin> {
+        if self.files.sort_of(&join(folder, FOLDER)).is_none() {
+            return self.listed.remove(folder);
+        }
         if let Some(marketplace) = self.files.bytes(&join(folder, LIST)) {
             json::peek(marketplace, |marketplace| {
                 for (root, entry) in local_entries(marketplace, folder) {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::Context;
 use crate::base::diagnostics::{Findings, Place};
-use crate::base::map::Map;
+use crate::base::map::{Map, ordered};
 use crate::base::range;
 use crate::base::text::phrase::quote;
 use crate::formats::detect::mostly_fits;
@@ -79,9 +79,9 @@ impl Lock {
             dependencies: dependencies_of(entry),
             permissions: entry.each("permissions").map(Permission::of).collect(),
         };
-        Self::new(
-            root.each("capabilities").filter_map(|entry| Some((entry.key()?.into(), pin(entry)))).collect(),
-        )
+        Self::new(ordered(
+            root.each("capabilities").filter_map(|entry| Some((entry.key()?.into(), pin(entry)))),
+        ))
     }
 
     pub fn to_text(&self) -> String {
@@ -90,11 +90,9 @@ impl Lock {
 }
 
 pub fn dependencies_of(owner: Node) -> BTreeMap<String, String> {
-    let mut ranges = BTreeMap::new();
-    ranges.extend(
+    ordered(
         owner.each_text("dependencies").filter_map(|(node, range)| Some((node.key()?.into(), range.into()))),
-    );
-    ranges
+    )
 }
 
 impl Permission {

@@ -44,6 +44,8 @@ pub fn check(words: &[Word], context: Context, out: &mut Findings) {
         Some(text.as_str())
             .filter(|text| bundle.plugin.is_none() && text.trim_start_matches("./").starts_with(".claude/"))
     };
+    let is_in_the_plugin =
+        || follow(root, text).is_some_and(|file| bundle.files.sort_of(&file) == Some(Sort::File));
     match rooted.or_else(in_project) {
         Some(path) if path.contains(['$', '*', '`', '\\', ' ']) => {}
         Some(path) => {
@@ -55,16 +57,14 @@ pub fn check(words: &[Word], context: Context, out: &mut Findings) {
                 }
             }
         }
-        None if bundle.plugin.is_some() && (text.contains('/') || !is_direct) => {
-            if follow(root, text).is_some_and(|file| bundle.files.sort_of(&file) == Some(Sort::File)) {
-                let message =
-                    format!("{} is looked for in the user's project, and not in the plugin", quote(text));
-                out.add(
-                    codes::RELATIVE_PATH
-                        .at(place.clone(), message)
-                        .help(format!("Start it with \"{}/\".", PLUGIN_ROOT[0])),
-                );
-            }
+        None if bundle.plugin.is_some() && (text.contains('/') || !is_direct) && is_in_the_plugin() => {
+            let message =
+                format!("{} is looked for in the user's project, and not in the plugin", quote(text));
+            out.add(
+                codes::RELATIVE_PATH
+                    .at(place.clone(), message)
+                    .help(format!("Start it with \"{}/\".", PLUGIN_ROOT[0])),
+            );
         }
         None => {}
     }

@@ -7,7 +7,6 @@ use fluent_uri::pct_enc::{EStr, encoder};
 
 use super::{codes, scripts};
 use crate::base::diagnostics::{Finding, Findings};
-use crate::base::index::Index;
 use crate::base::map::Set;
 use crate::base::paths::{ancestors, file_name, follow, is_markdown, is_within, join, parent};
 use crate::base::text::lines::lines;
@@ -37,7 +36,7 @@ struct References<'a> {
     /// A path is reported where it is first named.
     seen: Set,
     is_a_guide: OnceCell<bool>,
-    other_roots: OnceCell<Vec<String>>,
+    siblings: OnceCell<Set>,
 }
 
 pub fn check(kind: Kind, body: &Body, context: Context, out: &mut Findings) {
@@ -99,8 +98,8 @@ fn linked_path(target: &str) -> Option<(&str, Cow<'_, str>)> {
 
 impl<'a> References<'a> {
     fn new(body: &'a Body<'a>, context: Context<'a>, is_skill: bool) -> Self {
-        let (seen, is_a_guide, other_roots) = Default::default();
-        Self { body, context, is_skill, folder: parent(context.path), seen, is_a_guide, other_roots }
+        let (seen, is_a_guide, siblings) = Default::default();
+        Self { body, context, is_skill, folder: parent(context.path), seen, is_a_guide, siblings }
     }
 
     fn link(&mut self, target: &str, out: &mut Findings) {
@@ -180,6 +179,9 @@ impl<'a> References<'a> {
                 if top.is_none() && !is_rooted {
                     return;
                 }
+                if self.seen.contains(&full) || out.is_full() {
+                    return;
+                }
                 let before = self.body.before(code).to_lowercase();
                 let is_doubtful = !is_own
                     || is_placeholder(path)
@@ -188,11 +190,7 @@ impl<'a> References<'a> {
                     || *self
                         .is_a_guide
                         .get_or_init(|| self.body.find(" SKILL.md").len() >= MENTIONS_IN_A_GUIDE)
-                    || !is_rooted
-                        && self
-                            .other_roots(bundle)
-                            .iter()
-                            .any(|root| bundle.has(root, path.trim_start_matches("./")));
+                    || !is_rooted && self.is_elsewhere(bundle, path.trim_start_matches("./"), code);
                 self.report_dead(bundle, root, path, &word[word.len() - path.len()..], is_doubtful, out);
             }
             _ => {}
@@ -211,18 +209,13 @@ impl<'a> References<'a> {
         self.is_skill.then_some((self.folder, rooted.unwrap_or(word), rooted.is_some()))
     }
 
-    /// A path may well start from the top of the project or the plugin, or from another skill that the text names.
-    fn other_roots(&self, bundle: Bundle) -> &[String] {
-        self.other_roots.get_or_init(|| {
-            let words = Index::new(self.body.text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-'));
-            let siblings =
-                bundle.files.names_in(parent(self.folder)).into_iter().filter(|name| words.contains(name));
-            ancestors(self.folder)
-                .take(4)
-                .map(String::from)
-                .chain(siblings.map(|name| join(parent(self.folder), name)))
-                .collect()
-        })
+    /// A path may well start from the top of the project or the plugin, or from another skill that is named near it.
+    fn is_elsewhere(&self, bundle: Bundle, path: &str, code: &str) -> bool {
+        let siblings = self.siblings.get_or_init(|| Set::of_keys(bundle.files.names_in(parent(self.folder))));
+        let words = self.body.near(code).split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+        let mut named = words.filter(|word| word.len() > 2 && siblings.contains(word));
+        ancestors(self.folder).take(4).any(|root| bundle.has(root, path))
+            || named.any(|name| bundle.has(&join(parent(self.folder), name), path))
     }
 
     /// A path that is there in another letter case is surely meant, whatever else is in doubt.

@@ -215,9 +215,12 @@ impl Unquoted {
             quote(&self.key),
             character(first[at..].chars().next().unwrap_or_default())
         );
-        // With a comma or a blank in it, what looks like one item may be two.
-        let is_doubtful =
-            |item: &str| may_be_syntax(item) || item.contains(|c: char| c == ',' || c.is_whitespace());
+        // With a comma or a blank in it, what looks like one item may be two, and with a last colon a key.
+        let is_doubtful = |item: &str| {
+            may_be_syntax(item)
+                || item.ends_with(':')
+                || item.contains(|c: char| c == ',' || c.is_whitespace())
+        };
         let is_safe = !self.may_hold_a_key && !items.iter().any(|item| is_doubtful(&source[item.clone()]));
         let (place, title) = (
             items[0].start + at,
