@@ -2,6 +2,7 @@
 
 import { cpus } from "node:os";
 import { benchmarkEditing } from "./editing.js";
+import { benchmarkInstall } from "./install.js";
 import { benchmarkMerge } from "./merge.js";
 import { benchmarkResolve } from "./resolve.js";
 import { benchmarkSift } from "./sift.js";
@@ -18,4 +19,5 @@ benchmarkMerge();
 await benchmarkSift();
 benchmarkSkills();
 benchmarkVerify();
+await benchmarkInstall();
 await benchmarkEditing();

@@ -7,6 +7,7 @@ pub mod assist;
 mod base;
 mod check;
 mod formats;
+mod install;
 mod locks;
 mod resolve;
 mod schema;
@@ -26,13 +27,15 @@ pub use check::reference::{Example, FormatInfo, RuleInfo, explain, formats, rule
 pub use check::render::{RenderOptions, render};
 pub use check::verify::{Download, DownloadVerdict, FolderEntry, rewrite_files, verify, verify_locked};
 pub use check::{Options, Report, bundle};
-pub use formats::hosts::SkillHost;
+pub use formats::hosts::{SkillHost, install_folders};
 pub use formats::rasa_skill::RasaVersion;
 pub use formats::{Kind, Origin};
+pub use install::{Change, Installation, Places, Plan, WantedFile};
 pub use locks::merge::{
     Markers, MergeOptions, MergeOutcome, have_same_sides, markers_in, merge_cleanly, merge_conflicted_lock,
     merge_locks,
 };
+pub use locks::verify::{LockedSkill, verify_skills};
 pub use locks::{lock_file_names, outdated::Outdated};
 pub use resolve::spec_graph::SpecGraph;
 pub use resolve::{Prefetch, Registry, Request, Resolution, holds_manifests, resolve};

@@ -100,7 +100,7 @@ export async function resolveAgentSpec(
   const graph = new engine.SpecGraph(source);
   await inWaves(
     () => JSON.parse(graph.wanted()),
-    async (wanted) => {
+    async (wanted: string) => {
       try {
         const loaded = await load(wanted);
         graph.supply(wanted, toBytes(loaded));
@@ -114,7 +114,7 @@ export async function resolveAgentSpec(
 }
 
 /** Works through what `next` returns, several at a time, until it returns nothing. */
-async function inWaves(next: () => string[], work: (item: string) => Promise<void>): Promise<void> {
+export async function inWaves<T>(next: () => T[], work: (item: T) => Promise<void>): Promise<void> {
   for (let wave = next(); wave.length > 0; wave = next()) {
     const items = wave.values();
     const worker = async () => {

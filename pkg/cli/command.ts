@@ -42,3 +42,9 @@ export function dispatch(name: string, actions: Record<string, Command["run"]>):
     return run(args);
   };
 }
+
+/** parseArgs has no optional values, so an `--upgrade` with no id after it gets an empty one. */
+export function withBareUpgrade(args: string[]): string[] {
+  const isId = (text = "") => /^[a-z0-9-]+\/[a-z0-9-]+$/.test(text);
+  return args.map((arg, index) => (arg === "--upgrade" && !isId(args[index + 1]) ? "--upgrade=" : arg));
+}

@@ -1,20 +1,27 @@
+import { existsSync } from "node:fs";
 import { printable } from "../draw/terminal.js";
+import { REQUIREMENTS, rewritten } from "../node/install/project.js";
 import { SCAFFOLDS, scaffold } from "../node/scaffold.js";
+import { writeFile } from "../node/write/index.js";
 import { type Command, Exit, parseFlags, UsageError } from "./command.js";
 import { print } from "./print.js";
 
 export const init: Command = {
-  summary: "Start a skill, a capability or a plugin",
-  help: `Usage: capsift init skill NAME
+  summary: "Start a project, a skill, a capability or a plugin",
+  help: `Usage: capsift init [--registry DIR|URL]
+       capsift init skill NAME
        capsift init plugin NAME
        capsift init capability [PUBLISHER/]NAME
 
-Makes the folder NAME, with files that pass "capsift check --strict". It never replaces a file.
+Alone, it writes a capabilities.json here. Otherwise it makes the folder NAME,
+ with files that pass "capsift check --strict". It never replaces a file.
 For a skill or a plugin, NAME can be a path, such as .claude/skills/tidy-receipts.
 `,
 
   async run(args) {
-    const [sort = "", name, ...rest] = parseFlags(args, {}).positionals;
+    const { values, positionals } = parseFlags(args, { registry: { type: "string" } });
+    if (positionals.length === 0) return startProject(values.registry);
+    const [sort = "", name, ...rest] = positionals;
     if (!Object.hasOwn(SCAFFOLDS, sort) || !name || rest.length > 0) {
       throw new UsageError(`After "init" comes one of ${Object.keys(SCAFFOLDS).join(", ")}, and then a name.`);
     }
@@ -24,3 +31,10 @@ For a skill or a plugin, NAME can be a path, such as .claude/skills/tidy-receipt
     return Exit.Well;
   },
 };
+
+async function startProject(registry: string | undefined): Promise<Exit> {
+  if (existsSync(REQUIREMENTS)) throw new Error(`${REQUIREMENTS} is already there.`);
+  await writeFile({ path: REQUIREMENTS, content: rewritten(null, { registry, skillsFor: ["generic"] }), over: null });
+  print(`Wrote ${REQUIREMENTS}. Name your agents in its "skillsFor", and then run "capsift add ID".\n`);
+  return Exit.Well;
+}

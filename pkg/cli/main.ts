@@ -4,9 +4,11 @@ import { check } from "./check.js";
 import { type Command, Exit, UsageError } from "./command.js";
 import { explainRule } from "./explain.js";
 import { init } from "./init.js";
+import { add, install, remove } from "./install.js";
 import { lock } from "./lock/index.js";
 import { lsp } from "./lsp.js";
 import { exitWith, print, printAside, printError } from "./print.js";
+import { registry } from "./registry.js";
 import { resolveCommand } from "./resolve/index.js";
 import { siftCommand } from "./sift/index.js";
 import { verify } from "./verify.js";
@@ -14,19 +16,23 @@ import { verify } from "./verify.js";
 const COMMANDS = new Map<string, Command>([
   ["check", check],
   ["init", init],
+  ["add", add],
+  ["remove", remove],
+  ["install", install],
   ["explain", explainRule],
   ["verify", verify],
   ["resolve", resolveCommand],
   ["lock", lock],
+  ["registry", registry],
   ["sift", siftCommand],
   ["lsp", lsp],
 ]);
 
-const HELP = `capsift checks the files that describe what an AI agent may load.
+const HELP = `capsift checks and installs the files that describe what an AI agent may load.
 
 Usage: capsift <command> [options]
 
-${[...COMMANDS].map(([name, command]) => `  ${name.padEnd(9)}${command.summary}`).join("\n")}
+${[...COMMANDS].map(([name, command]) => `  ${name.padEnd(10)}${command.summary}`).join("\n")}
 
 "capsift <command> --help" lists the options of a command.
 Exit status: 0 when all is well, 1 for findings, 2 when the command could not run.

@@ -2,9 +2,10 @@ import { join } from "node:path";
 import { formatReport } from "../api/index.js";
 import { count, printable, printableJson, wantsColor } from "../draw/terminal.js";
 import { readNamed } from "../node/files.js";
-import { type Progress, verifyDir } from "../node/index.js";
+import { verifyDir } from "../node/index.js";
 import { type Command, Exit, parseFlags, UsageError, wantsJson } from "./command.js";
-import { print, printAside } from "./print.js";
+import { print } from "./print.js";
+import { progressMeter } from "./progress.js";
 
 export const verify: Command = {
   summary: "Compare a capability's list of files with its folder",
@@ -30,7 +31,7 @@ Checks the capability.json in DIR, and that its "files" lists exactly what is th
     if (others.length > 0) throw new UsageError("Give one folder at a time.");
 
     const lock = values.lock === undefined ? undefined : readNamed(values.lock);
-    const meter = progressMeter();
+    const meter = progressMeter("Read");
     const options = { lock, write: values.write, strict: values.strict, onProgress: meter.show };
     const { source, ...result } = await verifyDir(folder, options).finally(meter.clear);
 
@@ -49,23 +50,3 @@ Checks the capability.json in DIR, and that its "files" lists exactly what is th
     return result.valid ? Exit.Well : Exit.Findings;
   },
 };
-
-/** Shows nothing for quick work. A terminal gets one line that is redrawn, and a log a line now and then. */
-function progressMeter() {
-  const { isTTY } = process.stderr;
-  let due = performance.now() + 500;
-  let isDrawn = false;
-  const mebibytes = (bytes: number) => Math.floor(bytes / 2 ** 20);
-  return {
-    show({ bytesDone, bytesTotal }: Progress) {
-      if (performance.now() < due) return;
-      due = performance.now() + (isTTY ? 100 : 5000);
-      isDrawn = isTTY;
-      const line = `Read ${mebibytes(bytesDone)} of ${mebibytes(bytesTotal)} MiB`;
-      printAside(isTTY ? `\r${line}` : `${line}\n`);
-    },
-    clear() {
-      if (isDrawn) printAside("\r\u001b[K");
-    },
-  };
-}

@@ -6,7 +6,10 @@ type Solved = Extract<Resolution, { ok: true }>;
 /** Deeper than this a tree stops indenting, or a long chain would print the square of its length. */
 const WIDEST_INDENT = 80;
 
-export function drawSolution({ packages, permissions, resources }: Solved, roots: string[]): string {
+export function drawSolution(
+  { packages, permissions, resources }: Pick<Solved, "packages" | "permissions" | "resources">,
+  roots: string[],
+): string {
   const byId = new Map(packages.map((chosen) => [chosen.id, chosen]));
   const children = (id: string) => Object.keys(byId.get(id)?.dependencies ?? {});
   const fetched = (lazy: boolean) =>

@@ -156,7 +156,7 @@ export class DiskProject {
   }
 
   /** What cannot be read is still there, which is all that the engine learns of it. */
-  private answer({ path, need }: Question): void {
+  answer({ path, need }: Question): void {
     this.asked.add(resolve(path));
     const stats = isAbsolute(path) ? statsOf(path) : undefined;
     if (need === "check") {

@@ -3,6 +3,21 @@
 export { type CheckOptions, type CheckResult, checkPaths } from "./check.js";
 export { ConfigError } from "./config.js";
 export type { HttpOptions } from "./http.js";
+export { DownloadError, type FetchOptions, fetchResource } from "./install/cache.js";
+export {
+  type InstallProjectOptions,
+  type InstallProjectResult,
+  installProject,
+  type ProjectPlan,
+} from "./install/index.js";
+export { buildRegistry, type RegistryBuild } from "./install/publish.js";
+export {
+  checkOutdatedProject,
+  type OutdatedCapability,
+  type ProjectVerdict,
+  verifyProject,
+  verifySkillsLock,
+} from "./install/verify.js";
 export { type DriverSetup, setupMergeDriver } from "./locks/driver.js";
 export {
   type FileMerge,

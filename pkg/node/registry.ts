@@ -8,23 +8,38 @@ import { type Scope, walk } from "./folders/walk.js";
 import { download, type HttpOptions, isUrl } from "./http.js";
 import { parseJson } from "./json.js";
 
+export interface OpenRegistry extends Required<RemoteRegistry> {
+  /** The paths or URLs at which a file of a capability may be. */
+  sourcesOf(file: { capability: string; source: string; sha256: string }, version: string): string[];
+}
+
 /** Opens a folder of manifests, or a registry of static files. Spread the result into `resolveAsync`. */
 export async function loadRegistry(location: string, options?: HttpOptions): Promise<Required<RemoteRegistry>> {
+  const { registry, knownIds } = await openRegistry(location, options);
+  return { registry, knownIds };
+}
+
+export async function openRegistry(location: string, options?: HttpOptions): Promise<OpenRegistry> {
   return isUrl(location) ? overHttp(location.replace(/\/*$/, "/"), options) : inFolder(location);
 }
 
 /** `index.json` lists the ids, so a 404 is always a fault and never means "no such capability". */
-async function overHttp(base: string, options?: HttpOptions): Promise<Required<RemoteRegistry>> {
+async function overHttp(base: string, options?: HttpOptions): Promise<OpenRegistry> {
   const get = async (path: string) => parseJson(await download(base + path, options), base + path);
   const source = await download(`${base}index.json`, options);
   const [fault] = validate(source, { kind: "registry-index", schemaOnly: true }).diagnostics;
   if (fault) throw new Error(`${base}index.json is not the index of a registry in format 1. ${fault.message}`);
   const index = parseJson(source, `${base}index.json`);
   const ids = new Set<string>(index.ids);
-  return { knownIds: index.ids, registry: async (id) => (ids.has(id) ? get(`${id}.json`) : []) };
+  return {
+    knownIds: index.ids,
+    registry: async (id) => (ids.has(id) ? get(`${id}.json`) : []),
+    sourcesOf: ({ sha256 }) => [`${base}files/${sha256}`],
+  };
 }
 
-function inFolder(folder: string): Required<RemoteRegistry> {
+function inFolder(folder: string): OpenRegistry {
+  const unpacked = new Map<string, string>();
   const byId = new Map<string, CapabilityManifest[]>();
   for (const visit of walk(join(folder), JSON_FILES)) {
     const { path } = visit;
@@ -36,13 +51,18 @@ function inFolder(folder: string): Required<RemoteRegistry> {
     if (!holdsManifests(path, source)) continue;
     for (const manifest of [parseJson(source, path)].flat().filter((value) => typeof value?.id === "string")) {
       if (!byId.get(manifest.id)?.push(manifest)) byId.set(manifest.id, [manifest]);
+      if (visit.bundle) unpacked.set(`${manifest.id}@${manifest.version}`, visit.bundle.path);
     }
   }
-  return { knownIds: [...byId.keys()], registry: async (id) => byId.get(id) ?? [] };
+  const sourcesOf: OpenRegistry["sourcesOf"] = ({ capability, source, sha256 }, version) => {
+    const own = unpacked.get(`${capability}@${version}`);
+    return [own === undefined ? join(folder, "files", sha256) : join(own, source)];
+  };
+  return { knownIds: [...byId.keys()], registry: async (id) => byId.get(id) ?? [], sourcesOf };
 }
 
 /** In the folder of an unpacked capability, only its manifest counts. */
-const JSON_FILES: Scope = {
+export const JSON_FILES: Scope = {
   defines: (name) => name === MANIFEST,
   inside: () => JSON_FILES,
   admits({ name, isFolder, isLink }, { bundle }) {

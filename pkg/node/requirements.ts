@@ -15,7 +15,10 @@ export interface Requirements {
 
 /** Reads a capability.json or, under any name, a capabilities.json, and the lock beside it. */
 export function loadRequirements(path: string): Requirements {
-  const source = readNamed(path);
+  return parseRequirements(path, readNamed(path));
+}
+
+export function parseRequirements(path: string, source: Uint8Array): Requirements {
   const told = validate(source, { path });
   const isCapability = told.kind === "capability";
   refuseErrors(path, source, isCapability ? told : validate(source, { path, kind: "requirements" }));

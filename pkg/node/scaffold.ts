@@ -2,9 +2,8 @@
 
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { Digest } from "#engine";
-import { toBytes } from "../api/boundary.js";
 import { validateProject } from "../api/index.js";
+import { hash } from "../api/verify.js";
 import { attempt } from "./files.js";
 import { writeFiles } from "./write/index.js";
 
@@ -61,7 +60,7 @@ function capability(id: string): Scaffold {
     license: "MIT",
     publisher: { id: whole.split("/")[0] },
     skills: [{ path: `skills/${name}` }],
-    files: [{ path, size: Buffer.byteLength(text), sha256: sha256(text) }],
+    files: [{ path, ...hash(text) }],
   };
   return { folder: name, files: { "capability.json": json(manifest), [path]: text } };
 }
@@ -78,14 +77,4 @@ function plugin(folder: string): Scaffold {
     folder,
     files: { ".claude-plugin/plugin.json": json(manifest), [`skills/${name}/SKILL.md`]: skillText(name) },
   };
-}
-
-function sha256(text: string): string {
-  const digest = new Digest();
-  try {
-    digest.update(toBytes(text));
-    return digest.hex();
-  } finally {
-    digest.free();
-  }
 }

@@ -29,6 +29,8 @@ export interface Tool<Parameters> {
 
 export interface Context {
   cwd: string;
+  hasUI?: boolean;
+  ui?: { confirm(title: string, message: string): Promise<boolean> };
 }
 
 export interface Part {

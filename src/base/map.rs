@@ -54,6 +54,11 @@ impl<V> Map<V> {
         self.get(key).is_some()
     }
 
+    /// How many keys it has ever had.
+    pub fn places_taken(&self) -> usize {
+        self.values.len()
+    }
+
     /// The place for the value of a key.
     pub fn slot(&mut self, key: &str) -> &mut Option<V> {
         let position = claim(&mut self.positions, key);

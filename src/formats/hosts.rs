@@ -116,3 +116,15 @@ pub fn host_folder_of(path: &str) -> Option<&str> {
         .find(|folder| file_name(folder) == "skills" && is_host_folder(file_name(parent(folder))));
     skills.map(parent)
 }
+
+/// Where an install puts the skills for these hosts, or for any.
+pub fn install_folders(hosts: Option<&[SkillHost]>) -> Vec<String> {
+    // Codex's own folder is the older of its two.
+    let folder =
+        |habits: &Habits| format!("{}/skills", habits.folders[usize::from(habits.host == SkillHost::Codex)]);
+    HABITS
+        .iter()
+        .filter(|habits| hosts.is_none_or(|hosts| hosts.contains(&habits.host)))
+        .map(folder)
+        .collect()
+}

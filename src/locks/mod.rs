@@ -2,6 +2,7 @@
 
 pub mod merge;
 pub mod outdated;
+pub mod verify;
 
 use crate::formats::Kind;
 

@@ -5,6 +5,7 @@
 
 pub mod assist;
 pub mod baseline;
+pub mod install;
 pub mod locks;
 pub mod project;
 pub mod resolve;

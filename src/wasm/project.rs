@@ -87,6 +87,11 @@ impl Project {
         Ok(to_json(&self.0.fix(source, &read_options(options)?)))
     }
 
+    #[wasm_bindgen(js_name = verifySkills)]
+    pub fn verify_skills(&self, lock: &[u8], path: &str, home: &str) -> String {
+        to_json(&crate::verify_skills(lock, path, home, &self.0))
+    }
+
     pub fn questions(&mut self) -> String {
         to_json(&self.0.questions())
     }

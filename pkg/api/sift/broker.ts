@@ -18,6 +18,8 @@ export interface Broker {
   install(request: InstallRequest, options?: CallOptions): { steps: InstallStep[] } | Promise<{ steps: InstallStep[] }>;
   /** What a step writes. It has not been verified. */
   content(step: InstallStep, options?: CallOptions): Uint8Array | Promise<Uint8Array>;
+  /** Only a catalog on disk knows this. */
+  isExecutable?(step: InstallStep): boolean;
 }
 
 export class SiftError extends Error {

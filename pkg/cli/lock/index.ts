@@ -2,12 +2,14 @@ import { type Command, dispatch } from "../command.js";
 import { merge } from "./merge.js";
 import { outdated } from "./outdated.js";
 import { setup } from "./setup.js";
+import { verify } from "./verify.js";
 
 export const lock: Command = {
-  summary: "Merge lock files, have git do so, or list outdated skills",
+  summary: "Verify what a lock has installed, list what is outdated, or merge locks",
   help: `Usage: capsift lock setup
        capsift lock merge [FILE | BASE OURS THEIRS] [options]
-       capsift lock outdated [FILE] --hub ALIAS=FILE|URL...
+       capsift lock outdated [FILE] [options]
+       capsift lock verify [FILE] [--strict]
 
 setup     Makes git merge locks with capsift in this repository. Each clone needs it once.
 
@@ -18,10 +20,15 @@ merge     Repairs a conflicted lock, or with no FILE all of them. With three fil
   --marker-size N     The length of conflict markers
   --path PATH         What to call OURS in messages
 
-outdated  Compares a skills.lock.json with its hubs. The default is the one here, or else agentctl's.
+outdated  Compares a capabilities.lock.json with its registry, or a skills.lock.json with its hubs.
+          The default is the one here, or else agentctl's.
+  --registry DIR|URL  The registry, if not the one that capabilities.json names
   --hub ALIAS=INDEX   The index of the hub that the lock calls ALIAS. It can be repeated.
+
+verify    Compares what is installed with a lock of any kind. The default is the one here.
+  --strict            Fail for a skill that differs from the hash in a skills-lock.json
 
   --format FORMAT     pretty (the default) or json
 `,
-  run: dispatch("lock", { setup, merge, outdated }),
+  run: dispatch("lock", { setup, merge, outdated, verify }),
 };

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Outdated, SkillStatus } from "../../api/index.js";
 import { drawDiagnostics, section } from "../../draw/pieces.js";
 import { count, printableJson } from "../../draw/terminal.js";
-import { checkOutdated } from "../../node/index.js";
+import { checkOutdated, checkOutdatedProject } from "../../node/index.js";
+import { LOCK } from "../../node/install/project.js";
 import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
 import { print } from "../print.js";
 
@@ -13,11 +14,16 @@ const NAME = "skills.lock.json";
 export async function outdated(args: string[]): Promise<Exit> {
   const { values, positionals } = parseFlags(args, {
     hub: { type: "string", multiple: true },
+    registry: { type: "string" },
     format: { type: "string" },
   });
   const isJson = wantsJson(values.format);
-  const [path = [NAME, join(homedir(), ".agentctl", NAME)].find(existsSync) ?? NAME, ...others] = positionals;
+  const [
+    path = [...(values.hub ? [] : [LOCK]), NAME, join(homedir(), ".agentctl", NAME)].find(existsSync) ?? NAME,
+    ...others
+  ] = positionals;
   if (others.length > 0) throw new UsageError("Give one lock at a time.");
+  if (basename(path) === LOCK) return ofCapabilities(dirname(path), values.registry, isJson);
   const hubs = Object.fromEntries((values.hub ?? []).map(readHub));
 
   const { sources, ...result } = await checkOutdated(path, hubs);
@@ -32,6 +38,19 @@ export async function outdated(args: string[]): Promise<Exit> {
   print(isJson ? printableJson(result) : errors() + (isLockUnread ? "" : draw(result, hubs)));
   if (!result.ok) return Exit.CouldNotRun;
   return result.skills.every(({ status }) => status === "not-checked") ? Exit.Well : Exit.Findings;
+}
+
+async function ofCapabilities(folder: string, registry: string | undefined, isJson: boolean): Promise<Exit> {
+  const capabilities = await checkOutdatedProject(folder, { registry });
+  const lines = (key: "wanted" | "latest") =>
+    capabilities
+      .filter((one) => one[key] && one[key] !== one.locked && (key === "wanted" || one.latest !== one.wanted))
+      .map((one) => `${one.id}  ${one.locked} → ${one[key]}`);
+  const text =
+    section('"capsift install --upgrade" would take', lines("wanted")) +
+    section("Newer than the ranges, the host or the policy allow", lines("latest"));
+  print(isJson ? printableJson({ capabilities }) : text.slice(0, -1) || "All is up to date.\n");
+  return capabilities.length === 0 ? Exit.Well : Exit.Findings;
 }
 
 function readHub(flag: string): [string, string] {

@@ -1,10 +1,10 @@
-import { isDeepStrictEqual } from "node:util";
 import { type Report, resolveAsync } from "../../api/index.js";
 import { drawDiagnostics } from "../../draw/pieces.js";
 import { drawPathsTo, drawSolution } from "../../draw/solution.js";
 import { count, printable, printableJson } from "../../draw/terminal.js";
 import { loadRegistry, loadRequirements } from "../../node/index.js";
-import { parseJson, readJson } from "../../node/json.js";
+import { isSameLock } from "../../node/install/choose.js";
+import { readJson } from "../../node/json.js";
 import { writeFile } from "../../node/write/index.js";
 import { Exit, UsageError } from "../command.js";
 import { print } from "../print.js";
@@ -46,9 +46,7 @@ export async function resolveCapabilities(path: string, report: Report, flags: F
   );
   if (unknown) throw new UsageError(`Nothing here depends on ${unknown}.`);
 
-  // Layout does not count, so a lock that git gave other line ends stays as it is.
-  const lockChanged =
-    lock === undefined || !isDeepStrictEqual(parseJson(Buffer.from(lock), lockPath), JSON.parse(result.lock));
+  const lockChanged = !isSameLock(lock, result, lockPath);
   const shouldWrite = lockChanged && !flags.locked && flags.why === undefined;
   if (shouldWrite) await writeFile({ path: lockPath, content: result.lock, over: lock ?? null });
   const change = shouldWrite ? "was written" : lockChanged ? "would change" : "is up to date";

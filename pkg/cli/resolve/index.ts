@@ -1,7 +1,7 @@
 import { validate } from "../../api/index.js";
 import { readNamed } from "../../node/files.js";
 import { isUrl } from "../../node/http.js";
-import { type Command, parseFlags, UsageError, wantsJson } from "../command.js";
+import { type Command, parseFlags, UsageError, wantsJson, withBareUpgrade } from "../command.js";
 import { resolveCapabilities } from "./capabilities.js";
 import { resolveSpecs } from "./specs.js";
 
@@ -27,10 +27,7 @@ FILE or URL may also be an agent spec.
 `,
 
   async run(args) {
-    // parseArgs has no optional values, so a bare --upgrade gets an empty one.
-    const isId = (text = "") => /^[a-z0-9-]+\/[a-z0-9-]+$/.test(text);
-    const padded = args.map((arg, index) => (arg === "--upgrade" && !isId(args[index + 1]) ? "--upgrade=" : arg));
-    const { values, positionals } = parseFlags(padded, {
+    const { values, positionals } = parseFlags(withBareUpgrade(args), {
       registry: { type: "string" },
       host: { type: "string" },
       locked: { type: "boolean" },

@@ -2,6 +2,7 @@ import type { InstallPlan, PlannedStep } from "../../api/index.js";
 import { section } from "../../draw/pieces.js";
 import { count, printable, printableJson } from "../../draw/terminal.js";
 import { type InstallResult, install } from "../../node/index.js";
+import { ask } from "../ask.js";
 import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
 import { print } from "../print.js";
 import { FILTER_FLAGS, openBroker, QUERY_FLAGS, readPlan } from "./inputs.js";
@@ -37,21 +38,10 @@ export async function installAction(args: string[]): Promise<Exit> {
         force: values.force,
         dryRun: values["dry-run"],
         onPlan: (plan) => show(drawPlan(plan)),
-        approve: (steps) => values.yes || (canAsk === true && ask(steps)),
+        approve: (steps) => values.yes || (canAsk === true && ask(`Approve ${count(steps.length, "write")}?`)),
       });
   print(isJson ? printableJson(result) : drawResult(result, values["dry-run"]));
   return result.ok ? Exit.Well : Exit.Findings;
-}
-
-async function ask(steps: PlannedStep[]): Promise<boolean> {
-  const { createInterface } = await import("node:readline");
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const answer = await new Promise<string>((resolve) => {
-    terminal.once("close", () => resolve(""));
-    terminal.question(`Approve ${count(steps.length, "write")}? [y/N] `, resolve);
-  });
-  terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
 }
 
 const describe = ({ command, target, content_url, method }: PlannedStep) =>

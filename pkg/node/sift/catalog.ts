@@ -1,8 +1,9 @@
-import { realpathSync } from "node:fs";
-import { relative, sep } from "node:path";
+import { realpathSync, statSync } from "node:fs";
+import { basename, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { mostBytes } from "../../api/boundary.js";
 import { type Catalog, createCatalog } from "../../api/sift/catalog.js";
+import { hash } from "../../api/verify.js";
 import type { CatalogOptions } from "../../engine/generated/types.js";
 import { causeOf, readDocument, reading } from "../files.js";
 import { type Member, memberOf } from "../folders/bundles.js";
@@ -24,7 +25,9 @@ export async function loadCatalog(folder: string, options?: LoadCatalogOptions):
     const owner = relative(root, visit.bundle?.path ?? visit.path).replaceAll(sep, "/");
     try {
       if (visit.sort === "unreadable") throw visit.error;
-      return visit.bundle && !skipped.has(owner) ? { owner, path: member.path, content: contentOf(member) } : [];
+      return visit.bundle && !skipped.has(owner)
+        ? { owner, path: member.path, content: contentOf(member), mode: statSync(visit.path).mode }
+        : [];
     } catch (error) {
       if (owner === "") throw new Error(`Cannot read ${folder}: ${causeOf(error)}`, { cause: error });
       skipped.set(owner, `It cannot be read: ${causeOf(error)}`);
@@ -34,6 +37,10 @@ export async function loadCatalog(folder: string, options?: LoadCatalogOptions):
   const files = read.filter(({ owner }) => !skipped.has(owner)).map(({ path, content }) => [path, content]);
   const catalog = createCatalog(Object.fromEntries(files), { ...options, baseUrl: pathToFileURL(root).href });
   catalog.skipped.push(...[...skipped].map(([path, reason]) => ({ path, reason })));
+  const executables = new Set(
+    read.filter(({ mode }) => mode & 0o100).map(({ path, content }) => `${hash(content).sha256} ${basename(path)}`),
+  );
+  catalog.isExecutable = ({ sha256, target = "" }) => executables.has(`${sha256} ${basename(target)}`);
   return catalog;
 }
 

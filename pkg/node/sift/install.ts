@@ -74,7 +74,7 @@ export async function install(request: InstallRequest, options: InstallOptions):
       return stop("mismatch", `The content of ${step.target} has the SHA-256 ${sha256}, and not ${step.sha256}.`);
     bytes += size;
     if (bytes > MOST_BYTES) return stop("refused", `The files come to more than ${MOST_BYTES / 2 ** 20} MiB.`);
-    downloads.set(step, { destination, content });
+    downloads.set(step, { destination, content, executable: broker.isExecutable?.(step) });
   }
   signal?.throwIfAborted();
   let changed: PlannedStep | undefined;
@@ -102,6 +102,7 @@ export async function install(request: InstallRequest, options: InstallOptions):
 interface Download {
   destination: Destination;
   content: Uint8Array;
+  executable: boolean | undefined;
 }
 
 /** What a step has yet to write, or nothing at all if its file is neither as planned nor right already. */
@@ -109,5 +110,12 @@ function stillDue(root: string, step: PlannedStep, download: Download | undefine
   const now = attempt(() => locate(root, step.target ?? ""));
   if (now?.existing && verifySha256(now.existing, step.sha256 ?? "")) return [];
   if (!now || !download || !isDeepStrictEqual(now, download.destination)) return undefined;
-  return [{ path: join(root, now.target), content: download.content, over: now.existing ?? null }];
+  return [
+    {
+      path: join(root, now.target),
+      content: download.content,
+      over: now.existing ?? null,
+      executable: download.executable,
+    },
+  ];
 }

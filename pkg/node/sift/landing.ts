@@ -3,7 +3,7 @@
 import { type InstallPlan, type PlannedStep, planInstall } from "../../api/sift/filter.js";
 import { verifySha256 } from "../../api/verify.js";
 import { causeOf } from "../files.js";
-import { type Destination, locate } from "./project.js";
+import { type Destination, locate, lockedIn } from "./project.js";
 
 export const isWrite = ({ method }: PlannedStep) => method === "file_write" || method === "fetch";
 
@@ -29,6 +29,7 @@ export function holdToProject(plan: InstallPlan, root: string, brokerOrigin?: st
   // A link may lead from a skills folder to any other, so the engine judges again where each write lands.
   const landing = [...destinations].map(([step, { target }]) => ({ ...step, target }));
   const verdicts = planInstall({ steps: landing }, { artifactIds: landing.map((step) => step.artifact_id) }).steps;
+  const locked = lockedIn(root);
   const pending = new Map<PlannedStep, Destination>();
   for (const [index, [step, destination]] of [...destinations].entries()) {
     const { verdict, reason } = verdicts[index] ?? { verdict: "refused" };
@@ -37,7 +38,10 @@ export function holdToProject(plan: InstallPlan, root: string, brokerOrigin?: st
     else if (verdict !== "ready" && target !== step.target)
       doubt(step, `It leads to ${target}, which is in no skills folder`);
     if (existing && verifySha256(existing, step.sha256 ?? "")) continue;
-    if (existing && !force) refuse(step, "A different file is there, and only force (--force) replaces it");
+    const lockedBy = locked(step.artifact_id, target);
+    if (lockedBy)
+      refuse(step, `The project's lock has ${lockedBy}. Change it with "capsift add" or "capsift install --upgrade"`);
+    else if (existing && !force) refuse(step, "A different file is there, and only force (--force) replaces it");
     pending.set(step, destination);
   }
   return { plan: { ...plan, ok: plan.ok && steps.every(({ verdict }) => verdict !== "refused"), steps }, pending };

@@ -1,9 +1,9 @@
 // Each new content is written in full beside its file, and only then are they all renamed into place.
 
 import * as fs from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import type { Source } from "../../api/boundary.js";
-import { causeOf } from "../files.js";
+import { attempt, causeOf } from "../files.js";
 import { scratchPath, sweep } from "./scratch.js";
 
 export interface Write {
@@ -11,6 +11,21 @@ export interface Write {
   content: Source;
   /** What the file held when it was read, or null if there was none. If it has changed since, it is left alone. */
   over: Source | null;
+  /** Without this, a file keeps the mode that it had. */
+  executable?: boolean;
+}
+
+/** Many files that were prepared elsewhere. Nothing here is checked for changes, so the caller must have its turn. */
+export interface Rearrangement {
+  /** Saved before anything else is touched. */
+  first: Write[];
+  removals: string[];
+  /** Each is a whole file on the same device. What is at its `path` must be among the removals. */
+  moves: { from: string; path: string }[];
+  /** A folder for what is removed or replaced, until all is done. */
+  aside: string;
+  /** The folders that a removal leaves empty go too, up to one for which this holds. */
+  isKept(folder: string): boolean;
 }
 
 /** Nothing was changed. The message names the file and the cause. */
@@ -34,14 +49,12 @@ interface Staged extends Write {
 /** Listing a folder for each of its files would take the square of their number. */
 const swept = new Set<string>();
 
-export function writeBatch(writes: Write[]): void {
+/** If anything fails, all is put back. */
+export function writeBatch(writes: Write[], rearrangement?: Rearrangement): void {
   const batch = new Batch();
   try {
-    const staged = writes.map((write) => naming(write, () => batch.stage(write)));
-    // If the last one fails it has changed nothing, so it needs no way back.
-    const backups = staged.slice(0, -1).map((write) => naming(write, () => batch.backUp(write)));
-    for (const write of staged) naming(write, () => refuseIfChanged(write));
-    for (const [at, write] of staged.entries()) naming(write, () => batch.commit(write, backups[at]));
+    if (rearrangement) batch.rearrange(rearrangement);
+    batch.write(writes, true);
   } catch (error) {
     // Should this fail too, the backups stay.
     batch.rollBack();
@@ -54,17 +67,55 @@ class Batch {
   private readonly scratch: string[] = [];
   private readonly undo: (() => void)[] = [];
 
-  stage(write: Write): Staged {
+  private readonly folders = new Set<string>();
+
+  write(writes: Write[], isLast: boolean): void {
+    const staged = writes.map((write) => naming(write, () => this.stage(write)));
+    // If the very last one fails it has changed nothing, so it needs no way back.
+    const backups = staged.slice(0, isLast ? -1 : undefined).map((write) => naming(write, () => this.backUp(write)));
+    for (const write of staged) naming(write, () => refuseIfChanged(write));
+    for (const [at, write] of staged.entries()) naming(write, () => this.commit(write, backups[at]));
+  }
+
+  rearrange({ first, removals, moves, aside, isKept }: Rearrangement): void {
+    this.write(first, false);
+    for (const [at, path] of removals.entries()) {
+      naming({ path }, () => {
+        this.move(path, join(aside, `old-${at}`));
+        this.removeIfEmpty(dirname(path), isKept);
+      });
+    }
+    this.folders.clear();
+    for (const { from, path } of moves) {
+      naming({ path }, () => {
+        this.makeFolder(dirname(path));
+        this.move(from, path);
+      });
+    }
+  }
+
+  private move(from: string, to: string): void {
+    fs.renameSync(from, to);
+    this.undo.push(() => fs.renameSync(to, from));
+  }
+
+  private removeIfEmpty(folder: string, isKept: Rearrangement["isKept"]): void {
+    if (isKept(folder) || attempt(() => fs.rmdirSync(folder) ?? true) !== true) return;
+    this.undo.push(() => fs.mkdirSync(folder));
+    this.removeIfEmpty(dirname(folder), isKept);
+  }
+
+  private stage(write: Write): Staged {
     const old = fs.statSync(write.path, { throwIfNoEntry: false });
     if (old && !old.isFile()) throw new Error("it is not a regular file");
     const target = old ? fs.realpathSync.native(write.path) : write.path;
     this.makeFolder(dirname(target));
     const replacement = this.newScratchBeside(target);
-    const file = fs.openSync(replacement, "wx", old?.mode);
+    const file = fs.openSync(replacement, "wx", write.executable ? 0o777 : old?.mode);
     try {
       // Unlike one call of `write`, this goes on after a short write, and so meets the error behind it.
       fs.writeFileSync(file, write.content);
-      if (old) inherit(file, old);
+      if (old) inherit(file, old, write.executable ? old.mode | ((old.mode & 0o444) >> 2) : old.mode);
       fs.fsyncSync(file);
     } finally {
       fs.closeSync(file);
@@ -72,14 +123,14 @@ class Batch {
     return { ...write, target, replacement };
   }
 
-  backUp({ target }: Staged): string | undefined {
+  private backUp({ target }: Staged): string | undefined {
     if (!fs.existsSync(target)) return undefined;
     const backup = this.newScratchBeside(target);
     fs.copyFileSync(target, backup, fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE);
     return backup;
   }
 
-  commit({ target, replacement }: Staged, backup: string | undefined): void {
+  private commit({ target, replacement }: Staged, backup: string | undefined): void {
     fs.renameSync(replacement, target);
     this.undo.push(() => (backup ? fs.renameSync(backup, target) : fs.rmSync(target)));
   }
@@ -103,18 +154,20 @@ class Batch {
   }
 
   private makeFolder(folder: string): void {
+    if (this.folders.has(folder)) return;
+    this.folders.add(folder);
     if (fs.existsSync(folder)) return;
     this.makeFolder(dirname(folder));
     fs.mkdirSync(folder);
     this.undo.push(() => {
-      // Every rename has been undone by now, so the backups have served.
-      this.removeScratch();
+      // Every rename in it has been undone by now, so its backups have served.
+      for (const path of this.scratch.filter((path) => dirname(path) === folder)) fs.rmSync(path, { force: true });
       if (fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
     });
   }
 }
 
-function inherit(file: number, { uid, gid, mode }: fs.Stats): void {
+function inherit(file: number, { uid, gid }: fs.Stats, mode: number): void {
   // Only root can give a file away, and some file systems keep neither owners nor modes.
   for (const keep of [() => fs.fchownSync(file, uid, gid), () => fs.fchmodSync(file, mode)]) {
     try {
@@ -132,7 +185,7 @@ function refuseIfChanged({ target, over, content }: Staged): void {
   if (!holds(over) && !holds(content)) throw new Error("it was changed after capsift had read it, and is left alone");
 }
 
-function naming<T>({ path }: Write, step: () => T): T {
+function naming<T>({ path }: { path: string }, step: () => T): T {
   try {
     return step();
   } catch (error) {

@@ -161,8 +161,10 @@ impl Tree for Files {
     fn sort_of(&self, path: &str) -> Option<Sort> {
         let sort = self.known_sort(path);
         if sort.is_none() && !self.was_asked(parent(path), Need::Presence) {
+            // A path that shares no folder with the project is asked for as it is.
             let nearest = ancestors(path).find(|folder| self.known_sort(folder).is_some());
-            self.ask(nearest.unwrap_or_default(), Need::Presence);
+            let is_apart = nearest.is_none_or(str::is_empty) && !parent(path).is_empty();
+            self.ask(if is_apart { path } else { nearest.unwrap_or_default() }, Need::Presence);
         }
         sort
     }

@@ -351,6 +351,11 @@ impl Project {
         [key].into_iter().chain(self.links.get(key).map(|link| link.real.as_str()))
     }
 
+    /// For a job that looks at the files. What it wants to know comes up in the next questions.
+    pub(crate) fn bundle(&self) -> Bundle<'_> {
+        Bundle { files: &self.files, plugin: None }
+    }
+
     pub(crate) fn kind_in_plugin(&self, path: &str) -> Option<Kind> {
         let key = paths::tidy(path);
         plugins::role(&Plugins::new(&self.files).around(&key).0, &key).map(|(_, kind)| kind)

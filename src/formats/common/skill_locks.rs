@@ -1,11 +1,28 @@
 //! What the two locks of skills have in common: a `version`, and entries under `skills`.
 
+use serde::Serialize;
+
 use crate::base::diagnostics::{Edit, Findings, Place};
 use crate::base::text::phrase::quote;
 use crate::formats::detect::{mostly_fits, wholly_fits};
 use crate::formats::vercel_lock::codes::STALE_ENTRY;
 use crate::schema::{Schema, Shape, compiled};
 use crate::syntax::document::{Node, Value};
+
+/// What can be said of the skill of an entry.
+#[derive(Serialize, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Installed {
+    Missing,
+    /// Its folder is there, and the lock has no hash that its files can be held to.
+    Present,
+    Same,
+    /// It is what was hashed, but for its line ends.
+    LineEnds,
+    /// That is no proof of an edit, since the hash is of the source and a copy leaves some files out.
+    Different,
+}
 
 /// Enough of the entries to tell whose they are.
 pub fn sample(root: Node) -> impl Iterator<Item = Node> {

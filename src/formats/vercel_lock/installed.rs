@@ -5,37 +5,29 @@ use crate::base::Digest;
 use crate::base::diagnostics::Findings;
 use crate::base::index::sort_by;
 use crate::base::paths::{file_name, join, parent};
-use crate::formats::common::skill_locks::check_installed;
-use crate::formats::hosts::is_host_folder;
+use crate::formats::common::skill_locks::{Installed, check_installed};
+use crate::formats::hosts::{host_folder_of, is_host_folder};
 use crate::formats::{Bundle, Sort};
 use crate::syntax::document::Node;
 
 /// A larger skill is not hashed.
 const MOST_ENTRIES: usize = 200;
 
+/// The CLI may keep a server's hash of what comes from these, which no files have.
+const SERVED: [&str; 5] = ["vercel/", "vercel-labs/", "heygen-com/", "remotion-dev/", "zapier/connectors"];
+
 pub fn check(lock: Node, path: &str, bundle: Bundle, out: &mut Findings) {
-    let root = if file_name(parent(path)) == ".agents" { parent(parent(path)) } else { parent(path) };
-    let of_hosts = bundle.files.names_in(root).into_iter().filter(|name| is_host_folder(name));
-    let places: Vec<String> = of_hosts.chain([""]).map(|host| join(root, &join(host, "skills"))).collect();
-    let folder_of = |entry: Node| {
-        let name = folder_name(entry.key()?);
-        places.iter().find(|place| bundle.has(place, &name)).map(|place| join(place, &name))
-    };
-    let entries: Vec<_> = lock.each("skills").map(|entry| (entry, folder_of(entry))).collect();
+    let entries = folders(lock, path, bundle);
     // A folder in the plain `skills` may be the source, so it does not show that anything was installed.
     let is_any_installed =
-        entries.iter().flat_map(|(_, folder)| folder).any(|folder| parent(parent(folder)) != root);
+        entries.iter().flat_map(|(_, folder)| folder).any(|folder| host_folder_of(folder).is_some());
     if is_any_installed {
         check_installed(entries.iter().map(|(entry, folder)| (*entry, folder.is_some())).collect(), out);
     }
     for (entry, folder) in entries {
-        let Some(((node, hash), files)) =
-            entry.text("computedHash").zip(folder.and_then(|folder| files_of(bundle, &folder)))
-        else {
-            continue;
-        };
-        if hash_of(&files, None) != hash
-            && ["\n", "\r\n"].into_iter().any(|end| hash_of(&files, Some(end)) == hash)
+        if let Some(node) = entry
+            .get("computedHash")
+            .filter(|_| compare(entry, folder.as_deref(), bundle) == Installed::LineEnds)
         {
             let finding =
                 codes::LINE_ENDS.at(node, "This is the hash of the installed files with other line ends");
@@ -43,6 +35,40 @@ pub fn check(lock: Node, path: &str, bundle: Bundle, out: &mut Findings) {
                 "Put \"* text=auto eol=lf\" in the .gitattributes of the source, and add the skill again.",
             ));
         }
+    }
+}
+
+/// Each entry of the lock at `path`, with the folder of its skill if that is there.
+pub fn folders<'a>(lock: Node<'a>, path: &str, bundle: Bundle) -> Vec<(Node<'a>, Option<String>)> {
+    let root = if file_name(parent(path)) == ".agents" { parent(parent(path)) } else { parent(path) };
+    let of_hosts = bundle.files.names_in(root).into_iter().filter(|name| is_host_folder(name));
+    let places: Vec<String> = of_hosts.chain([""]).map(|host| join(root, &join(host, "skills"))).collect();
+    let folder_of = |entry: Node| {
+        let name = folder_name(entry.key()?);
+        places.iter().find(|place| bundle.has(place, &name)).map(|place| join(place, &name))
+    };
+    lock.each("skills").map(|entry| (entry, folder_of(entry))).collect()
+}
+
+pub fn compare(entry: Node, folder: Option<&str>, bundle: Bundle) -> Installed {
+    let Some(folder) = folder else { return Installed::Missing };
+    let Some((hash, files)) =
+        entry.str("computedHash").and_then(|hash| Some((hash, files_of(bundle, folder)?)))
+    else {
+        return Installed::Present;
+    };
+    let is_served = entry.str("sourceType") == Some("github")
+        && !entry.has("ref")
+        && entry.str("source").is_some_and(|source| SERVED.iter().any(|owner| source.starts_with(owner)));
+    if hash_of(&files, None) == hash {
+        Installed::Same
+    } else if ["\n", "\r\n"].into_iter().any(|end| hash_of(&files, Some(end)) == hash) {
+        Installed::LineEnds
+    } else if is_served || files.iter().any(|(path, _)| !path.is_ascii()) {
+        // The order of such names depends on the locale.
+        Installed::Present
+    } else {
+        Installed::Different
     }
 }
 

@@ -1,0 +1,133 @@
+// Builds a registry of static files from unpacked capabilities.
+
+import { mkdirSync, renameSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { Installation, manifestHash } from "#engine";
+import { toBytes } from "../../api/boundary.js";
+import { formatReport, validate } from "../../api/index.js";
+import type { CapabilityManifest } from "../../api/resolve.js";
+import { MANIFEST } from "../../api/verify.js";
+import { attempt, causeOf, readIfThere } from "../files.js";
+import { walk } from "../folders/walk.js";
+import { parseJson, refuseErrors } from "../json.js";
+import { JSON_FILES } from "../registry.js";
+import { verifyDir } from "../verify.js";
+import { inTurn, scratchPath, type Write, WriteError, writeFiles } from "../write/index.js";
+import { chunksOf, type Expected, inspect, save } from "./content.js";
+
+export interface RegistryBuild {
+  /** If it is false, nothing was published. */
+  ok: boolean;
+  published: CapabilityManifest[];
+  /** Those that were there already, just as they are. */
+  unchanged: CapabilityManifest[];
+  /** Why, for each capability that cannot be published. */
+  refusals: string[];
+}
+
+interface Release {
+  folder: string;
+  manifest: CapabilityManifest & { files: (Expected & { path: string })[] };
+}
+
+/** Adds the capabilities in or below each of `sources` to the registry in `out`. It never changes a published version. */
+export async function buildRegistry(sources: string[], out: string): Promise<RegistryBuild> {
+  if (!Array.isArray(sources)) throw new TypeError("The sources must be an array of folders.");
+  const [releases, refusals]: [Release[], string[]] = [[], []];
+  for (const folder of sources.flatMap(capabilitiesIn)) {
+    const { source, ...report } = await verifyDir(folder);
+    const path = join(folder, MANIFEST);
+    const errors = { ...report, diagnostics: report.diagnostics.filter(({ severity }) => severity === "error") };
+    const refusal = report.valid
+      ? whyNotInstallable(toBytes(source))
+      : formatReport(errors, source, { path }).trimEnd();
+    if (refusal) refusals.push(refusal);
+    else releases.push({ folder, manifest: parseJson(toBytes(source), path) });
+  }
+  if (refusals.length > 0) return { ok: false, published: [], unchanged: [], refusals };
+  try {
+    mkdirSync(join(out, "files"), { recursive: true });
+  } catch (error) {
+    throw new WriteError(out, error);
+  }
+  return inTurn(out, () => publish(releases, out));
+}
+
+function capabilitiesIn(source: string): string[] {
+  const visits = walk(join(source), JSON_FILES);
+  const fault = visits.find((visit) => visit.sort === "unreadable");
+  if (fault) throw new Error(`Cannot read ${fault.path}: ${causeOf(fault.error)}`);
+  const folders = new Set(visits.flatMap(({ bundle }) => bundle?.path ?? []));
+  if (folders.size === 0) throw new Error(`There is no ${MANIFEST} in or below ${source}.`);
+  return [...folders];
+}
+
+function whyNotInstallable(manifest: Uint8Array): string | undefined {
+  const installation = new Installation("capabilities", '["skills"]', "[]", new Uint8Array());
+  try {
+    return installation.add(manifest);
+  } finally {
+    installation.free();
+  }
+}
+
+async function publish(releases: Release[], out: string): Promise<RegistryBuild> {
+  const result: RegistryBuild = { ok: true, published: [], unchanged: [], refusals: [] };
+  const lists = new Map<string, { over: Uint8Array | null; manifests: CapabilityManifest[] }>();
+  const hashOf = (manifest: object) => manifestHash(Buffer.from(JSON.stringify(manifest)));
+  for (const { folder, manifest } of releases) {
+    const { id, version } = manifest;
+    const list = lists.get(id) ?? readList(join(out, `${id}.json`));
+    lists.set(id, list);
+    const old = list.manifests.find((other) => other?.version === version);
+    if (!old) list.manifests.push(manifest);
+    if (!old || hashOf(old) === hashOf(manifest)) result[old ? "unchanged" : "published"].push({ id, version });
+    else
+      result.refusals.push(
+        `${id} ${version} is already published, and ${folder} differs from it. Give it a new version.`,
+      );
+  }
+  if (result.refusals.length > 0) return { ...result, ok: false, published: [], unchanged: [] };
+
+  const indexPath = join(out, "index.json");
+  const over = readIfThere(indexPath) ?? null;
+  if (over) refuseErrors(indexPath, over, validate(over, { kind: "registry-index" }));
+  const index = over ? parseJson(over, indexPath) : { registryVersion: 1, ids: [] };
+  // Files first and the index last, so that a reader never finds a name before what it stands for.
+  for (const release of releases) await copyFiles(release, join(out, "files"));
+  const changed = new Set(result.published.map(({ id }) => id));
+  const writes: Write[] = [...lists].flatMap(([id, { over, manifests }]) =>
+    changed.has(id) ? { path: join(out, `${id}.json`), content: asText(manifests), over } : [],
+  );
+  const ids = [...new Set([...index.ids, ...lists.keys()])].sort();
+  await writeFiles([...writes, { path: indexPath, content: asText({ ...index, ids }), over }]);
+  return result;
+}
+
+function readList(path: string) {
+  const over = readIfThere(path) ?? null;
+  const manifests = over ? parseJson(over, path) : [];
+  if (!Array.isArray(manifests)) throw new Error(`${path} is not a list of manifests.`);
+  return { over, manifests };
+}
+
+/** One that is there and damaged is replaced. */
+async function copyFiles({ folder, manifest }: Release, to: string): Promise<void> {
+  for (const file of manifest.files) {
+    const [from, path, scratch] = [
+      join(folder, file.path),
+      join(to, file.sha256),
+      scratchPath(resolve(to, ".."), "tmp"),
+    ];
+    if (attempt(() => inspect(path).sha256) === file.sha256) continue;
+    try {
+      await save(chunksOf(from), file, scratch);
+      renameSync(scratch, path);
+    } catch (error) {
+      rmSync(scratch, { force: true });
+      throw new Error(`Cannot copy ${from} to ${to}: ${causeOf(error instanceof WriteError ? error.cause : error)}`);
+    }
+  }
+}
+
+const asText = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;

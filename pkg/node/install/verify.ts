@@ -1,0 +1,111 @@
+// What is installed, against a lock of any kind. Nothing here writes.
+
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import { newestVersion } from "#engine";
+import { validate } from "../../api/index.js";
+import { runProject } from "../../api/project.js";
+import { MANIFEST } from "../../api/verify.js";
+import type { Change, LockedSkill } from "../../engine/generated/types.js";
+import { DiskProject } from "../disk-project.js";
+import { readNamed } from "../files.js";
+import { refuseErrors } from "../json.js";
+import { choose } from "./choose.js";
+import { LOCK, openProject, type ProjectFiles, rootOf } from "./project.js";
+import { Supply } from "./supply.js";
+import { survey } from "./survey.js";
+
+export interface ProjectVerdict {
+  /** True if all that the lock has is installed as it was locked, and nothing else is in its folders. */
+  ok: boolean;
+  /** How many capabilities the lock has. */
+  capabilities: number;
+  /** `outdated` and `dropped` are as an install from another lock wrote them. `mode` has the wrong executable bit. */
+  problems: Pick<Change, "path" | "state">[];
+}
+
+/** Holds each installed manifest to the lock, and each file to its manifest. It uses no network. */
+export async function verifyProject(folder: string): Promise<ProjectVerdict> {
+  const project = openLocked(folder);
+  const supply = new Supply(project, undefined, { offline: true });
+  const ids = [...project.pins.keys()];
+  const surveyed = survey(
+    project,
+    ids.flatMap((id) => supply.localManifest(id) ?? []),
+    false,
+  );
+  if (Array.isArray(surveyed)) throw new Error(surveyed.join("\n"));
+
+  const unknown = ids
+    .filter((id) => !supply.localManifest(id))
+    .map((id) => `${project.places.capabilities}/${id}/${MANIFEST}`);
+  const states = new Map(surveyed.changes.map(({ path, state }) => [path, state]));
+  const ofManifests = unknown.map((path) => {
+    const state = states.get(path);
+    return { path, state: state === undefined ? "missing" : state === "dropped" ? "outdated" : "edited" } as const;
+  });
+  // Without a manifest it is not known which of the files that were installed belong here.
+  const isKnown = ({ path, state }: Change) => !unknown.includes(path) && (unknown.length === 0 || state !== "dropped");
+  const problems = [...ofManifests, ...surveyed.changes.filter(isKnown).map(({ path, state }) => ({ path, state }))];
+  return { ok: problems.length === 0, capabilities: ids.length, problems };
+}
+
+/** The same for a skills-lock.json, a .skill-lock.json or a skills.lock.json, which can say less. */
+export function verifySkillsLock(path: string): LockedSkill[] {
+  const [lock, location] = [readNamed(path), resolve(path)];
+  const report = validate(lock, { path });
+  refuseErrors(path, lock, report);
+  if (report.kind !== "vercel-lock" && report.kind !== "skills-lock") throw new Error(`${path} is no lock of skills.`);
+  const disk = new DiskProject({}, undefined);
+  try {
+    let skills = "[]";
+    disk.project.supplyFile(location, lock);
+    runProject(
+      disk.project,
+      (question) => disk.answer(question),
+      () => {
+        skills = disk.project.verifySkills(lock, location, homedir());
+      },
+    );
+    return JSON.parse(skills);
+  } finally {
+    disk.project.free();
+  }
+}
+
+export interface OutdatedCapability {
+  id: string;
+  locked: string;
+  /** What `install --upgrade` would take. It is absent if nothing would then need it. */
+  wanted?: string;
+  /** The newest in the registry that is no prerelease. */
+  latest?: string;
+}
+
+/** The locked capabilities for which the registry has something newer. */
+export async function checkOutdatedProject(
+  folder: string,
+  { registry }: { registry?: string } = {},
+): Promise<OutdatedCapability[]> {
+  const project = openLocked(folder);
+  const supply = new Supply(project, registry ?? project.registry, {});
+  const upgraded = await choose(project.request, supply, true, false);
+  if (!upgraded.ok) throw new Error(upgraded.explanation);
+  const wanted = new Map(upgraded.packages.map(({ id, version }) => [id, version]));
+  const outdated = [];
+  for (const [id, { version: locked }] of project.pins) {
+    const latest = newestVersion(
+      JSON.stringify([locked, ...(await supply.manifestsOf(id)).map((manifest) => String(manifest?.version))]),
+    );
+    if ((wanted.get(id) ?? locked) !== locked || (latest ?? locked) !== locked)
+      outdated.push({ id, locked, wanted: wanted.get(id), latest });
+  }
+  return outdated;
+}
+
+function openLocked(folder: string): ProjectFiles {
+  const project = openProject(rootOf(folder), { mayBeNew: true });
+  if (typeof project.request.lock !== "string")
+    throw new Error(`There is no ${LOCK} here. "capsift install" writes one.`);
+  return project;
+}

@@ -1,0 +1,135 @@
+//! Where each file of a capability lands, and which capabilities cannot be installed.
+
+use serde::Serialize;
+
+use super::Installation;
+use crate::base::Digest;
+use crate::base::diagnostics::{Category, Diagnostic, Severity};
+use crate::base::limits::{MAX_INSTALLED_BYTES, MAX_INSTALLED_FILES};
+use crate::base::paths::{self, file_name, join};
+use crate::base::text::phrase::quote;
+use crate::check::{Options, Run, reference};
+use crate::formats::Kind;
+use crate::formats::capability::codes::{LISTED_MANIFEST, PATH_COLLISION, SKILL_PATH, UNPORTABLE_PATH};
+use crate::formats::capability::{FILE_NAME, Manifest};
+use crate::syntax::document::{Node, Value};
+
+/// Folders of a project, from its root and with every link followed.
+pub struct Places {
+    pub capabilities: String,
+    /// Those that get the skills.
+    pub skills: Vec<String>,
+    /// Those of every host, since an earlier install may have used any.
+    pub all_skills: Vec<String>,
+}
+
+#[derive(Serialize, Clone, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct WantedFile {
+    pub capability: String,
+    /// Its path in the capability.
+    pub source: String,
+    pub sha256: String,
+    pub size: u32,
+    pub executable: bool,
+}
+
+impl Places {
+    /// The folder of the capability or the skill that a path lies in. Nothing outside one is ever touched.
+    pub(super) fn folder_of<'p>(&self, path: &'p str) -> Option<&'p str> {
+        let bases = [(&self.capabilities, 2)].into_iter().chain(self.all_skills.iter().map(|base| (base, 1)));
+        bases.into_iter().find_map(|(base, depth)| {
+            let rest = path.strip_prefix(base.as_str())?.strip_prefix('/')?;
+            let (end, _) = rest.match_indices('/').nth(depth - 1)?;
+            Some(&path[..base.len() + 1 + end])
+        })
+    }
+}
+
+impl Installation {
+    /// Takes in a manifest, whose bytes become its capability.json, or says why it cannot be installed.
+    pub fn add(&mut self, manifest: &[u8]) -> Result<(), String> {
+        let options = Options::of(Kind::Capability);
+        let (report, contents) = Run::new(&options).read(manifest, Contents::of);
+        let Contents { id, version, files, skills } = contents.unwrap_or_default();
+        let refusal = |cause: &str| format!("{id} {version} cannot be installed. {cause}.");
+        if let Some(fault) = report.diagnostics.iter().find(|found| is_fatal(found)) {
+            return Err(refusal(&fault.message));
+        }
+        let mut files = files
+            .ok_or_else(|| refusal("Its manifest has no \"files\", so nothing of it can be verified"))?;
+        if let Some(file) = files.iter().find(|file| file.size as usize > MAX_INSTALLED_BYTES) {
+            return Err(refusal(&format!(
+                "{} is larger than 256 MiB, which only a resource may be",
+                quote(&file.source)
+            )));
+        }
+        for folder in &skills {
+            let name = file_name(if folder.is_empty() { &id } else { folder });
+            let owner = self.skills.slot(&name.to_lowercase());
+            if let Some(other) = owner.replace(id.clone()).filter(|_| !self.places.skills.is_empty()) {
+                return Err(refusal(&format!("It has a skill {}, and so has {other}", quote(name))));
+            }
+            let prefix = join(folder, "");
+            let own = files.iter().filter_map(|file| Some((file, file.source.strip_prefix(&prefix)?)));
+            for (file, path) in own {
+                for base in &self.places.skills {
+                    self.wanted.insert(&format!("{base}/{name}/{path}"), file.clone());
+                }
+            }
+        }
+        let mut digest = Digest::default();
+        digest.update(manifest);
+        let (sha256, size) = (digest.hex(), manifest.len() as u32);
+        files.push(WantedFile {
+            capability: id.clone(),
+            source: FILE_NAME.into(),
+            sha256,
+            size,
+            executable: false,
+        });
+        for file in files {
+            self.wanted.insert(&format!("{}/{id}/{}", self.places.capabilities, file.source), file);
+        }
+        if self.wanted.places_taken() > MAX_INSTALLED_FILES {
+            return Err(refusal("With it there would be more than 100,000 files"));
+        }
+        Ok(())
+    }
+}
+
+/// Other rules only report, so that a new one never stops an install that worked.
+fn is_fatal(found: &Diagnostic) -> bool {
+    let is_of_paths = [&UNPORTABLE_PATH, &PATH_COLLISION, &LISTED_MANIFEST, &SKILL_PATH]
+        .iter()
+        .any(|rule| rule.code == found.code);
+    found.severity == Severity::Error
+        && (is_of_paths || reference::category_of(&found.code) != Some(Category::Runtime))
+}
+
+#[derive(Default)]
+struct Contents {
+    id: String,
+    version: String,
+    files: Option<Vec<WantedFile>>,
+    skills: Vec<String>,
+}
+
+impl Contents {
+    fn of(root: Node) -> Self {
+        let manifest = Manifest::of(root);
+        let file = |entry: Node| WantedFile {
+            capability: manifest.id.into(),
+            source: paths::tidy(entry.str("path").unwrap_or_default()).into(),
+            sha256: entry.str("sha256").unwrap_or_default().into(),
+            size: entry.get("size").and_then(Node::as_number).unwrap_or_default() as u32,
+            executable: entry.get("executable").map(Node::value) == Some(Value::Boolean(true)),
+        };
+        Self {
+            id: manifest.id.into(),
+            version: manifest.version.into(),
+            files: root.has("files").then(|| root.each("files").map(file).collect()),
+            skills: manifest.skills.iter().map(|folder| paths::tidy(folder).into()).collect(),
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Decides what installing some capabilities does to a project.
+//!
+//! A host gives the manifests and the record of the last install, says what it finds in [`Installation::folders`], and
+//! carries out the [`Plan`].
+
+mod layout;
+mod plan;
+mod record;
+
+pub use layout::{Places, WantedFile};
+pub use plan::{Change, Plan};
+use record::Record;
+
+use crate::base::map::{Map, Set};
+
+pub struct Installation {
+    places: Places,
+    wanted: Map<WantedFile>,
+    /// The capability of each skill, under its name in lower case.
+    skills: Map<String>,
+    record: Record,
+    found: Map<Found>,
+}
+
+struct Found {
+    /// Empty for what is not a regular file.
+    sha256: String,
+    is_executable: Option<bool>,
+}
+
+impl Installation {
+    /// A record that cannot be read counts as none, so every file is then taken for the user's.
+    pub fn new(places: Places, record: &[u8]) -> Self {
+        let record = Record::read(record, &places);
+        Self { places, record, wanted: Map::default(), skills: Map::default(), found: Map::default() }
+    }
+
+    /// Those that are to hold a capability or a skill, or have held one.
+    pub fn folders(&self) -> Vec<String> {
+        let paths = self.wanted.keys().chain(self.record.paths());
+        Set::of_keys(paths.filter_map(|path| self.places.folder_of(path))).keys().map(String::from).collect()
+    }
+
+    /// `sha256` is empty for a link, or anything else that is neither a file nor a folder.
+    pub fn found(&mut self, path: &str, sha256: &str, is_executable: Option<bool>) {
+        self.found.insert(path, Found { sha256: sha256.into(), is_executable });
+    }
+}
