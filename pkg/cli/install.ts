@@ -106,7 +106,6 @@ async function run(flags: Flags, wishes: InstallProjectOptions): Promise<Exit> {
 async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
   const controller = new AbortController();
-  process.getBuiltinModule("node:events").setMaxListeners(0, controller.signal);
   const stop = (signal: NodeJS.Signals) => controller.abort(signal);
   for (const signal of signals) process.on(signal, stop);
   try {

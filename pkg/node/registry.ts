@@ -15,18 +15,21 @@ export interface OpenRegistry extends Required<RemoteRegistry> {
 
 /** Opens a folder of manifests, or a registry of static files. Spread the result into `resolveAsync`. */
 export async function loadRegistry(location: string, options?: HttpOptions): Promise<Required<RemoteRegistry>> {
-  const { registry, knownIds } = await openRegistry(location, options);
+  const { registry, knownIds } = await openRegistry(location, (url) => download(url, options));
   return { registry, knownIds };
 }
 
-export async function openRegistry(location: string, options?: HttpOptions): Promise<OpenRegistry> {
-  return isUrl(location) ? overHttp(location.replace(/\/*$/, "/"), options) : inFolder(location);
+export async function openRegistry(
+  location: string,
+  fetchBody: (url: string) => Promise<Uint8Array>,
+): Promise<OpenRegistry> {
+  return isUrl(location) ? overHttp(location.replace(/\/*$/, "/"), fetchBody) : inFolder(location);
 }
 
 /** `index.json` lists the ids, so a 404 is always a fault and never means "no such capability". */
-async function overHttp(base: string, options?: HttpOptions): Promise<OpenRegistry> {
-  const get = async (path: string) => parseJson(await download(base + path, options), base + path);
-  const source = await download(`${base}index.json`, options);
+async function overHttp(base: string, fetchBody: (url: string) => Promise<Uint8Array>): Promise<OpenRegistry> {
+  const get = async (path: string) => parseJson(await fetchBody(base + path), base + path);
+  const source = await fetchBody(`${base}index.json`);
   const [fault] = validate(source, { kind: "registry-index", schemaOnly: true }).diagnostics;
   if (fault) throw new Error(`${base}index.json is not the index of a registry in format 1. ${fault.message}`);
   const index = parseJson(source, `${base}index.json`);

@@ -22,7 +22,7 @@ export async function scaffold(sort: keyof typeof SCAFFOLDS, name: string): Prom
     strict: true,
   });
   const fault = reports.flatMap(({ diagnostics }) => diagnostics).find(({ severity }) => severity === "error");
-  if (fault) throw new Error(`That cannot be the name of a ${sort}. ${fault.message}. ${fault.help ?? ""}`.trim());
+  if (fault) throw new Error(`That cannot be the name of a ${sort}. ${fault.message}.`);
   if (existsSync(folder) && attempt(() => readdirSync(folder).length) !== 0)
     throw new Error(`${folder} is already there.`);
   await writeFiles(placed.map((file) => ({ ...file, over: null })));

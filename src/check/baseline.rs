@@ -24,17 +24,15 @@ pub struct Baseline {
 
 struct Known {
     code: String,
-    /// A hash of its subject, a hyphen, and a hash of its line. Either could hold a secret.
+    /// A hash of its subject, a hyphen, and a hash of its line. Either could hold a secret, and so could its message.
     id: String,
-    /// For people alone.
-    message: String,
 }
 
 impl Baseline {
     pub fn read(source: &[u8]) -> Result<Self, Misuse> {
         let known = |entry: Node| {
             let text = |key| entry.str(key).map(str::to_owned);
-            Some(Known { code: text("code")?, id: text("id")?, message: text("message").unwrap_or_default() })
+            Some(Known { code: text("code")?, id: text("id")? })
         };
         let read = |root: Node| {
             root.get("baselineVersion")?.as_number().filter(|&version| version == 1.0)?;
@@ -54,13 +52,8 @@ impl Baseline {
 
     /// A finding to a line, so that branches seldom conflict.
     pub fn to_text(&self) -> String {
-        let line = |Known { code, id, message }: &Known| {
-            format!(
-                "\n      {{ \"code\": {}, \"id\": {}, \"message\": {} }}",
-                json_string(code),
-                json_string(id),
-                json_string(message)
-            )
+        let line = |Known { code, id }: &Known| {
+            format!("\n      {{ \"code\": {}, \"id\": {} }}", json_string(code), json_string(id))
         };
         let file = |(path, known): (&str, &Vec<Known>)| {
             format!(
@@ -83,9 +76,8 @@ impl Baseline {
     }
 
     pub fn accept(&mut self, path: &str, report: &Report, source: &[u8]) {
-        let known = |(found, id): (&Diagnostic, Option<String>)| {
-            Some(Known { code: found.code.clone(), id: id?, message: found.message.clone() })
-        };
+        let known =
+            |(found, id): (&Diagnostic, Option<String>)| Some(Known { code: found.code.clone(), id: id? });
         let known: Vec<Known> =
             report.diagnostics.iter().zip(ids(report, source)).filter_map(known).collect();
         if !known.is_empty() {

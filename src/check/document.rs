@@ -134,6 +134,12 @@ impl<'a> Run<'a> {
         let told =
             kind.map(Told::Surely).or_else(|| detect_skill::detect(text, self.path, has_rasa_neighbours));
         let kind = match told {
+            // Rasa is none of the hosts.
+            Some(Told::ByGuess(_))
+                if !self.options.hosts.is_empty() && !detect_skill::is_only_prose(text, self.path) =>
+            {
+                Kind::AgentSkill
+            }
             Some(Told::Surely(kind)) => kind,
             Some(Told::ByGuess(_))
                 if self.origin == Origin::Found

@@ -1,7 +1,8 @@
 //! A document's folder, as its host loads it.
 
 use super::claude_plugin::Plugin;
-use crate::base::paths::join;
+use super::hosts::host_folder_of;
+use crate::base::paths::{file_name, join, parent};
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Sort {
@@ -30,9 +31,22 @@ pub struct Bundle<'a> {
     pub files: &'a dyn Tree,
     /// The Claude Code plugin that the document is a part of.
     pub plugin: Option<&'a Plugin>,
+    /// Whether the document is a skill that `.claude/skills` links to.
+    pub is_linked_for_claude: bool,
 }
 
-impl Bundle<'_> {
+impl<'a> Bundle<'a> {
+    pub fn of(files: &'a dyn Tree, plugin: Option<&'a Plugin>, path: &str) -> Self {
+        let (folder, host) = (parent(path), host_folder_of(path));
+        let project = host.map_or(parent(parent(folder)), parent);
+        let link = || join(project, &join(".claude/skills", file_name(folder)));
+        let may_be_linked =
+            file_name(path) == "SKILL.md" && plugin.is_none() && file_name(parent(folder)) == "skills";
+        let is_linked_for_claude =
+            may_be_linked && files.sort_of(&link()).is_some() && files.is_link(&link());
+        Self { files, plugin, is_linked_for_claude }
+    }
+
     pub fn has(self, folder: &str, path: &str) -> bool {
         self.files.sort_of(&join(folder, path)).is_some()
     }

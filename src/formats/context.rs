@@ -54,7 +54,11 @@ impl<'a> Context<'a> {
     pub fn hosts(self) -> Hosts {
         match self.named_hosts {
             [] if self.plugin().is_some() => Hosts::CLAUDE_CODE,
-            [] => Hosts::owning(self.path).unwrap_or(Hosts::STANDARD),
+            [] => {
+                let own = Hosts::owning(self.path).unwrap_or(Hosts::STANDARD);
+                let is_linked = self.bundle().is_some_and(|bundle| bundle.is_linked_for_claude);
+                if is_linked { own.and(Hosts::CLAUDE_CODE) } else { own }
+            }
             named => named.iter().fold(Hosts::of(&[]), |hosts, &host| hosts.and(Hosts::of(&[host]))),
         }
     }

@@ -200,7 +200,8 @@ fn the_two_formats_are_told_apart() {
     assert_eq!(kind("a/skill.md", "license: MIT\n", ""), Some(Kind::AgentSkill));
     assert_eq!(kind("a/skill.md", "license: MIT\nimport_tools: [\n", ""), Some(Kind::RasaSkill));
     assert_eq!(kind(".claude/worktrees/b/skills/a/skill.md", "", "Use @skill.b."), Some(Kind::RasaSkill));
-    assert_eq!(kind("a/skill.md", "", ""), Some(Kind::RasaSkill));
+    assert_eq!(kind("a/skill.md", "", ""), Some(Kind::AgentSkill));
+    assert_eq!(kind("b/skill.md", "", ""), Some(Kind::RasaSkill));
     assert_eq!(kind("", "", ""), Some(Kind::AgentSkill));
     assert_eq!(validate(b"---\ntitle: A post\n---\n", &at("post.md")).kind, None);
 }

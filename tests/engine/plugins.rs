@@ -143,6 +143,8 @@ fn the_command_of_a_hook_must_work_where_the_plugin_is_installed() {
         ("sh ROOT/bin/a.sh ROOT", &["quoting?"]),
         ("sh 'ROOT/bin/a.sh'", &["quoting?"]),
         ("./bin/a.sh", &["relative-path?"]),
+        ("./bin/gone.sh", &["relative-path?"]),
+        (r#"npx tsx "ROOT/gone.ts""#, &["missing-file"]),
         ("sh /Users/tk42/a.sh", &["home-path?"]),
         ("echo ${user_config.key}", &["undeclared-setting"]),
     ];
@@ -220,4 +222,17 @@ fn a_script_that_a_hook_runs_gets_the_safety_pass() {
     let hooks = json!({ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "sh", "args": ["${CLAUDE_PLUGIN_ROOT}/a.sh"] }] }] } });
     let hidden = "echo \u{202e}gnp.exe\n";
     expect(&[(MANIFEST, &manifest(hooks)), ("a.sh", hidden), ("b.sh", hidden)], &["a.sh hidden-text"]);
+}
+
+#[test]
+fn a_file_in_nearly_the_right_place_is_named() {
+    let (own, skill) = (manifest(json!({})), ("p/skills/tidy/SKILL.md", TIDY));
+    expect(&[("p/plugin.json", &own), skill], &["p/plugin.json not-loaded?"]);
+    expect(&[("p/.claude-plugin/Plugin.json", &own)], &["p/.claude-plugin/Plugin.json not-loaded?"]);
+    expect(
+        &[("p/plugin.json", &own), ("p/.claude-plugin/plugin.json", &own), skill, ("q/plugin.json", &own)],
+        &[],
+    );
+    assert_eq!(found_with("mcp.json", "{}"), ["not-loaded?"]);
+    expect(&[("app/.mcp.json", r#"{ "notes": { "command": "notes" } }"#)], &["app/.mcp.json form?"]);
 }

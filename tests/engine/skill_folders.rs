@@ -118,6 +118,7 @@ fn other_markdown_is_not_taken_for_a_skill() {
     };
     assert_eq!(kind("skills/tidy-up/skill.md", ""), Some(Kind::AgentSkill));
     assert_eq!(kind("skills/tidy_up/skill.md", ""), Some(Kind::RasaSkill));
+    assert_eq!(validate(TIDY.as_bytes(), &at("skills/tidy/skill.md")).kind, Some(Kind::AgentSkill));
     assert_eq!(kind("agents/tidy.md", "model: opus\n"), Some(Kind::Subagent));
     assert_eq!(kind("tidy.md", "tools: Read\n"), Some(Kind::Subagent));
     assert_eq!(kind("commands/tidy.md", ""), Some(Kind::SlashCommand));

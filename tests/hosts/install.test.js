@@ -144,7 +144,8 @@ test("the hashes of the real skills CLI", async (t) => {
   ]);
   const cwd = folderWith(t, Object.fromEntries(own));
   mkdirSync(join(cwd, "home"));
-  await run(cwd, tool("skills"), ["add", "./source", "--yes", "--agent", "codex"], {
+  // It needs a later Node than capsift does.
+  await run(cwd, tool("bun"), [tool("skills"), "add", "./source", "--yes", "--agent", "codex"], {
     HOME: join(cwd, "home"),
     DISABLE_TELEMETRY: "1",
   });

@@ -7,6 +7,7 @@ import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { fauxAssistantMessage, fauxToolCall, registerFauxProvider } from "@earendil-works/pi-ai";
 import { AuthStorage, createAgentSession, SessionManager, VERSION } from "@earendil-works/pi-coding-agent";
+import { writeCapability } from "../package/installing.js";
 import { exampleText, folderWith, ROOT } from "../package/support.js";
 import { projectWith, run, serve, tool } from "./support.js";
 
@@ -109,6 +110,16 @@ test("Pi", async (t) => {
     const { text } = await call("capsift_check", {});
     assert.ok(text.length < 21_000);
     assert.match(text, /lines are left out here.*900 errors/s);
+  });
+
+  await t.test("installs, but cannot approve a permission", async (t) => {
+    const { cwd, call } = await startPi(t, { "capabilities.json": '{ "dependencies": {}, "registry": "registry" }' });
+    process.env.CAPSIFT_CACHE = join(cwd, "cache");
+    writeCapability(join(cwd, "registry"), "acme/fonts", "1.0.0");
+    writeCapability(join(cwd, "registry"), "acme/charts", "1.0.0", { permissions: [{ id: "gpu", reason: "Draws." }] });
+    assert.match((await call("capsift_install", { add: ["acme/fonts"] })).text, /1 capability installed/);
+    assert.match((await call("capsift_install", { add: ["acme/charts"] })).text, /gpu \(new\).*has not approved/s);
+    assert.deepEqual(readdirSync(join(cwd, ".agents/skills")), ["fonts"]);
   });
 
   await t.test("resolves capabilities, explains a failure and writes no lock", async (t) => {

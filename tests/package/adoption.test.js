@@ -215,3 +215,13 @@ test("each case from a public report has one finding, and none once it is mended
     }
   }
 });
+
+test("a skill that is linked into .claude is held to Claude Code too", (t) => {
+  const cwd = folderWith(t, {
+    ".agents/skills/a/SKILL.md": skill("a", "", "It is $5/month."),
+    ".claude/skills/README.md": "",
+  });
+  assert.deepEqual(findings(cwd), []);
+  symlinkSync("../../.agents/skills/a", join(cwd, ".claude/skills/a"));
+  assert.deepEqual(findings(cwd), [".agents/skills/a/SKILL.md:5 body/not-an-argument"]);
+});

@@ -59,7 +59,7 @@ test("one Agent Skill is in the wrong folder", NEEDS_SHARED, async () => {
     "agent-skill/name-mismatch": 1,
     "agent-skill/unknown-key": 18,
     // The corpus has no file of a skill but its SKILL.md.
-    "body/dead-reference": 145,
+    "body/dead-reference": 146,
     "agent-skill/not-text": 3,
   });
 });

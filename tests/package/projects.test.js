@@ -355,3 +355,32 @@ test("a lock of hub skills is held to its installed paths", (t) => {
     ["present", "present", "missing"],
   );
 });
+
+test("two versions of capabilities.json are merged unless they change one key", (t) => {
+  const text = (dependencies, more) => JSON.stringify({ dependencies, ...more });
+  const base = text({ "acme/a": "1", "acme/b": "1" }, { registry: "old" });
+  const ours = text({ "acme/a": "2", "acme/b": "1", "acme/d": "1" }, { registry: "old" });
+  const merge = (theirs) => {
+    const cwd = folderWith(t, { base, ours, theirs });
+    const { status } = capsift(["lock", "merge", "base", "ours", "theirs", "--path=capabilities.json"], { cwd });
+    return [status, readJson(cwd, "ours")];
+  };
+  assert.deepEqual(merge(text({ "acme/a": "1", "acme/c": "1" })), [
+    0,
+    { dependencies: { "acme/a": "2", "acme/c": "1", "acme/d": "1" } },
+  ]);
+  for (const theirs of [text({ "acme/a": "3" }), text({ "acme/b": "1" }), "[]"])
+    assert.deepEqual(merge(theirs), [1, JSON.parse(ours)]);
+});
+
+test("Ctrl+C during a download leaves nothing behind", async (t) => {
+  const { home, project, registry } = setUp(t);
+  await buildRegistry([registry], join(home, "site"));
+  const [before, files] = [snapshot(project), staticFiles(join(home, "site"))];
+  const url = await serve(t, (request, response) =>
+    request.url.endsWith(sha256("Notes.\n")) ? child.kill("SIGINT") : files(request, response),
+  );
+  const child = spawn(process.execPath, [CLI, "install", "--registry", url], { cwd: project });
+  assert.deepEqual(await once(child, "exit"), [null, "SIGINT"]);
+  assert.deepEqual(snapshot(project), before);
+});

@@ -3,8 +3,10 @@ import type { MergeOptions } from "../../api/index.js";
 import { drawDiagnostics } from "../../draw/pieces.js";
 import { count, printable, printableJson } from "../../draw/terminal.js";
 import { readNamed } from "../../node/files.js";
+import { REQUIREMENTS } from "../../node/install/project.js";
 import { outdatedSetup } from "../../node/locks/driver.js";
 import { type FileMerge, findConflictedLocks, mergeInto, repairLock } from "../../node/locks/merge.js";
+import { mergeRequirements } from "../../node/locks/requirements.js";
 import { Exit, oneOf, parseFlags, UsageError, wantsJson } from "../command.js";
 import { print, printAside, printError } from "../print.js";
 
@@ -22,6 +24,9 @@ export async function merge(args: string[]): Promise<Exit> {
   const [first, ours, theirs, ...others] = positionals;
   if (others.length > 0 || (ours !== undefined && theirs === undefined) || positionals.includes("")) {
     throw new UsageError("Give one conflicted lock, or three files: BASE OURS THEIRS.");
+  }
+  if (values.path === REQUIREMENTS && first !== undefined && ours !== undefined && theirs !== undefined) {
+    return (await mergeRequirements([first, ours, theirs])) ? Exit.Well : Exit.Findings;
   }
   const show = (path: string, result: FileMerge) => {
     const { sources, ...data } = result;

@@ -3,19 +3,17 @@
 import { relative, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Diagnostic, explain, type Range } from "../../api/index.js";
-import { repositoryOf } from "../../node/folders/standing.js";
 import { isWithin } from "../../node/folders/walk.js";
 import type { CheckResult } from "../../node/index.js";
 import { version } from "../../node/version.js";
 import { printableJson } from "../terminal.js";
+import { rootFor } from "./github.js";
 
 const LEVELS = { error: "error", warning: "warning", info: "note" };
 
 export function sarif({ reports }: CheckResult): string {
   const codes = [...new Set(reports.flatMap((report) => report.diagnostics.map(({ code }) => code)))].sort();
-  // GitHub reads paths from the root of the repository, wherever the command was run.
-  const here = resolve(".");
-  const root = repositoryOf(here) ?? repositoryOf(resolve(reports[0]?.path ?? ".")) ?? here;
+  const root = rootFor(reports);
   const results = reports.flatMap(({ path, diagnostics }) =>
     diagnostics.map((diagnostic) => ({
       ...result(uriOf(resolve(path), root), diagnostic),

@@ -102,7 +102,7 @@ function clearUp(
 function stager(supply: Supply, { packages }: Solved) {
   const { cache, options } = supply;
   const chosen = new Map(packages.map((one) => [one.id, one]));
-  const downloads = new Map<string, Promise<void>>();
+  const downloads = new Map<string, Promise<unknown>>();
   return async (file: WantedFile, path: string) => {
     const owner = chosen.get(file.capability);
     if (!owner) throw new Error(`${file.capability} was not chosen.`);
@@ -114,7 +114,7 @@ function stager(supply: Supply, { packages }: Solved) {
     const download = async () => {
       const sources =
         supply.hasRegistry || !options.offline ? (await supply.registry()).sourcesOf(file, owner.version) : [];
-      await cache.fetch(`${file.source} of ${owner.id} ${owner.version}`, file, sources, options);
+      return cache.fetch(`${file.source} of ${owner.id} ${owner.version}`, file, sources, options);
     };
     try {
       if (!downloads.has(file.sha256) && cache.mayHave(file)) return await copy();
@@ -122,9 +122,16 @@ function stager(supply: Supply, { packages }: Solved) {
       // Otherwise it was damaged, and is replaced.
       if (error instanceof WriteError) throw error;
     }
-    if (!downloads.has(file.sha256)) downloads.set(file.sha256, download());
-    await downloads.get(file.sha256);
-    await copy();
+    const earlier = downloads.get(file.sha256);
+    if (earlier) return earlier.then(copy);
+    const own = download();
+    // Only its outcome is kept, and not its bytes.
+    downloads.set(
+      file.sha256,
+      own.then(() => {}),
+    );
+    const [bytes] = await Promise.all([own, downloads.get(file.sha256)]);
+    await (bytes ? save([bytes], file, path, file.executable) : copy());
   };
 }
 

@@ -2,12 +2,14 @@
 
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { attempt, causeOf, readDocument } from "../files.js";
 import { isUrl } from "../http.js";
 import { scratchPath, sweep, WriteError } from "../write/index.js";
-import { type Chunks, chunksOf, type Expected, inspect, save } from "./content.js";
+import { type Chunks, chunksOf, type Expected, gather, inspect, save } from "./content.js";
 import { type StreamOptions, stream } from "./stream.js";
+
+const SMALL_BYTES = 256 * 1024;
 
 export interface FetchOptions extends StreamOptions {
   /** Uses no network. */
@@ -23,11 +25,11 @@ export class DownloadError extends Error {
 
 export class Cache {
   private readonly folder = resolve(process.env.CAPSIFT_CACHE || usualFolder());
-  private isPrepared = false;
+  private isMade = false;
 
   pathOf(sha256: string): string {
     if (!/^[0-9a-f]{64}$/.test(sha256)) throw new TypeError("A sha256 must be 64 digits of lower-case hex.");
-    return join(this.folder, "files", sha256);
+    return `${this.folder}${sep}files${sep}${sha256}`;
   }
 
   mayHave({ sha256 }: Expected): boolean {
@@ -39,20 +41,22 @@ export class Cache {
     return attempt(() => inspect(path).sha256) === sha256;
   }
 
-  /** Tries each path or URL in turn. */
-  async fetch(name: string, expected: Expected, sources: string[], options: FetchOptions): Promise<void> {
+  /** Tries each path or URL in turn. Of a small file it also gives the bytes. */
+  async fetch(
+    name: string,
+    expected: Expected,
+    sources: string[],
+    options: FetchOptions,
+  ): Promise<Uint8Array | undefined> {
     const faults = [];
     for (const source of sources.filter((source) => !(options.offline && isUrl(source)))) {
-      const scratch = this.newScratch();
       try {
-        await save(isUrl(source) ? counted(stream(source, options), options) : chunksOf(source), expected, scratch);
+        return await this.take(isUrl(source) ? counted(stream(source, options), options) : chunksOf(source), expected);
       } catch (error) {
         options.signal?.throwIfAborted();
         if (error instanceof WriteError) throw new WriteError(this.folder, error.cause);
         faults.push(`\n  ${source}: ${causeOf(error).replace(/^aborted$/, "the connection was cut")}`);
-        continue;
       }
-      return this.keep(scratch, this.pathOf(expected.sha256));
     }
     const cause =
       faults.join("") ||
@@ -68,31 +72,34 @@ export class Cache {
   }
 
   keepManifest(sha256: string, text: Uint8Array): void {
-    const scratch = this.newScratch();
-    this.keep(scratch, `${this.pathOf(sha256)}.json`, () => writeFileSync(scratch, text));
+    const path = `${this.pathOf(sha256)}.json`;
+    this.writing(path, () => writeFileSync(path, text));
   }
 
-  private keep(scratch: string, path: string, fill?: () => void): void {
-    try {
-      fill?.();
-      renameSync(scratch, path);
-    } catch (error) {
-      rmSync(scratch, { force: true });
-      throw new WriteError(this.folder, error);
+  private async take(chunks: Chunks, expected: Expected): Promise<Uint8Array | undefined> {
+    const path = this.pathOf(expected.sha256);
+    if (expected.size <= SMALL_BYTES) {
+      // A reader who meets half of it takes it for damaged.
+      const bytes = await gather(chunks, expected);
+      this.writing(path, () => writeFileSync(path, bytes));
+      return bytes;
     }
+    const scratch = scratchPath(this.folder, "tmp");
+    this.writing(scratch, () => sweep(this.folder));
+    await save(chunks, expected, scratch);
+    this.writing(scratch, () => renameSync(scratch, path));
+    return undefined;
   }
 
-  private newScratch(): string {
+  private writing(path: string, write: () => void): void {
     try {
-      if (!this.isPrepared) {
-        mkdirSync(join(this.folder, "files"), { recursive: true });
-        sweep(this.folder);
-      }
+      if (!this.isMade) mkdirSync(join(this.folder, "files"), { recursive: true });
+      this.isMade = true;
+      write();
     } catch (error) {
+      attempt(() => rmSync(path, { force: true }));
       throw new WriteError(this.folder, error);
     }
-    this.isPrepared = true;
-    return scratchPath(this.folder, "tmp");
   }
 }
 

@@ -1,4 +1,4 @@
-// Files that are known by their hash. Nothing here holds more than a chunk of one in memory.
+// Files that are known by their hash. Only a small one is ever held in memory.
 
 import { closeSync, constants, fstatSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
 import { WriteError } from "../write/index.js";
@@ -13,7 +13,12 @@ export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 const buffer = Buffer.allocUnsafe(1024 * 1024);
 
 /** Loaded late, since every other command would wait for it too. */
-const newDigest = () => process.getBuiltinModule("node:crypto").createHash("sha256");
+let crypto: typeof import("node:crypto") | undefined;
+
+function newDigest() {
+  crypto ??= process.getBuiltinModule("node:crypto");
+  return crypto.createHash("sha256");
+}
 
 /** Each is good until the next is taken, from any file. */
 export function* chunksOf(path: string, onOpen?: (mode: number) => void): Generator<Uint8Array> {
@@ -42,14 +47,47 @@ export function inspect(path: string): { sha256: string; executable: boolean | u
   return { sha256: digest.digest("hex"), executable: process.platform === "win32" ? undefined : (mode & 0o100) !== 0 };
 }
 
-/** Writes a new file, and leaves it only if it is the one expected. A fault of the disk is a `WriteError`. */
-export async function save(chunks: Chunks, { sha256, size }: Expected, path: string, isExecutable = false) {
+/** Takes the chunks of a file, and throws as soon as they cannot be the one expected. */
+function verifier({ sha256, size }: Expected) {
   const digest = newDigest();
-  let [file, received] = [undefined as number | undefined, 0];
+  let received = 0;
+  return {
+    take(chunk: Uint8Array) {
+      received += chunk.length;
+      if (received > size) throw new Error(`it is longer than its size of ${size} bytes`);
+      digest.update(chunk);
+    },
+    finish() {
+      if (received < size) throw new Error(`it ends after ${received} of ${size} bytes`);
+      const found = digest.digest("hex");
+      if (found !== sha256) throw new Error(`its SHA-256 is ${found}, and not ${sha256}`);
+    },
+  };
+}
+
+async function each(chunks: Chunks, take: (chunk: Uint8Array) => void): Promise<void> {
+  // A chunk of a file must be used before anything else runs.
+  if (Symbol.iterator in chunks) for (const chunk of chunks) take(chunk);
+  else for await (const chunk of chunks) take(chunk);
+}
+
+/** All of a small file, verified. */
+export async function gather(chunks: Chunks, expected: Expected): Promise<Uint8Array> {
+  const [check, parts] = [verifier(expected), [] as Uint8Array[]];
+  await each(chunks, (chunk) => {
+    check.take(chunk);
+    parts.push(Buffer.from(chunk));
+  });
+  check.finish();
+  return Buffer.concat(parts);
+}
+
+/** Writes a new file, and leaves it only if it is the one expected. A fault of the disk is a `WriteError`. */
+export async function save(chunks: Chunks, expected: Expected, path: string, isExecutable = false): Promise<void> {
+  const check = verifier(expected);
+  let file: number | undefined;
   const take = (chunk: Uint8Array) => {
-    received += chunk.length;
-    if (received > size) throw new Error(`it is longer than its size of ${size} bytes`);
-    digest.update(chunk);
+    check.take(chunk);
     try {
       file ??= openSync(path, "wx", isExecutable ? 0o777 : 0o666);
       writeFileSync(file, chunk);
@@ -58,13 +96,9 @@ export async function save(chunks: Chunks, { sha256, size }: Expected, path: str
     }
   };
   try {
-    // A chunk of a file must be used before anything else runs.
-    if (Symbol.iterator in chunks) for (const chunk of chunks) take(chunk);
-    else for await (const chunk of chunks) take(chunk);
+    await each(chunks, take);
     if (file === undefined) take(new Uint8Array());
-    if (received < size) throw new Error(`it ends after ${received} of ${size} bytes`);
-    const found = digest.digest("hex");
-    if (found !== sha256) throw new Error(`its SHA-256 is ${found}, and not ${sha256}`);
+    check.finish();
   } catch (error) {
     if (file !== undefined) rmSync(path, { force: true });
     throw error;

@@ -9,6 +9,7 @@ import { isUrl } from "../http.js";
 import { type OpenRegistry, openRegistry } from "../registry.js";
 import { Cache, type FetchOptions } from "./cache.js";
 import { type ProjectFiles, REQUIREMENTS } from "./project.js";
+import { wholeBody } from "./stream.js";
 
 export class Supply {
   readonly cache = new Cache();
@@ -32,7 +33,7 @@ export class Supply {
     if (this.location === undefined)
       throw new Error(`Say where the capabilities are, with --registry or as "registry" in ${REQUIREMENTS}.`);
     if (!this.hasRegistry) throw new Error("That needs the registry. Install once without --offline.");
-    this.opened ??= openRegistry(this.location, { signal: this.options.signal, timeoutMs: this.options.timeoutMs });
+    this.opened ??= openRegistry(this.location, (url) => wholeBody(url, this.options));
     return this.opened;
   }
 

@@ -4,12 +4,14 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { lockFileNames } from "#engine";
 import { attempt, readIfThere } from "../files.js";
+import { REQUIREMENTS } from "../install/project.js";
 import { writeFile } from "../write/index.js";
 import { git, gitLine, workTreeOf } from "./git.js";
 
 const ATTRIBUTE = "merge=capsift";
 /** The driver that git calls to make one base out of the several of a criss-cross history. */
 const ANCESTORS = "capsift-ancestors";
+const OF_REQUIREMENTS = "capsift-requirements";
 /** A base with markers and no entries, with which every difference is a conflict. */
 const UNKNOWN_BASE = ["<<<<<<<", "=======", ">>>>>>>"];
 
@@ -35,6 +37,9 @@ export async function setupMergeDriver(folder = ".", { cli }: { cli?: string } =
     "capsift.name": "capsift lock merge",
     "capsift.driver": driver,
     "capsift.recursive": ANCESTORS,
+    [`${OF_REQUIREMENTS}.name`]: `capsift, for ${REQUIREMENTS}`,
+    // What it cannot settle, and another tool's file of this name, is merged as git would have.
+    [`${OF_REQUIREMENTS}.driver`]: `${command} %O %A %B --path=${REQUIREMENTS} || git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B`,
   };
   for (const [key, value] of Object.entries(settings)) {
     git(top, ["config", "--local", "--replace-all", `merge.${key}`, value]);
@@ -45,9 +50,13 @@ export async function setupMergeDriver(folder = ".", { cli }: { cli?: string } =
   const text = before.toString();
   const rules = text.split("\n").map((line) => line.trim().split(/\s+/));
   const names: string[] = JSON.parse(lockFileNames());
-  const added = names
-    .filter((name) => !rules.some((words) => words[0] === name && words.includes(ATTRIBUTE)))
-    .map((name) => `${name} ${ATTRIBUTE}`);
+  const wanted = [
+    ...names.map((name) => [name, ATTRIBUTE] as const),
+    [REQUIREMENTS, `merge=${OF_REQUIREMENTS}`] as const,
+  ];
+  const added = wanted
+    .filter(([name, attribute]) => !rules.some((words) => words[0] === name && words.includes(attribute)))
+    .map((rule) => rule.join(" "));
   if (added.length > 0) {
     const lines = [...(/[^\n]$/.test(text) ? [""] : []), ...added, ""];
     const content = Buffer.concat([before, Buffer.from(lines.join(text.includes("\r\n") ? "\r\n" : "\n"))]);

@@ -11,11 +11,14 @@ use crate::base::text::lines::lines;
 use crate::base::text::phrase::quote;
 use crate::check::bundle::is_definition;
 use crate::check::{Options, Report, Run};
-use crate::formats::Tree;
 use crate::formats::agent_skill::codes::NOT_FOUND;
-use crate::formats::claude_plugin::{Part, Plugin};
+use crate::formats::claude_plugin::{self, MANIFEST, Part, Plugin};
+use crate::formats::detect::wholly_fits;
 use crate::formats::hosts::{Hosts, SkillHost, host_folder_of, is_host_folder};
 use crate::formats::skill_file::detect::is_skill_file_name;
+use crate::formats::{Bundle, Tree};
+use crate::syntax::document::Node;
+use crate::syntax::json;
 
 /// Folders that skills have in common.
 const SHARED: [&str; 12] = [
@@ -81,6 +84,29 @@ pub fn flat_file(path: &str, source: &[u8], plugins: &[Rc<Plugin>], options: &Op
     (is_meant && !is_loaded).then(|| {
         reported(finding.help(format!("Move it to {}.", quote(&format!("{stem}/SKILL.md")))), options)
     })?
+}
+
+/// A plugin.json at the top of a plugin, or with another letter case.
+pub fn misplaced_manifest(path: &str, source: &[u8], bundle: Bundle, options: &Options) -> Option<Report> {
+    let (folder, name) = (parent(path), file_name(path));
+    if !name.eq_ignore_ascii_case("plugin.json")
+        || !options.hosts.is_empty() && !options.hosts.contains(&SkillHost::ClaudeCode)
+    {
+        return None;
+    }
+    // Copilot reads one at the top, and gives it a `$schema`.
+    let is_ours = |root: Node| {
+        root.has("name") && !root.has("$schema") && wholly_fits(root, claude_plugin::FORMAT.schema)
+    };
+    let is_at_the_top = || {
+        json::peek(source, is_ours) == Some(true)
+            && ["skills", "commands", "agents", "hooks"].iter().any(|part| bundle.has(folder, part))
+            && !bundle.has(folder, MANIFEST)
+    };
+    let is_misplaced =
+        if file_name(folder) == claude_plugin::FOLDER { name != "plugin.json" } else { is_at_the_top() };
+    let finding = claude_plugin::codes::NOT_LOADED.at(0..0, "Claude Code does not read a manifest here");
+    reported(Some(finding.help(format!("Move it to {MANIFEST}."))).filter(|_| is_misplaced)?, options)
 }
 
 /// The reports on folders and links.

@@ -160,8 +160,7 @@ impl Project {
         let (project, key) =
             (RasaProject::default(), paths::tidy(options.path.as_deref().unwrap_or_default()));
         let (around, _) = Plugins::new(&self.files).around(&key);
-        let bundle =
-            Bundle { files: &self.files, plugin: plugins::role(&around, &key).map(|(plugin, _)| plugin) };
+        let bundle = Bundle::of(&self.files, plugins::role(&around, &key).map(|(plugin, _)| plugin), &key);
         let surroundings =
             if options.kind.is_none() { Surroundings::Rasa(&project) } else { Surroundings::Bundle(bundle) };
         fix_as(Run { path: &key, surroundings, ..Run::new(options) }, source)
@@ -353,7 +352,7 @@ impl Project {
 
     /// For a job that looks at the files. What it wants to know comes up in the next questions.
     pub(crate) fn bundle(&self) -> Bundle<'_> {
-        Bundle { files: &self.files, plugin: None }
+        Bundle::of(&self.files, None, "")
     }
 
     pub(crate) fn kind_in_plugin(&self, path: &str) -> Option<Kind> {

@@ -10,7 +10,7 @@ use crate::base::text::span_of;
 use crate::check::{Options, Report, Run};
 use crate::formats::agent_skill::codes::{NESTED, NOT_FOUND, OVER_BUDGET};
 use crate::formats::claude_plugin::Plugin;
-use crate::formats::hosts::{SkillHost, host_folder_of};
+use crate::formats::hosts::{Hosts, SkillHost, host_folder_of};
 use crate::formats::{Kind, Origin};
 
 /// In characters, as Claude Code and Codex have it by default.
@@ -38,8 +38,16 @@ impl Member {
             report.diagnostics.iter().any(|found| found.code == NESTED.code || found.code == NOT_FOUND.code);
         let below = |name: &str| ancestors(path).find(|folder| file_name(folder) == name);
         let stem = path.strip_suffix(".md").filter(|_| !is_unloaded)?;
+        // It knows a skill by its folder.
+        let is_for_claude = plugin.is_some() || Hosts::owning(path) == Some(Hosts::CLAUDE_CODE);
+        let is_found = plugin
+            .map_or(file_name(parent(parent(path))) == "skills", |plugin| plugin.loads_skill(parent(path)));
         let (folder, name) = match kind {
-            Kind::AgentSkill => (below("skills"), name.unwrap_or_else(|| file_name(parent(path)).into())),
+            Kind::AgentSkill if is_for_claude && !is_found => return None,
+            Kind::AgentSkill => (
+                below("skills"),
+                name.filter(|_| !is_for_claude).unwrap_or_else(|| file_name(parent(path)).into()),
+            ),
             Kind::SlashCommand => (
                 below("commands"),
                 stem[below("commands").unwrap_or(parent(path)).len()..]

@@ -3,7 +3,6 @@
 use super::Project;
 use crate::base::paths::{ancestors, follow, is_markdown, parent};
 use crate::check::{Options, Report, Run};
-use crate::formats::Bundle;
 use crate::formats::instructions::{check_page, linked_pages};
 
 pub struct Page {
@@ -35,7 +34,7 @@ pub fn reports(project: &Project) -> Vec<(String, Report)> {
     let report = |(key, page): (&str, &Page)| {
         page.targets.iter().find(|target| project.files.known_sort(target).is_none())?;
         let skill = ancestors(key).find(|folder| project.files.has_file(folder, "SKILL.md"))?;
-        let (text, bundle) = (project.text(key)?, Bundle { files: &project.files, plugin: None });
+        let (text, bundle) = (project.text(key)?, project.bundle());
         let mut report =
             Run::new(&page.options).report_in(&text, |out| check_page(&text, key, skill, bundle, out));
         report.withhold_fixes();

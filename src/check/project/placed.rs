@@ -25,6 +25,7 @@ pub fn depends_on_its_place(path: &str) -> bool {
     is_markdown(path)
         || by_place(path).is_some()
         || file_name(path) == "hooks.json"
+        || file_name(path).eq_ignore_ascii_case("plugin.json")
         || hooks::is_settings(path)
         || pins::is_lock(path)
 }
@@ -38,16 +39,19 @@ pub fn check(
     may_wait: bool,
 ) -> Option<Placed> {
     let (around, is_open) = plugins.around(key);
-    if is_open && may_wait {
-        return None;
-    }
     let (plugin, kind) = role(&around, key).unzip();
     let (files, source) = (&project.files, project.files.known_bytes(key).unwrap_or_default());
-    let mut run = file.run(key, Surroundings::Bundle(Bundle { files, plugin }));
+    let questions = files.open_count();
+    let bundle = Bundle::of(files, plugin, key);
+    if may_wait && (is_open || files.open_count() > questions) {
+        return None;
+    }
+    let mut run = file.run(key, Surroundings::Bundle(bundle));
     if rasa::may_depend_on_project(key) && kind.is_none() {
         return Some(Placed::default());
     }
     let flat = layout::flat_file(key, source, &around, &file.options).filter(|_| kind.is_none());
+    let flat = flat.or_else(|| layout::misplaced_manifest(key, source, bundle, &file.options));
     if file.origin == Origin::Found && is_markdown(key) && !is_skill_file_name(key) {
         // Whatever kind the user has named, a walk does not take all Markdown for it.
         let Some(kind) = kind.or_else(|| by_place(key)) else {

@@ -197,7 +197,9 @@ fn compare(entry: Node, own: &Identity, out: &mut Findings) {
         {
             let message =
                 format!("The {key} is {} here, and {} in plugin.json, {outcome}", quote(listed), quote(own));
-            out.add(codes::DISAGREEMENT.at(node, message).replace_with(own, false));
+            let finding = codes::DISAGREEMENT.at(node, message);
+            // Users have installed the plugin by the name of its entry.
+            out.add(if key == "version" { finding.replace_with(own, false) } else { finding });
         }
     }
     let is_lax = |strict: &Node| strict.value() == Value::Boolean(false);

@@ -14,7 +14,7 @@ use crate::base::paths::{file_name, parent};
 use crate::base::text::phrase::{all_of, quote};
 use crate::base::text::spelling;
 use crate::schema::{self, Checker, Schema, compiled};
-use crate::syntax::document::Node;
+use crate::syntax::document::{Node, Value};
 
 pub const FOLDER: &str = ".claude-plugin";
 pub const MANIFEST: &str = ".claude-plugin/plugin.json";
@@ -113,13 +113,22 @@ pub fn reword(finding: Finding, node: Node) -> Option<Finding> {
     if finding.rule.is(&schema::codes::MISSPELT_KEY) {
         return None;
     }
+    let finding = without_lossy_fix(finding, node)?;
     Some(match (node.key(), node.value()) {
-        (Some("author" | "owner"), crate::syntax::document::Value::Text(name)) => {
+        (Some("author" | "owner"), Value::Text(name)) if !name.contains(['<', '(']) => {
             let object = format!("{{ \"name\": {} }}", crate::base::text::json_string(name));
             finding.suggest("Make it the \"name\" of an object", Edit::Literal(node.id(), object))
         }
         _ => finding,
     })
+}
+
+/// A string with a space or a comma may stand for several items, and is no list of one.
+pub fn without_lossy_fix(mut finding: Finding, node: Node) -> Option<Finding> {
+    if matches!(node.value(), Value::Text(text) if text.contains([' ', ','])) {
+        finding.repair.take_if(|repair| matches!(repair.edits[..], [Edit::Enlist(_)]));
+    }
+    Some(finding)
 }
 
 /// Warns of each key that none of the schemas has.

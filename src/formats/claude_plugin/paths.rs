@@ -20,7 +20,7 @@ const KEYS: [&str; 9] = [
     "workflows",
     "types",
 ];
-const BUILT: [&str; 6] = ["dist", "build", "out", "target", "node_modules", ".venv"];
+const BUILT: [&str; 8] = ["vendor", "venv", "dist", "build", "out", "target", "node_modules", ".venv"];
 
 pub fn check(manifest: Node, root: &str, bundle: Option<Bundle>, out: &mut Findings) {
     for key in KEYS {
@@ -119,6 +119,21 @@ pub fn check_unread(manifest: Node, plugin: &Plugin, bundle: Bundle, out: &mut F
         let finding = codes::NOT_LOADED
             .at(manifest, format!("Claude Code does not load {} from inside {FOLDER}", all_of(strays)));
         out.add(finding.help("Only the manifest goes there. Move the rest one folder up."));
+    }
+    let slips = [
+        (Part::Hooks, "hooks.json"),
+        (Part::Servers, "mcp.json"),
+        (Part::Agents, "agent"),
+        (Part::Commands, "command"),
+        (Part::Skills, "Skills"),
+    ];
+    for (part, slip) in slips {
+        let (_, key, usual) = Part::ALL[part as usize];
+        if bundle.has(&plugin.root, slip) && !manifest.has(key) && !bundle.has(&plugin.root, usual) {
+            let finding =
+                codes::NOT_LOADED.at(manifest, format!("Claude Code does not load {}", quote(slip)));
+            out.add(finding.help(format!("It looks for {}.", quote(usual))));
+        }
     }
     // At the top of a repository it is for those who work on the plugin.
     if bundle.has(&plugin.root, "CLAUDE.md")

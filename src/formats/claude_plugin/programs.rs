@@ -4,6 +4,7 @@ use super::{codes, paths};
 use crate::base::diagnostics::{Findings, Place};
 use crate::base::paths::{below_home, file_name, follow, parent};
 use crate::base::text::phrase::quote;
+use crate::formats::instructions::codes::NOT_REPLACED;
 use crate::formats::instructions::{check_home_paths, scripts};
 use crate::formats::{Context, Sort};
 use crate::syntax::document::Node;
@@ -28,6 +29,7 @@ pub fn words_of(object: Node) -> Vec<Word> {
 
 /// Looks for the program, or for the script that an interpreter is given. Other arguments may be made later.
 pub fn check(words: &[Word], context: Context, out: &mut Findings) {
+    let words = if words.first().is_some_and(|word| word.text == "npx") { &words[1..] } else { words };
     let (Some(bundle), Some(program)) = (context.bundle(), words.first()) else { return };
     let is_direct = !scripts::is_interpreter(&program.text);
     let script = words.iter().skip(1).find(|word| !word.text.starts_with('-') && word.text != "run");
@@ -39,15 +41,30 @@ pub fn check(words: &[Word], context: Context, out: &mut Findings) {
             None => return,
         },
     };
+    if bundle.plugin.is_none() && PLUGIN_ROOT.iter().any(|variable| text.starts_with(variable)) {
+        let finding = NOT_REPLACED
+            .at(place.clone(), "Only a plugin has \"CLAUDE_PLUGIN_ROOT\"")
+            .help(format!("Start from \"{}\".", PROJECT_ROOT[0]));
+        return out.add(finding);
+    }
+    let is_a_script = (text.starts_with("./") || !is_direct && text.contains('/'))
+        && file_name(text).contains('.')
+        && scripts::is_script(text);
     let rooted = variables.iter().find_map(|variable| text.strip_prefix(variable)?.strip_prefix('/'));
     let in_project = || {
-        Some(text.as_str())
-            .filter(|text| bundle.plugin.is_none() && text.trim_start_matches("./").starts_with(".claude/"))
+        Some(text.as_str()).filter(|text| {
+            bundle.plugin.is_none() && (is_a_script || text.trim_start_matches("./").starts_with(".claude/"))
+        })
     };
     let is_in_the_plugin =
         || follow(root, text).is_some_and(|file| bundle.files.sort_of(&file) == Some(Sort::File));
     match rooted.or_else(in_project) {
         Some(path) if path.contains(['$', '*', '`', '\\', ' ']) => {}
+        // Node adds the extension.
+        Some(path)
+            if !is_direct
+                && follow(root, path)
+                    .is_some_and(|file| !bundle.has("", &file) && bundle.has("", &(file + ".js"))) => {}
         Some(path) => {
             let Some(file) = paths::existing(bundle, root, path, place.clone(), out) else { return };
             if bundle.files.sort_of(&file) == Some(Sort::File) {
@@ -57,7 +74,10 @@ pub fn check(words: &[Word], context: Context, out: &mut Findings) {
                 }
             }
         }
-        None if bundle.plugin.is_some() && (text.contains('/') || !is_direct) && is_in_the_plugin() => {
+        None if bundle.plugin.is_some()
+            && (is_a_script && text.starts_with("./")
+                || (text.contains('/') || !is_direct) && is_in_the_plugin()) =>
+        {
             let message =
                 format!("{} is looked for in the user's project, and not in the plugin", quote(text));
             out.add(

@@ -105,7 +105,15 @@ impl<'a> References<'a> {
     fn link(&mut self, target: &str, out: &mut Findings) {
         let target = SKILL_ROOTS.iter().find_map(|root| target.strip_prefix(root)).unwrap_or(target);
         let Some((written, path)) = linked_path(target) else { return };
+        if self.body.before(target).rsplit_once("<!--").is_some_and(|(_, comment)| !comment.contains("-->")) {
+            return;
+        }
         let path = &*path;
+        if path.contains('\\') {
+            let finding = codes::DEAD_REFERENCE
+                .at(self.body.span_of(written), "Only Windows takes a backslash for a slash");
+            return out.add(finding.replace_with(&written.replace('\\', "/"), false));
+        }
         let full = follow(self.folder, path);
         let bundle = self.context.bundle();
         let is_there =
@@ -148,15 +156,25 @@ impl<'a> References<'a> {
         if !code.contains('/') {
             return;
         }
+        if code.contains(['|', '&', ';']) {
+            // What follows is run from another folder.
+            let commands = code
+                .split(['|', '&', ';'])
+                .take_while(|command| !command.trim_start().starts_with("cd ") || command.trim() == "cd .");
+            return commands.for_each(|command| self.code(command, true, bundle, out));
+        }
         let words = code
             .trim_start()
             .trim_start_matches("$ ")
             .split_ascii_whitespace()
             .map(|word| word.trim_matches(['"', '\'']));
-        let mut words = words.filter(|word| !matches!(*word, "run" | "npx") && !word.starts_with('-'));
+        let mut words = words.skip_while(|word| word.contains('=') || *word == "npx");
         let Some(first) = words.next() else { return };
-        let word = if scripts::is_interpreter(first) { words.next().unwrap_or_default() } else { first };
-        let Some((root, path, is_rooted)) = self.start_of(word).filter(|(_, path, _)| is_literal(path))
+        let is_operand = |word: &&str| *word != "run" && !word.starts_with('-');
+        let word =
+            if scripts::is_interpreter(first) { words.find(is_operand).unwrap_or_default() } else { first };
+        let Some((root, path, is_rooted)) =
+            self.start_of(word).filter(|(_, path, _)| is_literal(path) && !path.contains('\\'))
         else {
             return;
         };
@@ -165,7 +183,9 @@ impl<'a> References<'a> {
         match bundle.files.sort_of(&full) {
             Some(Sort::File) if word == first => {
                 let is_run = scripts::is_script(path)
-                    && (has_arguments || is_fenced && (is_rooted || word.starts_with("./")));
+                    && (has_arguments
+                        || word.starts_with("./")
+                        || is_rooted && (is_fenced || self.body.before(code).ends_with("!`")));
                 if is_run && self.seen.add(&full) {
                     scripts::check_direct_run(bundle, &full, self.body.span_of(word).into(), out);
                 }
@@ -205,7 +225,10 @@ impl<'a> References<'a> {
         if let Some(path) = word.strip_prefix(PLUGIN_ROOT) {
             return Some((&self.context.plugin()?.root, path, true));
         }
-        let rooted = SKILL_ROOTS.iter().find_map(|root| word.strip_prefix(root));
+        // As in `.claude/skills/NAME/scripts/a.sh`.
+        let from_the_host =
+            || word.split_once("/skills/")?.1.strip_prefix(file_name(self.folder))?.strip_prefix('/');
+        let rooted = SKILL_ROOTS.iter().find_map(|root| word.strip_prefix(root)).or_else(from_the_host);
         self.is_skill.then_some((self.folder, rooted.unwrap_or(word), rooted.is_some()))
     }
 
@@ -258,17 +281,20 @@ fn with_guess(finding: Finding, bundle: Bundle, root: &str, path: &str) -> Findi
         let mut places = [""].into_iter().chain(names("")).map(|top| join(top, name));
         places.find(|place| bundle.has(root, place) && name != "SKILL.md")
     };
-    match spelling::guess(name, names(folder)).map(|guess| join(folder, guess.word)).or_else(moved) {
-        Some(word) => finding.did_you_mean(Some(spelling::Guess { word: &word, is_sure: false })),
-        None => finding.help("Add the file, or take out what refers to it."),
+    // A near name may be another page altogether, so it is no fix.
+    match (moved(), spelling::guess(name, names(folder))) {
+        (Some(word), _) => finding.did_you_mean(Some(spelling::Guess { word: &word, is_sure: false })),
+        (None, Some(guess)) => finding.help(format!("There is {}.", quote(&join(folder, guess.word)))),
+        (None, None) => finding.help("Add the file, or take out what refers to it."),
     }
 }
 
 /// Whether it is a relative path, and no URL, pattern or template.
 fn is_literal(path: &str) -> bool {
     !path.is_empty()
-        && !path.starts_with(['/', '~', '@'])
-        && !path.contains(|c| ":$<>{}[]()*|\\=,;…".contains(c))
+        && !path.starts_with(['/', '~', '@', '\\'])
+        && !path.contains("\\_")
+        && !path.contains(|c| ":$<>{}[]()*|=,;…".contains(c))
 }
 
 fn is_placeholder(path: &str) -> bool {

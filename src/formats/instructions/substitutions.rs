@@ -9,7 +9,7 @@ use crate::syntax::document::Node;
 use crate::syntax::markdown::{Body, Piece, Sort};
 
 /// Code with any of these has parameters or fields of its own.
-const OWN_PARAMETERS: [&str; 7] = ["awk", "perl ", "() {", "(){", "function ", "#!/", "sh -c"];
+const OWN_PARAMETERS: [&str; 8] = ["awk", ".replace(", "perl ", "() {", "(){", "function ", "#!/", "sh -c"];
 
 pub fn check(kind: Kind, body: &Body, frontmatter: Node, context: Context, out: &mut Findings) {
     check_commands(body, out);
@@ -54,23 +54,21 @@ fn check_numbers(kind: Kind, body: &Body, frontmatter: Node, out: &mut Findings)
     if numbers.is_empty() {
         return;
     }
-    let declares_arguments = frontmatter.has("argument-hint") || frontmatter.has("arguments");
-    let takes_arguments = declares_arguments || kind == Kind::SlashCommand;
+    let takes_arguments =
+        kind == Kind::SlashCommand || frontmatter.has("argument-hint") || frontmatter.has("arguments");
     let (mut meant, mut unmeant) = (Vec::new(), Vec::new());
     let start_of_code = |rest: &str| body.code_around(rest).map(|piece| piece.text.as_ptr());
     for group in numbers.chunk_by(|a, b| start_of_code(a).is_some() && start_of_code(a) == start_of_code(b)) {
         let first = group[0];
         let is_meant = match body.code_around(first) {
             None => !is_price(first),
+            Some(code) if OWN_PARAMETERS.iter().any(|sign| code.text.contains(sign)) => false,
             Some(Piece { sort: Sort::Fence { language }, .. })
                 if !matches!(*language, "" | "!" | "sh" | "bash" | "shell" | "zsh" | "text" | "markdown") =>
             {
                 takes_arguments && !is_price(first) && *language != "sql"
             }
-            Some(code) => {
-                let has_its_own = OWN_PARAMETERS.iter().any(|sign| code.text.contains(sign));
-                !has_its_own && !is_price(first) && (takes_arguments || first.starts_with("$0"))
-            }
+            Some(_) => !is_price(first) && (takes_arguments || first.starts_with("$0")),
         };
         if is_meant { &mut meant } else { &mut unmeant }.extend(group.iter().map(|rest| &rest[..2]));
     }
@@ -83,7 +81,7 @@ fn check_numbers(kind: Kind, body: &Body, frontmatter: Node, out: &mut Findings)
     }
     let starts_at_one = !meant.contains(&"$0") && body.find("$ARGUMENTS[0]").is_empty();
     if let Some(first) =
-        meant.iter().find(|number| **number == "$1").filter(|_| declares_arguments && starts_at_one)
+        meant.iter().find(|number| **number == "$1").filter(|_| takes_arguments && starts_at_one)
     {
         let finding = codes::ARGUMENT_NUMBER
             .at(body.span_of(first), "\"$1\" is the second argument, and nothing uses the first");

@@ -6,6 +6,7 @@ use fluent_uri::Uri;
 
 use super::claude_plugin::programs;
 use super::common::{credential_in_url, is_secret_name, looks_like_a_token};
+use super::instructions::codes::NOT_REPLACED;
 use super::{Context, Evidence, Format, Signs, Syntax};
 use crate::base::diagnostics::{Findings, Place};
 use crate::base::paths::file_name;
@@ -50,6 +51,11 @@ fn check(file: Node, context: Context, out: &mut Findings) {
             .at(Place::key(servers), "Claude Code does not read \"servers\", which is VS Code's key");
         out.add(finding.only_warn_if(context.plugin().is_none()).replace_with("mcpServers", false));
     } else if !file.has("mcpServers") && file.is_object() && file.children().any(is_server) {
+        if context.bundle().is_some_and(|bundle| bundle.plugin.is_none()) {
+            let finding =
+                codes::FORM.at(file, "Only a plugin may leave out \"mcpServers\"").only_warn_if(true);
+            out.add(finding.help("Put the servers inside that key."));
+        }
         check_servers(file, context, out);
     }
 }
@@ -62,12 +68,13 @@ pub fn check_servers(servers: Node, context: Context, out: &mut Findings) {
                     .at(Place::key(url), "Claude Code drops a server that has \"url\" and no \"type\"");
                 out.add(finding.help("Add \"type\": \"http\"."));
             }
-            None => Checker::new(out).check(server, &compiled::MCP_CONFIG_SERVER),
+            None => Checker::rewording(out, super::claude_plugin::without_lossy_fix)
+                .check(server, &compiled::MCP_CONFIG_SERVER),
         }
         match server.text("command") {
             Some((node, command)) if has_arguments(command) => {
-                let finding = codes::ARGUMENTS_IN_COMMAND
-                    .at(node, format!("All of {} is taken for the name of a program", quote(command)));
+                let finding =
+                    codes::ARGUMENTS_IN_COMMAND.at(node, "All of this is taken for the name of a program");
                 out.add(finding.help("Move all after the first word to \"args\", as a list."));
             }
             _ => programs::check(&programs::words_of(server), context, out),
@@ -76,6 +83,16 @@ pub fn check_servers(servers: Node, context: Context, out: &mut Findings) {
             check_url(node, url, out);
         }
         check_secrets(server, out);
+        for (node, text) in server.descendants().filter_map(Node::with_text) {
+            // Further on in a string, it may be meant for a shell.
+            if text.starts_with(programs::PLUGIN_ROOT[1]) {
+                let finding = NOT_REPLACED.at(
+                    Place::within(node, 0..programs::PLUGIN_ROOT[1].len()),
+                    "Without braces, this is not filled in",
+                );
+                out.add(finding.replace_with(programs::PLUGIN_ROOT[0], true));
+            }
+        }
         programs::check_strings(server, context, out);
     }
 }

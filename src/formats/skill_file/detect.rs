@@ -116,6 +116,9 @@ pub fn detect(source: &str, path: &str, has_rasa_neighbours: bool) -> Option<Tol
         {
             Some(Told::Surely(Kind::AgentSkill))
         }
+        None if value("name").is_some_and(|name| name == file_name(paths::parent(path))) => {
+            Some(Told::ByGuess(by_name(value("name"))))
+        }
         None if file_name(path) == "skill.md" => Some(Told::ByGuess(Kind::RasaSkill)),
         None => Some(Told::ByGuess(by_name(value("name")))),
     }
