@@ -17,10 +17,8 @@ export async function mergeRequirements(paths: [base: string, ours: string, thei
   // Git gives an empty base for a file that both have added.
   const [old, mine, other] = [base.length === 0 ? { dependencies: {} } : read(base), read(ours), read(theirs)];
   if (!old || !mine || !other) return false;
-  const ranges = merged(...([old, mine, other].map(({ dependencies }) => dependencies) as [Members, Members, Members]));
-  const rest = merged(
-    ...([old, mine, other].map((side) => ({ ...side, dependencies: 0 })) as [Members, Members, Members]),
-  );
+  const by = (part: (side: Members) => Members) => merged(part(old), part(mine), part(other));
+  const [ranges, rest] = [by((side) => side.dependencies as Members), by((side) => ({ ...side, dependencies: 0 }))];
   if (!ranges || !rest) return false;
   const dependencies = Object.fromEntries(
     Object.entries(ranges)
