@@ -35,6 +35,6 @@ For a skill or a plugin, NAME can be a path, such as .claude/skills/tidy-receipt
 async function startProject(registry: string | undefined): Promise<Exit> {
   if (existsSync(REQUIREMENTS)) throw new Error(`${REQUIREMENTS} is already there.`);
   await writeFile({ path: REQUIREMENTS, content: rewritten(null, { registry, skillsFor: ["generic"] }), over: null });
-  print(`Wrote ${REQUIREMENTS}. Name your agents in its "skillsFor", and then run "capsift add ID".\n`);
+  print(`Wrote ${REQUIREMENTS}. For Claude Code, add "claude-code" to its "skillsFor". Then run "capsift add ID".\n`);
   return Exit.Well;
 }

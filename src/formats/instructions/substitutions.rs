@@ -9,7 +9,7 @@ use crate::syntax::document::Node;
 use crate::syntax::markdown::{Body, Piece, Sort};
 
 /// Code with any of these has parameters or fields of its own.
-const OWN_PARAMETERS: [&str; 8] = ["awk", ".replace(", "perl ", "() {", "(){", "function ", "#!/", "sh -c"];
+const OWN_PARAMETERS: [&str; 7] = ["awk", "perl ", "() {", "(){", "function ", "#!/", "sh -c"];
 
 pub fn check(kind: Kind, body: &Body, frontmatter: Node, context: Context, out: &mut Findings) {
     check_commands(body, out);
@@ -62,6 +62,7 @@ fn check_numbers(kind: Kind, body: &Body, frontmatter: Node, out: &mut Findings)
         let first = group[0];
         let is_meant = match body.code_around(first) {
             None => !is_price(first),
+            Some(_) if body.before(first).contains(".replace(") => false,
             Some(code) if OWN_PARAMETERS.iter().any(|sign| code.text.contains(sign)) => false,
             Some(Piece { sort: Sort::Fence { language }, .. })
                 if !matches!(*language, "" | "!" | "sh" | "bash" | "shell" | "zsh" | "text" | "markdown") =>
