@@ -66,7 +66,10 @@ ${SHARED_HELP}`,
   run(args) {
     const more = { frozen: { type: "boolean" }, upgrade: { type: "string", multiple: true } } as const;
     const { values, positionals } = parseFlags(withBareUpgrade(args), { ...FLAGS, ...more });
-    if (positionals.length > 0) throw new UsageError('"install" takes no ids. Use "capsift add" for a new one.');
+    if (positionals.length > 0)
+      throw new UsageError(
+        '"install" takes no ids. Use "capsift add" for a new one, and --upgrade before each to upgrade.',
+      );
     if (values.frozen && values.upgrade) throw new UsageError("Give --frozen or --upgrade, and not both.");
     return run(values, { frozen: values.frozen, upgrade: values.upgrade?.includes("") || values.upgrade });
   },
@@ -97,9 +100,10 @@ async function run(flags: Flags, wishes: InstallProjectOptions): Promise<Exit> {
     .catch((error) => {
       throw error instanceof DownloadError ? new Error(`${error.message}\nNothing was changed.`) : error;
     });
-  print(isJson ? printableJson(result) : drawInstalled(result, dryRun));
   const differs = wishes.frozen && result.changes.some(({ action, state }) => action === "keep" && state === "edited");
-  return result.ok && !differs ? Exit.Well : Exit.Findings;
+  const ok = result.ok && !differs;
+  print(isJson ? printableJson({ ...result, ok }) : drawInstalled(result, dryRun));
+  return ok ? Exit.Well : Exit.Findings;
 }
 
 /** Lets the work clean up after Ctrl+C and its like, which then take their course. */

@@ -57,7 +57,7 @@ export function drawInstalled(
   ];
   if (kept)
     sentences.push(
-      `${count(kept, "file")} of yours ${kept === 1 ? "differs" : "differ"} from the lock, which --force would undo.`,
+      `${count(kept, "file")} of yours ${kept === 1 ? "differs" : "differ"} from the lock, and ${kept === 1 ? "was" : "were"} kept.`,
     );
   return `${sentences.join(" ")}\n`;
 }

@@ -64,6 +64,12 @@ impl Installation {
                 quote(&file.source)
             )));
         }
+        // Git takes such a folder for a repository, and runs the programs that its settings name.
+        let is_of_git =
+            |file: &&WantedFile| file.source.split('/').any(|name| name.eq_ignore_ascii_case(".git"));
+        if let Some(file) = files.iter().find(is_of_git) {
+            return Err(refusal(&format!("{} would be taken for git's own", quote(&file.source))));
+        }
         for folder in &skills {
             let name = file_name(if folder.is_empty() { &id } else { folder });
             let owner = self.skills.slot(&name.to_lowercase());
@@ -72,6 +78,9 @@ impl Installation {
             }
             let prefix = join(folder, "");
             let own = files.iter().filter_map(|file| Some((file, file.source.strip_prefix(&prefix)?)));
+            if own.clone().next().is_none() {
+                return Err(refusal(&format!("None of its files is in the skill {}", quote(folder))));
+            }
             for (file, path) in own {
                 for base in &self.places.skills {
                     self.wanted.insert(&format!("{base}/{name}/{path}"), file.clone());

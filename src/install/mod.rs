@@ -19,6 +19,8 @@ pub struct Installation {
     /// The capability of each skill, under its name in lower case.
     skills: Map<String>,
     record: Record,
+    /// What the lock had before. A clone has no record of the files that git gave it.
+    replaced: Map<WantedFile>,
     found: Map<Found>,
 }
 
@@ -29,15 +31,22 @@ struct Found {
 }
 
 impl Installation {
-    /// A record that cannot be read counts as none, so every file is then taken for the user's.
+    /// A record that cannot be read counts as none, so only the manifests then tell which files are ours.
     pub fn new(places: Places, record: &[u8]) -> Self {
         let record = Record::read(record, &places);
-        Self { places, record, wanted: Map::default(), skills: Map::default(), found: Map::default() }
+        let (wanted, replaced) = (Map::default(), Map::default());
+        Self { places, record, wanted, replaced, skills: Map::default(), found: Map::default() }
+    }
+
+    /// Takes the manifests that were added so far for those that the lock is about to lose.
+    pub fn replace(&mut self) {
+        self.replaced = std::mem::take(&mut self.wanted);
+        self.skills = Map::default();
     }
 
     /// Those that are to hold a capability or a skill, or have held one.
     pub fn folders(&self) -> Vec<String> {
-        let paths = self.wanted.keys().chain(self.record.paths());
+        let paths = self.wanted.keys().chain(self.replaced.keys()).chain(self.record.paths());
         Set::of_keys(paths.filter_map(|path| self.places.folder_of(path))).keys().map(String::from).collect()
     }
 

@@ -62,7 +62,10 @@ impl Installation {
 
     fn change(&self, path: &str, is_forced: bool) -> Option<Change> {
         let (wanted, found) = (self.wanted.get(path), self.found.get(path));
-        let is_ours = found.is_some_and(|found| self.record.has(path, &found.sha256));
+        let is_ours = found.is_some_and(|found| {
+            self.record.has(path, &found.sha256)
+                || self.replaced.get(path).is_some_and(|old| old.sha256 == found.sha256)
+        });
         let (state, action) = match (wanted, found) {
             (Some(wanted), Some(found)) if found.sha256 == wanted.sha256 => {
                 found.is_executable.filter(|&is_executable| is_executable != wanted.executable)?;

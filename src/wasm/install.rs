@@ -23,6 +23,10 @@ impl Installation {
         self.0.add(manifest).err()
     }
 
+    pub fn replace(&mut self) {
+        self.0.replace();
+    }
+
     pub fn folders(&self) -> String {
         to_json(&self.0.folders())
     }

@@ -121,7 +121,7 @@ test("a team", async (t) => {
         .sort();
       assert.deepEqual(
         left.filter((path) => !path.includes("tables")),
-        [".agents/capabilities/.installed.json"],
+        [".agents/capabilities/.gitignore", ".agents/capabilities/.installed.json"],
       );
       assert.deepEqual(Object.keys(readJson(one, "capabilities.lock.json").capabilities), ["acme/tables"]);
     });

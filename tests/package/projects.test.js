@@ -1,9 +1,19 @@
 // Installing when something is wrong. Nothing may be lost, and nothing changed unless all of it is.
 
 import assert from "node:assert/strict";
-import { spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -86,6 +96,8 @@ test("a manifest that cannot be trusted is refused", async (t) => {
     [listing("/tmp/outside"), /acme\/reports/],
     [listing("skills/reports/NOTES.md"), /letter case/],
     [listing("capability.json"), /cannot be installed/],
+    [listing("skills/reports/.Git/config"), /git's own/],
+    [(manifest) => Object.assign(manifest.skills[0], { path: "Skills/Reports" }), /None of its files is in the skill/],
     [(manifest) => Object.assign(manifest.files[1], { size: 2 ** 40 }), /larger than 256 MiB/],
   ]) {
     const { source, changesNothing } = setUp(t);
@@ -182,6 +194,32 @@ test("a file of the user's is never replaced or removed unasked", async (t) => {
   ]);
   await install({ add: ["acme/reports"], force: true });
   assert.equal(readFileSync(join(notes, "one.md"), "utf8"), "One.");
+});
+
+test("a clone knows the installed files that git gave it, and gets no record from another", async (t) => {
+  for (const ignored of ["", ".agents/capabilities", ".agents/skills"]) {
+    const { home, project, registry, cache, install } = setUp(t);
+    writeCapability(registry, "acme/fonts", "1.0.0");
+    writeFileSync(join(project, ".gitignore"), ignored);
+    await install({ add: ["acme/fonts"] });
+    const clone = join(home, "clone");
+    execFileSync("git", ["init", "--quiet"], { cwd: project });
+    execFileSync("git", ["add", "."], { cwd: project });
+    execFileSync("git", ["checkout-index", "--all", `--prefix=${clone}/`], { cwd: project });
+    assert.ok(!existsSync(join(clone, ".agents/capabilities/.installed.json")));
+
+    writeCapability(registry, "acme/reports", "1.1.0");
+    rmSync(cache, { recursive: true });
+    for (const folder of [clone, project]) await installProject(folder, { upgrade: true, remove: ["acme/fonts"] });
+    assert.deepEqual(snapshot(clone), snapshot(project), ignored);
+  }
+});
+
+test("adding the latest leaves a locked version", async (t) => {
+  const { registry, install } = setUp(t);
+  await install();
+  writeCapability(registry, "acme/reports", "2.0.0");
+  assert.deepEqual((await install({ add: ["acme/reports@latest"] })).dependencies, { "acme/reports": "^2.0.0" });
 });
 
 test("an edited manifest does not vouch for edited files", async (t) => {

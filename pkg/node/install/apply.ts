@@ -1,7 +1,7 @@
 // Carries out a plan. All is downloaded and verified beside the project first, and then renamed into place.
 
-import { mkdirSync, rmdirSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, mkdirSync, rmdirSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { inWaves } from "../../api/resolve.js";
 import { MANIFEST } from "../../api/verify.js";
 import type { WantedFile } from "../../engine/generated/types.js";
@@ -62,17 +62,15 @@ export async function apply(work: Work): Promise<void> {
 
     const { journal, oldRecord } = plan;
     const isRecorded = oldRecord ? Buffer.from(plan.record).equals(oldRecord) : solution.packages.length === 0;
-    if (!journal)
-      return await writeFiles(
-        isRecorded ? documents : [{ path: record, content: plan.record, over: oldRecord }, ...documents],
-      );
+    const saveRecord = (content: string) => [...keptFromGit(record), { path: record, content, over: oldRecord }];
+    if (!journal) return await writeFiles(isRecorded ? documents : [...saveRecord(plan.record), ...documents]);
     if (!work.isStillRight()) throw new Error("A file was changed during the install. Run it again.");
     const gone = plan.changes.filter(
       ({ action, state }) => action === "remove" || (action === "write" && state !== "missing"),
     );
     const last = journal === plan.record ? [] : [{ path: record, content: plan.record, over: journal }];
     await writeFiles([...documents, ...last], {
-      first: [{ path: record, content: journal, over: oldRecord }],
+      first: saveRecord(journal),
       removals: gone.map(({ path }) => join(project.root, path)),
       moves: writes,
       aside: staging,
@@ -81,6 +79,12 @@ export async function apply(work: Work): Promise<void> {
   } finally {
     rmSync(staging, { recursive: true, force: true });
   }
+}
+
+/** The record is of one clone. In another it would conflict, or speak of files that are not there. */
+function keptFromGit(record: string): Write[] {
+  const path = join(dirname(record), ".gitignore");
+  return existsSync(path) ? [] : [{ path, content: `/.gitignore\n/${basename(record)}\n`, over: null }];
 }
 
 /** Removes what an install that was killed has left. */

@@ -103,7 +103,8 @@ async function install(root: string, options: InstallProjectOptions): Promise<In
     Array.isArray(upgrade) && upgrade.find((id) => !project.pins.has(id) && !Object.hasOwn(dependencies, id));
   if (unknown) throw new Error(`Nothing here depends on ${unknown}.`);
 
-  const solution = await choose({ ...project.request, dependencies }, supply, upgrade, frozen);
+  const movable = upgrade === true || [...(upgrade || []), ...open.filter((id) => project.pins.has(id))];
+  const solution = await choose({ ...project.request, dependencies }, supply, movable, frozen);
   let plan: ProjectPlan = {
     dependencies,
     packages: [],
@@ -128,12 +129,9 @@ async function install(root: string, options: InstallProjectOptions): Promise<In
   const { packages, permissions, resources } = solution;
   for (const { id, version } of packages) if (open.includes(id)) dependencies[id] = `^${version}`;
   plan = { ...plan, packages, permissions, resources, lockChanged, versions: versionsOf(project, solution) };
-  const look = () =>
-    survey(
-      project,
-      packages.map((one) => supply.textOf(one)),
-      force,
-    );
+  const manifests = packages.map((one) => supply.textOf(one));
+  const replaced = await replacedManifests(plan, supply);
+  const look = () => survey(project, manifests, { force, replaced });
   const surveyed = look();
   if (Array.isArray(surveyed)) return stop("refused", surveyed.join("\n"));
   plan.changes = surveyed.changes;
@@ -141,7 +139,7 @@ async function install(root: string, options: InstallProjectOptions): Promise<In
   if (plan.changes.some(({ action }) => action === "conflict")) {
     return stop(
       "conflict",
-      "Files that capsift did not write are in the way. Move them, or replace them with --force.",
+      "Files of yours are in the way. Move them, or use --force, which also undoes all that would be kept.",
     );
   }
   if (options.dryRun) return { ...plan, ok: true };
@@ -191,6 +189,12 @@ function versionsOf({ pins }: ProjectFiles, { packages }: Solved): ProjectPlan["
     .filter(({ from, to }) => from !== to);
 }
 
+async function replacedManifests({ versions }: ProjectPlan, supply: Supply): Promise<Uint8Array[]> {
+  const manifests = [];
+  for (const { id, from } of versions) if (from) manifests.push(await supply.findLockedManifest(id));
+  return manifests.filter((manifest) => manifest !== undefined);
+}
+
 function whyNotFrozen({ request, pins }: ProjectFiles, dependencies: Record<string, string>): string {
   const lacking = Object.keys(dependencies).filter((id) => !pins.has(id));
   const cause =
@@ -198,7 +202,7 @@ function whyNotFrozen({ request, pins }: ProjectFiles, dependencies: Record<stri
       ? `There is no ${LOCK}`
       : lacking.length > 0
         ? `${LOCK} lacks ${lacking.join(", ")}`
-        : `${LOCK} does not fit ${REQUIREMENTS}`;
+        : `${LOCK} does not fit ${REQUIREMENTS} or its own manifests`;
   return `${cause}, and --frozen never writes it.\nhint: Run "capsift install", and commit the lock.`;
 }
 

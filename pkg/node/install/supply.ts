@@ -32,7 +32,7 @@ export class Supply {
   async registry(): Promise<OpenRegistry> {
     if (this.location === undefined)
       throw new Error(`Say where the capabilities are, with --registry or as "registry" in ${REQUIREMENTS}.`);
-    if (!this.hasRegistry) throw new Error("That needs the registry. Install once without --offline.");
+    if (!this.hasRegistry) throw new Error("It is not in the cache. Install once without --offline.");
     this.opened ??= openRegistry(this.location, (url) => wholeBody(url, this.options));
     return this.opened;
   }
@@ -62,8 +62,18 @@ export class Supply {
     return bytes;
   }
 
+  /** The same, or else from the registry. To lack it must not keep a capability from being removed. */
+  async findLockedManifest(id: string): Promise<Uint8Array | undefined> {
+    const local = this.localManifest(id);
+    if (local) return local;
+    const manifests = await this.lockedManifestsOf(id).catch(() => []);
+    return manifests.map(layOut).find((text) => manifestHash(text) === this.project.pins.get(id)?.sha256);
+  }
+
   /** What to save as its capability.json. One that is there already keeps its layout. */
   textOf({ sha256, manifest }: { sha256: string; manifest: CapabilityManifest }): Uint8Array {
-    return this.local.get(sha256) ?? Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`);
+    return this.local.get(sha256) ?? layOut(manifest);
   }
 }
+
+const layOut = (manifest: CapabilityManifest) => Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`);

@@ -16,7 +16,11 @@ export interface Survey extends Plan {
 }
 
 /** Gives the reasons instead, if a manifest cannot be installed. */
-export function survey(project: ProjectFiles, manifests: Uint8Array[], isForced: boolean): Survey | string[] {
+export function survey(
+  project: ProjectFiles,
+  manifests: Uint8Array[],
+  { force = false, replaced = [] }: { force?: boolean; replaced?: Uint8Array[] } = {},
+): Survey | string[] {
   const { root, places } = project;
   const oldRecord = readIfThere(recordPath(project)) ?? null;
   const lists = [JSON.stringify(places.skills), JSON.stringify(places.allSkills)] as const;
@@ -35,6 +39,8 @@ export function survey(project: ProjectFiles, manifests: Uint8Array[], isForced:
     }
   };
   try {
+    for (const manifest of replaced) installation.add(manifest);
+    installation.replace();
     const refusals = manifests.flatMap((manifest) => installation.add(manifest) ?? []);
     if (refusals.length > 0) return refusals;
     const folders: string[] = JSON.parse(installation.folders());
@@ -49,7 +55,7 @@ export function survey(project: ProjectFiles, manifests: Uint8Array[], isForced:
       if (stats) look(folder, stats);
       else hollow.push(dirname(folder));
     }
-    return { ...JSON.parse(installation.plan(isForced)), oldRecord, hollow };
+    return { ...JSON.parse(installation.plan(force)), oldRecord, hollow };
   } finally {
     installation.free();
   }

@@ -32,7 +32,6 @@ export async function verifyProject(folder: string): Promise<ProjectVerdict> {
   const surveyed = survey(
     project,
     ids.flatMap((id) => supply.localManifest(id) ?? []),
-    false,
   );
   if (Array.isArray(surveyed)) throw new Error(surveyed.join("\n"));
 
@@ -45,7 +44,8 @@ export async function verifyProject(folder: string): Promise<ProjectVerdict> {
     return { path, state: state === undefined ? "missing" : state === "dropped" ? "outdated" : "edited" } as const;
   });
   // Without a manifest it is not known which of the files that were installed belong here.
-  const isKnown = ({ path, state }: Change) => !unknown.includes(path) && (unknown.length === 0 || state !== "dropped");
+  const isKnown = ({ path, state }: Change) =>
+    !unknown.includes(path) && (unknown.length === 0 || (state !== "dropped" && state !== "extra"));
   const problems = [...ofManifests, ...surveyed.changes.filter(isKnown).map(({ path, state }) => ({ path, state }))];
   return { ok: problems.length === 0, capabilities: ids.length, problems };
 }
