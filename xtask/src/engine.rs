@@ -55,8 +55,9 @@ fn optimise(shell: &Shell, wasm: &str) -> Result<()> {
         "--enable-sign-ext",
     ];
     // LLVM has inlined enough. In the order of their names, like functions lie together and compress better.
-    const PASSES: [&str; 4] =
-        ["-O2", "--skip-pass=inlining-optimizing", "--reorder-functions-by-name", "--strip-debug"];
+    // The second round finds another 4 KB.
+    const PASSES: [&str; 5] =
+        ["-O2", "-O2", "--skip-pass=inlining-optimizing", "--reorder-functions-by-name", "--strip-debug"];
     if is_optimised() {
         crate::package::run(shell, "wasm-opt", [&FEATURES[..], &PASSES, &[wasm, "-o", wasm]].concat())?;
     }
