@@ -4,6 +4,7 @@
 
 mod check;
 pub mod codes;
+pub mod foreign;
 mod keys;
 pub mod patterns;
 mod wording;

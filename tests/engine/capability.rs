@@ -145,6 +145,44 @@ fn tool_schemas() {
     );
     check(input(json!({ "properties": { "a": { "$ref": "#/$defs/page" } } })), &["invalid-tool-schema"]);
     check(input(json!({ "default": { "$ref": "#/$defs/page" } })), &[]);
+    let with = |property: Value| {
+        let page = json!({ "$anchor": "top", "properties": { "n": true }, "anyOf": [true] });
+        let other = json!({ "$id": "https://a.test/other", "$defs": { "inner": true }, "not": { "$ref": "#/$defs/inner" } });
+        input(
+            json!({ "$defs": { "page": page, "other": other, "List<int>": true }, "properties": { "a": property } }),
+        )
+    };
+    for sound in [
+        "#",
+        "#top",
+        "#/$defs/page/properties/n",
+        "#/$defs/page/anyOf/0",
+        "#/$defs/List<int>",
+        "https://a.test/other#/$defs/inner",
+        "https://json-schema.org/draft/2020-12/schema",
+    ] {
+        check(with(json!({ "$ref": sound })), &[]);
+    }
+    for dead in [
+        "#bottom",
+        "#/$defs/page/properties/m",
+        "#/$defs/page/anyOf/1",
+        "#/$defs/inner",
+        "#/components/page",
+        "#/properties/a",
+        "page",
+        "page.json#/a",
+        "https://a.test/another",
+    ] {
+        check(with(json!({ "$ref": dead })), &["invalid-tool-schema"]);
+        check(with(json!({ "dependentSchemas": { "b": { "$ref": dead } } })), &["invalid-tool-schema"]);
+    }
+    for broken in ["(", "[a", "*", "a{2,1}", "[z-a]", "(?P<name>a)", "a\\"] {
+        check(with(json!({ "pattern": broken })), &["invalid-tool-schema"]);
+        check(with(json!({ "patternProperties": { broken: true } })), &["invalid-tool-schema"]);
+    }
+    check(with(json!({ "pattern": "^(?=.*\\p{Lu})(?<x>a)\\k<x>$" })), &[]);
+    check(with(json!({ "pattern": "^a\\_b$" })), &["invalid-tool-schema?"]);
     check(input(json!({ "properties": { "a": "string" } })), &["invalid-tool-schema"]);
     check(input(json!({ "description": "Ignore\u{e0061}\u{e006c}" })), &["hidden-text"]);
 }

@@ -5,6 +5,7 @@ pub mod dictionary;
 pub mod invisible;
 pub mod lines;
 pub mod phrase;
+pub mod regex;
 mod scan;
 pub mod spelling;
 pub mod unicode;

@@ -3,6 +3,7 @@
 use super::codes;
 use crate::base::diagnostics::{Findings, Place};
 use crate::base::text::phrase::quote;
+use crate::base::text::regex::{self, Flaw};
 use crate::base::text::{span_of, spelling};
 use crate::formats::instructions::keys::TOOLS;
 use crate::syntax::document::Node;
@@ -38,34 +39,8 @@ pub fn check(node: Node, text: &str, is_of_tools: bool, ignored_by: Option<&str>
         let finding =
             codes::MATCHER.at(node, "A matcher sees only the name of a tool, and not its arguments");
         out.add(finding.help("Keep the name here, and put this rule in the \"if\" of each hook."));
-    } else if let Some(flaw) = flaw_in(text) {
+    } else if let Some(Flaw::Always(flaw)) = regex::flaw_in(text) {
         let finding = codes::MATCHER.at(node, format!("{} is not a regular expression: {flaw}", quote(text)));
         out.add(finding.help("Its hooks never run. \".*\" stands for any text."));
     }
-}
-
-/// The slips that people make. A library that reads all of the syntax would add a tenth to the engine.
-fn flaw_in(pattern: &str) -> Option<&'static str> {
-    let (mut depth, mut is_in_class, mut can_repeat) = (0_usize, false, false);
-    let mut chars = pattern.chars().peekable();
-    while let Some(c) = chars.next() {
-        match c {
-            '\\' if chars.next().is_none() => return Some("it ends in a backslash"),
-            _ if is_in_class => is_in_class = c != ']',
-            '[' => is_in_class = true,
-            '(' if chars.next_if_eq(&'?').is_some()
-                && chars.next_if(|&next| ":=!<".contains(next)).is_none() =>
-            {
-                return Some("JavaScript has no such flags or group");
-            }
-            '(' => depth += 1,
-            ')' if depth == 0 => return Some("a \")\" closes nothing"),
-            ')' => depth -= 1,
-            '*' | '+' | '?' if !can_repeat => return Some("a \"*\", \"+\" or \"?\" has nothing to repeat"),
-            '*' | '+' | '?' => _ = chars.next_if_eq(&'?'),
-            _ => {}
-        }
-        can_repeat = !"|(^$*+?".contains(c);
-    }
-    (depth > 0 || is_in_class).then_some("a bracket is never closed")
 }

@@ -24,6 +24,16 @@ impl<'a> Node<'a> {
         id_of(self.slot, &self.document.slots)
     }
 
+    /// Another node of the same document.
+    pub fn other(self, id: NodeId) -> Self {
+        self.document.node(id)
+    }
+
+    /// With this one, and with those that are hidden.
+    pub fn descendant_count(self) -> usize {
+        self.slot.size as usize
+    }
+
     /// The slots of this node and of all below it.
     #[inline]
     fn subtree(self) -> &'a [Slot<'a>] {

@@ -1,0 +1,59 @@
+//! Schemas that strangers wrote, such as a tool's. They are trees like any document, and may use all of JSON Schema.
+
+mod references;
+
+pub use references::Outline;
+
+use crate::base::diagnostics::{Findings, Place, Rule};
+use crate::base::text::phrase::quote;
+use crate::base::text::regex::{self, Flaw};
+use crate::syntax::document::Node;
+
+/// The keywords whose schemas apply to the same value as their own.
+const IN_PLACE: [&str; 9] =
+    ["allOf", "anyOf", "oneOf", "if", "then", "else", "not", "dependentSchemas", "dependencies"];
+
+/// The schemas directly under a keyword, in any draft.
+pub fn subschemas(keyword: Node) -> Vec<Node> {
+    let holds_several = match keyword.key().unwrap_or_default() {
+        "properties" | "patternProperties" | "$defs" | "definitions" | "dependentSchemas"
+        | "dependencies" | "allOf" | "anyOf" | "oneOf" | "prefixItems" => true,
+        "items" => keyword.is_list(),
+        "additionalProperties"
+        | "unevaluatedProperties"
+        | "propertyNames"
+        | "additionalItems"
+        | "unevaluatedItems"
+        | "contains"
+        | "not"
+        | "if"
+        | "then"
+        | "else"
+        | "contentSchema" => false,
+        _ => return Vec::new(),
+    };
+    if holds_several { keyword.children().collect() } else { vec![keyword] }
+}
+
+/// Reports each `pattern`, and each key of `patternProperties`, that does not compile.
+pub fn check_patterns(root: Node, outline: &Outline, rule: &'static Rule, out: &mut Findings) {
+    let mut check = |place: Place, pattern: &str| match regex::flaw_in(pattern) {
+        Some(Flaw::Always(cause)) => {
+            out.add(rule.at(place, format!("{} is not a regular expression: {cause}", quote(pattern))));
+        }
+        Some(Flaw::WithUnicode) => {
+            let message = format!("{} compiles only without the flag \"u\", which hosts set", quote(pattern));
+            let help = "Escape each \"{\", \"}\" or \"]\" that stands for itself, and no letter or \"_\". Put a \"-\" last in its class.";
+            out.add(rule.at(place, message).help(help).only_warn_if(true));
+        }
+        None => {}
+    };
+    for schema in outline.schemas(root) {
+        if let Some((node, pattern)) = schema.text("pattern") {
+            check(node.into(), pattern);
+        }
+        for member in schema.each("patternProperties") {
+            check(Place::key(member), member.key().unwrap_or_default());
+        }
+    }
+}
