@@ -7,13 +7,18 @@ pub mod assist;
 mod base;
 mod check;
 mod formats;
+#[cfg(feature = "tools")]
+pub mod guard;
 mod install;
 mod locks;
 mod resolve;
 mod schema;
 mod sift;
 mod syntax;
-#[cfg(target_family = "wasm")]
+#[cfg(all(target_family = "wasm", not(feature = "tools")))]
+pub mod wasm;
+#[cfg(all(target_family = "wasm", feature = "tools"))]
+#[path = "wasm/tools.rs"]
 pub mod wasm;
 
 pub use base::diagnostics::{Category, Diagnostic, Fix, Level, Position, Range, Related, Severity, TextEdit};

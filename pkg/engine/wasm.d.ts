@@ -9,3 +9,8 @@ declare module "*/capsift.wasm" {
   const compiled: WebAssembly.Module;
   export default compiled;
 }
+
+declare module "*/capsift-tools.wasm" {
+  const compiled: WebAssembly.Module;
+  export default compiled;
+}

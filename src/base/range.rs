@@ -135,8 +135,9 @@ fn is_partial_version(text: &str) -> bool {
 fn split_off(text: &str, mark: u8) -> (&str, Option<&str>) {
     text.bytes().position(|byte| byte == mark).map_or((text, None), |at| (&text[..at], Some(&text[at + 1..])))
 }
+
 /// The highest that is no prerelease.
-#[cfg(target_family = "wasm")]
+#[cfg(all(target_family = "wasm", not(feature = "tools")))]
 pub fn newest(versions: Vec<String>) -> Option<String> {
     let releases = versions
         .iter()

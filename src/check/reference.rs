@@ -63,6 +63,7 @@ static OF_JOBS: &[(&[&Rule], Kind)] = &[
     (codes::resolve::ALL, Kind::Capability),
     (codes::spec_graph::ALL, Kind::AgentSpec),
     (codes::merge::ALL, Kind::SkillsLock),
+    (codes::tool::ALL, Kind::Capability),
 ];
 
 #[inline(never)]

@@ -7,7 +7,7 @@ pub mod codes;
 pub mod foreign;
 mod keys;
 pub mod patterns;
-mod wording;
+pub mod wording;
 
 pub use check::{Checker, Reword};
 pub use keys::missing_key;

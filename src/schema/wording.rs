@@ -17,7 +17,7 @@ pub fn subject(node: Node, parent: Node) -> String {
     }
 }
 
-fn capitalised(subject: &str) -> String {
+pub fn capitalised(subject: &str) -> String {
     subject[..1].to_ascii_uppercase() + &subject[1..]
 }
 
@@ -119,7 +119,7 @@ pub fn bad_count(list: Node, parent: Node, length: usize, bounds: &Length) -> Fi
     codes::LENGTH.at(list, bad_length(&subject(list, parent), length, "item", bounds))
 }
 
-fn bad_length(subject: &str, length: usize, unit: &str, bounds: &Length) -> String {
+pub fn bad_length(subject: &str, length: usize, unit: &str, bounds: &Length) -> String {
     let (subject, has) = (capitalised(subject), count(length, unit));
     match length {
         0 if bounds.least == 1 => format!("{subject} must not be empty"),

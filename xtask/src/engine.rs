@@ -1,13 +1,16 @@
-//! Compiles the engine to wasm, and writes its bindings and types into `pkg/engine/generated/`.
+//! Compiles the two wasm modules, and writes their bindings and types into `pkg/engine/generated/`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
+use crate::meter::meter;
+use crate::prune::prune;
+
 pub const TARGET: &str = "wasm32-unknown-unknown";
-const GENERATED: &str = "pkg/engine/generated";
+pub const GENERATED: &str = "pkg/engine/generated";
 
 pub fn build(shell: &Shell) -> Result<()> {
     let library = cmd!(shell, "rustc --print target-libdir --target {TARGET}").read()?;
@@ -16,27 +19,53 @@ pub fn build(shell: &Shell) -> Result<()> {
             .run()
             .context("the wasm target of Rust is not installed")?;
     }
-    cmd!(shell, "cargo build --locked --release --lib --target {TARGET}").quiet().run()?;
+    shell.remove_path(GENERATED)?;
+    main_module(shell)?;
+    tools_module(shell)
+}
 
+fn main_module(shell: &Shell) -> Result<()> {
+    let wasm = bind(shell, Bindgen::new().input_path(compile(shell, "release", "")?), "bindings")?;
+    // The second round finds another 4 KB.
+    optimise(shell, &wasm, &["-O2", "-O2"])?;
+    let declarations = shell.read_file(format!("{GENERATED}/bindings.d.ts"))?;
+    Ok(shell.write_file(format!("{GENERATED}/types.ts"), data_types(&declarations))?)
+}
+
+fn tools_module(shell: &Shell) -> Result<()> {
+    // These take the place of the flags in .cargo/config.toml, which buy speed with size.
+    let _flags = shell.push_env("RUSTFLAGS", "-Ctarget-feature=+simd128");
+    let compiled = compile(shell, "tools", "tools")?;
+    let wasm = bind(shell, Bindgen::new().input_path(compiled).reset_state_function(true), "tools")?;
+    let mut module = walrus::ModuleConfig::new().generate_producers_section(false).parse_file(&wasm)?;
+    prune(&mut module)?;
+    meter(&mut module);
+    module.emit_wasm_file(&wasm)?;
+    optimise(shell, &wasm, &["-Oz", "-Oz"])
+}
+
+fn compile(shell: &Shell, profile: &str, features: &str) -> Result<PathBuf> {
+    cmd!(shell, "cargo build --locked --profile {profile} --features {features} --lib --target {TARGET}")
+        .quiet()
+        .run()?;
     let metadata = cmd!(shell, "cargo metadata --format-version 1 --no-deps").read()?;
     let metadata: serde_json::Value = serde_json::from_str(&metadata)?;
     let target = metadata["target_directory"].as_str().context("cargo names no target directory")?;
-    shell.remove_path(GENERATED)?;
-    Bindgen::new()
-        .input_path(Path::new(target).join(TARGET).join("release/capsift.wasm"))
-        .out_name("bindings")
+    Ok(Path::new(target).join(TARGET).join(profile).join("capsift.wasm"))
+}
+
+/// Returns the path of the wasm.
+fn bind(shell: &Shell, bindgen: &mut Bindgen, name: &str) -> Result<String> {
+    bindgen
+        .out_name(name)
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)
         .remove_producers_section(true)
         .generate(GENERATED)?;
-
-    optimise(shell, &format!("{GENERATED}/bindings_bg.wasm"))?;
-
-    let bindings = format!("{GENERATED}/bindings.js");
+    let bindings = format!("{GENERATED}/{name}.js");
     shell.write_file(&bindings, guard_early_calls(&shell.read_file(&bindings)?)?)?;
-    let declarations = shell.read_file(format!("{GENERATED}/bindings.d.ts"))?;
-    Ok(shell.write_file(format!("{GENERATED}/types.ts"), data_types(&declarations))?)
+    Ok(format!("{GENERATED}/{name}_bg.wasm"))
 }
 
 /// `CAPSIFT_UNOPTIMISED=1` saves a minute in an edit loop, and keeps the names of functions for a profile.
@@ -44,7 +73,7 @@ pub fn is_optimised() -> bool {
     std::env::var_os("CAPSIFT_UNOPTIMISED").is_none()
 }
 
-fn optimise(shell: &Shell, wasm: &str) -> Result<()> {
+fn optimise(shell: &Shell, wasm: &str, rounds: &[&str]) -> Result<()> {
     const FEATURES: [&str; 7] = [
         "--enable-simd",
         "--enable-bulk-memory",
@@ -55,11 +84,14 @@ fn optimise(shell: &Shell, wasm: &str) -> Result<()> {
         "--enable-sign-ext",
     ];
     // LLVM has inlined enough. In the order of their names, like functions lie together and compress better.
-    // The second round finds another 4 KB.
-    const PASSES: [&str; 5] =
-        ["-O2", "-O2", "--skip-pass=inlining-optimizing", "--reorder-functions-by-name", "--strip-debug"];
+    const PASSES: [&str; 3] =
+        ["--skip-pass=inlining-optimizing", "--reorder-functions-by-name", "--strip-debug"];
     if is_optimised() {
-        crate::package::run(shell, "wasm-opt", [&FEATURES[..], &PASSES, &[wasm, "-o", wasm]].concat())?;
+        crate::package::run(
+            shell,
+            "wasm-opt",
+            [&FEATURES[..], rounds, &PASSES, &[wasm, "-o", wasm]].concat(),
+        )?;
     }
     Ok(())
 }

@@ -1,8 +1,10 @@
 //! Builds the npm package into `dist/`. It is `npm run build`.
 
 mod engine;
+mod meter;
 mod notices;
 mod package;
+mod prune;
 mod stamp;
 
 use std::path::Path;

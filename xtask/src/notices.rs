@@ -14,7 +14,7 @@ use crate::engine::TARGET;
 pub fn collect(shell: &Shell) -> Result<String> {
     let tree = cmd!(
         shell,
-        "cargo tree --locked --package capsift --target {TARGET} --edges normal,no-proc-macro --prefix none"
+        "cargo tree --locked --package capsift --all-features --target {TARGET} --edges normal,no-proc-macro --prefix none"
     )
     .read()?;
     let linked: BTreeSet<(&str, &str)> = tree
@@ -24,11 +24,12 @@ pub fn collect(shell: &Shell) -> Result<String> {
         .filter_map(|(name, rest)| Some((name, rest.split(' ').next()?)))
         .collect();
     let metadata =
-        cmd!(shell, "cargo metadata --locked --format-version 1 --filter-platform {TARGET}").read()?;
+        cmd!(shell, "cargo metadata --locked --all-features --format-version 1 --filter-platform {TARGET}")
+            .read()?;
     let metadata: Value = serde_json::from_str(&metadata)?;
 
     let mut notices = String::from(
-        "# Third-party notices\n\nThe WebAssembly module links Rust's standard library (MIT OR Apache-2.0) and these crates.\n\
+        "# Third-party notices\n\nThe WebAssembly modules link Rust's standard library (MIT OR Apache-2.0) and these crates.\n\
          pubgrub and version-ranges are under MPL-2.0. They are unmodified, and their source is at the address given.\n\n\
          | Crate | Licence | Source |\n|---|---|---|\n",
     );

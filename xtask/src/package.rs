@@ -20,6 +20,10 @@ const LIBRARY: &[&str] = &[
     "--loader:.wasm=base64",
 ];
 const SLIM: &[&str] = &["slim=pkg/api/slim.ts", "--alias:#engine=./pkg/engine/bindings.ts"];
+const TOOLS: &[&str] =
+    &["tools=pkg/api/tools/index.ts", "--external:#tools-wasm", "--alias:#tools=./pkg/engine/tools/node.ts"];
+const TOOLS_SLIM: &[&str] =
+    &["tools-slim=pkg/api/tools/slim.ts", "--alias:#tools=./pkg/engine/tools/bindings.ts"];
 const TEXT_CODECS: &str = "--inject:./pkg/engine/loaders/text-codecs.ts";
 
 /// The arguments of each run of esbuild.
@@ -38,6 +42,28 @@ const BUNDLES: &[&[&[&str]]] = &[
             "--external:*/capsift.wasm",
         ],
     ],
+    &[NODE_ESM, TOOLS],
+    &[NODE_CJS, TOOLS, &[TEXT_CODECS]],
+    &[NODE_CJS, &["read-tools-wasm=pkg/engine/tools/file-or-embedded.ts", "--external:./tools-base64.cjs"]],
+    &[NODE_CJS, &["tools-base64=pkg/engine/tools/base64.ts", "--loader:.wasm=base64"]],
+    &[WEB, TOOLS_SLIM],
+    &[NODE_CJS, TOOLS_SLIM],
+    &[
+        WEB,
+        &[
+            "tools-web=pkg/api/tools/index.ts",
+            "--alias:#tools=./pkg/engine/tools/web.ts",
+            "--loader:.wasm=base64",
+        ],
+    ],
+    &[
+        WEB,
+        &[
+            "tools-workerd=pkg/api/tools/index.ts",
+            "--alias:#tools=./pkg/engine/tools/workerd.ts",
+            "--external:*/capsift-tools.wasm",
+        ],
+    ],
     // Programs are never bundled again, so they read the wasm from its file. Node starts CommonJS sooner.
     &[NODE_CJS, &["cli=pkg/cli/main.ts", "--alias:#engine=./pkg/engine/program.ts"]],
     &[NODE_CJS, &["lsp=pkg/lsp/main.ts", "--alias:#wasm=./pkg/engine/loaders/file-cjs.ts"]],
@@ -49,6 +75,7 @@ pub fn build(shell: &Shell) -> Result<()> {
         run(shell, "esbuild", [BUNDLE, &bundle.concat()].concat())?;
     }
     shell.copy_file("pkg/engine/generated/bindings_bg.wasm", "dist/capsift.wasm")?;
+    shell.copy_file("pkg/engine/generated/tools_bg.wasm", "dist/capsift-tools.wasm")?;
 
     for format in ["esm", "cjs"] {
         let folder = format!("dist/types/{format}");

@@ -2,10 +2,8 @@
 
 import { base64 } from "#base64";
 import { initSync } from "../generated/bindings.js";
+import { fromBase64 } from "./from-base64.js";
 
-const binary = atob(base64);
-const bytes = new Uint8Array(binary.length);
-for (let index = 0; index < bytes.length; index += 1) bytes[index] = binary.charCodeAt(index);
-initSync({ module: bytes });
+initSync({ module: fromBase64(base64) });
 
 export * from "../bindings.js";

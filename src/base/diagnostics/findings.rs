@@ -118,6 +118,11 @@ impl<'a> Findings<'a> {
         self.counts.iter().sum::<usize>() >= self.limit.min(MAX_DIAGNOSTICS)
     }
 
+    #[cfg(feature = "tools")]
+    pub fn has_errors(&self) -> bool {
+        self.counts[Severity::Error as usize] > 0
+    }
+
     pub fn is_empty(&self) -> bool {
         self.counts == [0; 3]
     }

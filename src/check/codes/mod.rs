@@ -3,3 +3,4 @@
 pub mod merge;
 pub mod resolve;
 pub mod spec_graph;
+pub mod tool;

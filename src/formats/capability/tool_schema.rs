@@ -4,19 +4,7 @@ use super::codes;
 use crate::base::diagnostics::{Finding, Findings, Severity};
 use crate::schema::foreign::{self, Outline};
 use crate::schema::{Checker, compiled};
-use crate::syntax::document::{Node, Value};
-
-/// What other languages call the types of JSON.
-const TYPE_NAMES: [(&str, &str); 8] = [
-    ("int", "integer"),
-    ("float", "number"),
-    ("double", "number"),
-    ("bool", "boolean"),
-    ("str", "string"),
-    ("text", "string"),
-    ("list", "array"),
-    ("dict", "object"),
-];
+use crate::syntax::document::Node;
 
 pub fn check(schema: Node, out: &mut Findings) {
     if let Some((node, _)) = schema.text("$schema").filter(|(_, draft)| !draft.contains("/draft/2020-12/")) {
@@ -36,14 +24,5 @@ fn reword(mut finding: Finding, node: Node) -> Option<Finding> {
         return Some(finding);
     }
     finding.rule = &codes::INVALID_TOOL_SCHEMA;
-    let value = node.value();
-    let renamed = TYPE_NAMES.iter().find(|(foreign, _)| value == Value::Text(foreign));
-    Some(match (node.key(), renamed) {
-        (Some("type"), Some((_, name))) => finding.replace_with(name, true),
-        (Some("required"), _) if matches!(value, Value::Boolean(_)) => {
-            finding.help("List the names of the required properties beside \"properties\", as in \"required\": [\"path\"].")
-        }
-        (Some("items"), _) if node.is_list() => finding.help("For a tuple, draft 2020-12 has \"prefixItems\"."),
-        _ => finding,
-    })
+    Some(foreign::with_advice(finding, node))
 }

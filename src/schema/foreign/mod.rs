@@ -4,14 +4,26 @@ mod references;
 
 pub use references::Outline;
 
-use crate::base::diagnostics::{Findings, Place, Rule};
+use crate::base::diagnostics::{Finding, Findings, Place, Rule};
 use crate::base::text::phrase::quote;
 use crate::base::text::regex::{self, Flaw};
-use crate::syntax::document::Node;
+use crate::syntax::document::{Node, Value};
 
 /// The keywords whose schemas apply to the same value as their own.
-const IN_PLACE: [&str; 9] =
+pub const IN_PLACE: [&str; 9] =
     ["allOf", "anyOf", "oneOf", "if", "then", "else", "not", "dependentSchemas", "dependencies"];
+
+/// What other languages call the types of JSON.
+const TYPE_NAMES: [(&str, &str); 8] = [
+    ("int", "integer"),
+    ("float", "number"),
+    ("double", "number"),
+    ("bool", "boolean"),
+    ("str", "string"),
+    ("text", "string"),
+    ("list", "array"),
+    ("dict", "object"),
+];
 
 /// The schemas directly under a keyword, in any draft.
 pub fn subschemas(keyword: Node) -> Vec<Node> {
@@ -55,5 +67,19 @@ pub fn check_patterns(root: Node, outline: &Outline, rule: &'static Rule, out: &
         for member in schema.each("patternProperties") {
             check(Place::key(member), member.key().unwrap_or_default());
         }
+    }
+}
+
+/// Adds what was probably meant, to a finding about a keyword of the wrong form.
+pub fn with_advice(finding: Finding, node: Node) -> Finding {
+    let value = node.value();
+    let renamed = TYPE_NAMES.iter().find(|(foreign, _)| value == Value::Text(foreign));
+    match (node.key(), renamed) {
+        (Some("type"), Some((_, name))) => finding.help(format!("JSON Schema calls it {}.", quote(name))).replace_with(name, true),
+        (Some("required"), _) if matches!(value, Value::Boolean(_)) => {
+            finding.help("List the names of the required properties beside \"properties\", as in \"required\": [\"path\"].")
+        }
+        (Some("items"), _) if node.is_list() => finding.help("For a tuple, draft 2020-12 has \"prefixItems\"."),
+        _ => finding,
     }
 }

@@ -1,0 +1,3 @@
+import bytes from "../generated/tools_bg.wasm";
+
+export const base64: string = bytes;

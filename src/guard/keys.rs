@@ -1,0 +1,188 @@
+//! Keys that should not be there, and keys that should. A misspelling is both, and one mistake.
+
+use super::faults::{Fault, Scope, Sort, Spot};
+use super::forms::Form;
+use super::values::excerpt;
+use super::wording::{describe, some_of};
+use crate::base::diagnostics::{Edit, Finding, Findings, Place};
+use crate::base::map::Set;
+use crate::base::text::phrase::{any_of, quote};
+use crate::base::text::spelling::{self, Guess};
+use crate::schema::codes::{MISSING_KEY, MISSPELT_KEY, UNKNOWN_KEY};
+use crate::syntax::document::Node;
+
+const LONGEST_DESCRIPTION: usize = 120;
+
+pub fn report(faults: &[Fault], scope: Scope, out: &mut Findings) {
+    let mut reported = Set::default();
+    for fault in faults {
+        if let Sort::Missing(keys, cause) = &fault.sort
+            && reported.add(&format!("{} {}", fault.spot.node.id().0, keys.join(" ")))
+        {
+            missing(fault, keys, cause.as_deref(), scope, out);
+        }
+    }
+    for fault in faults.iter().filter(|fault| matches!(fault.sort, Sort::Stray | Sort::Unevaluated)) {
+        let Spot { node: member, parent: object } = fault.spot;
+        let Some(key) = member.sound_key() else { continue };
+        let is_echo = matches!(fault.sort, Sort::Unevaluated)
+            && !Form::widest(&fault.schemas, scope.outline).property(key).is_empty()
+            && out.has_errors()
+            || matches!(fault.sort, Sort::Unevaluated) && faults.iter().any(|other| other.is_inside(member));
+        if !is_echo {
+            member.reject_key();
+            out.add(stray(member, object, &Form::of(&fault.schemas, scope.outline)));
+        }
+    }
+}
+
+impl Fault<'_> {
+    fn is_inside(&self, member: Node) -> bool {
+        member.holds(self.spot.node.id()) && !matches!(self.sort, Sort::Unevaluated)
+    }
+}
+
+fn missing(fault: &Fault, keys: &[String], cause: Option<&str>, scope: Scope, out: &mut Findings) {
+    let (object, form) = (fault.spot.node, Form::widest(&fault.schemas, scope.outline));
+    let (keys, required) = (|| keys.iter().map(String::as_str), form.required());
+    let is_unknown = |key: &str| form.property(key).is_empty() && !required.contains(&key);
+    for member in object.children().filter(|member| member.key().is_some_and(is_unknown)) {
+        let unknown = || unknown_key(member);
+        let finding = match member.sound_key().and_then(|key| meant_among(key, &keys().collect::<Vec<_>>())) {
+            Some(guess) => unknown().did_you_mean(Some(guess)),
+            // Models wrap all of their arguments in a key such as "arguments" or "properties".
+            None if keys().any(|key| member.has(key)) && object.children().count() == 1 => {
+                unknown().help(format!("Take its keys out of it: {} belongs one level up.", any_of(keys())))
+            }
+            None => continue,
+        };
+        if member.sound_key().is_some() {
+            member.reject_key();
+            out.add(finding);
+        }
+        return;
+    }
+    let subject = fault.spot.subject(scope.noun);
+    let message = match (keys().count(), cause) {
+        (1, Some(cause)) => format!("{subject} has {}, and so needs {}", quote(cause), any_of(keys())),
+        (1, None) => format!("{subject} has no {}", any_of(keys())),
+        _ => format!("{subject} needs {}", any_of(keys())),
+    };
+    let wanted = |key: &str| {
+        let schemas: Vec<Node> = fault
+            .schemas
+            .iter()
+            .flat_map(|&schema| Form::of(&[schema], scope.outline).property(key))
+            .collect();
+        let forms = Form::each(&schemas, scope.outline);
+        let mut wanted = quote(key);
+        if !forms.is_empty() {
+            wanted += &format!(": {}", describe(&forms));
+        }
+        if let [form] = &forms[..]
+            && let Some(description) = form.text("description")
+        {
+            wanted +=
+                &format!(" ({})", excerpt(description.trim().trim_end_matches('.'), LONGEST_DESCRIPTION));
+        }
+        wanted
+    };
+    let help = format!("Add {}.", keys().map(wanted).collect::<Vec<_>>().join("; or "));
+    out.add(MISSING_KEY.at(object, message).help(help));
+}
+
+fn unknown_key(member: Node) -> Finding {
+    UNKNOWN_KEY.at(Place::key(member), format!("Unknown key {}", quote(member.key().unwrap_or_default())))
+}
+
+fn stray(member: Node, object: Node, form: &Form) -> Finding {
+    let (key, properties) = (member.key().unwrap_or_default(), form.properties());
+    let names = || properties.iter().filter_map(|property| property.key());
+    if let Some(guess) = meant_among(key, &names().filter(|name| !object.has(name)).collect::<Vec<_>>()) {
+        return unknown_key(member).did_you_mean(Some(guess));
+    }
+    let holds_key =
+        |&&section: &&Node| form.inner(&[section]).iter().any(|inner| !inner.property(key).is_empty());
+    let help = match properties.iter().find(holds_key).and_then(|section| section.key()) {
+        Some(section) => format!("It belongs inside {}.", quote(section)),
+        None if properties.is_empty() => "Leave it out.".into(),
+        None => format!("Leave it out. The keys are {}.", some_of(names().map(quote).collect(), "and")),
+    };
+    unknown_key(member).help(help).suggest(format!("Remove {}", quote(key)), Edit::Remove(member.id()))
+}
+
+fn meant_among<'a>(key: &str, names: &[&'a str]) -> Option<Guess<'a>> {
+    let unsure = || Some(Guess { word: akin(key, &mut names.iter().copied())?, is_sure: false });
+    spelling::guess(key, names.iter().copied()).or_else(unsure)
+}
+
+/// The one name that has all the words of `written` or the other way round, as `path` and `filePath` do.
+pub fn akin<'a>(written: &str, names: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
+    let own = words(written);
+    let within =
+        |part: &[String], whole: &[String]| !part.is_empty() && part.iter().all(|word| whole.contains(word));
+    let mut akin = names.filter(|name| within(&own, &words(name)) || within(&words(name), &own));
+    akin.next().filter(|first| akin.all(|other| other == *first))
+}
+
+fn words(name: &str) -> Vec<String> {
+    let (mut spaced, mut follows_lower_case) = (String::new(), false);
+    for c in name.chars().take(256) {
+        if follows_lower_case && c.is_ascii_uppercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if c.is_ascii_punctuation() { ' ' } else { c.to_ascii_lowercase() });
+        follows_lower_case = c.is_ascii_lowercase();
+    }
+    spaced.split_ascii_whitespace().map(str::to_owned).collect()
+}
+
+/// The key of `object` for whose sake `keyword`, such as `dependentRequired`, asks for `key`.
+pub fn what_needs(key: &str, object: Node, keyword: Node) -> Option<String> {
+    let needs = |list: &Node| list.children().any(|item| item.as_str() == Some(key));
+    let mut causes = keyword.children().filter(needs).filter_map(Node::key);
+    causes.find(|cause| object.has(cause)).map(str::to_owned)
+}
+
+/// Most schemas allow any key, so a slip would pass, and the tool would do without that argument.
+pub fn warn_of_ignored(scope: Scope, out: &mut Findings) {
+    ignored(scope.value, &Form::widest(&[scope.schema], scope.outline), scope, out);
+}
+
+fn ignored(value: Node, form: &Form, scope: Scope, out: &mut Findings) {
+    let has_keys = |node: &Node| (node.is_object() || node.is_list()) && !node.is_rejected();
+    if value.is_list() {
+        let mut items = None;
+        for item in value.children().filter(has_keys) {
+            ignored(
+                item,
+                items.get_or_insert_with(|| Form::widest(&form.all("items"), scope.outline)),
+                scope,
+                out,
+            );
+        }
+        return;
+    }
+    let sections = form.all("properties");
+    for member in value.children().filter(|_| !sections.is_empty()) {
+        let Some(key) = member.sound_key() else { continue };
+        if sections.iter().any(|section| section.has(key)) {
+            if has_keys(&member) {
+                ignored(member, &Form::widest(&form.property(key), scope.outline), scope, out);
+            }
+        } else if !out.is_full() && !chooses_its_keys(form) {
+            let absent = form.properties().into_iter().filter_map(Node::key).filter(|name| !value.has(name));
+            if let Some(guess) = spelling::guess(key, absent) {
+                let finding =
+                    MISSPELT_KEY.at(Place::key(member), format!("The key {} is ignored", quote(key)));
+                out.add(finding.did_you_perhaps_mean(Some(guess)));
+            }
+        }
+    }
+}
+
+fn chooses_its_keys(form: &Form) -> bool {
+    let describes_others =
+        form.all("additionalProperties").iter().any(|others| others.children().next().is_some());
+    describes_others || form.get("patternProperties").is_some() || form.is_cut_short()
+}

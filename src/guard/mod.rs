@@ -1,0 +1,222 @@
+//! Checks the calls of tools against the tools' own schemas. The `jsonschema` crate gives the verdict, and the rest of
+//! this folder makes one finding of each mistake.
+//!
+//! It is built into a wasm module of its own, which `xtask/src/meter.rs` stops when a call takes too many steps.
+
+mod compile;
+mod faults;
+mod forms;
+mod keys;
+mod unions;
+mod values;
+mod wording;
+
+use std::cell::OnceCell;
+
+use bumpalo::Bump;
+use compile::Compiled;
+
+use crate::base::codes::{EMPTY, UNREADABLE};
+use crate::base::diagnostics::{Diagnostic, Finding, Findings, Severities, Severity};
+use crate::base::limits::{MAX_DIAGNOSTICS, MAX_DOCUMENT_BYTES};
+use crate::base::map::Map;
+use crate::base::source;
+use crate::base::text::phrase::{escape, quote};
+use crate::base::text::spelling;
+use crate::check::codes::tool::{FAULTY_SCHEMA, TOO_COSTLY, UNKNOWN_TOOL};
+use crate::syntax::json::codes::HALF_CHARACTER;
+use crate::syntax::json::{self, Json};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Input,
+    Output,
+}
+
+impl Side {
+    fn noun(self) -> &'static str {
+        if self == Self::Input { "input" } else { "output" }
+    }
+}
+
+/// How much to attempt. A host that had to stop a check asks again for less.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    EveryMistake,
+    FirstMistake,
+    /// Only says that the check was stopped.
+    None,
+}
+
+/// A value as JSON, or why it cannot be written as that.
+pub type Written<T> = Result<T, String>;
+
+pub struct Guard {
+    tools: Vec<Tool>,
+    positions: Map<usize>,
+    asserts_formats: bool,
+}
+
+struct Tool {
+    name: Option<String>,
+    has_a_namesake: bool,
+    input: Schema,
+    output: Option<Schema>,
+}
+
+/// Compiled on its first use, since an agent calls few of the tools that it has.
+struct Schema {
+    text: Written<String>,
+    compiled: OnceCell<Result<Compiled, Vec<Diagnostic>>>,
+}
+
+impl Schema {
+    fn new(text: Written<String>) -> Self {
+        Self { text, compiled: OnceCell::new() }
+    }
+
+    fn compiled(&self, asserts_formats: bool) -> &Result<Compiled, Vec<Diagnostic>> {
+        self.compiled.get_or_init(|| match &self.text {
+            Ok(text) => Compiled::of(text, asserts_formats),
+            Err(cause) => Err(only(FAULTY_SCHEMA.at(0..0, escape(cause)))),
+        })
+    }
+}
+
+impl Guard {
+    pub fn new(asserts_formats: bool) -> Self {
+        Self { tools: Vec::new(), positions: Map::default(), asserts_formats }
+    }
+
+    pub fn add(
+        &mut self,
+        name: Option<String>,
+        input: Option<Written<String>>,
+        output: Option<Written<String>>,
+    ) {
+        let namesake = name.as_ref().and_then(|name| self.positions.slot(name).replace(self.tools.len()));
+        self.tools.push(Tool {
+            name,
+            has_a_namesake: namesake.is_some(),
+            input: Schema::new(input.unwrap_or_else(|| Err("It is missing".into()))),
+            output: output.map(Schema::new),
+        });
+    }
+
+    /// What keeps one tool from being called. The pointers start from that tool.
+    pub fn problems(&self, position: usize, effort: Effort) -> Vec<Diagnostic> {
+        let tool = &self.tools[position];
+        let Some(name) = &tool.name else { return only(FAULTY_SCHEMA.at(0..0, "This tool has no name")) };
+        let mut problems = Vec::new();
+        if tool.has_a_namesake {
+            problems.extend(
+                only(repeated(name)).into_iter().map(|found| Diagnostic { pointer: "/name".into(), ..found }),
+            );
+        }
+        if effort != Effort::EveryMistake {
+            let message = format!("The schemas of {} take too long to compile", quote(name));
+            return [problems, only(TOO_COSTLY.at(0..0, message))].concat();
+        }
+        for (side, schema) in [(Side::Input, Some(&tool.input)), (Side::Output, tool.output.as_ref())] {
+            let Some(Err(faults)) = schema.map(|schema| schema.compiled(self.asserts_formats)) else {
+                continue;
+            };
+            problems.extend(faults.iter().map(|fault| Diagnostic {
+                code: FAULTY_SCHEMA.code.into(),
+                message: faulty(name, side, fault),
+                pointer: format!("/{}Schema{}", side.noun(), fault.pointer),
+                related: Vec::new(),
+                ..fault.clone()
+            }));
+        }
+        problems
+    }
+
+    pub fn check(&self, name: &str, side: Side, json: Written<&str>, effort: Effort) -> Vec<Diagnostic> {
+        if effort == Effort::None {
+            let message = format!("The {} takes too long to check against its schema", side.noun());
+            return only(TOO_COSTLY.at(0..0, message).help("Send less at once, and nest it less deeply."));
+        }
+        match (self.schema(name, side), json) {
+            (Err(refusal), _) => only(refusal),
+            (Ok(None), _) => Vec::new(),
+            (_, Err(cause)) => only(UNREADABLE.at(0..0, escape(&cause))),
+            (_, Ok(text)) if text.len() > MAX_DOCUMENT_BYTES => only(source::too_large()),
+            (Ok(Some(schema)), Ok(text)) => check_text(text, schema, side, effort),
+        }
+    }
+
+    /// A tool need not say what its output is.
+    fn schema(&self, name: &str, side: Side) -> Result<Option<&Compiled>, Finding> {
+        let tool = &self.tools[*self.positions.get(name).ok_or_else(|| self.unknown(name))?];
+        let schema = if side == Side::Input { Some(&tool.input) } else { tool.output.as_ref() };
+        let refusal = match schema.map(|schema| schema.compiled(self.asserts_formats)) {
+            _ if tool.has_a_namesake => repeated(name),
+            Some(Err(faults)) => FAULTY_SCHEMA.at(0..0, faulty(name, side, &faults[0])),
+            Some(Ok(compiled)) => return Ok(Some(compiled)),
+            None => return Ok(None),
+        };
+        Err(refusal.help("The fault is in the tool, and not in this call. Use another tool."))
+    }
+
+    #[cold]
+    fn unknown(&self, name: &str) -> Finding {
+        let names = || self.tools.iter().filter_map(|tool| tool.name.as_deref());
+        let guess =
+            spelling::guess(name, names()).map(|guess| guess.word).or_else(|| keys::akin(name, &mut names()));
+        let message = format!("No tool has the name {}", quote(name));
+        match guess {
+            Some(guess) => UNKNOWN_TOOL.at(0..0, format!("{message}. Did you mean {}?", quote(guess))),
+            None if names().next().is_none() => UNKNOWN_TOOL.at(0..0, message).help("There are no tools."),
+            None => {
+                let names = wording::some_of(names().map(quote).collect(), "or");
+                UNKNOWN_TOOL.at(0..0, message).help(format!("Call {names}."))
+            }
+        }
+    }
+}
+
+fn check_text(text: &str, schema: &Compiled, side: Side, effort: Effort) -> Vec<Diagnostic> {
+    let (arena, mut out) = (Bump::new(), findings());
+    let (json, fault) = read(text, &arena, &mut out);
+    match fault {
+        Some(fault) if fault.rule.is(&EMPTY) => {
+            let finding = EMPTY.at(0..0, format!("The {} is empty", side.noun()));
+            out.add(finding.help("Send a JSON object, which is {} if there is nothing to pass."));
+        }
+        Some(fault) => out.add(fault),
+        None => {
+            // The tool's own reader would fail on the one, and might keep another value of the other than was checked.
+            if let Some(mut bom) = json.bom() {
+                bom.severity = Severity::Error;
+                out.add(bom);
+            }
+            json.check_repeated_keys(&mut out);
+            schema.check(json.root(), side, effort, &mut out);
+        }
+    }
+    json.diagnostics(out)
+}
+
+fn read<'a>(text: &'a str, arena: &'a Bump, out: &mut Findings) -> (Json<'a>, Option<Finding>) {
+    // Text that was cut inside an emoji is still a string to JavaScript.
+    static TOLERATED: [&crate::base::diagnostics::Rule; 1] = [&HALF_CHARACTER];
+    out.tolerate(&TOLERATED);
+    json::read(text, arena, out)
+}
+
+fn findings() -> Findings<'static> {
+    Findings::new(Severities::DEFAULT, MAX_DIAGNOSTICS)
+}
+
+fn only(finding: Finding) -> Vec<Diagnostic> {
+    Json::unread("").locate(Some(finding))
+}
+
+fn repeated(name: &str) -> Finding {
+    FAULTY_SCHEMA.at(0..0, format!("Several tools have the name {}", quote(name)))
+}
+
+fn faulty(name: &str, side: Side, fault: &Diagnostic) -> String {
+    format!("The {} schema of {} cannot be used. {}", side.noun(), quote(name), fault.message)
+}
