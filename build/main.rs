@@ -3,6 +3,7 @@
 
 mod tables;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -22,6 +23,21 @@ fn main() {
         }
     }
     fs::write(Path::new(&env::var("OUT_DIR").unwrap()).join("schemas.rs"), code).unwrap();
+
+    // A catalog's cache holds what the engine found in each file, which another build may not find.
+    let mut hasher = DefaultHasher::new();
+    for source in ["src", "schemas", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed={source}");
+        hash_all(Path::new(source), &mut hasher);
+    }
+    println!("cargo::rustc-env=SOURCE_HASH={:016x}", hasher.finish());
+}
+
+fn hash_all(path: &Path, hasher: &mut DefaultHasher) {
+    let Ok(entries) = fs::read_dir(path) else { return fs::read(path).ok().hash(hasher) };
+    let mut paths: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths.iter().for_each(|path| hash_all(path, hasher));
 }
 
 /// `agent-spec.schema.json` becomes `AGENT_SPEC`.
