@@ -1,7 +1,7 @@
 // Pieces of the output of several commands.
 
-import { type Artifact, type Dropped, formatReport, type Source, type SourcedDiagnostic } from "../api/index.js";
-import { count, printable, wantsColor } from "./terminal.js";
+import { formatReport, type Source, type SourcedDiagnostic } from "../api/index.js";
+import { printable, wantsColor } from "./terminal.js";
 
 /** `lookUp` gives the name and the text to show for a source. */
 export function drawDiagnostics(
@@ -18,13 +18,4 @@ export function drawDiagnostics(
 
 export function section(title: string, lines: string[]): string {
   return lines.length === 0 ? "" : `${title}:\n${lines.map((line) => `  ${printable(line)}\n`).join("")}\n`;
-}
-
-export function artifactHeading({ id, type, tokens_est, trust }: Artifact): string {
-  return `${id}  (${type}, ${count(tokens_est, "token")}, trust ${trust.score}${trust.verified ? ", verified" : ""})`;
-}
-
-export function droppedSection(dropped: Dropped[]): string {
-  const lines = dropped.map(({ id, index, detail }) => `${id ?? `number ${index + 1}`}: ${detail}`);
-  return section("Dropped", lines);
 }

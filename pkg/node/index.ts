@@ -1,5 +1,6 @@
 // What touches files, so that a program can do all that the command line does.
 
+export type { Embed } from "../api/sift/embed.js";
 export { type CheckOptions, type CheckResult, checkPaths } from "./check.js";
 export { ConfigError } from "./config.js";
 export type { HttpOptions } from "./http.js";
@@ -29,8 +30,9 @@ export {
 export { checkOutdated } from "./locks/outdated.js";
 export { loadRegistry } from "./registry.js";
 export { loadRequirements, type Requirements } from "./requirements.js";
-export { type LoadCatalogOptions, loadCatalog } from "./sift/catalog.js";
+export { type CatalogProgress, type LoadCatalogOptions, loadCatalog } from "./sift/catalog.js";
 export { type InstallOptions, type InstallResult, install } from "./sift/install.js";
+export { ModelError } from "./sift/model.js";
 export { type BrokerServer, type ServeOptions, serve } from "./sift/server.js";
 export { loadSpec, type SaveResult, saveSpecs } from "./specs.js";
 export { type Progress, type VerifyDirOptions, type VerifyDirResult, verifyDir } from "./verify.js";

@@ -14,7 +14,7 @@ pub(super) const ID: &Pattern = Pattern::named("^[a-z0-9][a-z0-9-]{0,38}/[a-z0-9
 const PERMISSIONS: [&str; 7] =
     ["fs:read", "fs:write", "net:connect", "process:spawn", "env:read", "gpu", "secrets"];
 
-#[derive(Deserialize, Debug)]
+#[derive(Deserialize, Debug, Default)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Request {

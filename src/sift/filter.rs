@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 use serde::Serialize;
 
-use super::policy::{DropReason, FilterOptions, Objection, Policy};
+use super::policy::{DropReason, FilterOptions, Objection, Policy, Remedy};
 use super::protocol::InstallRequest;
 use super::reply::{self, Item, field};
 use super::selection::{Selection, blockers};
@@ -13,6 +13,9 @@ use crate::base::index::Index;
 use crate::base::text::phrase::quote;
 use crate::formats::{Context, sift};
 use crate::syntax::document::{Node, Value};
+
+/// A match with less than this share of the score of one that was ruled out does not take its place.
+const CLOSE_SHARE: f64 = 0.8;
 
 #[derive(Serialize, Default, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -41,9 +44,33 @@ pub struct Dropped {
     pub reason: DropReason,
     /// The same in words.
     pub detail: String,
+    /// What would lift that reason.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remedy: Option<Remedy>,
+    /// As for a selected artifact of a local catalog.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matched: Option<Vec<String>>,
+}
+
+/// What the local broker knows of an artifact in its own reply, and a remote one cannot say.
+pub struct Insight {
+    /// `None` if it is there only because another requires it.
+    pub score: Option<f64>,
+    pub objection: Option<Objection>,
 }
 
 pub fn filter_sift(manifest: &[u8], options: &FilterOptions) -> Result<FilterOutcome, Misuse> {
+    filter(manifest, options, &[])
+}
+
+/// `insights` has one for each artifact, or none at all.
+pub fn filter(
+    manifest: &[u8],
+    options: &FilterOptions,
+    insights: &[Insight],
+) -> Result<FilterOutcome, Misuse> {
     let arena = Bump::new();
     let policy = Policy::new(options)?;
     let (json, mut out) = match reply::read(manifest, &arena) {
@@ -54,29 +81,47 @@ pub fn filter_sift(manifest: &[u8], options: &FilterOptions) -> Result<FilterOut
     sift::check_manifest(root, Context::ALONE, &mut out);
     let (artifacts, fault) = reply::items(&json, "artifacts", &mut out);
     let id_of = |at: usize| artifacts[at].node.str("id").map(str::to_owned);
-    let dropped = |index, (reason, words): Objection| Dropped {
+    let dropped = |index, Objection { reason, words, remedy }| Dropped {
         index,
         id: id_of(index),
         reason,
         detail: format!("It {words}"),
+        remedy,
+        score: None,
+        matched: None,
     };
     let diagnostics = json.diagnostics(out);
     if let Some(fault) = fault {
-        let objection = (DropReason::Malformed, format!("is in a malformed reply: {fault}"));
+        let objection = DropReason::Malformed.because(format!("is in a malformed reply: {fault}"));
         let dropped = (0..artifacts.len()).map(|at| dropped(at, objection.clone())).collect();
         return Ok(FilterOutcome { dropped, diagnostics, ..FilterOutcome::default() });
     }
 
-    let (mut objections, requires) = judge(&artifacts, &policy);
+    let (mut objections, requires) = judge(&artifacts, &policy, insights);
     let tokens: Vec<f64> = artifacts
         .iter()
         .map(|artifact| artifact.node.get("tokens_est").and_then(Node::as_number).unwrap_or_default())
         .collect();
     let mut selection = Selection::new(&tokens, &requires, options.budget_tokens);
-    for (at, objection) in objections.iter_mut().enumerate().filter(|(_, objection)| objection.is_none()) {
-        if !selection.take(at) {
-            *objection = Some(over_budget(tokens[at], selection.left()));
+    // A larger budget goes to those that were dropped earlier first, so it must hold them too.
+    let mut unbounded = Selection::new(&tokens, &requires, None);
+    let mut best_ruled_out: Option<(usize, f64)> = None;
+    for (at, objection) in objections.iter_mut().enumerate() {
+        let Some(score) = insights.get(at).map_or(Some(0.0), |insight| insight.score) else { continue };
+        if objection.is_none() {
+            unbounded.take(at);
+            *objection = match best_ruled_out.filter(|(_, best)| score < best * CLOSE_SHARE) {
+                Some((better, _)) => Some(far_worse_than(&id_of(better).unwrap_or_default())),
+                None if selection.take(at) => None,
+                None => {
+                    Some(over_budget(tokens[at], selection.left()).unless("budgetTokens", &unbounded.spent))
+                }
+            };
         }
+        let is_missed = |objection: &Objection| {
+            !matches!(objection.reason, DropReason::Denied | DropReason::Installed) && !selection.is_taken[at]
+        };
+        best_ruled_out = best_ruled_out.or(objection.as_ref().is_some_and(is_missed).then_some((at, score)));
     }
     let left_out = objections.into_iter().enumerate().filter(|(at, _)| !selection.is_taken[*at]);
     let dropped: Vec<Dropped> =
@@ -98,24 +143,28 @@ pub fn filter_sift(manifest: &[u8], options: &FilterOptions) -> Result<FilterOut
 }
 
 /// Why each artifact is not to be taken for its own sake, and what it requires that is not installed.
-fn judge<'a>(artifacts: &[Item<'a>], policy: &Policy<'a>) -> (Vec<Option<Objection>>, Vec<Vec<usize>>) {
+fn judge<'a>(
+    artifacts: &[Item<'a>],
+    policy: &Policy<'a>,
+    insights: &[Insight],
+) -> (Vec<Option<Objection>>, Vec<Vec<usize>>) {
     let ids = Index::new(artifacts.iter().map(|artifact| artifact.node.str("id")));
     let name = |at: usize| quote(ids.keys()[at].unwrap_or_default());
+    let known = |at: usize| insights.get(at)?.objection.clone();
     let mut own: Vec<Option<Objection>> =
-        artifacts.iter().map(|artifact| policy.on_artifact(artifact)).collect();
+        (0..artifacts.len()).map(|at| policy.on_artifact(&artifacts[at], known(at))).collect();
     let mut requires = vec![Vec::new(); artifacts.len()];
     for (at, artifact) in artifacts.iter().enumerate() {
         let list = field(artifact.node, "requires").filter(|_| own[at].is_none());
         for id in list.into_iter().flat_map(Node::children).filter_map(Node::as_str) {
             match (policy.on_id(id), ids.find(&Some(id))) {
-                (Some((DropReason::Installed, _)), _) => {}
+                (Some(Objection { reason: DropReason::Installed, .. }), _) => {}
                 (_, Some(required)) => requires[at].push(required),
                 (objection, None) => {
-                    let words = objection.map_or("is not in the reply".into(), |(_, words)| words);
-                    own[at].get_or_insert((
-                        DropReason::Requirement,
-                        format!("requires {}, which {words}", quote(id)),
-                    ));
+                    let words = objection.map_or("is not in the reply".into(), |found| found.words);
+                    own[at].get_or_insert(
+                        DropReason::Requirement.because(format!("requires {}, which {words}", quote(id))),
+                    );
                 }
             }
         }
@@ -124,10 +173,9 @@ fn judge<'a>(artifacts: &[Item<'a>], policy: &Policy<'a>) -> (Vec<Option<Objecti
     let by_requirement = |at: usize| {
         let (first, cause) = blockers[at]?;
         let through = if first == cause { String::new() } else { format!(", through {},", name(first)) };
-        Some((
-            DropReason::Requirement,
-            format!("requires{through} {}, which {}", name(cause), own[cause].as_ref()?.1),
-        ))
+        let Objection { words, remedy, .. } = own[cause].clone()?;
+        let words = format!("requires{through} {}, which {words}", name(cause));
+        Some(Objection { reason: DropReason::Requirement, words, remedy })
     };
     let objection = |at: usize| {
         own[at].clone().or_else(|| policy.on_type(artifacts[at].node)).or_else(|| by_requirement(at))
@@ -141,5 +189,10 @@ fn over_budget(tokens: f64, left: f64) -> Objection {
     } else {
         format!("takes more than the {left} tokens that were left, with what it requires")
     };
-    (DropReason::Budget, words)
+    DropReason::Budget.because(words)
+}
+
+fn far_worse_than(id: &str) -> Objection {
+    let words = format!("is a far worse match than {}, and does not take its place", quote(id));
+    DropReason::Weaker.because(words).unless("deny", &id)
 }

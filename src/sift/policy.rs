@@ -52,10 +52,39 @@ pub enum DropReason {
     Type,
     Requirement,
     Budget,
+    Host,
+    Weaker,
 }
 
-/// The words follow "It" or "which".
-pub type Objection = (DropReason, String);
+/// An option of the filter, and the value with which it would no longer stand in the way.
+#[derive(Serialize, Clone, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Remedy {
+    #[cfg_attr(target_family = "wasm", tsify(type = r#""budgetTokens" | "minTrust" | "host" | "deny""#))]
+    pub option: &'static str,
+    pub value: String,
+}
+
+#[derive(Clone)]
+pub struct Objection {
+    pub reason: DropReason,
+    /// They follow "It" or "which".
+    pub words: String,
+    pub remedy: Option<Remedy>,
+}
+
+impl DropReason {
+    pub fn because(self, words: impl Into<String>) -> Objection {
+        Objection { reason: self, words: words.into(), remedy: None }
+    }
+}
+
+impl Objection {
+    #[inline(never)]
+    pub fn unless(self, option: &'static str, value: &dyn std::fmt::Display) -> Self {
+        Self { remedy: Some(Remedy { option, value: value.to_string() }), ..self }
+    }
+}
 
 pub struct Policy<'a> {
     options: &'a FilterOptions,
@@ -78,17 +107,22 @@ impl<'a> Policy<'a> {
     /// What holds for an id, whether or not the reply has it.
     pub fn on_id(&self, id: &'a str) -> Option<Objection> {
         if self.denied.contains(&id) {
-            Some((DropReason::Denied, "is on the deny list".into()))
+            Some(DropReason::Denied.because("is on the deny list"))
         } else {
-            self.installed.contains(&id).then(|| (DropReason::Installed, "is already installed".into()))
+            self.installed.contains(&id).then(|| DropReason::Installed.because("is already installed"))
         }
     }
 
     /// What binds requirements too.
-    pub fn on_artifact(&self, Item { node, fault }: &Item<'a>) -> Option<Objection> {
-        let malformed = || Some((DropReason::Malformed, format!("is malformed: {}", fault.as_ref()?)));
+    pub fn on_artifact(
+        &self,
+        Item { node, fault }: &Item<'a>,
+        known: Option<Objection>,
+    ) -> Option<Objection> {
+        let malformed = || Some(DropReason::Malformed.because(format!("is malformed: {}", fault.as_ref()?)));
         let on_id = node.str("id").and_then(|id| self.on_id(id));
         on_id
+            .or(known)
             .or_else(malformed)
             .or_else(|| self.on_trust(node.get("trust")?))
             .or_else(|| self.on_source(*node))
@@ -97,20 +131,19 @@ impl<'a> Policy<'a> {
     pub fn on_type(&self, artifact: Node) -> Option<Objection> {
         let (wanted, name) = self.options.types.as_ref().zip(artifact.str("type"))?;
         let own = ArtifactType::deserialize::<StrDeserializer<Error>>(name.into_deserializer()).ok()?;
-        (!wanted.contains(&own))
-            .then(|| (DropReason::Type, format!("is of the type {}, which was not asked for", quote(name))))
+        (!wanted.contains(&own)).then(|| {
+            DropReason::Type.because(format!("is of the type {}, which was not asked for", quote(name)))
+        })
     }
 
     fn on_trust(&self, trust: Node) -> Option<Objection> {
         let score = trust.get("score")?.as_number()?;
         if let Some(least) = self.options.min_trust.filter(|&least| score < least) {
-            return Some((
-                DropReason::Trust,
-                format!("has a trust score of {score}, below the {least} that was asked for"),
-            ));
+            let words = format!("has a trust score of {score}, below the {least} that was asked for");
+            return Some(DropReason::Trust.because(words).unless("minTrust", &score));
         }
         if self.options.verified_only && trust.get("verified")?.value() != Value::Boolean(true) {
-            return Some((DropReason::Unverified, "has not been verified by a person".into()));
+            return Some(DropReason::Unverified.because("has not been verified by a person"));
         }
         let (most, now) = self.options.max_scan_age_days.zip(self.options.now)?;
         let scanned =
@@ -122,14 +155,14 @@ impl<'a> Policy<'a> {
             }
             None => "does not say when it was scanned".into(),
         };
-        Some((DropReason::ScanAge, words))
+        Some(DropReason::ScanAge.because(words))
     }
 
     fn on_source(&self, artifact: Node) -> Option<Objection> {
         let (allowed, url) = self.sources.as_ref().zip(artifact.str("source_url"))?;
         let is_allowed = normalized(url).is_some_and(|url| allowed.iter().any(|source| source.admits(&url)));
         (!is_allowed).then(|| {
-            (DropReason::Source, format!("comes from {}, which is not an allowed source", quote(url)))
+            DropReason::Source.because(format!("comes from {}, which is not an allowed source", quote(url)))
         })
     }
 }

@@ -30,10 +30,11 @@ impl SiftHost {
     }
 }
 
-#[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
+#[derive(Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
 pub enum ArtifactType {
+    #[default]
     Skill,
     Plugin,
     McpServer,
@@ -51,7 +52,7 @@ pub enum ArtifactType {
 #[derive(Deserialize, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct SiftRequest {
-    /// The plan, in 16 to 8,000 characters.
+    /// The plan, in up to 8,000 characters. A remote broker wants at least 16.
     pub intent: String,
     /// Languages, frameworks and services.
     #[serde(default)]
@@ -77,7 +78,7 @@ pub struct SiftManifest {
     pub truncated: bool,
 }
 
-#[derive(Serialize, Clone, Debug)]
+#[derive(Serialize, Clone, Debug, Default)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Artifact {
     pub id: String,
@@ -90,15 +91,28 @@ pub struct Artifact {
     #[cfg_attr(target_family = "wasm", tsify(optional))]
     pub requires: Vec<String>,
     pub trust: Trust,
+    /// Of a capability in a local catalog.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    /// How well it matches the plan, from 0 to 1. A local catalog says this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    /// The words of the plan that it has, the most telling first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matched: Option<Vec<String>>,
 }
 
-#[derive(Serialize, Clone, Debug)]
+#[derive(Serialize, Clone, Debug, Default)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Trust {
     pub score: usize,
     pub verified: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scanned_at: Option<String>,
+    /// The codes of the rules that lowered the score, in a local catalog.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(target_family = "wasm", tsify(optional))]
+    pub findings: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize, Debug)]

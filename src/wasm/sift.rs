@@ -29,8 +29,18 @@ impl CatalogBuilder {
         crate::CatalogBuilder::is_definition(name)
     }
 
-    pub fn add(&mut self, path: &str, content: &[u8]) {
-        self.0.add(path, content);
+    /// Changes with the engine, and so with what it makes of a file.
+    pub fn edition() -> String {
+        env!("SOURCE_HASH").into()
+    }
+
+    /// `neighbours` has a zero between its paths.
+    pub fn study(path: &str, content: &[u8], neighbours: &str) -> Vec<u8> {
+        crate::CatalogBuilder::study(path, content, &neighbours.split_terminator('\0').collect::<Vec<_>>())
+    }
+
+    pub fn add(&mut self, path: &str, sha256: String, size: usize, study: Vec<u8>) {
+        self.0.add(path, sha256, size, study);
     }
 
     pub fn finish(self, options: Option<String>) -> Outcome<CatalogIndex> {
@@ -51,12 +61,30 @@ impl CatalogIndex {
         to_json(&self.0.skipped)
     }
 
-    pub fn sift(&self, request: &str) -> Outcome {
-        Ok(to_json(&self.0.sift(request)?))
+    pub fn passages(&self) -> String {
+        self.0.passages()
     }
 
-    pub fn install(&self, request: &str, content_base: Option<String>) -> Outcome {
-        Ok(to_json(&self.0.install(request, content_base.as_deref())?))
+    #[wasm_bindgen(js_name = setVectors)]
+    pub fn set_vectors(&mut self, vectors: Vec<f32>) -> Outcome<()> {
+        Ok(self.0.set_vectors(vectors)?)
+    }
+
+    #[wasm_bindgen(js_name = textsOf)]
+    pub fn texts_of(request: &str) -> Outcome {
+        Ok(to_json(&crate::Catalog::texts_of(request)?))
+    }
+
+    pub fn query(&self, request: &str, options: Option<String>, vectors: Vec<f32>) -> Outcome {
+        Ok(to_json(&self.0.query(request, from_json(options)?, vectors)?))
+    }
+
+    pub fn install(&self, request: &str) -> Outcome {
+        Ok(to_json(&self.0.install(request)?))
+    }
+
+    pub fn renamed(skill: &[u8], name: &str) -> Vec<u8> {
+        crate::Catalog::renamed(skill, name)
     }
 
     #[wasm_bindgen(js_name = fileOf)]

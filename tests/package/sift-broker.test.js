@@ -56,7 +56,9 @@ test("the broker ranks what is valid, and honours the request", () => {
   assert.deepEqual(ask("Tidy the billing module before the audit", { stack: ["Python"] }), ["ruff"]);
   assert.deepEqual(ask(SLIDES), ["acme/slides", "acme/fonts"]);
   assert.deepEqual(ask(SLIDES, { budget_tokens: 20 }), []);
-  assert.throws(() => ask("Short"), /at least 16/);
+  assert.deepEqual(ask("python"), ["ruff"]);
+  assert.throws(() => ask(" "), /plan is empty/);
+  assert.throws(() => ask("pdf ".repeat(2001)), /8000/);
 
   const catalog = createCatalog(FILES, { verified: ["pdf-tables"], scannedAt: "2026-01-01T00:00:00Z" });
   const { artifacts, truncated } = sift({ intent: TABLES, budget_tokens: 100 }, catalog);
@@ -227,7 +229,7 @@ test("a mistake in an option is refused, and not taken for no option", async (t)
   assert.deepEqual(snapshot(root), {});
 
   const complaint = (plan, ...more) => capsift(["sift", "query", plan, "--catalog", root, ...more]).stderr;
-  assert.match(complaint("prose"), /The plan has 5 characters/);
+  assert.match(complaint(""), /The plan is empty/);
   assert.match(complaint("plans/the tables.md"), /Cannot read plans/);
   assert.match(complaint(TABLES, "--host", "claude"), /"claude-code"/);
 });

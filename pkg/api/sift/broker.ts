@@ -5,6 +5,7 @@ import type {
   SiftManifest,
   SiftRequest,
 } from "../../engine/generated/types.js";
+import type { FilterResult, FilterSiftOptions } from "./filter.js";
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -15,6 +16,8 @@ export interface Broker {
   /** Where its own content is. A catalog has no address. */
   readonly origin?: string;
   sift(request: SiftRequest, options?: CallOptions): SiftManifest | Promise<SiftManifest>;
+  /** A catalog ranks and filters in one step, and so can say what it left out. */
+  query?(request: SiftRequest, options?: FilterSiftOptions & CallOptions): Promise<FilterResult>;
   install(request: InstallRequest, options?: CallOptions): { steps: InstallStep[] } | Promise<{ steps: InstallStep[] }>;
   /** What a step writes. It has not been verified. */
   content(step: InstallStep, options?: CallOptions): Uint8Array | Promise<Uint8Array>;

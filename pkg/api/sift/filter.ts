@@ -28,13 +28,17 @@ export interface InstallPlan extends Omit<PlanOutcome, "steps"> {
 
 /** Keeps those of a broker's artifacts that you trust and can afford, each with all that it requires. */
 export function filterSift(manifest: Source | object, options: FilterSiftOptions = {}): FilterResult {
-  // As JSON it would be null, which turns a filter off.
-  const [notANumber] = Object.entries(options).find(([, value]) => Number.isNaN(value)) ?? [];
-  if (notANumber) throw new TypeError(`The option "${notANumber}" is NaN.`);
-  const json = toJson({ ...options, now: new Date(options.now ?? Date.now()).getTime() });
+  const json = filterJson(options);
   const outcome: FilterOutcome = JSON.parse(engine.filterSift(toBytes(toSource(manifest)), json));
   const artifacts = outcome.selected.length > 0 ? toValue(manifest).artifacts : [];
   return { ...outcome, selected: outcome.selected.map((index) => artifacts[index]) };
+}
+
+export function filterJson(options: FilterSiftOptions): string | undefined {
+  // As JSON it would be null, which turns a filter off.
+  const [notANumber] = Object.entries(options).find(([, value]) => Number.isNaN(value)) ?? [];
+  if (notANumber) throw new TypeError(`The option "${notANumber}" is NaN.`);
+  return toJson({ ...options, now: new Date(options.now ?? Date.now()).getTime() });
 }
 
 /** Says of each of a broker's install steps whether it is safe to carry out. */

@@ -11,13 +11,14 @@ export async function queryBroker(
   request: SiftRequest,
   { signal, ...filters }: FilterSiftOptions & CallOptions = {},
 ): Promise<FilterResult> {
+  if (broker.query) return broker.query(request, { ...filters, signal });
   const {
     host = request.host,
     types = request.types,
     minTrust = request.min_trust,
     budgetTokens = request.budget_tokens ?? BUDGET_TOKENS,
   } = filters;
-  // A broker spends the budget on what is installed or denied too. A catalog can just as well offer everything.
+  // A broker spends the budget on what is installed or denied too. One in this process can just as well offer everything.
   const offered = broker.origin === undefined ? Number.MAX_SAFE_INTEGER : budgetTokens;
   const reply = await broker.sift({ ...request, host, types, min_trust: minTrust, budget_tokens: offered }, { signal });
   return filterSift(reply, { ...filters, host, types, minTrust, budgetTokens });

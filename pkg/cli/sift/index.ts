@@ -14,6 +14,7 @@ PLAN is the plan in quotes, or a file with it or with a sift request. - is stand
 
 query     Asks a broker, and shows what is worth taking and what is not.
   --catalog DIR       Rank the skills and capabilities in this folder
+  --model NAME|DIR    Rank by meaning too, as with Xenova/all-MiniLM-L6-v2. It needs @huggingface/transformers.
   --broker URL        Ask this broker. It gets CAPSIFT_TOKEN, or CAPSIFT_CLIENT_ID and CAPSIFT_CLIENT_SECRET.
   --stack WORD        A language, framework or service in play
   --verified ID       An artifact of the catalog that you have reviewed
@@ -35,7 +36,7 @@ install   Writes what query selects, verified, all or nothing. PLAN may also be 
   --yes               Approve the writes that need it. No command is ever run.
   --force             Replace files that hold something else
 
-serve     Serves a folder as a broker, on this machine only. It takes --verified.
+serve     Serves a folder as a broker, on this machine only. It takes --verified and --model.
   --port N            The default is any that is free
 
   --format FORMAT     pretty (the default) or json

@@ -1,5 +1,6 @@
 import type { InstallPlan, PlannedStep } from "../../api/index.js";
 import { section } from "../../draw/pieces.js";
+import { lostBest } from "../../draw/selection.js";
 import { count, printable, printableJson } from "../../draw/terminal.js";
 import { type InstallResult, install } from "../../node/index.js";
 import { ask } from "../ask.js";
@@ -20,18 +21,21 @@ export async function installAction(args: string[]): Promise<Exit> {
   });
   const isJson = wantsJson(values.format);
   const show = (text: string) => isJson || print(text);
-  const plan = await readPlan(positionals);
+  const plan = await readPlan(positionals, values);
   const tooLate = Object.keys(values).find((flag) => flag in FILTER_FLAGS && !["format", "host"].includes(flag));
   if ("selected" in plan && tooLate)
     throw new UsageError(`--${tooLate} cannot change a saved selection. Give it to the query.`);
-  const broker = await openBroker(values);
+  // A saved selection needs no ranking.
+  const broker = await openBroker("selected" in plan && values.catalog ? { ...values, model: undefined } : values);
 
   const selection = "request" in plan ? await select(plan.request, broker, values) : undefined;
   if (selection) show(`${drawSelection(selection)}\n`);
   const request = "selected" in plan ? plan.selected : selection?.installRequest;
   const canAsk = !isJson && process.stdin.isTTY;
+  const lost = selection && lostBest(selection);
+  const detail = lost && `The best match, ${lost.id}, was left out, and no other is close to it.`;
   const result = !request
-    ? NOTHING
+    ? { ...NOTHING, ...(lost && { ok: false, detail }) }
     : await install(Object.assign(request, values.host && { host: values.host }), {
         broker,
         root: values.dir,
@@ -40,7 +44,7 @@ export async function installAction(args: string[]): Promise<Exit> {
         onPlan: (plan) => show(drawPlan(plan)),
         approve: (steps) => values.yes || (canAsk === true && ask(`Approve ${count(steps.length, "write")}?`)),
       });
-  print(isJson ? printableJson(result) : drawResult(result, values["dry-run"]));
+  print(isJson ? printableJson({ ...result, dropped: selection?.dropped }) : drawResult(result, values["dry-run"]));
   return result.ok ? Exit.Well : Exit.Findings;
 }
 

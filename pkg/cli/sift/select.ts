@@ -4,10 +4,12 @@ import {
   filterSift,
   formatReport,
   queryBroker,
+  type Remedy,
   type SiftRequest,
 } from "../../api/index.js";
-import { artifactHeading, droppedSection, section } from "../../draw/pieces.js";
-import { count, printableJson, wantsColor } from "../../draw/terminal.js";
+import { section } from "../../draw/pieces.js";
+import { artifactLines, droppedSection, lostBest } from "../../draw/selection.js";
+import { count, printable, printableJson, wantsColor } from "../../draw/terminal.js";
 import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
 import { print } from "../print.js";
 import {
@@ -21,6 +23,12 @@ import {
 } from "./inputs.js";
 
 const LONGEST_SUMMARY = 100;
+const FLAGS: Record<Remedy["option"], string> = {
+  budgetTokens: "--budget",
+  minTrust: "--min-trust",
+  host: "--host",
+  deny: "--deny",
+};
 
 export async function filter(args: string[]): Promise<Exit> {
   const { values, positionals } = parseFlags(args, FILTER_FLAGS);
@@ -41,7 +49,7 @@ export async function filter(args: string[]): Promise<Exit> {
 export async function query(args: string[]): Promise<Exit> {
   const { values, positionals } = parseFlags(args, QUERY_FLAGS);
   const isJson = wantsJson(values.format);
-  const plan = await readPlan(positionals);
+  const plan = await readPlan(positionals, values);
   if (!("request" in plan))
     throw new UsageError('That is a selection, and not a plan. Give it to "capsift sift install".');
   const result = await select(plan.request, await openBroker(values), values);
@@ -53,6 +61,8 @@ export function select(request: SiftRequest, broker: Broker, flags: QueryFlags):
   return queryBroker(broker, { ...request, stack: flags.stack ?? request.stack }, filterOptions(flags));
 }
 
+const spell = ({ option, value }: Remedy) => `${FLAGS[option]} ${value}`;
+
 export function drawSelection({ selected, dropped, tokens, truncated }: FilterResult): string {
   const shortened = (text: string) => {
     const characters = [...text.replace(/\s+/g, " ")];
@@ -60,15 +70,17 @@ export function drawSelection({ selected, dropped, tokens, truncated }: FilterRe
       ? `${characters.slice(0, LONGEST_SUMMARY).join("")}…`
       : characters.join("");
   };
-  const lines = selected.flatMap((artifact) => [artifactHeading(artifact), `  ${shortened(artifact.summary)}`]);
+  const lines = selected.flatMap((artifact) => [...artifactLines(artifact), `  ${shortened(artifact.summary)}`]);
   const total = selected.length + dropped.length;
   const summary =
     total > 0
       ? `Selected ${selected.length} of ${count(total, "artifact")}, for ${count(tokens, "token")}.`
       : "Nothing was offered for this plan.";
-  return [
-    section("Selected", lines),
-    droppedSection(dropped),
-    `${summary}${truncated ? " More would fit with a larger --budget." : ""}\n`,
-  ].join("");
+  const lost = lostBest({ selected, dropped });
+  const advice = lost
+    ? ` The best match, ${lost.id}, was left out.${lost.remedy ? ` To admit it: ${spell(lost.remedy)}` : ""}`
+    : truncated
+      ? " More would fit with a larger --budget."
+      : "";
+  return [section("Selected", lines), droppedSection(dropped, spell), `${summary}${printable(advice)}\n`].join("");
 }

@@ -24,7 +24,7 @@ export class DownloadError extends Error {
 }
 
 export class Cache {
-  private readonly folder = resolve(process.env.CAPSIFT_CACHE || usualFolder());
+  private readonly folder = cacheFolder();
   private isMade = false;
 
   pathOf(sha256: string): string {
@@ -132,6 +132,10 @@ function counted(chunks: AsyncIterable<Uint8Array>, { onBytes }: FetchOptions): 
     }
   }
   return onBytes ? counting() : chunks;
+}
+
+export function cacheFolder(): string {
+  return resolve(process.env.CAPSIFT_CACHE || usualFolder());
 }
 
 function usualFolder(): string {

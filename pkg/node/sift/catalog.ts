@@ -1,54 +1,111 @@
-import { realpathSync, statSync } from "node:fs";
-import { basename, relative, sep } from "node:path";
+import { realpathSync } from "node:fs";
+import { basename, join, sep } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { mostBytes } from "../../api/boundary.js";
-import { type Catalog, createCatalog } from "../../api/sift/catalog.js";
-import { hash } from "../../api/verify.js";
-import type { CatalogOptions } from "../../engine/generated/types.js";
-import { causeOf, readDocument, reading } from "../files.js";
-import { type Member, memberOf } from "../folders/bundles.js";
+import { type Catalog, catalogOf, indexOf, neighboursOfSkills } from "../../api/sift/catalog.js";
+import type { Embed } from "../../api/sift/embed.js";
+import type { CatalogOptions, Skipped } from "../../engine/generated/types.js";
+import { causeOf, reading } from "../files.js";
+import { memberOf } from "../folders/bundles.js";
 import { sharedByGit } from "../folders/git-scope.js";
 import { walk } from "../folders/walk.js";
+import { loadModel, type Model } from "./model.js";
+import { Shelf } from "./shelf.js";
+import { Studies } from "./studies.js";
+import { vectorsOf } from "./vectors.js";
 
-export type LoadCatalogOptions = Pick<CatalogOptions, "verified">;
+export interface LoadCatalogOptions extends Pick<CatalogOptions, "verified"> {
+  /** Ranks by meaning too, with this model of the Hugging Face hub or in this folder. It needs `@huggingface/transformers`. */
+  model?: string;
+  /** The same with vectors of your own. */
+  embed?: Embed;
+  /**
+   * Keeps the index in the cache, and reads a file only when it has changed or is installed. Otherwise all files are
+   * held in memory. The default is true with `model` or `embed`.
+   */
+  keepIndex?: boolean;
+  onProgress?: (progress: CatalogProgress) => void;
+  /** Is told if the cache cannot be written, which costs only time. */
+  onNote?: (note: string) => void;
+  signal?: AbortSignal;
+}
+
+/** It counts bytes of the model, files of the catalog, and artifacts that have no vectors yet. */
+export interface CatalogProgress {
+  stage: "downloading" | "reading" | "embedding";
+  done: number;
+  total: number;
+}
 
 /**
- * Reads the skills and capabilities below `folder` into memory. One with a file that cannot be read is
- * skipped, since it would not install whole.
+ * Indexes the skills and capabilities below `folder`. One with a file that cannot be read is skipped, since it would
+ * not install whole.
  */
 export async function loadCatalog(folder: string, options?: LoadCatalogOptions): Promise<Catalog> {
+  const { model: name, embed: ownEmbed, keepIndex, onProgress, onNote, signal, ...others } = { ...options };
+  if (name !== undefined && ownEmbed !== undefined) throw new TypeError('Give "model" or "embed", and not both.');
+  if (name !== undefined && typeof name !== "string") throw new TypeError('The option "model" must be a string.');
+  if (ownEmbed !== undefined && typeof ownEmbed !== "function")
+    throw new TypeError('The option "embed" must be a function.');
+  const report = (stage: CatalogProgress["stage"]) => (done: number, total: number) =>
+    onProgress?.({ stage, done, total });
   const root = reading(folder, () => realpathSync.native(folder));
-  const visits = walk(root, sharedByGit(root));
-  const skipped = new Map<string, string>();
-  const read = visits.flatMap((visit) => {
-    const member = memberOf(visit, root);
-    const owner = relative(root, visit.bundle?.path ?? visit.path).replaceAll(sep, "/");
+  const model: Model | undefined = name === undefined ? undefined : await loadModel(name, report("downloading"));
+  const embed = model?.embed ?? ownEmbed;
+  let index: ReturnType<typeof indexOf> | undefined;
+  const free = () => {
+    index?.free();
+    model?.free();
+  };
+  try {
+    const shelf = new Shelf(onNote);
+    const studies = new Studies(root, (keepIndex ?? embed) ? shelf : undefined);
+    const { files, skipped } = readFolder(folder, root, studies, report("reading"));
+    studies.keep();
+    index = indexOf(files, { ...others, baseUrl: pathToFileURL(root).href });
+    const onEmbedded = async (done: number, total: number) => {
+      report("embedding")(done, total);
+      // A model that runs in this thread would otherwise keep timers and signals waiting to its end.
+      await setImmediate();
+      signal?.throwIfAborted();
+    };
+    if (embed) index.setVectors(await vectorsOf(index.passages(), embed, shelf, onEmbedded));
+    signal?.throwIfAborted();
+
+    const catalog = Object.assign(catalogOf(index, files, embed), { free });
+    catalog.skipped.push(...skipped);
+    const executables = new Set(
+      files.flatMap((file) => (file.isExecutable ? `${file.sha256} ${basename(file.path)}` : [])),
+    );
+    catalog.isExecutable = ({ sha256, target = "" }) => executables.has(`${sha256} ${basename(target)}`);
+    return catalog;
+  } catch (error) {
+    free();
+    throw error;
+  }
+}
+
+function readFolder(folder: string, root: string, studies: Studies, onRead: (done: number, total: number) => void) {
+  const fromRoot = (path: string) => path.slice(join(root, sep).length).replaceAll(sep, "/");
+  const visits = walk(root, sharedByGit(root)).filter(({ bundle, sort }) => bundle || sort === "unreadable");
+  const members = visits.map((visit) => memberOf(visit, root));
+  const neighbours = neighboursOfSkills(members.map(({ path }) => path));
+  const causes = new Map<string, string>();
+  const read = visits.flatMap((visit, at) => {
+    const [member = memberOf(visit, root), owner] = [members[at], fromRoot(visit.bundle?.path ?? visit.path)];
+    onRead(at + 1, visits.length);
     try {
       if (visit.sort === "unreadable") throw visit.error;
-      return visit.bundle && !skipped.has(owner)
-        ? { owner, path: member.path, content: contentOf(member), mode: statSync(visit.path).mode }
-        : [];
+      if (causes.has(owner)) return [];
+      if ("cause" in member)
+        throw new Error(member.path + member.cause.replace(/^it/, "").replace("the folder", "its folder"));
+      return { owner, file: studies.of(member.path, member.real, neighbours(member.path)) };
     } catch (error) {
       if (owner === "") throw new Error(`Cannot read ${folder}: ${causeOf(error)}`, { cause: error });
-      skipped.set(owner, `It cannot be read: ${causeOf(error)}`);
+      causes.set(owner, causeOf(error));
       return [];
     }
   });
-  const files = read.filter(({ owner }) => !skipped.has(owner)).map(({ path, content }) => [path, content]);
-  const catalog = createCatalog(Object.fromEntries(files), { ...options, baseUrl: pathToFileURL(root).href });
-  catalog.skipped.push(...[...skipped].map(([path, reason]) => ({ path, reason })));
-  const executables = new Set(
-    read.filter(({ mode }) => mode & 0o100).map(({ path, content }) => `${hash(content).sha256} ${basename(path)}`),
-  );
-  catalog.isExecutable = ({ sha256, target = "" }) => executables.has(`${sha256} ${basename(target)}`);
-  return catalog;
-}
-
-function contentOf(member: Member): Uint8Array {
-  if ("cause" in member)
-    throw new Error(member.path + member.cause.replace(/^it/, "").replace("the folder", "its folder"));
-  const content = readDocument(member.real);
-  if (content.length >= mostBytes())
-    throw new Error(`${member.path} is larger than ${(mostBytes() - 1) / 2 ** 20} MiB`);
-  return content;
+  const skipped: Skipped[] = [...causes].map(([path, cause]) => ({ path, reason: `It cannot be read: ${cause}` }));
+  return { files: read.filter(({ owner }) => !causes.has(owner)).map(({ file }) => file), skipped };
 }

@@ -76,7 +76,7 @@ function endpoints(catalog: Catalog, planTtlMs: number, maxPlans: number) {
   const plans = new Map<string, { ids: Set<string>; expiry: number }>();
 
   async function sift(request: IncomingMessage) {
-    const manifest = catalog.sift(await readMessage(request, "sift-request"));
+    const manifest = await catalog.siftAsync(await readMessage(request, "sift-request"));
     plans.delete(manifest.plan_id);
     plans.set(manifest.plan_id, {
       ids: new Set(manifest.artifacts.map(({ id }) => id)),

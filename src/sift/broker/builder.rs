@@ -5,15 +5,14 @@ use fluent_uri::pct_enc::EString;
 use fluent_uri::pct_enc::encoder::Path;
 use serde::{Deserialize, Serialize};
 
-use super::Catalog;
-use super::offer::{self, File, MANIFEST_FILE, Offer, SKILL_FILE};
+use super::offer::{self, File, Offer};
 use super::ranking::Ranking;
+use super::study::{self, MANIFEST_FILE, SKILL_FILE};
+use super::{Catalog, names, versions};
 use crate::base::index::{Index, sort_by, sort_by_text};
-use crate::base::range::{self, ordered_version};
+use crate::base::range::ordered_version;
 use crate::base::text::phrase::quote;
-use crate::base::{Digest, Misuse, paths};
-use crate::check::{Options, Run};
-use crate::sift::selection::blockers;
+use crate::base::{Misuse, paths};
 
 #[derive(Deserialize, Default)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -46,19 +45,18 @@ impl CatalogBuilder {
         name == SKILL_FILE || name == MANIFEST_FILE
     }
 
-    pub fn add(&mut self, path: &str, content: &[u8]) {
-        let mut digest = Digest::default();
-        digest.update(content);
+    /// What `add` needs of a file. For a SKILL.md, `neighbours` has the paths of the files below its folder.
+    pub fn study(path: &str, content: &[u8], neighbours: &[&str]) -> Vec<u8> {
+        study::study(&paths::tidy(path), content, neighbours)
+    }
+
+    pub fn add(&mut self, path: &str, sha256: String, size: usize, study: Vec<u8>) {
         self.files.push(File {
             number: self.files.len(),
             path: paths::tidy(path).into(),
-            sha256: digest.hex(),
-            size: content.len(),
-            findings: match Self::is_definition(paths::file_name(path)) {
-                true => Vec::new(),
-                false => Run { path, ..Run::new(&Options::default()) }.companion(content).diagnostics,
-            },
-            content: if Self::is_definition(paths::file_name(path)) { content.into() } else { Vec::new() },
+            sha256,
+            size,
+            study,
         });
     }
 
@@ -67,14 +65,18 @@ impl CatalogBuilder {
         Uri::parse(base_url).map_err(|_| Misuse(format!("The baseUrl {} is not a URL", quote(base_url))))?;
         let mut files = self.files;
         sort_by_text(&mut files, |file| &file.path);
-        let mut skipped = Vec::new();
-        let mut offers = read_offers(&files, &mut skipped);
-        keep_one_of_each_id(&mut offers, &mut skipped);
-        keep_installable(&mut offers, &mut skipped);
-        sort_by_text(&mut skipped, |skipped| &skipped.path);
-        let offered = Index::new(offers.iter().map(|offer| paths::parent(&offer.path)));
+        let mut offers = read_offers(&files);
+        order_by_id(&mut offers);
+        versions::withhold_unmet(&mut offers);
+        let withheld = offers.iter().filter(|offer| !offer.fault.is_empty());
+        let mut skipped =
+            withheld.map(|offer| Skipped { path: offer.path.clone(), reason: offer.fault.clone() }).collect();
+        sort_by_text(&mut skipped, |skipped: &Skipped| &skipped.path);
+        offers.retain(|offer| !offer.artifact.id.is_empty());
+        let offered = offers.iter().filter(|offer| offer.fault.is_empty());
+        let offered = Index::new(offered.map(|offer| paths::parent(&offer.path)));
         files.retain(|file| lies_in(&offered, file));
-        files.iter_mut().for_each(|file| file.content = Vec::new());
+        files.iter_mut().for_each(|file| file.study = Vec::new());
 
         for Offer { artifact, path, .. } in &mut offers {
             let mut encoded = EString::<Path>::new();
@@ -82,11 +84,13 @@ impl CatalogBuilder {
             artifact.source_url = format!("{}/{encoded}", base_url.strip_suffix('/').unwrap_or(base_url));
             artifact.trust.verified = options.verified.contains(&artifact.id);
             artifact.trust.scanned_at.clone_from(&options.scanned_at);
+            if artifact.name.is_empty() {
+                artifact.name.clone_from(&artifact.id);
+            }
         }
         Ok(Catalog {
-            requires: requirements(&offers),
-            tokens: offers.iter().map(|offer| offer.artifact.tokens_est as f64).collect(),
-            ranking: Ranking::new(&offers),
+            ranking: Ranking::new(&offers, one_of_each_id(&offers)),
+            meaning: None,
             by_hash: Index::new(files.iter().map(|file| file.sha256.clone())),
             offers,
             files,
@@ -95,20 +99,19 @@ impl CatalogBuilder {
     }
 }
 
-fn read_offers(files: &[File], skipped: &mut Vec<Skipped>) -> Vec<Offer> {
+fn read_offers(files: &[File]) -> Vec<Offer> {
     let named = |name| files.iter().filter(move |file| paths::file_name(&file.path) == name);
     let capabilities = Index::new(named(MANIFEST_FILE).map(|file| paths::parent(&file.path)));
-    let skills = named(SKILL_FILE)
-        .filter(|file| !lies_in(&capabilities, file))
-        .map(|file| (file, offer::of_skill(file, files)));
-    let mut offers = Vec::new();
-    for (file, offer) in
-        skills.chain(named(MANIFEST_FILE).map(|file| (file, offer::of_capability(file, files))))
-    {
-        match offer {
-            Ok(offer) => offers.push(offer),
-            Err(reason) => skipped.push(Skipped { path: file.path.clone(), reason }),
+    let skills = named(SKILL_FILE).filter(|file| !lies_in(&capabilities, file));
+    let mut offers = skills.map(|file| offer::of_skill(file, files)).collect();
+    names::assign(&mut offers, files);
+    for file in named(MANIFEST_FILE) {
+        let mut offer = offer::of_capability(file, files);
+        // A malformed id could be that of a skill.
+        if !offer.artifact.id.contains('/') {
+            offer.artifact.id.clear();
         }
+        offers.push(offer);
     }
     offers
 }
@@ -118,51 +121,30 @@ fn lies_in(folders: &Index<&str>, file: &File) -> bool {
     ends.any(|end| folders.contains(&&file.path[..end]))
 }
 
-/// The highest version, and then the first path.
-fn keep_one_of_each_id(offers: &mut Vec<Offer>, skipped: &mut Vec<Skipped>) {
-    let version = |offer: &Offer| ordered_version(&offer.version);
-    sort_by(offers, |a, b| a.artifact.id.cmp(&b.artifact.id).then_with(|| version(b).cmp(&version(a))));
-    offers.dedup_by(|other, kept| {
-        let is_repeat = other.artifact.id == kept.artifact.id;
-        if is_repeat {
-            let reason = format!("{} is offered under the same id", quote(&kept.path));
-            skipped.push(Skipped { path: other.path.clone(), reason });
+/// The highest version comes first. Of two folders with one version, the first that is sound is offered.
+fn order_by_id(offers: &mut Vec<Offer>) {
+    let version = |offer: &Offer| ordered_version(offer.version());
+    let order =
+        |a: &Offer, b: &Offer| a.artifact.id.cmp(&b.artifact.id).then_with(|| version(b).cmp(&version(a)));
+    sort_by(offers, order);
+    let mut kept: Option<usize> = None;
+    for at in 0..offers.len() {
+        match kept.filter(|&kept| order(&offers[kept], &offers[at]).is_eq()) {
+            Some(kept) => {
+                let cause = format!("{} is offered under the same id and version", quote(&offers[kept].path));
+                offers[at].withhold(&cause);
+            }
+            None => kept = offers[at].fault.is_empty().then_some(at),
         }
-        is_repeat
-    });
-}
-
-fn keep_installable(offers: &mut Vec<Offer>, skipped: &mut Vec<Skipped>) {
-    let unmet = |offer: &Offer| {
-        offer.artifact.requires.iter().zip(&offer.ranges).find_map(|(id, range)| {
-            let problem = match offer::position(offers, id).map(|at| &offers[at].version) {
-                Some(version) if range::admits(range, version) => return None,
-                Some(version) => format!("the catalog has {version}"),
-                None => "the catalog does not offer it".into(),
-            };
-            Some(format!("It depends on {id} {}, and {problem}", quote(range)))
-        })
-    };
-    let mut reasons: Vec<Option<String>> = offers.iter().map(unmet).collect();
-    let blockers =
-        blockers(&requirements(offers), (0..offers.len()).filter(|&at| reasons[at].is_some()).collect());
-    for (reason, (first, _)) in
-        reasons.iter_mut().zip(blockers).filter_map(|(reason, blocker)| Some((reason, blocker?)))
-    {
-        reason.get_or_insert_with(|| {
-            format!("It depends on {}, which is not offered", offers[first].artifact.id)
-        });
     }
-    let mut reasons = reasons.into_iter();
-    offers.retain(|offer| {
-        let Some(reason) = reasons.next().flatten() else { return true };
-        skipped.push(Skipped { path: offer.path.clone(), reason });
-        false
-    });
 }
 
-fn requirements(offers: &[Offer]) -> Vec<Vec<usize>> {
-    let of =
-        |offer: &Offer| offer.artifact.requires.iter().filter_map(|id| offer::position(offers, id)).collect();
-    offers.iter().map(of).collect()
+/// The highest version that is offered, or else the highest.
+fn one_of_each_id(offers: &[Offer]) -> Vec<usize> {
+    let (mut entries, mut at) = (Vec::new(), 0);
+    while let Some(Offer { artifact, .. }) = offers.get(at) {
+        entries.push(versions::offered(offers, &artifact.id).first().copied().unwrap_or(at));
+        at = offer::positions(offers, &artifact.id).end;
+    }
+    entries
 }

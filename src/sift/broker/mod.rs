@@ -1,136 +1,104 @@
 //! The local broker: a user's own skills and capabilities, ranked against a plan.
 
 mod builder;
+mod meaning;
+mod names;
 mod offer;
+mod passages;
+mod query;
 mod ranking;
+mod steps;
+mod study;
+mod trust;
+mod versions;
 mod words;
 
 use builder::Skipped;
 pub use builder::{CatalogBuilder, CatalogOptions};
+use meaning::Meaning;
 use offer::{File, Offer};
 use ranking::Ranking;
 use serde::de::DeserializeOwned;
 
-use super::protocol::{
-    Artifact, ArtifactType, InstallRequest, InstallStep, SiftHost, SiftManifest, SiftRequest,
-};
-use super::selection::{Selection, blockers};
-use crate::base::diagnostics::Severity;
+use super::protocol::Artifact;
+use crate::base::Misuse;
+use crate::base::diagnostics::{Diagnostic, Severity};
 use crate::base::index::Index;
 use crate::base::text::phrase::quote;
-use crate::base::{Digest, Misuse, paths};
 use crate::check::Options;
 use crate::formats::Kind;
+use crate::syntax::json;
 
-const DEFAULT_BUDGET: f64 = 4000.0;
-const CAPABILITY_FOLDER: &str = ".agents/capabilities/";
+/// The protocol wants a plan of this many characters, so that a broker has enough to go on.
+const SHORTEST_REMOTE_PLAN: usize = 16;
 
 pub struct Catalog {
-    /// Sorted by id. All that one requires is among them.
+    /// Sorted by id, and then from the highest version.
     offers: Vec<Offer>,
-    requires: Vec<Vec<usize>>,
-    tokens: Vec<f64>,
-    /// Those that belong to an offer, sorted by path.
+    /// Those that belong to an offer that is not withheld, sorted by path.
     files: Vec<File>,
     by_hash: Index<String>,
     ranking: Ranking,
+    meaning: Option<Meaning>,
     pub skipped: Vec<Skipped>,
 }
 
 impl Catalog {
+    /// The highest version of each.
     pub fn artifacts(&self) -> Vec<&Artifact> {
-        self.offers.iter().map(|offer| &offer.artifact).collect()
+        self.entries().filter(|offer| offer.fault.is_empty()).map(|offer| &offer.artifact).collect()
     }
 
-    /// Answers a `SiftRequest`. The same request gets the same reply.
-    pub fn sift(&self, request_json: &str) -> Result<SiftManifest, Misuse> {
-        let request: SiftRequest = read_request(request_json, Kind::SiftRequest)?;
-        let is_usable = |artifact: &Artifact| {
-            is_offered_to(artifact, request.host)
-                && request.min_trust.is_none_or(|least| artifact.trust.score as f64 >= least)
-        };
-        let unusable = (0..self.offers.len()).filter(|&at| !is_usable(&self.offers[at].artifact));
-        let blockers = blockers(&self.requires, unusable.collect());
-        let is_wanted = |at: usize| {
-            blockers[at].is_none()
-                && request.types.as_ref().is_none_or(|types| types.contains(&self.offers[at].artifact.r#type))
-        };
-        let mut ranked = self.ranking.search(&request.intent, &request.stack, &is_wanted);
-
-        let mut selection =
-            Selection::new(&self.tokens, &self.requires, request.budget_tokens.or(Some(DEFAULT_BUDGET)));
-        let truncated = ranked.iter().filter(|&&at| !selection.take(at)).count() > 0;
-        // What is there only as a requirement comes last.
-        ranked.extend(selection.order);
-        ranked.retain(|&at| std::mem::take(&mut selection.is_taken[at]));
-
-        let mut digest = Digest::default();
-        digest.update(request_json.as_bytes());
-        let artifacts = ranked.into_iter().map(|at| self.offers[at].artifact.clone()).collect();
-        Ok(SiftManifest { plan_id: format!("plan-{}", &digest.hex()[..24]), artifacts, truncated })
+    /// The texts to make vectors of, a line each, with an empty line after those of each artifact.
+    pub fn passages(&self) -> String {
+        self.entries().fold(meaning::BYSTANDERS.to_owned(), |all, offer| all + "\n" + &offer.passages)
     }
 
-    /// Answers an `InstallRequest`, or gives the id that is unknown. A file is at `content_base` and its hash.
-    pub fn install(
-        &self,
-        request_json: &str,
-        content_base: Option<&str>,
-    ) -> Result<Result<Vec<InstallStep>, String>, Misuse> {
-        let request: InstallRequest = read_request(request_json, Kind::SiftInstallRequest)?;
-        let skills = request.host.unwrap_or(SiftHost::Generic).skill_folders()[0];
-        let (mut steps, mut is_done) = (Vec::new(), vec![false; self.offers.len()]);
-        for id in request.artifact_ids {
-            let found = offer::position(&self.offers, &id)
-                .filter(|&at| is_offered_to(&self.offers[at].artifact, request.host));
-            let Some(at) = found else { return Ok(Err(id)) };
-            if std::mem::replace(&mut is_done[at], true) {
-                continue;
-            }
-            let offer = &self.offers[at];
-            let whole = (offer.artifact.r#type == ArtifactType::Plugin)
-                .then(|| (paths::parent(&offer.path), format!("{CAPABILITY_FOLDER}{id}")));
-            let copies =
-                offer.skills.iter().map(|skill| (skill.folder.as_str(), format!("{skills}{}", skill.name)));
-            for (from, to) in copies.chain(whole) {
-                steps.extend(offer::files_in(&self.files, from).map(|(path, file)| InstallStep {
-                    artifact_id: id.clone(),
-                    method: "file_write",
-                    target: Some(format!("{to}/{path}")),
-                    content_url: content_base.map(|base| format!("{base}{}", file.sha256)),
-                    sha256: Some(file.sha256.clone()),
-                    command: None,
-                }));
-            }
-        }
-        Ok(Ok(steps))
+    /// Takes a vector for each of `passages`, one after the other. From then on a query needs vectors too.
+    pub fn set_vectors(&mut self, vectors: Vec<f32>) -> Result<(), Misuse> {
+        let counts: Vec<usize> = self.entries().map(|offer| offer.passages.lines().count()).collect();
+        self.meaning = Some(Meaning::new(vectors, &counts)?);
+        Ok(())
     }
 
     /// Which of the added files has this hash, or defines the artifact with this id.
     pub fn file_of(&self, id: &str) -> Option<usize> {
-        let file = match offer::position(&self.offers, id) {
-            Some(at) => offer::file_at(&self.files, &self.offers[at].path)?,
+        let file = match versions::offered(&self.offers, id).first() {
+            Some(&at) => offer::file_at(&self.files, &self.offers[at].path)?,
             None => &self.files[self.by_hash.find(&id.into())?],
         };
         Some(file.number)
     }
-}
 
-/// The named hosts load skills, and cannot run the tools of a capability.
-fn is_offered_to(artifact: &Artifact, host: Option<SiftHost>) -> bool {
-    artifact.r#type == ArtifactType::Skill || host.is_none_or(|host| host == SiftHost::Generic)
+    pub fn renamed(skill: &[u8], name: &str) -> Vec<u8> {
+        names::renamed(skill, name)
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Offer> {
+        self.ranking.entries.iter().map(|&at| &self.offers[at])
+    }
 }
 
 fn read_request<T: DeserializeOwned>(json: &str, kind: Kind) -> Result<T, Misuse> {
-    let report = crate::check::validate(json.as_bytes(), &Options::of(kind));
     let invalid = |cause: &str| Misuse(format!("Invalid request: {cause}"));
-    match report.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
-        Some(error) => Err(invalid(
-            &[Some(&*error.message), error.help.as_deref()]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<_>>()
-                .join("\n"),
-        )),
-        None => serde_json::from_str(json).map_err(|error| invalid(&quote(&error.to_string()))),
+    check_request(json, kind).map_err(|cause| invalid(&cause))?;
+    serde_json::from_str(json).map_err(|error| invalid(&quote(&error.to_string())))
+}
+
+/// A catalog takes a plan of any length that is not blank.
+fn check_request(text: &str, kind: Kind) -> Result<(), String> {
+    let plan = json::peek(text.as_bytes(), |root| root.str("intent").map(str::to_owned)).flatten();
+    if plan.as_ref().is_some_and(|plan| plan.trim().is_empty()) {
+        return Err("The plan is empty".into());
+    }
+    let is_short = plan.is_some_and(|plan| plan.chars().count() < SHORTEST_REMOTE_PLAN);
+    let counts = |found: &Diagnostic| {
+        found.severity == Severity::Error && !(is_short && found.code == crate::schema::codes::LENGTH.code)
+    };
+    let report = crate::check::validate(text.as_bytes(), &Options::of(kind));
+    match report.diagnostics.into_iter().find(counts) {
+        Some(Diagnostic { message, help: Some(help), .. }) => Err(format!("{message}\n{help}")),
+        Some(error) => Err(error.message),
+        None => Ok(()),
     }
 }

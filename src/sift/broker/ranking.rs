@@ -1,123 +1,141 @@
-//! BM25 over names, keywords and descriptions.
+//! How well each artifact matches a plan: by BM25F over its head and its body, and by meaning where there are vectors.
+//!
+//! The constants were chosen on the tuning half of `bench/plans/`, over catalogs of 5 to 472 skills.
 
 use super::offer::Offer;
-use super::words::stems;
-use crate::base::index::{Index, sort_by_number, sort_by_text};
+use super::words::{Uses, telling, term};
+use crate::base::index::sort_by_number;
+use crate::sift::protocol::SiftRequest;
 
 /// BM25's usual constants: how fast repeats stop counting, and how much a long text is marked down.
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
-
-/// How many words of a description one word counts as.
-const NAME_WEIGHT: f32 = 3.0;
-const KEYWORD_WEIGHT: f32 = 2.0;
+/// Of a word in the head, and of one in the body.
+const WEIGHTS: [f32; 2] = [1.5, 0.5];
 /// How many words of the plan a word of the stack counts as.
-const STACK_WEIGHT: f32 = 2.0;
+const STACK_WEIGHT: usize = 2;
 
-/// An artifact that scores less than this share of the best is left out.
-const LEAST_SHARE: f32 = 0.3;
+/// A plan is matched in full by all its words if it is no longer than this many rare ones. No skill has all the words
+/// of a long plan, so beyond that the measure grows only with the root of the length.
+const FULL_PLAN_WORDS: f32 = 2.0;
+/// A word that no artifact has tells against a plan, the more so the more the catalog says. This many terms make it half.
+const TELLING_SIZE: f32 = 3000.0;
 /// Each word shared with the plan is one piece of evidence, and a prominent or repeated one is two.
-const LEAST_EVIDENCE: f32 = 2.0;
+const LEAST_EVIDENCE: usize = 2;
 /// For a plan this short, any evidence will do.
 const SHORT_PLAN_WORDS: usize = 3;
-/// A word that more than this share of the catalog has, such as "pattern", is half the evidence.
-const COMMON_SHARE: f32 = 0.04;
+
+/// The share of words in a score that has meaning too.
+const WORDS_SHARE: f32 = 0.25;
+/// The least score of a best match. It rises with the log of the catalog's size, as the best of chance matches does.
+const FLOOR: f32 = 0.14;
+const FLOOR_RISE: f32 = 0.015;
+/// Other matches must reach this share of that floor, and a share of the best score: by words, and with meaning.
+const FLOOR_SHARE: f32 = 0.7;
+const LEAST_SHARES: [f32; 2] = [0.3, 0.55];
+const MOST_MATCHES: usize = 50;
+const MOST_WORDS_SHOWN: usize = 8;
 
 pub struct Ranking {
-    words: Index<String>,
-    /// For each word, the artifacts that have it.
-    postings: Vec<Vec<Posting>>,
-    artifact_count: usize,
+    /// The position of one version of each artifact.
+    pub entries: Vec<usize>,
+    /// For each entry, what a use in the head and in the body is worth at its length.
+    worth: Vec<[f32; 2]>,
+    term_count: usize,
 }
 
-struct Posting {
-    artifact: u32,
-    /// The part of BM25 that does not depend on the plan.
-    weight: f32,
-    is_prominent: bool,
+/// The scores of all entries for one plan.
+pub struct Scores {
+    pub all: Vec<f32>,
+    /// The plan's words, each with what it adds to each entry that has it.
+    words: Vec<(String, Vec<(usize, f32)>)>,
+    has_meaning: bool,
 }
 
 impl Ranking {
-    pub fn new(offers: &[Offer]) -> Self {
-        let documents: Vec<Vec<(String, f32)>> = offers.iter().map(weighted_words).collect();
-        let length = |document: &Vec<(String, f32)>| document.iter().map(|(_, weight)| weight).sum::<f32>();
-        let mean_length = documents.iter().map(length).sum::<f32>() / documents.len() as f32;
-        let mut all = Vec::new();
-        for (document, artifact) in documents.into_iter().zip(0..) {
-            let damping = K1 * (1.0 - B + B * length(&document) / mean_length);
-            let prominent = prominent_words(&offers[artifact as usize]);
-            all.extend(document.into_iter().map(|(word, count)| {
-                let is_prominent = prominent.contains(&word);
-                (word, Posting { artifact, weight: count * (K1 + 1.0) / (count + damping), is_prominent })
-            }));
+    pub fn new(offers: &[Offer], entries: Vec<usize>) -> Self {
+        let mut worth: Vec<[f32; 2]> = entries.iter().map(|&at| offers[at].words.lengths()).collect();
+        for field in 0..2 {
+            let mean =
+                (worth.iter().map(|lengths| lengths[field]).sum::<f32>() / worth.len() as f32).max(1.0);
+            worth.iter_mut().for_each(|own| own[field] = WEIGHTS[field] / (1.0 - B + B * own[field] / mean));
         }
-        sort_by_text(&mut all, |(word, _)| word);
-        let (mut words, mut postings) = (Vec::<String>::new(), Vec::<Vec<Posting>>::new());
-        for (word, posting) in all {
-            match postings.last_mut().filter(|_| words.last() == Some(&word)) {
-                Some(list) => list.push(posting),
-                None => {
-                    words.push(word);
-                    postings.push(vec![posting]);
-                }
-            }
-        }
-        Self { words: Index::new(words), postings, artifact_count: offers.len() }
+        Self { term_count: entries.iter().map(|&at| offers[at].words.term_count()).sum(), entries, worth }
     }
 
-    /// The wanted artifacts that have to do with the plan, the best first.
-    pub fn search(&self, plan: &str, stack: &[String], is_wanted: &dyn Fn(usize) -> bool) -> Vec<usize> {
-        let query = tally([(plan, 1.0), (&stack.join(" "), STACK_WEIGHT)]);
-        let mut scores = vec![0.0_f32; self.artifact_count];
-        let mut evidence = vec![0.0_f32; self.artifact_count];
-        for (word, count) in &query {
-            let Some(postings) = self.words.find(word).map(|at| &self.postings[at]) else { continue };
-            let (all, having) = (self.artifact_count as f32, postings.len() as f32);
-            let rarity = (1.0 + (all - having + 0.5) / (having + 0.5)).ln();
-            let is_common = having > (all * COMMON_SHARE).max(5.0);
-            let telling = if is_common { 0.5 } else { 1.0 };
-            for &Posting { artifact, weight, is_prominent } in postings {
-                scores[artifact as usize] += rarity * weight * count.sqrt();
-                evidence[artifact as usize] += telling * if is_prominent || *count > 1.0 { 2.0 } else { 1.0 };
+    /// `meaning` has the likeness of each entry to the plan, or is empty.
+    pub fn score(&self, offers: &[Offer], request: &SiftRequest, meaning: &[f32]) -> Scores {
+        let stack = format!(" {}", request.stack.join(" ")).repeat(STACK_WEIGHT);
+        let plan = (request.intent.clone() + &stack).to_lowercase();
+        let written = telling(&plan);
+        let mut terms: Vec<u64> =
+            written.iter().zip(0..).map(|(word, at)| u64::from(term(word)) << 32 | at).collect();
+        terms.sort_unstable();
+        let size = self.entries.len();
+        let rarity = |having: f32| (1.0 + (size as f32 - having + 0.5) / (having + 0.5)).ln();
+        let surprise = self.term_count as f32 / (self.term_count as f32 + TELLING_SIZE);
+
+        let (mut all, mut evidence, mut words) = (vec![0.0_f32; size], vec![0; size], Vec::new());
+        let (mut whole, mut unknown) = (0.0_f32, 0.0);
+        for forms in terms.chunk_by(|a, b| a >> 32 == b >> 32) {
+            let (term, word, count) =
+                ((forms[0] >> 32) as u32, written[forms[0] as u32 as usize], forms.len());
+            let (mut having, mut gains) = (0.0, Vec::new());
+            for (entry, (&at, worth)) in self.entries.iter().zip(&self.worth).enumerate() {
+                let Some(Uses { head, body, prominent }) = offers[at].words.find(term) else { continue };
+                let frequency = worth[0] * f32::from(head) + worth[1] * f32::from(body);
+                // A passing mention in a body makes a word only a little less rare.
+                having += frequency.min(1.0);
+                evidence[entry] += if prominent > 0 || count > 1 { 2 } else { 1 };
+                gains.push((entry, frequency / (frequency + K1)));
             }
+            let weight = rarity(having) * (count as f32).sqrt();
+            whole += if gains.is_empty() { weight * surprise } else { weight };
+            unknown += if gains.is_empty() { surprise } else { 0.0 };
+            for (entry, gain) in &mut gains {
+                *gain *= weight;
+                all[*entry] += *gain;
+            }
+            words.push((word.to_owned(), gains));
         }
-        let needed = if query.len() <= SHORT_PLAN_WORDS { f32::MIN_POSITIVE } else { LEAST_EVIDENCE };
-        let mut ranked: Vec<usize> =
-            (0..self.artifact_count).filter(|&at| evidence[at] >= needed && is_wanted(at)).collect();
-        let best = ranked.iter().map(|&at| scores[at]).fold(0.0, f32::max);
-        ranked.retain(|&at| scores[at] >= best * LEAST_SHARE);
+
+        let full = (whole * whole.min(FULL_PLAN_WORDS * rarity(0.0))).sqrt();
+        let needed = if words.len() <= SHORT_PLAN_WORDS { 1 } else { LEAST_EVIDENCE };
+        for (entry, score) in all.iter_mut().enumerate() {
+            let by_words = match evidence[entry] >= needed || !meaning.is_empty() && evidence[entry] > 0 {
+                true => (*score / full * (1.0 - unknown / words.len() as f32)).min(1.0),
+                false => 0.0,
+            };
+            *score = meaning.get(entry).map_or(by_words, |likeness| {
+                WORDS_SHARE * by_words + (1.0 - WORDS_SHARE) * likeness.clamp(0.0, 1.0)
+            });
+        }
+        Scores { all, words, has_meaning: !meaning.is_empty() }
+    }
+}
+
+impl Scores {
+    /// The wanted entries that have to do with the plan, the best first.
+    pub fn matches(&self, is_wanted: &dyn Fn(usize) -> bool) -> Vec<usize> {
+        let floor = FLOOR + FLOOR_RISE * (self.all.len() as f32).ln();
+        let mut ranked: Vec<usize> = (0..self.all.len()).filter(|&entry| is_wanted(entry)).collect();
+        let best = ranked.iter().map(|&entry| self.all[entry]).fold(0.0, f32::max);
+        let least = (best * LEAST_SHARES[usize::from(self.has_meaning)]).max(floor * FLOOR_SHARE);
+        ranked.retain(|&entry| best >= floor && self.all[entry] >= least);
         // Positive floats are ordered as their bits are.
-        sort_by_number(&mut ranked, |&at| u64::from(!scores[at].to_bits()));
+        sort_by_number(&mut ranked, |&entry| u64::from(!self.all[entry].to_bits()));
+        ranked.truncate(MOST_MATCHES);
         ranked
     }
-}
 
-/// The words that are enough alone to tie an artifact to a plan: a keyword, or half of its name.
-fn prominent_words(offer: &Offer) -> Vec<String> {
-    let name = stems(&offer.artifact.name);
-    [if name.len() <= 2 { name } else { Vec::new() }, stems(&offer.keywords)].concat()
-}
-
-fn weighted_words(offer: &Offer) -> Vec<(String, f32)> {
-    let Offer { artifact, keywords, more_text, .. } = offer;
-    tally([
-        (&artifact.name, NAME_WEIGHT),
-        (keywords, KEYWORD_WEIGHT),
-        (&artifact.summary, 1.0),
-        (more_text, 1.0),
-    ])
-}
-
-/// Each word once, with the sum of its weights.
-fn tally<const N: usize>(texts: [(&str, f32); N]) -> Vec<(String, f32)> {
-    let mut words = Vec::new();
-    for (text, weight) in texts {
-        words.extend(stems(text).into_iter().map(|word| (word, weight)));
+    /// The words of the plan that an entry has, the most telling first.
+    pub fn matched(&self, entry: usize) -> Vec<String> {
+        let gain = |word: usize| {
+            let gains = &self.words[word].1;
+            gains.binary_search_by_key(&entry, |&(entry, _)| entry).map_or(0.0, |at| gains[at].1)
+        };
+        let mut shared: Vec<usize> = (0..self.words.len()).filter(|&word| gain(word) > 0.0).collect();
+        sort_by_number(&mut shared, |&word| u64::from(!gain(word).to_bits()));
+        shared.into_iter().take(MOST_WORDS_SHOWN).map(|word| self.words[word].0.clone()).collect()
     }
-    sort_by_text(&mut words, |(word, _)| word);
-    words.dedup_by(|(repeat, more), (word, weight)| {
-        *weight += if repeat == word { *more } else { 0.0 };
-        repeat == word
-    });
-    words
 }

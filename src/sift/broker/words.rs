@@ -1,36 +1,127 @@
 //! The words of a text that can tell what it is about. The stemming and the list are for English.
 
+use std::hash::BuildHasher;
+use std::sync::LazyLock;
+
 use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxBuildHasher;
 
-/// In order, for a binary search.
-const FILLERS: &[&str] = &[
-    "a", "about", "after", "all", "also", "an", "and", "any", "are", "as", "at", "be", "before", "but", "by",
-    "can", "could", "do", "does", "each", "for", "from", "has", "have", "how", "i", "if", "in", "into", "is",
-    "it", "its", "me", "more", "my", "need", "no", "not", "of", "on", "one", "or", "our", "out", "s",
-    "should", "so", "some", "t", "than", "that", "the", "their", "them", "then", "there", "these", "they",
-    "this", "to", "up", "us", "use", "used", "using", "want", "was", "we", "what", "when", "where", "which",
-    "while", "who", "will", "with", "would", "you", "your",
-];
+use crate::base::index::Index;
 
-pub fn stems(text: &str) -> Vec<String> {
-    let stemmer = Stemmer::create(Algorithm::English);
-    let text = text.to_lowercase();
+const FILLERS: &str = "\
+    a about after again all also am an and any anyone are as at be been before being but by can could d \
+    did didn do does doesn doing don down each even ever every everyone everything few for from get gets \
+    getting got had has have he help her here him his how i if in into is isn it its just keep let like \
+    ll m make many may me might more most much must my need never no nobody not now of off on once one \
+    only or other our out over own please re really s same she should so some somebody someone something \
+    still such t than that the their them then there these they this those through to too until up us \
+    use used using ve very want was we were what when where whether which while who why will with \
+    without won would yet you your";
+
+/// The words of a lower-case text, but for fillers.
+pub fn telling(text: &str) -> Vec<&str> {
+    static KNOWN: LazyLock<Index<&str>> = LazyLock::new(|| Index::new(FILLERS.split(' ')));
     // The signs tell C++ and C# from C.
     let words = text
         .split(|c: char| !c.is_alphanumeric() && c != '+' && c != '#')
         .map(|word| word.trim_start_matches(['+', '#']));
-    let telling = words.filter(|word| !word.is_empty() && FILLERS.binary_search(word).is_err());
-    telling.map(|word| stemmer.stem(word).into_owned()).collect()
+    words.filter(|word| !word.is_empty() && !KNOWN.contains(word)).collect()
+}
+
+/// Stands for all the forms of a word.
+pub fn term(word: &str) -> u32 {
+    FxBuildHasher.hash_one(&*Stemmer::create(Algorithm::English).stem(word)) as u32
+}
+
+/// How a skill uses one term. The counts stop at 255.
+#[derive(Clone, Copy, Default)]
+pub struct Uses {
+    /// In its name, keywords and description, by the weight of each.
+    pub head: u8,
+    pub body: u8,
+    /// Where the word is enough alone to tie it to a plan.
+    pub prominent: u8,
+}
+
+/// The terms of a skill, sorted, each in the high half of a number that has its `Uses` in the low half. A query
+/// searches each of these, so a catalog has no index to build beyond what is kept of each file.
+#[derive(Default)]
+pub struct Words(Vec<u64>);
+
+impl Words {
+    pub fn add(&mut self, text: &str, Uses { head, body, prominent }: Uses) {
+        let uses = u64::from_le_bytes([head, body, prominent, 0, 0, 0, 0, 0]);
+        let text = text.to_lowercase();
+        self.0.extend(telling(&text).into_iter().map(|word| u64::from(term(word)) << 32 | uses));
+        self.settle();
+    }
+
+    /// Adds what `to_bytes` gave.
+    pub fn add_bytes(&mut self, bytes: &[u8]) {
+        self.0.extend(bytes.as_chunks().0.iter().map(|&entry| u64::from_le_bytes(entry)));
+        self.settle();
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.0.iter().flat_map(|entry| entry.to_le_bytes()).collect()
+    }
+
+    pub fn find(&self, term: u32) -> Option<Uses> {
+        let at = self.0.partition_point(|&entry| entry >> 32 < u64::from(term));
+        self.0.get(at).filter(|&&entry| entry >> 32 == u64::from(term)).map(|&entry| uses_in(entry))
+    }
+
+    pub fn term_count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Of the head, and of the body.
+    pub fn lengths(&self) -> [f32; 2] {
+        let add =
+            |[head, body]: [f32; 2], uses: Uses| [head + f32::from(uses.head), body + f32::from(uses.body)];
+        self.0.iter().map(|&entry| uses_in(entry)).fold([0.0; 2], add)
+    }
+
+    fn settle(&mut self) {
+        self.0.sort_unstable();
+        self.0.dedup_by(|repeat, kept| {
+            let is_repeat = *repeat >> 32 == *kept >> 32;
+            if is_repeat {
+                let (mut sum, more) = (kept.to_le_bytes(), repeat.to_le_bytes());
+                (0..4).for_each(|at| sum[at] = sum[at].saturating_add(more[at]));
+                *kept = u64::from_le_bytes(sum);
+            }
+            is_repeat
+        });
+    }
+}
+
+fn uses_in(entry: u64) -> Uses {
+    let [head, body, prominent, ..] = entry.to_le_bytes();
+    Uses { head, body, prominent }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn terms(text: &str) -> Vec<u32> {
+        telling(text).into_iter().map(term).collect()
+    }
+
     #[test]
     fn forms_of_a_word_meet() {
-        assert!(FILLERS.is_sorted());
-        assert_eq!(stems("Migrating the C++ tests"), stems("migration of a c++ test"));
-        assert_ne!(stems("C#"), stems("C"));
+        assert_eq!(terms("migrating the c++ tests"), terms("migration of a c++ test"));
+        assert_ne!(terms("c#"), terms("c"));
+    }
+
+    #[test]
+    fn counts_add_up_without_overflowing_into_each_other() {
+        let (mut words, mut copy) = (Words::default(), Words::default());
+        words.add(&"Tables ".repeat(300), Uses { head: 1, ..Uses::default() });
+        words.add("table of a table", Uses { body: 1, ..Uses::default() });
+        copy.add_bytes(&words.to_bytes());
+        let Uses { head, body, prominent } = copy.find(term("table")).unwrap();
+        assert_eq!((head, body, prominent, copy.term_count()), (255, 2, 0, 1));
     }
 }

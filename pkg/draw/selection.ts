@@ -1,0 +1,43 @@
+// What a sift took, and what it left out.
+
+import type { Artifact, Dropped, Remedy } from "../api/index.js";
+import { section } from "./pieces.js";
+import { count } from "./terminal.js";
+
+/** Of those that are out only for being weaker. All others are always shown. */
+const MOST_WEAKER_SHOWN = 3;
+
+/** A heading, and for a local catalog why it is a match. */
+export function artifactLines(artifact: Artifact): string[] {
+  const { id, version, type, tokens_est, trust } = artifact;
+  const facts = [type, count(tokens_est, "token"), `trust ${trust.score}`, ...(trust.verified ? ["verified"] : [])];
+  const match = describeMatch(artifact);
+  const heading = `${id}${typeof version === "string" ? ` ${version}` : ""}  (${facts.join(", ")})`;
+  return match ? [heading, `  ${match}`] : [heading];
+}
+
+/** `spell` puts a remedy in the terms of the host, if the host has that option. */
+export function droppedSection(dropped: Dropped[], spell: (remedy: Remedy) => string | undefined): string {
+  const hidden = new Set(dropped.filter(({ reason }) => reason === "weaker").slice(MOST_WEAKER_SHOWN));
+  const lines = dropped.flatMap((item) => {
+    if (hidden.has(item)) return [];
+    const option = item.remedy && spell(item.remedy);
+    const notes = [describeMatch(item), option && `to admit it: ${option}`].filter(Boolean);
+    return [`${item.id ?? `number ${item.index + 1}`}: ${item.detail}`, ...notes.map((note) => `  ${note}`)];
+  });
+  if (hidden.size > 0) lines.push(`and ${count(hidden.size, "weaker match", "weaker matches")}`);
+  return section("Dropped", lines);
+}
+
+/** The best match of a local catalog, unless it was taken or the user has it or does not want it. */
+export function lostBest({ selected, dropped }: { selected: Artifact[]; dropped: Dropped[] }): Dropped | undefined {
+  const best = dropped.find(({ reason }) => reason !== "installed" && reason !== "denied");
+  const score = best?.score;
+  return score !== undefined && selected.every((other) => (other.score ?? 0) < score) ? best : undefined;
+}
+
+/** A remote broker may have fields of these names too, with anything in them. */
+function describeMatch({ score, matched }: Pick<Dropped, "score" | "matched">): string | undefined {
+  if (typeof score !== "number" || !Array.isArray(matched)) return undefined;
+  return `score ${score.toFixed(2)}, ${matched.length > 0 ? `with the words: ${matched.join(", ")}` : "with no word of the plan"}`;
+}

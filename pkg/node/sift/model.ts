@@ -1,0 +1,115 @@
+// Runs a sentence model with @huggingface/transformers, which is loaded here and nowhere else.
+
+import { existsSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join, resolve } from "node:path";
+import type { Embed } from "../../api/sift/embed.js";
+import { attempt, causeOf } from "../files.js";
+import { downloaded } from "./model-cache.js";
+
+const RUNTIME = "@huggingface/transformers";
+const EXAMPLE = "Xenova/all-MiniLM-L6-v2";
+const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
+/** The first is a quarter of the size, twice as fast, and ranks as well. */
+const WEIGHTS = { q8: "onnx/model_quantized.onnx", fp32: "onnx/model.onnx" };
+
+/** The model or its runtime is missing, or does not work. The message says what to do. */
+export class ModelError extends Error {
+  override name = "ModelError";
+}
+
+/** As much of the runtime as is used, so that the package's types do not need it. */
+interface Runtime {
+  env: { remoteHost: string };
+  pipeline(task: "feature-extraction", model: string, options: object): Promise<Extractor>;
+}
+
+interface Extractor {
+  (text: string, options: { pooling: "mean" }): Promise<{ data: Float32Array }>;
+  dispose(): Promise<unknown>;
+}
+
+export interface Model {
+  embed: Embed;
+  free(): void;
+}
+
+/** `name` is a folder, or else a model of the Hugging Face hub. `onDownload` is told of bytes. */
+export async function loadModel(name: string, onDownload: (done: number, total: number) => void): Promise<Model> {
+  const isFolder = attempt(() => statSync(name).isDirectory());
+  if (!isFolder && !HUB_NAME.test(name))
+    throw new ModelError(`The model "${name}" is neither a folder nor a name such as ${EXAMPLE}.`);
+  const runtime = await loadRuntime();
+  const folder = isFolder ? resolve(name) : await downloaded(name, (to) => download(runtime, name, to, onDownload));
+  const [dtype] = Object.entries(WEIGHTS).find(([, file]) => existsSync(join(folder, file))) ?? [];
+  const lacking = ["config.json", "tokenizer.json", "tokenizer_config.json"].find(
+    (file) => !existsSync(join(folder, file)),
+  );
+  const advice = `Use --model ${EXAMPLE}, or a folder with the files of such a model.`;
+  if (lacking || !dtype) throw new ModelError(`${name} has no ${lacking ?? WEIGHTS.fp32}. ${advice}`);
+  const fail = (cause: unknown): never => {
+    throw new ModelError(`Cannot run the model ${name}: ${firstLine(cause)}\n${advice}`, { cause });
+  };
+  const extract = await runtime.pipeline("feature-extraction", folder, { dtype, local_files_only: true }).catch(fail);
+  return {
+    async embed(texts) {
+      // One at a time. In a batch, short texts are padded, and a quantised model's vectors depend on their company.
+      const vectors = [];
+      for (const text of texts) vectors.push((await extract(text, { pooling: "mean" }).catch(fail)).data);
+      return vectors;
+    },
+    free: () => void extract.dispose().catch(() => {}),
+  };
+}
+
+/** From beside capsift, or else from the working folder, since capsift may be installed globally or run by npx. */
+async function loadRuntime(): Promise<Runtime> {
+  const isAbsent = (error: unknown) =>
+    /^Cannot find (package|module) ['"]@huggingface\/transformers/.test(firstLine(error));
+  try {
+    return await import(/* webpackIgnore: true */ /* @vite-ignore */ RUNTIME).catch((error) => {
+      if (!isAbsent(error)) throw error;
+      return createRequire(join(process.cwd(), "package.json"))(RUNTIME);
+    });
+  } catch (cause) {
+    const fault = isAbsent(cause) ? "is not installed" : `cannot be loaded (${firstLine(cause)})`;
+    throw new ModelError(
+      `A model is run by ${RUNTIME}, which ${fault}. Run "npm install ${RUNTIME}", or name no model to rank by words.`,
+      { cause },
+    );
+  }
+}
+
+async function download(runtime: Runtime, name: string, to: string, onDownload: (done: number, total: number) => void) {
+  if (process.env.HF_ENDPOINT) runtime.env.remoteHost = process.env.HF_ENDPOINT;
+  const progress_callback = ({ status, file = "", loaded = 0, total = 0 }: DownloadEvent) => {
+    if (status === "progress" && file.endsWith(".onnx")) onDownload(loaded, total);
+  };
+  const fetchAs = (dtype: string) =>
+    runtime.pipeline("feature-extraction", name, { dtype, cache_dir: to, progress_callback });
+  try {
+    const extract = await fetchAs("q8").catch((error) => {
+      if (!firstLine(error).includes(WEIGHTS.q8)) throw error;
+      return fetchAs("fp32");
+    });
+    await extract.dispose();
+  } catch (cause) {
+    throw new ModelError(
+      `Cannot download the model ${name} from ${runtime.env.remoteHost}: ${firstLine(cause)}\n` +
+        `It needs ONNX weights, as ${EXAMPLE} has. Or run "hf download ${name} --local-dir DIR" where that works, and use --model DIR.`,
+      { cause },
+    );
+  }
+}
+
+interface DownloadEvent {
+  status: string;
+  file?: string;
+  loaded?: number;
+  total?: number;
+}
+
+/** `fetch` puts what went wrong in the cause. */
+function firstLine(error: unknown): string {
+  return String(causeOf((error as Error).cause ?? error) ?? error).split("\n")[0] ?? "";
+}

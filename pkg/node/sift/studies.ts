@@ -1,0 +1,93 @@
+// What the engine made of each file of a catalog, kept by content so that the next load reads only what has changed.
+
+import { type Stats, statSync } from "node:fs";
+import { CatalogBuilder } from "#engine";
+import { mostBytes } from "../../api/boundary.js";
+import type { StudiedFile } from "../../api/sift/catalog.js";
+import { readDocument, reading } from "../files.js";
+import { type Shelf, sha256 } from "./shelf.js";
+
+/** The index of a catalog that has not been written for this long is taken for that of a folder that is gone. */
+const LONGEST_LIFE_MS = 30 * 24 * 3_600_000;
+
+interface Kept {
+  /** For each path, what its stamp was when it had this hash. */
+  hashes: Map<string, [stamp: string, sha256: string]>;
+  studies: Map<string, Uint8Array>;
+}
+
+export class Studies {
+  private readonly name: string;
+  private readonly before: Kept = { hashes: new Map(), studies: new Map() };
+  private readonly now: Kept = { hashes: new Map(), studies: new Map() };
+  private hasChanged = false;
+
+  /** Without a shelf, every file is read and then held in memory. */
+  constructor(
+    root: string,
+    private readonly shelf?: Shelf,
+  ) {
+    this.name = `catalogs/${sha256(`${CatalogBuilder.edition()} ${root}`)}`;
+    const bytes = shelf?.read(this.name);
+    if (bytes) this.before = decode(bytes);
+  }
+
+  of(path: string, real: string, neighbours: string): StudiedFile & { isExecutable: boolean } {
+    const stats = statSync(real);
+    const stamp = stampOf(stats);
+    const keyOf = (hash: string) => [hash, ...path.split("/").slice(-2), neighbours && sha256(neighbours)].join("/");
+    let [earlierStamp, hash = ""] = this.before.hashes.get(path) ?? [];
+    let study = stamp && stamp === earlierStamp ? this.before.studies.get(keyOf(hash)) : undefined;
+    let content: Uint8Array | undefined;
+    if (!study) {
+      content = readDocument(real);
+      if (content.length >= mostBytes()) throw new Error(`${path} is larger than ${(mostBytes() - 1) / 2 ** 20} MiB`);
+      hash = sha256(content);
+      study = this.before.studies.get(keyOf(hash)) ?? CatalogBuilder.study(path, content, neighbours);
+      this.hasChanged = true;
+    }
+    this.now.hashes.set(path, [stamp, hash]);
+    this.now.studies.set(keyOf(hash), study);
+    const read = content && !this.shelf ? held(content) : readAgain(real, hash);
+    const size = content?.length ?? stats.size;
+    return { path, sha256: hash, size, study, read, isExecutable: (stats.mode & 0o100) !== 0 };
+  }
+
+  keep(): void {
+    if (!this.hasChanged && this.now.hashes.size === this.before.hashes.size) return;
+    this.shelf?.keep(this.name, encode(this.now));
+    this.shelf?.forgetOlder("catalogs", LONGEST_LIFE_MS);
+  }
+}
+
+const held = (content: Uint8Array) => () => content;
+
+const readAgain = (real: string, hash: string) => () =>
+  reading(real, () => {
+    const content = readDocument(real);
+    if (sha256(content) !== hash) throw new Error("it has changed since the catalog was loaded");
+    return content;
+  });
+
+/** Empty for a file so fresh that it could change again within the same tick of the disk's clock. */
+function stampOf({ size, ino, mtimeMs, ctimeMs }: Stats): string {
+  const tickMs = ctimeMs % 1000 === 0 ? 2000 : 20;
+  return Math.abs(Date.now() - ctimeMs) < tickMs ? "" : `${size} ${ino} ${mtimeMs} ${ctimeMs}`;
+}
+
+/** A line of JSON, and then the studies that it lists. */
+function encode({ hashes, studies }: Kept): Uint8Array {
+  const lengths = [...studies].map(([key, { length }]) => [key, length]);
+  return Buffer.concat([Buffer.from(`${JSON.stringify([[...hashes], lengths])}\n`), ...studies.values()]);
+}
+
+function decode(bytes: Buffer): Kept {
+  let offset = bytes.indexOf("\n") + 1;
+  const [hashes, lengths] = JSON.parse(bytes.toString("utf8", 0, offset));
+  const studies = new Map<string, Uint8Array>();
+  for (const [key, length] of lengths) {
+    studies.set(key, bytes.subarray(offset, offset + length));
+    offset += length;
+  }
+  return { hashes: new Map(hashes), studies };
+}

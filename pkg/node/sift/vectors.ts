@@ -1,0 +1,62 @@
+// The vectors of a catalog's passages, kept by their hash, apart for each model.
+
+import { concatenate, type Embed, embedAll } from "../../api/sift/embed.js";
+import { type Shelf, sha256 } from "./shelf.js";
+
+/** A function has no name and a folder may get new weights, so a model is known by what it makes of this. */
+const PROBE = "Sort the invoices, test the code, and tell the customers what changed in version 2";
+/** One model may differ this much between machines, as a share of the vector's length. */
+const TOLERANCE = 0.01;
+/** This many artifacts go to `embed` at once. What is done is kept, so a run that is stopped loses little. */
+const BATCH = 16;
+
+/** `passages` is what the engine's index gives. */
+export async function vectorsOf(
+  passages: string,
+  embed: Embed,
+  shelf: Shelf,
+  onProgress: (done: number, total: number) => Promise<void>,
+): Promise<Float32Array> {
+  const folder = folderFor(await embedAll(embed, [PROBE]), shelf);
+  const groups = passages
+    .trimEnd()
+    .split("\n\n")
+    .map((group) => {
+      const name = `${folder}/${sha256(group)}`;
+      return { name, texts: group.split("\n"), vectors: toFloats(shelf.read(name)) };
+    });
+  const missing = groups.filter(({ vectors }) => !vectors);
+  for (let done = 0; done < missing.length; done += BATCH) {
+    await onProgress(done, missing.length);
+    const batch = missing.slice(done, done + BATCH);
+    const texts = batch.flatMap(({ texts }) => texts);
+    let rest = await embedAll(embed, texts);
+    const dimensions = rest.length / texts.length;
+    for (const group of batch) {
+      group.vectors = rest.subarray(0, group.texts.length * dimensions);
+      rest = rest.subarray(group.vectors.length);
+      shelf.keep(group.name, toBytes(group.vectors));
+    }
+  }
+  if (missing.length > 0) await onProgress(missing.length, missing.length);
+  return concatenate(groups.flatMap(({ vectors }) => vectors ?? []));
+}
+
+function folderFor(probe: Float32Array, shelf: Shelf): string {
+  const folders = shelf.namesIn("vectors").map((name) => `vectors/${name}`);
+  const known = folders.find((folder) => isSame(probe, toFloats(shelf.read(`${folder}/probe`))));
+  const folder = known ?? `vectors/${sha256(toBytes(probe)).slice(0, 16)}`;
+  if (!known) shelf.keep(`${folder}/probe`, toBytes(probe));
+  return folder;
+}
+
+function isSame(own: Float32Array, other: Float32Array | undefined): boolean {
+  if (own.length !== other?.length) return false;
+  return Math.hypot(...own.map((number, at) => number - (other[at] ?? 0))) <= TOLERANCE * Math.hypot(...own);
+}
+
+const toBytes = ({ buffer, byteOffset, byteLength }: Float32Array) => new Uint8Array(buffer, byteOffset, byteLength);
+
+/** A copy, since the bytes may not be aligned. */
+const toFloats = (bytes: Uint8Array | undefined): Float32Array | undefined =>
+  bytes && new Float32Array(new Uint8Array(bytes).buffer);

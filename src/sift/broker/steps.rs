@@ -1,0 +1,83 @@
+//! The writes that install a selection.
+
+use super::offer::{files_in, positions};
+use super::query::objection_to;
+use super::study::SKILL_FILE;
+use super::{Catalog, names, read_request, versions};
+use crate::base::map::Map;
+use crate::base::{Misuse, paths};
+use crate::formats::Kind;
+use crate::sift::protocol::{ArtifactType, InstallRequest, InstallStep, SiftHost};
+
+const CAPABILITY_FOLDER: &str = ".agents/capabilities/";
+
+/// With the name that its content must be `renamed` to, or nothing.
+pub type Step = (InstallStep, String);
+
+impl Catalog {
+    /// Answers an `InstallRequest`, or gives the id that is unknown.
+    pub fn install(&self, request_json: &str) -> Result<Result<Vec<Step>, String>, Misuse> {
+        let InstallRequest { plan_id, artifact_ids, host } =
+            read_request(request_json, Kind::SiftInstallRequest)?;
+        let mut wanted: Vec<(&str, &str)> =
+            plan_id.split(',').skip(1).filter_map(|pin| pin.split_once('@')).collect();
+        let has = |id, version| {
+            versions::offered(&self.offers, id).iter().any(|&at| self.offers[at].version() == version)
+        };
+        if let Some((id, version)) = wanted.iter().find(|(id, version)| !has(id, *version)) {
+            return Ok(Err(format!("{id}@{version}")));
+        }
+        let (mut listed, mut taken, pins) = (Vec::new(), Map::default(), wanted.len());
+        for id in &artifact_ids {
+            let Some(&at) = versions::offered(&self.offers, id).first() else { return Ok(Err(id.clone())) };
+            if !self.offers[at].is_capability() {
+                taken.insert(id, 1);
+            } else if wanted[..pins].iter().all(|(pinned, _)| pinned != id) {
+                wanted.push((id, ""));
+            }
+            listed.push(at);
+        }
+        let chosen = versions::choose(&self.offers, &wanted).map_err(Misuse)?;
+
+        let skills = host.unwrap_or(SiftHost::Generic).skill_folders()[0];
+        let (mut steps, mut is_done) = (Vec::new(), vec![false; self.offers.len()]);
+        for (id, highest) in artifact_ids.iter().zip(listed) {
+            let at = positions(&self.offers, id).find(|at| chosen.contains(at)).unwrap_or(highest);
+            let offer = &self.offers[at];
+            if objection_to(offer, host).is_some() {
+                return Ok(Err(id.clone()));
+            }
+            if std::mem::replace(&mut is_done[at], true) {
+                continue;
+            }
+            let mut copy = |from: &str, to: String, new_name: &str| {
+                for (path, file) in files_in(&self.files, from) {
+                    let step = InstallStep {
+                        artifact_id: id.clone(),
+                        method: "file_write",
+                        target: Some(format!("{to}/{path}")),
+                        content_url: None,
+                        sha256: Some(file.sha256.clone()),
+                        command: None,
+                    };
+                    steps.push((step, if path == SKILL_FILE { new_name.into() } else { String::new() }));
+                }
+            };
+            for skill in &offer.skills {
+                let mut name = names::valid_name(&skill.name, &skill.folder);
+                if !offer.is_capability() {
+                    name.clone_from(id);
+                } else if taken.slot(&name).replace(1).is_some() {
+                    name = names::qualified(&name, id, &mut taken);
+                }
+                // Claude Code goes by the folder. The others go by the name, or want the two to agree.
+                let keeps_name = name == skill.name || host == Some(SiftHost::ClaudeCode);
+                copy(&skill.folder, format!("{skills}{name}"), if keeps_name { "" } else { &name });
+            }
+            if offer.artifact.r#type == ArtifactType::Plugin {
+                copy(paths::parent(&offer.path), format!("{CAPABILITY_FOLDER}{id}"), "");
+            }
+        }
+        Ok(Ok(steps))
+    }
+}
