@@ -11,7 +11,7 @@ import { medians, printTable, type Row, race, timeOnce } from "./measure.js";
 const COUNT = 10_000;
 const CORPUS = fileURLToPath(new URL("../../shared/corpus/agent-skill", import.meta.url));
 const PLANS: { related: [string, ...string[]][]; unrelated: string[] } = JSON.parse(
-  readFileSync(new URL("plans.json", import.meta.url), "utf8"),
+  readFileSync(new URL("plans/corpus.json", import.meta.url), "utf8"),
 );
 
 /** Half of the tokens fit the budget. */
