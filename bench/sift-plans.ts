@@ -88,10 +88,10 @@ const searches: Record<string, Search> = {
   "capsift by words": ours(byWords),
   "MiniSearch, on names and descriptions": miniSearch(byWords.artifacts),
 };
-for (const half of ["tuning", "held-out"]) {
-  const plans: Plans = JSON.parse(readFileSync(new URL(`plans/${half}.json`, import.meta.url), "utf8"));
+for (const set of ["tuning", "long", "held-out"]) {
+  const plans: Plans = JSON.parse(readFileSync(new URL(`plans/${set}.json`, import.meta.url), "utf8"));
   console.log(
-    `\n| The ${half} half, over ${byWords.artifacts.length} skills | In the first five | First | Nothing offered |`,
+    `\n| The ${set} plans, over ${byWords.artifacts.length} skills | In the first five | First | Nothing offered |`,
   );
   console.log("|---|---|---|---|");
   for (const [name, search] of Object.entries(searches))

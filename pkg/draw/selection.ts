@@ -22,8 +22,8 @@ export function droppedSection(dropped: Dropped[], spell: (remedy: Remedy) => st
   const lines = dropped.flatMap((item) => {
     if (hidden.has(item)) return [];
     const option = item.remedy && spell(item.remedy);
-    const notes = [describeMatch(item), option && `to admit it: ${option}`].filter(Boolean);
-    return [`${item.id ?? `number ${item.index + 1}`}: ${item.detail}`, ...notes.map((note) => `  ${note}`)];
+    const note = [describeMatch(item), option && `to admit it: ${option}`].filter(Boolean).join("; ");
+    return [`${item.id ?? `number ${item.index + 1}`}: ${item.detail}`, ...(note ? [`  ${note}`] : [])];
   });
   if (hidden.size > 0) lines.push(`and ${count(hidden.size, "weaker match", "weaker matches")}`);
   return section("Dropped", lines);

@@ -105,23 +105,27 @@ pub fn filter(
     let mut selection = Selection::new(&tokens, &requires, options.budget_tokens);
     // A larger budget goes to those that were dropped earlier first, so it must hold them too.
     let mut unbounded = Selection::new(&tokens, &requires, None);
-    let mut best_ruled_out: Option<(usize, f64)> = None;
+    // The best match that was ruled out: its position, its score, and whether the budget did that.
+    let mut missed: Option<(usize, f64, bool)> = None;
     for (at, objection) in objections.iter_mut().enumerate() {
         let Some(score) = insights.get(at).map_or(Some(0.0), |insight| insight.score) else { continue };
         if objection.is_none() {
             unbounded.take(at);
-            *objection = match best_ruled_out.filter(|(_, best)| score < best * CLOSE_SHARE) {
-                Some((better, _)) => Some(far_worse_than(&id_of(better).unwrap_or_default())),
-                None if selection.take(at) => None,
-                None => {
-                    Some(over_budget(tokens[at], selection.left()).unless("budgetTokens", &unbounded.spent))
+            let with_budget = |objection: Objection| objection.unless("budgetTokens", &unbounded.spent);
+            *objection = match missed.filter(|(_, best, _)| score < best * CLOSE_SHARE) {
+                Some((better, _, is_for_budget)) => {
+                    let better = id_of(better).unwrap_or_default();
+                    let weaker = far_worse_than(&better);
+                    Some(if is_for_budget { with_budget(weaker) } else { weaker.unless("deny", &better) })
                 }
+                None if selection.take(at) => None,
+                None => Some(with_budget(over_budget(tokens[at], selection.left()))),
             };
         }
-        let is_missed = |objection: &Objection| {
-            !matches!(objection.reason, DropReason::Denied | DropReason::Installed) && !selection.is_taken[at]
-        };
-        best_ruled_out = best_ruled_out.or(objection.as_ref().is_some_and(is_missed).then_some((at, score)));
+        match objection.as_ref().map(|objection| objection.reason) {
+            None | Some(DropReason::Denied | DropReason::Installed) => {}
+            Some(reason) => _ = missed.get_or_insert((at, score, reason == DropReason::Budget)),
+        }
     }
     let left_out = objections.into_iter().enumerate().filter(|(at, _)| !selection.is_taken[*at]);
     let dropped: Vec<Dropped> =
@@ -193,6 +197,6 @@ fn over_budget(tokens: f64, left: f64) -> Objection {
 }
 
 fn far_worse_than(id: &str) -> Objection {
-    let words = format!("is a far worse match than {}, and does not take its place", quote(id));
-    DropReason::Weaker.because(words).unless("deny", &id)
+    DropReason::Weaker
+        .because(format!("is a far worse match than {}, and does not take its place", quote(id)))
 }

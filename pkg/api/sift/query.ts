@@ -11,15 +11,16 @@ export async function queryBroker(
   request: SiftRequest,
   { signal, ...filters }: FilterSiftOptions & CallOptions = {},
 ): Promise<FilterResult> {
-  if (broker.query) return broker.query(request, { ...filters, signal });
   const {
     host = request.host,
     types = request.types,
     minTrust = request.min_trust,
     budgetTokens = request.budget_tokens ?? BUDGET_TOKENS,
   } = filters;
+  const asked = { ...request, host, types, min_trust: minTrust };
+  if (broker.query) return broker.query(asked, { ...filters, budgetTokens, signal });
   // A broker spends the budget on what is installed or denied too. One in this process can just as well offer everything.
   const offered = broker.origin === undefined ? Number.MAX_SAFE_INTEGER : budgetTokens;
-  const reply = await broker.sift({ ...request, host, types, min_trust: minTrust, budget_tokens: offered }, { signal });
+  const reply = await broker.sift({ ...asked, budget_tokens: offered }, { signal });
   return filterSift(reply, { ...filters, host, types, minTrust, budgetTokens });
 }

@@ -25,10 +25,11 @@ export async function installAction(args: string[]): Promise<Exit> {
   const tooLate = Object.keys(values).find((flag) => flag in FILTER_FLAGS && !["format", "host"].includes(flag));
   if ("selected" in plan && tooLate)
     throw new UsageError(`--${tooLate} cannot change a saved selection. Give it to the query.`);
-  // A saved selection needs no ranking.
-  const broker = await openBroker("selected" in plan && values.catalog ? { ...values, model: undefined } : values);
-
-  const selection = "request" in plan ? await select(plan.request, broker, values) : undefined;
+  // A saved selection needs no ranking, and so no model.
+  const { broker, selection } =
+    "request" in plan
+      ? await select(plan.request, values)
+      : { broker: await openBroker({ ...values, model: undefined }), selection: undefined };
   if (selection) show(`${drawSelection(selection)}\n`);
   const request = "selected" in plan ? plan.selected : selection?.installRequest;
   const canAsk = !isJson && process.stdin.isTTY;

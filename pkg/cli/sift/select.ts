@@ -1,5 +1,6 @@
 import {
   type Broker,
+  createCatalog,
   type FilterResult,
   filterSift,
   formatReport,
@@ -52,13 +53,18 @@ export async function query(args: string[]): Promise<Exit> {
   const plan = await readPlan(positionals, values);
   if (!("request" in plan))
     throw new UsageError('That is a selection, and not a plan. Give it to "capsift sift install".');
-  const result = await select(plan.request, await openBroker(values), values);
+  const { selection: result } = await select(plan.request, values);
   print(isJson ? printableJson(result) : drawSelection(result));
   return Exit.Well;
 }
 
-export function select(request: SiftRequest, broker: Broker, flags: QueryFlags): Promise<FilterResult> {
-  return queryBroker(broker, { ...request, stack: flags.stack ?? request.stack }, filterOptions(flags));
+export async function select(request: SiftRequest, flags: QueryFlags) {
+  const ask = (broker: Broker) =>
+    queryBroker(broker, { ...request, stack: flags.stack ?? request.stack }, filterOptions(flags));
+  // A mistake in the plan or an option shows now, and not after a minute of making vectors.
+  if (flags.model !== undefined) await ask(createCatalog({}));
+  const broker = await openBroker(flags);
+  return { broker, selection: await ask(broker) };
 }
 
 const spell = ({ option, value }: Remedy) => `${FLAGS[option]} ${value}`;

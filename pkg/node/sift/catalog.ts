@@ -1,15 +1,13 @@
 import { realpathSync } from "node:fs";
-import { basename, join, sep } from "node:path";
+import { basename } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { type Catalog, catalogOf, indexOf, neighboursOfSkills } from "../../api/sift/catalog.js";
+import { type Catalog, catalogOf, indexOf } from "../../api/sift/catalog.js";
 import type { Embed } from "../../api/sift/embed.js";
-import type { CatalogOptions, Skipped } from "../../engine/generated/types.js";
-import { causeOf, reading } from "../files.js";
-import { memberOf } from "../folders/bundles.js";
-import { sharedByGit } from "../folders/git-scope.js";
-import { walk } from "../folders/walk.js";
-import { loadModel, type Model } from "./model.js";
+import type { CatalogOptions } from "../../engine/generated/types.js";
+import { reading } from "../files.js";
+import { loadModel } from "./model.js";
+import { readBundles } from "./reading.js";
 import { Shelf } from "./shelf.js";
 import { Studies } from "./studies.js";
 import { vectorsOf } from "./vectors.js";
@@ -37,10 +35,7 @@ export interface CatalogProgress {
   total: number;
 }
 
-/**
- * Indexes the skills and capabilities below `folder`. One with a file that cannot be read is skipped, since it would
- * not install whole.
- */
+/** Indexes the skills and capabilities below `folder`. */
 export async function loadCatalog(folder: string, options?: LoadCatalogOptions): Promise<Catalog> {
   const { model: name, embed: ownEmbed, keepIndex, onProgress, onNote, signal, ...others } = { ...options };
   if (name !== undefined && ownEmbed !== undefined) throw new TypeError('Give "model" or "embed", and not both.');
@@ -50,7 +45,7 @@ export async function loadCatalog(folder: string, options?: LoadCatalogOptions):
   const report = (stage: CatalogProgress["stage"]) => (done: number, total: number) =>
     onProgress?.({ stage, done, total });
   const root = reading(folder, () => realpathSync.native(folder));
-  const model: Model | undefined = name === undefined ? undefined : await loadModel(name, report("downloading"));
+  const model = name === undefined ? undefined : await loadModel(name, report("downloading"));
   const embed = model?.embed ?? ownEmbed;
   let index: ReturnType<typeof indexOf> | undefined;
   const free = () => {
@@ -60,7 +55,7 @@ export async function loadCatalog(folder: string, options?: LoadCatalogOptions):
   try {
     const shelf = new Shelf(onNote);
     const studies = new Studies(root, (keepIndex ?? embed) ? shelf : undefined);
-    const { files, skipped } = readFolder(folder, root, studies, report("reading"));
+    const { files, skipped } = readBundles(folder, root, studies, report("reading"));
     studies.keep();
     index = indexOf(files, { ...others, baseUrl: pathToFileURL(root).href });
     const onEmbedded = async (done: number, total: number) => {
@@ -83,29 +78,4 @@ export async function loadCatalog(folder: string, options?: LoadCatalogOptions):
     free();
     throw error;
   }
-}
-
-function readFolder(folder: string, root: string, studies: Studies, onRead: (done: number, total: number) => void) {
-  const fromRoot = (path: string) => path.slice(join(root, sep).length).replaceAll(sep, "/");
-  const visits = walk(root, sharedByGit(root)).filter(({ bundle, sort }) => bundle || sort === "unreadable");
-  const members = visits.map((visit) => memberOf(visit, root));
-  const neighbours = neighboursOfSkills(members.map(({ path }) => path));
-  const causes = new Map<string, string>();
-  const read = visits.flatMap((visit, at) => {
-    const [member = memberOf(visit, root), owner] = [members[at], fromRoot(visit.bundle?.path ?? visit.path)];
-    onRead(at + 1, visits.length);
-    try {
-      if (visit.sort === "unreadable") throw visit.error;
-      if (causes.has(owner)) return [];
-      if ("cause" in member)
-        throw new Error(member.path + member.cause.replace(/^it/, "").replace("the folder", "its folder"));
-      return { owner, file: studies.of(member.path, member.real, neighbours(member.path)) };
-    } catch (error) {
-      if (owner === "") throw new Error(`Cannot read ${folder}: ${causeOf(error)}`, { cause: error });
-      causes.set(owner, causeOf(error));
-      return [];
-    }
-  });
-  const skipped: Skipped[] = [...causes].map(([path, cause]) => ({ path, reason: `It cannot be read: ${cause}` }));
-  return { files: read.filter(({ owner }) => !causes.has(owner)).map(({ file }) => file), skipped };
 }

@@ -35,19 +35,21 @@ export class Studies {
   of(path: string, real: string, neighbours: string): StudiedFile & { isExecutable: boolean } {
     const stats = statSync(real);
     const stamp = stampOf(stats);
-    const keyOf = (hash: string) => [hash, ...path.split("/").slice(-2), neighbours && sha256(neighbours)].join("/");
+    const place = `${path.slice(path.lastIndexOf("/", path.lastIndexOf("/") - 1) + 1)}/${neighbours && sha256(neighbours)}`;
     let [earlierStamp, hash = ""] = this.before.hashes.get(path) ?? [];
-    let study = stamp && stamp === earlierStamp ? this.before.studies.get(keyOf(hash)) : undefined;
+    let key = hash + place;
+    let study = stamp && stamp === earlierStamp ? this.before.studies.get(key) : undefined;
     let content: Uint8Array | undefined;
     if (!study) {
       content = readDocument(real);
       if (content.length >= mostBytes()) throw new Error(`${path} is larger than ${(mostBytes() - 1) / 2 ** 20} MiB`);
       hash = sha256(content);
-      study = this.before.studies.get(keyOf(hash)) ?? CatalogBuilder.study(path, content, neighbours);
+      key = hash + place;
+      study = this.before.studies.get(key) ?? CatalogBuilder.study(path, content, neighbours);
       this.hasChanged = true;
     }
     this.now.hashes.set(path, [stamp, hash]);
-    this.now.studies.set(keyOf(hash), study);
+    this.now.studies.set(key, study);
     const read = content && !this.shelf ? held(content) : readAgain(real, hash);
     const size = content?.length ?? stats.size;
     return { path, sha256: hash, size, study, read, isExecutable: (stats.mode & 0o100) !== 0 };
