@@ -108,9 +108,8 @@ export function catalogOf(index: engine.CatalogIndex, files: StudiedFile[], embe
   }
 
   async function answerByMeaning(request: SiftRequest, { signal, ...filters }: FilterSiftOptions & CallOptions = {}) {
-    signal?.throwIfAborted();
-    if (!embed) return answer(request, filters);
-    const vectors = await embedAll(embed, JSON.parse(engine.CatalogIndex.textsOf(JSON.stringify(request ?? null))));
+    const texts = JSON.parse(engine.CatalogIndex.textsOf(JSON.stringify(request ?? null)));
+    const vectors = embed && (await embedAll(embed, texts));
     signal?.throwIfAborted();
     return answer(request, filters, vectors);
   }
