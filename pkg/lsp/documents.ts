@@ -1,6 +1,6 @@
 // The documents that the editor has open, and their diagnostics.
 
-import { basename, dirname } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Connection, MessageType, ShowMessageNotification, TextDocuments } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
@@ -40,13 +40,26 @@ export class OpenDocuments {
     const configured = changes.filter((path) => basename(path) === CONFIG_NAME).map(dirname);
     const isStale = (uri: string) => {
       const [path = "", known] = [pathOf(uri), this.ours.get(uri)];
-      // A YAML file becomes ours when a Rasa skill appears near it.
-      const bearsOn = known?.dependsOn ?? ((changed) => path.endsWith(".yml") && basename(changed) === "skill.md");
+      // A YAML file becomes ours when more of a Rasa project appears near it.
+      const bearsOn = known?.dependsOn ?? ((changed) => path.endsWith(".yml") && /(skill\.md|\.yml)$/.test(changed));
       return (
         configured.some((folder) => isWithin(path, folder)) || changes.some((other) => other === path || bearsOn(other))
       );
     };
     this.checkSoon(this.documents.keys().filter(isStale), SETTLING_MS);
+  }
+
+  /** An editor may spell the address of a path in its own way. */
+  at(path: string): TextDocument | undefined {
+    return this.documents.all().find(({ uri }) => pathOf(uri) === resolve(path));
+  }
+
+  /** Those that are files, by their paths. */
+  *texts(): Generator<[path: string, text: string]> {
+    for (const document of this.documents.all()) {
+      const path = pathOf(document.uri);
+      if (path) yield [path, document.getText()];
+    }
   }
 
   withFile<T>(uri: string, use: (file: PlacedFile, document: TextDocument) => T): T | undefined {
@@ -99,7 +112,7 @@ function isUnreadable({ report }: PlacedFile): boolean {
 }
 
 /** Nothing for a document that is no file here, such as the old side of a diff. */
-function pathOf(uri: string): string | undefined {
+export function pathOf(uri: string): string | undefined {
   try {
     return fileURLToPath(uri);
   } catch {

@@ -11,10 +11,13 @@ import {
 import { codeActions, FIX_ALL } from "./actions.js";
 import { toCompletionItem, toHover } from "./convert.js";
 import { OpenDocuments } from "./documents.js";
+import { serveNames } from "./names.js";
 
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
   hoverProvider: true,
+  definitionProvider: true,
+  referencesProvider: true,
   completionProvider: { triggerCharacters: ['"', "@", "."] },
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] },
 };
@@ -25,7 +28,8 @@ export function serve(connection: Connection): void {
 
   connection.onInitialize(({ capabilities }) => {
     client = capabilities;
-    return { capabilities: CAPABILITIES, serverInfo: { name: "capsift" } };
+    const renameProvider = client.textDocument?.rename?.prepareSupport ? { prepareProvider: true } : true;
+    return { capabilities: { ...CAPABILITIES, renameProvider }, serverInfo: { name: "capsift" } };
   });
 
   connection.onInitialized(() => {
@@ -52,6 +56,8 @@ export function serve(connection: Connection): void {
   connection.onCodeAction(
     (request) => documents.withFile(request.textDocument.uri, (file, text) => codeActions(file, text, request)) ?? [],
   );
+
+  serveNames(connection, documents, () => client);
 
   connection.listen();
 }

@@ -68,7 +68,12 @@ fn in_json(term: &Term, spot: &Spot) -> (String, String) {
 
 fn in_yaml(term: &Term, spot: &Spot) -> (String, String) {
     let preceding = &spot.text[..term.span.start];
-    let space = if spot.syntax != Syntax::Prose && preceding.ends_with([':', '-']) { " " } else { "" };
+    let space =
+        if spot.syntax != Syntax::Prose && preceding.ends_with([':', '-']) && !preceding.ends_with("set:") {
+            " "
+        } else {
+            ""
+        };
     let colon = match term.shape {
         _ if term.kind != CompletionKind::Key || spot.cursor.part == Part::Key => "",
         Shape::List(_) | Shape::Object(_) => ":",

@@ -1,4 +1,4 @@
-//! Hover and completion, for editors and the playground.
+//! Hover, completion and the uses of names, for editors and the playground.
 //!
 //! Text that is being typed is seldom valid, so it is not parsed. A lenient scan gives its outline
 //! and the spot of the cursor. Completion lists the terms that fit that spot, and hover describes the
@@ -8,14 +8,19 @@ mod completion;
 mod json;
 mod outline;
 mod rasa;
+mod rasa_yaml;
+mod rename;
 mod schemas;
 mod skill;
+mod uses;
 mod vocabulary;
 mod yaml;
 
 pub use completion::{Completion, CompletionKind};
 use outline::Spot;
+pub use rename::{FileEdit, Renaming, rename};
 use serde::Serialize;
+pub use uses::{Location, Uses, find_uses};
 use vocabulary::Vocabulary;
 
 use crate::base::diagnostics::{Position, Range};
@@ -65,9 +70,11 @@ fn at<T>(
 ) -> Option<T> {
     let (text, None) = source::decode(source) else { return None };
     let path = options.path.as_deref().unwrap_or_default();
-    let rasa = project.rasa_project_of(path);
+    let rasa = project.rasa_project_of(path, options.rasa_version);
+    let is_rasa_yaml = rasa.is_some() && path.ends_with(".yml");
     let kind = match options.kind {
         None if file_name(path) == crate::check::config::FILE_NAME => None,
+        None if is_rasa_yaml => crate::formats::detect::by_name(file_name(path)),
         None => {
             let in_plugin = project.kind_in_plugin(path);
             let surroundings = rasa.as_ref().map_or(Surroundings::None, Surroundings::Rasa);
@@ -82,6 +89,8 @@ fn at<T>(
     let offset = Lines::new(&text).offset(position);
     let spot = if kind.is_some_and(Kind::is_markdown) {
         skill::spot(&text, offset)?
+    } else if kind.map_or(is_rasa_yaml, Kind::is_yaml) {
+        yaml::spot(&text, offset)?
     } else {
         json::spot(&text, offset)?
     };

@@ -57,6 +57,8 @@ pub enum Syntax {
     Frontmatter,
     /// The YAML of an ordered block.
     Block,
+    /// A whole file of it.
+    Yaml,
     Prose,
 }
 

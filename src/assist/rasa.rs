@@ -3,48 +3,77 @@
 use super::outline::{ITEM, Spot, Syntax};
 use super::vocabulary::Term;
 use super::{CompletionKind, skill, yaml};
+use crate::base::text::phrase::{any_of, quote};
 use crate::base::text::{Span, is_identifier};
 use crate::check::Options;
-use crate::formats::rasa_skill::RasaVersion;
-use crate::formats::rasa_skill::project::{self, RasaProject};
-use crate::formats::rasa_skill::vocabulary::{self, END};
+use crate::formats::Kind;
+use crate::formats::rasa_project::vocabulary::{self, END};
+use crate::formats::rasa_project::{Declared, Facts, RasaProject, RasaVersion, bundled, locate};
 
 pub struct Rasa<'a> {
-    version: Option<RasaVersion>,
-    project: Option<&'a RasaProject>,
-    /// The id of this skill.
-    id: &'a str,
+    pub(super) kind: Option<Kind>,
+    pub(super) version: Option<RasaVersion>,
+    pub(super) project: Option<&'a RasaProject>,
+    /// The id of the skill that the file belongs to, if any.
+    pub(super) id: &'a str,
+    /// Whether a memory.yml is that of a skill.
+    pub is_of_skill: bool,
 }
 
 /// Collects names for one place.
-struct Names<'t> {
+pub(super) struct Names<'t> {
     terms: &'t mut Vec<Term>,
-    kind: CompletionKind,
-    span: Span,
+    pub kind: CompletionKind,
+    pub span: Span,
 }
 
 impl Names<'_> {
     /// A name that would need quotes or escapes is left out, so nothing odd in a file gets into another.
-    fn add(&mut self, prefix: &str, name: &str, detail: &str) {
+    pub fn add(&mut self, prefix: &str, name: &str, detail: &str) {
         if !name.is_empty() && name.chars().all(|c| is_in_name(c) || c == ':') {
             self.terms.push(Term::new(format!("{prefix}{name}"), self.kind, detail, self.span.clone()));
+        }
+    }
+
+    pub fn add_all(&mut self, declared: Option<&Declared>, detail: &str) {
+        declared.iter().flat_map(|all| all.keys()).for_each(|name| self.add("", name, detail));
+    }
+
+    /// With its type and its values.
+    fn add_field(&mut self, prefix: &str, name: &str, facts: &Facts, detail: &str) {
+        let before = self.terms.len();
+        self.add(prefix, name, detail);
+        if let Some(term) = self.terms.get_mut(before).filter(|_| !matches!(&*facts.type_name, "" | "any")) {
+            term.documentation = format!("Its type is {}.", quote(&facts.type_name));
+            if !facts.choices.is_empty() {
+                term.documentation +=
+                    &format!(" It takes {}.", any_of(facts.choices.iter().map(String::as_str)));
+            }
         }
     }
 }
 
 impl<'a> Rasa<'a> {
-    pub fn new(options: &'a Options, project: Option<&'a RasaProject>) -> Self {
-        let id = options.path.as_deref().and_then(project::locate).and_then(|(_, id)| id);
-        Self { version: options.rasa_version, project, id: id.unwrap_or_default() }
+    pub fn new(
+        kind: Option<Kind>,
+        options: &'a Options,
+        project: Option<&'a RasaProject>,
+        spot: &Spot,
+    ) -> Self {
+        let id = options.path.as_deref().and_then(locate).and_then(|(_, id)| id);
+        let has_sections = spot.outline.entries.get(1).is_none_or(|first| "schema".starts_with(first.key));
+        let is_of_skill = vocabulary::is_memory_of_skill(id, project.is_some(), has_sections);
+        Self { kind, version: options.rasa_version, project, id: id.unwrap_or_default(), is_of_skill }
     }
 
     pub fn suits(&self, key: &str, syntax: Syntax, path: &[&str], present: &[&str]) -> bool {
         match (syntax, path) {
             (Syntax::Frontmatter, []) => vocabulary::release_reads(self.release(), key),
-            (Syntax::Frontmatter, ["routing"]) => {
-                key != "is_default" || vocabulary::is_bundled(self.id, None)
-            }
+            (Syntax::Frontmatter, ["routing"]) => key != "is_default" || bundled::is_skill(self.id, None),
             (Syntax::Block, ["steps", ITEM]) => vocabulary::step_takes(key, present),
+            (Syntax::Yaml, _) if self.kind == Some(Kind::RasaMemory) => {
+                vocabulary::field_takes(key, self.is_of_skill, self.release())
+            }
             _ => true,
         }
     }
@@ -53,6 +82,7 @@ impl<'a> Rasa<'a> {
     pub fn keys(&self, spot: &Spot, path: &[&str], terms: &mut Vec<Term>) {
         let names = &mut Names { terms, kind: CompletionKind::Key, span: spot.cursor.span.clone() };
         match path {
+            _ if spot.syntax == Syntax::Yaml => self.keys_in_yaml(path, names),
             ["utter", ITEM] => self.responses(names),
             ["tool_constraints", ITEM] => tools(spot, "", names),
             ["steps", ITEM, "set_memory"] => self.own_fields(true, names),
@@ -63,18 +93,25 @@ impl<'a> Rasa<'a> {
     pub fn values(&self, spot: &Spot, path: &[&str], terms: &mut Vec<Term>) {
         let names = &mut Names { terms, kind: CompletionKind::Name, span: spot.cursor.span.clone() };
         match path {
-            ["precondition"] => self.preconditions(names),
+            _ if spot.syntax == Syntax::Yaml => self.values_in_yaml(spot, path, names),
+            ["precondition"] => {
+                names.add_all(self.project.map(|own| &own.preconditions), "a precondition in agent.yml")
+            }
             ["import_tools", ITEM] => self.servers(names),
             [.., "on_success" | "on_failure" | "utter_for_confirmation" | "utter_on_user_denial"]
             | ["steps", ITEM, "utterance"] => self.responses(names),
             ["steps", ITEM, "action" | "utter"] => {
                 self.responses(names);
-                vocabulary::ACTIONS.iter().for_each(|action| names.add("", action, "an action of Rasa's"));
+                let actions = vocabulary::ACTIONS.iter().filter(|_| self.release() < RasaVersion::V3_23);
+                actions.for_each(|action| names.add("", action, "an action of Rasa's"));
             }
             ["steps", ITEM, "execute_tool"] => tools(spot, "", names),
-            ["steps", ITEM, "collect"] => self.own_fields(self.release() == RasaVersion::V3_20, names),
+            ["steps", ITEM, "collect"] => self.own_fields(false, names),
             ["steps", ITEM, "call" | "link"] => {
-                blocks(spot, "", names);
+                // Beside prose, a step cannot start a block.
+                if !self.project.and_then(|own| own.skills.get(self.id)).is_some_and(|own| own.has_prose) {
+                    blocks(spot, "", names);
+                }
                 self.skills("", true, names);
             }
             ["steps", ITEM, "next"] | ["steps", ITEM, "next", ITEM, "then" | "else"] => steps(spot, names),
@@ -95,48 +132,43 @@ impl<'a> Rasa<'a> {
         self.version.unwrap_or(RasaVersion::CURRENT)
     }
 
-    fn condition(&self, spot: &Spot, names: &mut Names) {
+    pub(super) fn root(&self) -> &'static str {
+        if self.release() >= RasaVersion::V3_23 { "memory" } else { "session" }
+    }
+
+    pub(super) fn condition(&self, spot: &Spot, names: &mut Names) {
         names.span = word_at(spot);
-        self.memory(if self.release() >= RasaVersion::V3_23 { "memory" } else { "session" }, names);
+        self.memory(self.root(), false, names);
     }
 
     fn token(&self, spot: &Spot, names: &mut Names) {
         names.span = word_at(spot);
         if spot.text[names.span.clone()].starts_with('@') {
-            self.memory("@memory", names);
+            self.memory("@memory", false, names);
             self.skills("@skill.", self.release() == RasaVersion::V3_20, names);
             blocks(spot, "@block.", names);
             tools(spot, "@tool.", names);
         }
     }
 
-    fn responses(&self, names: &mut Names) {
-        let own = self.project.and_then(|project| project.responses.known());
-        own.iter()
-            .flat_map(|own| own.keys())
-            .for_each(|name| names.add("", name, "a response of this project"));
-        for name in vocabulary::bundled_responses() {
-            if !own.is_some_and(|own| own.contains(&name)) {
-                names.add("", &name, "a response that comes with Rasa");
+    pub(super) fn responses(&self, names: &mut Names) {
+        let own = self.project.map(|project| &project.responses);
+        names.add_all(own, "a response of this project");
+        for name in bundled::responses(self.version) {
+            if !own.is_some_and(|own| own.contains(&format!("utter_{name}"))) {
+                names.add("utter_", name, "a response that comes with Rasa");
             }
         }
     }
 
-    fn preconditions(&self, names: &mut Names) {
-        for (name, _) in self.project.and_then(|project| project.preconditions.known()).into_iter().flatten()
-        {
-            names.add("", name, "a precondition in agent.yml");
-        }
-    }
-
     fn servers(&self, names: &mut Names) {
-        for (name, _) in self.project.and_then(|project| project.servers.known()).into_iter().flatten() {
+        for name in self.project.iter().flat_map(|project| project.servers.keys()) {
             names.add("mcp/", &format!("{name}:"), "an MCP server in integrations.yml");
         }
     }
 
-    fn skills(&self, prefix: &str, with_hidden: bool, names: &mut Names) {
-        for (id, skill) in self.project.iter().flat_map(|project| &project.skills) {
+    pub(super) fn skills(&self, prefix: &str, with_hidden: bool, names: &mut Names) {
+        for (id, skill) in self.project.iter().flat_map(|project| project.skills.iter()) {
             if id != self.id && (with_hidden || !skill.is_hidden) {
                 names.add(prefix, id, "a skill of this project");
             }
@@ -146,29 +178,37 @@ impl<'a> Rasa<'a> {
     /// The fields that a step can fill.
     fn own_fields(&self, with_the_projects: bool, names: &mut Names) {
         let Some(project) = self.project else { return };
-        let own = project.skills.get(self.id).and_then(|skill| skill.memory.known());
-        own.iter().flat_map(|own| own.keys()).for_each(|field| names.add("", field, "a field of this skill"));
-        for (field, _) in project.memory.known().filter(|_| with_the_projects).into_iter().flatten() {
-            names.add("", field, "a field of the project");
+        for (owner, detail) in [(self.id, "a field of this skill"), ("project", "a field of the project")] {
+            let fields = project.fields(owner).filter(|_| with_the_projects || owner == self.id);
+            for (field, facts) in fields.iter().flat_map(|fields| fields.iter()) {
+                if self.may_set(facts) {
+                    names.add_field("", field, facts, detail);
+                }
+            }
         }
     }
 
-    /// The fields that this skill can read.
-    fn memory(&self, root: &str, names: &mut Names) {
+    fn may_set(&self, facts: &Facts) -> bool {
+        facts.writers.is_empty() || self.id.is_empty() || facts.writers.iter().any(|id| id == self.id)
+    }
+
+    /// The fields that this file can read, or only those that its buttons can set.
+    pub(super) fn memory(&self, root: &str, is_for_setting: bool, names: &mut Names) {
         let Some(project) = self.project else { return };
         let of_skills = project.skills.iter().map(|(id, skill)| (id, &skill.memory));
         for (namespace, memory) in of_skills.chain([("project", &project.memory)]) {
             let detail = match namespace {
                 "project" => "a field of the project",
                 _ if namespace == self.id => "a field of this skill",
+                _ if is_for_setting && !self.id.is_empty() => continue,
                 _ => "a public field of another skill",
             };
-            for (field, &is_public) in memory.known().into_iter().flatten() {
+            for (field, facts) in memory.iter().filter(|(_, facts)| !is_for_setting || self.may_set(facts)) {
                 // A condition reads a hyphen as a minus.
                 let can_be_written =
                     root.starts_with('@') || is_identifier(namespace) && is_identifier(field);
-                if can_be_written && (is_public || namespace == self.id) {
-                    names.add(root, &format!(".{namespace}.{field}"), detail);
+                if can_be_written && (!facts.is_private || namespace == self.id) {
+                    names.add_field(root, &format!(".{namespace}.{field}"), facts, detail);
                 }
             }
         }
@@ -198,7 +238,7 @@ fn is_in_name(c: char) -> bool {
 }
 
 /// The dotted name around the cursor, with its `@` and without the full stop of a sentence.
-fn word_at(spot: &Spot) -> Span {
+pub(super) fn word_at(spot: &Spot) -> Span {
     let (before, after) = spot.text.split_at(spot.offset);
     let start = before.trim_end_matches(|c| is_in_name(c) || c == '@').len();
     let after = &after[..after.len() - after.trim_start_matches(|c| is_in_name(c) || c == '@').len()];

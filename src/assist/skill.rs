@@ -4,7 +4,7 @@ use super::outline::{Cursor, Outline, Part, ROOT, Spot, Syntax};
 use super::yaml;
 use crate::base::text::lines::{line_end, lines};
 use crate::base::text::{BOM, span_of};
-use crate::formats::rasa_skill::vocabulary::BLOCK_OPENING;
+use crate::formats::rasa_project::vocabulary::BLOCK_OPENING;
 
 pub fn spot(text: &str, offset: usize) -> Option<Spot<'_>> {
     let line_start = text[..offset].rfind(['\n', '\r']).map_or(0, |at| at + 1);

@@ -7,7 +7,8 @@ use super::schemas::{self, branches, follow};
 use crate::base::index::sort_by_number;
 use crate::base::text::Span;
 use crate::check::Options;
-use crate::formats::rasa_skill::project::RasaProject;
+use crate::formats::rasa_project::RasaProject;
+use crate::formats::rasa_project::files::YamlFile;
 use crate::formats::{Kind, agent_skill, agent_spec, hooks};
 use crate::schema::{ObjectShape, Property, Schema, Shape, compiled};
 
@@ -29,7 +30,7 @@ impl Term {
 }
 
 pub struct Vocabulary<'a> {
-    /// `None` for capsift's own configuration.
+    /// `None` for capsift's own configuration, and for Rasa's.
     kind: Option<Kind>,
     /// The format's schema, and then those that add keys to it, each with the path at which it does.
     roots: Vec<(&'static [&'static str], &'static Schema)>,
@@ -50,7 +51,15 @@ impl<'a> Vocabulary<'a> {
         project: Option<&'a RasaProject>,
         spot: &Spot,
     ) -> Self {
+        let is_rasas = kind == Some(Kind::RasaSkill) || spot.syntax == Syntax::Yaml;
+        let rasa = is_rasas.then(|| Rasa::new(kind, options, project, spot));
         let roots = match (kind, spot.syntax) {
+            (None, Syntax::Yaml) => {
+                Vec::from_iter(options.path.as_deref().and_then(YamlFile::at).map(|file| file.schema))
+            }
+            (Some(Kind::RasaMemory), _) if rasa.as_ref().is_some_and(|rasa| !rasa.is_of_skill) => {
+                vec![&compiled::RASA_MEMORY_FIELDS]
+            }
             (None, _) => vec![&compiled::CONFIG],
             (Some(Kind::RasaSkill), Syntax::Block) => vec![&compiled::RASA_BLOCK],
             (_, Syntax::Block | Syntax::Prose) => Vec::new(),
@@ -75,7 +84,7 @@ impl<'a> Vocabulary<'a> {
             Some(Kind::McpConfig) if spot.path().first() != Some(&"mcpServers") => roots.push((&[], servers)),
             _ => {}
         }
-        Self { kind, roots, rasa: (kind == Some(Kind::RasaSkill)).then(|| Rasa::new(options, project)) }
+        Self { kind, roots, rasa }
     }
 
     pub fn terms_for(&self, spot: &Spot) -> Vec<Term> {
@@ -128,7 +137,7 @@ impl<'a> Vocabulary<'a> {
         if let Some(Shape::Choice(choices)) = keys.map(|keys| &keys.shape) {
             terms.extend(choices.iter().map(|&choice| key(choice.into())));
         }
-        if self.kind.is_none() && path == ["rules"] {
+        if self.kind.is_none() && self.rasa.is_none() && path == ["rules"] {
             terms.extend(crate::check::reference::rules().into_iter().map(|rule| Term {
                 detail: rule.summary,
                 documentation: rule.details,

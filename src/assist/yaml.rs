@@ -1,16 +1,21 @@
 //! The outline of YAML, told from its indentation alone.
 
-use super::outline::{Cursor, ITEM, Outline, Part, ROOT};
+use super::outline::{Cursor, ITEM, Outline, Part, ROOT, Spot, Syntax};
 use crate::base::text::lines::lines;
-use crate::base::text::{Span, span_of};
+use crate::base::text::{BOM, Span, span_of};
 
 const QUOTES: [char; 2] = ['"', '\''];
+
+pub fn spot(text: &str, offset: usize) -> Option<Spot<'_>> {
+    let (outline, cursor) = scan(text, text.trim_start_matches(BOM), Some(offset));
+    Some(Spot { text, offset, syntax: Syntax::Yaml, outline, cursor: cursor? })
+}
 
 /// Scans `region`, which is a slice of `text`. There is no cursor in a comment or in indentation.
 pub fn scan<'a>(text: &'a str, region: &'a str, offset: Option<usize>) -> (Outline<'a>, Option<Cursor>) {
     let mut scan = Scan { text, outline: Outline::new(), open: Vec::new(), offset, cursor: None };
     // A cursor after the last line break is on a line of its own.
-    let last = Some(&region[region.len()..]).filter(|_| region.ends_with(['\n', '\r']));
+    let last = Some(&region[region.len()..]).filter(|_| region.is_empty() || region.ends_with(['\n', '\r']));
     for line in lines(region).chain(last) {
         scan.line(line.trim_end_matches(['\n', '\r']));
     }

@@ -14,7 +14,7 @@ use crate::check::{Options, Report, safety};
 use crate::formats::detect::{self, Detected};
 use crate::formats::instructions::{check_home_paths, scripts};
 use crate::formats::skill_file::detect::{self as detect_skill, Told};
-use crate::formats::{CheckFile, Context, Kind, Origin, Surroundings, Syntax, rasa_skill, vercel_lock};
+use crate::formats::{CheckFile, Context, Kind, Origin, Surroundings, Syntax, rasa_project, vercel_lock};
 use crate::schema::Checker;
 use crate::syntax::document::{Document, Node};
 use crate::syntax::json::codes::CONFLICT_MARKERS;
@@ -79,18 +79,25 @@ impl<'a> Run<'a> {
         let (text, undecodable) = source::decode(source);
         let is_yaml = self.path.ends_with(".yml");
         let looks_like_markdown = || !self.is_value && detect_skill::is_markdown(&text, self.path);
+        let named = detect::by_name(file_name(self.path)).filter(|kind| is_yaml && kind.is_yaml());
         // In a walk, a kind goes only for the files of its syntax.
         let kind = self.kind.filter(|kind| {
-            self.origin == Origin::Named || !is_yaml && kind.is_markdown() == looks_like_markdown()
+            self.origin == Origin::Named
+                || !is_yaml && !kind.is_yaml() && kind.is_markdown() == looks_like_markdown()
         });
-        match (kind, self.surroundings, undecodable) {
-            (None, Surroundings::Rasa(_), Some(cause)) if is_yaml => refused(None, cause, &text),
-            (None, Surroundings::Rasa(_), None) if is_yaml && self.options.schema_only => {
-                Report::new(None, Vec::new())
-            }
-            (None, Surroundings::Rasa(_), None) if is_yaml => {
-                self.with_yaml(None, &text, rasa_skill::support_files::check_file, self.findings())
-            }
+        let is_in_project = is_yaml && matches!(self.surroundings, Surroundings::Rasa(_));
+        // Other tools have files of these names too.
+        let is_rasas = is_in_project || matches!(self.surroundings, Surroundings::BesideRasaFiles);
+        let kind = kind.or(named.filter(|_| is_rasas || self.origin == Origin::Named));
+        let check: Option<CheckFile> = match kind.map(|kind| kind.format().syntax) {
+            Some(Syntax::Yaml(check)) if !self.is_value => Some(check),
+            None if is_in_project => Some(rasa_project::files::check_file),
+            _ => None,
+        };
+        match (kind, check, undecodable) {
+            (_, Some(_), Some(cause)) => refused(kind, cause, &text),
+            (None, Some(_), None) if self.options.schema_only => Report::new(None, Vec::new()),
+            (_, Some(check), None) => self.with_yaml(kind, &text, check, self.findings()),
             (None, ..) if is_yaml => self.unknown(&text),
             (kind, _, undecodable)
                 if kind.map_or_else(looks_like_markdown, |kind| kind.is_markdown() && !self.is_value) =>

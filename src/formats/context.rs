@@ -2,8 +2,7 @@
 
 use super::claude_plugin::Plugin;
 use super::hosts::{Hosts, SkillHost};
-use super::rasa_skill::RasaVersion;
-use super::rasa_skill::project::RasaProject;
+use super::rasa_project::{RasaProject, RasaVersion};
 use super::{Bundle, Sort};
 
 /// How a file came to be checked.
@@ -81,5 +80,7 @@ pub enum Surroundings<'a> {
     Namesake(&'a str),
     /// Rasa's files lie beside this one, though not in the layout of a project.
     BesideRasaFiles,
+    /// The document lies in a Rasa project whose other files are still being read.
+    InRasaProject,
     Rasa(&'a RasaProject),
 }

@@ -78,7 +78,7 @@ fn strongest(
     best
 }
 
-fn by_name(name: &str) -> Option<Kind> {
+pub fn by_name(name: &str) -> Option<Kind> {
     let is = |usual: &&str| {
         let prefix = name.strip_suffix(usual);
         prefix.is_some_and(|prefix| prefix.is_empty() || prefix.ends_with('.') || usual.starts_with('.'))

@@ -33,6 +33,7 @@ pub enum Syntax {
     Lock,
     /// With YAML frontmatter. The function reads and checks a whole file.
     Markdown(CheckFile),
+    Yaml(CheckFile),
 }
 
 /// How a file shows that it is of a format, from the strongest sign to the weakest.

@@ -9,6 +9,9 @@ pub mod claude_plugin;
 pub mod hooks;
 pub mod hub_index;
 pub mod mcp_config;
+pub mod rasa_memory;
+pub mod rasa_project;
+pub mod rasa_responses;
 pub mod rasa_skill;
 pub mod registry_index;
 pub mod requirements;
@@ -72,6 +75,8 @@ formats! {
     SlashCommand => slash_command::FORMAT,
     Hooks => hooks::FORMAT,
     McpConfig => mcp_config::FORMAT,
+    RasaMemory => rasa_memory::FORMAT,
+    RasaResponses => rasa_responses::FORMAT,
 }
 
 impl Kind {
@@ -86,6 +91,10 @@ impl Kind {
 
     pub(crate) fn is_markdown(self) -> bool {
         matches!(self.format().syntax, Syntax::Markdown(_))
+    }
+
+    pub(crate) fn is_yaml(self) -> bool {
+        matches!(self.format().syntax, Syntax::Yaml(_))
     }
 
     pub(crate) fn is_lock(self) -> bool {

@@ -16,6 +16,7 @@ pub struct Checker<'f, 's> {
     pub(super) out: &'f mut Findings<'s>,
     /// `None` asks for the verdict of the schema alone, with no advice added.
     pub(super) reword: Option<Reword>,
+    coerces: bool,
 }
 
 impl<'f, 's> Checker<'f, 's> {
@@ -24,15 +25,27 @@ impl<'f, 's> Checker<'f, 's> {
     }
 
     pub fn rewording(out: &'f mut Findings<'s>, reword: Reword) -> Self {
-        Self { out, reword: Some(reword) }
+        Self { out, reword: Some(reword), coerces: false }
+    }
+
+    /// Takes `"true"` for a flag and `"5"` for a number, as pydantic does.
+    pub fn coercing(out: &'f mut Findings<'s>, reword: Reword) -> Self {
+        Self { coerces: true, ..Self::rewording(out, reword) }
     }
 
     pub fn verdict_only(out: &'f mut Findings<'s>) -> Self {
-        Self { out, reword: None }
+        Self { out, reword: None, coerces: false }
     }
 
     pub fn check(&mut self, node: Node, schema: &'static Schema) {
         self.value(node, node, schema);
+    }
+
+    /// Checks the values under some of the keys that a schema declares, and nothing else of the object.
+    pub fn check_members(&mut self, object: Node, schema: &Schema, is_read: &dyn Fn(&str) -> bool) {
+        for property in schema.properties().iter().filter(|property| is_read(property.name)) {
+            object.get(property.name).into_iter().for_each(|member| self.check(member, property.schema));
+        }
     }
 
     #[cold]
@@ -108,6 +121,12 @@ impl<'f, 's> Checker<'f, 's> {
     fn refuse(&mut self, node: Node, parent: Node, schema: &Schema) {
         let finding = match (&schema.shape, node.value()) {
             _ if node.is_rejected() => return,
+            (Shape::Boolean, _) if self.coerces && super::as_flag(node).is_some() => return,
+            (Shape::Number(shape), _)
+                if self.coerces && super::as_number(node).is_some_and(|own| shape.admits(own)) =>
+            {
+                return;
+            }
             (Shape::Choice(choices), Value::Text(text)) => {
                 return self.unknown_choice(node, parent, text, choices);
             }

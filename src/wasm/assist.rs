@@ -1,4 +1,4 @@
-//! Hover and completion, for a file among those of a project.
+//! Hover, completion and the uses of names, for a file among those of a project.
 
 use wasm_bindgen::prelude::*;
 
@@ -10,6 +10,33 @@ use crate::{Position, assist};
 impl Project {
     pub fn hover(&self, source: &[u8], line: u32, character: u32, options: Option<String>) -> Outcome {
         Ok(to_json(&assist::hover(source, Position { line, character }, &read_options(options)?, &self.0)))
+    }
+
+    #[wasm_bindgen(js_name = findUses)]
+    pub fn find_uses(&self, source: &[u8], line: u32, character: u32, options: Option<String>) -> Outcome {
+        Ok(to_json(&assist::find_uses(
+            source,
+            Position { line, character },
+            &read_options(options)?,
+            &self.0,
+        )))
+    }
+
+    pub fn rename(
+        &self,
+        source: &[u8],
+        line: u32,
+        character: u32,
+        options: Option<String>,
+        name: &str,
+    ) -> Outcome {
+        Ok(to_json(&assist::rename(
+            source,
+            Position { line, character },
+            name,
+            &read_options(options)?,
+            &self.0,
+        )))
     }
 
     pub fn complete(&self, source: &[u8], line: u32, character: u32, options: Option<String>) -> Outcome {

@@ -97,6 +97,13 @@ impl Files {
             .collect()
     }
 
+    pub fn files_in(&self, folder: &str) -> Vec<&str> {
+        self.starting(format!("{folder}\0"))
+            .filter(|(_, entry)| !entry.is_folder)
+            .map(|(name, _)| name)
+            .collect()
+    }
+
     fn starting(&self, prefix: String) -> impl Iterator<Item = (&str, &Entry)> {
         self.entries.starting(prefix).filter_map(|(rest, entry)| Some((rest.rsplit('\0').next()?, entry)))
     }

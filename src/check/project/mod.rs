@@ -15,6 +15,8 @@ mod placed;
 mod plugins;
 mod rasa;
 
+use std::cell::RefCell;
+
 use checked::Checked;
 use files::Files;
 pub use files::{Need, Question};
@@ -34,9 +36,9 @@ use crate::base::text::phrase::{escape, quote};
 use crate::check::bundle::is_definition;
 use crate::check::fix::{FixResult, fix_as};
 use crate::check::{Options, Report, Run};
-use crate::formats::rasa_skill::project::RasaProject;
+use crate::formats::rasa_project::{self, RasaProject, RasaVersion};
 use crate::formats::skill_file::detect::{is_skill_file_name, lies_in};
-use crate::formats::{Bundle, Kind, Origin, Surroundings, rasa_skill};
+use crate::formats::{Bundle, Kind, Origin, Surroundings};
 
 #[derive(Serialize, Clone, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -70,6 +72,8 @@ pub struct Project {
     folders_among_skills: Map<Options>,
     /// The files that were checked in their place with no question left open.
     placed: Map<Placed>,
+    /// The Rasa projects that files have been fixed in since the last check, by their roots.
+    fixed_in: RefCell<Map<Option<RasaProject>>>,
 }
 
 struct Link {
@@ -83,7 +87,7 @@ impl Project {
         let name = file_name(path);
         name.ends_with(".json") && name != crate::check::config::FILE_NAME
             || is_skill_file_name(name)
-            || rasa_skill::project::ROOT_FILES.contains(&name)
+            || rasa_project::layout::ROOT_FILES.contains(&name)
             || lies_in(path, &|folder| matches!(file_name(folder), "agents" | "commands"))
             || layout::is_among_skills(&paths::tidy(path))
     }
@@ -155,14 +159,20 @@ impl Project {
         self.links.insert(&paths::tidy(path), Link { real: paths::tidy(real).into(), leaves_the_walk });
     }
 
-    /// Applies the safe fixes to one of the files, whose path and kind `options` gives.
+    /// Applies the safe fixes to one of the files, whose path and kind `options` gives. What the others declare is
+    /// read once after each check, however many are fixed.
     pub fn fix(&self, source: &[u8], options: &Options) -> FixResult {
-        let (project, key) =
-            (RasaProject::default(), paths::tidy(options.path.as_deref().unwrap_or_default()));
+        let key = paths::tidy(options.path.as_deref().unwrap_or_default());
+        let mut projects = self.fixed_in.borrow_mut();
+        let project = rasa::root_of(&key).and_then(|root| {
+            projects
+                .slot(root)
+                .get_or_insert_with(|| self.rasa_project_of(&key, options.rasa_version))
+                .as_ref()
+        });
         let (around, _) = Plugins::new(&self.files).around(&key);
         let bundle = Bundle::of(&self.files, plugins::role(&around, &key).map(|(plugin, _)| plugin), &key);
-        let surroundings =
-            if options.kind.is_none() { Surroundings::Rasa(&project) } else { Surroundings::Bundle(bundle) };
+        let surroundings = project.map_or(Surroundings::Bundle(bundle), Surroundings::Rasa);
         fix_as(Run { path: &key, surroundings, ..Run::new(options) }, source)
     }
 
@@ -255,6 +265,7 @@ impl Project {
     }
 
     pub fn check(&self) -> ProjectReport {
+        self.fixed_in.take();
         let mut reports = Map::of(rasa::reports(self));
         self.report_alone(&mut reports);
         let mentioned = self.report_in_place(&mut reports);
@@ -361,10 +372,19 @@ impl Project {
     }
 
     /// What the Rasa project that a file is part of declares.
-    pub(crate) fn rasa_project_of(&self, path: &str) -> Option<RasaProject> {
-        let key = paths::tidy(path);
-        let (root, _) = rasa_skill::project::locate(&key).filter(|_| rasa::may_depend_on_project(&key))?;
-        rasa::read_project(self, root, &[])
+    pub(crate) fn rasa_project_of(&self, path: &str, version: Option<RasaVersion>) -> Option<RasaProject> {
+        rasa::read_project(self, rasa::root_of(&paths::tidy(path))?, &[], version)
+    }
+
+    /// The files of that project that Rasa reads, with their texts if they can be read, and then its Python.
+    pub(crate) fn rasa_files_of(&self, path: &str) -> Vec<(String, Option<std::borrow::Cow<'_, str>>)> {
+        let paths = rasa::root_of(&paths::tidy(path)).map(|root| rasa::with_python(self, root));
+        let read = |path: String| {
+            self.files.ask(&path, Need::Content);
+            let text = self.text(&path);
+            (path, text)
+        };
+        paths.into_iter().flatten().map(read).collect()
     }
 
     /// The skills of a capability count even where an ignore file hid them from the walk.

@@ -1,14 +1,13 @@
 //! Sorts files into Rasa projects, and checks each against its own.
 
-use std::collections::BTreeMap;
-
-use super::{Checked, FileReport, Origin, Project};
+use super::{Checked, FileReport, Need, Origin, Project};
+use crate::base::map::Map;
 use crate::base::paths::{file_name, join, parent};
 use crate::check::{Report, Run};
-use crate::formats::rasa_skill::project::{ROOT_FILES, RasaProject, SKILL_FILES, SkillFacts, locate};
-use crate::formats::rasa_skill::support_files;
+use crate::formats::rasa_project::layout::{DOMAIN, ROOT_FILES, SKILL_FILES, folder_without_skill};
+use crate::formats::rasa_project::{RasaProject, RasaVersion, locate};
 use crate::formats::skill_file::detect::{self, Told};
-use crate::formats::{Kind, Surroundings};
+use crate::formats::{Kind, Sort, Surroundings};
 
 pub fn may_depend_on_project(path: &str) -> bool {
     file_name(path) == "skill.md" && crate::formats::detect::by_place(path).is_none()
@@ -22,31 +21,68 @@ pub fn is_passed_by(path: &str) -> bool {
         && file_name(parent(parent(path))) == "skills"
 }
 
+pub fn root_of(path: &str) -> Option<&str> {
+    locate(path).filter(|_| may_depend_on_project(path)).map(|(root, _)| root)
+}
+
+/// Stands for the root of a skill.md that lies in no project.
+const NO_ROOT: &str = "\0";
+
 /// The files whose reports wait for their project, under the root of that project.
-fn waiting(project: &Project) -> BTreeMap<Option<&str>, Vec<(&str, &Checked)>> {
-    let mut by_root: BTreeMap<_, Vec<_>> = BTreeMap::new();
+fn waiting(project: &Project) -> Map<Vec<(&str, &Checked)>> {
+    let mut by_root = Map::<Vec<_>>::default();
     for (key, file) in project.waiting().filter(|(key, _)| may_depend_on_project(key)) {
-        by_root.entry(locate(key).map(|(root, _)| root)).or_default().push((key, file));
+        by_root.slot(root_of(key).unwrap_or(NO_ROOT)).get_or_insert_default().push((key, file));
     }
     by_root
 }
 
-/// Every file that the project at `root` could have, with each `skill.md` before its neighbours.
-fn members(project: &Project, root: &str) -> Vec<String> {
+/// The folders that Rasa loads as skills.
+fn skill_folders(project: &Project, root: &str) -> Vec<String> {
     let skills = join(root, "skills");
-    let folders = project.files.folders_in(&skills).into_iter().filter(|id| !id.starts_with('_'));
-    let of_skills = folders.flat_map(|id| SKILL_FILES.map(|name| format!("{skills}/{id}/{name}")));
-    ROOT_FILES.iter().map(|name| join(root, name)).chain(of_skills).collect()
+    let ids = project.files.folders_in(&skills).into_iter().filter(|id| !id.starts_with('_'));
+    ids.map(|id| join(&skills, id)).collect()
+}
+
+/// Every file that a project could have, in the order in which it is learnt.
+fn members(root: &str, folders: &[String]) -> Vec<String> {
+    let of_skills = folders.iter().flat_map(|folder| SKILL_FILES.map(|name| join(folder, name)));
+    of_skills.chain(ROOT_FILES.map(|name| join(root, name))).collect()
+}
+
+fn python_in(project: &Project, folder: &str) -> Vec<String> {
+    let names = project.files.files_in(folder).into_iter();
+    names
+        .filter(|name| name.ends_with(".py") && *name != "__init__.py")
+        .map(|name| join(folder, name))
+        .collect()
+}
+
+/// The files that a project has, and then the Python that may name what they declare.
+pub fn with_python(project: &Project, root: &str) -> Vec<String> {
+    let folders = skill_folders(project, root);
+    let mut paths = members(root, &folders);
+    paths.retain(|path| project.files.known_sort(path) == Some(Sort::File));
+    let own = ["tools", "hooks", "lib"].map(|name| join(root, name));
+    let of_skills = folders.iter().flat_map(|folder| [folder.clone(), join(folder, "tools")]);
+    for folder in of_skills.chain(own).chain([root.into()]) {
+        project.files.ask(&folder, Need::Presence);
+        paths.extend(python_in(project, &folder));
+    }
+    paths
 }
 
 pub fn paths_of_interest(project: &Project) -> Vec<String> {
     let mut paths = Vec::new();
-    for (root, files) in waiting(project) {
-        match root {
-            Some(root) => paths.extend(members(project, root).into_iter().chain([join(root, "skills")])),
-            None => paths
-                .extend(files.iter().flat_map(|(key, _)| SKILL_FILES.map(|name| join(parent(key), name)))),
+    for (root, files) in waiting(project).iter() {
+        if root == NO_ROOT {
+            paths.extend(files.iter().flat_map(|(key, _)| SKILL_FILES.map(|name| join(parent(key), name))));
+            continue;
         }
+        let folders = skill_folders(project, root);
+        paths.extend(members(root, &folders));
+        paths.extend(["skills", "skill.md", "tools", DOMAIN].map(|name| join(root, name)));
+        paths.extend(folders.iter().flat_map(|folder| ["tools.py", "tools"].map(|name| join(folder, name))));
     }
     paths
 }
@@ -56,9 +92,10 @@ pub fn reports(project: &Project) -> Vec<(String, FileReport)> {
     let mut record = |key: &str, path: &str, report: Report| {
         reports.push((key.to_owned(), FileReport { path: path.into(), report }))
     };
-    for (root, files) in waiting(project) {
-        let rasa = root.and_then(|root| read_project(project, root, &files));
-        for &(key, file) in &files {
+    for (root, files) in waiting(project).iter() {
+        let version = files.iter().find_map(|(_, file)| file.options.rasa_version);
+        let rasa = if root == NO_ROOT { None } else { read_project(project, root, files, version) };
+        for &(key, file) in files {
             let surroundings = match &rasa {
                 Some(rasa) => Surroundings::Rasa(rasa),
                 None if has_rasa_neighbours(project, key) => Surroundings::BesideRasaFiles,
@@ -70,23 +107,10 @@ pub fn reports(project: &Project) -> Vec<(String, FileReport)> {
                 record(key, &file.path, report);
             }
         }
-        let walked = files.iter().find(|(key, file)| {
-            file.origin == Origin::Found && Some(parent(key)) == root && !file.options.schema_only
-        });
-        if let (Some(root), Some(_), Some((_, file))) =
-            (root.filter(|root| has_rasa_root(project, root)), &rasa, walked)
-        {
-            let skills = join(root, "skills");
-            for folder in project
-                .files
-                .folders_in(&skills)
-                .into_iter()
-                .filter(|id| !id.starts_with(['_', '.']))
-                .map(|id| join(&skills, id))
-            {
+        if let Some(file) = walked(root, files).filter(|_| rasa.is_some_and(|rasa| rasa.is_whole)) {
+            for folder in skill_folders(project, root) {
                 if !project.files.has_file(&folder, "skill.md") {
-                    let finding =
-                        support_files::folder_without_skill(project.files.has_file(&folder, "SKILL.md"));
+                    let finding = folder_without_skill(project.files.has_file(&folder, "SKILL.md"));
                     record(&folder, &folder, Run::new(&file.options).report_only(finding));
                 }
             }
@@ -95,39 +119,67 @@ pub fn reports(project: &Project) -> Vec<(String, FileReport)> {
     reports
 }
 
-/// `None` if nothing under `root` is a Rasa skill.
-pub(super) fn read_project(project: &Project, root: &str, files: &[(&str, &Checked)]) -> Option<RasaProject> {
-    let members: Vec<String> =
-        members(project, root).into_iter().filter(|path| project.files.known_sort(path).is_some()).collect();
+/// A file that shows that a walk went through the root, so that the folders of the project get reports too.
+fn walked<'a>(root: &str, files: &[(&str, &'a Checked)]) -> Option<&'a Checked> {
+    let mut at_root = files.iter().filter(|(key, _)| parent(key) == root).map(|(_, file)| *file);
+    at_root.find(|file| file.origin == Origin::Found && !file.options.schema_only)
+}
+
+/// `None` if nothing shows that `root` is Rasa's.
+pub(super) fn read_project(
+    project: &Project,
+    root: &str,
+    files: &[(&str, &Checked)],
+    version: Option<RasaVersion>,
+) -> Option<RasaProject> {
+    let (known, folders) = (&project.files, skill_folders(project, root));
+    let mut members = members(root, &folders);
+    members.retain(|path| known.known_sort(path).is_some());
     let is_said_to_be = files.iter().any(|(_, file)| file.options.kind == Some(Kind::RasaSkill));
-    let is_rasa_skill = |path: &&String| {
+    let is_rasa_skill = |path: &String| {
         let told = || {
             detect::detect(&project.text(path).unwrap_or_default(), path, has_rasa_neighbours(project, path))
         };
-        is_said_to_be || told() == Some(Told::Surely(Kind::RasaSkill))
+        file_name(path) == "skill.md" && (is_said_to_be || told() == Some(Told::Surely(Kind::RasaSkill)))
     };
-    members.iter().filter(|path| file_name(path) == "skill.md").find(is_rasa_skill)?;
+    let has_skill = members.iter().any(is_rasa_skill);
     let mut rasa = RasaProject::default();
-    // A skill with its file in capitals is reported as such, and not at each mention.
-    let skills = join(root, "skills");
-    let misnamed = project
-        .files
-        .folders_in(&skills)
-        .into_iter()
-        .filter(|id| project.files.has_file(&join(&skills, id), "SKILL.md"));
-    rasa.skills.extend(misnamed.map(|id| (id.into(), SkillFacts::default())));
-    members
-        .iter()
-        .for_each(|path| rasa.learn(path, project.text(path).as_deref(), project.checked.contains(path)));
+    // Rasa takes a folder for a project if it has two of the three.
+    rasa.is_whole = usize::from(has_skill) + count_root_files(project, root) >= 2;
+    if !rasa.is_whole && !has_skill {
+        return None;
+    }
+    rasa.has_domain = known.has_file(root, DOMAIN);
+    rasa.has_shared_tools = !python_in(project, &join(root, "tools")).is_empty();
+    // A folder without its skill.md is reported as such, and not at each mention.
+    let are_folders_reported = rasa.is_whole && walked(root, files).is_some();
+    for folder in folders.iter().filter(|folder| are_folders_reported || known.has_file(folder, "SKILL.md")) {
+        rasa.add_skill(file_name(folder));
+    }
+    for path in &members {
+        rasa.learn(path, project.text(path).as_deref(), project.checked.contains(path), version);
+    }
+    for folder in &folders {
+        if rasa.skills.contains(file_name(folder)) {
+            rasa.add_skill(file_name(folder)).has_python =
+                known.has_file(folder, "tools.py") || !python_in(project, &join(folder, "tools")).is_empty();
+        }
+    }
+    rasa.add_bundled();
     Some(rasa)
 }
 
 fn has_rasa_neighbours(project: &Project, path: &str) -> bool {
-    ["memory.yml", "responses.yml"].iter().any(|name| project.files.has_file(parent(path), name))
-        && file_name(path) == "skill.md"
-        || locate(path).is_some_and(|(root, id)| id.is_some() && has_rasa_root(project, root))
+    let has = |name: &&str| project.files.has_file(parent(path), name);
+    match file_name(path) {
+        "skill.md" => {
+            SKILL_FILES[1..].iter().any(has)
+                || locate(path).is_some_and(|(root, _)| count_root_files(project, root) > 0)
+        }
+        _ => has(&"skill.md") && may_depend_on_project(&join(parent(path), "skill.md")),
+    }
 }
 
-fn has_rasa_root(project: &Project, root: &str) -> bool {
-    ["integrations.yml", "agent.yml"].iter().any(|name| project.files.has_file(root, name))
+fn count_root_files(project: &Project, root: &str) -> usize {
+    ["integrations.yml", "agent.yml"].iter().filter(|name| project.files.has_file(root, name)).count()
 }

@@ -1,16 +1,16 @@
 //! Ordered blocks as wholes, and how a skill without prose finds its first.
 
 use super::body::{Block, Body};
-use super::memory::Use;
-use super::{Skill, codes, condition, steps};
+use super::{codes, frontmatter, steps};
 use crate::base::diagnostics::{Edit, Place};
 use crate::base::index;
 use crate::base::text::Span;
 use crate::base::text::phrase::quote;
+use crate::formats::rasa_project::{Scope, Use, condition};
 use crate::syntax::document::{Node, Value};
 use crate::syntax::yaml::Yaml;
 
-pub fn check<'a>(skill: &mut Skill<'a, '_, '_>, body: &Body<'a>, yaml: &'a Yaml<'a>, opening: Span) {
+pub fn check<'a>(skill: &mut Scope<'a, '_, '_>, body: &Body<'a>, yaml: &'a Yaml<'a>, opening: Span) {
     let named = body.blocks.iter().filter_map(|block| Some((block, block.id?)));
     let repeats = index::repeats(named);
     for (first, repeat) in &repeats {
@@ -25,7 +25,11 @@ pub fn check<'a>(skill: &mut Skill<'a, '_, '_>, body: &Body<'a>, yaml: &'a Yaml<
             .filter_map(|step| step.get("instructions"))
             .for_each(|text| yaml.check_uncut(text, skill.out));
         is_all_known &= tree.is_object() && !tree.has_gaps("steps", "id");
+        skill.summary.skill.is_broken |= !tree.is_object()
+            || tree.has_gaps("steps", "id")
+            || tree.each("steps").any(|step| step.member("collect").is_some_and(Node::is_rejected));
     }
+    skill.summary.skill.is_broken |= body.has_unread_block;
     if !body.paragraphs.is_empty() || body.has_unread_block {
         return;
     }
@@ -48,7 +52,7 @@ pub fn check<'a>(skill: &mut Skill<'a, '_, '_>, body: &Body<'a>, yaml: &'a Yaml<
     }
 }
 
-fn check_block<'a>(skill: &mut Skill<'a, '_, '_>, block: &Block, tree: Node<'a>) {
+fn check_block<'a>(skill: &mut Scope<'a, '_, '_>, block: &Block, tree: Node<'a>) {
     if block.id.is_none() {
         skill.out.add(
             codes::INVALID_BLOCK
@@ -75,11 +79,16 @@ fn check_block<'a>(skill: &mut Skill<'a, '_, '_>, block: &Block, tree: Node<'a>)
         }
     }
     steps::check(skill, tree);
+    for tool in tree.each("tools") {
+        if let Some((node, name)) = tool.with_text().or(tool.text("name")) {
+            frontmatter::constrain_tool(skill, node.into(), name, tool);
+        }
+    }
     condition::check_member(skill, tree, "complete_when", Use::Unchecked);
 }
 
 /// The one block that no other calls or links to is the entry, and must lead to all the rest.
-fn check_entry<'a>(skill: &mut Skill<'a, '_, '_>, blocks: &[Block], yaml: &'a Yaml<'a>) {
+fn check_entry<'a>(skill: &mut Scope<'a, '_, '_>, blocks: &[Block], yaml: &'a Yaml<'a>) {
     let targets_of = |block: &Block| -> Vec<usize> {
         let targets = yaml
             .document

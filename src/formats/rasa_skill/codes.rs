@@ -18,8 +18,8 @@ Look up the balance.
 "#
 
     WRONG_RELEASE "rasa-skill/wrong-release" Error Runtime
-    "The skill has something that its release of Rasa refuses."
-    "With no `rasaVersion` that is a top-level `requires`, which only 3.20 takes, or a mix that no release takes. What 3.20 merely ignores only warns. Rasa: `skill.requires.removed`, `skill.markdown.unknown_frontmatter_key`."
+    "A file has something that its release of Rasa refuses."
+    "With no `rasaVersion` that is a top-level `requires`, which only 3.20 takes, or a mix that no release takes. What a release merely ignores only warns. Rasa: `skill.requires.removed`, `skill.markdown.unknown_frontmatter_key`, `mantle.validation.config.missing_llm`."
     bad: r#"---
 name: Check balance
 description: Tells the balance of an account.
@@ -120,7 +120,7 @@ Look up the balance.
 
     INVALID_CONDITION "rasa-skill/invalid-condition" Error Runtime
     "A condition cannot be read."
-    "A condition is Python, cut down to references, strings, numbers without a sign, `True`, `False`, `None`, comparisons, `and`, `or`, `not` and parentheses. Rasa does not check a tool's `requires`, a step's `complete_when` or a branch's `if`, and a tool with a broken one is never offered. Rasa: `mantle.validation.prose.invalid_if_expression`, `skill.complete_when.invalid`, `skill.markdown.invalid_utter`, `mantle.validation.precondition.invalid_satisfied_when`."
+    "A condition is Python, cut down to references, strings, numbers without a sign, `True`, `False`, `None`, comparisons, `and`, `or`, `not` and parentheses. Rasa does not check a tool's `requires`, a step's `complete_when` or a branch's `if`, and a tool with a broken one is never offered. Rasa: `mantle.validation.prose.invalid_if_expression`, `skill.complete_when.invalid`, `skill.markdown.invalid_utter`, `mantle.validation.precondition.invalid_satisfied_when`, `mantle.validation.response.invalid_condition`."
     bad: r#"---
 name: Check balance
 description: Tells the balance of an account.
@@ -180,7 +180,7 @@ Look up the balance.
 
     INVALID_IMPORT "rasa-skill/invalid-import" Error Runtime
     "An item of `import_tools` is malformed, repeated or reserved."
-    "Whether a plain name is a tool is not checked, since tools are Python. Rasa: `skill.markdown.invalid_import_tools`, `skill.import_tools.invalid_shared_tool`."
+    "Rasa: `skill.markdown.invalid_import_tools`, `skill.import_tools.invalid_shared_tool`."
     bad: r#"---
 name: Check balance
 description: Tells the balance of an account.
@@ -382,8 +382,8 @@ Greet @memory.project.user_name.
 "#
 
     UNKNOWN_BLOCK "rasa-skill/unknown-block" Error Runtime
-    "`@block.` names no block of the file."
-    "Rasa: `skill.markdown.invalid_block_reference`."
+    "`@block.` or a step names no block of the file."
+    "Rasa: `skill.markdown.invalid_block_reference`, `skill.markdown.invalid_step_target`."
     bad: r#"---
 name: Check balance
 description: Tells the balance of an account.
@@ -501,7 +501,7 @@ steps:
 
     INVALID_STEP "rasa-skill/invalid-step" Error Runtime
     "A step has no kind, two kinds, a key of another kind or a repeated id."
-    "A step has an `id` and one of: `instructions` (with `complete_when`, `optional`); `collect` (with `utterance`, `description`, `ask_before_filling`, `dtmf`); `execute_tool` (with `parameters`); `action`, `utter`, `set_memory`, `call`, `link` or `noop`. All but `link` may have `next`. Rasa 3.21 cannot `collect` a field of the project. Rasa: `skill.step.invalid`, `skill.step.outdated_force_collection`, `skill.step.outdated_collect_tool`."
+    "A step has an `id` and one of: `instructions` (with `complete_when`, `optional`); `collect` (with `utterance`, `description`, `ask_before_filling`, `dtmf`); `execute_tool` (with `parameters`); `action`, `utter`, `set_memory`, `call`, `link` or `noop`. All but `link` may have `next`. It cannot `collect` a field of the project. Rasa: `skill.step.invalid`, `skill.step.outdated_force_collection`, `skill.step.outdated_collect_tool`, `mantle.validation.memory.collect_on_project`, `mantle.validation.execute_step.invalid_session_parameter`."
     bad: r#"---
 name: Check balance
 description: Tells the balance of an account.
@@ -599,18 +599,14 @@ steps:
 "#
 
     UNKNOWN_SKILL "rasa-skill/unknown-skill" Error Runtime
-    "`@skill.`, `call`, `link` or `resolve_with` names no skill of the project."
-    "Rasa: `skill.referenced.invalid_target`, `mantle.validation.flow.unresolved_call`, `mantle.validation.flow.unresolved_link`, `mantle.validation.precondition.unknown_resolver`."
+    "`@skill.`, `call`, `link`, `resolve_with` or `writable_by` names no skill of the project."
+    "Rasa: `skill.referenced.invalid_target`, `mantle.validation.flow.unresolved_call`, `mantle.validation.flow.unresolved_link`, `mantle.validation.precondition.unknown_resolver`, `mantle.validation.memory.writable_by_lists_unknown_skill`."
     bad: r#"==> skills/check_balance/skill.md <==
 ---
 name: Check balance
 description: Tells the balance of an account.
 ---
 Offer @skill.pay_bill.
-
-==> integrations.yml <==
-mcp_servers:
-  - name: bank
 "#
     good: r#"==> skills/check_balance/skill.md <==
 ---
@@ -618,10 +614,6 @@ name: Check balance
 description: Tells the balance of an account.
 ---
 Offer @skill.pay_bill.
-
-==> integrations.yml <==
-mcp_servers:
-  - name: bank
 
 ==> skills/pay_bill/skill.md <==
 ---
@@ -641,10 +633,6 @@ description: Tells the balance of an account.
 ---
 Offer @skill.pay_bill.
 
-==> integrations.yml <==
-mcp_servers:
-  - name: bank
-
 ==> skills/pay_bill/skill.md <==
 ---
 name: Check balance
@@ -659,10 +647,6 @@ name: Check balance
 description: Tells the balance of an account.
 ---
 Offer @skill.pay_bill.
-
-==> integrations.yml <==
-mcp_servers:
-  - name: bank
 
 ==> skills/pay_bill/skill.md <==
 ---
@@ -680,11 +664,7 @@ Look up the balance.
 name: Check balance
 description: Tells the balance of an account.
 ---
-Offer pay_bill.
-
-==> integrations.yml <==
-mcp_servers:
-  - name: bank
+Call @tool.get_balance, and offer pay_bill.
 
 ==> skills/pay_bill/skill.md <==
 ---
@@ -698,11 +678,7 @@ Look up the balance.
 name: Check balance
 description: Tells the balance of an account.
 ---
-Offer @skill.pay_bill.
-
-==> integrations.yml <==
-mcp_servers:
-  - name: bank
+Call @tool.get_balance, and offer @skill.pay_bill.
 
 ==> skills/pay_bill/skill.md <==
 ---
@@ -725,10 +701,6 @@ utter:
 ---
 Look up the balance.
 
-==> integrations.yml <==
-mcp_servers:
-  - name: bank
-
 ==> responses.yml <==
 responses:
   utter_notise:
@@ -744,10 +716,6 @@ utter:
 ---
 Look up the balance.
 
-==> integrations.yml <==
-mcp_servers:
-  - name: bank
-
 ==> responses.yml <==
 responses:
   utter_notice:
@@ -756,7 +724,7 @@ responses:
 
     UNKNOWN_MEMORY "rasa-skill/unknown-memory" Error Runtime
     "A memory field is not declared, or is private to another skill."
-    "Rasa looks at the names in `if:`, `@memory.`, parameters, `collect`, `set_memory` and the conditions of responses. Elsewhere a wrong name reads as `None`, and this only warns. Rasa: `mantle.validation.prose.unknown_memory_key`, `mantle.validation.prose.unknown_memory_reference`, `mantle.validation.execute_step.unknown_memory_key`, `mantle.validation.memory.undeclared_entry`."
+    "Rasa looks at the names in `if:`, `@memory.`, parameters, `collect`, `set_memory` and the conditions and buttons of responses. Elsewhere a wrong name goes unnoticed, and this only warns. Rasa: `mantle.validation.prose.unknown_memory_key`, `mantle.validation.prose.unknown_memory_reference`, `mantle.validation.execute_step.unknown_memory_key`, `mantle.validation.memory.undeclared_entry`, `mantle.validation.response.unknown_memory_key`."
     bad: r#"==> skills/check_balance/skill.md <==
 ---
 name: Check balance
@@ -764,10 +732,6 @@ description: Tells the balance of an account.
 ---
 if: session.project.username
 Greet them by name.
-
-==> integrations.yml <==
-mcp_servers:
-  - name: bank
 
 ==> memory.yml <==
 user_name:
@@ -780,10 +744,6 @@ description: Tells the balance of an account.
 ---
 if: session.project.user_name
 Greet them by name.
-
-==> integrations.yml <==
-mcp_servers:
-  - name: bank
 
 ==> memory.yml <==
 user_name:
@@ -802,9 +762,21 @@ import_tools:
 ---
 Look up the balance.
 
+==> agent.yml <==
+agent:
+  persona: A bank teller.
+orchestrator:
+  model_group: main
+
 ==> integrations.yml <==
+model_groups:
+  - id: main
+    models:
+      - provider: openai
+        model: gpt-5
 mcp_servers:
   - name: bank
+    url: https://example.com/mcp
 "#
     good: r#"==> skills/check_balance/skill.md <==
 ---
@@ -815,14 +787,26 @@ import_tools:
 ---
 Look up the balance.
 
+==> agent.yml <==
+agent:
+  persona: A bank teller.
+orchestrator:
+  model_group: main
+
 ==> integrations.yml <==
+model_groups:
+  - id: main
+    models:
+      - provider: openai
+        model: gpt-5
 mcp_servers:
   - name: bank
+    url: https://example.com/mcp
 "#
 
     INVALID_PRECONDITION "rasa-skill/invalid-precondition" Error Runtime
     "A precondition is not bound in agent.yml, or its resolver has a precondition."
-    "Rasa: `mantle.validation.precondition.missing_binding`, `mantle.validation.precondition.self_resolve`, `mantle.validation.precondition.nested_resolver`, `mantle.validation.precondition.cycle`."
+    "Rasa does not follow a binding that no skill uses, so there this only warns. Rasa: `mantle.validation.precondition.missing_binding`, `mantle.validation.precondition.self_resolve`, `mantle.validation.precondition.nested_resolver`, `mantle.validation.precondition.cycle`."
     bad: r#"==> skills/check_balance/skill.md <==
 ---
 name: Check balance
@@ -832,11 +816,17 @@ precondition: signed_in
 Look up the balance.
 
 ==> integrations.yml <==
-mcp_servers:
-  - name: bank
+model_groups:
+  - id: main
+    models:
+      - provider: openai
+        model: gpt-5
 
 ==> agent.yml <==
+agent:
+  persona: A bank teller.
 orchestrator:
+  model_group: main
   preconditions: {}
 "#
     good: r#"==> skills/check_balance/skill.md <==
@@ -848,15 +838,25 @@ precondition: signed_in
 Look up the balance.
 
 ==> integrations.yml <==
-mcp_servers:
-  - name: bank
+model_groups:
+  - id: main
+    models:
+      - provider: openai
+        model: gpt-5
 
 ==> agent.yml <==
+agent:
+  persona: A bank teller.
 orchestrator:
+  model_group: main
   preconditions:
     signed_in:
       satisfied_when: session.project.user_name
       resolve_with: pay_bill
+
+==> memory.yml <==
+user_name:
+  type: text
 
 ==> skills/pay_bill/skill.md <==
 ---
@@ -866,9 +866,104 @@ description: Tells the balance of an account.
 Look up the balance.
 "#
 
+    UNKNOWN_TOOL "rasa-skill/unknown-tool" Error Runtime
+    "A skill names a tool that it cannot have."
+    "Python is not read, so this is found only in a whole project, where no file that the skill loads could define the tool. From 3.22, only a step without parameters can run `record_handoff`. Rasa: `mantle.validation.tools.unresolved_tool`, `skill.import_tools.invalid_shared_tool`, `mantle.validation.execute_step.unexpected_parameters`."
+    bad: r#"==> skills/pay/skill.md <==
+---
+name: Pay
+description: Pays a bill.
+---
+Call @tool.pay_bill.
+
+==> agent.yml <==
+agent:
+  persona: A bank teller.
+orchestrator:
+  model_group: main
+
+==> integrations.yml <==
+model_groups:
+  - id: main
+    models:
+      - provider: openai
+        model: gpt-5
+"#
+    good: r#"==> skills/pay/skill.md <==
+---
+name: Pay
+description: Pays a bill.
+---
+Call @tool.pay_bill.
+
+==> skills/pay/tools.py <==
+from lib.bills import pay_bill
+
+==> agent.yml <==
+agent:
+  persona: A bank teller.
+orchestrator:
+  model_group: main
+
+==> integrations.yml <==
+model_groups:
+  - id: main
+    models:
+      - provider: openai
+        model: gpt-5
+"#
+
+    INVALID_TARGET "rasa-skill/invalid-target" Error Runtime
+    "`call` or `link` names a block of another skill, or one of its own skill beside prose."
+    "Rasa: `skill.markdown.invalid_step_target`, `mantle.validation.skill.failed_to_load`, `mantle.validation.flow.internal_not_callable`."
+    bad: r#"==> skills/pay/skill.md <==
+---
+name: Pay
+description: Pays a bill.
+---
+:::ordered_block id=main
+steps:
+  - id: end
+    call: default_completed__main
+:::
+"#
+    good: r#"==> skills/pay/skill.md <==
+---
+name: Pay
+description: Pays a bill.
+---
+:::ordered_block id=main
+steps:
+  - id: end
+    call: default_completed
+:::
+"#
+
+    INVALID_OVERRIDE "rasa-skill/invalid-override" Error Runtime
+    "A skill replaces one of Rasa's, and breaks what Rasa expects of that."
+    "The handler of unsupported requests stays engine-managed and declares `request_type`. The skill for a silence timeout has no block `hangup`. Rasa: `mantle.validation.unsupported_request_handler.not_engine_managed`, `mantle.validation.unsupported_request_handler.missing_request_type`, `mantle.validation.skill.silence_timeout_hangup_block`."
+    bad: r#"==> skills/builtin_unsupported_request_handler/skill.md <==
+---
+name: Pay
+description: Pays a bill.
+routing:
+  engine_managed: false
+---
+Decline.
+"#
+    good: r#"==> skills/builtin_unsupported_request_handler/skill.md <==
+---
+name: Pay
+description: Pays a bill.
+routing:
+  engine_managed: true
+---
+Decline.
+"#
+
     MISSING_SKILL_FILE "rasa-skill/missing-skill-file" Error Runtime
     "A folder under `skills/` has no skill.md."
-    "Rasa fails to load the project, unless the name of the folder starts with `_`."
+    "Rasa fails to load the project, unless the name of the folder starts with `_`. Rasa: `mantle.validation.skill.failed_to_load`."
     bad: r#"==> skills/check_balance/skill.md <==
 ---
 name: Check balance
@@ -876,9 +971,18 @@ description: Tells the balance of an account.
 ---
 Look up the balance.
 
+==> agent.yml <==
+agent:
+  persona: A bank teller.
+orchestrator:
+  model_group: main
+
 ==> integrations.yml <==
-mcp_servers:
-  - name: bank
+model_groups:
+  - id: main
+    models:
+      - provider: openai
+        model: gpt-5
 
 ==> skills/pay_bill/notes.md <==
 To do.
@@ -890,9 +994,18 @@ description: Tells the balance of an account.
 ---
 Look up the balance.
 
+==> agent.yml <==
+agent:
+  persona: A bank teller.
+orchestrator:
+  model_group: main
+
 ==> integrations.yml <==
-mcp_servers:
-  - name: bank
+model_groups:
+  - id: main
+    models:
+      - provider: openai
+        model: gpt-5
 
 ==> skills/_pay_bill/notes.md <==
 To do.
@@ -900,7 +1013,7 @@ To do.
 
     CHECK_SKIPPED "rasa-skill/check-skipped" Info Style
     "Names went unchecked, since the file that would declare them is not there."
-    "It is said once for each such file of a project, and also for a broken one that is not itself being checked."
+    "It is said once for each such file of a folder that Rasa would not take for a whole project, and also for a broken one that is not itself being checked."
     bad: r#"==> skills/check_balance/skill.md <==
 ---
 name: Check balance
@@ -910,10 +1023,6 @@ utter:
       on: activate
 ---
 Look up the balance.
-
-==> integrations.yml <==
-mcp_servers:
-  - name: bank
 "#
     good: r#"==> skills/check_balance/skill.md <==
 ---
@@ -924,10 +1033,6 @@ utter:
       on: activate
 ---
 Look up the balance.
-
-==> integrations.yml <==
-mcp_servers:
-  - name: bank
 
 ==> responses.yml <==
 responses:

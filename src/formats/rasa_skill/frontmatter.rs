@@ -1,34 +1,22 @@
 //! The frontmatter, as Rasa's loader reads it: stricter than the published schema in places, and
 //! looser in others.
 
-use super::identity::as_flag;
-use super::memory::Use;
-use super::release::{self, RasaVersion};
-use super::{Passage, Skill, codes, condition};
+use super::codes;
 use crate::base::diagnostics::{Edit, Finding, Place};
 use crate::base::index;
 use crate::base::text::phrase::quote;
+use crate::formats::rasa_project::tools::{HANDOFF, RESERVED, ToolUse};
+use crate::formats::rasa_project::{Passage, RasaVersion, Scope, Sort, Use, condition, release};
 use crate::formats::skill_file::{check_not_blank, is_mapping, reword_lost_text};
 use crate::schema;
-use crate::schema::{Checker, compiled};
+use crate::schema::{Checker, as_flag, compiled};
 use crate::syntax::document::{Node, Value};
 
-const RESERVED_TOOLS: [&str; 10] = [
-    "activate",
-    "complete",
-    "cancel",
-    "set_fields",
-    "correct",
-    "resolve_tool_confirmation",
-    "search_knowledge",
-    "cannot_help",
-    "listen",
-    "hangup",
-];
 const LONGEST_TOOL_NAME: usize = 64;
 
-pub fn check<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
+pub fn check<'a>(skill: &mut Scope<'a, '_, '_>, frontmatter: Node<'a>) {
     if !is_mapping(frontmatter, skill.out) {
+        skill.summary.skill.is_broken = true;
         return;
     }
     let ignores_unknown_keys = skill.version == Some(RasaVersion::V3_20);
@@ -39,6 +27,7 @@ pub fn check<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
     Checker::rewording(skill.out, if ignores_unknown_keys { reword_for_3_20 } else { reword })
         .check(frontmatter, &compiled::RASA_LOADER);
     release::check_keys(skill, frontmatter);
+    summarise(skill, frontmatter);
 
     frontmatter.get("description").map(|description| check_not_blank(description, skill.out));
     if !frontmatter.has("name") {
@@ -62,6 +51,20 @@ pub fn check<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
     utter(skill, frontmatter);
 }
 
+fn summarise(skill: &mut Scope, frontmatter: Node) {
+    let is_on = |key| frontmatter.get("routing").and_then(|routing| as_flag(routing.get(key)?)) == Some(true);
+    let has_gap = |key| {
+        frontmatter
+            .member(key)
+            .is_some_and(|list| list.is_rejected() || list.children().any(Node::is_rejected))
+    };
+    let facts = &mut skill.summary.skill;
+    facts.is_hidden = frontmatter.get("hidden").map(Node::value) == Some(Value::Boolean(true));
+    facts.is_engine_managed = is_on("engine_managed") || is_on("is_default");
+    facts.precondition = frontmatter.str("precondition").map(|name| name.trim().into());
+    facts.is_broken = ["import_tools", "tool_constraints", "utter"].into_iter().any(has_gap);
+}
+
 fn reword(finding: Finding, node: Node) -> Option<Finding> {
     if !finding.rule.is(&schema::codes::WRONG_TYPE) {
         return Some(finding);
@@ -81,7 +84,7 @@ fn reword(finding: Finding, node: Node) -> Option<Finding> {
     })
 }
 
-fn precondition<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
+fn precondition<'a>(skill: &mut Scope<'a, '_, '_>, frontmatter: Node<'a>) {
     let Some((node, name)) =
         frontmatter.text("precondition").filter(|&(node, _)| check_not_blank(node, skill.out))
     else {
@@ -95,11 +98,11 @@ fn precondition<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
             .at(node, "A precondition is a name, and this looks like a condition");
         skill.out.add(finding.help("Put the condition in agent.yml, as the \"satisfied_when\" of a name under orchestrator.preconditions."));
     } else if skill.version != Some(RasaVersion::V3_20) {
-        skill.refer_to_precondition(node, name.trim());
+        skill.refer_to_setting(Sort::Precondition, node.into(), name.trim());
     }
 }
 
-fn complete_when<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
+fn complete_when<'a>(skill: &mut Scope<'a, '_, '_>, frontmatter: Node<'a>) {
     let Some(section) = frontmatter.get("complete_when").filter(|section| section.is_object()) else {
         return;
     };
@@ -127,35 +130,40 @@ fn complete_when<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
     }
 }
 
-fn imports<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
+fn imports<'a>(skill: &mut Scope<'a, '_, '_>, frontmatter: Node<'a>) {
     let mut names = Vec::new();
     for passage in frontmatter.each("import_tools").filter_map(Passage::of_string) {
         let import = passage.text.trim();
         let invalid = |part, message: String| codes::INVALID_IMPORT.at(passage.place(part), message);
+        // Even a malformed import tells which tool the skill has.
+        let tool = skill.declare_tool(import.rsplit([':', '/']).next().unwrap_or(import));
+        (tool.is_imported, tool.is_mcp) = (true, import.starts_with("mcp/"));
         let Some(address) = import.strip_prefix("mcp/") else {
             if import.is_empty() || import.starts_with("mcp:") {
                 skill.out.add(
                     invalid(passage.text, format!("{} is not the name of a tool", quote(import)))
                         .help(MCP_FORM),
                 );
+            } else {
+                skill.tools.push((passage.place(import), import, ToolUse::Import));
             }
             names.push(((passage, false), import));
             continue;
         };
         match address.split_once(':') {
             None => skill.out.add(invalid(import, format!("{} names no tool", quote(import))).help(MCP_FORM)),
-            Some((server, _)) if !is_name(server, "_.-") => skill.out.add(
+            Some((server, _)) if !is_mcp_name(server, "_.-") => skill.out.add(
                 invalid(import, format!("{} is not the name of a server", quote(server))).help(MCP_FORM),
             ),
-            Some((_, tool)) if !is_name(tool, "_-") || tool.len() > LONGEST_TOOL_NAME => {
+            Some((_, tool)) if !is_mcp_name(tool, "_-") || tool.len() > LONGEST_TOOL_NAME => {
                 let help = "It takes up to 64 letters, digits, \"_\" and \"-\", and starts with a letter or a digit.";
                 skill.out.add(
                     invalid(import, format!("{} is not the name of an MCP tool", quote(tool))).help(help),
                 );
             }
             Some((_, tool))
-                if RESERVED_TOOLS.contains(&tool)
-                    || tool == "record_handoff" && skill.version == Some(RasaVersion::V3_23) =>
+                if RESERVED.contains(&tool)
+                    || tool == HANDOFF && skill.version >= Some(RasaVersion::V3_22) =>
             {
                 skill.out.add(
                     invalid(tool, format!("Rasa has a tool of its own called {}", quote(tool)))
@@ -163,13 +171,13 @@ fn imports<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
                 );
             }
             Some((server, tool)) => {
-                if tool == "record_handoff" && skill.version.is_none() {
+                if tool == HANDOFF && skill.version.is_none() {
                     skill.out.add(release::note(
                         passage.place(tool),
                         "From 3.22 Rasa has a tool of its own by this name".into(),
                     ));
                 }
-                skill.refer_to_server(passage.place(server), server);
+                skill.refer_to_setting(Sort::Server, passage.place(server), server);
                 names.push(((passage, true), tool));
             }
         }
@@ -186,13 +194,13 @@ fn imports<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
 
 const MCP_FORM: &str = "An MCP tool is imported as mcp/SERVER:TOOL, as in mcp/bank:get_balance.";
 
-fn is_name(text: &str, marks: &str) -> bool {
+pub fn is_mcp_name(text: &str, marks: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphanumeric())
         && text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
 }
 
 /// The one member of each item of a list such as `utter`. Reports those with no name.
-fn named_items<'a>(skill: &mut Skill, frontmatter: Node<'a>, list: &str) -> Vec<(Node<'a>, &'a str)> {
+fn named_items<'a>(skill: &mut Scope, frontmatter: Node<'a>, list: &str) -> Vec<(Node<'a>, &'a str)> {
     let items = frontmatter.each(list).filter_map(|item| item.children().next());
     let (named, nameless): (Vec<_>, Vec<_>) = items
         .map(|options| (options, options.key().unwrap_or_default().trim()))
@@ -203,7 +211,7 @@ fn named_items<'a>(skill: &mut Skill, frontmatter: Node<'a>, list: &str) -> Vec<
     named
 }
 
-fn tool_constraints<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
+fn tool_constraints<'a>(skill: &mut Scope<'a, '_, '_>, frontmatter: Node<'a>) {
     let tools = named_items(skill, frontmatter, "tool_constraints");
     for (first, repeat) in index::repeats(tools.iter().copied()) {
         let finding = codes::REPEATED_TOOL
@@ -217,28 +225,32 @@ fn tool_constraints<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
             .related(Place::key(first), "these options are dropped");
         skill.out.add(finding.help("Put all of them under one item."));
     }
-    for (options, _) in tools {
-        condition::check_member(skill, options, "requires", Use::Unchecked);
-        let mut responses = vec![options.text("on_success"), options.text("on_failure")];
-        if let Some(confirmation) = options.get("requires_confirmation") {
-            let named =
-                [confirmation.text("utter_for_confirmation"), confirmation.text("utter_on_user_denial")];
-            let is_off = confirmation.member("enabled").is_none_or(|flag| {
-                flag.value() == Value::Boolean(false) && named.iter().any(Option::is_some)
-            });
-            if is_off && confirmation.children().all(|member| !member.is_rejected()) {
-                let finding = codes::CONFIRMATION_OFF
-                    .at(confirmation, "The tool runs without asking, since this lacks \"enabled: true\"");
-                skill.out.add(finding.help("Add it, or remove \"requires_confirmation\"."));
-            } else {
-                responses.extend(named);
-            }
-        }
-        responses.into_iter().flatten().for_each(|(node, name)| skill.refer_to_response(node.into(), name));
-    }
+    tools.into_iter().for_each(|(options, name)| constrain_tool(skill, Place::key(options), name, options));
 }
 
-fn utter<'a>(skill: &mut Skill<'a, '_, '_>, frontmatter: Node<'a>) {
+/// An item of `tool_constraints`, or of the `tools` of a block.
+pub fn constrain_tool<'a>(skill: &mut Scope<'a, '_, '_>, place: Place, name: &'a str, options: Node<'a>) {
+    skill.tools.push((place, name, ToolUse::Constraint));
+    condition::check_member(skill, options, "requires", Use::Unchecked);
+    for (node, response) in [options.text("on_success"), options.text("on_failure")].into_iter().flatten() {
+        skill.refer_to_response(node.into(), response);
+    }
+    let confirmation = options.get("requires_confirmation").filter(|section| section.is_object());
+    let flag = confirmation.and_then(|section| section.member("enabled")).map(Node::value);
+    skill.declare_tool(name).needs_confirmation |= flag == Some(Value::Boolean(true));
+    let Some(confirmation) = confirmation else { return };
+    let names_a_response = confirmation.children().any(|member| member.as_str().is_some());
+    let is_off = flag.is_none_or(|flag| flag == Value::Boolean(false) && names_a_response)
+        && confirmation.children().all(|member| !member.is_rejected());
+    if is_off {
+        let finding = codes::CONFIRMATION_OFF
+            .at(confirmation, "The tool runs without asking, since this lacks \"enabled: true\"");
+        skill.out.add(finding.help("Add it, or remove \"requires_confirmation\"."));
+    }
+    skill.refer_to_confirmation(confirmation, !is_off);
+}
+
+fn utter<'a>(skill: &mut Scope<'a, '_, '_>, frontmatter: Node<'a>) {
     let responses = named_items(skill, frontmatter, "utter");
     for (first, repeat) in index::repeats(responses.iter().copied()) {
         let finding = codes::INVALID_UTTER

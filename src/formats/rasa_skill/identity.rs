@@ -1,38 +1,27 @@
 //! The id of a skill, which is the name of its folder.
 
-use super::release::{RasaVersion, note};
-use super::{Skill, codes};
+use super::body::Body;
+use super::codes;
 use crate::base::text::phrase::quote;
-use crate::syntax::document::{Node, Value};
+use crate::formats::rasa_project::release::note;
+use crate::formats::rasa_project::{RasaVersion, Scope, State, bundled};
+use crate::schema::as_flag;
+use crate::syntax::document::Node;
 
-const BUNDLED: [&str; 7] = [
-    "session_start",
-    "completed",
-    "continue_interrupted",
-    "customer_satisfaction",
-    "silence_timeout",
-    "silence_timeout_hangup",
-    "unsupported_request_handler",
-];
 const RESERVED_FROM_3_23: [&str; 4] = ["agent", "session_start", "session_end", "silence_timeout"];
 
-/// Whether Rasa brings a skill of this id.
-pub fn is_bundled(id: &str, version: Option<RasaVersion>) -> bool {
-    let has_prefix = |prefix: &str| id.strip_prefix(prefix).is_some_and(|name| BUNDLED.contains(&name));
-    match version {
-        Some(RasaVersion::V3_23) => has_prefix("builtin_"),
-        Some(_) => has_prefix("default_"),
-        None => has_prefix("default_") || has_prefix("builtin_"),
-    }
+/// In any release.
+pub fn is_reserved_id(id: &str) -> bool {
+    matches!(id, "project" | "system") || RESERVED_FROM_3_23.contains(&id) || id.starts_with("builtin_")
 }
 
-pub fn check(skill: &mut Skill, frontmatter: Node) {
+pub fn check(skill: &mut Scope, frontmatter: Node) {
     let Some(id) = skill.id else { return };
     let (quoted, rename) = (quote(id), "The id of a skill is the name of its folder, so rename that.");
-    let refused_by_3_23 = if is_bundled(id, Some(RasaVersion::V3_21)) {
+    let refused_by_3_23 = if bundled::is_skill(id, Some(RasaVersion::V3_21)) {
         Some(format!("calls this skill {}", quote(&id.replacen("default_", "builtin_", 1))))
     } else {
-        (RESERVED_FROM_3_23.contains(&id) || id.starts_with("builtin_") && !is_bundled(id, None))
+        (RESERVED_FROM_3_23.contains(&id) || id.starts_with("builtin_") && !bundled::is_skill(id, None))
             .then(|| format!("reserves the id {quoted}"))
     };
     let finding = match (refused_by_3_23, skill.version) {
@@ -51,6 +40,12 @@ pub fn check(skill: &mut Skill, frontmatter: Node) {
             Some(codes::WRONG_RELEASE.at(frontmatter, format!("Rasa 3.23 {what}")).help(rename))
         }
         (Some(what), None) => Some(note(frontmatter.into(), format!("Rasa 3.23 {what}"))),
+        (None, Some(version @ (RasaVersion::V3_20 | RasaVersion::V3_21)))
+            if let Some(other) = bundled::other_id(id) =>
+        {
+            let message = format!("In {}, only {} replaces Rasa's own skill", version.name(), quote(&other));
+            Some(codes::WRONG_RELEASE.at(frontmatter, message).help(rename).only_warn_if(true))
+        }
         _ if id.contains('-') => {
             let message =
                 format!("No condition can read the memory of {quoted}, since its hyphen reads as a minus");
@@ -65,23 +60,46 @@ pub fn check(skill: &mut Skill, frontmatter: Node) {
     finding.into_iter().for_each(|finding| skill.out.add(finding));
 
     let flag = frontmatter.get("routing").and_then(|routing| routing.get("is_default"));
-    if let Some(flag) = flag.filter(|flag| as_flag(*flag) == Some(true) && !is_bundled(id, None)) {
+    if let Some(flag) = flag.filter(|flag| as_flag(*flag) == Some(true) && !bundled::is_skill(id, None)) {
         let finding = codes::NOT_BUNDLED
             .at(flag, format!("Only a skill that comes with Rasa can be a default, and {quoted} does not"));
         skill.out.add(finding.help("To keep the model from choosing it, use \"engine_managed\"."));
     }
 }
 
-/// The two routing flags are coerced, unlike every other boolean.
-pub fn as_flag(node: Node) -> Option<bool> {
-    match node.value() {
-        Value::Boolean(flag) => Some(flag),
-        Value::Number(number @ (0.0 | 1.0)) => Some(number == 1.0),
-        Value::Text(text) => match text.to_ascii_lowercase().as_str() {
-            "1" | "on" | "t" | "true" | "y" | "yes" => Some(true),
-            "0" | "off" | "f" | "false" | "n" | "no" => Some(false),
-            _ => None,
-        },
-        _ => None,
+/// What Rasa demands of a skill that replaces one of its own.
+pub fn check_override(skill: &mut Scope, frontmatter: Node, body: &Body) {
+    let Some((project, id)) =
+        skill.project.zip(skill.id).filter(|(_, id)| bundled::is_skill(id, skill.version))
+    else {
+        return;
+    };
+    match bundled::name_of(id) {
+        Some("unsupported_request_handler") => {
+            let flag = frontmatter.get("routing").and_then(|routing| routing.get("engine_managed"));
+            if let Some(flag) = flag.filter(|flag| as_flag(*flag) == Some(false)) {
+                skill.out.add(codes::INVALID_OVERRIDE.at(flag, "This skill must stay \"engine_managed\""));
+            }
+            let lacks_it = project.fields(id).is_some_and(|fields| {
+                let is_known =
+                    fields.state == State::Known || fields.state == State::Absent && project.is_whole;
+                is_known && !fields.contains("request_type")
+            });
+            if lacks_it {
+                let finding = codes::INVALID_OVERRIDE
+                    .at(frontmatter, "This skill must declare the field \"request_type\"");
+                skill.out.add(finding.help(
+                    "Rasa sets it before the skill starts. Add it to the memory.yml beside this file.",
+                ));
+            }
+        }
+        Some("silence_timeout") if body.paragraphs.is_empty() && skill.is_at_least(RasaVersion::V3_21) => {
+            if let Some(block) = body.blocks.iter().find(|block| block.id == Some("hangup")) {
+                let finding = codes::INVALID_OVERRIDE
+                    .at(block.opening.clone(), "This skill cannot have a block \"hangup\"");
+                skill.out.add(finding.help(format!("Move its steps to the skill \"{id}_hangup\".")));
+            }
+        }
+        _ => {}
     }
 }

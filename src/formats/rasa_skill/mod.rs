@@ -3,27 +3,23 @@
 mod blocks;
 mod body;
 pub mod codes;
-mod condition;
 mod frontmatter;
 mod identity;
-mod memory;
-mod names;
-pub mod project;
 mod prose;
-mod release;
 mod steps;
-pub mod support_files;
-pub mod vocabulary;
 
+pub use body::{OPENING as BLOCK_OPENING, is_word_character};
 use bumpalo::Bump;
-use project::RasaProject;
-pub use release::RasaVersion;
+pub use frontmatter::is_mcp_name;
+pub use identity::is_reserved_id;
+pub use steps::{ACTIONS, END, takes as step_takes};
 
-use super::{Context, Kind, Surroundings, skill_file};
+pub use super::rasa_project::RasaVersion;
+use super::rasa_project::{Facts, Passage, Scope, Sort, Summary};
+use super::{Context, Kind, skill_file};
 use crate::base::diagnostics::{Findings, Place};
 use crate::base::index::Index;
-use crate::base::text::Span;
-use crate::base::text::dictionary::Dictionary;
+use crate::base::map::Set;
 use crate::formats::{Format, Signs, Syntax};
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::Node;
@@ -32,7 +28,7 @@ use crate::syntax::yaml::{Reader, Version, Yaml};
 pub static FORMAT: Format = Format {
     name: "rasa-skill",
     title: "Rasa skill",
-    syntax: Syntax::Markdown(check_file),
+    syntax: Syntax::Markdown(|source, arena, context, out| read(source, arena, context, out).0),
     signs: Signs::NONE,
     schema: &compiled::RASA_SKILL,
     check,
@@ -43,110 +39,51 @@ pub static FORMAT: Format = Format {
     ),
 };
 
-pub fn check_file<'a>(source: &'a str, arena: &'a Bump, context: Context, out: &mut Findings) -> Yaml<'a> {
+pub fn read<'a>(
+    source: &'a str,
+    arena: &'a Bump,
+    context: Context,
+    out: &mut Findings,
+) -> (Yaml<'a>, Summary) {
     let mut reader = Reader::new(source, arena, Version::V1_1);
     let parts = skill_file::read(source, Kind::RasaSkill, &mut reader, context, out);
     let body = (!context.is_schema_only && parts.frontmatter.is_some())
         .then(|| body::read(source, parts.body.clone(), &mut reader, out));
     let yaml = reader.finish();
-    let Some(frontmatter) = yaml.document.root() else { return yaml };
+    let mut unread = Summary::default();
+    unread.skill.is_broken = true;
+    let Some(frontmatter) = yaml.document.root() else { return (yaml, unread) };
     let Some(body) = body else {
         Checker::verdict_only(out).check(frontmatter, &compiled::RASA_SKILL);
-        return yaml;
+        return (yaml, unread);
     };
 
     yaml.check_repeated_keys(true, out);
     skill_file::check_cut_description(&yaml, frontmatter, out);
-    let mut skill = Skill::new(context, out);
+    let mut skill = Scope::new(context, out);
     skill.block_ids = Index::new(body.blocks.iter().filter_map(|block| block.id));
+    skill.summary.skill.blocks = Set::of_keys(skill.block_ids.keys());
     skill.has_unread_block = body.has_unread_block;
+    skill.summary.skill.has_prose = !body.paragraphs.is_empty();
+    if let Some(id) = skill.id {
+        let place = frontmatter.member("name").map_or(parts.opening.clone().into(), Place::key);
+        skill.declare(Sort::Skill, "", id, place, Facts::default());
+    }
     frontmatter::check(&mut skill, frontmatter);
     identity::check(&mut skill, frontmatter);
+    identity::check_override(&mut skill, frontmatter, &body);
     for paragraph in &body.paragraphs {
         prose::check_paragraph(&mut skill, Passage::of_source(source, paragraph.clone()));
     }
     blocks::check(&mut skill, &body, &yaml, parts.opening);
-    skill.finish();
-    yaml
+    let summary = skill.finish();
+    (yaml, summary)
 }
 
 /// Checks frontmatter that was given as a value.
 pub fn check(frontmatter: Node, context: Context, out: &mut Findings) {
-    let mut skill = Skill::new(context, out);
+    let mut skill = Scope::new(context, out);
     frontmatter::check(&mut skill, frontmatter);
     identity::check(&mut skill, frontmatter);
     skill.finish();
-}
-
-/// What the checks of one file share.
-struct Skill<'a, 'f, 's> {
-    out: &'f mut Findings<'s>,
-    /// The name of its folder, if that is under `skills/`.
-    id: Option<&'a str>,
-    version: Option<RasaVersion>,
-    project: Option<&'a RasaProject>,
-    block_ids: Index<&'a str>,
-    block_dictionary: Option<Dictionary>,
-    /// A block that was reported could have had any id.
-    has_unread_block: bool,
-    roots: release::RootsSeen,
-}
-
-impl<'a, 'f, 's> Skill<'a, 'f, 's> {
-    fn new(context: Context<'a>, out: &'f mut Findings<'s>) -> Self {
-        let project = match context.surroundings {
-            Surroundings::Rasa(project) => Some(project),
-            _ => None,
-        };
-        let id = project::locate(context.path).and_then(|(_, id)| id);
-        let (version, roots) = (context.rasa_version, Default::default());
-        Self {
-            out,
-            id,
-            version,
-            project,
-            block_ids: Index::new([]),
-            block_dictionary: None,
-            has_unread_block: false,
-            roots,
-        }
-    }
-
-    fn finish(self) {
-        self.roots.report(self.version, self.out);
-    }
-}
-
-/// Text to look into, which is either in the body or the value of a YAML string.
-#[derive(Clone, Copy)]
-struct Passage<'a> {
-    text: &'a str,
-    /// Where `text` starts, in the source or in the string.
-    offset: usize,
-    string: Option<Node<'a>>,
-}
-
-impl<'a> Passage<'a> {
-    fn of_source(source: &'a str, span: Span) -> Self {
-        Self { offset: span.start, text: &source[span], string: None }
-    }
-
-    fn of_string(node: Node<'a>) -> Option<Self> {
-        Some(Self { text: node.as_str()?, offset: 0, string: Some(node) })
-    }
-
-    /// `part` must be a slice of the text.
-    fn narrowed(self, part: &'a str) -> Self {
-        Self { text: part, offset: self.offset + crate::base::text::span_of(part, self.text).start, ..self }
-    }
-
-    fn place(self, part: &'a str) -> Place {
-        let start = self.narrowed(part).offset;
-        let span = start..start + part.len();
-        match self.string {
-            Some(node) if self.offset == 0 && part.len() == self.text.len() => node.into(),
-            Some(node) => Place::within(node, span),
-            None => span.into(),
-        }
-    }
 }

@@ -1,13 +1,14 @@
 //! Text for the model: `if:` paragraphs, `@` tokens, and what only looks like either.
 
 use super::body::is_word_character;
-use super::memory::Use;
-use super::{Passage, Skill, codes, condition};
+use super::codes;
 use crate::base::text::dictionary::Dictionary;
 use crate::base::text::phrase::quote;
 use crate::base::text::span_of;
+use crate::formats::rasa_project::tools::ToolUse;
+use crate::formats::rasa_project::{Passage, Scope, Sort, Use, condition};
 
-pub fn check_paragraph<'a>(skill: &mut Skill<'a, '_, '_>, paragraph: Passage<'a>) {
+pub fn check_paragraph<'a>(skill: &mut Scope<'a, '_, '_>, paragraph: Passage<'a>) {
     let (first, rest) =
         paragraph.text.split_at(paragraph.text.find(['\n', '\r']).unwrap_or(paragraph.text.len()));
     let mut text = paragraph.text;
@@ -54,7 +55,7 @@ pub fn check_paragraph<'a>(skill: &mut Skill<'a, '_, '_>, paragraph: Passage<'a>
 }
 
 /// Checks prose, or the instructions of a step.
-pub fn check_instructions<'a>(skill: &mut Skill<'a, '_, '_>, passage: Passage<'a>) {
+pub fn check_instructions<'a>(skill: &mut Scope<'a, '_, '_>, passage: Passage<'a>) {
     let text = passage.text;
     for (at, _) in text.match_indices('@').filter(|&(at, _)| !text[..at].ends_with(is_word_character)) {
         let token = &text[at..at + 1 + dotted_name(&text[at + 1..]).len()];
@@ -70,9 +71,9 @@ pub fn check_instructions<'a>(skill: &mut Skill<'a, '_, '_>, passage: Passage<'a
         }
         let name = dotted_name(&text[at..]);
         seen_up_to = at + name.len();
-        if name.split('.').count() < 3 {
-            continue;
-        }
+        let [_, namespace, entry, ..] = name.splitn(4, '.').collect::<Vec<_>>()[..] else { continue };
+        skill.mention(Sort::Skill, "", namespace, &passage.place(namespace), Use::Unchecked);
+        skill.mention(Sort::Field, namespace, entry, &passage.place(entry), Use::Unchecked);
         let finding = codes::SESSION_IN_PROSE.at(
             passage.place(name),
             format!("Rasa refuses {} in instructions, where it is never filled in", quote(name)),
@@ -100,7 +101,7 @@ fn dotted_name(text: &str) -> &str {
     &text[..span_of(rest, text).start]
 }
 
-fn check_token<'a>(skill: &mut Skill<'a, '_, '_>, passage: Passage<'a>, token: &'a str) {
+fn check_token<'a>(skill: &mut Scope<'a, '_, '_>, passage: Passage<'a>, token: &'a str) {
     let parts: Vec<&str> = token[1..].splitn(5, '.').collect();
     let form = match parts[..] {
         ["skill", id] => return skill.refer_to_skill_in_prose(passage.place(id), id),
@@ -116,9 +117,10 @@ fn check_token<'a>(skill: &mut Skill<'a, '_, '_>, passage: Passage<'a>, token: &
                 codes::UNKNOWN_BLOCK.at(passage.place(id), format!("This file has no block {}", quote(id)));
             return skill.out.add(finding.did_you_perhaps_mean(guess));
         }
-        ["tool", _] => return,
+        ["tool", name] => return skill.tools.push((passage.place(name), name, ToolUse::Prose)),
         ["memory", namespace, entry] => {
-            return skill.refer_to_memory(passage, namespace, entry, Use::Checked);
+            skill.refer_to_memory(passage, ["@memory", namespace, entry], Use::Checked);
+            return;
         }
         ["skill", ..] => "@skill.ID",
         ["block", ..] => "@block.ID",

@@ -2,14 +2,15 @@
 
 use std::cell::OnceCell;
 
-use super::memory::Use;
-use super::{Passage, Skill, codes, condition, prose};
+use super::{codes, prose};
 use crate::base::diagnostics::{Edit, Finding, Place};
 use crate::base::index::Index;
 use crate::base::text::dictionary::Dictionary;
 use crate::base::text::phrase::{any_of, quote};
 use crate::base::text::spelling;
 use crate::formats::common::check_unique;
+use crate::formats::rasa_project::tools::ToolUse;
+use crate::formats::rasa_project::{Passage, RasaVersion, Scope, Sort, Use, condition, release};
 use crate::schema;
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::{Node, Value};
@@ -17,6 +18,8 @@ use crate::syntax::document::{Node, Value};
 pub const END: &str = "END";
 /// The actions that are not responses.
 pub const ACTIONS: [&str; 2] = ["action_listen", "hangup"];
+/// What Rasa 3.23 runs in their place.
+const ACTIONS_AS_TOOLS: [&str; 2] = ["listen", "hangup"];
 
 /// The key that gives a step its kind, and the others that it may have beside `id`.
 const KINDS: [(&str, &[&str]); 9] = [
@@ -40,7 +43,7 @@ pub fn takes(key: &str, present: &[&str]) -> bool {
         }
 }
 
-pub fn check<'a>(skill: &mut Skill<'a, '_, '_>, block: Node<'a>) {
+pub fn check<'a>(skill: &mut Scope<'a, '_, '_>, block: Node<'a>) {
     Checker::rewording(skill.out, reword).check(block, &compiled::RASA_BLOCK);
     let steps = block.each("steps").filter(|step| step.str("id") != Some(END));
     check_unique(steps.clone(), "id", "step", &codes::INVALID_STEP, skill.out);
@@ -67,7 +70,7 @@ fn reword(finding: Finding, node: Node) -> Option<Finding> {
     })
 }
 
-fn check_keys(skill: &mut Skill, step: Node) {
+fn check_keys(skill: &mut Scope, step: Node) {
     let mut kinds: Vec<_> =
         KINDS.iter().filter_map(|&(kind, keys)| Some((step.member(kind)?, kind, keys))).collect();
     crate::base::index::sort_by_number(&mut kinds, |(member, ..)| member.id().index() as u64);
@@ -102,14 +105,18 @@ fn check_keys(skill: &mut Skill, step: Node) {
     }
 }
 
-fn check_references<'a>(skill: &mut Skill<'a, '_, '_>, step: Node<'a>) {
+fn check_references<'a>(skill: &mut Scope<'a, '_, '_>, step: Node<'a>) {
     if let Some(instructions) = step.get("instructions").and_then(Passage::of_string) {
         prose::check_instructions(skill, instructions);
     }
     condition::check_member(skill, step, "complete_when", Use::Unchecked);
     match step.text("action").or(step.text("utter")) {
         Some((node, name)) if name.starts_with("utter_") => skill.refer_to_response(node.into(), name),
-        Some((_, name)) if ACTIONS.contains(&name) => {}
+        Some((node, name)) if let Some(at) = ACTIONS.iter().position(|action| *action == name) => {
+            if skill.version == Some(RasaVersion::V3_23) {
+                skill.out.add(respelt(node, RasaVersion::V3_23, "execute_tool", ACTIONS_AS_TOOLS[at]));
+            }
+        }
         None => {}
         Some((node, name)) => {
             let finding = codes::UNKNOWN_ACTION
@@ -118,30 +125,64 @@ fn check_references<'a>(skill: &mut Skill<'a, '_, '_>, step: Node<'a>) {
             skill.out.add(finding.did_you_perhaps_mean(spelling::guess(name, ACTIONS)));
         }
     }
-    if let Some((node, name)) = step.text("utterance").filter(|(_, name)| name.starts_with("utter_")) {
-        skill.refer_to_response(node.into(), name);
+    match step.text("utterance") {
+        Some((node, name)) if name.starts_with("utter_") => skill.refer_to_response(node.into(), name),
+        Some((node, name)) => skill.mention(Sort::Response, "", name, &node.into(), Use::Unchecked),
+        None => {}
     }
     if let Some((node, field)) = step.text("collect") {
-        skill.refer_to_collected_field(node, field);
+        skill.collect_field(step, node, field);
     }
     for assignment in step.each("set_memory") {
-        skill.refer_to_field(Place::key(assignment), assignment.key().unwrap_or_default());
+        skill.set_field(Place::key(assignment), assignment.key().unwrap_or_default());
+    }
+    if let Some((node, name)) = step.text("execute_tool") {
+        check_tool(skill, step, node, name);
     }
     for parameter in step.each("parameters").filter_map(Passage::of_string) {
         check_parameter(skill, parameter);
     }
-    if let Some((node, target)) = step.text("call").or(step.text("link")) {
-        skill.refer_to_target(node, target);
+    if let Some(target) = step.get("call").or(step.get("link")).and_then(Passage::of_string) {
+        skill.refer_to_target(target);
     }
 }
 
+fn check_tool<'a>(skill: &mut Scope<'a, '_, '_>, step: Node, node: Node, name: &'a str) {
+    // In 3.20 a project may have a tool of its own called `hangup`.
+    let is_free = name == "hangup" && skill.version == Some(RasaVersion::V3_20);
+    let Some(at) = ACTIONS_AS_TOOLS.iter().position(|tool| *tool == name && !is_free) else {
+        let usage = if step.each("parameters").next().is_some() {
+            ToolUse::StepWithParameters
+        } else {
+            ToolUse::Step
+        };
+        return skill.tools.push((node.into(), name, usage));
+    };
+    match skill.version.filter(|_| skill.project.is_some()) {
+        None if skill.project.is_some() => {
+            skill
+                .out
+                .add(release::note(node.into(), format!("Only Rasa 3.23 runs {} as a tool", quote(name))));
+        }
+        None | Some(RasaVersion::V3_23) => {}
+        Some(version) => skill.out.add(respelt(node, version, "action", ACTIONS[at])),
+    }
+}
+
+fn respelt(step: Node, version: RasaVersion, key: &str, value: &str) -> Finding {
+    let meant = quote(&format!("{key}: {value}"));
+    let edits = vec![Edit::Key(step.id(), key.into()), Edit::Text(step.id(), value.into())];
+    let finding = codes::WRONG_RELEASE.at(step, format!("{} writes this step as {meant}", version.name()));
+    finding.repair(format!("Change to {meant}"), true, edits)
+}
+
 /// A parameter is a literal, unless it starts as a reference does.
-fn check_parameter<'a>(skill: &mut Skill<'a, '_, '_>, parameter: Passage<'a>) {
+fn check_parameter<'a>(skill: &mut Scope<'a, '_, '_>, parameter: Passage<'a>) {
     let parts: Vec<&str> = parameter.text.trim().splitn(4, '.').collect();
     match parts[..] {
         [root @ ("session" | "memory"), namespace, entry] => {
             skill.roots.add(root, parameter.place(root));
-            skill.refer_to_memory(parameter, namespace, entry, Use::Checked);
+            skill.refer_to_memory(parameter, [root, namespace, entry], Use::Checked);
         }
         ["session", _, ..] => {
             let finding = codes::INVALID_STEP
@@ -153,7 +194,7 @@ fn check_parameter<'a>(skill: &mut Skill<'a, '_, '_>, parameter: Passage<'a>) {
 }
 
 fn check_next<'a>(
-    skill: &mut Skill<'a, '_, '_>,
+    skill: &mut Scope<'a, '_, '_>,
     step: Node<'a>,
     ids: Option<&Index<&str>>,
     dictionary: &OnceCell<Dictionary>,

@@ -45,7 +45,7 @@ description: "Posts totals to the #finance channel."
 
     DUPLICATE_KEY "yaml/duplicate-key" Error Format
     "A mapping has the same key twice."
-    "Most readers refuse the file. Rasa keeps the last value, so there this only warns."
+    "Most readers refuse the file. In a skill, a memory.yml or a responses.yml, Rasa keeps the last value, so there this only warns."
     bad: r#"---
 name: tidy-receipts
 description: Sorts receipts by month.

@@ -12,20 +12,23 @@ mod tree;
 mod unquoted;
 
 use bumpalo::Bump;
+use notation::YamlNotation;
 pub use notation::quoted;
-pub use scalars::Version;
+pub use scalars::{Version, is_text};
 use tree::Tree;
 
 use crate::base::diagnostics::{Diagnostic, Edit, Finding, Findings, Place};
 use crate::base::text::Span;
 use crate::base::text::phrase::quote;
 use crate::syntax::document::{Builder, Document, Layout, Node, NodeId, Spans, Value};
-use crate::syntax::locate::Locator;
+use crate::syntax::locate::{Locator, Notation};
 
 pub struct Reader<'a> {
     source: &'a str,
     arena: &'a Bump,
     version: Version,
+    /// Python's readers refuse more tabs than others do, and less indentation.
+    is_in_python: bool,
     builder: Builder<'a>,
     spans: Vec<Spans>,
     /// What aliases may still copy, in this file.
@@ -44,10 +47,16 @@ impl<'a> Reader<'a> {
             source,
             arena,
             version,
+            is_in_python: version == Version::V1_1,
             builder: Builder::default(),
             spans: Vec::new(),
             alias_budget: tree::Budget::FULL,
         }
+    }
+
+    /// As ruamel reads YAML 1.2, with the scanner of PyYAML.
+    pub fn in_python(self) -> Self {
+        Self { is_in_python: true, ..self }
     }
 
     /// Reads `region` as one more tree, which `opening` stands for in messages. No text is an empty
@@ -72,9 +81,10 @@ impl<'a> Reader<'a> {
                 return self.push_unread(opening, name);
             }
         };
-        match self.version {
-            Version::V1_1 => faults::check_tabs(self.source, region.clone(), &self.spans[first..], out),
-            Version::V1_2 => faults::check_quoted_lines(self.source, &self.spans[first..], out),
+        if self.is_in_python {
+            faults::check_tabs(self.source, region.clone(), &self.spans[first..], out);
+        } else {
+            faults::check_quoted_lines(self.source, &self.spans[first..], out);
         }
         if !opening.is_empty() {
             self.spans[first] = Spans::new(None, opening.start..region.end);
@@ -107,6 +117,34 @@ impl<'a> Reader<'a> {
 impl Yaml<'_> {
     pub fn spans(&self, node: Node) -> &Spans {
         &self.spans[node.id().index()]
+    }
+
+    /// Whether YAML 1.1 reads the key of a member as text, as the tree has every key.
+    pub fn is_text_key(&self, member: Node) -> bool {
+        self.spans(member).key().is_none_or(|key| is_text(&self.source[key]))
+    }
+
+    /// Where each place is written, without quotes, and whether it is written there for this place alone.
+    pub fn spans_of(&self, places: &mut dyn Iterator<Item = &Place>) -> Vec<(Span, bool)> {
+        let layout = Layout::new(&self.document, self.spans.clone());
+        let locate = |place: &Place| {
+            let (span, whole) = match *place {
+                Place::Source(ref span) => return (span.clone(), true),
+                Place::Key(id) => {
+                    (layout.spans(id).key().unwrap_or(layout.spans(id).value()), layout.parent(id))
+                }
+                Place::Within(id, ref part) => {
+                    (YamlNotation.span_within(self.source, &layout, id, part.clone()), id)
+                }
+                Place::Value(id) => {
+                    let length = self.document.node(id).as_str().map_or(0, str::len);
+                    (YamlNotation.span_within(self.source, &layout, id, 0..length), id)
+                }
+            };
+            let bare = self.source[span].trim_matches(['"', '\'']);
+            (crate::base::text::span_of(bare, self.source), !self.document.node(whole).is_aliased())
+        };
+        places.map(locate).collect()
     }
 
     /// PyYAML keeps the last of two equal keys without a word; most other readers refuse the file.
@@ -172,6 +210,6 @@ impl Yaml<'_> {
             return Vec::new();
         }
         let layout = Layout::new(&self.document, self.spans.clone());
-        Locator::new(self.source, layout, &notation::YamlNotation).diagnostics(findings)
+        Locator::new(self.source, layout, &YamlNotation).diagnostics(findings)
     }
 }

@@ -1,6 +1,6 @@
 //! Edits YAML text in place, and declines any edit whose effect would depend on more than its token.
 
-use super::scalars::{Version, resolve};
+use super::scalars::is_text;
 use crate::base::diagnostics::Edit;
 use crate::base::text::lines::line_end;
 use crate::base::text::{Span, json_string};
@@ -107,9 +107,8 @@ impl Notation for YamlNotation {
 fn scalar(text: &str) -> String {
     let is_word = text.starts_with(char::is_alphanumeric)
         && text.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c));
-    let is_text = [Version::V1_1, Version::V1_2].iter().all(|&version| resolve(text, version).is_none());
     // Any JSON string is a YAML one.
-    if is_word && is_text { text.into() } else { json_string(text) }
+    if is_word && is_text(text) { text.into() } else { json_string(text) }
 }
 
 /// Where each character of a scalar's value is written, but for white space.

@@ -11,6 +11,11 @@ pub enum Version {
     V1_2,
 }
 
+/// Whether it is text in either version, with no quotes around it.
+pub fn is_text(written: &str) -> bool {
+    [Version::V1_1, Version::V1_2].iter().all(|&version| resolve(written, version).is_none())
+}
+
 /// `None` for text.
 pub fn resolve(text: &str, version: Version) -> Option<Value<'static>> {
     let is_old = version == Version::V1_1;

@@ -249,6 +249,6 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn is_keyword(word: &str) -> bool {
+pub fn is_keyword(word: &str) -> bool {
     KEYWORDS.split(' ').any(|keyword| keyword == word)
 }

@@ -3,8 +3,10 @@
 mod lexer;
 mod parser;
 
-use super::memory::Use;
-use super::{Passage, Skill, codes};
+pub use parser::is_keyword;
+
+use super::{Passage, Scope, Use};
+use crate::formats::rasa_skill::codes;
 use crate::syntax::document::{Node, Value};
 
 /// What is wrong with a part of a condition.
@@ -37,7 +39,7 @@ struct Reference<'a> {
 }
 
 /// Checks the condition under `key`, if there is one.
-pub fn check_member<'a>(skill: &mut Skill<'a, '_, '_>, owner: Node<'a>, key: &str, usage: Use) {
+pub fn check_member<'a>(skill: &mut Scope<'a, '_, '_>, owner: Node<'a>, key: &str, usage: Use) {
     let Some(node) = owner.get(key) else { return };
     match Passage::of_string(node) {
         Some(passage) => check(skill, passage, usage),
@@ -46,7 +48,7 @@ pub fn check_member<'a>(skill: &mut Skill<'a, '_, '_>, owner: Node<'a>, key: &st
     }
 }
 
-pub fn check<'a>(skill: &mut Skill<'a, '_, '_>, passage: Passage<'a>, usage: Use) {
+pub fn check<'a>(skill: &mut Scope<'a, '_, '_>, passage: Passage<'a>, usage: Use) {
     let (references, mistakes) = parser::parse(passage.text.trim());
     for mistake in mistakes {
         let mut finding = codes::INVALID_CONDITION.at(
@@ -62,7 +64,7 @@ pub fn check<'a>(skill: &mut Skill<'a, '_, '_>, passage: Passage<'a>, usage: Use
     for Reference { root, memory } in references {
         skill.roots.add(root, passage.place(root));
         if let Some((namespace, entry)) = memory {
-            skill.refer_to_memory(passage, namespace, entry, usage);
+            skill.refer_to_memory(passage, [root, namespace, entry], usage);
         }
     }
 }

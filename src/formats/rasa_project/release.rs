@@ -5,9 +5,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Skill, codes};
+use super::Scope;
 use crate::base::diagnostics::{Edit, Finding, Findings, Place};
 use crate::base::text::phrase::quote;
+use crate::formats::rasa_skill::codes;
 use crate::syntax::document::Node;
 
 /// A release of Rasa to hold skills to.
@@ -18,11 +19,13 @@ pub enum RasaVersion {
     V3_20,
     #[serde(rename = "3.21")]
     V3_21,
+    #[serde(rename = "3.22")]
+    V3_22,
     #[serde(rename = "3.23")]
     V3_23,
 }
 
-use RasaVersion::{V3_20, V3_21, V3_23};
+use RasaVersion::{V3_20, V3_21, V3_22, V3_23};
 
 impl RasaVersion {
     /// The latest stable release, which completion follows where none is set.
@@ -32,6 +35,7 @@ impl RasaVersion {
         match self {
             V3_20 => "Rasa 3.20",
             V3_21 => "Rasa 3.21",
+            V3_22 => "Rasa 3.22",
             V3_23 => "Rasa 3.23",
         }
     }
@@ -62,13 +66,13 @@ const KEYS: [Key; 5] = [
     },
     Key {
         name: "knowledge_answering",
-        read_by: &[V3_21, V3_23],
+        read_by: &[V3_21, V3_22, V3_23],
         releases: "Rasa 3.21 and later",
         other_name: Some("references"),
     },
     Key { name: "unavailable", read_by: &[V3_23], releases: "Rasa 3.23", other_name: None },
-    Key { name: "precondition", read_by: &[V3_21, V3_23], releases: "", other_name: None },
-    Key { name: "hidden", read_by: &[V3_21, V3_23], releases: "", other_name: None },
+    Key { name: "precondition", read_by: &[V3_21, V3_22, V3_23], releases: "", other_name: None },
+    Key { name: "hidden", read_by: &[V3_21, V3_22, V3_23], releases: "", other_name: None },
 ];
 
 /// Whether a release reads a top-level key that some release does.
@@ -79,7 +83,7 @@ pub fn reads(version: RasaVersion, name: &str) -> bool {
     }
 }
 
-pub fn check_keys(skill: &mut Skill, frontmatter: Node) {
+pub fn check_keys(skill: &mut Scope, frontmatter: Node) {
     for key in &KEYS {
         let Some(member) = frontmatter.get(key.name) else { continue };
         let (place, name) = (Place::key(member), quote(key.name));
@@ -119,6 +123,8 @@ pub struct RootsSeen {
     old: Vec<Place>,
     new: Vec<Place>,
     agent: Option<Place>,
+    /// In placeholders and payloads, whose spelling in 3.23 is not documented.
+    old_in_responses: Vec<Place>,
 }
 
 impl RootsSeen {
@@ -130,6 +136,10 @@ impl RootsSeen {
         }
     }
 
+    pub fn add_in_response(&mut self, root: &str, place: Place) {
+        if root == "session" { &mut self.old_in_responses } else { &mut self.new }.push(place);
+    }
+
     pub fn report(self, version: Option<RasaVersion>, out: &mut Findings) {
         let renamed = |places: &[Place], message: String, root: &str, is_safe: bool| {
             let edits = places.iter().map(|place| Edit::replacing(place.clone(), root)).collect();
@@ -139,6 +149,14 @@ impl RootsSeen {
                 edits,
             )
         };
+        for place in self.old_in_responses.into_iter().filter(|_| version == Some(V3_23)) {
+            let finding = codes::WRONG_RELEASE
+                .at(place, "Rasa 3.23 has \"memory.\" in conditions, and may want it here too")
+                .help(
+                    "capsift does not know how that release spells this. Look it up, and change it by hand.",
+                );
+            out.add(finding.replace_with("memory", false).only_warn_if(true));
+        }
         let first_new = self.new.first().or(self.agent.as_ref()).cloned();
         match (version, self.old.first().cloned(), first_new) {
             (Some(V3_23), Some(_), _) => out.add(renamed(
@@ -147,7 +165,7 @@ impl RootsSeen {
                 "memory",
                 true,
             )),
-            (Some(version @ (V3_20 | V3_21)), _, Some(_)) => {
+            (Some(version @ (V3_20 | V3_21 | V3_22)), _, Some(_)) => {
                 if !self.new.is_empty() {
                     out.add(renamed(
                         &self.new,

@@ -1,0 +1,61 @@
+//! What one file says about names, whatever the other files are.
+
+use super::SkillFacts;
+use crate::base::diagnostics::Place;
+
+#[derive(Default)]
+pub struct Summary {
+    pub mentions: Vec<Mention>,
+    /// Of a skill.md.
+    pub skill: SkillFacts,
+    /// The sorts of which a fault may hide a declaration.
+    pub gaps: Vec<Sort>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sort {
+    Skill,
+    Response,
+    Field,
+    Precondition,
+    Server,
+    ModelGroup,
+}
+
+/// Whether Rasa looks at the names in a place before it runs. Where it does not, a wrong one reads as `None`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Use {
+    Checked,
+    Unchecked,
+}
+
+pub struct Mention {
+    pub sort: Sort,
+    /// The namespace of a field, if one is written or it is declared here.
+    pub owner: String,
+    pub name: String,
+    pub place: Place,
+    pub usage: Use,
+    /// Only where the name is declared.
+    pub facts: Option<Box<Facts>>,
+}
+
+/// What a declaration says. All but the first two are about fields.
+#[derive(Default)]
+pub struct Facts {
+    /// It stands where Rasa does not read it.
+    pub is_stray: bool,
+    /// A response with nothing to say, or a field that nothing describes.
+    pub is_blank: bool,
+    pub is_private: bool,
+    pub type_name: String,
+    /// As Python writes them.
+    pub choices: Vec<String>,
+    pub writers: Vec<String>,
+}
+
+impl Sort {
+    pub fn noun(self) -> &'static str {
+        ["skill", "response", "field", "precondition", "MCP server", "model group"][self as usize]
+    }
+}
