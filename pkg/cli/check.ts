@@ -29,7 +29,7 @@ const HOSTS: SkillHost[] = [
   "vscode",
   "generic",
 ];
-const RASA_VERSIONS: RasaVersion[] = ["3.20", "3.21", "3.23"];
+const RASA_VERSIONS: RasaVersion[] = ["3.20", "3.21", "3.22", "3.23"];
 
 export const check: Command = {
   summary: "Find the mistakes in files and folders",
@@ -48,7 +48,7 @@ Checks files, and all that capsift knows in folders. The default is the current 
   --summary              Show counts by code, and the worst files, instead of each finding
   --format FORMAT        pretty (the default), json, sarif or github
   --kind KIND            Check as this kind, instead of telling it from each file
-  --rasa-version V       Hold Rasa skills to release 3.20, 3.21 or 3.23
+  --rasa-version V       Hold Rasa skills to release 3.20, 3.21, 3.22 or 3.23
   --verbose              Show every note, and not only the first few of each sort
   --schema-only          Give only the verdict of the JSON Schema
   --config FILE          Use this configuration, instead of the nearest capsift.config.json

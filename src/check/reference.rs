@@ -54,6 +54,7 @@ static SHARED: &[(&[&Rule], Kind)] = &[
     (yaml::codes::ALL, Kind::AgentSkill),
     (skill_file::codes::ALL, Kind::AgentSkill),
     (instructions::codes::ALL, Kind::AgentSkill),
+    (crate::formats::rasa_project::codes::ALL, Kind::RasaSkill),
     (crate::schema::codes::ALL, Kind::Capability),
     (super::safety::codes::ALL, Kind::Capability),
 ];
