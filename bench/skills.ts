@@ -39,7 +39,41 @@ function check(folder: string, count: number, env = process.env): void {
   );
 }
 
+/** Each skill has all three files, reads the memory of the next, and may set one field that lists them all. */
+function fillRasa(folder: string, count: number): void {
+  const write = (path: string, text: string) => {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
+  };
+  const ids = Array.from({ length: count }, (_, index) => `skill_${index}`);
+  write("agent.yml", "agent:\n  persona: A teller.\norchestrator:\n  model_group: main\n");
+  write("integrations.yml", "model_groups:\n  - id: main\n    models:\n      - { provider: openai, model: a }\n");
+  write("memory.yml", `done:\n  writable_by: [${ids.join(", ")}]\n`);
+  for (const [index, id] of ids.entries()) {
+    const next = ids[(index + 1) % count];
+    const steps = `  - { id: a, collect: sum, utterance: utter_${id} }\n  - { id: b, set_memory: { done: true } }\n`;
+    const body = `if: session.${next}.sum > 0\nOffer @skill.${next}.\n\n:::ordered_block id=main\nsteps:\n${steps}:::\n`;
+    const buttons = `      buttons:\n        - { title: Ten, payload: "set:session.${id}.sum=10" }\n`;
+    write(`skills/${id}/skill.md`, `---\nname: Pay\ndescription: Pays.\n---\n${body}`);
+    write(`skills/${id}/memory.yml`, "schema:\n  public:\n    sum: { type: int, description: The sum. }\n");
+    write(`skills/${id}/responses.yml`, `responses:\n  utter_${id}:\n    - text: How much?\n${buttons}`);
+  }
+}
+
+export function benchmarkRasa(): void {
+  inTemporaryFolder((folder) => {
+    const contenders = [200, 2000].map((count) => {
+      fillRasa(join(folder, `${count}`), count);
+      return () => run(process.execPath, ["dist/cli.cjs", "check", "--rasa-version", "3.22", join(folder, `${count}`)]);
+    });
+    const [few = 0, many = 0] = medians(() => contenders.map(timeOnce), 9);
+    const times = `${many.toFixed(0)} ms, ${(many / few).toFixed(1)} times as long as one of 200 (${few.toFixed(0)} ms)`;
+    console.log(`\nA Rasa project of 2,000 skills takes ${times}.`);
+  });
+}
+
 export function benchmarkSkills(): void {
+  benchmarkRasa();
   if (!existsSync(CORPUS)) {
     console.log(`\nSkipped the skill files: ${CORPUS} is not there.`);
     return;

@@ -10,12 +10,15 @@ fn bank() -> Project {
     let memory = "schema:\n  public:\n    shown: {type: text}\n  private:\n    secret: {type: text}\n";
     for (path, text) in [
         ("agent.yml", "orchestrator:\n  preconditions:\n    signed_in: {}\n"),
-        ("integrations.yml", "mcp_servers:\n  - name: ledger\n"),
-        ("memory.yml", "customer: {type: text}\n"),
+        ("integrations.yml", "mcp_servers:\n  - name: ledger\nmodel_groups:\n  - id: main\n"),
+        ("memory.yml", "customer: {type: categorical, enum_values: [new, old]}\n"),
         ("responses.yml", "responses:\n  utter_paid: [{text: Done}]\n  \"odd: [name](x)\": [{text: Hi}]\n"),
         ("skills/pay/skill.md", ""),
         ("skills/pay/memory.yml", memory),
-        ("skills/help/skill.md", "---\ndescription: Helps.\n---\nHelp.\n"),
+        (
+            "skills/help/skill.md",
+            "---\ndescription: Helps.\nutter: [utter_help: {on: activate}]\n---\nHelp.\n",
+        ),
         ("skills/help/memory.yml", memory),
         ("skills/sign_in/skill.md", "---\ndescription: Signs in.\nhidden: true\n---\nAsk.\n"),
     ] {
@@ -265,4 +268,42 @@ fn every_cursor_in_a_cut_off_file_gets_an_edit_around_it() {
             }
         }
     }
+}
+
+#[test]
+fn the_yaml_files_of_a_rasa_project_are_offered_their_keys_and_its_names() {
+    let offered = |path: &str, marked: &str| labels(marked, &at(&format!("bank/{path}"))).join(" ");
+    let options = "type description llm_settable enum_values initial_value pii anonymization privacy_rules";
+    assert_eq!(offered("skills/pay/memory.yml", "|"), "schema");
+    assert_eq!(offered("skills/pay/memory.yml", "schema:\n  public:\n    a:\n      |"), options);
+    assert_eq!(
+        offered("memory.yml", "a:\n  |"),
+        "type enum_values initial_value seed pii anonymization privacy_rules"
+    );
+    assert_eq!(offered("memory.yml", "a:\n  type: |"), "text int float bool list json categorical any");
+    assert_eq!(offered("memory.yml", "a:\n  writable_by: [|]"), "help pay sign_in");
+    assert_eq!(offered("agent.yml", "orchestrator:\n  model_group: |"), "main");
+    assert_eq!(offered("integrations.yml", "knowledge_stores:\n  - type: |"), "qdrant milvus faiss");
+
+    let responses = "skills/pay/responses.yml";
+    let in_variant = |marked: &str| offered(responses, &format!("responses:\n  utter_a:\n    - {marked}"));
+    assert!(offered(responses, "responses:\n  |").starts_with("utter_help utter_ask_csat_score"));
+    assert_eq!(in_variant("text: a\n      |"), "condition buttons metadata");
+    let settable = "session.pay.secret session.pay.shown session.project.customer";
+    assert_eq!(in_variant("condition: |"), format!("session.help.shown {settable}"));
+    assert_eq!(in_variant("text: Hello {|}"), in_variant("condition: |"));
+    assert_eq!(in_variant("text: Hello |"), "");
+    assert_eq!(in_variant("buttons:\n        - payload: \"set:|\""), settable);
+    assert_eq!(in_variant("buttons:\n        - payload: set:session.project.customer=|"), "new old");
+    let payload = "responses:\n  a:\n    - buttons:\n        - payload: set:|";
+    assert!(
+        accept(payload, &at("bank/responses.yml"), "session.pay.shown").ends_with(" set:session.pay.shown|")
+    );
+
+    assert_eq!(
+        described("responses:\n  a:\n    - text: Hi {session.project.cus|tomer}", "bank/responses.yml")
+            .unwrap(),
+        "session.project.customer: a field of the project. Its type is \"categorical\". It takes \"new\" or \"old\"."
+    );
+    assert!(described("a:\n  se|ed: true", "memory.yml").unwrap().starts_with("seed: true or false"));
 }

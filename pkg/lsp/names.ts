@@ -1,6 +1,6 @@
 // Definitions, references and renaming, across a Rasa project.
 
-import { dirname, relative } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as lsp from "vscode-languageserver";
 import type { Project } from "#engine";
@@ -12,6 +12,7 @@ import { attempt } from "../node/files.js";
 import { type OpenDocuments, pathOf } from "./documents.js";
 
 const MOST_FILES_NAMED = 5;
+const BOM = [0xef, 0xbb, 0xbf];
 
 export function serveNames(
   connection: lsp.Connection,
@@ -88,11 +89,21 @@ function ask<T>(
     for (;;) {
       while (hasAnswered());
       const answer = question(disk.project, toBytes(source), JSON.stringify({ ...options, path }));
-      if (!hasAnswered()) return JSON.parse(answer);
+      if (!hasAnswered()) return JSON.parse(answer, (_, part) => withoutBom(part, disk, documents));
     }
   } finally {
     disk.project.free();
   }
+}
+
+/** The engine counts the byte order mark of a file on disk as a character, and an editor does not. */
+function withoutBom(part: Partial<Location> | null, disk: DiskProject, documents: OpenDocuments): unknown {
+  if (part?.path === undefined || part.range?.start.line !== 0 || documents.at(part.path)) return part;
+  const bytes = toBytes(disk.supplied.get(resolve(part.path)) ?? "");
+  if (BOM.every((byte, at) => bytes[at] === byte)) {
+    for (const end of [part.range.start, part.range.end]) end.character = Math.max(0, end.character - 1);
+  }
+  return part;
 }
 
 /** An editor makes links of a message, so it gets only the plain characters of a path. */

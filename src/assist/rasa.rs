@@ -189,7 +189,7 @@ impl<'a> Rasa<'a> {
     }
 
     fn may_set(&self, facts: &Facts) -> bool {
-        facts.writers.is_empty() || self.id.is_empty() || facts.writers.iter().any(|id| id == self.id)
+        self.id.is_empty() || facts.admits_writer(self.id)
     }
 
     /// The fields that this file can read, or only those that its buttons can set.

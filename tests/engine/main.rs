@@ -13,6 +13,7 @@ mod limits;
 mod locks;
 mod plugins;
 mod projects;
+mod rasa_project;
 mod rasa_skill;
 mod rules;
 mod safety;

@@ -42,7 +42,7 @@ fn check_bank(file: &str, old: &str, new: &str, expected: &[&str]) {
 fn names_are_looked_up_across_a_rasa_project() {
     let skill = FILES[4];
     check_bank("", "", "", &[]);
-    check_bank("responses.yml", "This call is recorded.", "\" \"", &[&format!("{skill}: unknown-response")]);
+    check_bank("responses.yml", "This call is recorded.", "\" \"", &["responses.yml: empty-text"]);
     check_bank(skill, "utter_call_recorded", "utter_inform_hangup", &[]);
     check_bank(skill, "account != None", "acount != None", &[&format!("{skill}: unknown-memory?")]);
     check_bank(skill, "collect: account", "collect: customer_name", &[&format!("{skill}: invalid-step")]);
@@ -55,12 +55,17 @@ fn names_are_looked_up_across_a_rasa_project() {
     );
     check_bank(skill, "collect: account", "instructions: Say it is due # soon", &[]);
     check_bank("responses.yml", "responses:", "response:", &["responses.yml: unknown-key"]);
-    check_bank("responses.yml", "text: This", "text:\u{a0}This", &["responses.yml: wrong-type"]);
+    check_bank("responses.yml", "text: This", "text:\u{a0}This", &["responses.yml: invalid-variant?"]);
     check_bank(skill, "collect: account", "collect: iban", &[&format!("{skill}: unknown-memory")]);
     check_bank(skill, "collect: account", "call: sign_in", &[]);
     check_bank(skill, "collect: account", "call: default_completed", &[]);
     check_bank(FILES[5], "public", "private", &[]);
-    check_bank("integrations.yml", "  - name: bank\n    url", "  bank:\n    url", &[]);
+    check_bank(
+        "integrations.yml",
+        "  - name: bank\n    url",
+        "  bank:\n    url",
+        &["integrations.yml: invalid-integrations"],
+    );
     check_bank("agent.yml", "with: sign_in", "with: check_balance", &["agent.yml: invalid-precondition"]);
     check_bank("agent.yml", "with: sign_in", "with: log_in", &["agent.yml: unknown-skill"]);
     check_bank("agent.yml", "!= None", "!= null", &["agent.yml: invalid-condition"]);
@@ -71,10 +76,7 @@ fn names_are_looked_up_across_a_rasa_project() {
 }
 
 #[test]
-fn an_absent_file_is_one_note_and_a_broken_one_its_own_error() {
-    for file in ["responses.yml", "integrations.yml", "agent.yml", FILES[5]] {
-        check_bank(file, "", "", &[&format!("{}: check-skipped.", FILES[4])]);
-    }
+fn a_broken_file_has_its_own_error_and_causes_no_other() {
     check_bank("responses.yml", "responses:", "responses: [", &["responses.yml: syntax"]);
     check_bank(FILES[6], "name: Sign in", "name: \"Sign in", &["skills/sign_in/skill.md: syntax"]);
 }

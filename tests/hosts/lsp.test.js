@@ -2,10 +2,11 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { cpSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { TextDocument } from "vscode-languageserver-textdocument";
 import { fix } from "../../dist/index.js";
 import { CLI, capsift, exampleText, ROOT } from "../package/support.js";
 import { startEditor } from "./editor.js";
@@ -14,8 +15,8 @@ const spec = (more = "", name = "helper") => `{ "name": "${name}", "cli": "pi", 
 const labels = (items) => items.map(({ label }) => label);
 const SKILL = "skills/check_balance/skill.md";
 
-async function inBank(t) {
-  const editor = await startEditor(t);
+async function inBank(t, capabilities) {
+  const editor = await startEditor(t, {}, capabilities);
   cpSync(join(ROOT, "examples/bank-assistant"), editor.folder, { recursive: true });
   return editor;
 }
@@ -106,10 +107,7 @@ test("a Rasa skill is offered its project's names, and the keys of the configure
   assert.ok(labels(await file.completeAfter("utter_for_confirmation: ")).includes("utter_call_recorded"));
   assert.ok(labels(await file.completeAfter("if: session")).includes("session.check_balance.account"));
   assert.ok(labels(await file.completeAfter("Greet @")).includes("@memory.project.customer_name"));
-  assert.deepEqual(labels(await file.replace("collect: account", "call: x").completeAfter("call: ")), [
-    "look_up",
-    "sign_in",
-  ]);
+  assert.deepEqual(labels(await file.replace("collect: account", "call: x").completeAfter("call: ")), ["sign_in"]);
 
   file.replace("precondition: signed_in", "zz");
   const offers = async () => {
@@ -119,6 +117,69 @@ test("a Rasa skill is offered its project's names, and the keys of the configure
   assert.deepEqual(await offers(), ["precondition"]);
   open("capsift.config.json").replace("3.21", "3.20").save();
   assert.deepEqual(await offers(), ["requires"]);
+});
+
+test("memory.yml and responses.yml have diagnostics, fixes, hover and completion", async (t) => {
+  const { open } = await inBank(t);
+  const memory = open("skills/check_balance/memory.yml");
+  assert.ok(labels(await memory.completeAfter("type: ")).includes("categorical"));
+  assert.match((await memory.hoverAt("llm_settable")).contents.value, /^llm_settable: true or false/);
+  const responses = open("responses.yml").replace("statement?", "statement?\n      buttons:\n        - title: Yes");
+  assert.deepEqual(await responses.codes(), ["rasa-responses/invalid-variant"]);
+  const [action] = await responses.actionsAt("Yes");
+  assert.deepEqual(await responses.apply(action.edit.changes[responses.uri]).codes(), []);
+});
+
+test("a name leads to its definition and to its uses", async (t) => {
+  const { open, folder } = await inBank(t);
+  const file = open(SKILL);
+  const ask = async (method, text, context) =>
+    (await file.ask(method, { position: file.rangeOf(text).end, context })).map(
+      ({ uri, range }) => `${relative(folder, fileURLToPath(uri))}:${range.start.line + 1}`,
+    );
+  assert.deepEqual(await ask("definition", "utter_call"), ["responses.yml:2"]);
+  assert.deepEqual(await ask("definition", "collect: acc"), ["skills/check_balance/memory.yml:3"]);
+  assert.deepEqual(await ask("definition", "Greet"), []);
+  assert.deepEqual(await ask("references", "project.cust", { includeDeclaration: true }), [
+    "memory.yml:1",
+    `${SKILL}:19`,
+    "agent.yml:8",
+  ]);
+});
+
+test("a rename edits unsaved text as it is, moves the folder of a skill, and leaves a valid project", async (t) => {
+  const workspaceEdit = { documentChanges: true, resourceOperations: ["rename"] };
+  const { open, folder, received } = await inBank(t, { workspace: { workspaceEdit } });
+  writeFileSync(join(folder, "memory.yml"), "\ufeffcustomer_name:\r\n  type: text\r\n");
+  writeFileSync(join(folder, "skills/sign_in/tools.py"), 'context.memory.set("customer_name", name)\n');
+  const [skill, agent] = [open(SKILL), open("agent.yml").replace("agent:", "# Not saved yet.\nagent:")];
+  const rename = async (file, text, newName) => {
+    const { documentChanges } = await file.ask("rename", { position: file.rangeOf(text).end, newName });
+    for (const { textDocument, edits, oldUri, newUri } of documentChanges) {
+      const opened = [skill, agent].find(({ uri }) => uri === textDocument?.uri);
+      if (opened) opened.apply(edits).save();
+      else if (oldUri) renameSync(new URL(oldUri), new URL(newUri));
+      else {
+        // As an editor does, which takes the byte order mark for no part of the text.
+        const text = new TextDecoder().decode(readFileSync(new URL(textDocument.uri)));
+        writeFileSync(new URL(textDocument.uri), TextDocument.applyEdits(TextDocument.create("", "", 1, text), edits));
+      }
+    }
+  };
+  await rename(skill, "project.cust", "caller");
+  assert.equal(readFileSync(join(folder, "memory.yml"), "utf8"), "caller:\r\n  type: text\r\n");
+  assert.match(received.find(({ method }) => method === "window/showMessage").message, /sign_in\/tools\.py/);
+  await rename(agent, "with: sign", "log_in");
+  assert.match(agent.text, /session\.project\.caller != None\n +resolve_with: log_in\n/);
+  assert.match(capsift(["check"], { cwd: folder }).stdout, /no problems/i);
+  await assert.rejects(rename(agent, "with: log", "check_balance"), /that name is taken/);
+});
+
+test("an editor that cannot move a folder is refused the rename of a skill", async (t) => {
+  const agent = (await inBank(t)).open("agent.yml");
+  const rename = (text) => agent.ask("rename", { position: agent.rangeOf(text).end, newName: "other" });
+  await assert.rejects(rename("with: sign"), /cannot rename a folder/);
+  assert.equal(Object.keys((await rename("project.cust")).changes).length, 3);
 });
 
 test("saving a sibling refreshes the rules that span files", async (t) => {

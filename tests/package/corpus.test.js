@@ -44,9 +44,13 @@ test("the documented skills locks all fail", NEEDS_SHARED, async () => {
   });
 });
 
-test("the Rasa skills, written for 3.19, break three later rules", NEEDS_SHARED, async () => {
+test("the Rasa skills, written for 3.19, break four later rules", NEEDS_SHARED, async () => {
   assert.deepEqual(await tally("rasa-skill"), {
     "rasa-skill": 83,
+    "rasa-memory": 57,
+    "rasa-responses": 35,
+    // Warnings, since these folders may be for 3.20.
+    "rasa-memory/unused-description": 35,
     "rasa-skill/wrong-release": 2,
     "rasa-skill/invalid-block": 4,
     "rasa-skill/session-in-prose": 5,

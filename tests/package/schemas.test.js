@@ -107,6 +107,23 @@ for (const { kind, text: smallest } of listFormats().filter(({ path }) => path.e
   });
 }
 
+for (const kind of ["rasa-memory", "rasa-responses"]) {
+  test(`${kind}: under schemaOnly, every mutation of every field gets Ajv's verdict`, () => {
+    const ajv = compile(shipped(kind));
+    const verdicts = { true: 0, false: 0 };
+    for (let round = 0; round < 6; round++) {
+      const document = fullInstance(shipped(kind), round);
+      for (const path of pathsIn(document)) {
+        for (const spoilt of MUTATIONS.map((mutation) => mutated(document, path, mutation))) {
+          verdicts[ajv(spoilt)] += 1;
+          assert.equal(validateValue(spoilt, { kind, schemaOnly: true }).valid, ajv(spoilt), JSON.stringify(spoilt));
+        }
+      }
+    }
+    assert.ok(verdicts.true > 100 && verdicts.false > 100);
+  });
+}
+
 test("where the RFCs are stricter than ajv-formats, they win", () => {
   const lock = JSON.parse(exampleText("skills-lock"));
   for (const time of ["2026-03-01 09:30:00Z", "2026-03-01T09:30:00+0100", "2026-03-01T09:30:00+01"]) {

@@ -272,14 +272,21 @@ test("a note that many files share is folded", (t) => {
   assert.equal(shown("--verbose").match(/^info/gm).length, 5);
 });
 
-test("--fix moves a whole Rasa project to another release", (t) => {
+test("--fix moves a whole Rasa project to another release, and tells what is left to do", (t) => {
   const cwd = folderWith(t);
   cpSync(join(ROOT, "examples/bank-assistant"), cwd, { recursive: true });
-  assert.equal(capsift(["check", "--rasa-version", "3.23", "--fix"], { cwd }).status, 0);
+  const skill = join(cwd, "skills/check_balance/skill.md");
+  const steps = "  - id: wait\n    action: action_listen\n  - id: end\n    link: default_completed\n:::\n";
+  const original = readFileSync(skill, "utf8").replace(/:::\n$/, steps);
+  writeFileSync(skill, original);
+  assert.deepEqual(reports(cwd, "--rasa-version", "3.23", "--fix"), ["agent.yml: rasa-skill/wrong-release"]);
+  assert.match(capsift(["check", "--rasa-version", "3.23"], { cwd }).stdout, /lacks "builtin_session_start"/);
+  assert.match(readFileSync(skill, "utf8"), /execute_tool: listen\n.*\n +link: builtin_completed/);
   assert.match(readFileSync(join(cwd, "agent.yml"), "utf8"), /satisfied_when: memory\.project/);
+  assert.deepEqual(reports(cwd, "--rasa-version", "3.21", "--fix"), []);
+  assert.equal(readFileSync(skill, "utf8"), original);
+  assert.deepEqual(reports(cwd, "--rasa-version", "3.22"), []);
 
   writeFileSync(join(cwd, "responses.yml"), "responses: [");
-  assert.deepEqual(reports(cwd, "skills", "--rasa-version", "3.23"), [
-    "skills/check_balance/skill.md: rasa-skill/check-skipped",
-  ]);
+  assert.deepEqual(reports(cwd, "skills"), ["skills/check_balance/skill.md: rasa-skill/check-skipped"]);
 });

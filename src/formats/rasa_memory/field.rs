@@ -45,12 +45,9 @@ pub fn check(
     }
     // In the project's file, any other value declares a field with no options.
     if field.is_object() || is_of_skill {
-        let reads_anonymization = file.is_at_least(V3_21);
-        let is_read = |key: &str| match key {
-            "anonymization" => reads_anonymization,
-            _ => OWNERS
-                .iter()
-                .all(|&(own, _, since)| own != key || file.version.is_none_or(|own| own >= since)),
+        let is_read = |key: &str| {
+            let since = OWNERS.iter().find(|(own, ..)| *own == key).map(|&(.., since)| since);
+            since.or((key == "anonymization").then_some(V3_21)).is_none_or(|since| file.is_at_least(since))
         };
         let ignored: Vec<Node> =
             field.children().filter(|option| !is_read(option.key().unwrap_or_default())).collect();
@@ -66,10 +63,10 @@ pub fn check(
             .check(field, &compiled::RASA_MEMORY_FIELD);
     }
     check_options(file, field, is_of_skill);
-    let is_sound = |key| field.member(key).is_none_or(|option| !option.is_rejected());
+    let is_readable = |key| field.member(key).is_none_or(|option| !option.is_rejected());
     let description =
         field.text("description").filter(|(_, text)| !text.trim().is_empty()).map(|(node, _)| node);
-    let is_sound = !field.is_rejected() && is_sound("description") && is_sound("llm_settable");
+    let is_sound = !field.is_rejected() && is_readable("description") && is_readable("llm_settable");
     if is_sound && !misspelt.contains(name) {
         check_description(file, field, description, is_of_skill);
     }
@@ -78,7 +75,10 @@ pub fn check(
         is_private,
         type_name: field.str("type").unwrap_or("any").into(),
         choices: field.each("enum_values").map(|choice| as_python_writes(choice, yaml)).collect(),
-        writers: field.each_text("writable_by").map(|(_, id)| id.into()).collect(),
+        writers: field
+            .each("writable_by")
+            .next()
+            .map(|_| Set::of_keys(field.each_text("writable_by").map(|(_, id)| id))),
         ..Facts::default()
     };
     file.declare(Sort::Field, owner, name, Place::key(field), facts);

@@ -41,10 +41,9 @@ fn check<'a>(file: &mut Scope<'a, '_, '_>, root: Node<'a>, yaml: Option<&Yaml>) 
         return check_skills(file, root, yaml);
     }
     for member in root.children() {
+        field::check(file, member, "project", false, yaml, &Set::default());
         let strays = if is_like_a_field(member) { Vec::new() } else { fields_within(member) };
-        if strays.is_empty() {
-            field::check(file, member, "project", false, yaml, &Set::default());
-        } else {
+        if !strays.is_empty() {
             let help = "The fields of the project stand at the top of its memory.yml.";
             file.pass_by(member, &strays, Sort::Field, "project", &[], help);
         }
@@ -99,7 +98,10 @@ fn misspelt_in_steps(file: &Scope) -> Set {
 fn is_like_a_field(node: Node) -> bool {
     let is_option =
         |member: Node| member.key().and_then(|key| compiled::RASA_MEMORY_FIELD.property(key)).is_some();
-    node.children().any(|member| !member.is_object() && is_option(member))
+    node.children().any(|member| {
+        (!member.is_object() || matches!(member.key(), Some("initial_value" | "anonymization")))
+            && is_option(member)
+    })
 }
 
 /// What looks like a field, under a key that Rasa passes by.

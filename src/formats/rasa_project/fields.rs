@@ -1,6 +1,6 @@
 //! References to fields of memory.
 
-use super::{Facts, Passage, RasaVersion, Scope, Sort, State, Use, bundled};
+use super::{Facts, Passage, RasaProject, RasaVersion, Scope, Sort, State, Use};
 use crate::base::diagnostics::Place;
 use crate::base::text::phrase::{escape, quote};
 use crate::base::text::spelling::guess;
@@ -39,17 +39,14 @@ impl<'a> Scope<'a, '_, '_> {
     /// False if the skill may not set this field of the project. `""` stands for no skill.
     pub fn check_writer(&mut self, place: Place, name: &str, facts: &Facts, id: &str) -> bool {
         // A writer that is no skill has been reported, and may be a slip for this one.
-        let is_meant = |writer: &String| {
-            writer == id
-                || bundled::other_id(writer).is_some_and(|other| other == id)
-                || self
-                    .project
-                    .is_some_and(|project| project.memory.is_reported && project.skill(writer).is_none())
-                    && guess(writer, [id]).is_some()
+        let is_misspelt = |project: &RasaProject| {
+            let mut writers = facts.writers.iter().flat_map(|writers| writers.keys());
+            project.memory.is_reported
+                && writers.any(|writer| project.skill(writer).is_none() && guess(writer, [id]).is_some())
         };
         let may_write = !self.is_at_least(RasaVersion::V3_22)
-            || facts.writers.is_empty()
-            || facts.writers.iter().any(is_meant);
+            || facts.admits_writer(id)
+            || self.project.is_some_and(is_misspelt);
         if !may_write {
             let who = if id.is_empty() { "a response that no skill uses".into() } else { quote(id) };
             let finding = NOT_WRITABLE.at(place, format!("{} cannot be set by {who}", quote(name)));

@@ -45,7 +45,8 @@ pub fn check<'a>(file: &mut Scope<'a, '_, '_>, root: Node<'a>, _: Option<&Yaml>)
         match root.get("llm").filter(|llm| llm.str("model_group").is_some()) {
             Some(llm) => file.refer_to_model_group(llm, "model_group"),
             None => {
-                file.out.add(WRONG_RELEASE.at(root, "Rasa 3.20 needs \"llm\" here, with a \"model_group\""))
+                let place = root.get("llm").unwrap_or(root);
+                file.out.add(WRONG_RELEASE.at(place, "Rasa 3.20 needs \"llm\" here, with a \"model_group\""));
             }
         }
     } else {

@@ -114,6 +114,7 @@ impl RasaProject {
                 (Some(facts), Some(own)) if facts.is_stray && (!is_reported || own.contains(name)) => {}
                 (Some(mut facts), Some(own)) => {
                     facts.is_blank &= sort == Sort::Field || !is_reported;
+                    facts.is_private &= own.get(name).is_none_or(|earlier| earlier.is_private);
                     own.names.facts.insert(name, *facts);
                     if sort == Sort::Field && id.is_some() {
                         self.add_user(sort, "", name, user);

@@ -1,7 +1,8 @@
 //! What one file says about names, whatever the other files are.
 
-use super::SkillFacts;
+use super::{SkillFacts, bundled};
 use crate::base::diagnostics::Place;
+use crate::base::map::Set;
 
 #[derive(Default)]
 pub struct Summary {
@@ -51,7 +52,15 @@ pub struct Facts {
     pub type_name: String,
     /// As Python writes them.
     pub choices: Vec<String>,
-    pub writers: Vec<String>,
+    /// `None` if every skill may set it.
+    pub writers: Option<Set>,
+}
+
+impl Facts {
+    pub fn admits_writer(&self, id: &str) -> bool {
+        let lists = |id: &str| self.writers.as_ref().is_none_or(|writers| writers.contains(id));
+        lists(id) || bundled::other_id(id).is_some_and(|other| lists(&other))
+    }
 }
 
 impl Sort {

@@ -6,7 +6,7 @@ use crate::base::diagnostics::{Edit, Place};
 use crate::base::index;
 use crate::base::text::Span;
 use crate::base::text::phrase::quote;
-use crate::formats::rasa_project::{Scope, Use, condition};
+use crate::formats::rasa_project::{RasaVersion, Scope, Use, condition};
 use crate::syntax::document::{Node, Value};
 use crate::syntax::yaml::Yaml;
 
@@ -71,7 +71,8 @@ fn check_block<'a>(skill: &mut Scope<'a, '_, '_>, block: &Block, tree: Node<'a>)
         ("description", "Say in the prose, or in the description of the skill, when the block applies."),
         ("routable", "The model reaches a block only through its skill."),
     ] {
-        if let Some(member) = tree.get(key) {
+        let is_taken = key == "description" && skill.version == Some(RasaVersion::V3_20);
+        if let Some(member) = tree.get(key).filter(|_| !is_taken) {
             let finding = codes::INVALID_BLOCK
                 .at(Place::key(member), format!("A block cannot have {}", quote(key)))
                 .help(help);

@@ -440,7 +440,7 @@ steps:
 
     INVALID_BLOCK "rasa-skill/invalid-block" Error Runtime
     "A block has no id, a repeated id or no keys, or has `description` or `routable`."
-    "Rasa: `skill.markdown.invalid_ordered_block`, `skill.markdown.ordered_block_description_forbidden`, `skill.markdown.ordered_block_routable_forbidden`."
+    "Rasa 3.20 still takes `description`. Rasa: `skill.markdown.invalid_ordered_block`, `skill.markdown.ordered_block_description_forbidden`, `skill.markdown.ordered_block_routable_forbidden`."
     bad: r#"---
 name: Check balance
 description: Tells the balance of an account.
