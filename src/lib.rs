@@ -27,6 +27,7 @@ pub use check::baseline::Baseline;
 pub use check::config::{Config, ConfigResult, read_config, read_guest_config};
 pub use check::document::{check_json, validate, validate_value};
 pub use check::fix::{FixResult, fix};
+pub use check::parse::parse;
 pub use check::project::{FileReport, Need, Project, ProjectReport, Question};
 pub use check::reference::{Example, FormatInfo, RuleInfo, explain, formats, rules};
 pub use check::render::{RenderOptions, render};

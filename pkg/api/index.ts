@@ -1,4 +1,5 @@
 import * as engine from "#engine";
+import type { Documents } from "../engine/generated/documents.js";
 import type {
   ConfigResult,
   FixResult,
@@ -13,19 +14,20 @@ import type {
 import { type Source, toBytes, toJson } from "./boundary.js";
 import { runProject } from "./project.js";
 
+export type * from "../engine/generated/documents.js";
 export type * from "../engine/generated/types.js";
 export * from "./assist.js";
 export type { Source } from "./boundary.js";
 export { type Conflict, findOutdated, type Merge, mergeConflictedLock, mergeLocks } from "./locks.js";
 export {
   type AgentSpecResolution,
-  type CapabilityManifest,
   type Package,
   type RemoteRegistry,
   type Resolution,
   resolve,
   resolveAgentSpec,
   resolveAsync,
+  type Versioned,
 } from "./resolve.js";
 export { type Broker, type CallOptions, SiftError } from "./sift/broker.js";
 export { type Catalog, createCatalog, sift } from "./sift/catalog.js";
@@ -57,6 +59,19 @@ export function validate(source: Source, options?: Options): Report {
   if (typeof result === "string") return JSON.parse(result);
   kinds ??= listKinds();
   return { kind: kinds[result] ?? null, valid: true, diagnostics: [] };
+}
+
+export interface Parsed<K extends Kind> {
+  /** Only if the report is valid. Of a Markdown file, it is the frontmatter. */
+  value?: Documents[K];
+  report: Report;
+}
+
+/** Checks a document as `validate` does, and gives it the type of its kind. */
+export function parse<K extends Kind>(source: Source, options: Options & { kind: K }): Parsed<K> {
+  if (options?.kind === undefined) throw new TypeError('Give the kind, as in { kind: "capability" }.');
+  const json = toJson(options);
+  return JSON.parse(engine.parse(toBytes(source), json));
 }
 
 /** Checks a parsed document, as `JSON.stringify` would write it. Diagnostics have pointers, and no ranges or fixes. */

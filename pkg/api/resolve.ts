@@ -1,24 +1,25 @@
 import * as engine from "#engine";
+import type { AgentSpec, CapabilityManifest } from "../engine/generated/documents.js";
 import type { Chosen, Failure, Request, Solution, SpecGraphResult } from "../engine/generated/types.js";
 import { type Source, toBytes } from "./boundary.js";
 
 /** How many requests are made at one time. */
 const MOST_AT_ONCE = 16;
 
-/** A parsed capability.json. It is validated if the search considers it. */
-export interface CapabilityManifest {
+/** All that is known of a parsed capability.json until the search considers it, and so validates it. */
+export interface Versioned {
   id: string;
   version: string;
 }
 
-export interface Package<M> extends Omit<Chosen, "position"> {
+export interface Package<M = Versioned> extends Omit<Chosen, "position"> {
   /** The object that the registry gave. */
-  manifest: M;
+  manifest: M & CapabilityManifest;
 }
 
-export type Resolution<M = CapabilityManifest> = (Omit<Solution, "packages"> & { packages: Package<M>[] }) | Failure;
+export type Resolution<M = Versioned> = (Omit<Solution, "packages"> & { packages: Package<M>[] }) | Failure;
 
-export interface RemoteRegistry<M = CapabilityManifest> {
+export interface RemoteRegistry<M = Versioned> {
   /** The manifests of an id, or an empty list if it has none. A rejection fails the resolution. */
   registry: (id: string) => Promise<M[]>;
   /** The ids that the registry has, to suggest one for a misspelling. */
@@ -26,10 +27,7 @@ export interface RemoteRegistry<M = CapabilityManifest> {
 }
 
 /** Chooses a version of each capability that is needed, or explains why there is no such set. */
-export function resolve<M extends CapabilityManifest>({
-  registry,
-  ...request
-}: Request & { registry: M[] }): Resolution<M> {
+export function resolve<M extends Versioned>({ registry, ...request }: Request & { registry: M[] }): Resolution<M> {
   if (!Array.isArray(registry)) throw new TypeError("The registry must be an array. For a function, use resolveAsync.");
   const byId = new Map<string, M[]>();
   for (const manifest of registry) {
@@ -47,9 +45,7 @@ export function resolve<M extends CapabilityManifest>({
 }
 
 /** As `resolve`, and asks for each id that it may need once, several at a time. */
-export async function resolveAsync<M extends CapabilityManifest>(
-  options: Request & RemoteRegistry<M>,
-): Promise<Resolution<M>> {
+export async function resolveAsync<M extends Versioned>(options: Request & RemoteRegistry<M>): Promise<Resolution<M>> {
   const { registry, knownIds, ...request } = options;
   if (typeof registry !== "function")
     throw new TypeError("The registry must be a function. For an array, use resolve.");
@@ -87,7 +83,7 @@ export async function resolveAsync<M extends CapabilityManifest>(
 
 export interface AgentSpecResolution extends Omit<SpecGraphResult, "specs"> {
   /** In the order in which `drejx add` saves them, each once. Empty unless `ok`. */
-  specs: { source: string; name: string; spec: Record<string, unknown> }[];
+  specs: { source: string; name: string; spec: AgentSpec & Record<string, unknown> }[];
 }
 
 /** Loads and validates a spec and all that it depends on. `load` is given each path or URL once. */
@@ -125,7 +121,7 @@ export async function inWaves<T>(next: () => T[], work: (item: T) => Promise<voi
 }
 
 /** The engine calls these, so none of them may throw. */
-function adapt<M extends CapabilityManifest>(lookUp: (id: string) => M[] | undefined, ids: () => string[]) {
+function adapt<M extends Versioned>(lookUp: (id: string) => M[] | undefined, ids: () => string[]) {
   const readable = (text: unknown) => (typeof text === "string" ? text.replace(/\p{Surrogate}/gu, "\ufffd") : "");
   return {
     versions(id: string) {
@@ -149,7 +145,7 @@ function attach<M>(json: string | undefined, lookUp: (id: string) => M[] | undef
   if (!result.ok) return result;
   const withManifest = ({ position, ...chosen }: Chosen) => ({
     ...chosen,
-    manifest: lookUp(chosen.id)?.[position] as M,
+    manifest: lookUp(chosen.id)?.[position] as M & CapabilityManifest,
   });
   return { ...result, packages: result.packages.map(withManifest) };
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { holdsManifests } from "#engine";
 import { validate } from "../api/index.js";
-import type { CapabilityManifest, RemoteRegistry } from "../api/resolve.js";
+import type { RemoteRegistry, Versioned } from "../api/resolve.js";
 import { MANIFEST } from "../api/verify.js";
 import { readDocument, reading } from "./files.js";
 import { type Scope, walk } from "./folders/walk.js";
@@ -43,7 +43,7 @@ async function overHttp(base: string, fetchBody: (url: string) => Promise<Uint8A
 
 function inFolder(folder: string): OpenRegistry {
   const unpacked = new Map<string, string>();
-  const byId = new Map<string, CapabilityManifest[]>();
+  const byId = new Map<string, Versioned[]>();
   for (const visit of walk(join(folder), JSON_FILES)) {
     const { path } = visit;
     if (visit.sort === "file" && !visit.isRegular) continue;

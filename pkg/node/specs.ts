@@ -2,7 +2,6 @@ import { lstatSync, mkdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { refuseOthers } from "../api/boundary.js";
-import type { AgentSpecResolution } from "../api/resolve.js";
 import { causeOf, readDocument, readIfThere } from "./files.js";
 import { download, type HttpOptions, isUrl } from "./http.js";
 import { readJson } from "./json.js";
@@ -26,7 +25,7 @@ export interface SaveResult {
 
 /** Saves each spec as `drejx add` does, as NAME.json. One that is already there is left alone. */
 export async function saveSpecs(
-  specs: AgentSpecResolution["specs"],
+  specs: { name: string; spec: Record<string, unknown> }[],
   folder: string,
   { force = false, ...others }: { force?: boolean } = {},
 ): Promise<SaveResult> {

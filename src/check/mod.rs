@@ -8,6 +8,7 @@ pub mod document;
 pub mod fix;
 pub mod models;
 mod options;
+pub mod parse;
 pub mod project;
 pub mod reference;
 pub mod render;

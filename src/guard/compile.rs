@@ -3,21 +3,24 @@
 use bumpalo::Bump;
 use jsonschema::error::ValidationErrorKind;
 use jsonschema::json::SerdeJson;
-use jsonschema::{Draft, Registry, ValidationError, Validator};
-use serde_json::{Value, json};
+use jsonschema::{Draft, ValidationError};
+use serde_json::Value;
 
 use super::faults::{self, Scope, Spot};
+use super::validators::{self, Validator};
 use super::{Effort, Side, findings, keys, only, read, values};
+use crate::base::codes::TOO_MANY_DIAGNOSTICS;
 use crate::base::diagnostics::{Diagnostic, Finding, Findings, Severity};
-use crate::base::limits::MAX_DOCUMENT_BYTES;
+use crate::base::limits::{MAX_DIAGNOSTICS, MAX_DOCUMENT_BYTES};
 use crate::base::source;
-use crate::base::text::phrase::{escape, quote};
+use crate::base::text::phrase::quote;
 use crate::check::codes::tool::FAULTY_SCHEMA;
 use crate::schema::foreign::{self, Outline};
 use crate::syntax::document::Node;
 use crate::syntax::json::Json;
 
-const ADDRESS: &str = "json-schema:///tool";
+/// The crate makes all errors before it gives the first, so of a larger value only one is asked for.
+const MOST_VALUES_LISTED: usize = 20_000;
 
 self_cell::self_cell! {
     /// A schema's text and its tree, from which messages take what was expected.
@@ -28,14 +31,35 @@ self_cell::self_cell! {
     }
 }
 
+pub type Faults = Vec<Diagnostic>;
+
+/// A schema that is valid by its draft.
+pub struct Checked {
+    tree: Tree,
+    outline: Outline,
+    schema: Value,
+    draft: Draft,
+}
+
 pub struct Compiled {
     validator: Validator,
     tree: Tree,
     outline: Outline,
 }
 
-impl Compiled {
-    pub fn of(text: &str, asserts_formats: bool) -> Result<Self, Vec<Diagnostic>> {
+impl Tree {
+    fn root(&self) -> Node<'_> {
+        self.borrow_dependent().root()
+    }
+
+    fn faults(&self, out: Findings) -> Faults {
+        let as_error = |fault| Diagnostic { severity: Severity::Error, ..fault };
+        self.borrow_dependent().diagnostics(out).into_iter().map(as_error).collect()
+    }
+}
+
+impl Checked {
+    pub fn of(text: &str) -> Result<Self, Faults> {
         if text.len() > MAX_DOCUMENT_BYTES {
             return Err(only(source::too_large()));
         }
@@ -45,33 +69,78 @@ impl Compiled {
                 (_, Some(fault)) => Err(only(fault)),
             }
         })?;
-        let (root, mut out) = (tree.borrow_dependent().root(), findings());
-        let outline = Outline::of(root);
-        outline.check_loops(root, &FAULTY_SCHEMA, &mut out);
-        let validator = build(root, &outline, asserts_formats, &mut out);
-        match validator.filter(|_| out.is_empty()) {
-            Some(validator) => Ok(Self { validator, tree, outline }),
-            None => {
-                let as_error = |fault| Diagnostic { severity: Severity::Error, ..fault };
-                Err(tree.borrow_dependent().diagnostics(out).into_iter().map(as_error).collect())
-            }
+        let (outline, mut out) = (Outline::of(tree.root()), findings());
+        outline.check_loops(tree.root(), &FAULTY_SCHEMA, &mut out);
+        match with_draft(tree.root(), &mut out).filter(|_| out.is_empty()) {
+            Some((schema, draft)) => Ok(Self { tree, outline, schema, draft }),
+            None => Err(tree.faults(out)),
         }
+    }
+
+    pub fn can_share_with(&self, other: &Self) -> bool {
+        self.draft == other.draft && [self, other].iter().all(|one| validators::keeps_to_itself(&one.schema))
+    }
+
+    /// Each must be able to share with the first. A fault in one does the others no harm.
+    pub fn compile(all: Vec<Self>, asserts_formats: bool) -> Vec<Result<Compiled, Faults>> {
+        let schemas: Vec<&Value> = all.iter().map(|one| &one.schema).collect();
+        let mut compiled = Vec::new();
+        match validators::build(&schemas, all[0].draft, asserts_formats) {
+            Ok(validators) => {
+                for (Self { tree, outline, .. }, validator) in all.into_iter().zip(validators) {
+                    compiled.push(Ok(Compiled { validator, tree, outline }));
+                }
+            }
+            Err(error) if all.len() == 1 => compiled.push(Err(all[0].explain(&error))),
+            Err(_) => all
+                .into_iter()
+                .for_each(|one| compiled.append(&mut Self::compile(vec![one], asserts_formats))),
+        }
+        compiled
+    }
+
+    /// The crate says what it could not compile, but not where.
+    #[cold]
+    fn explain(&self, error: &ValidationError) -> Faults {
+        let (root, mut out) = (self.tree.root(), findings());
+        self.outline.check_targets(root, &FAULTY_SCHEMA, &mut out);
+        foreign::check_patterns(root, &self.outline, &FAULTY_SCHEMA, &mut out);
+        if out.is_empty() {
+            let pattern = error
+                .instance()
+                .as_str()
+                .filter(|_| matches!(error.kind(), ValidationErrorKind::Format { .. }));
+            let mut patterns = self.outline.schemas(root).filter_map(|schema| schema.text("pattern"));
+            out.add(match patterns.find(|(_, text)| Some(*text) == pattern) {
+                Some((node, text)) => FAULTY_SCHEMA
+                    .at(node, format!("The pattern {} is beyond what capsift can match", quote(text)))
+                    .help("Use smaller counts, and no [], [^] or halves of characters such as \\uD83D."),
+                None => FAULTY_SCHEMA.at(root, values::excerpt(&error.to_string(), 200)),
+            });
+        }
+        self.tree.faults(out)
+    }
+}
+
+impl Compiled {
+    pub fn bytes(&self) -> usize {
+        self.tree.borrow_owner().0.len()
     }
 
     pub fn check(&self, value: Node, side: Side, effort: Effort, out: &mut Findings) {
         let Some(instance) = values::of(value, out) else { return };
-        let scope = Scope {
-            schema: self.tree.borrow_dependent().root(),
-            outline: &self.outline,
-            value,
-            noun: side.noun(),
-        };
-        if !self.validator.is_valid(&instance) {
-            let errors: Vec<_> = match effort {
-                Effort::EveryMistake => self.validator.iter_errors(&instance).collect(),
-                _ => self.validator.validate(&instance).err().into_iter().collect(),
+        let (validator, instance) = (&self.validator.shared, self.validator.wrap(instance));
+        let scope = Scope { schema: self.tree.root(), outline: &self.outline, value, noun: side.noun() };
+        if !validator.is_valid(&instance) {
+            let lists_all = effort == Effort::EveryMistake && value.descendant_count() <= MOST_VALUES_LISTED;
+            let errors: Vec<_> = match lists_all {
+                true => validator.iter_errors(&instance).collect(),
+                false => validator.validate(&instance).err().into_iter().collect(),
             };
             faults::report(&errors, scope, out);
+            if !lists_all || errors.len() > MAX_DIAGNOSTICS {
+                out.add(TOO_MANY_DIAGNOSTICS.at(value, "There may be more mistakes than these"));
+            }
         }
         if effort == Effort::EveryMistake {
             keys::warn_of_ignored(scope, out);
@@ -79,7 +148,7 @@ impl Compiled {
     }
 }
 
-fn build(root: Node, outline: &Outline, asserts_formats: bool, out: &mut Findings) -> Option<Validator> {
+fn with_draft(root: Node, out: &mut Findings) -> Option<(Value, Draft)> {
     let schema = values::of(root, out)?;
     let draft = Draft::Draft202012.detect(&schema);
     if let (Draft::Unknown, Some((node, name))) = (draft, root.text("$schema")) {
@@ -89,32 +158,13 @@ fn build(root: Node, outline: &Outline, asserts_formats: bool, out: &mut Finding
         );
         return None;
     }
-    match jsonschema::meta::validate_for::<SerdeJson>(&schema) {
-        // Of the formats that a draft asks for, those that matter fail below, with a better message.
-        Err(error) if !matches!(error.kind(), ValidationErrorKind::Format { .. }) => {
-            out.add(ill_formed(&error, root))
-        }
-        _ => match validator(&schema, draft, asserts_formats) {
-            Ok(validator) => return Some(validator),
-            Err(error) => explain_failure(&error, root, outline, out),
-        },
+    // Of the formats that a draft asks for, those that matter fail to compile, with a better message.
+    if let Err(error) = jsonschema::meta::validate_for::<SerdeJson>(&schema)
+        && !matches!(error.kind(), ValidationErrorKind::Format { .. })
+    {
+        out.add(ill_formed(&error, root));
     }
-    None
-}
-
-/// In wasm, the crate compiles a draft's own schema anew for each schema that it is given, which takes far longer than
-/// the rest. So it is given a reference in draft 4, whose schema is the smallest. The real one has been checked above.
-fn validator(
-    schema: &Value,
-    draft: Draft,
-    asserts_formats: bool,
-) -> Result<Validator, ValidationError<'static>> {
-    let registry = Registry::new().add(ADDRESS, draft.create_resource_ref(schema))?.draft(draft).prepare()?;
-    jsonschema::options()
-        .with_draft(Draft::Draft4)
-        .with_registry(&registry)
-        .should_validate_formats(asserts_formats)
-        .build(&json!({ "$ref": ADDRESS }))
+    Some((schema, draft))
 }
 
 /// The draft's own schema refuses this one.
@@ -127,17 +177,7 @@ fn ill_formed(error: &ValidationError, root: Node) -> Finding {
             return ill_formed(inner, root);
         }
     }
-    let spot = Spot::at(error.instance_path().as_str(), root);
+    let spot = Spot::at(error.instance_path().as_str(), 0, root);
     let message = format!("{} cannot be {}", spot.subject("schema"), values::shown(spot.node));
     foreign::with_advice(FAULTY_SCHEMA.at(spot.node, message), spot.node)
-}
-
-/// The crate says what it could not compile, but not where.
-#[cold]
-fn explain_failure(error: &ValidationError, root: Node, outline: &Outline, out: &mut Findings) {
-    outline.check_targets(root, &FAULTY_SCHEMA, out);
-    foreign::check_patterns(root, outline, &FAULTY_SCHEMA, out);
-    if out.is_empty() {
-        out.add(FAULTY_SCHEMA.at(root, escape(&error.to_string().chars().take(200).collect::<String>())));
-    }
 }

@@ -4,8 +4,8 @@ use jsonschema::ValidationError;
 use jsonschema::error::ValidationErrorKind as Kind;
 
 use super::forms::Form;
+use super::validators::{SCHEMA_PREFIX, VALUE_PREFIX};
 use super::{keys, unions, wording};
-use crate::base::codes::TOO_MANY_DIAGNOSTICS;
 use crate::base::diagnostics::{Finding, Findings, Rule};
 use crate::base::limits::MAX_DIAGNOSTICS;
 use crate::schema::codes::{LENGTH, MALFORMED, OUT_OF_RANGE};
@@ -52,9 +52,14 @@ pub enum Sort {
 }
 
 impl<'a> Spot<'a> {
-    pub fn at(pointer: &str, root: Node<'a>) -> Self {
+    pub fn top(root: Node<'a>) -> Self {
+        Self { node: root, parent: root }
+    }
+
+    /// The first `prefix` parts of the pointer lead to `root`.
+    pub fn at(pointer: &str, prefix: usize, root: Node<'a>) -> Self {
         let step = |spot: Self, part: &str| child(spot.node, part).map_or(spot, |node| spot.inside(node));
-        pointer.split('/').skip(1).fold(Self { node: root, parent: root }, step)
+        pointer.split('/').skip(1 + prefix).fold(Self::top(root), step)
     }
 
     pub fn inside(self, node: Node<'a>) -> Self {
@@ -103,10 +108,7 @@ pub fn report(errors: &[ValidationError], scope: Scope, out: &mut Findings) {
     }
     // No way of choosing among the errors may turn a refusal into a pass.
     if !out.has_errors() {
-        out.add(wording::refused(Spot::at("", scope.value), scope));
-    }
-    if errors.len() > MAX_DIAGNOSTICS {
-        out.add(TOO_MANY_DIAGNOSTICS.at(scope.value, "There are more mistakes than these"));
+        out.add(wording::refused(Spot::top(scope.value), scope));
     }
 }
 
@@ -117,7 +119,7 @@ pub fn of<'a>(errors: &[ValidationError], scope: Scope<'a>) -> Vec<Fault<'a>> {
 }
 
 fn add<'a>(error: &ValidationError, scope: Scope<'a>, faults: &mut Vec<Fault<'a>>) {
-    let spot = Spot::at(error.instance_path().as_str(), scope.value);
+    let spot = Spot::at(error.instance_path().as_str(), VALUE_PREFIX, scope.value);
     let Spot { node: keyword, parent: schema } = keyword_at(error.evaluation_path().as_str(), scope);
     let fault = |spot, sort| Fault { spot, schemas: vec![schema], sort };
     let sort = match error.kind() {
@@ -154,9 +156,8 @@ fn add<'a>(error: &ValidationError, scope: Scope<'a>, faults: &mut Vec<Fault<'a>
 
 /// The keyword that an error names, and its schema. Where the path leaves our tree, both are a `$ref`, which says nothing.
 fn keyword_at<'a>(path: &str, scope: Scope<'a>) -> Spot<'a> {
-    let mut spot = Spot::at("", scope.schema);
-    // The first part is the reference by which the schema was compiled.
-    for part in path.split('/').skip(2) {
+    let mut spot = Spot::top(scope.schema);
+    for part in path.split('/').skip(1 + SCHEMA_PREFIX) {
         let holder = scope.outline.target(spot.node).unwrap_or(spot.node);
         match child(holder, part) {
             Some(node) => spot = Spot { node, parent: holder },

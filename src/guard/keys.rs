@@ -106,6 +106,7 @@ fn stray(member: Node, object: Node, form: &Form) -> Finding {
     let help = match properties.iter().find(holds_key).and_then(|section| section.key()) {
         Some(section) => format!("It belongs inside {}.", quote(section)),
         None if properties.is_empty() => "Leave it out.".into(),
+        None if properties.len() == 1 => format!("Leave it out. The only key is {}.", any_of(names())),
         None => format!("Leave it out. The keys are {}.", some_of(names().map(quote).collect(), "and")),
     };
     unknown_key(member).help(help).suggest(format!("Remove {}", quote(key)), Edit::Remove(member.id()))

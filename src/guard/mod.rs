@@ -7,14 +7,16 @@ mod compile;
 mod faults;
 mod forms;
 mod keys;
+mod schemas;
+mod steps;
 mod unions;
+mod validators;
 mod values;
 mod wording;
 
-use std::cell::OnceCell;
-
 use bumpalo::Bump;
 use compile::Compiled;
+use schemas::Schemas;
 
 use crate::base::codes::{EMPTY, UNREADABLE};
 use crate::base::diagnostics::{Diagnostic, Finding, Findings, Severities, Severity};
@@ -54,38 +56,25 @@ pub type Written<T> = Result<T, String>;
 pub struct Guard {
     tools: Vec<Tool>,
     positions: Map<usize>,
-    asserts_formats: bool,
+    schemas: Schemas,
 }
 
 struct Tool {
     name: Option<String>,
     has_a_namesake: bool,
-    input: Schema,
-    output: Option<Schema>,
-}
-
-/// Compiled on its first use, since an agent calls few of the tools that it has.
-struct Schema {
-    text: Written<String>,
-    compiled: OnceCell<Result<Compiled, Vec<Diagnostic>>>,
-}
-
-impl Schema {
-    fn new(text: Written<String>) -> Self {
-        Self { text, compiled: OnceCell::new() }
-    }
-
-    fn compiled(&self, asserts_formats: bool) -> &Result<Compiled, Vec<Diagnostic>> {
-        self.compiled.get_or_init(|| match &self.text {
-            Ok(text) => Compiled::of(text, asserts_formats),
-            Err(cause) => Err(only(FAULTY_SCHEMA.at(0..0, escape(cause)))),
-        })
-    }
+    /// Positions among the schemas.
+    input: usize,
+    output: Option<usize>,
 }
 
 impl Guard {
-    pub fn new(asserts_formats: bool) -> Self {
-        Self { tools: Vec::new(), positions: Map::default(), asserts_formats }
+    /// Compiling ahead is quicker, but lets one costly schema stop the call of another tool.
+    pub fn new(asserts_formats: bool, compiles_ahead: bool) -> Self {
+        Self {
+            tools: Vec::new(),
+            positions: Map::default(),
+            schemas: Schemas::new(asserts_formats, compiles_ahead),
+        }
     }
 
     pub fn add(
@@ -98,8 +87,8 @@ impl Guard {
         self.tools.push(Tool {
             name,
             has_a_namesake: namesake.is_some(),
-            input: Schema::new(input.unwrap_or_else(|| Err("It is missing".into()))),
-            output: output.map(Schema::new),
+            input: self.schemas.add(input.unwrap_or_else(|| Err("It is missing".into()))),
+            output: output.map(|text| self.schemas.add(text)),
         });
     }
 
@@ -117,8 +106,8 @@ impl Guard {
             let message = format!("The schemas of {} take too long to compile", quote(name));
             return [problems, only(TOO_COSTLY.at(0..0, message))].concat();
         }
-        for (side, schema) in [(Side::Input, Some(&tool.input)), (Side::Output, tool.output.as_ref())] {
-            let Some(Err(faults)) = schema.map(|schema| schema.compiled(self.asserts_formats)) else {
+        for (side, schema) in [(Side::Input, Some(tool.input)), (Side::Output, tool.output)] {
+            let Some(Err(faults)) = schema.map(|schema| self.schemas.compiled(schema)) else {
                 continue;
             };
             problems.extend(faults.iter().map(|fault| Diagnostic {
@@ -135,7 +124,9 @@ impl Guard {
     pub fn check(&self, name: &str, side: Side, json: Written<&str>, effort: Effort) -> Vec<Diagnostic> {
         if effort == Effort::None {
             let message = format!("The {} takes too long to check against its schema", side.noun());
-            return only(TOO_COSTLY.at(0..0, message).help("Send less at once, and nest it less deeply."));
+            return only(TOO_COSTLY.at(0..0, message).help(
+                "Send less at once, and nest it less deeply. If it is small, the fault is in the tool.",
+            ));
         }
         match (self.schema(name, side), json) {
             (Err(refusal), _) => only(refusal),
@@ -149,8 +140,8 @@ impl Guard {
     /// A tool need not say what its output is.
     fn schema(&self, name: &str, side: Side) -> Result<Option<&Compiled>, Finding> {
         let tool = &self.tools[*self.positions.get(name).ok_or_else(|| self.unknown(name))?];
-        let schema = if side == Side::Input { Some(&tool.input) } else { tool.output.as_ref() };
-        let refusal = match schema.map(|schema| schema.compiled(self.asserts_formats)) {
+        let schema = if side == Side::Input { Some(tool.input) } else { tool.output };
+        let refusal = match schema.map(|schema| self.schemas.compiled(schema)) {
             _ if tool.has_a_namesake => repeated(name),
             Some(Err(faults)) => FAULTY_SCHEMA.at(0..0, faulty(name, side, &faults[0])),
             Some(Ok(compiled)) => return Ok(Some(compiled)),
@@ -177,6 +168,7 @@ impl Guard {
 }
 
 fn check_text(text: &str, schema: &Compiled, side: Side, effort: Effort) -> Vec<Diagnostic> {
+    steps::allow_for(text.len() + schema.bytes());
     let (arena, mut out) = (Bump::new(), findings());
     let (json, fault) = read(text, &arena, &mut out);
     match fault {
@@ -184,7 +176,10 @@ fn check_text(text: &str, schema: &Compiled, side: Side, effort: Effort) -> Vec<
             let finding = EMPTY.at(0..0, format!("The {} is empty", side.noun()));
             out.add(finding.help("Send a JSON object, which is {} if there is nothing to pass."));
         }
-        Some(fault) => out.add(fault),
+        Some(mut fault) => {
+            fault.message = fault.message.replace("The file", "The text");
+            out.add(fault);
+        }
         None => {
             // The tool's own reader would fail on the one, and might keep another value of the other than was checked.
             if let Some(mut bom) = json.bom() {

@@ -65,7 +65,8 @@ pub fn unexpected(fault: &Fault, scope: Scope) -> Finding {
         Value::Number(_) => format!("the number {}", written(node)),
         _ => shown(node),
     };
-    if let Some(text) = node.as_str().map(str::trim) {
+    if let Value::Text(text) = node.value() {
+        let text = text.trim();
         let (arena, mut slips) = (Bump::new(), Findings::unheard());
         let (inner, fault) = json::read(text, &arena, &mut slips);
         let inner = inner.document.root().map(Node::value).filter(|&value| takes(value));
@@ -245,7 +246,7 @@ fn phrase(type_name: &str, form: &Form) -> String {
             let limits = [
                 Some(between(form.number("minimum"), form.number("maximum")))
                     .filter(|text| !text.is_empty())
-                    .map(|text| format!("of {text}")),
+                    .map(|text| format!("{} {text}", if text.contains(" to ") { "from" } else { "of" })),
                 form.number("exclusiveMinimum").map(|bound| format!("greater than {bound}")),
                 form.number("exclusiveMaximum").map(|bound| format!("less than {bound}")),
                 form.number("multipleOf").map(|step| format!("in steps of {step}")),

@@ -78,6 +78,13 @@ pub fn validate_value(value: &JsValue, options: Option<String>) -> Outcome {
 }
 
 #[wasm_bindgen]
+pub fn parse(source: &[u8], options: Option<String>) -> Outcome {
+    let (report, value) = crate::parse(source, &read_options(options)?);
+    let value = value.map_or(String::new(), |value| format!(r#""value":{value},"#));
+    Ok(format!(r#"{{{value}"report":{}}}"#, to_json(&report)))
+}
+
+#[wasm_bindgen]
 pub fn fix(source: &[u8], options: Option<String>) -> Outcome {
     Ok(to_json(&crate::fix(source, &read_options(options)?)))
 }

@@ -2,6 +2,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { doubling } from "../package/guarding.js";
 import { EXAMPLES, exampleText, ROOT, readJson } from "../package/support.js";
 
 const REGISTRY = join(ROOT, "examples/resolve/registry");
@@ -18,6 +19,7 @@ const INPUTS = {
   skills: {
     "edit-prose/SKILL.md": readFileSync(join(ROOT, "examples/prose-tools/skills/edit-prose/SKILL.md"), "utf8"),
   },
+  doubling: doubling(40),
   locks: {
     base: LOCK,
     ours: LOCK.replace(/"version": "\d+\.\d+\.\d+"/, '"version": "9.1.0"'),
@@ -25,11 +27,23 @@ const INPUTS = {
   },
 };
 
-async function exercise(capsift, { documents, registry, locks, reply, steps, skills }) {
+async function exercise(capsift, tools, { documents, registry, locks, reply, steps, skills, doubling }) {
   const dependencies = { "acme/reports": "^1.0.0" };
   const lookUp = async (id) => registry.filter((manifest) => manifest.id === id);
   const cursor = [documents[0], { line: 1, character: 4 }];
   const catalog = capsift.createCatalog(skills, { scannedAt: "2026-03-01T09:00:00Z" });
+  // Before anything is awaited, so that workerd runs it at the top of a module, where it allows least.
+  const word = { type: "string", pattern: "^\\p{L}+$" };
+  const guard = tools.createToolGuard([
+    { name: "count", inputSchema: { properties: { word, most: { type: "integer" }, day: { format: "date" } } } },
+    { name: "faulty", inputSchema: { pattern: "(" } },
+    { name: "slow", inputSchema: { $ref: "#/$defs/0", $defs: doubling } },
+  ]);
+  const calls = [
+    guard.checkInput("slow", {}),
+    guard.checkInputText("count", '{ "word": "é1", "most": "5", "day": "x" }'),
+  ];
+  const guarded = { problems: guard.problems, calls, told: calls.map(tools.formatForModel) };
   let misuse;
   try {
     capsift.validate("{}", { strct: true });
@@ -50,10 +64,16 @@ async function exercise(capsift, { documents, registry, locks, reply, steps, ski
     sifted: capsift.sift({ intent: "Edit the prose of a draft" }, catalog),
     hover: capsift.hover(...cursor),
     completions: capsift.complete(...cursor),
+    parsed: capsift.parse(documents[0], { kind: "capability" }),
+    guarded,
     misuse,
   });
 }
 
-/** An expression that promises the answers as JSON, wherever `capsift` is in scope. */
-export const EXERCISE = `(${exercise})(capsift, ${JSON.stringify(INPUTS)})`;
-export const EXPECTED = await exercise(await import("../../dist/index.js"), INPUTS);
+/** An expression that promises the answers as JSON, wherever `capsift` and `tools` are in scope. */
+export const EXERCISE = `(${exercise})(capsift, tools, ${JSON.stringify(INPUTS)})`;
+export const EXPECTED = await exercise(
+  await import("../../dist/index.js"),
+  await import("../../dist/tools.js"),
+  INPUTS,
+);

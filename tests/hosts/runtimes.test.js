@@ -12,8 +12,8 @@ import { folderWith, ROOT } from "../package/support.js";
 import { EXERCISE, EXPECTED } from "./exercise.js";
 import { NEEDS_CHROMIUM, openPage, projectWith, run, serve, tool } from "./support.js";
 
-const IMPORT = 'import * as capsift from "capsift";';
-const REQUIRE = 'const capsift = require("capsift");';
+const IMPORT = 'import * as capsift from "capsift"; import * as tools from "capsift/tools";';
+const REQUIRE = 'const capsift = require("capsift"); const tools = require("capsift/tools");';
 const PRINT = `${EXERCISE}.then(console.log);`;
 const page = (script) =>
   `<!doctype html><link rel="icon" href="/icon"><script type="module" src="./${script}"></script>`;
@@ -23,11 +23,17 @@ const FILES = {
   "use.cjs": `${REQUIRE} ${PRINT}`,
   "use.test.cjs": `${REQUIRE} test("capsift", async () => expect(await ${EXERCISE}).toBe(${JSON.stringify(EXPECTED)}));`,
   "slim.mjs": `import * as capsift from "capsift/slim";
+    import * as tools from "capsift/tools/slim";
     import { base64 } from "capsift/wasm-base64";
+    import { readFileSync } from "node:fs";
+    await tools.init(readFileSync("node_modules/capsift/dist/capsift-tools.wasm"));
     await capsift.init(Buffer.from(base64, "base64")); ${PRINT}`,
   "slim.cjs": `const capsift = require("capsift/slim");
+    const tools = require("capsift/tools/slim");
+    tools.initSync(require("node:fs").readFileSync(require.resolve("capsift/capsift-tools.wasm")));
     capsift.initSync(require("node:fs").readFileSync(require.resolve("capsift/capsift.wasm"))); ${PRINT}`,
-  "worker.mjs": `${IMPORT} export default { async test() { console.log(await ${EXERCISE}); } };`,
+  "worker.mjs": `${IMPORT} const answers = ${EXERCISE};
+    export default { async test() { console.log(await answers); } };`,
   "embedded.html": page("embedded.js"),
   "embedded.js": `${IMPORT} globalThis.answers = ${EXERCISE};`,
   "slim.html": page("slim-page.js"),
@@ -35,7 +41,9 @@ const FILES = {
     globalThis.answers = new Promise((resolve) => { worker.onmessage = ({ data }) => resolve(data); });`,
   "slim-worker.js": `import * as capsift from "capsift/slim";
     import wasm from "capsift/capsift.wasm?url";
-    capsift.init(wasm).then(() => ${EXERCISE}).catch(String).then((answers) => postMessage(answers));`,
+    import * as tools from "capsift/tools/slim";
+    import toolsWasm from "capsift/capsift-tools.wasm?url";
+    Promise.all([capsift.init(wasm), tools.init(toolsWasm)]).then(() => ${EXERCISE}).catch(String).then((answers) => postMessage(answers));`,
 };
 
 test("the tarball", async (t) => {
@@ -59,6 +67,11 @@ test("the tarball", async (t) => {
     assert.deepEqual([reports[0].valid, reports.at(-1).valid, resolved.ok, hover.label], [true, false, true, "adcap"]);
     assert.match(merged.text, /"9\.2\.0"/);
     for (const list of [filtered.selected, planned.steps, sifted.artifacts, completions]) assert.ok(list.length > 0);
+    const { calls, problems } = JSON.parse(EXPECTED).guarded;
+    assert.deepEqual(
+      [calls[0].diagnostics[0].code, calls[1].diagnostics.length, problems.length],
+      ["limit/steps", 3, 1],
+    );
     assert.match(misuse, /^TypeError: .*strct/);
   });
 
@@ -139,7 +152,11 @@ test("the tarball", async (t) => {
       `using Workerd = import "/workerd/workerd.capnp";
       const config :Workerd.Config = (services = [(name = "main", worker = (
         compatibilityDate = "2025-01-01",
-        modules = [(name = "worker.js", esModule = embed "worker.js"), (name = "capsift.wasm", wasm = embed "capsift.wasm")]
+        modules = [
+          (name = "worker.js", esModule = embed "worker.js"),
+          (name = "capsift.wasm", wasm = embed "capsift.wasm"),
+          (name = "capsift-tools.wasm", wasm = embed "capsift-tools.wasm")
+        ]
       ))]);`,
     );
     await agrees(outdir, tool("workerd"), ["test", "config.capnp"]);
@@ -170,9 +187,21 @@ test("the tarball", async (t) => {
     for (const script of ["use.mjs", "use.cjs"]) {
       const options = { absWorkingDir: folder, entryPoints: [script], bundle: true, write: false, metafile: true };
       const { metafile, outputFiles } = await esbuild(options);
-      const ours = ["wasm-base64.js", "web.js"].map((name) => `node_modules/capsift/dist/${name}`);
+      const ours = ["tools-web.js", "wasm-base64.js", "web.js"].map((name) => `node_modules/capsift/dist/${name}`);
       assert.deepEqual(Object.keys(metafile.inputs).sort(), [...ours, script]);
       assert.doesNotMatch(outputFiles[0].text, /\b(Buffer\.|process\.|eval\(|new Function\()/);
+    }
+  });
+
+  await t.test("brings neither module with the other", async () => {
+    for (const [entry, other] of [
+      ["capsift", /tools/],
+      ["capsift/node", /tools/],
+      ["capsift/tools", /engine|\/read-wasm/],
+    ]) {
+      const stdin = { contents: `export * from "${entry}";`, resolveDir: folder };
+      const { metafile } = await esbuild({ stdin, platform: "node", bundle: true, write: false, metafile: true });
+      assert.doesNotMatch(Object.keys(metafile.inputs).join(), other);
     }
   });
 
@@ -197,13 +226,10 @@ test("the tarball", async (t) => {
 
   await t.test("has types that work with only the DOM's, or only Node's", async () => {
     mkdirSync(at("typed"));
-    const source = `import { complete, type Hover, hover } from "capsift";
-      import { init } from "capsift/slim";
-      const found: Hover | null = hover("{}", { line: 0, character: 1 }, { files: {} });
-      init("capsift.wasm").then(() => complete("", found?.range.start ?? { line: 0, character: 0 })[0]?.edit.newText);`;
     const files = ["typed/use.mts", "typed/use.cts"];
-    for (const file of files) writeFileSync(at(file), source);
-    const options = ["--strict", "--noEmit", "--module", "node16"];
+    const consumer = readFileSync(join(ROOT, "tests/hosts/consumer.ts"), "utf8");
+    for (const file of files) writeFileSync(at(file), consumer);
+    const options = ["--strict", "--exactOptionalPropertyTypes", "--noEmit", "--module", "node16"];
     const node = ["--lib", "es2022", "--types", "node", "--typeRoots", join(ROOT, "node_modules/@types")];
     for (const platform of [["--lib", "es2022,dom"], node]) {
       await run(folder, join(ROOT, "node_modules/.bin/tsc"), [...options, ...platform, ...files]);
@@ -213,6 +239,12 @@ test("the tarball", async (t) => {
   await t.test("passes publint", () => run(folder, tool("publint"), ["run", tarball, "--strict"]));
   await t.test("passes attw", () =>
     // The wasm is data, and has no types.
-    run(folder, tool("attw"), [tarball, "--no-definitely-typed", "--exclude-entrypoints", "capsift.wasm"]),
+    run(folder, tool("attw"), [
+      tarball,
+      "--no-definitely-typed",
+      "--exclude-entrypoints",
+      "capsift.wasm",
+      "capsift-tools.wasm",
+    ]),
   );
 });

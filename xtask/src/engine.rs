@@ -3,11 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use walrus::{Module, ModuleConfig};
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
+use crate::data;
 use crate::meter::meter;
-use crate::prune::prune;
+use crate::order::name_by_likeness;
+use crate::prune::{EVALUATION, PANICS, prune};
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 pub const GENERATED: &str = "pkg/engine/generated";
@@ -26,8 +29,7 @@ pub fn build(shell: &Shell) -> Result<()> {
 
 fn main_module(shell: &Shell) -> Result<()> {
     let wasm = bind(shell, Bindgen::new().input_path(compile(shell, "release", "")?), "bindings")?;
-    // The second round finds another 4 KB.
-    optimise(shell, &wasm, &["-O2", "-O2"])?;
+    optimise(shell, &wasm, PANICS)?;
     let declarations = shell.read_file(format!("{GENERATED}/bindings.d.ts"))?;
     Ok(shell.write_file(format!("{GENERATED}/types.ts"), data_types(&declarations))?)
 }
@@ -37,11 +39,14 @@ fn tools_module(shell: &Shell) -> Result<()> {
     let _flags = shell.push_env("RUSTFLAGS", "-Ctarget-feature=+simd128");
     let compiled = compile(shell, "tools", "tools")?;
     let wasm = bind(shell, Bindgen::new().input_path(compiled).reset_state_function(true), "tools")?;
-    let mut module = walrus::ModuleConfig::new().generate_producers_section(false).parse_file(&wasm)?;
-    prune(&mut module)?;
-    meter(&mut module);
-    module.emit_wasm_file(&wasm)?;
-    optimise(shell, &wasm, &["-Oz", "-Oz"])
+    rewrite(&wasm, meter)?;
+    optimise(shell, &wasm, &[PANICS, EVALUATION].concat())
+}
+
+fn rewrite(wasm: &str, change: impl FnOnce(&mut Module) -> Result<()>) -> Result<()> {
+    let mut module = ModuleConfig::new().generate_producers_section(false).parse_file(wasm)?;
+    change(&mut module)?;
+    module.emit_wasm_file(wasm)
 }
 
 fn compile(shell: &Shell, profile: &str, features: &str) -> Result<PathBuf> {
@@ -68,12 +73,12 @@ fn bind(shell: &Shell, bindgen: &mut Bindgen, name: &str) -> Result<String> {
     Ok(format!("{GENERATED}/{name}_bg.wasm"))
 }
 
-/// `CAPSIFT_UNOPTIMISED=1` saves a minute in an edit loop, and keeps the names of functions for a profile.
+/// `CAPSIFT_UNOPTIMISED=1` saves a minute in an edit loop, and keeps the names of functions and the messages of panics.
 pub fn is_optimised() -> bool {
     std::env::var_os("CAPSIFT_UNOPTIMISED").is_none()
 }
 
-fn optimise(shell: &Shell, wasm: &str, rounds: &[&str]) -> Result<()> {
+fn optimise(shell: &Shell, wasm: &str, unused: &[&str]) -> Result<()> {
     const FEATURES: [&str; 7] = [
         "--enable-simd",
         "--enable-bulk-memory",
@@ -83,17 +88,23 @@ fn optimise(shell: &Shell, wasm: &str, rounds: &[&str]) -> Result<()> {
         "--enable-nontrapping-float-to-int",
         "--enable-sign-ext",
     ];
-    // LLVM has inlined enough. In the order of their names, like functions lie together and compress better.
-    const PASSES: [&str; 3] =
-        ["--skip-pass=inlining-optimizing", "--reorder-functions-by-name", "--strip-debug"];
-    if is_optimised() {
+    if !is_optimised() {
+        return Ok(());
+    }
+    let wasm_opt = |passes: &[&str]| {
         crate::package::run(
             shell,
             "wasm-opt",
-            [&FEATURES[..], rounds, &PASSES, &[wasm, "-o", wasm]].concat(),
-        )?;
-    }
-    Ok(())
+            [&FEATURES[..], passes, &["--strip-debug", wasm, "-o", wasm]].concat(),
+        )
+    };
+    rewrite(wasm, |module| prune(module, unused).and_then(|()| data::pack(module)))?;
+    // LLVM has inlined enough, and gzip does better with zeros than cutting them out does. A second round finds 4 KB.
+    wasm_opt(&["-O2", "-O2", "--skip-pass=inlining-optimizing", "--skip-pass=memory-packing"])?;
+    let mut bytes = shell.read_binary_file(wasm)?;
+    name_by_likeness(&mut bytes)?;
+    shell.write_file(wasm, bytes)?;
+    wasm_opt(&["--reorder-functions-by-name"])
 }
 
 /// A call before `init` would otherwise fail with "cannot read properties of undefined".

@@ -1,8 +1,11 @@
 //! Builds the npm package into `dist/`. It is `npm run build`.
 
+mod data;
+mod documents;
 mod engine;
 mod meter;
 mod notices;
+mod order;
 mod package;
 mod prune;
 mod stamp;
@@ -24,6 +27,7 @@ fn main() -> Result<()> {
     eprintln!("Building capsift. The first build takes a few minutes.");
     shell.remove_path("dist")?;
     engine::build(&shell)?;
+    documents::build(&shell)?;
     package::build(&shell)?;
     shell.write_file("dist/THIRD-PARTY-NOTICES.md", notices::collect(&shell)?)?;
     stamp.record()

@@ -3,12 +3,15 @@
 //! A stranger's schema can make a validator slow in too many ways to guard each one, and nothing can interrupt a call.
 //! So each turn of a loop, each dynamic call and each 64 bytes copied is a step, and the module traps after too many.
 
+use anyhow::{Context, Result};
 use walrus::ir::{BinaryOp, Instr, InstrSeqId, Value};
 use walrus::{
     ConstExpr, ExportItem, FunctionBuilder, GlobalId, InstrSeqBuilder, LocalFunction, Module, ValType,
 };
 
-const MOST_STEPS: i32 = 100_000_000;
+/// Until the module sets another number.
+const STEPS_ON_ENTRY: i32 = 60_000_000;
+const SETTER: &str = "capsift::guard::steps::set_steps_left";
 const MOST_MEMORY: u64 = 512 << 20;
 const PAGE: u64 = 64 << 10;
 
@@ -19,7 +22,7 @@ struct Meter {
     length: GlobalId,
 }
 
-pub fn meter(module: &mut Module) {
+pub fn meter(module: &mut Module) -> Result<()> {
     let mut global = || module.globals.add_local(ValType::I32, true, false, ConstExpr::Value(Value::I32(0)));
     let meter = Meter { steps_left: global(), length: global() };
     for (_, function) in module.funcs.iter_local_mut() {
@@ -27,6 +30,7 @@ pub fn meter(module: &mut Module) {
     }
     meter.refill_on_entry(module);
     module.memories.iter_mut().for_each(|memory| memory.maximum = Some(MOST_MEMORY / PAGE));
+    meter.fill_in_setter(module)
 }
 
 impl Meter {
@@ -68,6 +72,17 @@ impl Meter {
         code.global_set(self.steps_left).global_get(self.length);
     }
 
+    fn fill_in_setter(self, module: &mut Module) -> Result<()> {
+        let is_setter = |name: &String| name.starts_with(SETTER);
+        let setter = module.funcs.iter_mut().find(|function| function.name.as_ref().is_some_and(is_setter));
+        let setter = setter.context("nothing sets the steps")?.kind.unwrap_local_mut();
+        let (body, steps) =
+            (setter.entry_block(), *setter.args.first().context("the setter takes no steps")?);
+        setter.block_mut(body).instrs.clear();
+        setter.builder_mut().func_body().local_get(steps).global_set(self.steps_left);
+        Ok(())
+    }
+
     /// Through a wrapper, since the module may also call what it exports.
     fn refill_on_entry(self, module: &mut Module) {
         for export in module.exports.iter_mut() {
@@ -77,7 +92,7 @@ impl Meter {
             let mut wrapper =
                 FunctionBuilder::new(&mut module.types, signature.params(), signature.results());
             let mut code = wrapper.func_body();
-            code.i32_const(MOST_STEPS).global_set(self.steps_left);
+            code.i32_const(STEPS_ON_ENTRY).global_set(self.steps_left);
             arguments.iter().for_each(|&argument| _ = code.local_get(argument));
             code.call(inner);
             export.item = ExportItem::Function(wrapper.finish(arguments, &mut module.funcs));

@@ -1,5 +1,5 @@
-//! Takes out of the tools' module the code that can never run, but that the linker must keep since a table of methods
-//! names it. It becomes a trap, so a mistake here could refuse a call, and never pass one.
+//! Takes out of a module the code that can never run, but that the linker must keep, as when a table of methods names
+//! it. It becomes a trap, so a mistake here could fail a call, and never give a wrong result.
 
 use std::collections::HashSet;
 
@@ -7,20 +7,17 @@ use anyhow::{Result, ensure};
 use walrus::ir::{Instr, InstrLocId, Unreachable, VisitorMut, dfs_pre_order_mut};
 use walrus::{FunctionId, Module};
 
-/// Parts of the names of functions.
-const UNUSED: [&str; 5] = [
-    // The output formats of JSON Schema, with annotations.
-    "::evaluate::",
-    "::evaluate_units::",
-    "::evaluate_with_location::",
-    // A panic ends in a trap anyway, and nobody sees its message.
-    "core::panicking::",
-    " as core::fmt::Debug>::fmt",
-];
+/// A panic ends in a trap anyway, and only its message is lost.
+pub const PANICS: &[&str] =
+    &["core::panicking::", "::unwrap_failed", "::expect_failed", "::slice_index_fail", "::slice_error_fail"];
+/// The output formats of JSON Schema, with annotations, and what is written for debugging.
+pub const EVALUATION: &[&str] =
+    &["::evaluate::", "::evaluate_units::", "::evaluate_with_location::", " as core::fmt::Debug>::fmt"];
 
-pub fn prune(module: &mut Module) -> Result<()> {
+/// `parts` are of the names of functions.
+pub fn prune(module: &mut Module, parts: &[&str]) -> Result<()> {
     let mut unused = Traps(HashSet::new());
-    for part in UNUSED {
+    for part in parts {
         let named = module
             .funcs
             .iter()

@@ -51,8 +51,8 @@ export function createToolGuard(tools: Tools, options: ToolGuardOptions = {}): T
     // Some servers send null for a field that is not set.
     output: tool?.outputSchema === undefined || tool.outputSchema === null ? undefined : write(tool.outputSchema),
   }));
-  const resident = new Resident(() => {
-    const guard = new engine.Guard(assertFormats);
+  const resident = new Resident((wasStopped) => {
+    const guard = new engine.Guard(assertFormats, !wasStopped);
     for (const { name, input, output } of kept) {
       const [inputText, outputText] = [input, output].map((schema) => schema?.text.slice(0, longest));
       guard.add(name, inputText, input?.isJson ?? false, outputText, output?.isJson ?? false);
@@ -62,7 +62,9 @@ export function createToolGuard(tools: Tools, options: ToolGuardOptions = {}): T
 
   function check(name: string, isOutput: boolean, { text, isJson }: Written): Report {
     if (typeof name !== "string") throw new TypeError("The name of the tool must be a string.");
-    const found = resident.use((guard, attempt) => guard.check(name, isOutput, text.slice(0, longest), isJson, attempt));
+    const found = resident.use((guard, attempt) =>
+      guard.check(name, isOutput, text.slice(0, longest), isJson, attempt),
+    );
     if (found !== undefined || text.length > LARGE_TEXT) giveMemoryBack();
     const diagnostics = read(found);
     return { kind: null, valid: diagnostics.every(({ severity }) => severity !== "error"), diagnostics };

@@ -24,8 +24,9 @@ export function formatForModel(report: Report): string {
 function line(group: Diagnostic[]): string {
   const [{ pointer, message, help, code, range }] = group as [Diagnostic];
   // A message names its key, which is enough at the top.
-  const isPlain = /^(\/(?!\d+$)[^/]*)?$/.test(pointer);
-  const column = code.startsWith("json/") && range ? `line ${range.start.line + 1}, column ${range.start.character + 1}` : "";
+  const isPlain = code === "limit/nesting" || /^(\/(?!\d+$)[^/]*)?$/.test(pointer);
+  const column =
+    code.startsWith("json/") && range ? `line ${range.start.line + 1}, column ${range.start.character + 1}` : "";
   const place = column || (isPlain ? "" : printable(pointer));
   const sentences = [
     `${place && `At ${place}: `}${message}${/[.?]$/.test(message) ? "" : "."}`,

@@ -13,19 +13,23 @@ let instance = 0;
 export class Resident<T> {
   #object?: T;
   #instance = -1;
-  readonly #make: () => T;
+  #wasStopped = false;
+  readonly #make: (wasStopped: boolean) => T;
 
-  constructor(make: () => T) {
+  /** `make` is told whether a call was ever stopped, and may then do without work that is not needed yet. */
+  constructor(make: (wasStopped: boolean) => T) {
     this.#make = make;
   }
 
   use<R>(work: (object: T, attempt: number) => R): R {
-    for (let attempt = 0; ; attempt += 1) {
+    for (let attempt = 0; ; ) {
       try {
         return work(this.#current(), attempt);
       } catch (error) {
         restart();
         if (attempt === LAST_ATTEMPT) throw error;
+        if (this.#wasStopped) attempt += 1;
+        this.#wasStopped = true;
       }
     }
   }
@@ -34,7 +38,7 @@ export class Resident<T> {
     if (this.#object === undefined || this.#instance !== instance) {
       // The memory of dropped guards comes back here too, if the garbage collector has not had its turn.
       giveMemoryBack();
-      this.#object = this.#make();
+      this.#object = this.#make(this.#wasStopped);
       this.#instance = instance;
     }
     return this.#object;

@@ -2,7 +2,7 @@
 
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { refuseOthers } from "../../api/boundary.js";
-import type { CapabilityManifest, Package } from "../../api/resolve.js";
+import type { Package } from "../../api/resolve.js";
 import type { Change, Grant, Resource, SourcedDiagnostic } from "../../engine/generated/types.js";
 import { isUrl } from "../http.js";
 import type { Progress } from "../verify.js";
@@ -43,7 +43,7 @@ export interface InstallProjectOptions {
 export interface ProjectPlan {
   /** What the project asks for, after `add` and `remove`. */
   dependencies: Record<string, string>;
-  packages: Package<CapabilityManifest>[];
+  packages: Package[];
   permissions: Grant[];
   resources: Resource[];
   /** How the lock changes. */

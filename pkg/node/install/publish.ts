@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { Installation, manifestHash } from "#engine";
 import { toBytes } from "../../api/boundary.js";
 import { formatReport, validate } from "../../api/index.js";
-import type { CapabilityManifest } from "../../api/resolve.js";
+import type { Versioned } from "../../api/resolve.js";
 import { MANIFEST } from "../../api/verify.js";
 import { attempt, causeOf, readIfThere } from "../files.js";
 import { walk } from "../folders/walk.js";
@@ -18,16 +18,16 @@ import { chunksOf, type Expected, inspect, save } from "./content.js";
 export interface RegistryBuild {
   /** If it is false, nothing was published. */
   ok: boolean;
-  published: CapabilityManifest[];
+  published: Versioned[];
   /** Those that were there already, just as they are. */
-  unchanged: CapabilityManifest[];
+  unchanged: Versioned[];
   /** Why, for each capability that cannot be published. */
   refusals: string[];
 }
 
 interface Release {
   folder: string;
-  manifest: CapabilityManifest & { files: (Expected & { path: string })[] };
+  manifest: Versioned & { files: (Expected & { path: string })[] };
 }
 
 /** Adds the capabilities in or below each of `sources` to the registry in `out`. It never changes a published version. */
@@ -73,7 +73,7 @@ function whyNotInstallable(manifest: Uint8Array): string | undefined {
 
 async function publish(releases: Release[], out: string): Promise<RegistryBuild> {
   const result: RegistryBuild = { ok: true, published: [], unchanged: [], refusals: [] };
-  const lists = new Map<string, { over: Uint8Array | null; manifests: CapabilityManifest[] }>();
+  const lists = new Map<string, { over: Uint8Array | null; manifests: Versioned[] }>();
   const hashOf = (manifest: object) => manifestHash(Buffer.from(JSON.stringify(manifest)));
   for (const { folder, manifest } of releases) {
     const { id, version } = manifest;

@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { manifestHash } from "#engine";
-import type { CapabilityManifest } from "../../api/resolve.js";
+import type { Versioned } from "../../api/resolve.js";
 import { MANIFEST } from "../../api/verify.js";
 import { attempt, readDocument } from "../files.js";
 import { isUrl } from "../http.js";
@@ -15,7 +15,7 @@ export class Supply {
   readonly cache = new Cache();
   /** The manifests that were at hand, under the hashes that the lock has of them. */
   private readonly local = new Map<string, Uint8Array>();
-  private readonly fetched = new Map<string, Promise<CapabilityManifest[]>>();
+  private readonly fetched = new Map<string, Promise<Versioned[]>>();
   private opened: Promise<OpenRegistry> | undefined;
 
   constructor(
@@ -37,14 +37,14 @@ export class Supply {
     return this.opened;
   }
 
-  manifestsOf(id: string): Promise<CapabilityManifest[]> {
+  manifestsOf(id: string): Promise<Versioned[]> {
     const manifests = this.fetched.get(id) ?? this.registry().then(({ registry }) => registry(id));
     this.fetched.set(id, manifests);
     return manifests;
   }
 
   /** The manifests of the locked version, which the resolver holds to the lock. */
-  async lockedManifestsOf(id: string): Promise<CapabilityManifest[]> {
+  async lockedManifestsOf(id: string): Promise<Versioned[]> {
     const [pin, local] = [this.project.pins.get(id), this.localManifest(id)];
     if (local) return [JSON.parse(new TextDecoder().decode(local))];
     return pin ? (await this.manifestsOf(id)).filter((manifest) => manifest?.version === pin.version) : [];
@@ -71,9 +71,9 @@ export class Supply {
   }
 
   /** What to save as its capability.json. One that is there already keeps its layout. */
-  textOf({ sha256, manifest }: { sha256: string; manifest: CapabilityManifest }): Uint8Array {
+  textOf({ sha256, manifest }: { sha256: string; manifest: Versioned }): Uint8Array {
     return this.local.get(sha256) ?? layOut(manifest);
   }
 }
 
-const layOut = (manifest: CapabilityManifest) => Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`);
+const layOut = (manifest: Versioned) => Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`);

@@ -1,10 +1,15 @@
-//! JSON as RFC 8785 writes it, in which layout and the order of keys do not count.
+//! A tree as JSON.
 
 use serde::{Serialize, Serializer};
 
 use crate::syntax::document::{Node, Value};
 
-/// `None` if a number is too large for it.
+/// With its keys in their order. What JSON cannot hold, a date or an infinity, is `null`.
+pub fn written(value: Node) -> String {
+    serde_json::to_string(&AsJson(value)).expect("keys are text")
+}
+
+/// As RFC 8785 has it, in which layout and the order of keys do not count. `None` if a number is too large for it.
 pub fn canonical(value: Node) -> Option<Vec<u8>> {
     serde_json_canonicalizer::to_vec(&AsJson(value)).ok()
 }

@@ -16,7 +16,7 @@ mod tolerant;
 use std::borrow::Cow;
 
 use bumpalo::Bump;
-pub use canonical::canonical;
+pub use canonical::{canonical, written};
 
 use crate::base::diagnostics::{Diagnostic, Edit, Finding, Findings, Place, Rule, Severities};
 use crate::base::limits::MAX_DIAGNOSTICS;

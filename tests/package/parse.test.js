@@ -1,0 +1,62 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { listFormats, parse, validate } from "capsift";
+import { parse as parseYaml } from "yaml";
+import { codes, exampleText, NEEDS_SHARED, SHARED } from "./support.js";
+
+function readByOthers(path, text) {
+  if (path.endsWith(".json")) return JSON.parse(text.replace(/^\ufeff/, ""));
+  return parseYaml(path.endsWith(".md") ? (text.match(/^\ufeff?---\s*?\n(.*?)^---/ms)?.[1] ?? "") : text) ?? {};
+}
+
+test("each kind has a value", () => {
+  for (const { kind, path, text } of listFormats()) {
+    assert.deepEqual(parse(text, { kind, path }), {
+      value: readByOthers(path, text),
+      report: validate(text, { kind, path }),
+    });
+  }
+});
+
+test("each valid file of the corpus has the value that other readers give", NEEDS_SHARED, (t) => {
+  let count = 0;
+  for (const name of readdirSync(join(SHARED, "corpus"), { recursive: true })) {
+    const path = join(SHARED, "corpus", name);
+    if (!/\.(json|md)$/.test(name) || !statSync(path).isFile()) continue;
+    const text = readFileSync(path, "utf8");
+    const report = validate(text, { path });
+    if (!report.kind || !report.valid) continue;
+    assert.deepEqual(parse(text, { kind: report.kind, path }).value, readByOthers(path, text), name);
+    count += 1;
+  }
+  t.diagnostic(`${count} files`);
+  assert.ok(count > 100);
+});
+
+test("there is no value unless the report is valid", () => {
+  for (const text of ["", "{", "[]", '{ "name": 1 }', new Uint8Array([255])]) {
+    assert.deepEqual(parse(text, { kind: "capability" }), { report: validate(text, { kind: "capability" }) });
+  }
+  assert.throws(() => parse("{}"), /TypeError: Give the kind/);
+  assert.throws(() => parse("{}", { kind: "capabilty" }), TypeError);
+});
+
+test("no setting lets through a value that is not of its type", () => {
+  const text = JSON.stringify({ ...JSON.parse(exampleText("capability")), keywords: "prose" });
+  const options = { kind: "capability", rules: { "schema/wrong-type": "off" } };
+  assert.equal(validate(text, options).valid, true);
+  const { value, report } = parse(text, options);
+  assert.deepEqual([value, report.valid, codes(report)], [undefined, false, ["schema/wrong-type"]]);
+  assert.equal(report.diagnostics[0].pointer, "/keywords");
+});
+
+test("a later dialect of a spec, a command with no frontmatter and a key of JavaScript's own are kept", () => {
+  const spec = { name: "a", harness: "pi", model: "m" };
+  assert.deepEqual(parse(JSON.stringify(spec), { kind: "agent-spec" }).value, spec);
+  assert.deepEqual(parse("Review the diff.\n", { kind: "slash-command" }).value, {});
+  const skill = "---\r\nname: a\r\ndescription: Does b.\r\nmetadata: { __proto__: c }\r\n---\r\nDo b.\r\n";
+  const { value } = parse(skill, { kind: "agent-skill" });
+  assert.deepEqual(Object.entries(value.metadata), [["__proto__", "c"]]);
+});
