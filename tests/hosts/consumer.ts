@@ -44,7 +44,7 @@ export async function documents(text: string, kind: Kind): Promise<unknown[]> {
   // @ts-expect-error The kind is needed.
   parse(text, {});
   const { specs } = await resolveAgentSpec("a.json", { load: async () => text });
-  const names: (string | undefined)[] = [spec?.name, skill?.description, specs[0]?.spec.model];
+  const names: (string | undefined)[] = [spec?.name, skill?.description, specs[0]?.spec.title];
   return [any, names, parse(text, { kind: "skills-lock" }).value?.skills.a?.commit.length];
 }
 

@@ -39,6 +39,8 @@ fn tools_module(shell: &Shell) -> Result<()> {
     let _flags = shell.push_env("RUSTFLAGS", "-Ctarget-feature=+simd128");
     let compiled = compile(shell, "tools", "tools")?;
     let wasm = bind(shell, Bindgen::new().input_path(compiled).reset_state_function(true), "tools")?;
+    let bindings = format!("{GENERATED}/tools.js");
+    shell.write_file(&bindings, without_randomness(&shell.read_file(&bindings)?)?)?;
     rewrite(&wasm, meter)?;
     optimise(shell, &wasm, &[PANICS, EVALUATION].concat())
 }
@@ -119,6 +121,14 @@ fn guard_early_calls(bindings: &str) -> Result<String> {
         .replace(DECLARATION, &DECLARATION.replace(';', " = notStarted;"))
         .replace(IS_STARTED, "if (wasm !== notStarted)");
     Ok(format!("import {{ notStarted }} from \"../loaders/not-started.js\";\n{guarded}"))
+}
+
+/// The `jsonschema` crate seeds its hash maps at random, which workerd forbids outside a request. With a fixed seed a
+/// call always takes the same steps, and the meter stops keys that were chosen to collide.
+fn without_randomness(bindings: &str) -> Result<String> {
+    const CALL: &str = "globalThis.crypto.getRandomValues(";
+    ensure!(bindings.contains(CALL), "the module no longer asks for random bytes");
+    Ok(bindings.replace(CALL, "void ("))
 }
 
 /// The declarations that come from our Rust types. The rest would make users need the DOM's types.

@@ -1,4 +1,4 @@
-//! Unicode's normal forms. In wasm the host does the work, since their tables would make the module much larger.
+//! Unicode's normal forms and upper case. In wasm the host does the work, since their tables would make the module much larger.
 
 #[cfg(target_family = "wasm")]
 pub fn nfd(text: &str) -> String {
@@ -8,6 +8,16 @@ pub fn nfd(text: &str) -> String {
 #[cfg(target_family = "wasm")]
 pub fn nfkc(text: &str) -> String {
     js_sys::JsString::from(text).normalize("NFKC").into()
+}
+
+#[cfg(target_family = "wasm")]
+pub fn upper_case(text: &str) -> String {
+    js_sys::JsString::from(text).to_upper_case().into()
+}
+
+#[cfg(not(target_family = "wasm"))]
+pub fn upper_case(text: &str) -> String {
+    text.to_uppercase()
 }
 
 #[cfg(not(target_family = "wasm"))]
