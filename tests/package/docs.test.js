@@ -53,13 +53,25 @@ test("the sample configuration is valid", () => {
   assert.deepEqual(readConfig(blocks("docs/cli.md", "json")[0]).report.diagnostics, []);
 });
 
-test("the README's diagnostic is a real one", (t) => {
-  const [shown] = blocks("README.md", "text");
-  const spec = readFileSync(join(ROOT, "examples/agents/reviewer.json"), "utf8");
-  const cwd = folderWith(t, { "agents/reviewer.json": spec.replace(/"memory": "\w+"/, '"memory": "1.5Gi"') });
+test("the README's skill gets the findings that it shows", (t) => {
+  const folder = "skills/tidy-receipts";
+  const [skill] = blocks("README.md", "markdown");
+  const cwd = folderWith(t, { [`${folder}/SKILL.md`]: skill, [`${folder}/references/rules.md`]: "" });
   const { stdout } = spawnSync(process.execPath, [CLI, "check"], { cwd, encoding: "utf8" });
-  assert.equal(stdout.slice(0, shown.length), shown);
+  assert.equal(stdout, blocks("README.md", "text")[0]);
 });
+
+for (const page of ["README.md", "docs/tools.md"]) {
+  test(`${page} shows what its guard really tells a model`, (t) => {
+    const program = blocks(page, "js").find((code) => code.includes("formatForModel"));
+    const { stdout } = spawnSync(process.execPath, ["--input-type=module", "--eval", program], project(t));
+    const told = stdout.match(/^- .*/gm);
+    assert.deepEqual(
+      told.filter((line) => read(page).includes(line)),
+      told,
+    );
+  });
+}
 
 test("each link leads to a file, and to a heading in it", () => {
   const anchorOf = (heading) =>
@@ -68,7 +80,8 @@ test("each link leads to a file, and to a heading in it", () => {
       .replace(/^#+ |[^\w -]/g, "")
       .replaceAll(" ", "-");
   for (const page of PAGES) {
-    for (const [link, file, anchor] of read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)) {
+    const prose = read(page).replace(/^```.*?^```/gms, "");
+    for (const [link, file, anchor] of prose.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)) {
       const target = file ? join(dirname(page), file) : page;
       assert.ok(existsSync(join(ROOT, target)), `${page}: ${link}`);
       if (anchor)
