@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use super::{Options, Report, Run};
-use crate::base::diagnostics::{Diagnostic, Findings, Severities};
+use crate::base::diagnostics::{Diagnostic, Findings, Severities, Severity};
 use crate::base::limits::MAX_DIAGNOSTICS;
 use crate::formats::Kind;
 use crate::schema::codes::{MISSING_KEY, UNKNOWN_VALUE, WRONG_TYPE};
@@ -23,7 +23,15 @@ pub fn parse(source: &[u8], options: &Options) -> (Report, Option<String>) {
         return (report, Some(value));
     }
     let mut diagnostics = report.diagnostics;
-    diagnostics.extend(Report::new(None, misfits).without_ranges().diagnostics);
+    for misfit in Report::new(None, misfits).without_ranges().diagnostics {
+        match diagnostics
+            .iter_mut()
+            .find(|found| found.pointer == misfit.pointer && !found.pointer.is_empty())
+        {
+            Some(warning) => warning.severity = Severity::Error,
+            None => diagnostics.push(misfit),
+        }
+    }
     (Report::new(Some(kind), diagnostics), None)
 }
 

@@ -6,6 +6,7 @@ use jsonschema::json::SerdeJson;
 use jsonschema::{Draft, ValidationError};
 use serde_json::Value;
 
+use super::adapt::adapted;
 use super::faults::{self, Scope, Spot};
 use super::validators::{self, Validator};
 use super::{Effort, Side, findings, keys, only, read, values};
@@ -43,6 +44,7 @@ pub struct Checked {
 
 pub struct Compiled {
     validator: Validator,
+    draft: Draft,
     tree: Tree,
     outline: Outline,
 }
@@ -71,7 +73,7 @@ impl Checked {
         })?;
         let (outline, mut out) = (Outline::of(tree.root()), findings());
         outline.check_loops(tree.root(), &FAULTY_SCHEMA, &mut out);
-        match with_draft(tree.root(), &mut out).filter(|_| out.is_empty()) {
+        match with_draft(tree.root(), &outline, &mut out).filter(|_| out.is_empty()) {
             Some((schema, draft)) => Ok(Self { tree, outline, schema, draft }),
             None => Err(tree.faults(out)),
         }
@@ -87,8 +89,8 @@ impl Checked {
         let mut compiled = Vec::new();
         match validators::build(&schemas, all[0].draft, asserts_formats) {
             Ok(validators) => {
-                for (Self { tree, outline, .. }, validator) in all.into_iter().zip(validators) {
-                    compiled.push(Ok(Compiled { validator, tree, outline }));
+                for (Self { tree, outline, draft, .. }, validator) in all.into_iter().zip(validators) {
+                    compiled.push(Ok(Compiled { validator, draft, tree, outline }));
                 }
             }
             Err(error) if all.len() == 1 => compiled.push(Err(all[0].explain(&error))),
@@ -114,7 +116,7 @@ impl Checked {
             out.add(match patterns.find(|(_, text)| Some(*text) == pattern) {
                 Some((node, text)) => FAULTY_SCHEMA
                     .at(node, format!("The pattern {} is beyond what capsift can match", quote(text)))
-                    .help("Use smaller counts, and no [], [^] or halves of characters such as \\uD83D."),
+                    .help("Use smaller counts, and no halves of characters such as \\uD83D."),
                 None => FAULTY_SCHEMA.at(root, values::excerpt(&error.to_string(), 200)),
             });
         }
@@ -129,9 +131,14 @@ impl Compiled {
 
     pub fn check(&self, value: Node, side: Side, effort: Effort, out: &mut Findings) {
         let Some(instance) = values::of(value, out) else { return };
-        let (validator, instance) = (&self.validator.shared, self.validator.wrap(instance));
         let scope = Scope { schema: self.tree.root(), outline: &self.outline, value, noun: side.noun() };
-        if !validator.is_valid(&instance) {
+        let mut instance = self.validator.wrap(instance);
+        if !self.validator.shared.is_valid(&instance) {
+            let narrowed = (effort == Effort::FirstMistake).then(|| self.narrowed()).flatten();
+            if let Some(narrowed) = &narrowed {
+                instance = narrowed.wrap(self.validator.unwrap(instance));
+            }
+            let validator = &narrowed.as_ref().unwrap_or(&self.validator).shared;
             let lists_all = effort == Effort::EveryMistake && value.descendant_count() <= MOST_VALUES_LISTED;
             let errors: Vec<_> = match lists_all {
                 true => validator.iter_errors(&instance).collect(),
@@ -146,10 +153,16 @@ impl Compiled {
             keys::warn_of_ignored(scope, out);
         }
     }
+
+    /// It only explains a verdict. There is none if a reference leads into a branch.
+    fn narrowed(&self) -> Option<Validator> {
+        let schema = adapted(self.tree.root(), &self.outline, true, &mut Findings::unheard())?;
+        validators::build(&[&schema], self.draft, self.validator.asserts_formats).ok()?.pop()
+    }
 }
 
-fn with_draft(root: Node, out: &mut Findings) -> Option<(Value, Draft)> {
-    let schema = values::of(root, out)?;
+fn with_draft(root: Node, outline: &Outline, out: &mut Findings) -> Option<(Value, Draft)> {
+    let schema = adapted(root, outline, false, out)?;
     let draft = Draft::Draft202012.detect(&schema);
     if let (Draft::Unknown, Some((node, name))) = (draft, root.text("$schema")) {
         let finding = FAULTY_SCHEMA.at(node, format!("{} is no draft of JSON Schema", quote(name)));
@@ -178,6 +191,11 @@ fn ill_formed(error: &ValidationError, root: Node) -> Finding {
         }
     }
     let spot = Spot::at(error.instance_path().as_str(), 0, root);
-    let message = format!("{} cannot be {}", spot.subject("schema"), values::shown(spot.node));
+    let fault = match error.kind() {
+        ValidationErrorKind::UniqueItems => "repeats an item".into(),
+        ValidationErrorKind::MinItems { .. } => "cannot be empty".into(),
+        _ => format!("cannot be {}", values::shown(spot.node)),
+    };
+    let message = format!("{} {fault}", spot.subject("schema"));
     foreign::with_advice(FAULTY_SCHEMA.at(spot.node, message), spot.node)
 }

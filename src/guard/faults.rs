@@ -5,7 +5,7 @@ use jsonschema::error::ValidationErrorKind as Kind;
 
 use super::forms::Form;
 use super::validators::{SCHEMA_PREFIX, VALUE_PREFIX};
-use super::{keys, unions, wording};
+use super::{keys, unexpected, unions, wording};
 use crate::base::diagnostics::{Finding, Findings, Rule};
 use crate::base::limits::MAX_DIAGNOSTICS;
 use crate::schema::codes::{LENGTH, MALFORMED, OUT_OF_RANGE};
@@ -90,7 +90,7 @@ pub fn report(errors: &[ValidationError], scope: Scope, out: &mut Findings) {
     for fault in faults.extract_if(.., |fault| matches!(fault.sort, Sort::Unexpected)) {
         if !fault.spot.node.is_rejected() {
             fault.spot.node.reject();
-            out.add(wording::unexpected(&fault, scope));
+            out.add(unexpected::finding(&fault, scope));
         }
     }
     faults.retain(|fault| !fault.spot.node.is_rejected() || !fault.spot.node.is_object());
@@ -102,7 +102,9 @@ pub fn report(errors: &[ValidationError], scope: Scope, out: &mut Findings) {
                 node.reject();
                 out.add(wording::unfit(rule, &fault, scope));
             }
-            Sort::Worded(finding) if !node.is_rejected() => out.add(finding),
+            Sort::Worded(finding) if !node.is_rejected() && node.key() == node.sound_key() => {
+                out.add(finding)
+            }
             _ => {}
         }
     }
@@ -120,7 +122,7 @@ pub fn of<'a>(errors: &[ValidationError], scope: Scope<'a>) -> Vec<Fault<'a>> {
 
 fn add<'a>(error: &ValidationError, scope: Scope<'a>, faults: &mut Vec<Fault<'a>>) {
     let spot = Spot::at(error.instance_path().as_str(), VALUE_PREFIX, scope.value);
-    let Spot { node: keyword, parent: schema } = keyword_at(error.evaluation_path().as_str(), scope);
+    let Keyword { node: keyword, schema, condition } = keyword_at(error.evaluation_path().as_str(), scope);
     let fault = |spot, sort| Fault { spot, schemas: vec![schema], sort };
     let sort = match error.kind() {
         Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
@@ -139,7 +141,24 @@ fn add<'a>(error: &ValidationError, scope: Scope<'a>, faults: &mut Vec<Fault<'a>
         }
         Kind::Required { property } => {
             let key = property.as_str().unwrap_or_default();
-            Sort::Missing(vec![key.into()], keys::what_needs(key, spot.node, keyword))
+            let sort = Sort::Missing(vec![key.into()], keys::what_needs(key, spot.node, keyword));
+            return faults.push(Fault {
+                spot,
+                schemas: [schema].into_iter().chain(condition).collect(),
+                sort,
+            });
+        }
+        Kind::PropertyNames { error } => {
+            let Some(member) = error.instance().as_str().and_then(|key| spot.node.member(key)) else {
+                return;
+            };
+            let names = if keyword.key() == Some("propertyNames") { keyword } else { schema };
+            return faults
+                .push(fault(spot.inside(member), Sort::Worded(keys::bad_name(member, spot, names, scope))));
+        }
+        // A narrowed branch of a union, whose tag is another.
+        Kind::FalseSchema if error.evaluation_path().as_str().ends_with("/else") && keyword.is_object() => {
+            Sort::Unexpected
         }
         Kind::Type { .. } | Kind::Enum { .. } | Kind::Constant { .. } => Sort::Unexpected,
         Kind::Minimum { .. }
@@ -154,17 +173,31 @@ fn add<'a>(error: &ValidationError, scope: Scope<'a>, faults: &mut Vec<Fault<'a>
     faults.push(fault(spot, sort));
 }
 
-/// The keyword that an error names, and its schema. Where the path leaves our tree, both are a `$ref`, which says nothing.
-fn keyword_at<'a>(path: &str, scope: Scope<'a>) -> Spot<'a> {
-    let mut spot = Spot::top(scope.schema);
+struct Keyword<'a> {
+    node: Node<'a>,
+    schema: Node<'a>,
+    /// The schema whose `if` made this one apply to the same value.
+    condition: Option<Node<'a>>,
+}
+
+/// The keyword that an error names. Where the path leaves our tree, it is a `$ref`, which says nothing.
+fn keyword_at<'a>(path: &str, scope: Scope<'a>) -> Keyword<'a> {
+    let mut keyword = Keyword { node: scope.schema, schema: scope.schema, condition: None };
     for part in path.split('/').skip(1 + SCHEMA_PREFIX) {
-        let holder = scope.outline.target(spot.node).unwrap_or(spot.node);
+        let holder = scope.outline.target(keyword.node).unwrap_or(keyword.node);
+        let is_conditional = matches!(part, "then" | "else") && scope.outline.is_schema(holder);
         match child(holder, part) {
-            Some(node) => spot = Spot { node, parent: holder },
-            None => return Spot { node: spot.node, parent: spot.node },
+            Some(node) => {
+                let stays = keyword.condition.filter(|_| matches!(part, "$ref" | "required"));
+                keyword =
+                    Keyword { node, schema: holder, condition: is_conditional.then_some(holder).or(stays) };
+            }
+            // Narrowing a union put it there.
+            None if is_conditional => {}
+            None => return Keyword { schema: keyword.node, ..keyword },
         }
     }
-    spot
+    keyword
 }
 
 /// By one part of a JSON Pointer.

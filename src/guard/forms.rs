@@ -116,6 +116,21 @@ impl<'a> Form<'a> {
         types.is_empty() || types.contains(&name) || name == "integer" && types.contains(&"number")
     }
 
+    /// False only if the value is plainly no good, so that it is not suggested.
+    pub fn may_admit(&self, value: Value) -> bool {
+        let choices = self.choices();
+        let is_in_bounds = |number: f64| {
+            self.number("minimum").is_none_or(|least| number >= least)
+                && self.number("maximum").is_none_or(|most| number <= most)
+        };
+        match value {
+            _ if !choices.is_empty() => choices.iter().any(|choice| choice.value() == value),
+            Value::Number(number) => self.has_type_of(value) && is_in_bounds(number),
+            Value::Text(_) => self.has_type_of(value) && self.get("format").is_none(),
+            _ => self.has_type_of(value),
+        }
+    }
+
     /// The declared properties, each as its schema.
     pub fn properties(&self) -> Vec<Node<'a>> {
         self.all("properties").into_iter().flat_map(Node::children).collect()

@@ -45,14 +45,33 @@ impl Fault<'_> {
 fn missing(fault: &Fault, keys: &[String], cause: Option<&str>, scope: Scope, out: &mut Findings) {
     let (object, form) = (fault.spot.node, Form::widest(&fault.schemas, scope.outline));
     let (keys, required) = (|| keys.iter().map(String::as_str), form.required());
+    // A condition that went by a faulty value may have asked for the wrong keys.
+    let tested = fault.schemas.iter().skip(1).filter_map(|schema| schema.get("if")?.get("properties"));
+    if tested
+        .flat_map(Node::children)
+        .any(|test| object.member(test.key().unwrap_or_default()).is_some_and(Node::is_rejected))
+    {
+        return;
+    }
     let is_unknown = |key: &str| form.property(key).is_empty() && !required.contains(&key);
     for member in object.children().filter(|member| member.key().is_some_and(is_unknown)) {
         let unknown = || unknown_key(member);
-        let finding = match member.sound_key().and_then(|key| meant_among(key, &keys().collect::<Vec<_>>())) {
+        // A tag under another name is known by its value.
+        let by_value = || {
+            let has_it = |key: &&str| {
+                form.inner(&form.property(key))
+                    .iter()
+                    .flat_map(Form::choices)
+                    .any(|choice| choice.as_str().is_some() && choice.value() == member.value())
+            };
+            Some(Guess { word: keys().find(has_it)?, is_sure: false })
+        };
+        let by_name = member.sound_key().and_then(|key| meant_among(key, &keys().collect::<Vec<_>>()));
+        let finding = match by_name.or_else(by_value) {
             Some(guess) => unknown().did_you_mean(Some(guess)),
             // Models wrap all of their arguments in a key such as "arguments" or "properties".
             None if keys().any(|key| member.has(key)) && object.children().count() == 1 => {
-                unknown().help(format!("Take its keys out of it: {} belongs one level up.", any_of(keys())))
+                unknown().help("Take all of its keys out of it, and send them one level up.")
             }
             None => continue,
         };
@@ -95,6 +114,15 @@ fn unknown_key(member: Node) -> Finding {
     UNKNOWN_KEY.at(Place::key(member), format!("Unknown key {}", quote(member.key().unwrap_or_default())))
 }
 
+/// `names` is the schema that the keys of `object` must fit.
+pub fn bad_name(member: Node, object: Spot, names: Node, scope: Scope) -> Finding {
+    let (key, forms) = (member.key().unwrap_or_default(), Form::each(&[names], scope.outline));
+    let message = format!("{} cannot have the key {}", object.subject(scope.noun), quote(key));
+    let guess = spelling::guess(key, forms.iter().flat_map(Form::choices).filter_map(Node::as_str));
+    let finding = UNKNOWN_KEY.at(Place::key(member), message).did_you_perhaps_mean(guess);
+    finding.help(format!("Each key must be {}.", describe(&forms)))
+}
+
 fn stray(member: Node, object: Node, form: &Form) -> Finding {
     let (key, properties) = (member.key().unwrap_or_default(), form.properties());
     let names = || properties.iter().filter_map(|property| property.key());
@@ -103,18 +131,31 @@ fn stray(member: Node, object: Node, form: &Form) -> Finding {
     }
     let holds_key =
         |&&section: &&Node| form.inner(&[section]).iter().any(|inner| !inner.property(key).is_empty());
-    let help = match properties.iter().find(holds_key).and_then(|section| section.key()) {
+    let patterns = form.all("patternProperties").into_iter().flat_map(Node::children).filter_map(Node::key);
+    let patterns: Vec<_> =
+        patterns.map(|pattern| format!("/{}/", excerpt(pattern, LONGEST_DESCRIPTION))).collect();
+    let mut help = match properties.iter().find(holds_key).and_then(|section| section.key()) {
         Some(section) => format!("It belongs inside {}.", quote(section)),
         None if properties.is_empty() => "Leave it out.".into(),
         None if properties.len() == 1 => format!("Leave it out. The only key is {}.", any_of(names())),
         None => format!("Leave it out. The keys are {}.", some_of(names().map(quote).collect(), "and")),
     };
+    if !patterns.is_empty() {
+        help += &format!(" A key of your own must match {}.", some_of(patterns, "or"));
+    }
     unknown_key(member).help(help).suggest(format!("Remove {}", quote(key)), Edit::Remove(member.id()))
 }
 
 fn meant_among<'a>(key: &str, names: &[&'a str]) -> Option<Guess<'a>> {
     let unsure = || Some(Guess { word: akin(key, &mut names.iter().copied())?, is_sure: false });
-    spelling::guess(key, names.iter().copied()).or_else(unsure)
+    spelling::guess(key, names.iter().copied())
+        .filter(|guess| !are_opposites(key, guess.word))
+        .or_else(unsure)
+}
+
+fn are_opposites(key: &str, other: &str) -> bool {
+    let has = |name: &str, word: &str| words(name).iter().any(|own| own == word);
+    has(key, "min") && has(other, "max") || has(key, "max") && has(other, "min")
 }
 
 /// The one name that has all the words of `written` or the other way round, as `path` and `filePath` do.
@@ -173,7 +214,8 @@ fn ignored(value: Node, form: &Form, scope: Scope, out: &mut Findings) {
             }
         } else if !out.is_full() && !chooses_its_keys(form) {
             let absent = form.properties().into_iter().filter_map(Node::key).filter(|name| !value.has(name));
-            if let Some(guess) = spelling::guess(key, absent) {
+            if let Some(guess) = spelling::guess(key, absent).filter(|guess| !are_opposites(key, guess.word))
+            {
                 let finding =
                     MISSPELT_KEY.at(Place::key(member), format!("The key {} is ignored", quote(key)));
                 out.add(finding.did_you_perhaps_mean(Some(guess)));

@@ -3,12 +3,14 @@
 //!
 //! It is built into a wasm module of its own, which `xtask/src/meter.rs` stops when a call takes too many steps.
 
+mod adapt;
 mod compile;
 mod faults;
 mod forms;
 mod keys;
 mod schemas;
 mod steps;
+mod unexpected;
 mod unions;
 mod validators;
 mod values;
@@ -178,6 +180,7 @@ fn check_text(text: &str, schema: &Compiled, side: Side, effort: Effort) -> Vec<
         }
         Some(mut fault) => {
             fault.message = fault.message.replace("The file", "The text");
+            fault.help = fault.help.as_ref().map(|help| help.replace("the file", "the text"));
             out.add(fault);
         }
         None => {

@@ -3,7 +3,7 @@
 /// As many as a call has on entry, which is what compiling may take.
 const MOST: usize = 60_000_000;
 const LEAST: usize = 4_000_000;
-const FOR_EACH_BYTE: usize = 100;
+const FOR_EACH_BYTE: usize = 400;
 
 /// The bytes are those of a value and of its schema.
 pub fn allow_for(bytes: usize) {

@@ -14,6 +14,7 @@ pub const SCHEMA_PREFIX: usize = 3;
 
 pub struct Validator {
     pub shared: Rc<jsonschema::Validator>,
+    pub asserts_formats: bool,
     property: String,
 }
 
@@ -21,6 +22,10 @@ impl Validator {
     /// What `shared` must be given in the place of `value`.
     pub fn wrap(&self, value: Value) -> Value {
         object(&self.property, value)
+    }
+
+    pub fn unwrap(&self, mut wrapped: Value) -> Value {
+        wrapped[&self.property].take()
     }
 }
 
@@ -39,7 +44,11 @@ pub fn build(
     let registry = registry.draft(draft).prepare()?;
     let options = jsonschema::options().with_draft(Draft::Draft4).should_validate_formats(asserts_formats);
     let shared = Rc::new(options.with_registry(&registry).build(&object("properties", properties.into()))?);
-    let one = |position: usize| Validator { shared: shared.clone(), property: position.to_string() };
+    let one = |position: usize| Validator {
+        shared: shared.clone(),
+        asserts_formats,
+        property: position.to_string(),
+    };
     Ok((0..schemas.len()).map(one).collect())
 }
 

@@ -1,23 +1,19 @@
 //! What to say about a value, and what to send in its place.
 
-use bumpalo::Bump;
 use jsonschema::error::ValidationErrorKind as Kind;
 
 use super::faults::{Fault, Scope, Spot};
 use super::forms::Form;
-use super::values::{excerpt, shown, written};
-use crate::base::diagnostics::{Edit, Finding, Findings, Place, Rule};
+use super::values::{excerpt, written};
+use crate::base::diagnostics::{Finding, Place, Rule};
 use crate::base::index;
 use crate::base::text::phrase::{all_of, count, join, quote};
 use crate::base::text::spelling::{self, Guess};
 use crate::check::codes::tool::{NO_MATCH, TOO_COSTLY};
 use crate::schema::Length;
-use crate::schema::codes::{
-    CONFLICTING_KEYS, DUPLICATE_ITEM, LENGTH, MALFORMED, UNKNOWN_KEY, UNKNOWN_VALUE, WRONG_TYPE,
-};
+use crate::schema::codes::{CONFLICTING_KEYS, DUPLICATE_ITEM, LENGTH, UNKNOWN_KEY};
 use crate::schema::wording::bad_length;
 use crate::syntax::document::{Node, Value};
-use crate::syntax::json;
 
 /// More than this are no help in a message.
 const MOST_LISTED: usize = 20;
@@ -35,80 +31,6 @@ const FORMATS: [(&str, &str); 10] = [
     ("uri", "a whole URL such as \"https://example.com/a%20b\""),
     ("uuid", "a UUID"),
 ];
-
-pub fn unexpected(fault: &Fault, scope: Scope) -> Finding {
-    let (node, subject) = (fault.spot.node, fault.spot.subject(scope.noun));
-    let forms = Form::each(&fault.schemas, scope.outline);
-    let takes = |value: Value| forms.iter().any(|form| form.has_type_of(value));
-    let demand = format!("{subject} must be {}, not", describe(&forms));
-    if takes(node.value()) {
-        if forms.iter().all(|form| form.choices().is_empty()) {
-            return refused(fault.spot, scope);
-        }
-        return match guess_choice(node, &forms) {
-            None => UNKNOWN_VALUE.at(node, format!("{demand} {}", written(node))),
-            guess => {
-                UNKNOWN_VALUE.at(node, format!("{subject} cannot be {}", written(node))).did_you_mean(guess)
-            }
-        };
-    }
-    let wrong = |what: &str| WRONG_TYPE.at(node, format!("{demand} {what}"));
-    let fits_a_list = || {
-        let mut lists = forms.iter().filter(|form| form.has_type_of(Value::List));
-        lists.any(|list| {
-            list.get("items")
-                .is_none_or(|items| list.inner(&[items]).iter().any(|item| item.has_type_of(node.value())))
-        })
-    };
-    let named = match node.value() {
-        Value::Text(text) => format!("the string {}", quote(text)),
-        Value::Number(_) => format!("the number {}", written(node)),
-        _ => shown(node),
-    };
-    if let Value::Text(text) = node.value() {
-        let text = text.trim();
-        let (arena, mut slips) = (Bump::new(), Findings::unheard());
-        let (inner, fault) = json::read(text, &arena, &mut slips);
-        let inner = inner.document.root().map(Node::value).filter(|&value| takes(value));
-        let unquote = |finding: Finding| match fault.is_none() && slips.is_empty() {
-            true => finding.fix("Remove the quotes", Edit::Literal(node.id(), text.into())),
-            false => finding,
-        };
-        match inner {
-            Some(inner @ (Value::List | Value::Object)) => {
-                let help = format!(
-                    "Send {} as it is, without quotes around it.",
-                    inner.type_name().replacen("an", "the", 1)
-                );
-                return unquote(wrong("JSON inside a string").help(help));
-            }
-            Some(inner) if fault.is_none() => {
-                let literal = match inner {
-                    Value::Number(_) => excerpt(text, LONGEST_PATTERN),
-                    Value::Boolean(flag) => flag.to_string(),
-                    _ => "null".into(),
-                };
-                return unquote(wrong(&named).help(format!("Send {literal}, without quotes.")));
-            }
-            _ => {}
-        }
-    }
-    let finding = wrong(&named);
-    match (node.value(), &node.children().take(2).collect::<Vec<_>>()[..]) {
-        (Value::Null, _) if node.key().is_some() => {
-            finding.help("Give it a value, or leave the key out if it is optional.")
-        }
-        (Value::Number(_) | Value::Boolean(_), _) if takes(Value::Text("")) => finding
-            .help(format!("Send \"{}\", in quotes.", written(node)))
-            .suggest("Put it in quotes", Edit::Quote(node.id())),
-        (Value::List, [only]) if takes(only.value()) => finding.help("Send its one item, without the array."),
-        _ if fits_a_list() => {
-            let help = format!("Send [{}].", if node.is_object() { "{…}".into() } else { written(node) });
-            finding.help(help).suggest("Put it in an array", Edit::Enlist(node.id()))
-        }
-        _ => finding,
-    }
-}
 
 pub fn guess_choice<'a>(value: Node, forms: &[Form<'a>]) -> Option<Guess<'a>> {
     let Value::Text(text) = value.value() else { return None };
@@ -172,13 +94,6 @@ pub fn other(kind: &Kind, spot: Spot, keyword: Node, form: &Form, scope: Scope) 
             let rule = if node.key().is_some() { &UNKNOWN_KEY } else { &LENGTH };
             Some(rule.at(Place::key(node), format!("{subject} is not allowed")).help("Leave it out."))
         }
-        Kind::PropertyNames { error } => error.instance().as_str().and_then(|key| {
-            let (member, forms) = (node.member(key)?, form.inner(&form.all("propertyNames")));
-            let finding =
-                UNKNOWN_KEY.at(Place::key(member), format!("{subject} cannot have the key {}", quote(key)));
-            let guess = spelling::guess(key, forms.iter().flat_map(Form::choices).filter_map(Node::as_str));
-            Some(finding.did_you_perhaps_mean(guess).help(format!("Each key must be {}.", describe(&forms))))
-        }),
         Kind::Not { .. } => conflict(Form::of(&[keyword], scope.outline).required()),
         Kind::OneOfMultipleValid { context } => {
             let passed = keyword.children().zip(context).filter(|(_, errors)| errors.is_empty());
@@ -186,18 +101,10 @@ pub fn other(kind: &Kind, spot: Spot, keyword: Node, form: &Form, scope: Scope) 
                 passed.map(|(branch, _)| Form::of(&[branch], scope.outline).required()).collect();
             let is_telling = |key: &&str| required.iter().filter(|keys| keys.contains(key)).count() == 1;
             let keys: Vec<&str> = required.concat().into_iter().filter(is_telling).collect();
-            Some(keys).filter(|keys| keys.len() > 1).and_then(conflict).or_else(|| {
-                let finding =
-                    NO_MATCH.at(node, format!("{subject} fits several forms, and must fit only one"));
-                Some(finding.help(format!(
-                    "Send only {}.",
-                    describe(&form.inner(&[keyword.children().collect::<Vec<_>>()].concat()))
-                )))
-            })
-        }
-        Kind::ContentEncoding { content_encoding: name }
-        | Kind::ContentMediaType { content_media_type: name } => {
-            Some(MALFORMED.at(node, format!("{subject} must be in {}", quote(name))))
+            let conflict = Some(keys).filter(|keys| keys.len() > 1).and_then(conflict);
+            Some(conflict.unwrap_or_else(|| {
+                ambiguous(spot, &form.inner(&keyword.children().collect::<Vec<_>>()), scope)
+            }))
         }
         Kind::BacktrackLimitExceeded { .. } => {
             Some(TOO_COSTLY.at(node, format!("{subject} takes too long to match against its pattern")))
@@ -205,6 +112,22 @@ pub fn other(kind: &Kind, spot: Spot, keyword: Node, form: &Form, scope: Scope) 
         _ => None,
     };
     worded.unwrap_or_else(|| refused(spot, scope))
+}
+
+fn ambiguous(spot: Spot, forms: &[Form], scope: Scope) -> Finding {
+    let choices_for =
+        |key: &str| -> Vec<Form> { forms.iter().flat_map(|form| form.inner(&form.property(key))).collect() };
+    let is_a_tag = |key: &&str| {
+        let choices = choices_for(key);
+        !spot.node.has(key) && choices.len() > 1 && choices.iter().all(|form| form.choices().len() == 1)
+    };
+    let help = match forms.iter().flat_map(Form::properties).filter_map(Node::key).find(is_a_tag) {
+        Some(tag) => format!("Add {}: {}.", quote(tag), describe(&choices_for(tag))),
+        None => format!("Send only {}.", describe(forms)),
+    };
+    NO_MATCH
+        .at(spot.node, format!("{} fits several forms, and must fit only one", spot.subject(scope.noun)))
+        .help(help)
 }
 
 pub fn no_form(spot: Spot, schema: Node, scope: Scope) -> Finding {
@@ -243,12 +166,19 @@ fn phrase(type_name: &str, form: &Form) -> String {
     match type_name {
         "boolean" => return "true or false".into(),
         "integer" | "number" => {
+            // In draft 4, "exclusiveMinimum" is a flag on "minimum".
+            let bound = |inclusive, exclusive| match form.get(exclusive).map(Node::value) {
+                Some(Value::Boolean(true)) => (None, form.number(inclusive)),
+                _ => (form.number(inclusive), form.number(exclusive)),
+            };
+            let ((least, above), (most, below)) =
+                (bound("minimum", "exclusiveMinimum"), bound("maximum", "exclusiveMaximum"));
             let limits = [
-                Some(between(form.number("minimum"), form.number("maximum")))
+                Some(between(least, most))
                     .filter(|text| !text.is_empty())
                     .map(|text| format!("{} {text}", if text.contains(" to ") { "from" } else { "of" })),
-                form.number("exclusiveMinimum").map(|bound| format!("greater than {bound}")),
-                form.number("exclusiveMaximum").map(|bound| format!("less than {bound}")),
+                above.map(|bound| format!("greater than {bound}")),
+                below.map(|bound| format!("less than {bound}")),
                 form.number("multipleOf").map(|step| format!("in steps of {step}")),
             ];
             parts.push(if type_name == "integer" { "a whole number" } else { "a number" }.into());
@@ -264,7 +194,9 @@ fn phrase(type_name: &str, form: &Form) -> String {
             });
             parts.push(measure(bounds("minLength", "maxLength"), "character"));
             parts.extend(
+                // Generators spell out a format as a long pattern too.
                 form.text("pattern")
+                    .filter(|pattern| form.text("format").is_none() || pattern.len() < 40)
                     .map(|pattern| format!("that matches /{}/", excerpt(pattern, LONGEST_PATTERN))),
             );
         }

@@ -52,6 +52,16 @@ test("no setting lets through a value that is not of its type", () => {
   assert.equal(report.diagnostics[0].pointer, "/keywords");
 });
 
+test("a warning about such a value becomes the error", () => {
+  const { value, report } = parse("---\nname: a\ndescription: Does b.\ncolor: teal\n---\nDo b.\n", {
+    kind: "subagent",
+  });
+  assert.deepEqual(
+    [value, report.valid, report.diagnostics.map(({ range }) => range.start.line)],
+    [undefined, false, [3]],
+  );
+});
+
 test("a later dialect of a spec, a command with no frontmatter and a key of JavaScript's own are kept", () => {
   const spec = { name: "a", harness: "pi", model: "m" };
   assert.deepEqual(parse(JSON.stringify(spec), { kind: "agent-spec" }).value, spec);

@@ -60,7 +60,7 @@ test("one mistake is one line that says what to send", () => {
     [["read_file", { filePath: "a" }], 'Unknown key "filePath". Did you mean "path"?'],
     [
       ["read_file", { arguments: { path: "a" } }],
-      'Unknown key "arguments". Take its keys out of it: "path" belongs one level up.',
+      'Unknown key "arguments". Take all of its keys out of it, and send them one level up.',
     ],
     [
       ["read_file", '{"path":"a"}'],
@@ -96,6 +96,60 @@ test("one mistake is one line that says what to send", () => {
     const report = guard.checkInput(name, value);
     assert.deepEqual([formatForModel(report), report.valid, report.diagnostics.length], [`- ${told}`, false, 1]);
   }
+});
+
+const DRAFT_7 = "http://json-schema.org/draft-07/schema#";
+const tell = (inputSchema, value) =>
+  formatForModel(createToolGuard([{ name: "a", inputSchema }]).checkInput("a", value));
+
+test("advice is given only where it is true", () => {
+  const pet = (name) => ({ type: "object", properties: { pet: { const: name } } });
+  const byMode = { if: { properties: { mode: { const: "a" } } }, else: { required: ["y"] } };
+  const conditional = { properties: { mode: { enum: ["a", "b"] }, y: number }, ...byMode };
+  const draft4 = { $schema: "http://json-schema.org/draft-04/schema#" };
+  for (const [schema, value, told] of [
+    [{ anyOf: [{ const: "red" }, { const: "green" }] }, 1, /not the number 1\.$/],
+    [{ type: "integer", maximum: 10 }, "50", /"50"\. Send one of those, without quotes\.$/],
+    [{ anyOf: [{ const: "auto" }, { type: "integer" }] }, "5", /Send 5, without quotes\.$/],
+    [{ type: "array", prefixItems: [string, string] }, "a", /not the string "a"\.$/],
+    [{ prefixItems: [string, number] }, [1, "a"], /^- At \/0.*in quotes\.\n- At \/1.*"a"\.$/],
+    [{ items: { enum: ["red", "green"] } }, ["gren", "rde"], /"green"\?\n.*"red"\?$/],
+    [{ propertyNames: { enum: ["a", "b"] } }, { zzz: 1 }, /^.*Each key must be "a" or "b"\.$/],
+    [{ propertyNames: { enum: ["write"] }, required: ["write"] }, { writ: 1 }, /^.*Did you mean "write"\?$/],
+    [{ ...draft4, minimum: 0, exclusiveMinimum: true }, 0, /greater than 0, not 0\.$/],
+    [conditional, { mode: "A" }, /^.*Did you mean "a"\?$/],
+    [conditional, { mode: "b" }, /^.*Add "y": a number\.$/],
+    [{ oneOf: [pet("cat"), pet("dog")] }, {}, /Add "pet": "cat" or "dog"\.$/],
+    [shape, { kind: "circle", radius: 1 }, /^- Unknown key "kind"\. Did you mean "type"\?$/],
+    [{ ...string, format: "email", pattern: `^${"[a-z]*".repeat(9)}@` }, "1", /an email address, not "1"\.$/],
+    [closed({ minPrice: number }), { maxPrice: 1 }, /Leave it out/],
+    [{ ...closed({}), patternProperties: { "^x-": {} } }, { y: 1 }, /must match \/\^x-\/\.$/],
+    [{ required: ["a", "a"] }, {}, /"required" repeats an item/],
+  ]) {
+    assert.match(tell(schema, value), told);
+  }
+});
+
+test("the habits of generators are taken as they are meant", () => {
+  const named = (name) => ({ $ref: `#/$defs/${name}`, $defs: { [name]: string } });
+  for (const [schema, right, wrong] of [
+    ...["User Profile", "Page[Item]", "List<Größe>"].map((name) => [named(name), "a", 1]),
+    [{ $ref: "#/$defs/a%20b", $defs: { "a b": string } }, "a", 1],
+    [{ $schema: DRAFT_7, ...string, contentEncoding: "base64url" }, "YQ", 1],
+    [{ ...string, nullable: true }, null, 1],
+    [{ pattern: "^[\\w-.]+\\[][^]$" }, "a-.[]\n", "a,[]\n"],
+    [{ const: { $ref: "#/a b", contentEncoding: "c" } }, { $ref: "#/a b", contentEncoding: "c" }, { $ref: "#/a b" }],
+  ]) {
+    assert.equal(tell(schema, right), "");
+    assert.match(tell(schema, wrong), /must be/);
+  }
+});
+
+test("a mistake deep in a recursive union is found", () => {
+  const operation = (op) => closed({ op: { const: op }, of: { type: "array", items: { $ref: "#" } } }, ["op"]);
+  const schema = { anyOf: [{ type: "integer" }, ...["add", "sub", "mul", "div"].map(operation)] };
+  const value = Array.from({ length: 20 }).reduce((inner) => ({ op: "div", of: [1, inner] }), "1");
+  assert.match(tell(schema, value), /^- At (\/of\/1){20}: .*Send 1, without quotes\.$/m);
 });
 
 test("independent mistakes are all found, and a model is told of a repeated one once", () => {

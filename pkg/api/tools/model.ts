@@ -9,8 +9,8 @@ export function formatForModel(report: Report): string {
   const isError = ({ severity }: Diagnostic) => Number(severity === "error");
   for (const found of [...report.diagnostics].sort((a, b) => isError(b) - isError(a))) {
     const place = found.pointer.replace(/\/\d+(?=\/|$)/g, "/*");
-    // Keys that are missing from one object differ only in their messages.
-    const key = `${found.code} ${place} ${found.code.endsWith("-key") || place === found.pointer ? found.message : ""}`;
+    // What is asked for must be the same, though what was sent may differ.
+    const key = `${place} ${found.message.replace(/, not .*/, "")}`;
     const group = alike.get(key) ?? [];
     group.push(found);
     alike.set(key, group);

@@ -55,7 +55,7 @@ pub fn check_patterns(root: Node, outline: &Outline, rule: &'static Rule, out: &
         }
         Some(Flaw::WithUnicode) => {
             let message = format!("{} compiles only without the flag \"u\", which hosts set", quote(pattern));
-            let help = "Escape each \"{\", \"}\" or \"]\" that stands for itself, and no letter or \"_\". Put a \"-\" last in its class.";
+            let help = "Escape each \"{\", \"}\" or \"]\" that stands for itself, and no letter or \"_\". Put a \"-\" last in its class, and check the name in each \\p{…}.";
             out.add(rule.at(place, message).help(help).only_warn_if(true));
         }
         None => {}

@@ -11,7 +11,7 @@ use crate::base::limits::MAX_POINTER_BYTES;
 use crate::base::map::Map;
 use crate::base::text::phrase::quote;
 use crate::base::text::spelling;
-use crate::syntax::document::Node;
+use crate::syntax::document::{Node, Value};
 
 /// The address of a schema that gives itself none.
 const NO_ADDRESS: &str = "schema:///";
@@ -58,6 +58,11 @@ impl Outline {
         self.schemas.iter().map(move |&id| root.other(id))
     }
 
+    #[cfg(feature = "tools")]
+    pub fn is_schema(&self, node: Node) -> bool {
+        self.schemas.binary_search(&node.id()).is_ok()
+    }
+
     /// The schema that a `$ref` or a `$dynamicRef` names.
     pub fn target<'a>(&self, reference: Node<'a>) -> Option<Node<'a>> {
         let position = self.references.binary_search_by_key(&reference.id(), |(id, _)| *id).ok()?;
@@ -88,6 +93,10 @@ impl Outline {
                 Target::Elsewhere => rule
                     .at(node, format!("{} refers to a schema outside this one", quote(text)))
                     .help("Hosts fetch none. Put it under \"$defs\", and refer to \"#/$defs/NAME\"."),
+                Target::Here(id) if !matches!(root.other(id).value(), Value::Object | Value::Boolean(_)) => {
+                    let what = root.other(id).value().type_name();
+                    rule.at(node, format!("{} refers to {what}, and not to a schema", quote(text)))
+                }
                 Target::Here(_) | Target::Unseen => continue,
             };
             out.add(finding);
