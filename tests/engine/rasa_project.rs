@@ -1,7 +1,7 @@
 //! Whole Rasa projects. Each case changes a small valid one. The verdicts are model-labelled, from Rasa's source.
 
 use capsift::RasaVersion::{self, V3_20, V3_21, V3_22, V3_23};
-use capsift::{Kind, Options, validate, validate_value};
+use capsift::{Kind, Options, Project, validate, validate_value};
 
 use crate::support::{at, check_folder, findings, of};
 
@@ -113,6 +113,19 @@ fn a_broken_file_is_reported_once() {
 }
 
 #[test]
+fn what_pasting_leaves_behind_is_named() {
+    for (text, cause) in [
+        ("a:\n  type:\u{a0}text\n  pii: true\n", "U+00A0"),
+        ("a:\n  anonymization:\n    type:\u{a0}mask\n", "no-break space"),
+        ("```yaml\na:\n```\n", "fence"),
+    ] {
+        let report = validate(text.as_bytes(), &at("memory.yml"));
+        assert_eq!(report.diagnostics.len(), 1, "{report:#?}");
+        assert!(format!("{report:?}").contains(cause), "{report:#?}");
+    }
+}
+
+#[test]
 fn names_where_rasa_does_not_read_them_are_one_error_if_they_are_used() {
     let user = skill("utter: [utter_a: {on: activate}]", "@memory.pay.a @memory.pay.a");
     let (memory, responses) = (public("a: {}"), variants("b"));
@@ -160,6 +173,7 @@ fn the_options_of_a_field() {
         check(&[("memory.yml", &format!("responses: {options}"))], of_project);
     }
     check(&[(MEMORY, "schema:\n  public:\n")], "invalid-field");
+    check(&[(MEMORY, &["common: &text {type: text}\n", &public("a: *text")].concat())], "");
     check(&[("memory.yml", "on: {}")], "invalid-field");
     check_under(Some(V3_21), &[(MEMORY, &public("a: {writable_by: 5}"))], "wrong-release?");
 }
@@ -197,6 +211,7 @@ fn the_variants_of_a_response() {
         ("", "invalid-variant"),
         ("null, [a]", "invalid-variant invalid-variant"),
         ("{txet: a}", "invalid-variant"),
+        ("Note: a", "invalid-variant"),
         ("{text: a, image: b}", "invalid-variant"),
         ("' ', {text: }, {buttons: [title: a]}", "empty-text empty-text empty-text"),
         ("a, {text: b, condition: true}", "invalid-variant"),
@@ -338,6 +353,11 @@ fn agent_yml() {
         ("skill_retrieval: {num_skills: 0}\nvoice: {silence_timeout: 0}", "invalid-agent invalid-agent"),
         ("privacy: {rules: []}", "invalid-agent"),
         ("references: {}", "wrong-release?"),
+        ("prompts: {text_rules: a}", "wrong-release?"),
+        ("skill_retrieval: {embeddings: other, num_skills: 1}", "unknown-model-group?"),
+        ("skill_retrieval: {embeddings: other, active: true}", "unknown-model-group?"),
+        ("skill_retrieval: {embeddings: other, active: true, num_skills: 1}", "unknown-model-group"),
+        ("conversation: {before_end: [pay, Any words]}", ""),
         ("  tool_constraints: {cancel: {enabled: false}, correct: {invoke_when: a}}", ""),
         ("  tool_constraints: {listen: {}, correct: {enabled: no}}", "invalid-agent invalid-agent"),
         (
@@ -369,6 +389,55 @@ fn agent_yml() {
 }
 
 #[test]
+fn conversations_are_anonymised_first_and_deleted_at_another_time() {
+    let daily = "anonymization: {min_after_session_end: 60, cron: 0 0 * * *}";
+    for (deletion, expected) in [
+        ("", ""),
+        ("min_after_session_end: 120, cron: 30 0 * * *", ""),
+        ("min_after_session_end: 120", "invalid-agent"),
+        ("min_after_session_end: 120, cron: daily", "invalid-agent"),
+        ("min_after_session_end: 120, cron: 0 0 * * *", "invalid-agent"),
+        ("min_after_session_end: soon, cron: 30 0 * * *", "invalid-agent"),
+        ("cron: 30 0 * * *", "invalid-agent"),
+    ] {
+        let privacy = format!("privacy: {{tracker_store_settings: {{{daily}, deletion: {{{deletion}}}}}}}");
+        check(&[("agent.yml", &[AGENT, &privacy].concat())], expected);
+    }
+}
+
+#[test]
+fn tokens_are_followed_in_prose_and_only_doubted_in_a_step() {
+    let (tokens, hidden) = ("@skill.nobody @block.none @skill.help", skill("hidden: true", "A."));
+    check(&[(SKILL, &skill("", tokens)), (OTHER, &hidden)], "hidden-skill unknown-block unknown-skill");
+    let in_step = steps(&format!("{{id: a, instructions: '{tokens}'}}"));
+    check(&[(SKILL, &in_step), (OTHER, &hidden)], "hidden-skill? unknown-block? unknown-skill?");
+    check(&[(SKILL, &skill("", "@skill.help__main @skill.help__b")), (OTHER, &steps(""))], "unknown-skill");
+}
+
+#[test]
+fn what_only_3_23_reads_as_memory() {
+    let system = skill("", "@memory.system.a");
+    check(&[(SKILL, &system)], "unknown-memory");
+    check(&[(SKILL, &system), ("skills/builtin_completed/skill.md", &skill("", "A."))], "");
+    let file_name = steps("{id: a, execute_tool: b, parameters: {c: memory.log.txt}}");
+    check_under(Some(V3_21), &[(SKILL, &file_name), PYTHON], "");
+    check_under(Some(V3_23), &[(SKILL, &file_name), PYTHON], "wrong-release unknown-memory");
+}
+
+#[test]
+fn a_fix_to_a_later_release_makes_a_variable_of_api_key_env() {
+    let (old, new) =
+        (GROUPS.replace("a}", "a, api_key_env: KEY}"), GROUPS.replace("a}", "a, api_key: \"${KEY}\"}"));
+    let (mut project, agent) = (Project::default(), AGENT.as_bytes());
+    project.supply_file("agent.yml", Some(agent), None);
+    project.supply_file("integrations.yml", Some(old.as_bytes()), None);
+    for (rasa_version, expected) in [(Some(V3_21), &new), (Some(V3_20), &old), (None, &old)] {
+        let options = Options { rasa_version, ..at("integrations.yml") };
+        assert_eq!(project.fix(old.as_bytes(), &options).text, *expected);
+    }
+}
+
+#[test]
 fn integrations_yml() {
     let invalid = "invalid-integrations";
     let server = |keys: &str| SERVER.replace("}", &format!(", {keys}}}"));
@@ -377,6 +446,7 @@ fn integrations_yml() {
         ("colour: red", invalid),
         ("nlg: {}", invalid),
         (&server("token: '${A}', tool_timeout: 5, colour: red"), ""),
+        (&server("token: '${A}:${B}'"), ""),
         (&server("token: abc"), "literal-secret"),
         (&server("oauth: {client_secret: abc}"), "literal-secret"),
         (&server("token: '${A}', module: a.b"), invalid),
@@ -395,6 +465,12 @@ fn integrations_yml() {
         ("event_broker: {type: kafka}", invalid),
         ("lock_store: {type: my.Store, url: 'redis://a:b@c'}", "literal-secret?"),
         ("timer_store: {type: sql}", invalid),
+        ("lock_store: {type: redis, host: a, url: b}", invalid),
+        ("tracker_store: {type: sql, password: 1234}", invalid),
+        ("tracker_store: {type: redis, host: a, url: b, port: '${A}', password: {source: c}}", ""),
+        ("rasa_model_server: {url: '${A}', wait_time_between_pulls: '${B}'}", ""),
+        ("rasa_model_server: {url: example.com}", invalid),
+        ("rasa_model_server: {url: 'http://a', basic_auth: {username: b}}", invalid),
         ("secrets_manager: {type: '${A}'}", "doubtful-setting?"),
         ("recordings: {enabled: true, provider: s3}", invalid),
     ] {
@@ -403,6 +479,12 @@ fn integrations_yml() {
     for (models, expected) in [
         ("", invalid),
         ("{model: a}", invalid),
+        ("{provider: azure, model: a}", invalid),
+        ("{provider: openai, deployment: a}", invalid),
+        ("{provider: self-hosted, model: a}", invalid),
+        ("{provider: a, model: b, stream: true}", invalid),
+        ("{engine: a}", ""),
+        ("{type: openai, model_name: a}", ""),
         ("{provider: a, model: b, api_key_env: C}", invalid),
         ("{provider: a, model: b, oauth: {client_id: 'a${B}'}}", "literal-secret"),
         ("{provider: a, model: b}, {provider: azure, deployment: b}", "doubtful-setting?"),
@@ -429,6 +511,10 @@ fn each_release_has_its_own_project() {
     check_under(Some(V3_20), &[], "wrong-release? wrong-release");
     let in_3_21 = "invalid-agent invalid-integrations invalid-integrations missing-description invalid-block unknown-response";
     check_under(Some(V3_21), &old, in_3_21);
+
+    let two = skill("", &[block(""), block("").replace("main", "b")].join("\n"));
+    check_under(Some(V3_20), &[old[0], old[1], (SKILL, &two)], "");
+    check_under(Some(V3_21), &[(SKILL, &two)], "entry-block");
 
     let both = steps("{id: a, call: default_completed}, {id: b, call: builtin_completed}");
     check_under(Some(V3_22), &[(SKILL, &both)], "");

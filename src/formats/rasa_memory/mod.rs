@@ -56,7 +56,8 @@ fn check_skills<'a>(file: &mut Scope<'a, '_, '_>, root: Node<'a>, yaml: Option<&
     let schema = root.member("schema").or(root.member("definition"));
     let pass_by = |file: &mut Scope, member: Node, expected: &[&str]| {
         let strays = if is_like_a_field(member) { vec![member] } else { fields_within(member) };
-        if member.children().next().is_some() {
+        // A key that holds an anchor is there for its aliases.
+        if member.children().next().is_some() && !member.is_aliased() {
             file.pass_by(member, &strays, Sort::Field, id, expected, SKILL_LAYOUT);
         }
     };

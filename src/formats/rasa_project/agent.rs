@@ -1,7 +1,7 @@
 //! agent.yml: who the agent is, its model, and what its preconditions mean.
 
 use super::RasaVersion::{V3_20, V3_21, V3_22};
-use super::{Facts, Passage, Scope, Sort, Use, codes, condition, files};
+use super::{Facts, Passage, Scope, SkillFacts, Sort, Use, bundled, codes, condition, files, privacy};
 use crate::base::diagnostics::{Place, Rule};
 use crate::base::map::Map;
 use crate::base::text::phrase::quote;
@@ -14,8 +14,18 @@ use crate::syntax::yaml::Yaml;
 
 const FROM_3_21: [&str; 6] =
     ["orchestrator", "knowledge_answering", "skill_retrieval", "fillers", "voice", "privacy"];
-/// Rasa looks at a binding only if a skill uses it.
-static HARMLESS_IF_UNUSED: [&Rule; 3] = [&INVALID_CONDITION, &INVALID_PRECONDITION, &UNKNOWN_SKILL];
+/// What 3.20 reads under `prompts`, and where later releases do.
+const MOVED_PROMPTS: [(&str, &str); 6] = [
+    ("text_rules", "orchestrator.text_rules"),
+    ("voice_rules", "orchestrator.voice_rules"),
+    ("ack_enabled", "fillers.enabled"),
+    ("ack_rule", "fillers.instructions"),
+    ("ack_reminder", "fillers.reminder"),
+    ("ack_examples", "fillers.examples"),
+];
+/// Rasa looks at a binding, or at the model group for retrieval, only if it needs it.
+static HARMLESS_IF_UNUSED: [&Rule; 4] =
+    [&INVALID_CONDITION, &INVALID_PRECONDITION, &UNKNOWN_SKILL, &codes::UNKNOWN_MODEL_GROUP];
 
 pub fn check<'a>(file: &mut Scope<'a, '_, '_>, root: Node<'a>, _: Option<&Yaml>) {
     let is_3_20 = file.version == Some(V3_20);
@@ -36,12 +46,20 @@ pub fn check<'a>(file: &mut Scope<'a, '_, '_>, root: Node<'a>, _: Option<&Yaml>)
         file.refer_to_model_group(section, "embeddings");
         section.get("chunking").into_iter().for_each(|chunking| check_chunking(file, chunking));
     }
+    // Rasa only shows these ids to the model.
+    for owner in root.get("conversation").into_iter().chain([root]) {
+        owner
+            .each_text("before_end")
+            .for_each(|(node, id)| _ = file.knows_skill(&node.into(), id, Use::Unchecked));
+    }
     if is_3_20 {
         return;
     }
-    // Rasa does not look at this one until it runs.
-    if let Some((node, id)) = root.get("skill_retrieval").and_then(|section| section.text("embeddings")) {
-        file.mention(Sort::ModelGroup, "", id, &node.into(), Use::Unchecked);
+    if let Some(section) = root.get("skill_retrieval") {
+        check_retrieval(file, section);
+    }
+    if let Some(settings) = root.get("privacy").and_then(|section| section.get("tracker_store_settings")) {
+        privacy::check(file, settings);
     }
     let Some(orchestrator) = root.get("orchestrator") else {
         return file.summary.gaps.push(Sort::Precondition);
@@ -73,6 +91,18 @@ impl<'a> Scope<'a, '_, '_> {
     }
 }
 
+/// Training looks for the model group only if there are more skills to choose from than are retrieved.
+fn check_retrieval<'a>(file: &mut Scope<'a, '_, '_>, section: Node<'a>) {
+    let most = section.get("num_skills").and_then(as_number).unwrap_or(20.0);
+    let is_offered = |(id, skill): &(&str, &SkillFacts)| skill.is_offered() && !bundled::is_skill(id, None);
+    let offered = file.project.map_or(0, |project| project.skills.iter().filter(is_offered).count());
+    if section.get("active").and_then(as_flag) != Some(true) || offered <= most as usize {
+        file.out.tolerate(&HARMLESS_IF_UNUSED);
+    }
+    file.refer_to_model_group(section, "embeddings");
+    file.out.tolerate(&[]);
+}
+
 fn check_release(file: &mut Scope, root: Node) {
     let release = file.version.unwrap_or(V3_21);
     let (ignored, renamed): (&[&str], _) = match release {
@@ -87,6 +117,13 @@ fn check_release(file: &mut Scope, root: Node) {
             finding = finding.replace_with(renamed.1, file.version.is_some());
         }
         file.out.add(finding.only_warn_if(true));
+    }
+    for (old, new) in MOVED_PROMPTS.iter().filter(|_| release != V3_20) {
+        if let Some(member) = root.get("prompts").and_then(|prompts| prompts.get(old)) {
+            let finding = WRONG_RELEASE
+                .at(Place::key(member), format!("{} ignores {} here", release.name(), quote(old)));
+            file.out.add(finding.help(format!("Move it to {new}.")).only_warn_if(true));
+        }
     }
     if release == V3_20 && !root.has("agent") {
         file.out.add(codes::INVALID_AGENT.at(root, "This agent.yml has no \"agent\""));
@@ -120,7 +157,7 @@ fn check_chunking(file: &mut Scope, chunking: Node) {
         && overlap >= size
     {
         let node = chunking.get("chunk_overlap").or(chunking.get("chunk_size")).unwrap_or(chunking);
-        let message = format!("Chunks of {size} cannot overlap by {overlap}");
+        let message = format!("Chunks of {} cannot overlap by {}", size as usize, overlap as usize);
         file.out.add(
             codes::INVALID_AGENT.at(node, message).help("Make \"chunk_overlap\" less than \"chunk_size\"."),
         );

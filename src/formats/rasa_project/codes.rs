@@ -82,7 +82,7 @@ model_groups:
 
     INVALID_INTEGRATIONS "rasa-project/invalid-integrations" Error Format
     "integrations.yml has a section, an entry or a repeated id that Rasa refuses."
-    "The settings of each provider and of each channel are not checked. Rasa: `mantle.validation.config.unexpected_llm`, `mantle.validation.config.unknown_integration_key`, `mantle.validation.config.unsupported_integration_key`, `mantle.validation.config.invalid_model_group`, `mantle.validation.config.duplicate_model_group_id`, `mantle.validation.config.invalid_mcp_server`, `mantle.validation.config.duplicate_mcp_server_name`, `mantle.validation.config.invalid_knowledge_store`, `mantle.validation.config.duplicate_knowledge_store_id`, `mantle.validation.config.invalid_tracing`, `mantle.validation.config.invalid_metrics`, `mantle.validation.config.invalid_event_broker`, `mantle.validation.config.invalid_timer_store`, `mantle.validation.config.invalid_tracker_store`, `mantle.validation.config.invalid_lock_store`, `mantle.validation.config.invalid_secrets_manager`, `mantle.validation.config.invalid_model_server`, `mantle.validation.config.invalid_recordings`, `mantle.validation.config.invalid_model_group_credentials`."
+    "Channels are not checked, nor are the optional settings of a provider. Rasa: `mantle.validation.config.unexpected_llm`, `mantle.validation.config.unknown_integration_key`, `mantle.validation.config.unsupported_integration_key`, `mantle.validation.config.invalid_model_group`, `mantle.validation.config.duplicate_model_group_id`, `mantle.validation.config.invalid_mcp_server`, `mantle.validation.config.duplicate_mcp_server_name`, `mantle.validation.config.invalid_knowledge_store`, `mantle.validation.config.duplicate_knowledge_store_id`, `mantle.validation.config.invalid_tracing`, `mantle.validation.config.invalid_metrics`, `mantle.validation.config.invalid_event_broker`, `mantle.validation.config.invalid_timer_store`, `mantle.validation.config.invalid_tracker_store`, `mantle.validation.config.invalid_lock_store`, `mantle.validation.config.invalid_secrets_manager`, `mantle.validation.config.invalid_model_server`, `mantle.validation.config.invalid_recordings`, `mantle.validation.config.invalid_model_group_credentials`."
     bad: r#"==> skills/pay/skill.md <==
 ---
 name: Pay
@@ -128,7 +128,7 @@ model_groups:
 
     UNKNOWN_MODEL_GROUP "rasa-project/unknown-model-group" Error Runtime
     "`model_group` or `embeddings` names no model group of integrations.yml."
-    "Rasa: `mantle.validation.config.unknown_model_group`."
+    "That of `skill_retrieval` only warns until it is `active` and there are more skills than `num_skills`. Rasa: `mantle.validation.config.unknown_model_group`."
     bad: r#"==> skills/pay/skill.md <==
 ---
 name: Pay

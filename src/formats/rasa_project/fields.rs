@@ -113,7 +113,9 @@ impl<'a> Scope<'a, '_, '_> {
         let project = self.project?;
         let finding = if namespace == "system" {
             // A release that has `memory.` lets skills read some of it.
-            if self.version.map_or(root != "session", |version| version == RasaVersion::V3_23) {
+            let may_be_later =
+                root == "memory" || root == "@memory" && (!project.is_whole || project.built_ins() > 0);
+            if self.version.map_or(may_be_later, |version| version == RasaVersion::V3_23) {
                 return None;
             }
             codes::UNKNOWN_MEMORY.at(owner, "Up to Rasa 3.22, no skill can read system memory")

@@ -135,11 +135,14 @@ pub fn under(rule: &'static Rule, mut finding: Finding, node: Node) -> Option<Fi
         return Some(finding);
     }
     if finding.message.contains("must be a string, not")
-        && matches!(node.value(), Value::Boolean(_) | Value::Number(_))
+        && matches!(node.value(), Value::Boolean(_) | Value::Number(_) | Value::Date)
     {
         let (key, read_as) = (node.key().map_or("This".into(), quote), node.value().type_name());
         finding.message = format!("{key} must be text, but YAML reads it as {read_as}");
         finding = finding.fix("Put it in quotes", Edit::Quote(node.id()));
+    }
+    if matches!(node.value(), Value::Text(text) if text.contains(":\u{a0}")) {
+        finding = finding.help("The colon here has a no-break space after it, and needs a plain one.");
     }
     finding.rule = rule;
     Some(finding)

@@ -68,7 +68,7 @@ pub(super) fn check(file: &mut Scope, project: &RasaProject) {
                 .at(0..0, format!("Rasa 3.23 needs its built-in skills in skills/, which lacks {names}"))
                 .help("Copy them from a project that \"rasa init\" of that release makes.");
             // The list is that of earlier releases, so a project that has copied some may have them all.
-            file.out.add(finding.only_warn_if(project.skills.starting("builtin_".into()).nth(1).is_some()));
+            file.out.add(finding.only_warn_if(project.built_ins() > 1));
         }
     }
 }

@@ -18,6 +18,7 @@ mod integrations;
 pub mod layout;
 mod model;
 mod names;
+mod privacy;
 pub mod release;
 mod scope;
 mod summary;

@@ -35,6 +35,7 @@ pub struct SkillFacts {
     /// A fault may hide some of the rest.
     pub is_broken: bool,
     pub is_hidden: bool,
+    pub is_disabled: bool,
     pub is_engine_managed: bool,
     pub has_prose: bool,
     pub has_python: bool,
@@ -155,6 +156,11 @@ impl RasaProject {
         self.skills.get(id).or_else(|| self.skills.get(&bundled::other_id(id)?))
     }
 
+    /// How many skills it has under the ids of Rasa's own. From 3.23 it needs them all.
+    pub fn built_ins(&self) -> usize {
+        self.skills.starting("builtin_".into()).count()
+    }
+
     /// The fields in a namespace.
     pub fn fields(&self, owner: &str) -> Option<&Declared> {
         match owner {
@@ -208,6 +214,13 @@ impl RasaProject {
 
 fn key(sort: Sort, owner: &str, name: &str) -> String {
     [sort.noun(), owner, name].join("\0")
+}
+
+impl SkillFacts {
+    /// Whether the model can start it.
+    pub fn is_offered(&self) -> bool {
+        !(self.is_broken || self.is_hidden || self.is_disabled || self.is_engine_managed)
+    }
 }
 
 impl<T> Names<T> {

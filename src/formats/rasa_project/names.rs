@@ -74,10 +74,17 @@ impl<'a> Scope<'a, '_, '_> {
         }
     }
 
-    pub fn refer_to_skill_in_prose(&mut self, place: Place, id: &str) {
-        if self.project.and_then(|project| project.skills.get(id)).is_some_and(|skill| skill.is_hidden)
-            && self.is_at_least(RasaVersion::V3_21)
+    pub fn refer_to_skill_in_prose(&mut self, passage: Passage<'a>) {
+        let (id, project) = (passage.text, self.project);
+        let (place, skill) = (passage.place(id), |id| project?.skills.get(id));
+        // Prose, unlike a step, can name the block of another skill.
+        if let Some((owner, block)) = id.split_once("__").filter(|_| skill(id).is_none())
+            && (project.is_none()
+                || skill(owner).is_some_and(|own| own.is_broken || own.blocks.contains(block)))
         {
+            self.mention(Sort::Skill, "", owner, &passage.place(owner), Use::Checked);
+            self.mention(Sort::Skill, "", id, &place, Use::Unchecked);
+        } else if skill(id).is_some_and(|own| own.is_hidden) && self.is_at_least(RasaVersion::V3_21) {
             self.mention(Sort::Skill, "", id, &place, Use::Checked);
             let finding = codes::HIDDEN_SKILL
                 .at(place, format!("The skill {} is hidden, so the model cannot start it", quote(id)));

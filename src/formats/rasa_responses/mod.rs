@@ -5,11 +5,11 @@ pub mod codes;
 
 use super::rasa_project::files::{self, YamlFile};
 use super::rasa_project::{Facts, Passage, Scope, Sort, Use, condition};
-use crate::base::diagnostics::Place;
+use crate::base::diagnostics::{Finding, Place};
 use crate::base::text::phrase::quote;
 use crate::base::text::{is_identifier, spelling};
 use crate::formats::{Format, Signs, Syntax};
-use crate::schema::{Checker, compiled};
+use crate::schema::{self, Checker, compiled};
 use crate::syntax::document::{Node, Value};
 use crate::syntax::yaml::{Version, Yaml};
 
@@ -32,10 +32,8 @@ fn check<'a>(file: &mut Scope<'a, '_, '_>, root: Node<'a>, yaml: Option<&Yaml>) 
         let key = member.key().unwrap_or_default();
         let strays: Vec<Node> = match member.value() {
             Value::Object if key == "responses" => {
-                Checker::rewording(file.out, |finding, node| {
-                    files::under(&codes::INVALID_VARIANT, finding, node)
-                })
-                .check_members(root, &compiled::RASA_RESPONSES, &|_| true);
+                Checker::rewording(file.out, reword)
+                    .check_members(root, &compiled::RASA_RESPONSES, &|_| true);
                 member.children().for_each(|response| check_response(file, response, yaml));
                 continue;
             }
@@ -50,6 +48,18 @@ fn check<'a>(file: &mut Scope<'a, '_, '_>, root: Node<'a>, yaml: Option<&Yaml>) 
             file.pass_by(member, &strays, Sort::Response, "", &["responses"], help);
         }
     }
+}
+
+fn reword(finding: Finding, node: Node) -> Option<Finding> {
+    let key = node.key().unwrap_or_default();
+    let finding = if key.starts_with("utter_") && finding.rule.is(&schema::codes::WRONG_TYPE) {
+        finding.help("List its variants under it, each with a dash, as in \"- text: Hello\".")
+    } else if key.starts_with(char::is_uppercase) && finding.rule.is(&schema::codes::UNKNOWN_KEY) {
+        finding.help("If this line is the text, put it in quotes, since it has a colon.")
+    } else {
+        finding
+    };
+    files::under(&codes::INVALID_VARIANT, finding, node)
 }
 
 fn check_response<'a>(file: &mut Scope<'a, '_, '_>, response: Node<'a>, yaml: Option<&Yaml>) {
@@ -87,6 +97,10 @@ fn check_text<'a>(file: &mut Scope<'a, '_, '_>, variant: Node<'a>, yaml: Option<
     let cut = yaml.zip(node).and_then(|(yaml, node)| yaml.cut_by_comment(node));
     let is_blank =
         |node: Node| node.value() == Value::Null || node.as_str().is_some_and(|text| text.trim().is_empty());
+    // A lone key that was refused is most likely the text, as in `- Note: hello`.
+    if node.is_none() && variant.children().map(Node::is_rejected).eq([true]) {
+        return true;
+    }
     if node.is_none_or(is_blank) {
         let mut finding = codes::EMPTY_TEXT.at(node.unwrap_or(variant), "This variant has no text");
         finding.repair = cut.and_then(|cut| cut.into_details().repair);

@@ -47,7 +47,8 @@ pub fn check<'a>(skill: &mut Scope<'a, '_, '_>, body: &Body<'a>, yaml: &'a Yaml<
             codes::INVALID_COMPLETE_WHEN.at(section, "Only a skill with prose can have \"complete_when\"");
         skill.out.add(finding.help("Without prose, the skill is done when its block ends."));
     }
-    if is_all_known {
+    // In 3.20 the model can start any of the blocks.
+    if is_all_known && skill.version != Some(RasaVersion::V3_20) {
         check_entry(skill, &body.blocks, yaml);
     }
 }

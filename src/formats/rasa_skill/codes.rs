@@ -383,7 +383,7 @@ Greet @memory.project.user_name.
 
     UNKNOWN_BLOCK "rasa-skill/unknown-block" Error Runtime
     "`@block.` or a step names no block of the file."
-    "Rasa: `skill.markdown.invalid_block_reference`, `skill.markdown.invalid_step_target`."
+    "Rasa: `skill.markdown.invalid_block_reference`, `skill.markdown.invalid_step_target`, `skill.referenced.invalid_block`."
     bad: r#"---
 name: Check balance
 description: Tells the balance of an account.

@@ -60,6 +60,7 @@ fn summarise(skill: &mut Scope, frontmatter: Node) {
     };
     let facts = &mut skill.summary.skill;
     facts.is_hidden = frontmatter.get("hidden").map(Node::value) == Some(Value::Boolean(true));
+    facts.is_disabled = frontmatter.get("disabled").map(Node::value) == Some(Value::Boolean(true));
     facts.is_engine_managed = is_on("engine_managed") || is_on("is_default");
     facts.precondition = frontmatter.str("precondition").map(|name| name.trim().into());
     facts.is_broken = ["import_tools", "tool_constraints", "utter"].into_iter().any(has_gap);
@@ -116,9 +117,8 @@ fn complete_when<'a>(skill: &mut Scope<'a, '_, '_>, frontmatter: Node<'a>) {
     }
     condition::check_member(skill, section, "condition", Use::Unchecked);
     section.each("criteria").for_each(|criterion| _ = check_not_blank(criterion, skill.out));
-    for (first, repeat) in
-        index::repeats(section.each_text("criteria").map(|(node, text)| (node, text.trim())))
-    {
+    let criteria: Vec<_> = section.each_text("criteria").map(|(node, text)| (node, text.trim())).collect();
+    for (first, repeat) in repeats(&criteria) {
         let finding = codes::INVALID_COMPLETE_WHEN
             .at(repeat, "This criterion is already in the list")
             .related(first, "first listed here");
@@ -199,6 +199,11 @@ pub fn is_mcp_name(text: &str, marks: &str) -> bool {
         && text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
 }
 
+#[inline(never)]
+fn repeats<'a>(named: &[(Node<'a>, &str)]) -> Vec<(Node<'a>, Node<'a>)> {
+    index::repeats(named.iter().copied())
+}
+
 /// The one member of each item of a list such as `utter`. Reports those with no name.
 fn named_items<'a>(skill: &mut Scope, frontmatter: Node<'a>, list: &str) -> Vec<(Node<'a>, &'a str)> {
     let items = frontmatter.each(list).filter_map(|item| item.children().next());
@@ -213,7 +218,7 @@ fn named_items<'a>(skill: &mut Scope, frontmatter: Node<'a>, list: &str) -> Vec<
 
 fn tool_constraints<'a>(skill: &mut Scope<'a, '_, '_>, frontmatter: Node<'a>) {
     let tools = named_items(skill, frontmatter, "tool_constraints");
-    for (first, repeat) in index::repeats(tools.iter().copied()) {
+    for (first, repeat) in repeats(&tools) {
         let finding = codes::REPEATED_TOOL
             .at(
                 Place::key(repeat),
@@ -252,7 +257,7 @@ pub fn constrain_tool<'a>(skill: &mut Scope<'a, '_, '_>, place: Place, name: &'a
 
 fn utter<'a>(skill: &mut Scope<'a, '_, '_>, frontmatter: Node<'a>) {
     let responses = named_items(skill, frontmatter, "utter");
-    for (first, repeat) in index::repeats(responses.iter().copied()) {
+    for (first, repeat) in repeats(&responses) {
         let finding = codes::INVALID_UTTER
             .at(Place::key(repeat), format!("{} is listed twice", quote(repeat.key().unwrap_or_default())))
             .related(Place::key(first), "first listed here");

@@ -104,7 +104,7 @@ fn dotted_name(text: &str) -> &str {
 fn check_token<'a>(skill: &mut Scope<'a, '_, '_>, passage: Passage<'a>, token: &'a str) {
     let parts: Vec<&str> = token[1..].splitn(5, '.').collect();
     let form = match parts[..] {
-        ["skill", id] => return skill.refer_to_skill_in_prose(passage.place(id), id),
+        ["skill", id] => return skill.refer_to_skill_in_prose(passage.narrowed(id)),
         ["block", id] if skill.has_unread_block || skill.block_ids.contains(&id) => return,
         ["block", id] => {
             let guess = if skill.out.is_full() {

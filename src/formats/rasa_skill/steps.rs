@@ -3,14 +3,14 @@
 use std::cell::OnceCell;
 
 use super::{codes, prose};
-use crate::base::diagnostics::{Edit, Finding, Place};
+use crate::base::diagnostics::{Edit, Finding, Place, Rule};
 use crate::base::index::Index;
 use crate::base::text::dictionary::Dictionary;
 use crate::base::text::phrase::{any_of, quote};
 use crate::base::text::spelling;
 use crate::formats::common::check_unique;
 use crate::formats::rasa_project::tools::ToolUse;
-use crate::formats::rasa_project::{Passage, RasaVersion, Scope, Sort, Use, condition, release};
+use crate::formats::rasa_project::{Passage, RasaVersion, Scope, Sort, Use, bundled, condition, release};
 use crate::schema;
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::{Node, Value};
@@ -20,6 +20,9 @@ pub const END: &str = "END";
 pub const ACTIONS: [&str; 2] = ["action_listen", "hangup"];
 /// What Rasa 3.23 runs in their place.
 const ACTIONS_AS_TOOLS: [&str; 2] = ["listen", "hangup"];
+
+/// Training follows `@skill.` and `@block.` in prose, and not in the instructions of a step.
+static ONLY_IN_PROSE: [&Rule; 3] = [&codes::UNKNOWN_SKILL, &codes::HIDDEN_SKILL, &codes::UNKNOWN_BLOCK];
 
 /// The key that gives a step its kind, and the others that it may have beside `id`.
 const KINDS: [(&str, &[&str]); 9] = [
@@ -107,7 +110,11 @@ fn check_keys(skill: &mut Scope, step: Node) {
 
 fn check_references<'a>(skill: &mut Scope<'a, '_, '_>, step: Node<'a>) {
     if let Some(instructions) = step.get("instructions").and_then(Passage::of_string) {
+        if skill.project.is_some_and(|project| project.is_whole) {
+            skill.out.tolerate(&ONLY_IN_PROSE);
+        }
         prose::check_instructions(skill, instructions);
+        skill.out.tolerate(&[]);
     }
     condition::check_member(skill, step, "complete_when", Use::Unchecked);
     match step.text("action").or(step.text("utter")) {
@@ -179,7 +186,14 @@ fn respelt(step: Node, version: RasaVersion, key: &str, value: &str) -> Finding 
 /// A parameter is a literal, unless it starts as a reference does.
 fn check_parameter<'a>(skill: &mut Scope<'a, '_, '_>, parameter: Passage<'a>) {
     let parts: Vec<&str> = parameter.text.trim().splitn(4, '.').collect();
+    let is_foreign = |owner| {
+        !matches!(owner, "project" | "system")
+            && !bundled::is_skill(owner, None)
+            && skill.project.is_some_and(|project| project.skill(owner).is_none())
+    };
     match parts[..] {
+        // Before 3.23 this may be plain text, such as the name of a file.
+        ["memory", owner, _] if skill.version != Some(RasaVersion::V3_23) && is_foreign(owner) => {}
         [root @ ("session" | "memory"), namespace, entry] => {
             skill.roots.add(root, parameter.place(root));
             skill.refer_to_memory(parameter, [root, namespace, entry], Use::Checked);

@@ -29,7 +29,9 @@ pub fn describe(error: &ScanError, source: &str, region: Span) -> Finding {
             ),
             None => codes::SYNTAX.at(colon..colon + 1, "This colon needs a space after it to end a key"),
         };
-        return finding.fix("Put a space after the colon", Edit::Source(after, " ".into()));
+        // An indented line may be part of a text.
+        let is_safe = !source[..colon].rsplit('\n').next().is_some_and(|key| key.starts_with(' '));
+        return finding.repair("Put a space after the colon", is_safe, vec![Edit::Source(after, " ".into())]);
     }
     const ALIGN: &str =
         "Keys at one level start in the same column, and what belongs to a key is indented under it.";
@@ -77,6 +79,9 @@ pub fn describe(error: &ScanError, source: &str, region: Span) -> Finding {
             "A bracket before this is not closed, or a comma is missing",
             "Close it or, if it is part of a text, put that text in quotes.",
         ),
+        _ if source[start..].starts_with("```") => {
+            ("This is a fence of Markdown, and not YAML", "Remove it, and the one that closes it.")
+        }
         _ => {
             return codes::SYNTAX.at(
                 span,
@@ -91,6 +96,11 @@ pub fn describe(error: &ScanError, source: &str, region: Span) -> Finding {
 fn cramped_colon(text: &str) -> Option<usize> {
     text.lines().rev().take(2).find_map(|line| {
         let (key, value) = line.split_once(':')?;
+        let key = if value.starts_with('\u{a0}') && key.starts_with(' ') {
+            key.trim_start_matches([' ', '-'])
+        } else {
+            key
+        };
         let is_key = !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
         (is_key && value.starts_with(|c: char| !c.is_ascii_whitespace() && c != '/'))
             .then(|| span_of(key, text).end)

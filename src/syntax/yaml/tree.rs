@@ -1,7 +1,5 @@
 //! Builds one tree from the parser's events.
 
-use std::collections::BTreeMap;
-
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, Tag};
 
 use super::unquoted::Unquoted;
@@ -53,8 +51,8 @@ pub struct Tree<'r, 'a, 't> {
     /// Where the parser's text starts in the file.
     base: usize,
     unquoted: &'r [Unquoted],
-    /// Only finished nodes are here, so an alias cannot hold itself.
-    anchors: BTreeMap<usize, NodeId>,
+    /// By the numbers that the parser counts them with. Only finished nodes are here, so an alias cannot hold itself.
+    anchors: Vec<Option<NodeId>>,
 }
 
 impl<'r, 'a, 't> Tree<'r, 'a, 't> {
@@ -67,7 +65,7 @@ impl<'r, 'a, 't> Tree<'r, 'a, 't> {
         unquoted: &'r [Unquoted],
     ) -> Result<Option<NodeId>, Stop> {
         let mut tree =
-            Self { reader, parser: Parser::new_from_str(text), base, unquoted, anchors: BTreeMap::new() };
+            Self { reader, parser: Parser::new_from_str(text), base, unquoted, anchors: Vec::new() };
         let mut root = None;
         loop {
             match tree.next()? {
@@ -110,7 +108,10 @@ impl<'r, 'a, 't> Tree<'r, 'a, 't> {
             Event::SequenceStart { .. } => self.container(Value::List, span, key, depth + 1)?,
             _ => self.container(Value::Object, span, key, depth + 1)?,
         };
-        self.anchors.extend(anchor.map(|anchor| (anchor, id)));
+        if let Some(anchor) = anchor {
+            self.anchors.resize(self.anchors.len().max(anchor + 1), None);
+            self.anchors[anchor] = Some(id);
+        }
         Ok(id)
     }
 
@@ -235,7 +236,7 @@ impl<'r, 'a, 't> Tree<'r, 'a, 't> {
                     .at(alias.clone(), "This alias refers to a key, or to a value that holds the alias"),
             )
         };
-        let original = self.anchors.get(&anchor).copied().ok_or_else(unusable)?;
+        let original = self.anchors.get(anchor).copied().flatten().ok_or_else(unusable)?;
         self.reader.builder.note_aliased(original);
         Ok(original)
     }
