@@ -278,7 +278,7 @@ fn the_yaml_files_of_a_rasa_project_are_offered_their_keys_and_its_names() {
     assert_eq!(offered("skills/pay/memory.yml", "schema:\n  public:\n    a:\n      |"), options);
     assert_eq!(
         offered("memory.yml", "a:\n  |"),
-        "type enum_values initial_value seed pii anonymization privacy_rules"
+        "type enum_values initial_value seed mutable writable_by pii anonymization privacy_rules"
     );
     assert_eq!(offered("memory.yml", "a:\n  type: |"), "text int float bool list json categorical any");
     assert_eq!(offered("memory.yml", "a:\n  writable_by: [|]"), "help pay sign_in");
@@ -289,6 +289,7 @@ fn the_yaml_files_of_a_rasa_project_are_offered_their_keys_and_its_names() {
     let in_variant = |marked: &str| offered(responses, &format!("responses:\n  utter_a:\n    - {marked}"));
     assert!(offered(responses, "responses:\n  |").starts_with("utter_help utter_ask_csat_score"));
     assert_eq!(in_variant("text: a\n      |"), "condition buttons metadata");
+    assert_eq!(in_variant("metadata:\n        |"), "rephrase");
     let settable = "session.pay.secret session.pay.shown session.project.customer";
     assert_eq!(in_variant("condition: |"), format!("session.help.shown {settable}"));
     assert_eq!(in_variant("text: Hello {|}"), in_variant("condition: |"));

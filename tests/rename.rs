@@ -11,7 +11,8 @@ const FILES: [(&str, &str); 9] = [
         "agent.yml",
         "agent: {persona: They pay an amount.}\norchestrator:\n  model_group: main\n  preconditions:\n    paid:\n      \
          satisfied_when: >\n        session.«1pay.«2amount > 0\n        and session.project.«3user\n      resolve_with: '«1pay'\n  \
-         tool_constraints: {cancel: {requires_confirmation: {utter_for_confirmation: «4utter_ask}}}\n",
+         tool_constraints: {cancel: {requires_confirmation: {utter_for_confirmation: «4utter_ask}}}\n\
+         conversation: {before_end: [«1pay]}\n",
     ),
     ("integrations.yml", "model_groups: [{id: main, models: [{provider: a, model: b}]}]\n"),
     ("memory.yml", "\"«3user\": {writable_by: [«1pay]}\n"),
@@ -29,7 +30,7 @@ const FILES: [(&str, &str); 9] = [
     ),
     (
         "skills/help/skill.md",
-        "---\nname: Help\ndescription: a\nprecondition: paid\n---\nSee @skill.«1pay, @memory.«1pay.«2amount and @memory.help.amount.\n\n\
+        "---\nname: Help\ndescription: a\nprecondition: paid\n---\nSee @skill.«1pay, @skill.«1pay__end, @memory.«1pay.«2amount and @memory.help.amount.\n\n\
          if: session.project.«3user\nGreet the user.\n",
     ),
     ("skills/help/memory.yml", "schema: {private: {amount: {}}}\n"),
@@ -107,6 +108,19 @@ fn from_each_of_its_places_a_name_is_found_and_renamed_in_all_of_them_and_no_oth
             let renaming = rename(source.as_bytes(), position, &new, &options(path), &project);
             assert_eq!(applied(&files, &renaming), expected, "{renaming:#?}");
         }
+    }
+}
+
+#[test]
+fn the_start_of_a_token_stands_for_the_name_that_ends_it() {
+    let (files, path) = (files(), "skills/help/skill.md");
+    let (project, text) = (project_of(&files), &files.iter().find(|(own, _)| own == path).unwrap().1);
+    for (before, name) in
+        [("See @sk", Some("pay")), ("and @m", Some("amount")), ("n.pro", Some("user")), ("Gre", None)]
+    {
+        let position = position_after(&text[..text.find(before).unwrap() + before.len()]);
+        let found = find_uses(text.as_bytes(), position, &options(path), &project);
+        assert_eq!(found.map(|found| found.name).as_deref(), name, "{before}");
     }
 }
 

@@ -49,6 +49,12 @@ export function withPlacedFile<T>(
       disk.addSiblingsOf(path, config);
       report = ownReport();
     }
+    if (!report && path.endsWith(".yml")) {
+      // A sound agent.yml has a report only if it is named. That of another program then has a fault.
+      disk.add(path, { source, options, isNamed: true });
+      report = ownReport();
+      if (report?.kind || report?.diagnostics.length) return undefined;
+    }
     // The configuration and Rasa's YAML files are ours, though they have no kind.
     if (!report || (report.kind === null && !isConfig && !path.endsWith(".yml"))) return undefined;
 

@@ -72,7 +72,7 @@ impl<'a> Rasa<'a> {
             (Syntax::Frontmatter, ["routing"]) => key != "is_default" || bundled::is_skill(self.id, None),
             (Syntax::Block, ["steps", ITEM]) => vocabulary::step_takes(key, present),
             (Syntax::Yaml, _) if self.kind == Some(Kind::RasaMemory) => {
-                vocabulary::field_takes(key, self.is_of_skill, self.release())
+                vocabulary::field_takes(key, self.is_of_skill, self.version.unwrap_or(RasaVersion::V3_22))
             }
             _ => true,
         }

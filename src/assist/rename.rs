@@ -41,7 +41,7 @@ pub fn rename(
     options: &Options,
     project: &Project,
 ) -> Renaming {
-    let search = Search::at(source, position, options, project);
+    let search = Search::at(source, position, options, project, true);
     let search = search.ok_or_else(|| "There is no name of a Rasa project here.".to_owned());
     let outcome = search.and_then(|search| plan(&search, new, project));
     outcome.unwrap_or_else(|refusal| Renaming { refusal: Some(refusal), ..Renaming::default() })

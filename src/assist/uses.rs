@@ -14,7 +14,7 @@ use crate::base::{paths, source};
 use crate::check::{Options, Project};
 use crate::formats::rasa_project::files::locate_names;
 use crate::formats::rasa_project::{Mention, RasaProject, RasaVersion, Sort, locate};
-use crate::formats::rasa_skill::codes;
+use crate::formats::rasa_skill::{codes, is_word_character};
 
 /// A skill, a response, a field, a precondition, an MCP server or a model group.
 #[derive(Serialize, Debug)]
@@ -37,7 +37,7 @@ pub struct Location {
 
 /// Finds the name at `position` throughout its project. `project` has the files, this one among them.
 pub fn find_uses(source: &[u8], position: Position, options: &Options, project: &Project) -> Option<Uses> {
-    let search = Search::at(source, position, options, project)?;
+    let search = Search::at(source, position, options, project, false)?;
     let (mut definitions, mut uses) = (Vec::new(), Vec::new());
     for (path, text) in &search.files {
         for found in search.in_file(path, text.as_deref().unwrap_or_default()).0 {
@@ -52,7 +52,6 @@ pub fn find_uses(source: &[u8], position: Position, options: &Options, project: 
 pub(super) struct Search<'a> {
     pub rasa: RasaProject,
     pub version: Option<RasaVersion>,
-    /// With the Python.
     pub files: Vec<(String, Option<Cow<'a, str>>)>,
     pub sort: Sort,
     /// The namespace of a field.
@@ -71,16 +70,25 @@ pub(super) struct Found {
 }
 
 impl<'a> Search<'a> {
-    pub fn at(source: &[u8], position: Position, options: &Options, project: &'a Project) -> Option<Self> {
+    pub fn at(
+        source: &[u8],
+        position: Position,
+        options: &Options,
+        project: &'a Project,
+        with_python: bool,
+    ) -> Option<Self> {
         let (text, None) = source::decode(source) else { return None };
         let (path, version) = (paths::tidy(options.path.as_deref()?), options.rasa_version);
         let (rasa, lines) = (project.rasa_project_of(&path, version)?, Lines::new(&text));
         let offset = lines.offset(position);
-        let names = locate_names(&path, &text, version, &mut Findings::unheard());
-        let (mention, (span, _)) =
-            names.into_iter().find(|(_, (span, _))| (span.start..=span.end).contains(&offset))?;
+        let mut names = locate_names(&path, &text, version, &mut Findings::unheard());
+        let at = |offset| names.iter().position(|(_, (span, _))| (span.start..=span.end).contains(&offset));
+        // On `@skill` or `session.project`, it is the name that ends the token.
+        let after_token = text[offset..].trim_start_matches(|c| is_word_character(c) || c == '@' || c == '.');
+        let end = text[..text.len() - after_token.len()].trim_end_matches('.').len();
+        let (mention, (span, _)) = names.swap_remove(at(offset).or_else(|| at(end.max(offset)))?);
         let owner = owner_of(&rasa, &mention, &path).into();
-        let (files, range) = (project.rasa_files_of(&path), lines.range(span));
+        let (files, range) = (project.rasa_files_of(&path, with_python), lines.range(span));
         Some(Self { rasa, version, files, sort: mention.sort, owner, name: mention.name, range })
     }
 

@@ -130,6 +130,16 @@ test("memory.yml and responses.yml have diagnostics, fixes, hover and completion
   assert.deepEqual(await responses.apply(action.edit.changes[responses.uri]).codes(), []);
 });
 
+test("a sound agent.yml has hover and completion, and follows the other files", async (t) => {
+  const { open } = await inBank(t);
+  const agent = open("agent.yml");
+  assert.deepEqual(await agent.codes(), []);
+  assert.match((await agent.hoverAt("persona")).contents.value, /^persona: string/);
+  assert.ok(labels(await agent.completeAfter("resolve_with: ")).includes("sign_in"));
+  open("integrations.yml").replace("id: ", "id: other_").save();
+  assert.deepEqual(await agent.codes(), ["rasa-project/unknown-model-group"]);
+});
+
 test("a name leads to its definition and to its uses", async (t) => {
   const { open, folder } = await inBank(t);
   const file = open(SKILL);

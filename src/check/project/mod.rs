@@ -376,9 +376,13 @@ impl Project {
         rasa::read_project(self, rasa::root_of(&paths::tidy(path))?, &[], version)
     }
 
-    /// The files of that project that Rasa reads, with their texts if they can be read, and then its Python.
-    pub(crate) fn rasa_files_of(&self, path: &str) -> Vec<(String, Option<std::borrow::Cow<'_, str>>)> {
-        let paths = rasa::root_of(&paths::tidy(path)).map(|root| rasa::with_python(self, root));
+    /// The files of that project that Rasa reads, with their texts if they can be read, and then perhaps its Python.
+    pub(crate) fn rasa_files_of(
+        &self,
+        path: &str,
+        with_python: bool,
+    ) -> Vec<(String, Option<std::borrow::Cow<'_, str>>)> {
+        let paths = rasa::root_of(&paths::tidy(path)).map(|root| rasa::files_of(self, root, with_python));
         let read = |path: String| {
             self.files.ask(&path, Need::Content);
             let text = self.text(&path);

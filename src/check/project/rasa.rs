@@ -58,11 +58,14 @@ fn python_in(project: &Project, folder: &str) -> Vec<String> {
         .collect()
 }
 
-/// The files that a project has, and then the Python that may name what they declare.
-pub fn with_python(project: &Project, root: &str) -> Vec<String> {
+/// The files that a project has, and then perhaps the Python that may name what they declare.
+pub fn files_of(project: &Project, root: &str, with_python: bool) -> Vec<String> {
     let folders = skill_folders(project, root);
     let mut paths = members(root, &folders);
     paths.retain(|path| project.files.known_sort(path) == Some(Sort::File));
+    if !with_python {
+        return paths;
+    }
     let own = ["tools", "hooks", "lib"].map(|name| join(root, name));
     let of_skills = folders.iter().flat_map(|folder| [folder.clone(), join(folder, "tools")]);
     for folder in of_skills.chain(own).chain([root.into()]) {
