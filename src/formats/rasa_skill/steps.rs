@@ -119,11 +119,13 @@ fn check_references<'a>(skill: &mut Scope<'a, '_, '_>, step: Node<'a>) {
     condition::check_member(skill, step, "complete_when", Use::Unchecked);
     match step.text("action").or(step.text("utter")) {
         Some((node, name)) if name.starts_with("utter_") => skill.refer_to_response(node.into(), name),
-        Some((node, name)) if let Some(at) = ACTIONS.iter().position(|action| *action == name) => {
-            if skill.version == Some(RasaVersion::V3_23) {
-                skill.out.add(respelt(node, RasaVersion::V3_23, "execute_tool", ACTIONS_AS_TOOLS[at]));
-            }
+        Some((node, name))
+            if let Some(at) = ACTIONS.iter().position(|action| *action == name)
+                && skill.version == Some(RasaVersion::V3_23) =>
+        {
+            skill.out.add(respelt(node, RasaVersion::V3_23, "execute_tool", ACTIONS_AS_TOOLS[at]));
         }
+        Some((_, name)) if ACTIONS.contains(&name) => {}
         None => {}
         Some((node, name)) => {
             let finding = codes::UNKNOWN_ACTION
