@@ -1,7 +1,7 @@
 // The real model, through the command line. It is downloaded once, from the Hugging Face hub or HF_ENDPOINT.
 
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, truncateSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { skillFile } from "../package/brokers.js";
@@ -15,7 +15,7 @@ const SKILLS = {
   "slide-decks": "Builds PowerPoint presentations from an outline.",
   "access-audit": "Checks web pages against WCAG, for screen readers and keyboards.",
 };
-const QUIT = "Too many subscribers quit after the second month";
+const LEAVING = "Clients keep walking away after the second month";
 
 test("sifting with a model", async (t) => {
   const files = Object.entries(SKILLS).map(([name, text]) => [`${name}/SKILL.md`, skillFile(name, text)]);
@@ -39,7 +39,7 @@ test("sifting with a model", async (t) => {
   };
 
   await t.test("two first runs at once both get it, and leave one copy", async () => {
-    assert.deepEqual(await Promise.all([best(QUIT, MODEL), best(QUIT, MODEL)]), [
+    assert.deepEqual(await Promise.all([best(LEAVING, MODEL), best(LEAVING, MODEL)]), [
       "churn-prevention",
       "churn-prevention",
     ]);
@@ -47,23 +47,53 @@ test("sifting with a model", async (t) => {
   });
 
   await t.test("it finds what words do not, with no hub from then on", async () => {
-    assert.equal(await best(QUIT), undefined);
+    assert.equal(await best(LEAVING), undefined);
     assert.equal(await best("Fetching orders from Postgres takes a minute", MODEL, emptyHub), "sql-tuning");
     assert.equal(await best("Bake a sourdough loaf this weekend", MODEL, emptyHub), undefined);
   });
 
   await t.test("it may be a folder, and a faulty one is named", async (t) => {
     const folder = folderWith(t);
-    await assert.rejects(best(QUIT, folder), { code: 2, stderr: /has no config.json/ });
+    await assert.rejects(best(LEAVING, folder), { code: 2, stderr: /has no config.json/ });
     cpSync(downloaded, folder, { recursive: true });
-    assert.equal(await best(QUIT, folder, emptyHub), "churn-prevention");
+    assert.equal(await best(LEAVING, folder, emptyHub), "churn-prevention");
     truncateSync(join(folder, "onnx/model_quantized.onnx"), 1000);
-    await assert.rejects(best(QUIT, folder), { code: 2, stderr: /Cannot run the model/ });
+    await assert.rejects(best(LEAVING, folder), { code: 2, stderr: /Cannot run the model/ });
+  });
+
+  await t.test("a download that fails leaves nothing behind", async (t) => {
+    const hub = (weights) =>
+      serve(t, ({ url }, response) => {
+        const file = url.split("/resolve/main/")[1];
+        if (file.endsWith(".onnx")) weights(response, readFileSync(join(downloaded, file)));
+        else response.end(readFileSync(join(downloaded, file)));
+      });
+    const env = { CAPSIFT_CACHE: folderWith(t) };
+    const cut = (response, bytes) => response.write(bytes.subarray(0, 1000), () => response.destroy());
+    for (const [weights, stderr] of [
+      [cut, /Cannot download.*the connection was cut/],
+      [(response) => response.end("<html>Sign in</html>"), /Cannot run the model/],
+    ]) {
+      await assert.rejects(best(LEAVING, MODEL, { ...env, HF_ENDPOINT: await hub(weights) }), { code: 2, stderr });
+    }
+    // A limit on the size of files stands for a full disk.
+    const limited = ["-c", 'trap "" XFSZ; ulimit -f 4000; exec "$@"', "sh", process.execPath, CLI];
+    const args = [...limited, "sift", "query", LEAVING, "--catalog", catalog, "--model", MODEL];
+    const HF_ENDPOINT = await hub((response, bytes) => response.end(bytes));
+    await assert.rejects(run(join(ROOT, "tests/hosts"), "sh", args, { ...env, HF_ENDPOINT }), {
+      code: 2,
+      stderr: /Cannot write .*models: file too large/,
+    });
+    assert.deepEqual(readdirSync(join(env.CAPSIFT_CACHE, "models")), []);
   });
 
   await t.test("a damaged download is fetched again, or the run fails and says what to do", async () => {
     truncateSync(join(downloaded, "onnx/model_quantized.onnx"), 1000);
-    await assert.rejects(best(QUIT, MODEL, emptyHub), { code: 2, stdout: "", stderr: /Cannot download.*--model DIR/s });
-    assert.equal(await best(QUIT, MODEL), "churn-prevention");
+    await assert.rejects(best(LEAVING, MODEL, emptyHub), {
+      code: 2,
+      stdout: "",
+      stderr: /Cannot download.*--model DIR/s,
+    });
+    assert.equal(await best(LEAVING, MODEL), "churn-prevention");
   });
 });

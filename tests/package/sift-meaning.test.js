@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import fs, { cpSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import fs, { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { join, relative } from "node:path";
 import { test } from "node:test";
@@ -18,8 +18,8 @@ const FILES = {
   "pricing/SKILL.md": skillFile("pricing", "Designs tiers.", "Decide on the price."),
   "slides/SKILL.md": skillFile("slides", "Builds a deck."),
 };
-const QUIT = { intent: "Too many subscribers quit" };
-const TOPICS = [/cancel|quit/i, /price|charge/i, /deck|talk/i, /bread/i];
+const LEAVING = { intent: "Too many patrons defect" };
+const TOPICS = [/cancel|defect/i, /price|charge/i, /deck|talk/i, /bread/i];
 
 /** A model that knows a few topics, and notes what it is asked. `shared` is what all its vectors have in common. */
 function topicModel({ topics = TOPICS, shared = 0 } = {}) {
@@ -39,7 +39,7 @@ function setUp(t) {
   return { cache: process.env.CAPSIFT_CACHE, root: folderWith(t, FILES) };
 }
 
-const ask = async (catalog, request = QUIT) => (await queryBroker(catalog, request)).selected.map(({ id }) => id);
+const ask = async (catalog, request = LEAVING) => (await queryBroker(catalog, request)).selected.map(({ id }) => id);
 
 test("vectors find what shares no word with the plan, and nothing for an unrelated one", async (t) => {
   const { root } = setUp(t);
@@ -54,7 +54,7 @@ test("vectors find what shares no word with the plan, and nothing for an unrelat
 
 test("a catalog with vectors is served by meaning, and never answers by words alone", async (t) => {
   const catalog = await loadCatalog(setUp(t).root, { embed: topicModel().embed });
-  assert.throws(() => sift(QUIT, catalog), /Use queryBroker or siftAsync/);
+  assert.throws(() => sift(LEAVING, catalog), /Use queryBroker or siftAsync/);
   const { url, close } = await serve(catalog);
   t.after(close);
   assert.deepEqual(await ask(new SiftClient({ baseUrl: url })), ["churn"]);
@@ -104,7 +104,7 @@ test("a second load reads and embeds only what has changed", async (t) => {
 
   writeFileSync(join(root, "churn/notes.md"), "Ask w\u200bhy.");
   const project = folderWith(t);
-  const { installRequest } = await queryBroker(catalog, QUIT);
+  const { installRequest } = await queryBroker(catalog, LEAVING);
   await assert.rejects(
     install(installRequest, { broker: catalog, root: project }),
     /changed since the catalog was loaded/,
@@ -119,18 +119,18 @@ test("a second load reads and embeds only what has changed", async (t) => {
 test("one model never gets the vectors of another", async (t) => {
   const { root } = setUp(t);
   for (const topics of [
-    [/cancel|quit/, /deck/, /code/],
-    [/code/, /cancel/, /deck|quit/],
+    [/cancel|defect/, /deck/, /code/],
+    [/code/, /cancel/, /deck|defect/],
   ]) {
     const catalog = await loadCatalog(root, { embed: topicModel({ topics }).embed });
-    assert.deepEqual(await ask(catalog), topics[0].test("quit") ? ["churn"] : ["slides"]);
+    assert.deepEqual(await ask(catalog), topics[0].test("defect") ? ["churn"] : ["slides"]);
   }
 });
 
 test("a damaged cache is rebuilt", async (t) => {
   const [{ root, cache }, { embed, skillsAsked }] = [setUp(t), topicModel()];
   const answer = async () => {
-    const { selected } = await queryBroker(await loadCatalog(root, { embed }), QUIT);
+    const { selected } = await queryBroker(await loadCatalog(root, { embed }), LEAVING);
     return selected.map(({ id, score, trust }) => [id, score, trust.score]);
   };
   const expected = await answer();
@@ -143,6 +143,12 @@ test("a damaged cache is rebuilt", async (t) => {
     assert.deepEqual([await answer(), skillsAsked().length], [expected, 3]);
     assert.deepEqual([await answer(), skillsAsked()], [expected, []]);
   }
+  for (const path of files) {
+    rmSync(path);
+    mkdirSync(path);
+  }
+  assert.deepEqual([await answer(), skillsAsked().length], [expected, 3]);
+  assert.deepEqual([await answer(), skillsAsked()], [expected, []]);
 });
 
 test("a cache that cannot be written costs one note", async (t) => {
@@ -161,8 +167,10 @@ test("a load tells its progress, and one that is stopped keeps what it did", asy
   const onProgress = ({ stage, done }) => stage === "embedding" && done > 0 && stop.abort();
   await assert.rejects(loadCatalog(root, { embed, onProgress, signal: stop.signal }), { name: "AbortError" });
   const done = skillsAsked().length;
-  await loadCatalog(root, { embed });
+  let last;
+  await loadCatalog(root, { embed, onProgress: (progress) => (last = progress) });
   assert.deepEqual([done > 0, done + skillsAsked().length], [true, 40]);
+  assert.deepEqual(last, { stage: "embedding", done: 40 - done, total: 40 - done });
 });
 
 test("without a model, a catalog holds its files and writes no cache", async (t) => {

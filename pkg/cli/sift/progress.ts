@@ -1,10 +1,8 @@
 import type { CatalogProgress } from "../../node/index.js";
 import { printAside } from "../print.js";
 
-const mebibytes = (bytes: number) => Math.floor(bytes / 2 ** 20);
-
 const LINES: Record<CatalogProgress["stage"], (done: number, total: number) => string> = {
-  downloading: (done, total) => `Downloading the model: ${mebibytes(done)} of ${mebibytes(total)} MiB`,
+  downloading: (done) => `Downloading the model: ${Math.floor(done / 2 ** 20)} MiB`,
   reading: (done, total) => `Reading the catalog: ${done} of ${total} files`,
   embedding: (done, total) => `Making vectors, which are kept for next time: ${done} of ${total} artifacts`,
 };

@@ -28,7 +28,7 @@ export interface LoadCatalogOptions extends Pick<CatalogOptions, "verified"> {
   signal?: AbortSignal;
 }
 
-/** It counts bytes of the model, files of the catalog, and artifacts that have no vectors yet. */
+/** It counts bytes of the model (whose total is 0, for unknown), files of the catalog, and artifacts that have no vectors yet. */
 export interface CatalogProgress {
   stage: "downloading" | "reading" | "embedding";
   done: number;
@@ -45,7 +45,8 @@ export async function loadCatalog(folder: string, options?: LoadCatalogOptions):
   const report = (stage: CatalogProgress["stage"]) => (done: number, total: number) =>
     onProgress?.({ stage, done, total });
   const root = reading(folder, () => realpathSync.native(folder));
-  const model = name === undefined ? undefined : await loadModel(name, report("downloading"));
+  const onBytes = (done: number) => report("downloading")(done, 0);
+  const model = name === undefined ? undefined : await loadModel(name, { onBytes, signal });
   const embed = model?.embed ?? ownEmbed;
   let index: ReturnType<typeof indexOf> | undefined;
   const free = () => {

@@ -20,10 +20,11 @@ const SEAL = "capsift.sha256";
 const PARTIAL = ".partial-";
 const LONGEST_DOWNLOAD_MS = 6 * 3_600_000;
 
-/** The folder of a model. Unless it is there and whole, `download` must put it under its name in the folder that it gets. */
+/** The folder of a model. Unless it is there and whole, `download` must put its files in the folder that it gets. */
 export async function downloaded(name: string, download: (to: string) => Promise<void>): Promise<string> {
   const models = join(cacheFolder(), "models");
   const folder = join(models, name.replace("/", "+"));
+  attempt(() => removeAbandoned(models));
   if (isWhole(folder)) return folder;
   const writing = <T>(write: () => T): T => {
     try {
@@ -34,13 +35,12 @@ export async function downloaded(name: string, download: (to: string) => Promise
   };
   const partial = writing(() => {
     mkdirSync(models, { recursive: true });
-    removeAbandoned(models);
     return mkdtempSync(join(models, PARTIAL));
   });
   try {
-    await download(partial);
+    const fresh = join(partial, "model");
+    await download(fresh);
     writing(() => {
-      const fresh = join(partial, name);
       writeFileSync(join(fresh, SEAL), sealOf(fresh));
       // Another run may have finished first, and be reading it now.
       if (isWhole(folder)) return;
@@ -51,6 +51,8 @@ export async function downloaded(name: string, download: (to: string) => Promise
         if (!isWhole(folder)) throw error;
       }
     });
+  } catch (error) {
+    throw error instanceof WriteError ? new WriteError(models, error.cause) : error;
   } finally {
     attempt(() => rmSync(partial, { recursive: true, force: true }));
   }

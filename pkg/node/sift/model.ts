@@ -5,13 +5,13 @@ import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import type { Embed } from "../../api/sift/embed.js";
 import { attempt, causeOf } from "../files.js";
+import { WriteError } from "../write/index.js";
+import { download, type HubOptions, SETTINGS, WEIGHTS } from "./hub.js";
 import { downloaded } from "./model-cache.js";
 
 const RUNTIME = "@huggingface/transformers";
 const EXAMPLE = "Xenova/all-MiniLM-L6-v2";
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
-/** The first is a quarter of the size, twice as fast, and ranks as well. */
-const WEIGHTS = { q8: "onnx/model_quantized.onnx", fp32: "onnx/model.onnx" };
 
 /** The model or its runtime is missing, or does not work. The message says what to do. */
 export class ModelError extends Error {
@@ -20,7 +20,6 @@ export class ModelError extends Error {
 
 /** As much of the runtime as is used, so that the package's types do not need it. */
 interface Runtime {
-  env: { remoteHost: string };
   pipeline(task: "feature-extraction", model: string, options: object): Promise<Extractor>;
 }
 
@@ -34,17 +33,31 @@ export interface Model {
   free(): void;
 }
 
-/** `name` is a folder, or else a model of the Hugging Face hub. `onDownload` is told of bytes. */
-export async function loadModel(name: string, onDownload: (done: number, total: number) => void): Promise<Model> {
+/** `name` is a folder, or else a model of the Hugging Face hub. */
+export async function loadModel(name: string, options: HubOptions): Promise<Model> {
   const isFolder = attempt(() => statSync(name).isDirectory());
   if (!isFolder && !HUB_NAME.test(name))
     throw new ModelError(`The model "${name}" is neither a folder nor a name such as ${EXAMPLE}.`);
   const runtime = await loadRuntime();
-  const folder = isFolder ? resolve(name) : await downloaded(name, (to) => download(runtime, name, to, onDownload));
+  if (isFolder) return open(runtime, name, resolve(name));
+  const folder = await downloaded(name, async (to) => {
+    await download(name, to, options).catch((cause) => {
+      if (cause instanceof WriteError || options.signal?.aborted) throw cause;
+      throw new ModelError(
+        `Cannot download the model ${name}. ${cause.message}\n` +
+          `It needs ONNX weights, as ${EXAMPLE} has. Or run "hf download ${name} --local-dir DIR" where that works, and use --model DIR.`,
+        { cause },
+      );
+    });
+    // What does not run is not kept, since it may be the page of a proxy.
+    (await open(runtime, name, to)).free();
+  });
+  return open(runtime, name, folder);
+}
+
+async function open(runtime: Runtime, name: string, folder: string): Promise<Model> {
   const [dtype] = Object.entries(WEIGHTS).find(([, file]) => existsSync(join(folder, file))) ?? [];
-  const lacking = ["config.json", "tokenizer.json", "tokenizer_config.json"].find(
-    (file) => !existsSync(join(folder, file)),
-  );
+  const lacking = SETTINGS.find((file) => !existsSync(join(folder, file)));
   const advice = `Use --model ${EXAMPLE}, or a folder with the files of such a model.`;
   if (lacking || !dtype) throw new ModelError(`${name} has no ${lacking ?? WEIGHTS.fp32}. ${advice}`);
   const fail = (cause: unknown): never => {
@@ -80,36 +93,6 @@ async function loadRuntime(): Promise<Runtime> {
   }
 }
 
-async function download(runtime: Runtime, name: string, to: string, onDownload: (done: number, total: number) => void) {
-  if (process.env.HF_ENDPOINT) runtime.env.remoteHost = process.env.HF_ENDPOINT;
-  const progress_callback = ({ status, file = "", loaded = 0, total = 0 }: DownloadEvent) => {
-    if (status === "progress" && file.endsWith(".onnx")) onDownload(loaded, total);
-  };
-  const fetchAs = (dtype: string) =>
-    runtime.pipeline("feature-extraction", name, { dtype, cache_dir: to, progress_callback });
-  try {
-    const extract = await fetchAs("q8").catch((error) => {
-      if (!firstLine(error).includes(WEIGHTS.q8)) throw error;
-      return fetchAs("fp32");
-    });
-    await extract.dispose();
-  } catch (cause) {
-    throw new ModelError(
-      `Cannot download the model ${name} from ${runtime.env.remoteHost}: ${firstLine(cause)}\n` +
-        `It needs ONNX weights, as ${EXAMPLE} has. Or run "hf download ${name} --local-dir DIR" where that works, and use --model DIR.`,
-      { cause },
-    );
-  }
-}
-
-interface DownloadEvent {
-  status: string;
-  file?: string;
-  loaded?: number;
-  total?: number;
-}
-
-/** `fetch` puts what went wrong in the cause. */
 function firstLine(error: unknown): string {
-  return String(causeOf((error as Error).cause ?? error) ?? error).split("\n")[0] ?? "";
+  return String(causeOf(error) ?? error).split("\n")[0] ?? "";
 }

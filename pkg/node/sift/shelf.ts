@@ -1,7 +1,7 @@
 // The part of the cache that holds what can be worked out again. Losing it costs only time, so no fault here is fatal.
 
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt, causeOf } from "../files.js";
 import { cacheFolder } from "../install/cache.js";
@@ -37,6 +37,7 @@ export class Shelf {
     try {
       this.prepare(dirname(path));
       writeFileSync(scratch, Buffer.concat([Buffer.from(seal(name, content)), content]));
+      if (attempt(() => lstatSync(path).isDirectory())) rmSync(path, { recursive: true, force: true });
       renameSync(scratch, path);
     } catch (error) {
       attempt(() => rmSync(scratch, { force: true }));

@@ -26,8 +26,11 @@ export async function vectorsOf(
       return { name, texts: group.split("\n"), vectors: toFloats(shelf.read(name)) };
     });
   const missing = groups.filter(({ vectors }) => !vectors);
+  // The first group is the engine's own, and no artifact.
+  const own = Number(missing[0] === groups[0]);
+  const tell = (done: number) => missing.length > own && onProgress(Math.max(done - own, 0), missing.length - own);
   for (let done = 0; done < missing.length; done += BATCH) {
-    await onProgress(done, missing.length);
+    await tell(done);
     const batch = missing.slice(done, done + BATCH);
     const texts = batch.flatMap(({ texts }) => texts);
     let rest = await embedAll(embed, texts);
@@ -38,7 +41,7 @@ export async function vectorsOf(
       shelf.keep(group.name, toBytes(group.vectors));
     }
   }
-  if (missing.length > 0) await onProgress(missing.length, missing.length);
+  await tell(missing.length);
   return concatenate(groups.flatMap(({ vectors }) => vectors ?? []));
 }
 
