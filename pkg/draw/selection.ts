@@ -1,6 +1,6 @@
 // What a sift took, and what it left out.
 
-import type { Artifact, Dropped, Remedy } from "../api/index.js";
+import type { Artifact, Dropped } from "../api/index.js";
 import { section } from "./pieces.js";
 import { count } from "./terminal.js";
 
@@ -16,12 +16,12 @@ export function artifactLines(artifact: Artifact): string[] {
   return match ? [heading, `  ${match}`] : [heading];
 }
 
-/** `spell` puts a remedy in the terms of the host, if the host has that option. */
-export function droppedSection(dropped: Dropped[], spell: (remedy: Remedy) => string | undefined): string {
+/** `spell` says what would admit one, in the terms of the host, if the host has that option. */
+export function droppedSection(dropped: Dropped[], spell: (item: Dropped) => string | undefined): string {
   const hidden = new Set(dropped.filter(({ reason }) => reason === "weaker").slice(MOST_WEAKER_SHOWN));
   const lines = dropped.flatMap((item) => {
     if (hidden.has(item)) return [];
-    const option = item.remedy && spell(item.remedy);
+    const option = spell(item);
     const note = [describeMatch(item), option && `to admit it: ${option}`].filter(Boolean).join("; ");
     return [`${item.id ?? `number ${item.index + 1}`}: ${item.detail}`, ...(note ? [`  ${note}`] : [])];
   });

@@ -1,4 +1,4 @@
-import { type Broker, type FilterResult, type FilterSiftOptions, queryBroker, type Remedy } from "../api/index.js";
+import { type Broker, type Dropped, type FilterResult, type FilterSiftOptions, queryBroker } from "../api/index.js";
 import { section } from "../draw/pieces.js";
 import { artifactLines, droppedSection } from "../draw/selection.js";
 import { count } from "../draw/terminal.js";
@@ -61,8 +61,10 @@ async function ask(broker: Broker, query: Query, signal: AbortSignal | undefined
 }
 
 /** Only as far as the tool has the option. */
-function spell({ option, value }: Remedy): string | undefined {
-  return option === "budgetTokens" || option === "minTrust" ? `${option}: ${value}` : undefined;
+function spell({ reason, remedy }: Dropped): string | undefined {
+  if (reason === "unverified") return "verifiedOnly: false";
+  const isOption = remedy?.option === "budgetTokens" || remedy?.option === "minTrust";
+  return isOption ? `${remedy.option}: ${remedy.value}` : undefined;
 }
 
 function draw({ selected, dropped, tokens, truncated }: FilterResult, notes: string): string {

@@ -16,6 +16,8 @@ use crate::syntax::document::{Node, Value};
 
 /// A match with less than this share of the score of one that was ruled out does not take its place.
 const CLOSE_SHARE: f64 = 0.8;
+/// The same for the best of all. Below this, the runner-up is nearly always about something else.
+const EQUAL_SHARE: f64 = 0.95;
 
 #[derive(Serialize, Default, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -112,10 +114,11 @@ pub fn filter(
         if objection.is_none() {
             unbounded.take(at);
             let with_budget = |objection: Objection| objection.unless("budgetTokens", &unbounded.spent);
-            *objection = match missed.filter(|(_, best, _)| score < best * CLOSE_SHARE) {
+            let share = if selection.order.is_empty() { EQUAL_SHARE } else { CLOSE_SHARE };
+            *objection = match missed.filter(|(_, best, _)| score < best * share) {
                 Some((better, _, is_for_budget)) => {
                     let better = id_of(better).unwrap_or_default();
-                    let weaker = far_worse_than(&better);
+                    let weaker = worse_than(&better);
                     Some(if is_for_budget { with_budget(weaker) } else { weaker.unless("deny", &better) })
                 }
                 None if selection.take(at) => None,
@@ -196,7 +199,6 @@ fn over_budget(tokens: f64, left: f64) -> Objection {
     DropReason::Budget.because(words)
 }
 
-fn far_worse_than(id: &str) -> Objection {
-    DropReason::Weaker
-        .because(format!("is a far worse match than {}, and does not take its place", quote(id)))
+fn worse_than(id: &str) -> Objection {
+    DropReason::Weaker.because(format!("is a worse match than {}, and does not take its place", quote(id)))
 }

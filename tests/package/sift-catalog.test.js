@@ -36,6 +36,18 @@ test("a match has its score and its words, which may be in the body", async () =
   assert.equal(sift({ intent: "Ruff" }, createCatalog(FILES)).artifacts[0].score, 1);
 });
 
+test("an everyday word finds the term of the trade, after the word itself", async () => {
+  const files = { ...FILES, ...skill("churn", "Improves retention."), ...skill("quit", "Quits an editor.") };
+  const { selected } = await queryBroker(createCatalog(files), { intent: "People quit" });
+  assert.deepEqual(
+    selected.map(({ id, matched }) => [id, matched]),
+    [
+      ["quit", ["quit"]],
+      ["churn", ["quit (as churn)"]],
+    ],
+  );
+});
+
 test("what is ruled out is listed with the option that admits it, and a far worse match does not stand in", async () => {
   const catalog = createCatalog(FILES);
   for (const [filters, reason] of [
@@ -69,6 +81,7 @@ test("the command line names a lost best match, and installs nothing in its plac
   assert.match(refused.stdout, /score 0\.\d\d, with the words: .*invoices/);
   const [, budget] = refused.stdout.match(/The best match, pdf-tables, was left out. To admit it: --budget (\d+)/);
   assert.match(run("--min-trust=95").stdout, /\(agent-skill\/unknown-key\)\n.*--min-trust 90/);
+  assert.match(run("--verified-only").stdout, /was left out. To admit it: leave out --verified-only/);
   assert.equal(JSON.parse(run("--format=json").stdout).dropped[0].reason, "budget");
   assert.deepEqual([run("--budget", budget).status, ".agents/skills/pdf-tables" in snapshot(cwd)], [0, true]);
 });

@@ -1,6 +1,7 @@
 import {
   type Broker,
   createCatalog,
+  type Dropped,
   type FilterResult,
   filterSift,
   formatReport,
@@ -29,6 +30,13 @@ const FLAGS: Record<Remedy["option"], string> = {
   minTrust: "--min-trust",
   host: "--host",
   deny: "--deny",
+};
+/** The filters that no value of their own would lift. */
+const OTHER_REMEDIES: Partial<Record<Dropped["reason"], string>> = {
+  unverified: "leave out --verified-only",
+  "scan-age": "leave out --max-scan-age",
+  source: "one more --allow-source",
+  type: "one more --type",
 };
 
 export async function filter(args: string[]): Promise<Exit> {
@@ -67,7 +75,8 @@ export async function select(request: SiftRequest, flags: QueryFlags) {
   return { broker, selection: await ask(broker) };
 }
 
-const spell = ({ option, value }: Remedy) => `${FLAGS[option]} ${value}`;
+const spell = ({ reason, remedy }: Dropped) =>
+  remedy ? `${FLAGS[remedy.option]} ${remedy.value}` : OTHER_REMEDIES[reason];
 
 export function drawSelection({ selected, dropped, tokens, truncated }: FilterResult): string {
   const shortened = (text: string) => {
@@ -84,7 +93,7 @@ export function drawSelection({ selected, dropped, tokens, truncated }: FilterRe
       : "Nothing was offered for this plan.";
   const lost = lostBest({ selected, dropped });
   const advice = lost
-    ? ` The best match, ${lost.id}, was left out.${lost.remedy ? ` To admit it: ${spell(lost.remedy)}` : ""}`
+    ? ` The best match, ${lost.id}, was left out.${spell(lost) ? ` To admit it: ${spell(lost)}` : ""}`
     : truncated
       ? " More would fit with a larger --budget."
       : "";

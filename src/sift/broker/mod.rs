@@ -1,6 +1,7 @@
 //! The local broker: a user's own skills and capabilities, ranked against a plan.
 
 mod builder;
+mod kin;
 mod meaning;
 mod names;
 mod offer;

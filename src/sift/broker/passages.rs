@@ -4,9 +4,9 @@ use crate::base::text::span_of;
 use crate::syntax::markdown::{Body, Sort};
 
 /// A small model blurs a longer text. A passage ends with the word that reaches this many bytes.
-const PASSAGE_BYTES: usize = 440;
+const PASSAGE_BYTES: usize = 140;
 /// The start of a skill says what it is for, and the rest how it is done.
-const BODY_PASSAGES: usize = 4;
+const BODY_PASSAGES: usize = 8;
 /// Anything longer is an address or a blob.
 const LONGEST_WORD: usize = 40;
 

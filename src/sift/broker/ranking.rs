@@ -1,23 +1,26 @@
 //! How well each artifact matches a plan: by BM25F over its head and its body, and by meaning where there are vectors.
 //!
-//! The constants were chosen on the tuning half of `bench/plans/`, over catalogs of 5 to 472 skills.
+//! The constants were chosen on all of `bench/plans/` but `held-out.json`, over catalogs of 5 to 469 skills.
 
+use super::kin::kin_of;
 use super::offer::Offer;
 use super::words::{Uses, telling, term};
 use crate::base::index::sort_by_number;
 use crate::sift::protocol::SiftRequest;
 
-/// BM25's usual constants: how fast repeats stop counting, and how much a long text is marked down.
-const K1: f32 = 1.2;
-const B: f32 = 0.75;
+/// BM25's constants: how fast repeats stop counting, and how much a long text is marked down.
+const K1: f32 = 2.5;
+const B: f32 = 0.8;
 /// Of a word in the head, and of one in the body.
-const WEIGHTS: [f32; 2] = [1.5, 0.7];
+const WEIGHTS: [f32; 2] = [1.5, 0.5];
 /// A text is not long only because the others are next to empty.
 const LEAST_MEANS: [f32; 2] = [1.0, 100.0];
 /// No number of uses in a body is worth more than this, so what a skill only mentions stays behind what it is about.
-const BODY_CEILING: f32 = 2.0;
+const BODY_CEILING: f32 = 6.0;
 /// How many words of the plan a word of the stack counts as.
 const STACK_WEIGHT: usize = 2;
+/// What the kin of a word are worth beside the word itself.
+const KIN_WEIGHT: f32 = 0.6;
 
 /// A plan is matched in full by all its words if it is no longer than this many rare ones. No skill has all the words
 /// of a long plan, so beyond that the measure grows only with the root of the length.
@@ -32,11 +35,11 @@ const LEAST_EVIDENCE: usize = 2;
 const SHORT_PLAN_WORDS: usize = 3;
 
 /// The share of words in a score that has meaning too.
-const WORDS_SHARE: f32 = 0.25;
+const WORDS_SHARE: f32 = 0.4;
 /// The least score of a best match, by words and with meaning. It rises with the log of the catalog's size,
 /// as the best of chance matches does.
-const FLOORS: [f32; 2] = [0.14, 0.13];
-const FLOOR_RISES: [f32; 2] = [0.005, 0.015];
+const FLOORS: [f32; 2] = [0.113, 0.115];
+const FLOOR_RISES: [f32; 2] = [0.0115, 0.015];
 /// Other matches must reach this share of that floor, and a share of the best score.
 const FLOOR_SHARE: f32 = 0.7;
 const LEAST_SHARES: [f32; 2] = [0.3, 0.55];
@@ -54,9 +57,17 @@ pub struct Ranking {
 /// The scores of all entries for one plan.
 pub struct Scores {
     pub all: Vec<f32>,
-    /// The plan's words, each with what it adds to each entry that has it.
-    words: Vec<(String, Vec<(usize, f32)>)>,
+    clues: Vec<Clue>,
     has_meaning: bool,
+}
+
+/// A word of the plan, or one of its kin.
+struct Clue {
+    word: String,
+    /// Empty for the word itself.
+    kin: &'static str,
+    /// What it adds to each entry that has it, in their order.
+    gains: Vec<(usize, f32, Uses)>,
 }
 
 impl Ranking {
@@ -82,38 +93,50 @@ impl Ranking {
         let rarity = |having: f32| (1.0 + (size as f32 - having + 0.5) / (having + 0.5)).ln();
         let surprise = self.term_count as f32 / (self.term_count as f32 + TELLING_SIZE);
 
-        let (mut all, mut evidence, mut words) = (vec![0.0_f32; size], vec![0; size], Vec::new());
-        let (mut whole, mut unknown, mut chance) = (0.0_f32, 0.0, 0.0);
+        let (mut all, mut evidence, mut clues) = (vec![0.0_f32; size], vec![0; size], Vec::new());
+        // For each entry, the last word of the plan that gave it evidence.
+        let mut credited = vec![0; size];
+        let (mut words, mut whole, mut unknown, mut chance) = (0, 0.0_f32, 0.0, 0.0);
         for forms in terms.chunk_by(|a, b| a >> 32 == b >> 32) {
-            let (term, word, count) =
+            let (own, word, count) =
                 ((forms[0] >> 32) as u32, written[forms[0] as u32 as usize], forms.len());
-            let (mut in_passing, mut gains) = (0.0, Vec::new());
-            for (entry, (&at, worth)) in self.entries.iter().zip(&self.worth).enumerate() {
-                let Some(Uses { head, body, prominent }) = offers[at].words.find(term) else { continue };
-                let in_body = worth[1] * f32::from(body);
-                let frequency = worth[0] * f32::from(head) + in_body / (1.0 + in_body / BODY_CEILING);
-                let gain = frequency / (frequency + K1);
-                in_passing += if head == 0 { gain } else { 0.0 };
-                evidence[entry] += if prominent > 0 || count > 1 { 2 } else { 1 };
-                gains.push((entry, gain));
+            let (kin, emphasis, mut is_known) = (kin_of(own), (count as f32).sqrt(), false);
+            words += 1;
+            for at in 0..=kin.len() {
+                let other = if at == 0 { "" } else { kin[at - 1] };
+                let mut gains = self.gains(offers, if at == 0 { own } else { term(other) });
+                let weight = if at == 0 {
+                    let weight = emphasis * rarity(gains.len() as f32);
+                    whole += if gains.is_empty() { weight * surprise } else { weight };
+                    weight
+                } else {
+                    // Most bodies have the terms of a trade, which tell by how few skills are about them.
+                    let about = gains.iter().filter(|(.., uses)| uses.head > 0).count();
+                    emphasis * rarity(about as f32) * KIN_WEIGHT / (kin.len() as f32).sqrt()
+                };
+                for (entry, gain, uses) in &mut gains {
+                    *gain *= weight;
+                    all[*entry] += *gain;
+                    if uses.head == 0 {
+                        // Any body has some words of a long plan, so only what an entry has beyond the usual counts.
+                        chance += *gain / (size as f32 + SMALL_CATALOG);
+                    }
+                    if (at == 0 || uses.head > 0) && std::mem::replace(&mut credited[*entry], words) != words
+                    {
+                        evidence[*entry] += if at == 0 && (uses.prominent > 0 || count > 1) { 2 } else { 1 };
+                    }
+                }
+                is_known |= !gains.is_empty();
+                clues.push(Clue { word: word.into(), kin: other, gains });
             }
-            let weight = rarity(gains.len() as f32) * (count as f32).sqrt();
-            // Any body has some words of a long plan, so only what an entry has beyond the usual counts.
-            chance += weight * in_passing / (size as f32 + SMALL_CATALOG);
-            whole += if gains.is_empty() { weight * surprise } else { weight };
-            unknown += if gains.is_empty() { surprise } else { 0.0 };
-            for (entry, gain) in &mut gains {
-                *gain *= weight;
-                all[*entry] += *gain;
-            }
-            words.push((word.to_owned(), gains));
+            unknown += if is_known { 0.0 } else { surprise };
         }
 
         let full = (whole * whole.min(FULL_PLAN_WORDS * rarity(0.0))).sqrt();
-        let needed = if words.len() <= SHORT_PLAN_WORDS { 1 } else { LEAST_EVIDENCE };
+        let needed = if words <= SHORT_PLAN_WORDS { 1 } else { LEAST_EVIDENCE };
         for (entry, score) in all.iter_mut().enumerate() {
             let by_words = match evidence[entry] >= needed || !meaning.is_empty() && evidence[entry] > 0 {
-                true => ((*score - chance) / full * (1.0 - unknown / words.len() as f32)).clamp(0.0, 1.0),
+                true => ((*score - chance) / full * (1.0 - unknown / words as f32)).clamp(0.0, 1.0),
                 false => 0.0,
             };
             *score = meaning.get(entry).map_or(by_words, |likeness| {
@@ -123,7 +146,19 @@ impl Ranking {
                 *score = 1.0;
             }
         }
-        Scores { all, words, has_meaning: !meaning.is_empty() }
+        Scores { all, clues, has_meaning: !meaning.is_empty() }
+    }
+
+    /// Each entry that has a term, with how much of it, from 0 to 1.
+    fn gains(&self, offers: &[Offer], term: u32) -> Vec<(usize, f32, Uses)> {
+        let mut gains = Vec::new();
+        for (entry, (&at, worth)) in self.entries.iter().zip(&self.worth).enumerate() {
+            let Some(uses) = offers[at].words.find(term) else { continue };
+            let in_body = worth[1] * f32::from(uses.body);
+            let frequency = worth[0] * f32::from(uses.head) + in_body / (1.0 + in_body / BODY_CEILING);
+            gains.push((entry, frequency / (frequency + K1), uses));
+        }
+        gains
     }
 }
 
@@ -142,14 +177,24 @@ impl Scores {
         ranked
     }
 
-    /// The words of the plan that an entry has, the most telling first.
+    /// The words of the plan that an entry has, the most telling first. Those that it has only as kin follow.
     pub fn matched(&self, entry: usize) -> Vec<String> {
-        let gain = |word: usize| {
-            let gains = &self.words[word].1;
-            gains.binary_search_by_key(&entry, |&(entry, _)| entry).map_or(0.0, |at| gains[at].1)
+        let gain = |clue: usize| {
+            let gains = &self.clues[clue].gains;
+            gains.binary_search_by_key(&entry, |&(entry, ..)| entry).map_or(0.0, |at| gains[at].1)
         };
-        let mut shared: Vec<usize> = (0..self.words.len()).filter(|&word| gain(word) > 0.0).collect();
-        sort_by_number(&mut shared, |&word| u64::from(!gain(word).to_bits()));
-        shared.into_iter().take(MOST_WORDS_SHOWN).map(|word| self.words[word].0.clone()).collect()
+        let mut shared: Vec<usize> = (0..self.clues.len()).filter(|&clue| gain(clue) > 0.0).collect();
+        sort_by_number(&mut shared, |&clue| {
+            u64::from(!self.clues[clue].kin.is_empty()) << 32 | u64::from(!gain(clue).to_bits())
+        });
+        let mut shown: Vec<String> = Vec::new();
+        for Clue { word, kin, .. } in shared.into_iter().map(|clue| &self.clues[clue]) {
+            if shown.len() < MOST_WORDS_SHOWN
+                && shown.iter().all(|other| other.split(' ').next() != Some(word))
+            {
+                shown.push(if kin.is_empty() { word.clone() } else { format!("{word} (as {kin})") });
+            }
+        }
+        shown
     }
 }
