@@ -1,6 +1,6 @@
 //! How well each artifact matches a plan: by BM25F over its head and its body, and by meaning where there are vectors.
 //!
-//! The constants were chosen on all of `bench/plans/` but `held-out.json`, over catalogs of 5 to 469 skills.
+//! The constants were chosen on all of `bench/plans/` but `held-out.json`, over catalogs of 5 to 468 skills.
 
 use super::kin::kin_of;
 use super::offer::Offer;
