@@ -73,6 +73,14 @@ test("a match that is nearly as good does stand in", async () => {
   assert.deepEqual([ids(result.selected), reasons(result)["pdf-tables"]], [["invoice-tables"], "trust"]);
 });
 
+test("a runner-up that would follow the best match does not replace it", async () => {
+  const catalog = createCatalog({ ...FILES, ...skill("invoice-reader", "Extracts tables from PDF files.") });
+  const { selected, dropped } = await queryBroker(catalog, { intent: INTENT });
+  const share = dropped[1].score / dropped[0].score;
+  assert.ok(share > 0.8 && share < 0.95, String(share));
+  assert.deepEqual([selected, dropped[1].id, dropped[1].reason], [[], "invoice-reader", "weaker"]);
+});
+
 test("the command line names a lost best match, and installs nothing in its place", (t) => {
   const [catalog, cwd] = [folderWith(t, FILES), folderWith(t)];
   const run = (...more) => capsift(["sift", "install", INTENT, "--catalog", catalog, ...more], { cwd });
