@@ -174,7 +174,9 @@ test("a tool's schema is judged as Ajv's meta-schema judges it", () => {
     for (const value of values) {
       manifest.tools[0].inputSchema = { properties: { a: { [keyword]: value } } };
       const expected = ajv.validateSchema(manifest.tools[0].inputSchema);
-      assert.equal(validateValue(manifest).valid, expected, `${keyword}: ${JSON.stringify(value)}`);
+      // The meta-schema cannot see that a reference leads nowhere.
+      const faults = errors(validateValue(manifest)).filter(({ message }) => !/refers to|leads back/.test(message));
+      assert.equal(faults.length === 0, expected, `${keyword}: ${JSON.stringify(value)}`);
     }
   }
 });

@@ -2,18 +2,17 @@ import * as engine from "#engine";
 import type {
   Artifact,
   CatalogOptions,
-  FilterOutcome,
   InstallRequest,
   InstallStep,
   SiftManifest,
   SiftRequest,
   Skipped,
 } from "../../engine/generated/types.js";
-import { type Source, toAllBytes, toJson } from "../boundary.js";
+import { type Source, toAllBytes } from "../boundary.js";
 import { hash } from "../verify.js";
-import { type Broker, type CallOptions, SiftError } from "./broker.js";
-import { type Embed, embedAll } from "./embed.js";
-import { type FilterResult, type FilterSiftOptions, filterJson } from "./filter.js";
+import type { Broker, CallOptions } from "./broker.js";
+import type { FilterResult, FilterSiftOptions } from "./filter.js";
+import { catalogOf, indexOf, neighboursOfSkills } from "./indexed.js";
 
 /** Your own skills and capabilities, indexed. It is a broker that needs no network. */
 export interface Catalog extends Broker {
@@ -36,15 +35,6 @@ export interface Catalog extends Broker {
   free(): void;
 }
 
-/** A file as the engine needs it. `study` is what `CatalogBuilder.study` made of it. */
-export interface StudiedFile {
-  path: string;
-  sha256: string;
-  size: number;
-  study: Uint8Array;
-  read(): Uint8Array;
-}
-
 /** Indexes the skills and capabilities among the files of a folder, given by their paths. */
 export function createCatalog(files: Record<string, Source>, options?: CatalogOptions): Catalog {
   const neighbours = neighboursOfSkills(Object.keys(files));
@@ -54,94 +44,6 @@ export function createCatalog(files: Record<string, Source>, options?: CatalogOp
     return { path, ...hash(content), study, read: () => toAllBytes(source) };
   });
   return catalogOf(indexOf(studied, options), studied);
-}
-
-/** Gives a function that lists the files of a SKILL.md's folder, as `CatalogBuilder.study` takes them. */
-export function neighboursOfSkills(paths: string[]): (path: string) => string {
-  const folderOf = (path: string) => /^(.*\/|)SKILL\.md$/s.exec(path)?.[1];
-  const lists = new Map(paths.map((path) => [folderOf(path), [] as string[]]));
-  for (const path of paths) {
-    let end = 0;
-    do {
-      lists.get(path.slice(0, end))?.push(path.slice(end));
-      end = path.indexOf("/", end) + 1;
-    } while (end > 0);
-  }
-  return (path) => lists.get(folderOf(path))?.join("\0") ?? "";
-}
-
-export function indexOf(files: StudiedFile[], options?: CatalogOptions): engine.CatalogIndex {
-  const json = toJson({ scannedAt: new Date().toISOString(), ...options });
-  const builder = new engine.CatalogBuilder();
-  for (const { path, sha256, size, study } of files) builder.add(path, sha256, size, study);
-  return builder.finish(json);
-}
-
-/** With `embed`, the index must have been given its vectors. */
-export function catalogOf(index: engine.CatalogIndex, files: StudiedFile[], embed?: Embed): Catalog {
-  const readers = files.map(({ read }) => read);
-  /** The skills that were given another name for an install, by their new hashes. */
-  const renamed = new Map<string, Uint8Array>();
-  const artifact = (id: string) => renamed.get(id) ?? readers[index.fileOf(id) ?? -1]?.();
-  const unknown = (id: string) =>
-    new SiftError("not-found", `The catalog offers no ${JSON.stringify(id)} to this host.`);
-
-  function content({ sha256, artifact_id }: InstallStep): Uint8Array {
-    const bytes = artifact(sha256 ?? artifact_id);
-    if (!bytes) throw unknown(sha256 ?? artifact_id);
-    return bytes;
-  }
-
-  function rename(step: InstallStep, name: string): string {
-    const bytes = engine.CatalogIndex.renamed(content(step), name);
-    const { sha256 } = hash(bytes);
-    renamed.set(sha256, bytes);
-    return sha256;
-  }
-
-  function answer(request: SiftRequest, filters: FilterSiftOptions, vectors: Float32Array = new Float32Array()) {
-    const json = index.query(JSON.stringify(request ?? null), filterJson(filters), vectors);
-    const { manifest, outcome }: { manifest: SiftManifest; outcome: FilterOutcome } = JSON.parse(json);
-    const selected = outcome.selected.map((at) => manifest.artifacts[at] as Artifact);
-    const reply = { plan_id: manifest.plan_id, artifacts: selected, truncated: outcome.truncated };
-    return { reply, result: { ...outcome, selected } };
-  }
-
-  async function answerByMeaning(request: SiftRequest, { signal, ...filters }: FilterSiftOptions & CallOptions = {}) {
-    const texts = JSON.parse(engine.CatalogIndex.textsOf(JSON.stringify(request ?? null)));
-    const vectors = embed && (await embedAll(embed, texts));
-    signal?.throwIfAborted();
-    return answer(request, filters, vectors);
-  }
-
-  let artifacts: Artifact[] | undefined;
-  return {
-    get artifacts(): Artifact[] {
-      artifacts ??= JSON.parse(index.artifacts()) as Artifact[];
-      return artifacts;
-    },
-    skipped: JSON.parse(index.skipped()),
-    sift(request) {
-      if (embed) throw new TypeError("This catalog ranks by meaning, which takes time. Use queryBroker or siftAsync.");
-      return answer(request, {}).reply;
-    },
-    siftAsync: async (request, options) => (await answerByMeaning(request, { signal: options?.signal })).reply,
-    query: async (request, options) => (await answerByMeaning(request, options)).result,
-    install(request, { contentBase } = {}) {
-      const result: { Ok: [InstallStep, string][] } | { Err: string } = JSON.parse(
-        index.install(JSON.stringify(request ?? null)),
-      );
-      if ("Err" in result) throw unknown(result.Err);
-      const steps = result.Ok.map(([step, name]) => {
-        const sha256 = name ? rename(step, name) : step.sha256;
-        return { ...step, sha256, ...(contentBase !== undefined && { content_url: contentBase + sha256 }) };
-      });
-      return { steps };
-    },
-    content,
-    artifact,
-    free: () => index.free(),
-  };
 }
 
 /** The local broker: ranks a catalog against a plan, and answers as a remote broker would. */

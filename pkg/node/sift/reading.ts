@@ -1,7 +1,7 @@
 // The files of the skills and capabilities below a folder.
 
 import { join, sep } from "node:path";
-import { neighboursOfSkills } from "../../api/sift/catalog.js";
+import { neighboursOfSkills } from "../../api/sift/indexed.js";
 import type { Skipped } from "../../engine/generated/types.js";
 import { causeOf } from "../files.js";
 import { type Member, memberOf } from "../folders/bundles.js";

@@ -3,7 +3,7 @@
 import { type Stats, statSync } from "node:fs";
 import { CatalogBuilder } from "#engine";
 import { mostBytes } from "../../api/boundary.js";
-import type { StudiedFile } from "../../api/sift/catalog.js";
+import type { StudiedFile } from "../../api/sift/indexed.js";
 import { readDocument, reading } from "../files.js";
 import { type Shelf, sha256 } from "./shelf.js";
 
