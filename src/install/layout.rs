@@ -8,6 +8,7 @@ use crate::base::diagnostics::{Category, Diagnostic, Severity};
 use crate::base::limits::{MAX_INSTALLED_BYTES, MAX_INSTALLED_FILES};
 use crate::base::paths::{self, file_name, join};
 use crate::base::text::phrase::quote;
+use crate::base::text::unicode::lower_case;
 use crate::check::{Options, Run, reference};
 use crate::formats::Kind;
 use crate::formats::capability::codes::{LISTED_MANIFEST, PATH_COLLISION, SKILL_PATH, UNPORTABLE_PATH};
@@ -72,7 +73,7 @@ impl Installation {
         }
         for folder in &skills {
             let name = file_name(if folder.is_empty() { &id } else { folder });
-            let owner = self.skills.slot(&name.to_lowercase());
+            let owner = self.skills.slot(&lower_case(name));
             if let Some(other) = owner.replace(id.clone()).filter(|_| !self.places.skills.is_empty()) {
                 return Err(refusal(&format!("It has a skill {}, and so has {other}", quote(name))));
             }

@@ -16,7 +16,8 @@ use crate::syntax::json;
 
 #[derive(Default)]
 pub struct Candidate {
-    pub sha256: String,
+    /// Only if it was asked for, since most candidates of a hard search are never chosen.
+    pub sha256: Option<String>,
     pub dependencies: BTreeMap<String, String>,
     /// Why it cannot be chosen.
     pub obstacle: Option<Obstacle>,
@@ -30,10 +31,10 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    pub fn read(id: &str, text: &str, request: &Request) -> Self {
+    pub fn read(id: &str, text: &str, request: &Request, is_hashed: bool) -> Self {
         let options = Options::of(Kind::Capability);
         let (report, candidate) = Run::new(&options).read(text.as_bytes(), |root| Self {
-            sha256: capability::sha256(root).unwrap_or_default(),
+            sha256: is_hashed.then(|| capability::sha256(root).unwrap_or_default()),
             ..Self::of(id, &Manifest::of(root), request)
         });
         let (diagnostics, candidate) = (report.without_ranges().diagnostics, candidate.unwrap_or_default());

@@ -165,7 +165,9 @@ impl Resolution {
                 &source(position),
                 search.lock.and_then(|lock| lock.capabilities.get(id)),
             );
-            let (sha256, dependencies) = (candidate.sha256.clone(), candidate.dependencies.clone());
+            let listed_at = release(position).position.unwrap_or_default();
+            let sha256 = candidate.sha256.clone().unwrap_or_else(|| search.hash(id, listed_at));
+            let dependencies = candidate.dependencies.clone();
             let versions = ordered(
                 dependencies.keys().map(|id| (id.clone(), release(positions[id]).version.to_string())),
             );
@@ -173,7 +175,7 @@ impl Resolution {
                 id: id.clone(),
                 version: version.clone(),
                 sha256: sha256.clone(),
-                position: release(position).position.unwrap_or_default(),
+                position: listed_at,
                 dependencies: versions,
                 unavailable_tools: candidate.unavailable_tools.clone(),
             });

@@ -117,6 +117,12 @@ impl<'a> Search<'a> {
         self.lock?.capabilities.get(id).filter(|_| !self.request.upgrades(id))
     }
 
+    pub fn hash(&self, id: &str, position: usize) -> String {
+        json::peek(self.registry.manifest(id, position).as_bytes(), capability::sha256)
+            .flatten()
+            .unwrap_or_default()
+    }
+
     /// The position of a package, which is listed when it is first reached.
     fn reach(&self, id: &str) -> Result<usize, Stop> {
         if let Some(&position) = self.positions.borrow().get(id) {
@@ -139,10 +145,12 @@ impl<'a> Search<'a> {
         }));
         sort_by(&mut package.releases, |a, b| a.version.cmp(&b.version));
 
-        let hash = |position| json::peek(self.registry.manifest(id, position).as_bytes(), capability::sha256);
         let differ = |pair: &&[Release]| {
             pair[0].version == pair[1].version
-                && pair[0].position.zip(pair[1].position).is_some_and(|(a, b)| hash(a) != hash(b))
+                && pair[0]
+                    .position
+                    .zip(pair[1].position)
+                    .is_some_and(|(a, b)| self.hash(id, a) != self.hash(id, b))
         };
         if let Some(pair) = package.releases.windows(2).find(differ) {
             return Err(Stop::Ambiguous(format!("{id} {}", pair[0].version)));
@@ -162,10 +170,13 @@ impl<'a> Search<'a> {
     fn consider(&self, package: &Package, rank: usize) -> Candidate {
         let (id, release) = (&package.id, &package.releases[rank]);
         let text = release.position.map(|position| self.registry.manifest(id, position));
+        let is_likely =
+            package.locked == Some(rank) || package.releases.iter().all(|other| other.candidate.is_none());
         let mut candidate =
-            text.as_ref().map(|text| Candidate::read(id, text, self.request)).unwrap_or_default();
-        if let Some(pin) =
-            self.pin(id).filter(|pin| package.locked == Some(rank) && pin.sha256 != candidate.sha256)
+            text.as_ref().map(|text| Candidate::read(id, text, self.request, is_likely)).unwrap_or_default();
+        if let Some(pin) = self
+            .pin(id)
+            .filter(|pin| package.locked == Some(rank) && Some(&pin.sha256) != candidate.sha256.as_ref())
         {
             let breach = Some(if text.is_some() {
                 "has changed since it was locked"

@@ -12,6 +12,7 @@ use crate::base::limits::MAX_SPECS;
 use crate::base::paths;
 use crate::base::text::BOM;
 use crate::base::text::phrase::{escape, quote};
+use crate::base::text::unicode::lower_case;
 use crate::check::codes::spec_graph as codes;
 use crate::check::{Options, Run};
 use crate::formats::Kind;
@@ -172,7 +173,7 @@ impl SpecGraph {
                         codes::NAME_CLASH.at(node, clash(other)).help("Give one of them another name.")
                     }),
                     None => {
-                        if let Some(other) = spellings.insert(name.to_lowercase(), spec.source.clone()) {
+                        if let Some(other) = spellings.insert(lower_case(&name), spec.source.clone()) {
                             spec.report(None, |node| {
                                 codes::NAME_CLASH
                                     .at(node, clash(&other) + " on Windows and macOS")

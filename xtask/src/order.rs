@@ -7,8 +7,8 @@ use wasm_encoder::{NameMap, NameSection, Section};
 use wasmparser::{Parser, Payload};
 
 /// Likeness is the share of a function's runs of this many bytes that have just been seen.
-const RUN: usize = 8;
-const WINDOW: usize = 16 << 10;
+const RUN: usize = 5;
+const WINDOW: usize = 28 << 10;
 /// A run that more functions have is near at hand anywhere.
 const MOST_HOLDERS: usize = 40;
 
@@ -64,7 +64,7 @@ fn ranks(bodies: &[&[u8]]) -> Vec<usize> {
     let (mut ranks, mut window, mut window_bytes) = (vec![0; bodies.len()], VecDeque::new(), 0);
     for rank in 0..bodies.len() {
         let likeness =
-            |&at: &usize| i64::from(seen[left[at]]) * 100_000 / (runs_of[left[at]].len() as i64 + 20);
+            |&at: &usize| i64::from(seen[left[at]]) * 100_000 / (runs_of[left[at]].len() as i64 + 150);
         let function = left.remove((0..left.len()).max_by_key(likeness).unwrap_or_default());
         ranks[function] = rank;
         count(function, 1, &mut seen);

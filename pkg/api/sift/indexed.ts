@@ -5,7 +5,6 @@ import type {
   Artifact,
   CatalogOptions,
   FilterOutcome,
-  InstallRequest,
   InstallStep,
   SiftManifest,
   SiftRequest,

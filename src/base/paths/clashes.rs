@@ -2,7 +2,7 @@ use std::borrow::Cow;
 
 use super::{parent, tidy};
 use crate::base::index::Index;
-use crate::base::text::unicode::{nfd, upper_case};
+use crate::base::text::unicode::{lower_case, nfd, upper_case};
 use crate::base::text::{all_bytes, same};
 
 /// Paths, compared as a file system that ignores letter case and Unicode form would.
@@ -103,7 +103,7 @@ fn fold(path: &str) -> Cow<'_, str> {
         path.to_ascii_lowercase().into()
     } else {
         // Through upper case, so that letters with two lower-case forms, such as sigma, meet.
-        upper_case(&nfd(&path)).chars().flat_map(char::to_lowercase).collect::<String>().into()
+        lower_case(&upper_case(&nfd(&path))).into()
     }
 }
 

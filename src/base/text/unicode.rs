@@ -1,4 +1,4 @@
-//! Unicode's normal forms and upper case. In wasm the host does the work, since their tables would make the module much larger.
+//! Unicode's normal forms and letter case. In wasm the host does the work, since their tables would make the module much larger.
 
 #[cfg(target_family = "wasm")]
 pub fn nfd(text: &str) -> String {
@@ -13,6 +13,20 @@ pub fn nfkc(text: &str) -> String {
 #[cfg(target_family = "wasm")]
 pub fn upper_case(text: &str) -> String {
     js_sys::JsString::from(text).to_upper_case().into()
+}
+
+#[cfg(target_family = "wasm")]
+pub fn lower_case(text: &str) -> String {
+    if text.is_ascii() {
+        text.to_ascii_lowercase()
+    } else {
+        js_sys::JsString::from(text).to_lower_case().into()
+    }
+}
+
+#[cfg(not(target_family = "wasm"))]
+pub fn lower_case(text: &str) -> String {
+    text.to_lowercase()
 }
 
 #[cfg(not(target_family = "wasm"))]

@@ -33,6 +33,7 @@ use crate::base::map::{Map, Set};
 use crate::base::paths::{self, file_name, join, parent};
 use crate::base::source;
 use crate::base::text::phrase::{escape, quote};
+use crate::base::text::unicode::lower_case;
 use crate::check::bundle::is_definition;
 use crate::check::fix::{FixResult, fix_as};
 use crate::check::{Options, Report, Run};
@@ -281,7 +282,7 @@ impl Project {
             let Some(alone) = &file.alone else { continue };
             let folder = parent(key);
             let namesake = file.spec_name.as_ref().map(|name| {
-                *first_with_name.slot(&format!("{folder}\0{}", name.to_lowercase())).get_or_insert(key)
+                *first_with_name.slot(&format!("{folder}\0{}", lower_case(name))).get_or_insert(key)
             });
             let exists = |reference: &str| self.files.known_sort(&join(folder, reference));
             let surroundings = match namesake.filter(|first| *first != key) {

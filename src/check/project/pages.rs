@@ -2,6 +2,7 @@
 
 use super::Project;
 use crate::base::paths::{ancestors, follow, is_markdown, parent};
+use crate::base::text::unicode::lower_case;
 use crate::check::{Options, Report, Run};
 use crate::formats::instructions::{check_page, linked_pages};
 
@@ -19,7 +20,7 @@ impl Page {
         };
         if !is_markdown(key)
             || options.schema_only
-            || key.rsplit('/').take(3).any(|name| is_a_sample(&name.to_lowercase()))
+            || key.rsplit('/').take(3).any(|name| is_a_sample(&lower_case(name)))
         {
             return None;
         }

@@ -4,7 +4,7 @@ use super::codes;
 use crate::base::diagnostics::Findings;
 use crate::base::paths::{file_name, parent};
 use crate::base::text::phrase::{character, quote};
-use crate::base::text::unicode::nfkc;
+use crate::base::text::unicode::{lower_case, nfkc};
 use crate::formats::Context;
 use crate::formats::hosts::SkillHost;
 use crate::formats::skill_file::detect::is_skill_file_name;
@@ -25,7 +25,7 @@ pub fn check(frontmatter: Node, context: Context, out: &mut Findings) {
         let words: Vec<String> = name
             .split(|c: char| !c.is_alphanumeric())
             .filter(|word| !word.is_empty())
-            .map(str::to_lowercase)
+            .map(lower_case)
             .collect();
         let mended = words.join("-");
         node.reject();
@@ -63,7 +63,7 @@ fn flaw_in(name: &str) -> Option<String> {
     match name
         .chars()
         .filter(|c| !matches!(c, 'a'..='z' | '0'..='9' | '-'))
-        .find(|&c| !c.is_alphanumeric() || c.to_lowercase().ne([c]))
+        .find(|&c| !c.is_alphanumeric() || lower_case(&c.to_string()).chars().ne([c]))
     {
         Some(c) if c.is_alphanumeric() => Some(format!("it has the capital letter {}", character(c))),
         Some(c) => Some(format!("it has {}", character(c))),

@@ -3,6 +3,7 @@
 use super::codes;
 use crate::base::diagnostics::Findings;
 use crate::base::text::phrase::quote;
+use crate::base::text::unicode::lower_case;
 use crate::syntax::document::Node;
 
 const KEPT_FOR_ANTHROPIC: &str = "agent-skills anthropic-agent-skills anthropic-marketplace anthropic-plugins \
@@ -13,7 +14,7 @@ const LOOKS_OFFICIAL: &str = "it could be taken for one of Anthropic's";
 
 pub fn check_plugin(manifest: Node, out: &mut Findings) {
     let Some((node, name)) = manifest.text("name") else { return };
-    let lower = name.to_lowercase();
+    let lower = lower_case(name);
     let is_kebab = name
         .split('-')
         .all(|word| !word.is_empty() && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9')));
@@ -36,7 +37,7 @@ pub fn check_plugin(manifest: Node, out: &mut Findings) {
 
 pub fn check_marketplace(marketplace: Node, out: &mut Findings) {
     let Some((node, name)) = marketplace.text("name") else { return };
-    let lower = name.to_lowercase();
+    let lower = lower_case(name);
     let is_plain = name.starts_with(|c: char| c.is_ascii_alphanumeric())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
     let is_look_alike = ["anthropic", "claude"].iter().any(|owner| {

@@ -12,6 +12,7 @@ use crate::base::paths::{ancestors, file_name, follow, is_markdown, is_within, j
 use crate::base::text::lines::lines;
 use crate::base::text::phrase::quote;
 use crate::base::text::spelling;
+use crate::base::text::unicode::lower_case;
 use crate::formats::hosts::host_folder_of;
 use crate::formats::{Bundle, Context, Kind, Sort};
 use crate::syntax::markdown::{Body, Sort as Piece};
@@ -202,7 +203,7 @@ impl<'a> References<'a> {
                 if self.seen.contains(&full) || out.is_full() {
                     return;
                 }
-                let before = self.body.before(code).to_lowercase();
+                let before = lower_case(self.body.before(code));
                 let is_doubtful = !is_own
                     || is_placeholder(path)
                     || before.ends_with(" a `")

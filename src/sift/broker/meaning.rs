@@ -2,6 +2,7 @@
 
 use super::words::telling;
 use crate::base::Misuse;
+use crate::base::text::unicode::lower_case;
 use crate::sift::protocol::SiftRequest;
 
 /// Some models find any two texts alike. How alike they find these and a catalog is what counts as no likeness.
@@ -14,7 +15,7 @@ const HIGHEST_BASELINE: f32 = 0.9;
 /// The plan, and its telling words alone, in which a model is not led by how the plan is put.
 pub fn texts_of(request: &SiftRequest) -> Vec<String> {
     let plan = format!("{} {}", request.intent, request.stack.join(" "));
-    let words = telling(&plan.to_lowercase()).join(" ");
+    let words = telling(&lower_case(&plan)).join(" ");
     let plan = plan.trim().to_owned();
     if words.is_empty() { vec![plan] } else { vec![plan, words] }
 }

@@ -8,6 +8,7 @@ use crate::base::map::Map;
 use crate::base::paths::{file_name, join, parent};
 use crate::base::text::lines::Lines;
 use crate::base::text::phrase::quote;
+use crate::base::text::unicode::lower_case;
 
 /// The standard's limit.
 const LONGEST_NAME: usize = 64;
@@ -21,7 +22,7 @@ pub fn valid_name(name: &str, folder: &str) -> String {
 #[inline(never)]
 fn slug(text: &str, longest: usize) -> String {
     let mut slug = String::new();
-    for c in text.to_lowercase().chars().take(longest) {
+    for c in lower_case(text).chars().take(longest) {
         if c.is_alphanumeric() {
             slug.push(c);
         } else if !slug.is_empty() && !slug.ends_with('-') {

@@ -6,6 +6,7 @@ use super::kin::kin_of;
 use super::offer::Offer;
 use super::words::{Uses, telling, term};
 use crate::base::index::sort_by_number;
+use crate::base::text::unicode::lower_case;
 use crate::sift::protocol::SiftRequest;
 
 /// BM25's constants: how fast repeats stop counting, and how much a long text is marked down.
@@ -84,7 +85,7 @@ impl Ranking {
     /// `meaning` has the likeness of each entry to the plan, or is empty.
     pub fn score(&self, offers: &[Offer], request: &SiftRequest, meaning: &[f32]) -> Scores {
         let stack = format!(" {}", request.stack.join(" ")).repeat(STACK_WEIGHT);
-        let plan = (request.intent.clone() + &stack).to_lowercase();
+        let plan = lower_case(&(request.intent.clone() + &stack));
         let written = telling(&plan);
         let mut terms: Vec<u64> =
             written.iter().zip(0..).map(|(word, at)| u64::from(term(word)) << 32 | at).collect();

@@ -5,6 +5,7 @@ use super::trust::concerns;
 use super::words::{Uses, Words, telling};
 use crate::base::diagnostics::{Diagnostic, Severity};
 use crate::base::paths::{file_name, join, parent};
+use crate::base::text::unicode::lower_case;
 use crate::check::{Options, Report, Run};
 use crate::formats::agent_skill::codes::{INVALID_NAME, NAME_MISMATCH};
 use crate::formats::hosts::SkillHost;
@@ -112,7 +113,7 @@ pub fn study(path: &str, content: &[u8], neighbours: &[&str]) -> Vec<u8> {
 
 /// A keyword, or half of a name, is prominent.
 pub fn head_words(name: &str, keywords: &str, description: &str) -> Words {
-    let is_short = telling(&name.to_lowercase()).len() <= 2;
+    let is_short = telling(&lower_case(name)).len() <= 2;
     let mut words = Words::default();
     for (text, head, prominent) in [(name, 3, is_short.into()), (keywords, 2, 1), (description, 1, 0)] {
         words.add(text, Uses { head, body: 0, prominent });

@@ -7,6 +7,7 @@ use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxBuildHasher;
 
 use crate::base::index::Index;
+use crate::base::text::unicode::lower_case;
 
 const FILLERS: &str = "\
     a about after again all also am an and any anyone are as at be been before being but by can could d \
@@ -51,7 +52,7 @@ pub struct Words(Vec<u64>);
 impl Words {
     pub fn add(&mut self, text: &str, Uses { head, body, prominent }: Uses) {
         let uses = u64::from_le_bytes([head, body, prominent, 0, 0, 0, 0, 0]);
-        let text = text.to_lowercase();
+        let text = lower_case(text);
         self.0.extend(telling(&text).into_iter().map(|word| u64::from(term(word)) << 32 | uses));
         self.settle();
     }
