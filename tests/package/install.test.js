@@ -16,6 +16,7 @@ const run = (cwd, program, args, env) =>
     env: { ...process.env, npm_config_offline: "true", ...env },
   });
 
+const BUILD_TOOLS = ["@types/node", "binaryen", "esbuild", "json-schema-to-typescript", "typescript"];
 const USE = "console.log(validate('{}', { kind: 'sift-request' }).diagnostics[0]?.code, typeof checkPaths);";
 
 function installAndUse(t, source, env) {
@@ -54,11 +55,11 @@ test("it installs from a git URL", { skip: !existsSync(join(ROOT, ".git")) && "t
   // npm installs the build tools of a git dependency, and is given ours in the place of the registry's.
   const manifest = readJson(ROOT, "package.json");
   const local = (names) =>
-    Object.fromEntries(Object.keys(names).map((name) => [name, `file:${join(ROOT, "node_modules", name)}`]));
+    Object.fromEntries(names.map((name) => [name, `file:${join(ROOT, "node_modules", name)}`]));
   const offline = {
     ...manifest,
-    dependencies: local(manifest.dependencies),
-    devDependencies: local(manifest.devDependencies),
+    dependencies: local(Object.keys(manifest.dependencies)),
+    devDependencies: local(BUILD_TOOLS),
   };
   writeFileSync(join(repository, "package.json"), JSON.stringify(offline));
   writeFileSync(join(repository, "package-lock.json"), "{}");
@@ -67,6 +68,8 @@ test("it installs from a git URL", { skip: !existsSync(join(ROOT, ".git")) && "t
     run(repository, "git", args);
   installAndUse(t, `git+${pathToFileURL(repository)}`, {
     CARGO_NET_OFFLINE: "true",
-    CARGO_TARGET_DIR: join(ROOT, "target/git-install"),
+    // The crates that capsift uses are compiled already, and making the modules small has no bearing on this.
+    CARGO_TARGET_DIR: join(ROOT, "target"),
+    CAPSIFT_UNOPTIMISED: "1",
   });
 });

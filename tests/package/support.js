@@ -7,6 +7,9 @@ import { fileURLToPath } from "node:url";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(ROOT, "dist/cli.cjs");
 
+// Tests keep out of the user's own cache.
+process.env.CAPSIFT_CACHE = join(ROOT, "target/test-cache");
+
 /** The published definitions and the corpus, which are kept beside the project. */
 export const SHARED = join(ROOT, "../shared");
 export const NEEDS_SHARED = { skip: !existsSync(SHARED) && "../shared is not there" };

@@ -23,6 +23,9 @@ for (const [name, real] of Object.entries({ writeFileSync, fsyncSync, renameSync
   };
 }`;
 
+// Nothing can be written there, so the steps that are counted are all of the project.
+process.env.CAPSIFT_CACHE = "/dev/null/cache";
+
 const PADDING = "x".repeat(600);
 const FILES = {
   "meddler.cjs": MEDDLER,
@@ -54,7 +57,7 @@ function snapshot(folder) {
 }
 
 const meddled = (cwd, args, STEP, ACT) =>
-  capsift(args, { cwd, env: { NODE_OPTIONS: "--require ./meddler.cjs", STEP, ACT } });
+  capsift(args, { cwd, env: { ...process.env, NODE_OPTIONS: "--require ./meddler.cjs", STEP, ACT } });
 
 /** No file can grow past 512 bytes, so a longer write is a short one. */
 const onFullDisk = (cwd, args, redirection = "") =>
@@ -83,7 +86,7 @@ for (const [target, ...args] of [
     const before = snapshot(cwd);
     const { status, stderr } = onFullDisk(cwd, args);
     assert.deepEqual([status, snapshot(cwd)], [2, before]);
-    assert.match(stderr, new RegExp(`^capsift: Cannot write \\S*${target}: file too large.*\n$`));
+    assert.match(stderr, new RegExp(`^(note: .*\n)?capsift: Cannot write \\S*${target}: file too large.*\n$`));
   });
 
   test(`${command} leaves the old file or the new one when killed, and the next run tidies up`, (t) => {

@@ -102,7 +102,7 @@ fn optimise(shell: &Shell, wasm: &str, unused: &[&str]) -> Result<()> {
     };
     rewrite(wasm, |module| prune(module, unused).and_then(|()| data::pack(module)))?;
     // LLVM has inlined enough, and gzip does better with zeros than cutting them out does. A second round finds 4 KB.
-    wasm_opt(&["-O2", "-Os", "--skip-pass=inlining-optimizing", "--skip-pass=memory-packing"])?;
+    wasm_opt(&["-O2", "-O2", "--skip-pass=inlining-optimizing", "--skip-pass=memory-packing"])?;
     let mut bytes = shell.read_binary_file(wasm)?;
     name_by_likeness(&mut bytes)?;
     shell.write_file(wasm, bytes)?;
