@@ -28,6 +28,16 @@ export function mergeConflictedLock(text: Source, options?: MergeOptions): Merge
   return toMerge(engine.mergeConflictedLock(toBytes(text), json));
 }
 
+/** Whether the pins of a merged capability lock no longer satisfy each other. */
+export function needsResolving({ diagnostics }: Merge): boolean {
+  return diagnostics.some(({ code }) => code === "capability-lock/unmet-dependency");
+}
+
+/** Whether the lock can be committed. One that cannot be installed is not finished, though it has no conflict. */
+export function isFinished(merge: Merge): boolean {
+  return merge.ok && !needsResolving(merge);
+}
+
 /** Compares a skills.lock.json with hub indexes, each under the alias that the lock has for its hub. */
 export function findOutdated(lock: Source, hubs: Record<string, Source>): Outdated {
   const comparison = new engine.HubComparison(toBytes(lock));

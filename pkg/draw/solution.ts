@@ -1,5 +1,6 @@
 import type { Resolution } from "../api/index.js";
 import { section } from "./pieces.js";
+import { bytes } from "./size.js";
 
 type Solved = Extract<Resolution, { ok: true }>;
 
@@ -75,9 +76,4 @@ function tree(roots: string[], children: (id: string) => string[], label: (id: s
     }
   }
   return lines;
-}
-
-function bytes(size: number): string {
-  const power = Math.min(Math.floor(Math.log10(size) / 3), 4);
-  return power < 1 ? `${size} bytes` : `${(size / 1000 ** power).toFixed(1)} ${" kMGT"[power]}B`;
 }

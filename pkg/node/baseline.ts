@@ -1,11 +1,11 @@
 // Baselines on disk. Every path in here is absolute.
 
-import { existsSync } from "node:fs";
 import { dirname, relative, sep } from "node:path";
 import { Baseline } from "#engine";
 import { type Source, toBytes } from "../api/boundary.js";
 import type { FileReport } from "../engine/generated/types.js";
 import { ConfigError } from "./config.js";
+import { exists } from "./disk.js";
 import { causeOf, readDocument } from "./files.js";
 import { isWithin } from "./folders/walk.js";
 import { writeFile } from "./write/index.js";
@@ -52,7 +52,7 @@ export function applyBaselines(
 
 /** Makes a baseline list the findings of these reports. What it has about files that were not checked stays. */
 export async function saveBaseline(file: string, reports: FileReport[], checked: string[], sourceOf: SourceOf) {
-  const over = existsSync(file) ? readBaseline(file) : undefined;
+  const over = exists(file) ? readBaseline(file) : undefined;
   const baseline = load(file, over?.length ? over : undefined);
   try {
     forget(baseline, file, checked);

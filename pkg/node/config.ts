@@ -1,8 +1,8 @@
-import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { readConfig, readGuestConfig } from "#engine";
 import { formatReport } from "../api/index.js";
 import type { Config, ConfigResult } from "../engine/generated/types.js";
+import { exists } from "./disk.js";
 import { causeOf, readDocument } from "./files.js";
 import { standingOf } from "./folders/standing.js";
 
@@ -42,7 +42,7 @@ export function loadConfig(path: string, { isNamed = false, isGuest = false } = 
 /** The configuration in `folder`, or in the nearest folder above it. `root` is the folder being walked. */
 export function findConfig(folder: string, root?: string): LoadedConfig | undefined {
   const above = () => (dirname(folder) === folder ? undefined : findConfig(dirname(folder), root));
-  return existsSync(join(folder, CONFIG_NAME)) ? configIn(folder, above, root) : above();
+  return exists(join(folder, CONFIG_NAME)) ? configIn(folder, above, root) : above();
 }
 
 /** What holds in a folder that has a configuration. */

@@ -1,13 +1,13 @@
-import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { isDefinition, maxBundleFiles, Project } from "#engine";
 import { type Source, toBytes } from "../api/boundary.js";
 import { runProject } from "../api/project.js";
 import type { FileReport, FixResult, Options, ProjectReport, Question } from "../engine/generated/types.js";
 import { findConfig, type LoadedConfig } from "./config.js";
+import { type Entry, list, realPath, statsOf } from "./disk.js";
 import { attempt, causeOf, peekDocument, readDocument } from "./files.js";
 import { CheckScope, isIgnored } from "./folders/check-scope.js";
-import { type Bundle, type Entry, isWithin, LINK_TO_A_FOLDER, list, type Visit, walk } from "./folders/walk.js";
+import { type Bundle, isWithin, LINK_TO_A_FOLDER, type Visit, walk } from "./folders/walk.js";
 import { WriteError, writeFile } from "./write/index.js";
 
 interface File {
@@ -43,7 +43,7 @@ export class DiskProject {
 
   addPath(given: string, text: Source | undefined): void {
     const location = resolve(given);
-    if (text === undefined && statsOf(location)?.isDirectory()) {
+    if (text === undefined && statsOf(location)?.isFolder) {
       this.addFolder(location);
       return;
     }
@@ -100,9 +100,9 @@ export class DiskProject {
 
   /** Adds the other JSON files of a folder, as a walk would. */
   addSiblingsOf(path: string, config: LoadedConfig | undefined): void {
-    for (const entry of attempt(() => readdirSync(dirname(path), { withFileTypes: true })) ?? []) {
+    for (const entry of attempt(() => list(dirname(path))) ?? []) {
       const sibling = join(dirname(path), entry.name);
-      const isWanted = entry.isFile() && entry.name.endsWith(".json") && !isIgnored(sibling, config);
+      const isWanted = entry.isRegular && entry.name.endsWith(".json") && !isIgnored(sibling, config);
       if (isWanted && sibling !== path) this.read(sibling, config, false);
     }
   }
@@ -160,12 +160,12 @@ export class DiskProject {
     this.asked.add(resolve(path));
     const stats = isAbsolute(path) ? statsOf(path) : undefined;
     if (need === "check") {
-      if (stats?.isFile()) this.addMentioned(resolve(path));
-    } else if (stats?.isDirectory()) {
+      if (stats?.isRegular) this.addMentioned(resolve(path));
+    } else if (stats?.isFolder) {
       this.supplyFolder(path, attempt(() => list(path)) ?? []);
     } else if (stats) {
-      const source = need === "content" && stats.isFile() ? attempt(() => readDocument(path)) : undefined;
-      this.project.supplyFile(path, source, process.platform === "win32" ? undefined : (stats.mode & 0o111) !== 0);
+      const source = need === "content" && stats.isRegular ? attempt(() => readDocument(path)) : undefined;
+      this.project.supplyFile(path, source, stats.isExecutable);
       if (source) this.supplied.set(resolve(path), source);
     }
   }
@@ -200,10 +200,6 @@ export class DiskProject {
   }
 }
 
-function statsOf(path: string): Stats | undefined {
-  return attempt(() => statSync(path, { throwIfNoEntry: false }));
-}
-
 function realPathOf(path: string): string {
-  return attempt(() => realpathSync.native(path)) ?? path;
+  return attempt(() => realPath(path)) ?? path;
 }

@@ -2,8 +2,20 @@
 
 import { checkJson } from "#engine";
 import { toBytes } from "../api/boundary.js";
-import { formatReport, type Report } from "../api/index.js";
+import { type Diagnostic, formatReport, type Report } from "../api/index.js";
 import { readNamed } from "./files.js";
+
+/** An input has errors. The message shows each on its line, and a host with an editor can place them itself. */
+export class InputError extends Error {
+  constructor(
+    readonly path: string,
+    readonly diagnostics: Diagnostic[],
+    source: Uint8Array,
+  ) {
+    const drawn = formatReport({ kind: null, valid: false, diagnostics }, source, { path });
+    super(`Mend ${path} first.\n\n${drawn.trimEnd()}`);
+  }
+}
 
 export function readJson(path: string) {
   return parseJson(readNamed(path), path);
@@ -18,6 +30,5 @@ export function parseJson(bytes: Uint8Array, name: string) {
 /** Throws if the report has errors that count, with each of them on its line. */
 export function refuseErrors(path: string, source: Uint8Array, report: Report, counts = (_code: string) => true): void {
   const diagnostics = report.diagnostics.filter(({ code, severity }) => severity === "error" && counts(code));
-  if (diagnostics.length === 0) return;
-  throw new Error(`Mend ${path} first.\n\n${formatReport({ ...report, diagnostics }, source, { path }).trimEnd()}`);
+  if (diagnostics.length > 0) throw new InputError(path, diagnostics, source);
 }

@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, join } from "node:path";
-import { type resolve, validate } from "../api/index.js";
+import { type Range, type resolve, validate } from "../api/index.js";
 import { readIfThere, readNamed } from "./files.js";
 import { isUrl } from "./http.js";
 import { parseJson, refuseErrors } from "./json.js";
@@ -34,11 +34,31 @@ export function parseRequirements(path: string, source: Uint8Array): Requirement
   };
 }
 
+/** The request with the fields of a host file over its own. */
+export function withHostFile(request: Requirements["request"], path: string): Requirements["request"] {
+  const source = readNamed(path);
+  const host = parseJson(source, path);
+  // A host has no format of its own, so it is checked as that member of a requirements file, one line further down.
+  const text = `{ "dependencies": {}, "host":\n${new TextDecoder().decode(source)}\n}`;
+  const report = validate(text, { kind: "requirements" });
+  const up = ({ start, end }: Range) => ({
+    start: { ...start, line: start.line - 1 },
+    end: { ...end, line: end.line - 1 },
+  });
+  const diagnostics = report.diagnostics.map(({ range, pointer, fix: _, related: __, ...rest }) => ({
+    ...rest,
+    pointer: pointer.slice("/host".length),
+    range: range?.start.line ? up(range) : undefined,
+  }));
+  refuseErrors(path, source, { ...report, diagnostics });
+  return { ...request, host: { ...request.host, ...host } };
+}
+
 /** The resolver reports all that is wrong in a lock but its encoding, which is gone once it is text. */
 function readLock(path: string): string | undefined {
   const source = readIfThere(path);
   if (source === null) return undefined;
   const report = validate(source, { kind: "capability-lock", schemaOnly: true });
   refuseErrors(path, source, report, (code) => code === "file/encoding");
-  return Buffer.from(source).toString();
+  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(source);
 }

@@ -1,5 +1,6 @@
 import { relative } from "node:path";
 import type { MergeOptions } from "../../api/index.js";
+import { isFinished, needsResolving } from "../../api/locks.js";
 import { drawDiagnostics } from "../../draw/pieces.js";
 import { count, printable, printableJson } from "../../draw/terminal.js";
 import { readNamed } from "../../node/files.js";
@@ -99,14 +100,9 @@ function readOptions(flags: {
   };
 }
 
-/** Git should stop, and not commit a lock that cannot be installed. */
-function needsResolving({ diagnostics }: FileMerge): boolean {
-  return diagnostics.some(({ code }) => code === "capability-lock/unmet-dependency");
-}
-
 function statusOf(result: FileMerge): Exit {
   if (result.text === null) return Exit.CouldNotRun;
-  return result.ok && !needsResolving(result) ? Exit.Well : Exit.Findings;
+  return isFinished(result) ? Exit.Well : Exit.Findings;
 }
 
 function draw(path: string, result: FileMerge): string {

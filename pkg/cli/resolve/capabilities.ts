@@ -4,7 +4,7 @@ import { drawPathsTo, drawSolution } from "../../draw/solution.js";
 import { count, printable, printableJson } from "../../draw/terminal.js";
 import { loadRegistry, loadRequirements } from "../../node/index.js";
 import { isSameLock } from "../../node/install/choose.js";
-import { readJson } from "../../node/json.js";
+import { withHostFile } from "../../node/requirements.js";
 import { writeFile } from "../../node/write/index.js";
 import { Exit, UsageError } from "../command.js";
 import { print } from "../print.js";
@@ -20,11 +20,11 @@ interface Flags {
 }
 
 export async function resolveCapabilities(path: string, report: Report, flags: Flags): Promise<Exit> {
-  const { request, lockPath, registry: named } = loadRequirements(path);
-  const lock = request.lock ?? undefined;
+  const { request: stated, lockPath, registry: named } = loadRequirements(path);
+  const lock = stated.lock ?? undefined;
   const registry = flags.registry ?? named;
   if (registry === undefined) throw new UsageError("Say where the manifests are, with --registry.");
-  if (flags.host !== undefined) request.host = { ...request.host, ...readJson(flags.host) };
+  const request = flags.host === undefined ? stated : withHostFile(stated, flags.host);
   const maxSteps = flags["max-steps"] === undefined ? undefined : Number(flags["max-steps"]);
   if (maxSteps !== undefined && !(Number.isInteger(maxSteps) && maxSteps > 0))
     throw new UsageError("--max-steps takes a whole number.");

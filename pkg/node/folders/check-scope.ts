@@ -1,12 +1,12 @@
 // What `capsift check` passes by in a walk, and under which configuration it checks the rest.
 
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { hostDepth, isDefinition, Project } from "#engine";
 import { CONFIG_NAME, configIn, findConfig, type LoadedConfig } from "../config.js";
+import { type Entry, exists } from "../disk.js";
 import { Ignores } from "./ignores.js";
 import { standingOf } from "./standing.js";
-import type { Entry, Folder, Scope } from "./walk.js";
+import type { Folder, Scope } from "./walk.js";
 
 const PACKAGES = ["node_modules", ".venv"];
 
@@ -68,7 +68,7 @@ export class CheckScope implements Scope {
     }
     if (!isFolder) return false;
 
-    const [depth, isRepository] = [hostDepth(path), existsSync(join(path, ".git"))];
+    const [depth, isRepository] = [hostDepth(path), exists(join(path, ".git"))];
     if (depth === 3) return isLink || isRepository || "a skill that git ignores";
     return depth > 0 || (isRepository && "a repository that git ignores");
   }

@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { exists } from "../disk.js";
 import { readDocument } from "../files.js";
 
 interface Layer {
@@ -17,7 +17,7 @@ export class Ignores {
   /** What git's files above `folder` say, if it is in a repository. */
   static above(folder: string): Ignores {
     const folders = [];
-    for (let current = folder; !existsSync(join(current, ".git")); ) {
+    for (let current = folder; !exists(join(current, ".git")); ) {
       if (dirname(current) === current) return Ignores.NONE;
       current = dirname(current);
       folders.unshift(current);

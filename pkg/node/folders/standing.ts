@@ -1,8 +1,8 @@
 // Whose word a .gitignore or a capsift.config.json is, since a stranger's must not switch off the checks on their files.
 
-import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { isVendored } from "#engine";
+import { exists, workingFolder } from "../disk.js";
 import { isWithin } from "./walk.js";
 
 /**
@@ -15,10 +15,10 @@ const DEFINITIONS = ["SKILL.md", "skill.md", "capability.json"];
 
 /** `root` is the folder that the user asked for, if they asked for one. */
 export function standingOf(folder: string, root?: string): Standing {
-  const here = process.cwd();
+  const here = workingFolder();
   const way = [];
   for (let step = folder; !isWithin(here, step) && dirname(step) !== step; step = dirname(step)) way.push(step);
-  const has = (place: string, name: string) => existsSync(join(place, name));
+  const has = (place: string, name: string) => exists(join(place, name));
 
   const isBundle = way.some((step) => DEFINITIONS.some((name) => has(step, name)));
   const top = isBundle || isWithin(folder, here) ? here : root;
@@ -30,6 +30,6 @@ export function standingOf(folder: string, root?: string): Standing {
 
 /** The root of the repository that a path lies in. */
 export function repositoryOf(path: string): string | undefined {
-  if (existsSync(join(path, ".git"))) return path;
+  if (exists(join(path, ".git"))) return path;
   return dirname(path) === path ? undefined : repositoryOf(dirname(path));
 }

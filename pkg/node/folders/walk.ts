@@ -1,17 +1,9 @@
 // The one walk of a folder. It knows links and bundles; what else to pass by is up to a `Scope`.
 
-import { readdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { hostDepth } from "#engine";
+import { type Entry, linkTarget, list, realPath, statsOf } from "../disk.js";
 import { attempt } from "../files.js";
-
-export interface Entry {
-  name: string;
-  path: string;
-  /** Of a link, these tell of where it leads. */
-  isFolder: boolean;
-  isLink: boolean;
-}
 
 /** A folder as a host loads it: a skill or a capability. */
 export interface Bundle {
@@ -66,13 +58,13 @@ export function walk<S extends Scope>(root: string, scope: S, listings?: Map<str
   const entered = new Set<string>();
   // These wait until the end, so that what lies in the walk anyway is known by its real name.
   const links: (() => void)[] = [];
-  enter(root, attempt(() => realpathSync.native(root)) ?? root, undefined, scope, false);
+  enter(root, attempt(() => realPath(root)) ?? root, undefined, scope, false);
   for (const follow of links) follow();
   return visits;
 
   function enter(path: string, real: string, outer: Bundle | undefined, outerScope: S, isBehindLink: boolean): void {
     if (entered.has(real)) return;
-    let entries: ReturnType<typeof list>;
+    let entries: Entry[];
     try {
       entries = list(path);
     } catch (error) {
@@ -98,7 +90,7 @@ export function walk<S extends Scope>(root: string, scope: S, listings?: Map<str
       if (verdict === false) continue;
       const place = { path: entry.path, bundle, scope };
       if (verdict !== true) visits.push({ sort: "not-entered", ...place, description: verdict });
-      else if (entry.isLink) visitLink(entry, { ...place, target: attempt(() => readlinkSync(entry.path)) });
+      else if (entry.isLink) visitLink(entry, { ...place, target: attempt(() => linkTarget(entry.path)) });
       else if (entry.isFolder) enter(entry.path, inside(real, entry.name), bundle, scope, isBehindLink);
       else visits.push({ sort: "file", ...place, real: inside(real, entry.name), isRegular: entry.isRegular });
     }
@@ -108,7 +100,7 @@ export function walk<S extends Scope>(root: string, scope: S, listings?: Map<str
     const { path, bundle, scope } = place;
     let real: string;
     try {
-      real = realpathSync.native(path);
+      real = realPath(path);
     } catch (error) {
       visits.push({ sort: "unreadable", ...place, error, isFolder: false });
       return;
@@ -123,21 +115,13 @@ export function walk<S extends Scope>(root: string, scope: S, listings?: Map<str
     } else if (bundle && !isWithin(real, bundle.real) && !scope.defines(name)) {
       visits.push({ sort: "not-entered", ...place, description: LEAVES_ITS_FOLDER });
     } else {
-      visits.push({ sort: "file", ...place, real, isRegular: statSync(real).isFile() });
+      visits.push({ sort: "file", ...place, real, isRegular: statsOf(real)?.isRegular === true });
     }
   }
 }
 
 function leadsToSkills(folder: string): boolean {
   return [1, 2].includes(hostDepth(folder));
-}
-
-export function list(folder: string): (Entry & { isRegular: boolean })[] {
-  return readdirSync(folder, { withFileTypes: true }).map((entry) => {
-    const [path, isLink] = [inside(folder, entry.name), entry.isSymbolicLink()];
-    const isFolder = isLink ? attempt(() => statSync(path).isDirectory()) === true : entry.isDirectory();
-    return { name: entry.name, path, isFolder, isLink, isRegular: entry.isFile() };
-  });
 }
 
 /** `join` would tidy the whole path again for each file. */

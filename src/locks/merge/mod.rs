@@ -91,6 +91,9 @@ pub struct ConflictText {
     pub reason: ConflictReason,
     /// The same in words.
     pub detail: String,
+    /// With `path-clash`, the key of an entry that it would share a folder with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rival: Option<String>,
     /// The fields in which the sides differ or, if one has no entry, in which the other differs from the base.
     pub fields: Vec<String>,
     pub base: Option<String>,

@@ -82,6 +82,7 @@ impl<'a> Table<'a> {
                     key: row.key.into(),
                     reason,
                     detail: wording::conflict(row, reason),
+                    rival: (reason == ConflictReason::PathClash).then(|| row.rival.into()),
                     fields: row.differing_fields().into_iter().map(str::to_owned).collect(),
                     base: row.values.base.map(write::compact),
                     ours: row.values.ours.map(write::compact),
