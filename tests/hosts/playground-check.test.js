@@ -1,24 +1,26 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { test } from "node:test";
-import { explain, listKinds } from "../../dist/index.js";
-import { exampleText, folderWith } from "../package/support.js";
+import { explain, listFormats, listKinds } from "../../dist/index.js";
+import { capsift, exampleText, folderWith } from "../package/support.js";
 import {
+  asProblem,
   button,
   choose,
   download,
   drop,
   editor,
   expectAccessible,
+  expectFocusIn,
   expectText,
   expectVerdict,
   paste,
+  pasteOn,
   press,
-  withPlayground,
+  problemsOn,
+  testsOf,
 } from "./playground/page.js";
-import { NEEDS_CHROMIUM } from "./support.js";
 
-const check = (name, use) => test(name, NEEDS_CHROMIUM, (t) => withPlayground(t, "", (page) => use(page, t)));
+const check = testsOf("check");
 const SKILL =
   "---\nname: notes\ndescription: Takes notes. Use when asked to remember something.\n---\n\nWrite it down.\n";
 
@@ -48,6 +50,7 @@ check("the first example's mistakes are underlined, found, explained and fixed",
   await expectVerdict(page, "2 errors");
   await press(page, "Apply safe fixes");
   await expectVerdict(page, "1 error");
+  await expectFocusIn(page, "Document");
   const { version, license, keywords } = JSON.parse(await download(page, "capability.json"));
   assert.deepEqual([version, license, keywords], ["1.4.0", "Apache-2.0", ["changelog", "git"]]);
 });
@@ -77,14 +80,13 @@ check("there is a valid example of every kind", async (page) => {
 
 check("the kind of a paste is detected, whatever was there, and can be overridden", async (page) => {
   await paste(page, "Document", SKILL);
-  await expectVerdict(page, "Agent Skill · valid");
+  await expectVerdict(page, "Agent Skill (a guess) · valid", "warning");
   await paste(page, "Document", exampleText("agent-spec"));
   await expectVerdict(page, "Agent spec · valid");
   await choose(page, "Kind", "Hub index");
   await expectVerdict(page, "Hub index · not valid");
 
-  await page.getByRole("heading", { level: 1 }).click();
-  await page.keyboard.press("ControlOrMeta+v");
+  await pasteOn(page.getByRole("heading", { level: 1 }), exampleText("agent-spec"));
   await expectVerdict(page, "Agent spec · valid");
 
   await editor(page, "File name").fill("other/SKILL.md");
@@ -94,7 +96,8 @@ check("the kind of a paste is detected, whatever was there, and can be overridde
 
 check("empty and half-typed texts get a message", async (page) => {
   await paste(page, "Document", "");
-  await expectVerdict(page, "Nothing to check yet");
+  await expectVerdict(page, "Nothing to check yet", "info");
+  assert.equal(await page.locator(".problem, .cm-lintPoint").count(), 0);
   await paste(page, "Document", '{\n  "name": "helper",\n  "cli": "pi"');
   await expectText(page, ".problem", "ends before");
   for (const key of ["ArrowUp", "Shift+ArrowUp", "x"]) await page.keyboard.press(key);
@@ -112,43 +115,7 @@ check("a fix keeps the byte order mark and CRLF of a dropped file, and UTF-16 is
   await expectText(page, ".problem", "UTF-16");
   await press(page, "Undo");
   await expectText(page, ".cm-line", '"name": "helper"');
-});
-
-check("a dropped folder is checked as a project", async (page, t) => {
-  const spec = '{ "name": "twin", "cli": "pi", "cliVersion": "1.2.0" }';
-  const folder = folderWith(t, {
-    "team/agents/a.json": spec,
-    "team/agents/b.json": spec,
-    "team/notes/SKILL.md": SKILL,
-    "team/logo.png": Buffer.from([0x89, 0xff]),
-    "team/node_modules/other/SKILL.md": "broken",
-  });
-  await drop(page, editor(page, "Document"), join(folder, "team"));
-  await expectVerdict(page, "Project of 4 files");
-  await expectText(page, ".problem", '"twin"');
-  await expectAccessible(page);
-  await paste(page, "Document", spec.replace("twin", "single"));
-  await expectVerdict(page, "No problems");
-  await page.getByRole("button", { name: "SKILL.md notes/" }).click();
-  await expectText(page, ".cm-line", "Write it down.");
-
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Open folder")]);
-  await chooser.setFiles(join(folder, "team/agents"));
-  await expectVerdict(page, "Project of 2 files");
-});
-
-check("a folder's configuration applies, and a broken one is named", async (page, t) => {
-  const folder = folderWith(t, {
-    "capsift.config.json": '\uFEFF{ "rules": { "agent-spec/unpinned-version": "error" } }',
-    "agents/a.json": '{ "name": "a", "cli": "pi" }',
-  });
-  await drop(page, editor(page, "Document"), folder);
-  await expectVerdict(page, "1 error");
-  await page.getByRole("button", { name: /^capsift.config.json/ }).click();
-  await paste(page, "Document", '{ "strct": true }');
-  await expectVerdict(page, /capsift.config.json.*strct/);
-  await paste(page, "Document", "{}");
-  await expectVerdict(page, "· valid");
+  await expectFocusIn(page, "Document");
 });
 
 check("a large file can be edited, and one past the limit says so", async (page, t) => {
@@ -185,7 +152,91 @@ check("markup in a file stays text", async (page) => {
 check("a mistake can be fixed with the keyboard alone", async (page) => {
   const fix = button(page, 'Change to "1.4.0"');
   const hasFocus = () => fix.evaluate((element) => element === document.activeElement);
-  for (let stops = 0; stops < 25 && !(await hasFocus()); stops++) await page.keyboard.press("Tab");
+  for (let stops = 0; stops < 40 && !(await hasFocus()); stops++) await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
   await expectVerdict(page, "3 errors");
+  await expectFocusIn(page, "Document");
+});
+
+check(
+  "a pasted skill gets the errors that the command line gives a SKILL.md, and its kind is shown as a guess",
+  async (page) => {
+    for (const input of [SKILL.replace("notes", "My_Notes"), "# Notes\n\nWrite it down.\n"]) {
+      await paste(page, "Document", input);
+      await expectVerdict(page, "Agent Skill (a guess) · not valid", "error");
+      const { stdout } = capsift(["check", "-", "--stdin-path", "/SKILL.md", "--format", "json"], { input });
+      assert.deepEqual(await problemsOn(page), JSON.parse(stdout).reports[0].diagnostics.map(asProblem).sort());
+      assert.equal(await download(page, "SKILL.md"), input);
+    }
+    await paste(page, "Document", SKILL.replace("notes", "My_Notes"));
+    await press(page, "Rasa skill");
+    await expectVerdict(page, "Rasa skill · valid");
+
+    // The kind was chosen for that text, and not for the next.
+    await paste(page, "Document", exampleText("agent-spec"));
+    await expectVerdict(page, "Agent spec · valid");
+    assert.equal(
+      await download(
+        page,
+        listFormats()
+          .find(({ kind }) => kind === "agent-spec")
+          .path.split("/")
+          .at(-1),
+      ),
+      exampleText("agent-spec"),
+    );
+  },
+);
+
+check("undo brings back the name of a text that was cut or pasted over", async (page) => {
+  for (const text of ["", SKILL]) {
+    await paste(page, "Document", text);
+    await expectVerdict(page, text ? "Agent Skill" : "Nothing to check yet");
+    assert.equal(await editor(page, "File name").inputValue(), "");
+    await page.keyboard.press("ControlOrMeta+z");
+    await expectVerdict(page, "4 errors");
+    assert.equal(await editor(page, "File name").inputValue(), "capability.json");
+  }
+});
+
+check("fixes, typing and undo leave mixed line ends as they are", async (page, t) => {
+  const text = '{\r\n  "nme": "helper",\n  "cli": "pi",\r\n  "titel": "x"\n}\r\n';
+  await drop(page, editor(page, "Document"), join(folderWith(t, { "agent.json": text }), "agent.json"));
+  await press(page, 'Change to "name"');
+  const fixed = text.replace("nme", "name");
+  assert.equal(await download(page, "agent.json"), fixed);
+
+  await editor(page, "Document").press("ControlOrMeta+End");
+  await page.keyboard.press("Enter");
+  assert.equal(await download(page, "agent.json"), `${fixed}\r\n`);
+  await paste(page, "Document", "");
+  await page.keyboard.press("ControlOrMeta+z");
+  assert.equal(await download(page, "agent.json"), `${fixed}\r\n`);
+});
+
+check("a double click applies one fix", async (page) => {
+  const { x, y } = await button(page, 'Change to "1.4.0"').boundingBox();
+  await page.mouse.click(x + 20, y + 10);
+  await expectVerdict(page, "3 errors");
+  // The next fix has moved up under the pointer.
+  const next = await page.locator(".problem .button").first().boundingBox();
+  await page.mouse.move(next.x + 20, next.y + 10);
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  assert.equal(JSON.parse(await download(page, "capability.json")).license, "Apache 2.0");
+});
+
+check("there is a valid template of each kind", async (page) => {
+  for (const { title, path } of listFormats()) {
+    await choose(page, "New", title);
+    await expectVerdict(page, `${title} · valid`);
+    assert.equal(await editor(page, "File name").inputValue(), path);
+  }
+});
+
+check("backticks in the engine's words are drawn as code", async (page) => {
+  const { code, details } = explain("capability/undeclared-permission");
+  await press(page, `Explain ${code}`);
+  await expectText(page, ".rule p code", /`(.+?)`/.exec(details)[1]);
+  assert.doesNotMatch(await page.locator(".rule p").innerText(), /`/);
 });

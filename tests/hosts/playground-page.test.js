@@ -1,107 +1,22 @@
 import assert from "node:assert/strict";
-import { randomBytes } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { deflateSync, inflateSync } from "node:zlib";
 import { ROOT, readJson } from "../package/support.js";
 import {
-  BUILD,
   choose,
-  clipboard,
   editor,
   expectAccessible,
   expectText,
   expectVerdict,
+  goTo,
   openTab,
-  paste,
-  policy,
   press,
-  serveBuild,
   settled,
   withPlayground,
 } from "./playground/page.js";
+import { BUILD, policy, serveBuild } from "./playground/server.js";
 import { NEEDS_CHROMIUM } from "./support.js";
-
-/** People keep links, so this one must open in every release. */
-const LINK =
-  "#check/1/eJwlzLENAjEMBdBVol8HBvAU9JjiFMwlYHxR4pOQogzEHCyGBO0r3sCtqHTQeaAunkHIolXa8d43Q4TLy0EYgWFPYVBg5M9bdWPEwEha_lgLI0zMS8RWxU6_zHbViEexKwjLKuaHXiUhonsryUHedplfnUIseg";
-const pack = (text) => deflateSync(text).toString("base64url");
-
-test("a link of format 1 opens, and an edit outlives a reload", NEEDS_CHROMIUM, (t) =>
-  withPlayground(t, LINK, async (page) => {
-    await expectText(page, ".cm-line", '{ "nme": "héllo", "cli": "pi" }');
-    assert.equal(await editor(page, "File name").inputValue(), "helper.json");
-    assert.equal(await page.getByRole("combobox", { name: "Kind" }).inputValue(), "agent-spec");
-    assert.ok(await page.getByRole("checkbox", { name: "Strict" }).isChecked());
-
-    await press(page, 'Change to "name"');
-    await page.reload();
-    await expectText(page, ".cm-line", '"name": "héllo"');
-  }),
-);
-
-test("each view's link is as documented, and shows the same in a new tab", NEEDS_CHROMIUM, (t) =>
-  withPlayground(t, "", async (page) => {
-    const other = await openTab(t);
-    const examples = {
-      Check: "Folder of a Rasa project",
-      Resolve: "A conflict",
-      Merge: "Git’s markers",
-      Sift: "No filters",
-    };
-    for (const [view, example] of Object.entries(examples)) {
-      await page.getByRole("link", { name: view }).click();
-      await choose(page, "Example", example);
-      await settled(page);
-      await press(page, "Share");
-      await expectText(page, ".toast", "Copied a link");
-      await press(page, "Dismiss");
-      const link = await clipboard(page);
-      const [name, version, data] = new URL(link).hash.split("/");
-      assert.deepEqual([name, version], [`#${view.toLowerCase()}`, "1"]);
-      assert.equal(typeof JSON.parse(inflateSync(Buffer.from(data, "base64url"))), "object");
-
-      await other.goto(link);
-      await expectVerdict(other, await page.locator(".verdict p").textContent());
-      await expectVerdict(other, await page.locator(".verdict h2").textContent());
-    }
-  }),
-);
-
-test("a damaged link gives a message, and an example can be undone, so what was typed stays", NEEDS_CHROMIUM, (t) =>
-  withPlayground(t, "", async (page, home) => {
-    await paste(page, "Document", "my own words");
-    for (const [fragment, message] of [
-      [LINK.slice(0, -8), "damaged"],
-      [`${LINK.slice(0, 40)}AAAA${LINK.slice(44)}`, "damaged"],
-      ["#check/1/%%%", "damaged"],
-      ["#check/", "damaged"],
-      ["#chec", "names no view"],
-      [`#check/1/${pack('{ "files": [] }')}`, "damaged"],
-      [`#check/1/${pack(" ".repeat(33 * 2 ** 20))}`, "damaged"],
-      [LINK.replace("/1/", "/2/"), "format 2"],
-    ]) {
-      await page.goto(home + fragment);
-      await expectText(page, ".toast", message);
-      await press(page, "Dismiss");
-    }
-    await choose(page, "Example", "Hub index");
-    await choose(page, "Example", "Folder of a capability");
-    await press(page, "Undo");
-    await press(page, "Undo");
-    await expectText(page, ".cm-line", "my own words");
-  }),
-);
-
-test("what is too large for a link says so", NEEDS_CHROMIUM, (t) =>
-  withPlayground(t, "", async (page, home) => {
-    await paste(page, "Document", randomBytes(800_000).toString("hex").replace(/.{80}/g, "$&\n"));
-    await press(page, "Share");
-    await expectText(page, ".toast", "too large for a link");
-    assert.equal(page.url(), home);
-  }),
-);
 
 for (const [look, options] of Object.entries({
   light: { colorScheme: "light" },
@@ -114,9 +29,16 @@ for (const [look, options] of Object.entries({
       "",
       async (page) => {
         if (look === "light" && process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
-        for (const view of ["Check", "Resolve", "Merge", "Sift"]) {
-          await page.getByRole("link", { name: view }).click();
-          await expectText(page, "[aria-current=page]", view);
+        for (const [view, example] of [
+          ["Check"],
+          ["Check", "Folder of a plugin"],
+          ["Resolve", "Held back by a lock"],
+          ["Merge"],
+          ["Sift"],
+          ["Tools"],
+        ]) {
+          await goTo(page, view);
+          if (example) await choose(page, "Example", example);
           await settled(page);
           await expectAccessible(page);
           assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width);
@@ -126,6 +48,25 @@ for (const [look, options] of Object.entries({
     ),
   );
 }
+
+test("the page says what capsift is, and links to a manual whose links all lead somewhere", NEEDS_CHROMIUM, (t) =>
+  withPlayground(t, "", async (page) => {
+    await expectText(page, ".about", /^capsift checks/);
+    const [manual] = await Promise.all([
+      page.context().waitForEvent("page"),
+      page.getByRole("link", { name: "Docs" }).click(),
+    ]);
+    await manual.getByRole("link", { name: "Playground" }).last().click();
+    await expectText(manual, "h2", "Share links");
+
+    const folder = join(BUILD, "docs");
+    for (const name of readdirSync(folder).filter((name) => name.endsWith(".html"))) {
+      for (const [, target] of readFileSync(join(folder, name), "utf8").matchAll(/(?:href|src)="([^"#:]+)["#]/g)) {
+        assert.ok(existsSync(join(folder, target)), `${name} links to ${target}`);
+      }
+    }
+  }),
+);
 
 test("a chosen theme overrides the system's, and is remembered", NEEDS_CHROMIUM, (t) =>
   withPlayground(t, "", async (page) => {

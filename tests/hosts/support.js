@@ -35,6 +35,16 @@ export function findProgram(variable, names) {
 const CHROMIUM = findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
 export const NEEDS_CHROMIUM = { skip: !CHROMIUM && "Chromium is not on PATH or in CHROMIUM" };
 
+export const FIREFOX = findProgram("FIREFOX", ["firefox-esr", "firefox"]);
+export const NEEDS_FIREFOX = { skip: !FIREFOX && "Firefox is not on PATH or in FIREFOX" };
+
+/** WebKitGTK has no headless mode, so it is given a display in memory. */
+export const WEBKIT_DRIVER = findProgram("WEBKIT_DRIVER", ["WebKitWebDriver"]);
+export const XVFB = findProgram("XVFB", ["Xvfb"]);
+export const NEEDS_WEBKIT = {
+  skip: !(WEBKIT_DRIVER && XVFB) && "WebKitWebDriver and Xvfb are not on PATH or in WEBKIT_DRIVER and XVFB",
+};
+
 export async function openPage(t, options) {
   const { chromium } = await import("playwright-core");
   const browser = await chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });

@@ -1,77 +1,60 @@
 // Opens the built playground in Chromium, and works it as a person does.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
-import { extname, join } from "node:path";
-import { after } from "node:test";
+import { readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import { deflateSync, inflateSync } from "node:zlib";
 import axe from "axe-core";
-import { ROOT } from "../../package/support.js";
-import { NEEDS_CHROMIUM, openPage, serve } from "../support.js";
-
-export const BUILD = join(ROOT, "www/dist");
-const SUB_PATH = "/some/sub-path/";
-const TYPES = {
-  ".html": "text/html",
-  ".js": "text/javascript",
-  ".css": "text/css",
-  ".svg": "image/svg+xml",
-  ".wasm": "application/wasm",
-};
+import { NEEDS_CHROMIUM, openPage } from "../support.js";
+import { serveBuild } from "./server.js";
+import { PATIENCE_MS, until } from "./until.js";
 
 // Starting Chromium takes longer than most tests, so those of one file share it.
 const browser = NEEDS_CHROMIUM.skip ? undefined : (await openPage({ after })).context().browser();
 
 /** A page that shares no storage with any other. */
 export async function openTab(t, options) {
-  const page = await browser.newPage(options);
-  t.after(() => page.close());
-  return page;
-}
-
-/** The page's own policy. As a header it binds the worker too. */
-export const policy = () =>
-  /Content-Security-Policy" content="([^"]+)/
-    .exec(readFileSync(join(BUILD, "index.html"), "utf8"))[1]
-    .replaceAll("&#39;", "'");
-
-/** Serves the build under a sub-path. `intercept` may delay a request, or answer it itself. */
-export async function serveBuild(t, intercept) {
-  const origin = await serve(t, async (request, response) => {
-    await intercept?.(request, response);
-    if (response.writableEnded) return;
-    const { pathname } = new URL(request.url, origin);
-    const path = join(BUILD, pathname.slice(SUB_PATH.length) || "index.html");
-    if (!pathname.startsWith(SUB_PATH) || !existsSync(path)) return response.writeHead(404).end();
-    const type = TYPES[extname(path)] ?? "application/octet-stream";
-    response.writeHead(200, { "content-type": type, "content-security-policy": policy() }).end(readFileSync(path));
+  const context = await browser.newContext({
+    viewport: { width: 1360, height: 820 },
+    permissions: ["clipboard-read", "clipboard-write"],
+    ...options,
   });
-  return origin + SUB_PATH;
+  context.setDefaultTimeout(PATIENCE_MS);
+  t.after(() => context.close());
+  return context.newPage();
 }
 
 /** Runs `use` on the page, and fails if it logged an error or asked for anything but its own files. */
 export async function withPlayground(t, fragment, use, options) {
   const home = await serveBuild(t);
-  const page = await openTab(t, {
-    viewport: { width: 1360, height: 820 },
-    permissions: ["clipboard-read", "clipboard-write"],
-    ...options,
-  });
+  const page = await openTab(t, options);
   const faults = [];
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.stack));
-  page.on("request", (request) => request.url().startsWith(home) || faults.push(request.url()));
+  page.on(
+    "request",
+    (request) => /^blob:/.test(request.url()) || request.url().startsWith(home) || faults.push(request.url()),
+  );
   await page.goto(home + fragment);
   await settled(page);
   await use(page, home);
   assert.deepEqual(faults, []);
 }
 
+/** Declares tests that each start in a new tab on one view. */
+export const testsOf = (view) => (name, use, needs) =>
+  test(`${view}: ${name}`, { skip: NEEDS_CHROMIUM.skip || needs?.skip }, (t) =>
+    withPlayground(t, `#${view}`, (page, home) => use(page, t, home)),
+  );
+
+export const saved = (page) => page.locator('.saving[data-state="done"]').waitFor();
 export const settled = (page) => page.locator('.reply[aria-busy="false"]').waitFor();
 export const editor = (page, name) => page.getByRole("textbox", { name, exact: true });
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 export const press = (page, name) => button(page, name).click();
-export const choose = (page, name, label) => page.getByRole("combobox", { name }).selectOption({ label });
-export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
+export const choose = (page, name, label) =>
+  page.getByRole("combobox", { name: new RegExp(`^${name}`) }).selectOption({ label });
+const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 
 /** Waits until an element has the text, and otherwise fails with what is there. */
 export async function expectText(page, selector, text) {
@@ -83,13 +66,93 @@ export async function expectText(page, selector, text) {
   }
 }
 
-export const expectVerdict = (page, text) => expectText(page, '[aria-busy="false"] .verdict', text);
+/** Case counts here, or "Nothing was merged" would pass for "Merged". */
+export function expectVerdict(page, text, tone) {
+  const pattern = typeof text === "string" ? new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")) : text;
+  return expectText(page, `[aria-busy="false"] .verdict${tone ? `[data-tone="${tone}"]` : ""}`, pattern);
+}
 
-/** Pastes over all that an editor has. */
+/** Pastes over all that an editor has. The event is made here, so that no platform changes the line ends. */
 export async function paste(page, name, text) {
-  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
   await editor(page, name).press("ControlOrMeta+a");
-  await page.keyboard.press(text ? "ControlOrMeta+v" : "Delete");
+  await (text ? pasteOn(editor(page, name), text) : page.keyboard.press("Delete"));
+}
+
+export function pasteOn(target, text) {
+  return target.evaluate((element, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    element.dispatchEvent(
+      new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }),
+    );
+  }, text);
+}
+
+/** Chooses files or a folder with a button, and waits until they are open. */
+export async function pick(page, name, files) {
+  await page.evaluate(() => document.querySelector(".toast .compact")?.click());
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, name)]);
+  await chooser.setFiles(files);
+  await page.locator(".toast").waitFor();
+  await settled(page);
+}
+
+export const goTo = async (page, view) => {
+  await page.getByRole("link", { name: view, exact: true }).click();
+  await expectText(page, "[aria-current=page]", view);
+  await settled(page);
+};
+
+export const openFile = (page, path) => page.locator(`.files button[title$="${path}"]`).click();
+
+export async function restore(page, words) {
+  await press(page, "History");
+  await page.locator("dialog .row", { hasText: words }).first().getByRole("button", { name: "Restore" }).click();
+  await page.locator("dialog").waitFor({ state: "detached" });
+}
+
+/** Gives the link, after the list of a folder's files if there is one. */
+export async function share(page) {
+  return copyBy(page, async () => {
+    await press(page, "Share");
+    await until("a link or a list", async () => (await page.locator("dialog").count()) || clipboard(page));
+    if (await page.locator("dialog").count()) await press(page, "Copy the link");
+  });
+}
+
+/** What an action puts on the clipboard. The notice of it goes by itself, so nothing can wait for that. */
+export async function copyBy(page, action) {
+  await page.evaluate(() => navigator.clipboard.writeText(""));
+  await action();
+  await until("the clipboard", () => clipboard(page));
+  return clipboard(page);
+}
+
+export const pack = (text) => deflateSync(text).toString("base64url");
+export const unpack = (link) => JSON.parse(inflateSync(Buffer.from(link.split("/").at(-1), "base64url")));
+
+export const expectFocusIn = (page, name) => editor(page, name).and(page.locator(":focus")).waitFor();
+
+/** Each problem on show, as "PLACE SEVERITY CODE". */
+export async function problemsOn(page) {
+  const rows = await page
+    .locator(".problem")
+    .evaluateAll((problems) =>
+      problems.map((problem) =>
+        [
+          problem.querySelector(".statement > code").textContent,
+          problem.querySelector(".tone-icon").dataset.tone,
+          problem.querySelector(".rule-code code").textContent,
+        ].join(" "),
+      ),
+    );
+  return rows.sort();
+}
+
+/** The same for a diagnostic of the command line's. */
+export function asProblem({ source, range, severity, code }) {
+  const place = [source, range && `${range.start.line + 1}:${range.start.character + 1}`].filter(Boolean).join(" ");
+  return `${place} ${severity} ${code}`;
 }
 
 /** Drags files or folders from disk onto an element. */
@@ -106,10 +169,13 @@ export async function drop(page, target, ...files) {
   }
 }
 
-export async function download(page, name) {
-  const [file] = await Promise.all([page.waitForEvent("download"), press(page, `Download ${name}`)]);
-  assert.equal(file.suggestedFilename(), name);
-  return readFileSync(await file.path(), "utf8");
+export const download = async (page, name) => (await downloadBytes(page, name, `Download ${name}`)).toString();
+
+export async function downloadBytes(page, name, label) {
+  const [file] = await Promise.all([page.waitForEvent("download"), press(page, label)]);
+  // Chromium drops a leading dot.
+  assert.equal(file.suggestedFilename(), name.replace(/^\./, ""));
+  return readFileSync(await file.path());
 }
 
 export async function expectAccessible(page) {

@@ -1,28 +1,17 @@
-import { Link, Moon, Sun } from "lucide-preact";
-import { shareAddress } from "../state/address.ts";
-import { notice, reportFailure } from "../state/notice.ts";
+import { BookOpen, Moon, Sun } from "lucide-preact";
 import { currentView } from "../state/store.ts";
 import { Button } from "../ui/Button.tsx";
 import logo from "./logo.svg";
+import { Share } from "./Share.tsx";
 import { isDark, toggleTheme } from "./theme.ts";
 import { VIEWS } from "./views.ts";
-
-async function share() {
-  const link = await shareAddress();
-  try {
-    await navigator.clipboard.writeText(link);
-    notice.value = { message: "Copied a link. Whoever has it can read this view’s input." };
-  } catch {
-    notice.value = { message: "The link is in the address bar. Whoever has it can read this view’s input." };
-  }
-}
 
 export function Header() {
   return (
     <header class="masthead">
       <p class="brand">
         <img src={logo} alt="" width={26} height={26} />
-        <strong>capsift</strong> playground
+        <strong>capsift</strong> <span>playground</span>
       </p>
       <nav aria-label="Jobs">
         {Object.entries(VIEWS).map(([view, { name, Icon }]) => (
@@ -33,13 +22,17 @@ export function Header() {
         ))}
       </nav>
       <div class="tools">
+        <a class="button docs" href="docs/index.html" target="_blank" rel="noopener">
+          <BookOpen size={15} aria-hidden />
+          <span>Docs</span>
+        </a>
         <Button
           icon={isDark.value ? Sun : Moon}
           label={`Use the ${isDark.value ? "light" : "dark"} theme`}
           isCompact
           onClick={toggleTheme}
         />
-        <Button icon={Link} label="Share" onClick={() => share().catch(reportFailure)} />
+        <Share />
       </div>
     </header>
   );

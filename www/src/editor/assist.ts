@@ -3,16 +3,30 @@
 import { autocompletion, type Completion, type CompletionContext, pickedCompletion } from "@codemirror/autocomplete";
 import type { Extension, Text } from "@codemirror/state";
 import { type EditorView, hoverTooltip, type Tooltip } from "@codemirror/view";
-import type { AssistOptions, Completion as EngineCompletion } from "capsift/slim";
+import type { Completion as EngineCompletion, Options } from "capsift/slim";
 import { ask } from "../engine/client.ts";
+import { pack } from "../engine/delta.ts";
+import type { Files } from "../state/inputs.ts";
 import { toPosition, toSpan } from "./positions.ts";
+import { proseElement } from "./prose.ts";
 
-export function assist(options: () => AssistOptions | undefined): Extension {
+export interface Assisted {
+  options: Options;
+  /** The folder that the text is a file of. */
+  files?: Files;
+}
+
+export function assist(assisted: () => Assisted | undefined): Extension {
+  const surroundings = () => {
+    const { options, files } = assisted() ?? {};
+    return [options, files && pack(files)] as const;
+  };
+
   async function describe({ state: { doc } }: EditorView, offset: number): Promise<Tooltip | null> {
-    const found = await ask("hover", doc.toString(), toPosition(doc, offset), options());
+    const found = await ask("hover", doc.toString(), toPosition(doc, offset), ...surroundings());
     if (!found) return null;
     const dom = element("div", "cm-description", "");
-    dom.append(element("strong", "", found.label), " ", found.detail, element("p", "", found.documentation));
+    dom.append(element("strong", "", found.label), " ", found.detail, proseElement("p", found.documentation));
     const { from, to } = toSpan(doc, found.range);
     return { pos: from, end: to, create: () => ({ dom }) };
   }
@@ -20,7 +34,7 @@ export function assist(options: () => AssistOptions | undefined): Extension {
   async function suggest(context: CompletionContext) {
     if (!context.explicit && !context.matchBefore(/[\w"@.$/:-]/)) return null;
     const { doc } = context.state;
-    const found = await ask("complete", doc.toString(), toPosition(doc, context.pos), options());
+    const found = await ask("complete", doc.toString(), toPosition(doc, context.pos), ...surroundings());
     if (!found[0]) return null;
     // Labels have no quotes, so one that is typed must not count in the matching.
     const { from } = toSpan(doc, found[0].edit.range);
@@ -40,7 +54,7 @@ function toOption(
   return {
     label,
     detail,
-    info: documentation || undefined,
+    info: documentation ? () => proseElement("div", documentation) : undefined,
     sortText: String(rank).padStart(5, "0"),
     apply(view, option) {
       // The list stays open while more of the word is typed.

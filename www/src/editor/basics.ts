@@ -16,7 +16,12 @@ import {
 } from "@codemirror/view";
 import { theme } from "./theme.ts";
 
-export const LANGUAGES = { json: json(), yaml: yaml(), markdown: yamlFrontmatter({ content: commonmarkLanguage }) };
+export const LANGUAGES = {
+  json: json(),
+  yaml: yaml(),
+  markdown: yamlFrontmatter({ content: commonmarkLanguage }),
+  text: [],
+};
 
 export type Language = keyof typeof LANGUAGES;
 

@@ -1,7 +1,9 @@
+import { isolateHistory } from "@codemirror/commands";
 import { setDiagnostics } from "@codemirror/lint";
 import { EditorView } from "@codemirror/view";
 import type { Diagnostic, Fix, Range } from "capsift/slim";
 import { toSpan } from "./positions.ts";
+import { proseElement } from "./prose.ts";
 
 export function underline(view: EditorView, diagnostics: Diagnostic[]): void {
   const { doc } = view.state;
@@ -14,6 +16,7 @@ export function underline(view: EditorView, diagnostics: Diagnostic[]): void {
     ...toSpan(doc, range),
     severity,
     message: help ? `${message}\n${help}` : message,
+    renderMessage: () => proseElement("span", help ? `${message}\n${help}` : message),
     actions: fix ? [actionFor(fix)] : [],
   }));
   view.dispatch(setDiagnostics(view.state, marks));
@@ -24,7 +27,7 @@ export function applyFix(view: EditorView, { edits }: Fix): void {
     edits.map(({ range, newText }) => ({ ...toSpan(view.state.doc, range), insert: newText })),
   );
   const anchor = changes.mapPos(toSpan(view.state.doc, edits[0]?.range).to, 1);
-  view.dispatch({ changes, selection: { anchor }, scrollIntoView: true });
+  view.dispatch({ changes, selection: { anchor }, scrollIntoView: true, annotations: isolateHistory.of("full") });
   view.focus();
 }
 

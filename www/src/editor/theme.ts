@@ -63,6 +63,7 @@ const layout = EditorView.theme({
   ".cm-tooltip-hover": { overflow: "hidden" },
   ".cm-tooltip-section:not(:first-child)": { borderTop: "1px solid var(--line)" },
   ".cm-description strong": { fontFamily: "var(--mono)" },
+  "code.inline": { fontFamily: "var(--mono)", fontSize: "0.92em" },
   ".cm-description p": { margin: "2px 0 0", color: "var(--muted)" },
   ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--mono)", maxWidth: "100%", padding: "4px" },
   ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { padding: "4px 8px", borderRadius: "5px" },

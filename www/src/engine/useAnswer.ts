@@ -1,11 +1,9 @@
 import type { SourcedDiagnostic } from "capsift/slim";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../state/notice.ts";
-import { type Answer, ask } from "./client.ts";
-import type { Jobs } from "./worker.ts";
 
 export interface Reply<A> {
-  /** The latest, which stays on show while the next is worked out. */
+  /** The latest, which stays on show while the next is worked out, unless it is about other work. */
   answer?: A;
   /** Why there is no answer. */
   failure?: string;
@@ -13,9 +11,14 @@ export interface Reply<A> {
   isCurrent: boolean;
 }
 
+interface Question<I> {
+  input: I;
+  lineage?: object;
+}
+
 /** The engine's answer to an input that keeps changing. Inputs that are overtaken while it works are skipped. */
-export function useAnswer<J extends keyof Jobs>(job: J, input: Parameters<Jobs[J]>[0]): Reply<Answer<J>> {
-  const [last, setLast] = useState<{ input: unknown; answer?: Answer<J>; failure?: string }>();
+export function useAnswer<I, A>({ input, lineage }: Question<I>, answerTo: (input: I) => Promise<A>): Reply<A> {
+  const [last, setLast] = useState<Question<I> & { answer?: A; failure?: string }>();
   const queue = useRef(Promise.resolve());
 
   useEffect(() => {
@@ -23,17 +26,18 @@ export function useAnswer<J extends keyof Jobs>(job: J, input: Parameters<Jobs[J
     queue.current = queue.current.then(async () => {
       if (!isWanted) return;
       try {
-        setLast({ input, answer: await ask(job, ...([input] as Parameters<Jobs[J]>)) });
+        setLast({ input, lineage, answer: await answerTo(input) });
       } catch (error) {
-        setLast({ input, failure: messageOf(error) });
+        setLast({ input, lineage, failure: messageOf(error) });
       }
     });
     return () => {
       isWanted = false;
     };
-  }, [job, input]);
+  }, [input, lineage]);
 
-  return { answer: last?.answer, failure: last?.failure, isCurrent: last?.input === input };
+  if (!last || last.lineage !== lineage) return { isCurrent: false };
+  return { answer: last.answer, failure: last.failure, isCurrent: last.input === input };
 }
 
 /** Those about one text, or undefined while their positions may be out of date. */

@@ -1,3 +1,4 @@
+import type { Files } from "../state/inputs.ts";
 import type { Example, Examples } from "./example.ts";
 import { filesIn, textOf } from "./repository.ts";
 
@@ -47,22 +48,26 @@ const FLAWED_SPEC = `{
 `;
 
 function alone(name: string, path: string, text = textOf(path)): Example<"check"> {
-  return { name, input: { files: [{ path, text }], openPath: null, kind: null, strict: false } };
+  return { name, input: { files: [{ path, text }], openPath: null, kind: null, strict: false, host: null } };
 }
 
-function folder(name: string, root: string, open: string): Example<"check"> {
-  return { name, input: { files: filesIn(root), openPath: `${root}/${open}`, kind: null, strict: false } };
+function folder(name: string, root: string, open: string, above = ""): Example<"check"> {
+  const files = filesIn(above + root).map((file) => ({ ...file, path: file.path.slice(above.length) })) as Files;
+  return { name, input: { files, openPath: `${root}/${open}`, kind: null, strict: false, host: null } };
 }
 
 export const CHECK_EXAMPLES: Examples<"check"> = [
   alone("Capability with mistakes", "capability.json", FLAWED_CAPABILITY),
   alone("Skill with mistakes", "release-notes/SKILL.md", FLAWED_SKILL),
   alone("Agent spec with mistakes", "reviewer.json", FLAWED_SPEC),
+  folder("Folder of a skill", "edit-prose", "SKILL.md", "prose-tools/skills/"),
   folder("Folder of a capability", "prose-tools", "capability.json"),
   folder("Folder of a Rasa project", "bank-assistant", "skills/check_balance/skill.md"),
   folder("Folder of a plugin", "note-keeper", ".claude-plugin/plugin.json"),
   alone("Agent Skill", "prose-tools/skills/edit-prose/SKILL.md"),
   alone("Rasa skill", "bank-assistant/skills/check_balance/skill.md"),
+  alone("Rasa memory", "bank-assistant/memory.yml"),
+  alone("Rasa responses", "bank-assistant/responses.yml"),
   alone("Plugin manifest", "note-keeper/.claude-plugin/plugin.json"),
   alone("Marketplace", "note-keeper/.claude-plugin/marketplace.json"),
   alone("Subagent", "note-keeper/agents/proofreader.md"),

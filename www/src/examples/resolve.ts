@@ -9,7 +9,8 @@ const registry = toJson(
 const dependencies = { "acme/reports": "^1.0.0" };
 
 function example(name: string, requirements: object, platform: string, lock = ""): Example<"resolve"> {
-  return { name, input: { requirements: toJson(requirements), host: toJson({ platform }), registry, lock } };
+  const text = toJson({ ...requirements, host: { platform } });
+  return { name, input: { requirements: text, name: "", host: "", registry, registryFiles: [], lock, upgrade: [] } };
 }
 
 export const RESOLVE_EXAMPLES: Examples<"resolve"> = [

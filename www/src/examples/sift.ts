@@ -29,10 +29,10 @@ const reply = toJson({
   truncated: false,
 });
 
-const open = { reply, budgetTokens: null, minTrust: null, verifiedOnly: false, types: [], host: "claude-code" };
+const open = { reply, budgetTokens: "", minTrust: "", verifiedOnly: false, types: [], host: "claude-code" };
 
 export const SIFT_EXAMPLES: Examples<"sift"> = [
-  { name: "Budget and trust", input: { ...open, budgetTokens: 4000, minTrust: 60 } },
+  { name: "Budget and trust", input: { ...open, budgetTokens: "4000", minTrust: "60" } },
   { name: "Verified skills alone", input: { ...open, verifiedOnly: true, types: ["skill"] } },
   { name: "No filters", input: open },
 ];

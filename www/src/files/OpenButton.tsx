@@ -7,10 +7,11 @@ interface Props {
   label: string;
   onFiles: OnFiles;
   isFolder?: boolean;
+  isMultiple?: boolean;
   isCompact?: boolean;
 }
 
-export function OpenButton({ label, onFiles, isFolder, isCompact }: Props) {
+export function OpenButton({ label, onFiles, isFolder, isMultiple, isCompact }: Props) {
   const input = useRef<HTMLInputElement>(null);
 
   async function open(event: Event) {
@@ -27,7 +28,15 @@ export function OpenButton({ label, onFiles, isFolder, isCompact }: Props) {
         isCompact={isCompact}
         onClick={() => input.current?.click()}
       />
-      <input ref={input} type="file" hidden onChange={open} {...(isFolder && { webkitdirectory: true })} />
+      <input
+        ref={input}
+        type="file"
+        hidden
+        aria-label={label}
+        multiple={isMultiple}
+        onChange={open}
+        {...(isFolder && { webkitdirectory: true })}
+      />
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { Copy, Download } from "lucide-preact";
 import { notice } from "../state/notice.ts";
 import { Button } from "../ui/Button.tsx";
+import { download } from "./download.ts";
 
 export function SaveButtons({ name, text }: { name: string; text: string }) {
   async function copy() {
@@ -12,16 +13,10 @@ export function SaveButtons({ name, text }: { name: string; text: string }) {
     }
   }
 
-  function download() {
-    const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    URL.revokeObjectURL(href);
-  }
-
   return (
     <>
       <Button icon={Copy} label={`Copy ${name}`} isCompact onClick={copy} />
-      <Button icon={Download} label={`Download ${name}`} isCompact onClick={download} />
+      <Button icon={Download} label={`Download ${name}`} isCompact onClick={() => download(name, text)} />
     </>
   );
 }

@@ -1,34 +1,42 @@
 // The fragment of the address is #VIEW, or #VIEW/VERSION/DATA in a share link.
 
-import { isView } from "./inputs.ts";
-import { decodeInput, encodeInput } from "./link.ts";
+import { isView, type View } from "./inputs.ts";
+import { decodeInput } from "./link.ts";
 import { notice, reportFailure } from "./notice.ts";
-import { currentView, inputs, replace } from "./store.ts";
+import { currentView, open, workIn, works } from "./store.ts";
 
 /** Shows what the address names, now and whenever it changes. */
 export async function followAddress(): Promise<void> {
   await openAddress();
   addEventListener("hashchange", openAddress);
-  // After an edit a link is out of date, and reloading it would overwrite the edit.
-  inputs.subscribe(() => {
-    if (location.hash.includes("/")) history.replaceState(null, "", `#${currentView.peek()}`);
-  });
+  works.subscribe(dropOutdatedLink);
 }
 
-/** Makes the address a link to the current view and its input, and returns it. */
-export async function shareAddress(): Promise<string> {
-  const view = currentView.value;
-  history.replaceState(null, "", `#${view}/${await encodeInput(inputs.value[view])}`);
-  return location.href;
+/** Which state of which work a view shows. The browser keeps it with the address of a link that has been opened. */
+function stampOf(view: View): string {
+  const { id, at } = workIn(view);
+  return `${id} ${at}`;
+}
+
+/** A link stays in the address bar, to be passed on, for as long as the view shows what it holds. */
+function dropOutdatedLink(): void {
+  const view = currentView.peek();
+  if (history.state?.opened && history.state.opened !== stampOf(view)) history.replaceState(null, "", `#${view}`);
 }
 
 async function openAddress(): Promise<void> {
-  const [view = "", ...stored] = (location.hash.slice(1) || "check").split("/");
+  const { hash } = location;
+  const [view = "", ...stored] = (hash.slice(1) || "check").split("/");
   try {
     if (!isView(view)) throw new Error("This link is damaged. It names no view of the playground.");
-    if (view !== currentView.value) notice.value = null;
+    if (view !== currentView.value && !notice.value?.isError) notice.value = null;
     currentView.value = view;
-    if (stored.length > 0) replace(view, await decodeInput(view, stored.join("/")), "Opened a shared link.");
+    if (stored.length === 0) return;
+    // Back, Forward and a reload come to a link again, and must not put it over the work done since.
+    if (history.state?.opened && workIn(view).example === undefined) return dropOutdatedLink();
+    history.replaceState(null, "");
+    open(view, await decodeInput(view, stored.join("/")), "Opened a shared link.");
+    if (location.hash === hash) history.replaceState({ opened: stampOf(view) }, "");
   } catch (error) {
     reportFailure(error);
   }

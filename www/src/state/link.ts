@@ -1,10 +1,10 @@
 // The stored form of a view's input: VERSION/DATA, as docs/playground.md defines it.
 
 import { base64urlnopad } from "@scure/base";
-import * as v from "valibot";
-import { Inputs, type View } from "./inputs.ts";
+import { type Inputs, parseInput, type View } from "./inputs.ts";
 
-const VERSION = "1";
+const VERSION = "2";
+const VERSIONS_READ = ["1", VERSION];
 /** Browsers refuse addresses not much longer than this. */
 const MOST_PACKED_BYTES = 700_000;
 const MOST_UNPACKED_BYTES = 32 * 2 ** 20;
@@ -20,13 +20,13 @@ export async function encodeInput(input: Inputs[View]): Promise<string> {
 
 export async function decodeInput<V extends View>(view: V, stored: string): Promise<Inputs[V]> {
   const [, version, data = ""] = /^(\d+)\/(.*)/.exec(stored) ?? [];
-  if (version && version !== VERSION) {
-    throw new Error(`This link has format ${version}, and this playground reads only format ${VERSION}.`);
+  if (version && !VERSIONS_READ.includes(version)) {
+    throw new Error(`This link has format ${version}, and this playground reads only ${VERSIONS_READ.join(" and ")}.`);
   }
   try {
     const packed = new Blob([base64urlnopad.decode(data).slice()]).stream();
     const json = packed.pipeThrough(new DecompressionStream("deflate")).pipeThrough(atMost(MOST_UNPACKED_BYTES));
-    return v.parse(Inputs.entries[view], await new Response(json).json()) as Inputs[V];
+    return parseInput(view, await new Response(json).json());
   } catch {
     throw new Error("This link is damaged. It may have been cut short when it was copied.");
   }

@@ -3,7 +3,10 @@ import { signal } from "@preact/signals";
 export interface Notice {
   message: string;
   isError?: boolean;
-  undo?: () => void;
+  /** It stays until it is dismissed, as errors do. */
+  isKept?: boolean;
+  /** It fits the work as it is now, so an edit takes the notice away. */
+  action?: { label: string; run: () => void };
 }
 
 /** The message at the foot of the page. */

@@ -3,7 +3,9 @@ import { ChevronRight, WandSparkles } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Button } from "./Button.tsx";
 import { List } from "./List.tsx";
+import { Prose } from "./Prose.tsx";
 import { Rule } from "./Rule.tsx";
+import { gravestFirst } from "./tally.ts";
 import { ToneIcon } from "./Verdict.tsx";
 import "./problems.css";
 
@@ -11,13 +13,14 @@ type Finding = Diagnostic & { source?: string };
 
 /** For problems whose text is in an editor. */
 export interface ProblemActions {
-  reveal: (range: Range | undefined) => void;
-  applyFix: (fix: Fix) => void;
+  reveal: (range: Range | undefined, source?: string) => void;
+  /** Without it fixes are not offered. */
+  applyFix?: (fix: Fix, source?: string) => void;
 }
 
 export function Problems({ diagnostics, actions }: { diagnostics: Finding[]; actions?: ProblemActions }) {
   return (
-    <List items={diagnostics}>
+    <List items={gravestFirst(diagnostics)}>
       {(finding, index) => <Problem key={`${index} ${finding.code}`} finding={finding} actions={actions} />}
     </List>
   );
@@ -31,14 +34,20 @@ function Problem({ finding, actions }: { finding: Finding; actions?: ProblemActi
       <ToneIcon tone={severity} />
       <div>
         <Statement {...finding} source={source} actions={actions} />
-        {help && <p class="help">{help}</p>}
+        {help && (
+          <p class="help">
+            <Prose text={help} />
+          </p>
+        )}
         {related.map((note) => (
           <div class="help" key={note.pointer}>
-            <Statement {...note} actions={actions} />
+            <Statement {...note} source={source} actions={actions} />
           </div>
         ))}
         <div class="problem-actions">
-          {fix && actions && <Button icon={WandSparkles} label={fix.title} onClick={() => actions.applyFix(fix)} />}
+          {fix && actions?.applyFix && (
+            <Button icon={WandSparkles} label={fix.title} onClick={() => actions.applyFix?.(fix, source)} />
+          )}
           <button
             type="button"
             class="rule-code"
@@ -65,12 +74,15 @@ function Statement({
   const place = [source, range && `${range.start.line + 1}:${range.start.character + 1}`].filter(Boolean).join(" ");
   const content = (
     <>
-      <span>{message}</span> <code>{place}</code>
+      <span>
+        <Prose text={message} />
+      </span>{" "}
+      <code>{place}</code>
     </>
   );
   if (!actions) return <p class="statement">{content}</p>;
   return (
-    <button type="button" class="statement" onClick={() => actions.reveal(range)}>
+    <button type="button" class="statement" onClick={() => actions.reveal(range, source)}>
       {content}
     </button>
   );

@@ -12,15 +12,14 @@ export function ToneIcon({ tone, size = 16 }: { tone: Tone; size?: number }) {
   return <Icon class="tone-icon" data-tone={tone} size={size} role="img" aria-label={tone} />;
 }
 
-interface Props {
+export interface Judgement {
   tone: Tone;
   title: string;
   detail?: string;
-  children?: ComponentChildren;
 }
 
 /** A result in one line, which screen readers announce as it changes. */
-export function Verdict({ tone, title, detail, children }: Props) {
+export function Verdict({ tone, title, detail, children }: Judgement & { children?: ComponentChildren }) {
   return (
     <div class="verdict" data-tone={tone}>
       <ToneIcon tone={tone} size={22} />

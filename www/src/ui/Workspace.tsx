@@ -1,35 +1,41 @@
 import type { ComponentChildren } from "preact";
-import type { Examples } from "../examples/example.ts";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { EXAMPLES } from "../examples/index.ts";
 import type { View } from "../state/inputs.ts";
-import { notice } from "../state/notice.ts";
-import { edit, inputs, replace } from "../state/store.ts";
+import { focusRequests, openExample, workIn } from "../state/store.ts";
 import { Select } from "./fields.tsx";
+import { History } from "./History.tsx";
 import "./workspace.css";
 
-interface Props<V extends View> {
-  view: V;
+interface Props {
+  view: View;
   title: string;
   summary: string;
-  examples: Examples<V>;
   tools?: ComponentChildren;
   children: ComponentChildren;
 }
 
-/** What every view has: a line on its job, a choice of examples, and its panels. */
-export function Workspace<V extends View>({ view, title, summary, examples, tools, children }: Props<V>) {
-  const shown = examples.find(({ input }) => isSame(input, inputs.value[view]));
-  const names = Object.fromEntries(examples.map(({ name }) => [name, name]));
+/** What every view has: a line on its job, a choice of examples, its history, and its panels. */
+export function Workspace({ view, title, summary, tools, children }: Props) {
+  const { example } = workIn(view);
+  const names = Object.fromEntries(EXAMPLES[view].map(({ name }) => [name, name]));
 
   function load(name: string) {
-    const example = examples.find((example) => example.name === name);
-    if (!example) return;
-    const hasNothingToLose = shown && !notice.value?.undo;
-    if (hasNothingToLose) edit(view, example.input);
-    else replace(view, example.input, `Opened the example “${name}”.`);
+    const found = EXAMPLES[view].find((example) => example.name === name);
+    if (found) openExample(view, found);
   }
 
+  const main = useRef<HTMLElement>(null);
+  const answered = useRef(focusRequests.peek());
+  useLayoutEffect(() => {
+    if (answered.current === focusRequests.peek()) return;
+    answered.current = focusRequests.peek();
+    const editor = main.current?.querySelector(".editor")?.shadowRoot?.querySelector<HTMLElement>(".cm-content");
+    (editor ?? main.current)?.focus({ preventScroll: true });
+  }, [focusRequests.value]);
+
   return (
-    <main class="workspace">
+    <main class="workspace" ref={main} tabIndex={-1}>
       <div class="intro">
         <div>
           <h1>{title}</h1>
@@ -38,19 +44,15 @@ export function Workspace<V extends View>({ view, title, summary, examples, tool
         <div class="tools">
           <Select
             label="Example"
-            value={shown?.name ?? ""}
-            options={shown ? names : { "": "Choose…", ...names }}
+            value={example ?? ""}
+            options={example ? names : { "": "Choose…", ...names }}
             onChange={load}
           />
           {tools}
+          <History view={view} />
         </div>
       </div>
       {children}
     </main>
   );
-}
-
-/** An edit makes a new object, and keeps the fields that it does not change. */
-function isSame<T extends object>(example: T, input: T): boolean {
-  return Object.entries(example).every(([field, value]) => input[field as keyof T] === value);
 }

@@ -1,38 +1,93 @@
-import { base64 } from "@scure/base";
-import {
-  type Kind,
-  type Options,
-  type ProjectReport,
-  readConfig,
-  type Source,
-  validate,
-  validateProject,
-} from "capsift/slim";
+import { fix, validate } from "@pkg/api/index.ts";
+import { checkPaths } from "@pkg/node/check.ts";
+import { ConfigError } from "@pkg/node/config.ts";
+import type { Kind, Options, ProjectReport, Report, SkillHost } from "capsift/slim";
+import { topOf } from "../../files/paths.ts";
 import type { InputFile, Inputs } from "../../state/inputs.ts";
+import { type Delta, unpack } from "../delta.ts";
+import { bytesOf, inFolder, narrow, placeOf } from "../disk/files.ts";
 
-const TOP_CONFIG = /^([^/]+\/)?capsift\.config\.json$/;
+export type CheckRequest = Omit<Inputs["check"], "files"> & { files: Delta };
 
-export function check({ files, openPath, kind, strict }: Inputs["check"]): ProjectReport {
-  if (openPath !== null) {
-    const config = configOf(files);
-    const sources = Object.fromEntries(files.map((file) => [file.path, sourceOf(file)]));
-    return validateProject(sources, { ...config, strict: strict || config.strict });
+export interface CheckAnswer extends ProjectReport {
+  /** Whether the kind of a lone file is only a guess. */
+  isGuess?: boolean;
+  /** What the command would read, and the page does not have. */
+  missed: string[];
+  /** How many findings a baseline hid. */
+  hidden?: number;
+  /** Why the command would not run. */
+  refusal?: string;
+}
+
+/** A folder is checked by `capsift check` itself, at its top. */
+export async function check(request: CheckRequest): Promise<CheckAnswer> {
+  const files = unpack(request.files);
+  if (request.openPath === null) {
+    const { report, isGuess } = checkAlone(files[0], request);
+    return { valid: report.valid, reports: [{ ...report, path: files[0].path }], isGuess, missed: [] };
   }
-  const [file] = files;
-  const report = validate(sourceOf(file), { path: file.path || undefined, kind: (kind as Kind) ?? undefined, strict });
-  return { valid: report.valid, reports: [{ ...report, path: file.path }] };
+  const top = topOf(files);
+  return inFolder(files, async ({ missed }) => {
+    try {
+      const { valid, reports, baseline } = await checkPaths(["."], optionsOf(request));
+      return {
+        valid,
+        reports: reports.map((report) => ({ ...report, path: top + report.path })),
+        missed: [...missed].map((path) => path.slice(1)),
+        hidden: baseline?.hidden,
+      };
+    } catch (error) {
+      if (error instanceof ConfigError) return { valid: false, reports: [], missed: [], refusal: error.message };
+      throw error;
+    }
+  });
 }
 
-function sourceOf(file: InputFile): Source {
-  return file.base64 === undefined ? (file.text ?? "") : base64.decode(file.base64);
+/** As `capsift check --fix`. It gives the new text of each file that it changed. */
+export async function fixAll(request: CheckRequest): Promise<{ fixed: number; texts: Map<string, string> }> {
+  const files = unpack(request.files);
+  if (request.openPath === null) {
+    const [file] = files;
+    const { text, applied } = fix(file.text ?? "", checkAlone(file, request).options);
+    return { fixed: applied, texts: new Map([[file.path, text]]) };
+  }
+  return inFolder(files, async ({ written }) => {
+    const { fixed } = await checkPaths(["."], { ...optionsOf(request), fix: true });
+    const changed = files.flatMap((file) => {
+      const text = written.get(placeOf(file));
+      return text === undefined ? [] : [[file.path, text] as const];
+    });
+    return { fixed, texts: new Map(changed) };
+  });
 }
 
-/** The settings at the top of a folder are options of the engine, but for those that are for a walk of the disk. */
-function configOf(files: InputFile[]): Options {
-  const file = files.find(({ path }) => TOP_CONFIG.test(path));
-  if (!file) return {};
-  const { config, report } = readConfig(sourceOf(file));
-  if (!config) throw new Error(`Mend ${file.path} first. ${report.diagnostics[0]?.message}`);
-  const { ignore: _, baseline: __, ...options } = config;
-  return options;
+/** The folder without what a check passes by, such as ignored files. The file in the editor stays. */
+export function filesChecked(request: CheckRequest): Promise<InputFile[]> {
+  const files = unpack(request.files);
+  return inFolder(files, async (trace) => {
+    await checkPaths(["."], optionsOf(request)).catch((error) => {
+      if (!(error instanceof ConfigError)) throw error;
+    });
+    const used = files.filter((file) => trace.read.has(placeOf(file)) || file.path === request.openPath);
+    return narrow(files, new Map(used.map(({ path, text, base64 }) => [path, { path, text, base64 }])), trace);
+  });
+}
+
+/** A control that is not set is a flag that is not given, so that a configuration can set it. */
+function optionsOf({ strict, host }: CheckRequest): Options {
+  return { strict: strict || undefined, hosts: host === null ? undefined : [host as SkillHost] };
+}
+
+function checkAlone(file: InputFile, request: CheckRequest): { report: Report; options: Options; isGuess: boolean } {
+  const source = bytesOf(file) ?? "";
+  const options = { ...optionsOf(request), path: file.path || undefined, kind: (request.kind as Kind) ?? undefined };
+  const report = validate(source, options);
+  const isGuess = report.diagnostics.some(({ code }) => code === "file/guessed-kind");
+  const isProse =
+    report.kind === null && file.text !== undefined && !/^\s*([{]|\[\s*([{["\]]|$)|\/[/*])/.test(file.text);
+  if (options.path || options.kind || !(isGuess || isProse)) return { report, options, isGuess };
+  // A file on disk has a name that tells its kind. A paste has none, and Markdown is nearly always a SKILL.md.
+  const named = { ...options, path: "SKILL.md" };
+  return { report: validate(source, named), options: named, isGuess: true };
 }

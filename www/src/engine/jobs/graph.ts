@@ -4,6 +4,7 @@ import type { CapabilityManifest, Package } from "capsift/slim";
 /** Past this a drawing is slow to lay out and too dense to read. */
 const MOST_PACKAGES = 60;
 const MOST_EDGES = 200;
+const COMFORTABLE_WIDTH = 560;
 const NODE_HEIGHT = 48;
 /** Labels are in a monospaced font. */
 const CHARACTER_WIDTH = 7.8;
@@ -31,7 +32,7 @@ export interface Graph {
   edges: { from: string; to: string; points: Point[] }[];
 }
 
-/** Places what is required below what requires it. Undefined if there is too much to draw. */
+/** Places what is required below what requires it or, if that is too wide, to its right. Undefined if there is too much to draw. */
 export function layOutGraph(required: string[], packages: Package<CapabilityManifest>[]): Graph | undefined {
   const edges = [
     ...required.map((to) => ({ from: ROOT, to })),
@@ -39,7 +40,24 @@ export function layOutGraph(required: string[], packages: Package<CapabilityMani
   ];
   if (packages.length > MOST_PACKAGES || edges.length > MOST_EDGES) return undefined;
 
-  const graph = new Layout().setGraph({ nodesep: 24, ranksep: 36, marginx: 4, marginy: 4 });
+  const downward = layOut("TB", packages, edges);
+  if (downward.width <= COMFORTABLE_WIDTH) return downward;
+  const sideways = layOut("LR", packages, edges);
+  return sideways.width < downward.width ? sideways : downward;
+}
+
+function layOut(
+  rankdir: "TB" | "LR",
+  packages: Package<CapabilityManifest>[],
+  edges: { from: string; to: string }[],
+): Graph {
+  const graph = new Layout().setGraph({
+    rankdir,
+    nodesep: rankdir === "TB" ? 24 : 10,
+    ranksep: 36,
+    marginx: 4,
+    marginy: 4,
+  });
   for (const { id, version } of [{ id: ROOT, version: undefined }, ...packages]) {
     const width = Math.max(id.length, version?.length ?? 0) * CHARACTER_WIDTH + PADDING;
     graph.setNode(id, { id, version, width, height: NODE_HEIGHT });

@@ -1,16 +1,55 @@
-import { type Conflict, type Merge, type MergeOptions, mergeConflictedLock, mergeLocks } from "capsift/slim";
+import { type Conflict, isFinished, type Merge, mergeConflictedLock, mergeLocks } from "@pkg/api/locks.ts";
+import type { Side } from "capsift/slim";
 import type { Inputs } from "../../state/inputs.ts";
 
+export interface Asked extends Conflict {
+  /** What a pick is tied to. Another conflict under the same key needs another pick. */
+  about: string;
+  picked?: Side;
+}
+
 export interface MergeAnswer extends Merge {
-  /** Each conflict, whether or not a side has been picked, so that a pick can be changed. */
-  questions: Conflict[];
+  /** Whether the command would exit with 0. */
+  isFinished: boolean;
+  /** Whether both sides were taken to have added the file. */
+  lacksBase: boolean;
+  /** Each conflict, picked or not, so that a pick can be changed. Entries that want one folder are one question. */
+  questions: Asked[][];
 }
 
 export function merge({ from, base, ours, theirs, marked, strategy, choices }: Inputs["merge"]): MergeAnswer {
-  const run = (options: MergeOptions) =>
-    from === "sides" ? mergeLocks({ base, ours, theirs, ...options }) : mergeConflictedLock(marked, options);
-  const unpicked = run({ strategy });
-  const picked = choices.length > 0 ? run({ strategy, choices: Object.fromEntries(choices) }) : unpicked;
-  const byKey = new Map([...unpicked.conflicts, ...picked.conflicts].map((conflict) => [conflict.key, conflict]));
-  return { ...picked, questions: [...byKey.values()] };
+  const picks = new Map(choices.map(([key, side, about]) => [about ?? key, side]));
+  const asked = new Map<string, Asked>();
+  // A pick can bring a clash of folders to light, for which there may be a pick too.
+  for (;;) {
+    const taken = [...asked.values()].flatMap(({ key, picked }) => (picked ? [[key, picked]] : []));
+    const options = { strategy, choices: Object.fromEntries(taken) };
+    const result =
+      from === "sides" ? mergeLocks({ base, ours, theirs, ...options }) : mergeConflictedLock(marked, options);
+    const fresh = result.conflicts
+      .map((conflict) => ({ ...conflict, about: aboutOf(conflict) }))
+      .filter(({ about }) => !asked.has(about))
+      .map((conflict) => ({ ...conflict, picked: picks.get(conflict.about) ?? picks.get(conflict.key) }));
+    for (const conflict of fresh) asked.set(conflict.about, conflict);
+    if (!fresh.some(({ picked }) => picked)) {
+      const lacksBase = from === "sides" && !base.trim();
+      return { ...result, lacksBase, isFinished: isFinished(result), questions: byFolder([...asked.values()]) };
+    }
+  }
+}
+
+function aboutOf({ key, reason, base, ours, theirs }: Conflict): string {
+  return JSON.stringify([key, reason, base, ours, theirs]);
+}
+
+function byFolder(conflicts: Asked[]): Asked[][] {
+  const clashes = new Map(conflicts.filter(({ rival }) => rival !== undefined).map((one) => [one.key, one]));
+  const groups = new Map(conflicts.map((one) => [one, [one]]));
+  for (const one of clashes.values()) {
+    const [own, other] = [groups.get(one), groups.get(clashes.get(one.rival ?? "") ?? one)];
+    if (!own || !other || own === other) continue;
+    other.push(...own);
+    for (const member of own) groups.set(member, other);
+  }
+  return [...new Set(groups.values())];
 }

@@ -1,40 +1,94 @@
-import { type Resolution, resolve as resolveRequest, type SourcedDiagnostic, validate } from "capsift/slim";
+import { type Resolution, resolveAsync } from "@pkg/api/resolve.ts";
+import { InputError } from "@pkg/node/json.ts";
+import { loadRegistry } from "@pkg/node/registry.ts";
+import { loadRequirements, withHostFile } from "@pkg/node/requirements.ts";
+import type { Host, SourcedDiagnostic } from "capsift/slim";
+import { nameOf, topOf } from "../../files/paths.ts";
 import type { Inputs } from "../../state/inputs.ts";
+import { entryOf } from "../disk/files.ts";
+import { onDisk } from "../disk/memory.ts";
 import { type Graph, layOutGraph } from "./graph.ts";
 
+const HOST = "/host.json";
+const LOCK = "/project/capabilities.lock.json";
+const REGISTRY = "/registry/";
+/** By this name a text counts as manifests whatever is in it, so that its faults are told. */
+const REGISTRY_TEXT = `${REGISTRY}pasted.capability.json`;
+
 export interface ResolveAnswer {
-  /** Absent if an input cannot be read. */
+  /** Absent if an input cannot be used. */
   resolution?: Resolution;
   graph?: Graph;
   diagnostics: SourcedDiagnostic[];
+  /** What it was resolved for. */
+  host?: Host;
+  /** The fields of the requirements' own host to which the Host gives another value. */
+  overridden: string[];
+  /** Whether the requirements name a registry of their own, which the page cannot reach. */
+  namesRegistry?: boolean;
+  /** The ids in the last lock. */
+  locked: string[];
 }
 
-export function resolve(input: Inputs["resolve"]): ResolveAnswer {
-  const requirements = readJson("requirements", input.requirements);
-  const host = readJson("host", input.host);
-  const registry = readJson("registry", input.registry);
-  const faults = [requirements, host, registry].flatMap(({ faults }) => faults);
-  if (faults.length > 0) return { diagnostics: faults };
+/** As `capsift resolve FILE --registry DIR --host FILE`, with the last lock beside the file. */
+export function resolve(input: Inputs["resolve"]): Promise<ResolveAnswer> {
+  const path = `/project/${(input.name !== nameOf(LOCK) && nameOf(input.name)) || "requirements.json"}`;
+  const texts = new Map([
+    [path, "requirements"],
+    [HOST, "host"],
+    [LOCK, "lock"],
+    [REGISTRY_TEXT, "registry"],
+  ] as const);
+  const top = topOf(input.registryFiles);
+  const files = [
+    ...[...texts].map(([path, field]) => ({ path, text: input[field] })).filter(({ text }) => text.trim()),
+    ...input.registryFiles.map((file) => ({ ...file, path: REGISTRY + file.path.slice(top.length) })),
+    { path: REGISTRY },
+  ];
 
-  // As on the command line, only the dependencies of a manifest count, and a host's fields go over the file's.
-  const { $schema: _, ...written } = requirements.value ?? {};
-  const stated = requirements.kind === "capability" ? { dependencies: written.dependencies ?? {} } : written;
-  const resolution = resolveRequest({
-    ...stated,
-    host: { ...stated.host, ...host.value },
-    registry: [registry.value ?? []].flat(),
-    lock: input.lock.trim() ? input.lock : undefined,
+  return onDisk("/project", files.map(entryOf), async () => {
+    const answer: ResolveAnswer = { diagnostics: [], overridden: [], locked: idsIn(input.lock) };
+    /** The command stops at the first input with errors. Here each has an editor, so all are read. */
+    async function read<T>(load: () => T): Promise<T | undefined> {
+      try {
+        return await load();
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        const source = texts.get(error.path) ?? error.path.slice(REGISTRY.length);
+        answer.diagnostics.push(...error.diagnostics.map((diagnostic) => ({ ...diagnostic, source })));
+        return undefined;
+      }
+    }
+
+    if (!input.requirements.trim()) return answer;
+    const file = await read(() => loadRequirements(path));
+    const stated = file?.request;
+    const request = input.host.trim() ? await read(() => withHostFile(stated ?? { dependencies: {} }, HOST)) : stated;
+    const registry = await read(() => loadRegistry(REGISTRY));
+    if (!stated || !request || !registry) return answer;
+
+    const resolution = await resolveAsync({ ...request, ...registry, upgrade: input.upgrade });
+    const isOverridden = ([field, value]: [string, unknown]) =>
+      value !== null && JSON.stringify(value) !== JSON.stringify(request.host?.[field as keyof Host]);
+    return {
+      ...answer,
+      resolution,
+      graph: resolution.ok ? layOutGraph(Object.keys(request.dependencies), resolution.packages) : undefined,
+      diagnostics: resolution.diagnostics,
+      host: request.host,
+      namesRegistry: file?.registry !== undefined,
+      overridden: Object.entries(stated.host ?? {})
+        .filter(isOverridden)
+        .map(([field]) => field),
+    };
   });
-  const graph = resolution.ok ? layOutGraph(Object.keys(stated.dependencies), resolution.packages) : undefined;
-  return { resolution, graph, diagnostics: resolution.diagnostics };
 }
 
-/** The engine words and places a syntax error better than `JSON.parse` does. A blank text has no value. */
-function readJson(source: string, text: string) {
-  if (!text.trim()) return { faults: [] };
-  const { kind, diagnostics } = validate(text, { path: `${source}.json` });
-  const faults = diagnostics
-    .filter(({ code, severity }) => severity === "error" && /^(json|file)\//.test(code) && code !== "file/unknown-kind")
-    .map((diagnostic) => ({ ...diagnostic, source }));
-  return { kind, faults, value: faults.length > 0 ? undefined : JSON.parse(text.replace(/^\uFEFF/, "")) };
+function idsIn(lock: string): string[] {
+  try {
+    return Object.keys(JSON.parse(lock.trim()).capabilities);
+  } catch {
+    // The resolver says what is wrong with it.
+    return [];
+  }
 }

@@ -1,45 +1,41 @@
 import type { EditorView } from "@codemirror/view";
-import type { Kind, Report } from "capsift/slim";
+import config from "capsift/schemas/config.schema.json";
+import type { Kind, Report, SkillHost } from "capsift/slim";
+import { RotateCcw } from "lucide-preact";
 import type { RefObject } from "preact";
-import { useRef } from "preact/hooks";
 import type { Language } from "../../editor/basics.ts";
 import { Editor } from "../../editor/Editor.tsx";
+import { isChanged } from "../../files/changes.ts";
+import { nameOf } from "../../files/paths.ts";
 import { SaveButtons } from "../../files/SaveButtons.tsx";
-import type { InputFile, Inputs } from "../../state/inputs.ts";
+import { formatOf, KIND_NAMES } from "../../formats.ts";
 import { edit } from "../../state/store.ts";
+import type { Work } from "../../state/work.ts";
+import { Button } from "../../ui/Button.tsx";
 import { Checkbox, Select } from "../../ui/fields.tsx";
-import { KIND_NAMES } from "./kinds.ts";
+import { changeInFolder, changeLoneText, nameLoneFile, revert } from "./editing.ts";
+
+const HOSTS: Record<string, string> = {
+  "": "By its folder",
+  ...Object.fromEntries(config.properties.hosts.items.enum.map((host) => [host, host])),
+};
 
 export interface DocumentProps {
-  input: Inputs["check"];
+  work: Work<"check">;
   /** On the file in the editor. */
   report: Report | undefined;
   isCurrent: boolean;
   editor: RefObject<EditorView | null>;
 }
 
-export function Document({ input, report, isCurrent, editor }: DocumentProps) {
-  const { files, openPath, kind, strict } = input;
+export function Document({ work, report, isCurrent, editor, isGuess }: DocumentProps & { isGuess?: boolean }) {
+  const { files, openPath, kind, strict, host } = work.input;
   const isFolder = openPath !== null;
   const file = isFolder ? (files.find(({ path }) => path === openPath) ?? { path: openPath }) : files[0];
-
-  function change(fields: Partial<InputFile>) {
-    edit("check", { files: files.map((other) => (other === file ? { ...file, ...fields } : other)) as typeof files });
-  }
-
-  const typedPath = useRef<string | null>(null);
-  function changePath(path: string) {
-    typedPath.current = path;
-    change({ path });
-  }
-
-  /** The name that came with a document would misjudge the kind of another that is pasted over it. */
-  function changeText(text: string, isFresh: boolean) {
-    change(isFresh && !isFolder && file.path !== typedPath.current ? { text, path: "" } : { text });
-  }
-
-  const detected = kind === null && report?.kind ? `${KIND_NAMES[report.kind]} (detected)` : "Detect";
-  const texts = files.map(({ path, text = "" }) => [path, text]);
+  const told = kind === null && report?.kind && file.text?.trim() !== "" ? KIND_NAMES[report.kind] : undefined;
+  const usualPath = formatOf(report?.kind)?.path;
+  const language = languageOf(file.path || usualPath || "", file.text ?? "");
+  const name = nameOf(file.path || usualPath || "") || (language === "json" ? "document.json" : "document.md");
 
   return (
     <section class="panel document" aria-label="File">
@@ -51,38 +47,61 @@ export function Document({ input, report, isCurrent, editor }: DocumentProps) {
           spellcheck={false}
           readOnly={isFolder}
           value={file.path}
-          onInput={(event) => changePath(event.currentTarget.value)}
+          onInput={(event) => nameLoneFile(event.currentTarget.value)}
         />
+        <div class="save">
+          {isChanged(file) && (
+            <Button
+              icon={RotateCcw}
+              label={file.original === null ? "Remove this file" : "Revert this file"}
+              isCompact
+              onClick={() => revert(file)}
+            />
+          )}
+          {file.text !== undefined && <SaveButtons name={name} text={file.text} />}
+        </div>
+      </header>
+      <div class="settings">
         {!isFolder && (
           <Select
             label="Kind"
             value={kind ?? ""}
-            options={{ "": detected, ...KIND_NAMES } as Record<string, string>}
+            options={
+              { "": told ? `${told} (${isGuess ? "a guess" : "detected"})` : "Detect", ...KIND_NAMES } as Record<
+                string,
+                string
+              >
+            }
             onChange={(kind) => edit("check", { kind: kind || null })}
           />
         )}
+        <Select
+          label="Host"
+          value={host ?? ""}
+          options={HOSTS}
+          onChange={(host) => edit("check", { host: host || null })}
+        />
         <Checkbox label="Strict" value={strict} onChange={(strict) => edit("check", { strict })} />
-        {file.text !== undefined && (
-          <div class="save">
-            <SaveButtons name={file.path.split("/").at(-1) || "document.txt"} text={file.text} />
-          </div>
-        )}
-      </header>
+      </div>
       {file.text === undefined ? (
         <p class="splash">This cannot be shown as text.</p>
       ) : (
         <Editor
-          key={openPath}
           label="Document"
           text={file.text}
-          onChange={changeText}
-          language={languageOf(file.path, file.text)}
-          hint="Paste a SKILL.md, a capability.json, an agent spec or a lock."
-          diagnostics={isCurrent ? (file.text ? (report?.diagnostics ?? []) : []) : undefined}
-          assistOptions={{
-            path: file.path || undefined,
-            kind: (kind as Kind) ?? undefined,
-            files: isFolder ? Object.fromEntries(texts) : undefined,
+          lineage={work.lineage}
+          part={openPath ?? ""}
+          onChange={isFolder ? (text, isFresh) => changeInFolder(file.path, text, isFresh) : changeLoneText}
+          language={language}
+          hint={isFolder ? "This file is empty." : "Paste a SKILL.md, a plugin.json, a capability.json or a lock."}
+          diagnostics={isCurrent ? (file.text.trim() ? (report?.diagnostics ?? []) : []) : undefined}
+          assisted={{
+            options: {
+              path: file.path || (isGuess ? usualPath : undefined),
+              kind: (kind as Kind) ?? undefined,
+              hosts: host === null ? undefined : [host as SkillHost],
+            },
+            files: isFolder ? files : undefined,
           }}
           viewRef={editor}
         />
@@ -91,8 +110,9 @@ export function Document({ input, report, isCurrent, editor }: DocumentProps) {
   );
 }
 
-/** For the colours alone. */
+/** For the colours, and the name of a download. */
 function languageOf(path: string, text: string): Language {
   if (/\.ya?ml$/i.test(path)) return "yaml";
-  return /\.md$/i.test(path) || /^\s*---/.test(text) ? "markdown" : "json";
+  if (/\.md$/i.test(path) || /^\s*---/.test(text)) return "markdown";
+  return path === "" || /\.json$/i.test(path) ? "json" : "text";
 }

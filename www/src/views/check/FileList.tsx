@@ -1,50 +1,98 @@
-import type { FileReport } from "capsift/slim";
-import { File } from "lucide-preact";
+import type { Diagnostic, FileReport } from "capsift/slim";
+import { File, FileArchive } from "lucide-preact";
+import { ask } from "../../engine/client.ts";
+import { isChanged } from "../../files/changes.ts";
+import { download } from "../../files/download.ts";
+import { nameOf, topOf } from "../../files/paths.ts";
 import type { Inputs } from "../../state/inputs.ts";
-import { edit } from "../../state/store.ts";
+import { reportFailure } from "../../state/notice.ts";
+import { turnTo } from "../../state/store.ts";
+import { Button } from "../../ui/Button.tsx";
+import { Select } from "../../ui/fields.tsx";
 import { List } from "../../ui/List.tsx";
 import { Panel } from "../../ui/Panel.tsx";
+import { gravest, rankOf } from "../../ui/tally.ts";
 import { ToneIcon } from "../../ui/Verdict.tsx";
-import { toneOf } from "./tally.ts";
+import { count } from "../../ui/words.ts";
+import { AddFile } from "./AddFile.tsx";
+import { admits, type Filter, matches, SHOWN } from "./filter.ts";
 
-/** What has problems, then the rest of what was checked, then the other texts. */
-export function FileList({ input: { files, openPath }, reports }: { input: Inputs["check"]; reports: FileReport[] }) {
-  const found = new Map(reports.map(({ path, diagnostics }) => [path, diagnostics]));
-  const paths = new Set([
-    ...reports.filter(({ diagnostics }) => diagnostics.length > 0).map(({ path }) => path),
-    ...found.keys(),
-    ...files.filter(({ text }) => text !== undefined).map(({ path }) => path),
-  ]);
+interface Props {
+  input: Inputs["check"];
+  reports: FileReport[];
+  filter: Filter;
+  onFilter: (filter: Filter) => void;
+}
 
-  const top = files[0].path.slice(0, files[0].path.indexOf("/") + 1);
-  const root = files.every(({ path }) => path.startsWith(top)) ? top : "";
+/** Those with errors, with warnings and with notes, then the rest of what was checked, then the other texts. */
+export function FileList({ input: { files, openPath }, reports, filter, onFilter }: Props) {
+  const top = topOf(files);
+  const changed = new Map(files.filter(isChanged).map((file) => [file.path, file]));
+  const found = new Map<string, Diagnostic[] | undefined>(reports.map(({ path, diagnostics }) => [path, diagnostics]));
+  for (const { path, text } of files) if (text !== undefined && !found.has(path)) found.set(path, undefined);
+
+  const rows = [...found]
+    .filter(([path, diagnostics = []]) => {
+      if (filter.shown === "changed") return changed.has(path) && matches(filter, path);
+      return (filter.shown === "all" && matches(filter, path)) || diagnostics.some((one) => admits(filter, path, one));
+    })
+    .map(([path, diagnostics]) => ({ path, diagnostics, severity: gravest(diagnostics ?? []) }))
+    .sort((a, b) => rankOf(a.severity) - rankOf(b.severity));
+
+  async function downloadChanged() {
+    const texts = [...changed.values()].map(({ path, text = "" }): [string, string] => [path.slice(top.length), text]);
+    download(`${top.slice(0, -1) || "folder"}-changes.zip`, await ask("zip", texts));
+  }
 
   return (
-    <Panel title="Files" caption={root}>
+    <Panel title="Files" caption={top} actions={<AddFile files={files} />}>
+      <div class="file-filter">
+        <label class="field">
+          <input
+            type="search"
+            aria-label="Filter by path or rule"
+            placeholder="Filter by path or rule"
+            value={filter.words}
+            onInput={(event) => onFilter({ ...filter, words: event.currentTarget.value })}
+          />
+        </label>
+        <Select
+          label="Show"
+          value={filter.shown}
+          options={SHOWN}
+          onChange={(shown) => onFilter({ ...filter, shown })}
+        />
+      </div>
       <div class="files">
-        <List items={[...paths]}>
-          {(path) => {
-            const diagnostics = found.get(path);
-            const nameStart = path.lastIndexOf("/") + 1;
-            return (
-              <li key={path}>
-                <button
-                  type="button"
-                  title={path}
-                  aria-current={path === openPath}
-                  onClick={() => edit("check", { openPath: path })}
-                >
-                  {diagnostics ? <ToneIcon tone={toneOf(diagnostics)} /> : <File size={16} aria-hidden />}
-                  <span class="file-name">
-                    {path.slice(nameStart)} <small>{path.slice(root.length, nameStart)}</small>
+        {rows.length === 0 && <p class="hint">No file fits the filter.</p>}
+        <List items={rows}>
+          {({ path, diagnostics, severity }) => (
+            <li key={path}>
+              <button type="button" title={path} aria-current={path === openPath} onClick={() => turnTo(path)}>
+                {diagnostics ? <ToneIcon tone={severity ?? "success"} /> : <File size={16} aria-hidden />}
+                <span class="file-name">
+                  {nameOf(path)} <small>{path.slice(top.length, path.lastIndexOf("/") + 1)}</small>
+                </span>
+                {changed.has(path) && (
+                  <span class="badge" data-tone="info">
+                    {changed.get(path)?.original === null ? "new" : "changed"}
                   </span>
-                  {diagnostics?.[0] && <span class="count">{diagnostics.length}</span>}
-                </button>
-              </li>
-            );
-          }}
+                )}
+                {diagnostics?.[0] && <span class="count">{diagnostics.length}</span>}
+              </button>
+            </li>
+          )}
         </List>
       </div>
+      {changed.size > 0 && (
+        <footer>
+          <Button
+            icon={FileArchive}
+            label={`Download ${count(changed.size, "changed file")}`}
+            onClick={() => downloadChanged().catch(reportFailure)}
+          />
+        </footer>
+      )}
     </Panel>
   );
 }

@@ -1,66 +1,93 @@
-import type { Diagnostic, ProjectReport } from "capsift/slim";
-import { WandSparkles } from "lucide-preact";
+import type { Range } from "capsift/slim";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { applyFix, reveal } from "../../editor/diagnostics.ts";
-import { ask } from "../../engine/client.ts";
-import { reportFailure } from "../../state/notice.ts";
-import { inputs, replace } from "../../state/store.ts";
+import type { CheckAnswer } from "../../engine/jobs/check.ts";
+import { topOf } from "../../files/paths.ts";
+import { KIND_NAMES } from "../../formats.ts";
+import { edit, focusRequests, turnTo } from "../../state/store.ts";
 import { Button } from "../../ui/Button.tsx";
+import { Note } from "../../ui/Note.tsx";
+import { Section } from "../../ui/Panel.tsx";
 import { type ProblemActions, Problems } from "../../ui/Problems.tsx";
-import { Verdict } from "../../ui/Verdict.tsx";
-import { count } from "../../ui/words.ts";
 import type { DocumentProps } from "./Document.tsx";
-import { KIND_NAMES } from "./kinds.ts";
-import { tally, toneOf } from "./tally.ts";
+import { admits, type Filter } from "./filter.ts";
 
-export function Findings({ input, project, report, isCurrent, editor }: DocumentProps & { project: ProjectReport }) {
-  const [file] = input.files;
-  const isFolder = input.openPath !== null;
-  if (!isFolder && file.text === "") {
-    return <Verdict tone="info" title="Nothing to check yet" detail="Paste a file, drop one, or choose an example." />;
-  }
-  if (project.reports.length === 0) {
-    return (
-      <Verdict tone="info" title="Nothing to check" detail="No file in this folder is of a kind that capsift knows." />
+const MOST_MISSED_NAMED = 5;
+const SKILL_KINDS = ["agent-skill", "rasa-skill"] as const;
+
+export function Findings({
+  work,
+  answer,
+  report,
+  isCurrent,
+  editor,
+  filter,
+}: DocumentProps & { answer: CheckAnswer; filter: Filter }) {
+  const { files, openPath } = work.input;
+  const top = topOf(files);
+  const own = (report?.diagnostics ?? []).filter((one) => admits(filter, openPath ?? "", one));
+  const elsewhere = answer.reports
+    .filter((other) => other !== report)
+    .flatMap(({ path, diagnostics }) =>
+      diagnostics.filter((one) => admits(filter, path, one)).map((one) => ({ ...one, source: path.slice(top.length) })),
     );
-  }
 
-  async function fixAll() {
-    const { text, applied } = await ask("fix", file.text ?? "", {
-      path: file.path || undefined,
-      kind: report?.kind ?? undefined,
-    });
-    if (applied === 0 || inputs.value.check !== input) return;
-    replace("check", { files: [{ ...file, text }] }, `Made ${count(applied, "fix", "fixes")}.`);
-  }
+  // A place in another file can be shown only once the editor has that file.
+  const wanted = useRef<{ range: Range | undefined }>(null);
+  useLayoutEffect(() => {
+    if (wanted.current && editor.current) reveal(editor.current, wanted.current.range);
+    wanted.current = null;
+  }, [openPath]);
 
-  const actions: ProblemActions = {
+  const here: ProblemActions = {
     reveal: (range) => editor.current && reveal(editor.current, range),
     applyFix: (fix) => isCurrent && editor.current && applyFix(editor.current, fix),
   };
-  const all = project.reports.flatMap(({ diagnostics }) => diagnostics);
-  const kind = report?.kind ? KIND_NAMES[report.kind] : "Unknown kind";
-  const subject = isFolder ? `Project of ${count(input.files.length, "file")}` : kind;
-  const diagnostics: Diagnostic[] = report?.diagnostics ?? [];
+  const there: ProblemActions = {
+    reveal(range, source) {
+      wanted.current = { range };
+      turnTo(top + source);
+    },
+  };
+  const confirm = (kind: string) => {
+    edit("check", { kind });
+    focusRequests.value++;
+  };
 
+  const { missed, refusal } = answer;
+  const isClean = answer.reports.length > 0 && answer.reports.every(({ diagnostics }) => diagnostics.length === 0);
   return (
     <>
-      <Verdict tone={toneOf(all)} title={tally(all)} detail={`${subject} · ${project.valid ? "valid" : "not valid"}`}>
-        {!isFolder && diagnostics.some(({ fix }) => fix?.safe) && (
-          <Button
-            icon={WandSparkles}
-            label="Apply safe fixes"
-            isPrimary
-            onClick={() => fixAll().catch(reportFailure)}
-          />
-        )}
-      </Verdict>
-      <Problems diagnostics={diagnostics} actions={actions} />
-      {diagnostics.length === 0 && (
-        <p class="splash">
-          {all.length > 0
-            ? "The problems are in other files."
-            : "Hover over a key to see what it means, or press Ctrl+Space to see what may be written."}
-        </p>
+      {refusal && <pre class="refusal">{refusal}</pre>}
+      {answer.isGuess && (
+        <Note text="Nothing here says for sure which kind of file this is. Check it as:">
+          {SKILL_KINDS.map((kind) => (
+            <Button key={kind} label={KIND_NAMES[kind]} onClick={() => confirm(kind)} />
+          ))}
+        </Note>
+      )}
+      {missed.length > 0 && (
+        <Note
+          text={`The page does not have what is in ${missed.slice(0, MOST_MISSED_NAMED).join(", ")}${missed.length > MOST_MISSED_NAMED ? " and more" : ""}, so the command line may find more. Open the folder again to read it.`}
+        />
+      )}
+      {openPath !== null && !report && !refusal && (
+        <Note text="The open file has no verdict of its own: it is ignored, or of no kind that capsift knows." />
+      )}
+      {openPath === null ? (
+        <Problems diagnostics={own} actions={here} />
+      ) : (
+        <>
+          <Section title="In this file" count={own.length}>
+            <Problems diagnostics={own} actions={here} />
+          </Section>
+          <Section title="In other files" count={elsewhere.length}>
+            <Problems diagnostics={elsewhere} actions={there} />
+          </Section>
+        </>
+      )}
+      {isClean && (
+        <p class="splash">Hover over a key to see what it means, or press Ctrl+Space to see what may be written.</p>
       )}
     </>
   );

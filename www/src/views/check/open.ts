@@ -1,38 +1,48 @@
 // The ways in which files get into the view.
 
 import { ask } from "../../engine/client.ts";
+import { pack } from "../../engine/delta.ts";
+import { hasContent, topOf } from "../../files/paths.ts";
 import type { OnFiles } from "../../files/pick.ts";
-import type { InputFile } from "../../state/inputs.ts";
-import { replace } from "../../state/store.ts";
+import { formatOf } from "../../formats.ts";
+import type { Files, InputFile } from "../../state/inputs.ts";
+import { notice } from "../../state/notice.ts";
+import { inputOf, open } from "../../state/store.ts";
+import { gravest, rankOf } from "../../ui/tally.ts";
 import { count } from "../../ui/words.ts";
+
+/** These were set for the last input, and would change the verdict on the next. */
+const UNSET = { kind: null, strict: false, host: null };
 
 export const openFiles: OnFiles = async (picked) => {
   const [first] = picked;
   if (picked.length === 1 && !first.path.includes("/")) {
     return openAlone(await ask("readFile", first), `Opened ${first.path}.`);
   }
-  const [file, ...others] = await ask("readFolder", picked);
-  if (!file) throw new Error("That folder has no files outside .git and node_modules.");
-  const files: [InputFile, ...InputFile[]] = [file, ...others];
-  // A folder that cannot be checked still opens, and the view says why.
-  const { reports } = await ask("check", { files, openPath: file.path, kind: null, strict: false }).catch(() => ({
-    reports: [],
-  }));
-  const { path } =
-    reports.find(({ valid }) => !valid) ??
-    reports.find(({ diagnostics }) => diagnostics.length > 0) ??
-    reports[0] ??
-    file;
-  replace("check", { files, openPath: path, kind: null }, `Opened ${count(files.length, "file")}.`);
+  const files = (await ask("readFolder", picked)) as Files;
+  const { reports } = await ask("check", { ...UNSET, files: pack(files), openPath: "" });
+  const [worst] = reports.toSorted((a, b) => rankOf(gravest(a.diagnostics)) - rankOf(gravest(b.diagnostics)));
+  const { path } = worst ?? files.find(hasContent) ?? files[0];
+  open("check", { ...UNSET, files, openPath: path }, `Opened ${topOf(files) || count(picked.length, "file")}.`);
 };
 
-/** A paste that no field takes becomes the document. */
+/** A paste that no field takes becomes the document, but never in the place of a folder unasked. */
 export function openPaste(event: ClipboardEvent): void {
   const text = event.clipboardData?.getData("text/plain");
-  const isInField = event.target instanceof Element && event.target.closest("input, .editor");
-  if (text && !isInField) openAlone({ path: "", text }, "Opened what you pasted.");
+  if (!text || (event.target instanceof Element && event.target.closest("input, .editor, dialog"))) return;
+  const run = () => openAlone({ path: "", text }, "Opened what you pasted.");
+  if (inputOf("check").openPath === null) run();
+  else {
+    const message = "A folder is open, so nothing was pasted. To paste into a file, click in the editor.";
+    notice.value = { message, action: { label: "Check it alone", run } };
+  }
 }
 
-function openAlone(file: InputFile, message: string): void {
-  replace("check", { files: [file], openPath: null, kind: null }, message);
+export function openTemplate(kind: string): void {
+  const format = formatOf(kind);
+  if (format) openAlone({ path: format.path, text: format.text }, `Started ${format.path}.`, kind);
+}
+
+function openAlone(file: InputFile, message: string, kind: string | null = null): void {
+  open("check", { ...UNSET, kind, files: [file], openPath: null }, message);
 }

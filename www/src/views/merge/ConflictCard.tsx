@@ -1,28 +1,45 @@
-import type { Conflict, Side } from "capsift/slim";
+import type { Side } from "capsift/slim";
 import { Circle, CircleCheck } from "lucide-preact";
+import type { Asked } from "../../engine/jobs/merge.ts";
 
 const SIDES: Side[] = ["ours", "theirs"];
 
 interface Props {
-  conflict: Conflict;
-  picked: Side | undefined;
+  /** One conflict, or the entries that want one folder. */
+  question: Asked[];
   onPick: (side: Side) => void;
 }
 
-export function ConflictCard({ conflict, picked, onPick }: Props) {
+export function ConflictCard({ question, onPick }: Props) {
+  const keys = question.map(({ key }) => key).join(" and ");
+  const isClash = question.length > 1;
+  const isPicked = (side: Side) => question.every(({ picked }) => picked === side);
+  const describe = (side: Side) =>
+    question.map((conflict) => {
+      const text = difference(conflict[side], conflict[side === "ours" ? "theirs" : "ours"]);
+      if (!isClash) return text;
+      return conflict[side] === null ? `Drops ${conflict.key}` : `Keeps ${conflict.key}\n${text.replace(/^/gm, "  ")}`;
+    });
   return (
     <li class="conflict">
       <p>
-        <code>{conflict.key}</code> <span>{conflict.detail}</span>
+        <code>{keys}</code>{" "}
+        <span>{isClash ? "would share a folder, so only one can stay there" : question[0]?.detail}</span>
       </p>
-      <fieldset aria-label={conflict.key}>
+      <fieldset aria-label={keys}>
         {SIDES.map((side) => (
-          <button key={side} type="button" aria-pressed={side === picked} onClick={() => onPick(side)}>
+          // The second click of a double click would take the pick back.
+          <button
+            key={side}
+            type="button"
+            aria-pressed={isPicked(side)}
+            onClick={({ detail }) => detail < 2 && onPick(side)}
+          >
             <strong>
-              {side === picked ? <CircleCheck size={16} aria-hidden /> : <Circle size={16} aria-hidden />}
+              {isPicked(side) ? <CircleCheck size={16} aria-hidden /> : <Circle size={16} aria-hidden />}
               Take {side}
             </strong>
-            <code>{difference(conflict[side], conflict[side === "ours" ? "theirs" : "ours"])}</code>
+            <code>{describe(side).sort().join("\n")}</code>
           </button>
         ))}
       </fieldset>

@@ -1,45 +1,32 @@
 import type { Side } from "capsift/slim";
-import type { MergeAnswer } from "../../engine/jobs/merge.ts";
-import type { Inputs } from "../../state/inputs.ts";
-import { edit } from "../../state/store.ts";
+import type { Asked, MergeAnswer } from "../../engine/jobs/merge.ts";
+import type { Choice } from "../../state/inputs.ts";
+import { edit, inputOf } from "../../state/store.ts";
 import { List, Row } from "../../ui/List.tsx";
 import { Section } from "../../ui/Panel.tsx";
 import { Problems } from "../../ui/Problems.tsx";
-import { Verdict } from "../../ui/Verdict.tsx";
-import { count } from "../../ui/words.ts";
 import { ConflictCard } from "./ConflictCard.tsx";
+import { decidedIn } from "./verdict.ts";
 
-export function Decisions({ merge, choices }: { merge: MergeAnswer; choices: Inputs["merge"]["choices"] }) {
-  const { ok, text, conflicts, questions, diagnostics } = merge;
-  const picks = new Map(choices);
-  const asked = new Set(questions.map(({ key }) => key));
-  const decided = merge.changes.filter(({ key }) => !asked.has(key));
+/** Picking the same side again takes the pick back. */
+function pick(question: Asked[], side: Side): void {
+  const isOwn = ([key, , about]: Choice) => question.some((one) => (about ? about === one.about : key === one.key));
+  const others = inputOf("merge").choices.filter((choice) => !isOwn(choice));
+  const own = question.map(({ key, about }): Choice => [key, side, about]);
+  edit("merge", { choices: question.every(({ picked }) => picked === side) ? others : [...others, ...own] });
+}
 
-  /** Picking the same side again takes the pick back. */
-  function pick(key: string, side: Side) {
-    const others = choices.filter(([other]) => other !== key);
-    edit("merge", { choices: picks.get(key) === side ? others : [...others, [key, side]] });
-  }
-
+export function Decisions({ merge }: { merge: MergeAnswer }) {
+  const { questions, diagnostics } = merge;
+  const decided = decidedIn(merge);
   return (
     <>
-      {text === null ? (
-        <Verdict tone="error" title="Nothing was merged" detail="An input cannot be read as a lock." />
-      ) : (
-        <Verdict
-          tone={ok ? "success" : "warning"}
-          title={ok ? "Merged" : `${count(conflicts.length, "conflict")} to settle`}
-          detail={`${count(decided.length, "difference")} settled for you`}
-        />
-      )}
+      <Section title="Problems" count={diagnostics.length}>
+        <Problems diagnostics={diagnostics} />
+      </Section>
       <List items={questions}>
-        {(conflict) => (
-          <ConflictCard
-            key={conflict.key}
-            conflict={conflict}
-            picked={picks.get(conflict.key)}
-            onPick={(side) => pick(conflict.key, side)}
-          />
+        {(question) => (
+          <ConflictCard key={question[0]?.about} question={question} onPick={(side) => pick(question, side)} />
         )}
       </List>
       <Section title="Settled for you" count={decided.length}>
@@ -52,9 +39,6 @@ export function Decisions({ merge, choices }: { merge: MergeAnswer; choices: Inp
             </Row>
           )}
         </List>
-      </Section>
-      <Section title="Problems" count={diagnostics.length}>
-        <Problems diagnostics={diagnostics} />
       </Section>
     </>
   );

@@ -1,14 +1,14 @@
-import type { Kind, Strategy } from "capsift/slim";
+import type { Strategy } from "capsift/slim";
 import { InputPanel } from "../../editor/InputPanel.tsx";
+import { ask } from "../../engine/client.ts";
 import { diagnosticsIn, useAnswer } from "../../engine/useAnswer.ts";
-import { MERGE_EXAMPLES } from "../../examples/merge.ts";
-import { OutputFile } from "../../files/OutputFile.tsx";
-import { edit, inputs } from "../../state/store.ts";
+import { edit, workIn } from "../../state/store.ts";
 import { Segments, Select } from "../../ui/fields.tsx";
-import { Panel } from "../../ui/Panel.tsx";
 import { ReplyPanel } from "../../ui/ReplyPanel.tsx";
 import { Workspace } from "../../ui/Workspace.tsx";
 import { Decisions } from "./Decisions.tsx";
+import { Result } from "./Result.tsx";
+import { judge } from "./verdict.ts";
 import "./merge.css";
 
 const TEXTS = {
@@ -39,22 +39,19 @@ const STRATEGIES: Record<Strategy, string> = {
   theirs: "Conflicts go to theirs",
 };
 
-const FILE_NAMES: Partial<Record<Kind, string>> = {
-  "skills-lock": "skills.lock.json",
-  "vercel-lock": "skills-lock.json",
-  "capability-lock": "capabilities.lock.json",
-};
-
 export function MergeView() {
-  const input = inputs.value.merge;
-  const reply = useAnswer("merge", input);
-  const { text, kind } = reply.answer ?? {};
+  const work = workIn("merge");
+  const { input } = work;
+  const reply = useAnswer(work, (input) => ask("merge", input));
+  const empty = TEXTS[input.from].filter(({ field }) => field !== "base" && !input[field].trim());
+  const wanted = empty.map(({ title }) => title).join(" and ");
+  // A pick from format 1 does not say which conflict it is for, so it holds only for the texts that it came with.
+  const choices = input.choices.filter(([, , about]) => about);
   return (
     <Workspace
       view="merge"
       title="Merge two branches’ locks"
       summary="Entry by entry, with a reason for each. You settle only the real conflicts."
-      examples={MERGE_EXAMPLES}
       tools={
         <>
           <Select
@@ -67,7 +64,7 @@ export function MergeView() {
             label="Merge from"
             value={input.from}
             options={{ sides: "Three files", markers: "One with markers" }}
-            onChange={(from) => edit("merge", { from })}
+            onChange={(from) => edit("merge", { from, choices })}
           />
         </>
       }
@@ -75,19 +72,26 @@ export function MergeView() {
       <div class="panels merge" data-from={input.from}>
         <div class="panels merge-inputs">
           {TEXTS[input.from].map((text) => (
-            <InputPanel key={text.field} view="merge" diagnostics={diagnosticsIn(reply, text.field)} {...text} />
+            <InputPanel
+              key={text.field}
+              view="merge"
+              alongside={{ choices }}
+              diagnostics={diagnosticsIn(reply, text.field)}
+              {...text}
+            />
           ))}
         </div>
-        <ReplyPanel label="Decisions" reply={reply}>
-          {(merge) => <Decisions merge={merge} choices={input.choices} />}
+        <ReplyPanel
+          label="Decisions"
+          reply={reply}
+          judge={judge}
+          awaited={
+            empty.length > 0 && { title: "Nothing to merge yet", detail: `Paste or drop a lock into ${wanted}.` }
+          }
+        >
+          {(merge) => <Decisions merge={merge} />}
         </ReplyPanel>
-        {text && kind ? (
-          <OutputFile title="Result" name={FILE_NAMES[kind] ?? "lock.json"} text={text} />
-        ) : (
-          <Panel title="Result">
-            <p class="splash">The merged lock will be here.</p>
-          </Panel>
-        )}
+        <Result merge={empty.length > 0 ? undefined : reply.answer} />
       </div>
     </Workspace>
   );

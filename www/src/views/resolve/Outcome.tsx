@@ -1,31 +1,47 @@
-import type { Failure } from "capsift/slim";
 import type { ResolveAnswer } from "../../engine/jobs/resolve.ts";
+import type { Inputs } from "../../state/inputs.ts";
+import { edit } from "../../state/store.ts";
+import { Chips } from "../../ui/fields.tsx";
+import { Note } from "../../ui/Note.tsx";
 import { Section } from "../../ui/Panel.tsx";
 import { Problems } from "../../ui/Problems.tsx";
-import { Verdict } from "../../ui/Verdict.tsx";
+import { Prose } from "../../ui/Prose.tsx";
 import { Solution } from "./Solution.tsx";
 
-const FAILURES: Record<Failure["reason"], string> = {
-  unsatisfiable: "These requirements cannot be met",
-  budget: "The search gave up",
-  integrity: "The lock does not hold",
-  registry: "The registry is at fault",
-};
-
-export function Outcome({ resolution, graph, diagnostics }: ResolveAnswer) {
+export function Outcome({ answer, upgrade }: { answer: ResolveAnswer; upgrade: Inputs["resolve"]["upgrade"] }) {
+  const { resolution, graph, diagnostics, overridden, locked } = answer;
+  const ids = upgrade === true ? [] : upgrade;
   return (
     <>
-      {!resolution && <Verdict tone="error" title="An input cannot be read" />}
-      {resolution?.ok && <Solution solution={resolution} graph={graph} />}
-      {resolution?.ok === false && (
-        <>
-          <Verdict tone="error" title={FAILURES[resolution.reason]} />
-          <Explanation text={resolution.explanation} />
-        </>
+      {overridden.length > 0 && (
+        <Note
+          text={`The requirements name another ${overridden.join(" and ")}, and Host overrides it. Empty Host to use theirs.`}
+        />
       )}
+      {answer.namesRegistry && (
+        <Note text="The page cannot reach the registry that the requirements name, and uses what is in Registry." />
+      )}
+      {locked.length > 0 && (
+        <Note text="The last lock keeps its versions. Upgrade:">
+          <Chips
+            label="Upgrade"
+            value={ids}
+            options={[...new Set([...locked, ...ids])]}
+            none="Nothing"
+            isOther={upgrade === true}
+            onChange={(upgrade) => edit("resolve", { upgrade })}
+          >
+            <button type="button" aria-pressed={upgrade === true} onClick={() => edit("resolve", { upgrade: true })}>
+              Everything
+            </button>
+          </Chips>
+        </Note>
+      )}
+      {resolution?.ok === false && <Explanation text={resolution.explanation} />}
       <Section title="Problems" count={diagnostics.length}>
         <Problems diagnostics={diagnostics} />
       </Section>
+      {resolution?.ok && <Solution solution={resolution} graph={graph} />}
     </>
   );
 }
@@ -35,7 +51,9 @@ function Explanation({ text }: { text: string }) {
   return (
     <div class="explanation">
       {text.split("\n").map((line) => (
-        <p class={line.startsWith(" ") ? "step" : undefined}>{line}</p>
+        <p class={line.startsWith(" ") ? "step" : undefined}>
+          <Prose text={line} />
+        </p>
       ))}
     </div>
   );

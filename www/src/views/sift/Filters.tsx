@@ -1,22 +1,23 @@
 import request from "capsift/schemas/sift-request.schema.json";
+import type { SiftAnswer } from "../../engine/jobs/sift.ts";
 import type { Inputs } from "../../state/inputs.ts";
 import { edit } from "../../state/store.ts";
-import { Amount, Checkbox, Select } from "../../ui/fields.tsx";
+import { Amount, Checkbox, Chips, Select } from "../../ui/fields.tsx";
 import { Panel } from "../../ui/Panel.tsx";
 
 const TYPES = request.$defs.ArtifactType.enum;
 const HOSTS = Object.fromEntries([["", "Any"], ...request.$defs.Host.enum.map((host) => [host, host])]);
 const BUDGET_SCALE = 10_000;
 
-export function Filters({ budgetTokens, minTrust, verifiedOnly, types, host }: Inputs["sift"]) {
-  const toggle = (type: string) =>
-    edit("sift", { types: types.includes(type) ? types.filter((other) => other !== type) : [...types, type] });
+export function Filters({ input, faults = {} }: { input: Inputs["sift"]; faults?: SiftAnswer["faults"] }) {
+  const { budgetTokens, minTrust, verifiedOnly, types, host } = input;
   return (
     <Panel title="Filters" caption="What you will accept">
       <div class="filters">
         <Amount
           label="Token budget"
           value={budgetTokens}
+          isInvalid={!!faults.budgetTokens}
           max={BUDGET_SCALE}
           step={50}
           unlimited={BUDGET_SCALE}
@@ -25,21 +26,19 @@ export function Filters({ budgetTokens, minTrust, verifiedOnly, types, host }: I
         <Amount
           label="Minimum trust"
           value={minTrust}
+          isInvalid={!!faults.minTrust}
           max={100}
           step={1}
           unlimited={0}
           onChange={(minTrust) => edit("sift", { minTrust })}
         />
-        <fieldset class="types" aria-label="Types">
-          <button type="button" aria-pressed={types.length === 0} onClick={() => edit("sift", { types: [] })}>
-            All types
-          </button>
-          {TYPES.map((type) => (
-            <button key={type} type="button" aria-pressed={types.includes(type)} onClick={() => toggle(type)}>
-              {type}
-            </button>
-          ))}
-        </fieldset>
+        <Chips
+          label="Types"
+          value={types}
+          options={TYPES}
+          none="All types"
+          onChange={(types) => edit("sift", { types })}
+        />
         <Checkbox
           label="Verified only"
           value={verifiedOnly}

@@ -3,26 +3,17 @@ import { OutputFile } from "../../files/OutputFile.tsx";
 import { List, Row } from "../../ui/List.tsx";
 import { Section } from "../../ui/Panel.tsx";
 import { Problems } from "../../ui/Problems.tsx";
-import { Verdict } from "../../ui/Verdict.tsx";
 import { count } from "../../ui/words.ts";
 import { BudgetBar, colorOf } from "./BudgetBar.tsx";
 
 export function Selection({ result, budget }: { result: FilterResult; budget: number | null }) {
-  const { ok, selected, dropped, tokens, truncated, installRequest, diagnostics } = result;
+  const { ok, selected, dropped, tokens, installRequest, diagnostics } = result;
   return (
     <>
-      {ok ? (
-        <>
-          <Verdict
-            tone={selected.length > 0 ? "success" : "warning"}
-            title={`Kept ${selected.length} of ${count(selected.length + dropped.length, "artifact")}`}
-            detail={`${dropped.length} dropped${truncated ? " · a larger budget would hold more" : ""}`}
-          />
-          <BudgetBar selected={selected} tokens={tokens} budget={budget} />
-        </>
-      ) : (
-        <Verdict tone="error" title="This reply cannot be used" />
-      )}
+      <Section title="Problems" count={diagnostics.length}>
+        <Problems diagnostics={diagnostics} />
+      </Section>
+      {ok && <BudgetBar selected={selected} tokens={tokens} budget={budget} />}
       <Section title="Kept" count={selected.length}>
         <List items={selected}>
           {({ id, type, tokens_est, trust }, rank) => (
@@ -46,9 +37,6 @@ export function Selection({ result, budget }: { result: FilterResult; budget: nu
             </Row>
           )}
         </List>
-      </Section>
-      <Section title="Problems" count={diagnostics.length}>
-        <Problems diagnostics={diagnostics} />
       </Section>
       {installRequest && (
         <OutputFile

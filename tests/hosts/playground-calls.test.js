@@ -1,0 +1,179 @@
+// The views Sift and Tools.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { createToolGuard, formatForModel } from "../../dist/tools.js";
+import { capsift, exampleText } from "../package/support.js";
+import {
+  asProblem,
+  choose,
+  download,
+  editor,
+  expectText,
+  expectVerdict,
+  goTo,
+  openTab,
+  paste,
+  press,
+  problemsOn,
+  settled,
+  share,
+  testsOf,
+  unpack,
+} from "./playground/page.js";
+import { serveBuild } from "./playground/server.js";
+import { NEEDS_CHROMIUM } from "./support.js";
+
+const [sift, tools] = [testsOf("sift"), testsOf("tools")];
+
+/** Holds what is kept, what is dropped and the install request to the command's. */
+async function expectAsCommand(page, input, ...flags) {
+  const result = JSON.parse(capsift(["sift", "filter", "-", "--format", "json", ...flags], { input }).stdout);
+  await settled(page);
+  const rows = (title) => page.locator(".section", { has: page.getByRole("heading", { name: title }) }).locator(".row");
+  const namesIn = (title) => rows(title).locator("div > code").allTextContents();
+  assert.deepEqual(
+    await namesIn(/^Kept/),
+    result.selected.map(({ id }) => id),
+  );
+  assert.deepEqual(
+    await namesIn(/^Dropped/),
+    result.dropped.map(({ id }) => id),
+  );
+  assert.deepEqual(
+    await rows(/^Dropped/)
+      .locator(".badge")
+      .allTextContents(),
+    result.dropped.map(({ reason }) => reason),
+  );
+  if (result.installRequest)
+    assert.deepEqual(JSON.parse(await download(page, "install-request.json")), result.installRequest);
+}
+
+sift("gives the command line's selection for each filter", async (page) => {
+  const { reply } = unpack(await share(page));
+  await expectText(page, ".budget", "3,550 of 4,000 tokens");
+  await expectAsCommand(page, reply, "--budget", "4000", "--min-trust", "60", "--host", "claude-code");
+
+  await editor(page, "Token budget").fill("2000");
+  await expectVerdict(page, "a larger budget would hold more");
+  const widths = await page.locator(".bar span").evaluateAll((slices) => slices.map(({ style }) => style.width));
+  assert.deepEqual(widths, ["60%", "32.5%"]);
+
+  await editor(page, "Token budget").fill("");
+  await page.getByRole("slider", { name: "Minimum trust" }).press("Home");
+  await expectVerdict(page, "Kept 8 of 8", "success");
+  await press(page, "workflow");
+  await choose(page, "Host", "codex");
+  await expectAsCommand(page, reply, "--type", "workflow", "--host", "codex");
+  await page.getByRole("checkbox", { name: "Verified only" }).check();
+  await expectVerdict(page, "Kept 0 of 8", "warning");
+  await expectAsCommand(page, reply, "--type", "workflow", "--verified-only");
+});
+
+sift("the example's filters do not stay for a reply of one's own", async (page) => {
+  const reply = `\uFEFF${JSON.stringify({ ...JSON.parse(exampleText("sift-manifest")), truncated: true }, null, 2).replaceAll("\n", "\r\n")}`;
+  await paste(page, "Reply", reply);
+  await expectAsCommand(page, reply);
+  await expectVerdict(page, "the broker cut its reply short");
+  assert.doesNotMatch(await page.locator(".verdict").innerText(), /budget/);
+
+  await editor(page, "Token budget").fill("4000");
+  await paste(page, "Reply", '{ "plan_id": "p", "artifacts": [');
+  await expectVerdict(page, "cannot be used", "error");
+  await expectText(page, ".problem", "ends before");
+  assert.equal(await editor(page, "Token budget").inputValue(), "4000");
+  await paste(page, "Reply", "");
+  await expectVerdict(page, "Nothing to sift yet", "info");
+  assert.equal(await page.locator(".problem, .cm-lintPoint").count(), 0);
+});
+
+sift("a number stays as it is typed, and one that cannot be used selects nothing", async (page) => {
+  const budget = editor(page, "Token budget");
+  for (const key of ["Home", "Delete", "8"]) await budget.press(key);
+  await expectText(page, ".budget", "of 8,000 tokens");
+
+  for (const [label, typed] of [
+    ["Token budget", "1500.5"],
+    ["Token budget", "2000e"],
+    ["Token budget", "-5"],
+    ["Minimum trust", "150"],
+  ]) {
+    await editor(page, label).fill("");
+    await editor(page, label).pressSequentially(typed);
+    await expectVerdict(page, `${label.toLowerCase()} takes a whole number`, "error");
+    assert.equal(await editor(page, label).inputValue(), typed);
+    assert.equal(await editor(page, label).getAttribute("aria-invalid"), "true");
+    assert.equal(await page.getByRole("region", { name: "Install request" }).count(), 0);
+    await editor(page, label).fill("50");
+  }
+});
+
+tools("a call is checked as it is typed, with the library's findings and words for the model", async (page) => {
+  const input = unpack(await share(page));
+  const report = createToolGuard(JSON.parse(input.tools)).checkInputText("create_event", input.call);
+  await expectVerdict(page, "The call is refused", "error");
+  assert.deepEqual(
+    await problemsOn(page),
+    report.diagnostics.map((one) => asProblem({ ...one, source: "call" })).sort(),
+  );
+  assert.equal(await page.locator(".for-model").textContent(), formatForModel(report));
+
+  await choose(page, "Tool", "cancel_event");
+  await paste(page, "Call", "");
+  await expectVerdict(page, "No call to check yet", "info");
+  await page.keyboard.type('{"id": 7');
+  await expectVerdict(page, /refused.*cancel_event/, "error");
+  await editor(page, "Call").locator(".cm-lintRange-error", { hasText: "7" }).waitFor();
+  await page.keyboard.press("Backspace");
+  await page.keyboard.type('"7');
+  await expectVerdict(page, "The call is valid", "success");
+});
+
+tools("takes a bare schema, a tool or a manifest, and places what is wrong with them", async (page) => {
+  await choose(page, "Example", "A schema with a mistake");
+  await expectVerdict(page, "1 error in the tools", "error");
+  await editor(page, "Tools").locator(".cm-lintRange-error", { hasText: '"text"' }).waitFor();
+  await choose(page, "Example", "The tools of a capability");
+  await expectVerdict(page, "The call is valid", "success");
+
+  const schema = { type: "object", required: ["city"] };
+  const tool = { name: "weather", inputSchema: schema };
+  // The last is in a layout that the guard does not read, which must not pass for a schema that admits all.
+  for (const value of [
+    schema,
+    tool,
+    [tool],
+    { result: { tools: [tool] } },
+    { name: "weather", input_schema: schema },
+  ]) {
+    await paste(page, "Tools", JSON.stringify(value));
+    await paste(page, "Call", "{}");
+    await expectVerdict(page, "The call is refused", "error");
+  }
+  await paste(page, "Tools", '[{ "name": ');
+  await expectText(page, ".problem", /tools 1:\d+/);
+  await expectVerdict(page, "No call was checked", "error");
+});
+
+test(
+  "tools: the module loads only when the view is opened, and a failure to load is said",
+  NEEDS_CHROMIUM,
+  async (t) => {
+    const asked = [];
+    const home = await serveBuild(t, (request, response) => {
+      if (!/guard|capsift-tools/.test(request.url)) return;
+      asked.push(request.url);
+      if (request.url.endsWith(".wasm")) response.writeHead(503).end();
+    });
+    const page = await openTab(t);
+    await page.goto(home);
+    for (const view of ["Check", "Resolve", "Merge", "Sift"]) await goTo(page, view);
+    assert.deepEqual(asked, []);
+    await goTo(page, "Tools");
+    await expectVerdict(page, "could not be loaded", "error");
+    assert.equal(asked.length, 2);
+    await goTo(page, "Check");
+    await expectVerdict(page, "4 errors");
+  },
+);

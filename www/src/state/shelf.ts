@@ -1,0 +1,122 @@
+// Each piece of work, saved in IndexedDB as it changes. The pieces that a view is not showing are its history.
+
+import { signal } from "@preact/signals";
+import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+import { parseInput, type View } from "./inputs.ts";
+import { titleOf } from "./titles.ts";
+import type { Work } from "./work.ts";
+
+export const MOST_FOR_A_VIEW = 20;
+/** Copying a large folder holds up typing, so saving gets a tenth of the time at most. */
+const REST_FOR_EACH_MS = 9;
+
+/** What a list shows. The input may be large, so it is read only when it is wanted. */
+export interface Label extends Pick<Work, "id" | "view" | "at" | "borrowed"> {
+  title: string;
+}
+
+interface Schema extends DBSchema {
+  labels: { key: string; value: Label };
+  inputs: { key: string; value: unknown };
+}
+
+/** The newest first. */
+export const labels = signal<Label[]>([]);
+export const saving = signal<"done" | "busy" | "failed">("done");
+/** What storage does not have yet. */
+export const unsaved = new Map<string, Work>();
+
+let database: Promise<IDBPDatabase<Schema>> | undefined;
+let isWriting = false;
+let restsUntil = 0;
+
+async function open(): Promise<IDBPDatabase<Schema>> {
+  database ??= openDB<Schema>("capsift", 1, {
+    upgrade(created) {
+      created.createObjectStore("labels", { keyPath: "id" });
+      created.createObjectStore("inputs");
+    },
+  });
+  return database;
+}
+
+function labelOf({ id, view, at, borrowed, input }: Work): Label {
+  return { id, view, at, borrowed, title: titleOf(view, input) };
+}
+
+function show(all: Label[]): void {
+  labels.value = [...new Map(all.map((label) => [label.id, label])).values()].sort((a, b) => b.at - a.at);
+}
+
+/** Other tabs save their work here too. */
+export async function readLabels(): Promise<void> {
+  const stored = await open()
+    .then((db) => db.getAll("labels"))
+    .catch(() => []);
+  show([...stored, ...[...unsaved.values()].map(labelOf)]);
+}
+
+export function save(work: Work): void {
+  unsaved.set(work.id, work);
+  show([...labels.value, labelOf(work)]);
+  writeAll();
+}
+
+/** Undefined if it is no longer there. */
+export async function load<V extends View>(view: V, id: string): Promise<Work<V> | undefined> {
+  if (unsaved.has(id)) return unsaved.get(id) as Work<V>;
+  try {
+    const both = (await open()).transaction(["labels", "inputs"]);
+    const [label, input] = await Promise.all([both.objectStore("labels").get(id), both.objectStore("inputs").get(id)]);
+    return label && { view, id, at: label.at, borrowed: label.borrowed, input: parseInput(view, input), lineage: {} };
+  } catch {
+    return undefined;
+  }
+}
+
+export async function forget(id: string): Promise<void> {
+  unsaved.delete(id);
+  show(labels.value.filter((label) => label.id !== id));
+  await remove(id);
+  // There may be room now.
+  await writeAll();
+}
+
+async function remove(id: string): Promise<void> {
+  const both = (await open()).transaction(["labels", "inputs"], "readwrite");
+  await Promise.all([both.objectStore("labels").delete(id), both.objectStore("inputs").delete(id), both.done]);
+}
+
+/** One piece that does not fit must not keep the others out. */
+async function writeAll(): Promise<void> {
+  if (isWriting) return;
+  isWriting = true;
+  if (saving.value === "done") saving.value = "busy";
+  const refused = new Set<Work>();
+  const next = () => [...unsaved.values()].find((work) => !refused.has(work));
+  while (next()) {
+    const rest = restsUntil - performance.now();
+    if (rest > 0) await new Promise((resolve) => setTimeout(resolve, rest));
+    const work = next();
+    if (!work) break;
+    try {
+      await write(work);
+      if (unsaved.get(work.id) === work) unsaved.delete(work.id);
+    } catch {
+      refused.add(work);
+      saving.value = "failed";
+    }
+  }
+  isWriting = false;
+  saving.value = unsaved.size > 0 ? "failed" : "done";
+}
+
+async function write(work: Work): Promise<void> {
+  const both = (await open()).transaction(["labels", "inputs"], "readwrite");
+  const started = performance.now();
+  const input = both.objectStore("inputs").put(work.input, work.id);
+  restsUntil = performance.now() + (performance.now() - started) * REST_FOR_EACH_MS;
+  await Promise.all([input, both.objectStore("labels").put(labelOf(work)), both.done]);
+  const older = labels.value.filter(({ view, id }) => view === work.view && id !== work.id).slice(MOST_FOR_A_VIEW);
+  for (const { id } of older) await forget(id);
+}

@@ -1,0 +1,28 @@
+import { isFile, topOf } from "../files/paths.ts";
+import { count } from "../ui/words.ts";
+import type { Inputs, View } from "./inputs.ts";
+
+const LONGEST = 90;
+
+const start = (text: string) =>
+  text
+    .slice(0, 20 * LONGEST)
+    .replace(/\s+/g, " ")
+    .trim()
+    .slice(0, LONGEST) || "Empty";
+
+const TITLES: { [V in View]: (input: Inputs[V]) => string } = {
+  check: ({ files, openPath }) =>
+    openPath === null
+      ? [files[0].path, start(files[0].text ?? "")].filter(Boolean).join(": ")
+      : `${topOf(files) || "Files"} (${count(files.filter(isFile).length, "file")})`,
+  resolve: ({ requirements }) => start(requirements),
+  merge: ({ from, ours, theirs, base, marked }) => start(from === "markers" ? marked : ours || theirs || base),
+  sift: ({ reply }) => start(reply),
+  tools: ({ tools }) => start(tools),
+};
+
+/** Enough of an input to know it again in a list. */
+export function titleOf<V extends View>(view: V, input: Inputs[V]): string {
+  return TITLES[view](input);
+}

@@ -1,0 +1,35 @@
+import type { MergeAnswer } from "../../engine/jobs/merge.ts";
+import { tally, toneOf } from "../../ui/tally.ts";
+import type { Judgement } from "../../ui/Verdict.tsx";
+import { count, line } from "../../ui/words.ts";
+
+/** What capsift decided, and nobody was asked about. */
+export function decidedIn({ changes, questions }: MergeAnswer) {
+  const asked = new Set(questions.flat().map(({ key }) => key));
+  return changes.filter(({ key }) => !asked.has(key));
+}
+
+export function judge(merge: MergeAnswer): Judgement {
+  const { ok, isFinished, text, conflicts, questions, diagnostics } = merge;
+  const tone = toneOf(isFinished, diagnostics);
+  if (text === null) return { tone, title: "Nothing was merged", detail: "An input cannot be read as a lock." };
+  if (ok && !isFinished) {
+    return { tone, title: "The merged pins do not fit", detail: "Resolve again with this lock before you commit it." };
+  }
+  const decided = decidedIn(merge);
+  const byStrategy = decided.filter(({ reason }) => reason === "chosen").length;
+  const open = new Set(conflicts.map(({ key }) => key));
+  // A conflict that was picked and then clashed is asked about twice, and counts once.
+  const left = questions.filter((group) => group.some(({ key, picked, rival }) => open.has(key) && (!picked || rival)));
+  const problems = tally(diagnostics.filter(({ severity }) => severity !== "info"));
+  return {
+    tone,
+    title: ok ? `Merged${problems && `, with ${problems}`}` : `${count(left.length, "conflict")} to settle`,
+    detail: line(
+      `${count(decided.length - byStrategy, "difference")} settled for you`,
+      byStrategy && `${count(byStrategy, "conflict")} settled by the strategy`,
+      merge.lacksBase && "with no base, as if both added the file",
+      !ok && problems,
+    ),
+  };
+}
