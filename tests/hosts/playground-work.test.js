@@ -185,7 +185,9 @@ work("replaced work stays in the history, across views, edits, reloads and tabs"
   await expectText(page, ".cm-line", "my first words");
   await expectFocusIn(page, "Document");
 
+  await choose(page, "Example", "Hub index");
   await paste(page, "Document", "my second words");
+  assert.equal(await page.locator(".toast").count(), 0, "that Undo was for what has been pasted over");
   await page.goto(home + LINK);
   await expectText(page, ".cm-line", "héllo");
   await press(page, "Copy helper.json");

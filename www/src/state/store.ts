@@ -39,7 +39,7 @@ export function showAndSave<V extends View>(work: Work<V>): void {
 export function edit<V extends View>(view: V, change: Partial<Inputs[V]>): void {
   const work = workIn(view);
   showAndSave({ ...changed(work, change), id: madeHere.has(work.id) ? work.id : newId() });
-  if (notice.value?.action) notice.value = null;
+  withdrawOffer();
 }
 
 /** Shows another file of the folder. That is no change to the work, so an example stays one and a link stays current. */
@@ -55,6 +55,7 @@ export function overwrite<V extends View>(view: V, change: Partial<Inputs[V]>, m
   const before = workIn(view);
   showAndSave({ ...changed(before, change), id: newId() });
   if (message) offerUndo(before, message);
+  else withdrawOffer();
 }
 
 /** Puts other work in a view. What was there stays in the history. */
@@ -78,6 +79,10 @@ function changed<V extends View>(work: Work<V>, change: Partial<Inputs[V]>): Wor
     example: undefined,
     borrowed: work.borrowed.filter((field) => !(field in change)),
   };
+}
+
+function withdrawOffer(): void {
+  if (notice.value?.action) notice.value = null;
 }
 
 /** Each of a run of replacements can be taken back in turn. */

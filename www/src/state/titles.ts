@@ -4,12 +4,13 @@ import type { Inputs, View } from "./inputs.ts";
 
 const LONGEST = 90;
 
-const start = (text: string) =>
-  text
+function start(text: string): string {
+  const words = text
     .slice(0, 20 * LONGEST)
     .replace(/\s+/g, " ")
-    .trim()
-    .slice(0, LONGEST) || "Empty";
+    .trim();
+  return words.length > LONGEST ? `${words.slice(0, LONGEST)}…` : words || "Empty";
+}
 
 const TITLES: { [V in View]: (input: Inputs[V]) => string } = {
   check: ({ files, openPath }) =>

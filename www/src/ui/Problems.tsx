@@ -80,9 +80,10 @@ function Statement({
       <code>{place}</code>
     </>
   );
-  if (!actions) return <p class="statement">{content}</p>;
+  const look = source?.includes("/") ? "statement stacked" : "statement";
+  if (!actions) return <p class={look}>{content}</p>;
   return (
-    <button type="button" class="statement" onClick={() => actions.reveal(range, source)}>
+    <button type="button" class={look} onClick={() => actions.reveal(range, source)}>
       {content}
     </button>
   );

@@ -21,6 +21,8 @@ const NEVER_SPARE = /(^|\/)(\.git|node_modules|\.venv)\//;
 const DOCUMENT = /\.(json|md|ya?ml)$/i;
 /** Enough of a picture or a model for the engine to see that it is no text. */
 const HEAD_BYTES = 512;
+/** A file this small is read at once, since each read costs more than its bytes do. */
+const SMALL_BYTES = 32 * 1024;
 
 export interface PickedFile {
   path: string;
@@ -51,7 +53,7 @@ function readFor(picked: PickedFile[], job: () => Promise<unknown>, spares: numb
   function take({ path, blob }: PickedFile): Uint8Array {
     if (size > MOST_BYTES || kept.size > MOST_FILES) return new Uint8Array();
     try {
-      const head = DOCUMENT.test(path) || blob.size <= HEAD_BYTES ? undefined : bytesOf(blob.slice(0, HEAD_BYTES));
+      const head = DOCUMENT.test(path) || blob.size <= SMALL_BYTES ? undefined : bytesOf(blob.slice(0, HEAD_BYTES));
       const bytes = head?.includes(0) && decode(head, true) === undefined ? head : bytesOf(blob);
       if (!kept.has(path)) size += bytes.length;
       kept.set(path, toInput(path, bytes));

@@ -1,20 +1,19 @@
 import type { Diagnostic, FileReport } from "capsift/slim";
-import { File, FileArchive } from "lucide-preact";
+import { FileArchive } from "lucide-preact";
 import { ask } from "../../engine/client.ts";
 import { isChanged } from "../../files/changes.ts";
 import { download } from "../../files/download.ts";
-import { nameOf, topOf } from "../../files/paths.ts";
-import type { Inputs } from "../../state/inputs.ts";
+import { topOf } from "../../files/paths.ts";
+import type { InputFile, Inputs } from "../../state/inputs.ts";
 import { reportFailure } from "../../state/notice.ts";
-import { turnTo } from "../../state/store.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Select } from "../../ui/fields.tsx";
 import { List } from "../../ui/List.tsx";
 import { Panel } from "../../ui/Panel.tsx";
 import { gravest, rankOf } from "../../ui/tally.ts";
-import { ToneIcon } from "../../ui/Verdict.tsx";
 import { count } from "../../ui/words.ts";
 import { AddFile } from "./AddFile.tsx";
+import { FileRow } from "./FileRow.tsx";
 import { admits, type Filter, matches, SHOWN } from "./filter.ts";
 
 interface Props {
@@ -23,6 +22,8 @@ interface Props {
   filter: Filter;
   onFilter: (filter: Filter) => void;
 }
+
+const markOf = (changed?: InputFile) => changed && (changed.original === null ? "new" : "changed");
 
 /** Those with errors, with warnings and with notes, then the rest of what was checked, then the other texts. */
 export function FileList({ input: { files, openPath }, reports, filter, onFilter }: Props) {
@@ -67,20 +68,15 @@ export function FileList({ input: { files, openPath }, reports, filter, onFilter
         {rows.length === 0 && <p class="hint">No file fits the filter.</p>}
         <List items={rows}>
           {({ path, diagnostics, severity }) => (
-            <li key={path}>
-              <button type="button" title={path} aria-current={path === openPath} onClick={() => turnTo(path)}>
-                {diagnostics ? <ToneIcon tone={severity ?? "success"} /> : <File size={16} aria-hidden />}
-                <span class="file-name">
-                  {nameOf(path)} <small>{path.slice(top.length, path.lastIndexOf("/") + 1)}</small>
-                </span>
-                {changed.has(path) && (
-                  <span class="badge" data-tone="info">
-                    {changed.get(path)?.original === null ? "new" : "changed"}
-                  </span>
-                )}
-                {diagnostics?.[0] && <span class="count">{diagnostics.length}</span>}
-              </button>
-            </li>
+            <FileRow
+              key={path}
+              path={path}
+              top={top}
+              isOpen={path === openPath}
+              tone={diagnostics && (severity ?? "success")}
+              problems={diagnostics?.length}
+              mark={markOf(changed.get(path))}
+            />
           )}
         </List>
       </div>

@@ -10,6 +10,7 @@ import { Note } from "../../ui/Note.tsx";
 import { Section } from "../../ui/Panel.tsx";
 import { type ProblemActions, Problems } from "../../ui/Problems.tsx";
 import type { DocumentProps } from "./Document.tsx";
+import { Elsewhere } from "./Elsewhere.tsx";
 import { admits, type Filter } from "./filter.ts";
 
 const MOST_MISSED_NAMED = 5;
@@ -26,11 +27,6 @@ export function Findings({
   const { files, openPath } = work.input;
   const top = topOf(files);
   const own = (report?.diagnostics ?? []).filter((one) => admits(filter, openPath ?? "", one));
-  const elsewhere = answer.reports
-    .filter((other) => other !== report)
-    .flatMap(({ path, diagnostics }) =>
-      diagnostics.filter((one) => admits(filter, path, one)).map((one) => ({ ...one, source: path.slice(top.length) })),
-    );
 
   // A place in another file can be shown only once the editor has that file.
   const wanted = useRef<{ range: Range | undefined }>(null);
@@ -43,11 +39,9 @@ export function Findings({
     reveal: (range) => editor.current && reveal(editor.current, range),
     applyFix: (fix) => isCurrent && editor.current && applyFix(editor.current, fix),
   };
-  const there: ProblemActions = {
-    reveal(range, source) {
-      wanted.current = { range };
-      turnTo(top + source);
-    },
+  const revealThere: ProblemActions["reveal"] = (range, source) => {
+    wanted.current = { range };
+    turnTo(top + source);
   };
   const confirm = (kind: string) => {
     edit("check", { kind });
@@ -60,7 +54,7 @@ export function Findings({
     <>
       {refusal && <pre class="refusal">{refusal}</pre>}
       {answer.isGuess && (
-        <Note text="Nothing here says for sure which kind of file this is. Check it as:">
+        <Note text="The kind is a guess. Check it as:">
           {SKILL_KINDS.map((kind) => (
             <Button key={kind} label={KIND_NAMES[kind]} onClick={() => confirm(kind)} />
           ))}
@@ -81,9 +75,7 @@ export function Findings({
           <Section title="In this file" count={own.length}>
             <Problems diagnostics={own} actions={here} />
           </Section>
-          <Section title="In other files" count={elsewhere.length}>
-            <Problems diagnostics={elsewhere} actions={there} />
-          </Section>
+          <Elsewhere reports={answer.reports} openPath={openPath} top={top} filter={filter} reveal={revealThere} />
         </>
       )}
       {isClean && (
