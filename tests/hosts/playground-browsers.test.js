@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
+import { describe, test } from "node:test";
 import { folderWith, ROOT } from "../package/support.js";
 import { startFirefox, startWebKit } from "./playground/drivers.js";
 import { serveBuild } from "./playground/server.js";
@@ -83,5 +83,8 @@ async function mainFlows(t, { go, reload, evaluate, click, type, upload }) {
   await expectVerdict("Merged");
 }
 
-test("the main flows work in Firefox", NEEDS_FIREFOX, async (t) => mainFlows(t, await startFirefox(t)));
-test("the main flows work in WebKit", NEEDS_WEBKIT, async (t) => mainFlows(t, await startWebKit(t)));
+// Each spends much of its time waiting for its browser to start.
+describe("the main flows work", { concurrency: true }, () => {
+  test("in Firefox", NEEDS_FIREFOX, async (t) => mainFlows(t, await startFirefox(t)));
+  test("in WebKit", NEEDS_WEBKIT, async (t) => mainFlows(t, await startWebKit(t)));
+});

@@ -18,11 +18,12 @@ import {
 import { BUILD, policy, serveBuild } from "./playground/server.js";
 import { NEEDS_CHROMIUM } from "./support.js";
 
-for (const [look, options] of Object.entries({
-  light: { colorScheme: "light" },
-  dark: { colorScheme: "dark" },
-  phone: { viewport: { width: 360, height: 740 } },
-})) {
+// Colours and a narrow screen can each break only some of the rules.
+for (const [look, options, rules] of [
+  ["light", { colorScheme: "light" }],
+  ["dark", { colorScheme: "dark" }, ["color-contrast", "link-in-text-block"]],
+  ["phone", { viewport: { width: 360, height: 740 } }, ["scrollable-region-focusable", "button-name", "link-name"]],
+]) {
   test(`every view fits and passes axe: ${look}`, NEEDS_CHROMIUM, (t) =>
     withPlayground(
       t,
@@ -40,7 +41,7 @@ for (const [look, options] of Object.entries({
           await goTo(page, view);
           if (example) await choose(page, "Example", example);
           await settled(page);
-          await expectAccessible(page);
+          await expectAccessible(page, rules);
           assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width);
         }
       },

@@ -32,7 +32,8 @@ export function findProgram(variable, names) {
   return process.env[variable] || candidates.find((path) => existsSync(path));
 }
 
-const CHROMIUM = findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
+// The shell has no windows to draw, and opens a page in less than half the time.
+const CHROMIUM = findProgram("CHROMIUM", ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]);
 export const NEEDS_CHROMIUM = { skip: !CHROMIUM && "Chromium is not on PATH or in CHROMIUM" };
 
 export const FIREFOX = findProgram("FIREFOX", ["firefox-esr", "firefox"]);

@@ -178,9 +178,11 @@ export async function downloadBytes(page, name, label) {
   return readFileSync(await file.path());
 }
 
-export async function expectAccessible(page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => axe.run({ preload: false }));
+/** By all of axe's rules, or by those named. */
+export async function expectAccessible(page, runOnly) {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const options = { preload: false, resultTypes: ["violations"], ...(runOnly && { runOnly }) };
+  const violations = await page.evaluate(async (options) => (await axe.run(options)).violations, options);
   assert.deepEqual(
     violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
     [],
