@@ -4,8 +4,8 @@ use jsonschema::ValidationError;
 use jsonschema::error::ValidationErrorKind as Kind;
 
 use super::forms::Form;
-use super::{keys, unions, wording};
-use crate::base::codes::TOO_MANY_DIAGNOSTICS;
+use super::validators::{SCHEMA_PREFIX, VALUE_PREFIX};
+use super::{keys, unexpected, unions, wording};
 use crate::base::diagnostics::{Finding, Findings, Rule};
 use crate::base::limits::MAX_DIAGNOSTICS;
 use crate::schema::codes::{LENGTH, MALFORMED, OUT_OF_RANGE};
@@ -52,9 +52,14 @@ pub enum Sort {
 }
 
 impl<'a> Spot<'a> {
-    pub fn at(pointer: &str, root: Node<'a>) -> Self {
+    pub fn top(root: Node<'a>) -> Self {
+        Self { node: root, parent: root }
+    }
+
+    /// The first `prefix` parts of the pointer lead to `root`.
+    pub fn at(pointer: &str, prefix: usize, root: Node<'a>) -> Self {
         let step = |spot: Self, part: &str| child(spot.node, part).map_or(spot, |node| spot.inside(node));
-        pointer.split('/').skip(1).fold(Self { node: root, parent: root }, step)
+        pointer.split('/').skip(1 + prefix).fold(Self::top(root), step)
     }
 
     pub fn inside(self, node: Node<'a>) -> Self {
@@ -85,7 +90,7 @@ pub fn report(errors: &[ValidationError], scope: Scope, out: &mut Findings) {
     for fault in faults.extract_if(.., |fault| matches!(fault.sort, Sort::Unexpected)) {
         if !fault.spot.node.is_rejected() {
             fault.spot.node.reject();
-            out.add(wording::unexpected(&fault, scope));
+            out.add(unexpected::finding(&fault, scope));
         }
     }
     faults.retain(|fault| !fault.spot.node.is_rejected() || !fault.spot.node.is_object());
@@ -97,16 +102,15 @@ pub fn report(errors: &[ValidationError], scope: Scope, out: &mut Findings) {
                 node.reject();
                 out.add(wording::unfit(rule, &fault, scope));
             }
-            Sort::Worded(finding) if !node.is_rejected() => out.add(finding),
+            Sort::Worded(finding) if !node.is_rejected() && node.key() == node.sound_key() => {
+                out.add(finding)
+            }
             _ => {}
         }
     }
     // No way of choosing among the errors may turn a refusal into a pass.
     if !out.has_errors() {
-        out.add(wording::refused(Spot::at("", scope.value), scope));
-    }
-    if errors.len() > MAX_DIAGNOSTICS {
-        out.add(TOO_MANY_DIAGNOSTICS.at(scope.value, "There are more mistakes than these"));
+        out.add(wording::refused(Spot::top(scope.value), scope));
     }
 }
 
@@ -117,8 +121,8 @@ pub fn of<'a>(errors: &[ValidationError], scope: Scope<'a>) -> Vec<Fault<'a>> {
 }
 
 fn add<'a>(error: &ValidationError, scope: Scope<'a>, faults: &mut Vec<Fault<'a>>) {
-    let spot = Spot::at(error.instance_path().as_str(), scope.value);
-    let Spot { node: keyword, parent: schema } = keyword_at(error.evaluation_path().as_str(), scope);
+    let spot = Spot::at(error.instance_path().as_str(), VALUE_PREFIX, scope.value);
+    let Keyword { node: keyword, schema, condition } = keyword_at(error.evaluation_path().as_str(), scope);
     let fault = |spot, sort| Fault { spot, schemas: vec![schema], sort };
     let sort = match error.kind() {
         Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
@@ -137,7 +141,24 @@ fn add<'a>(error: &ValidationError, scope: Scope<'a>, faults: &mut Vec<Fault<'a>
         }
         Kind::Required { property } => {
             let key = property.as_str().unwrap_or_default();
-            Sort::Missing(vec![key.into()], keys::what_needs(key, spot.node, keyword))
+            let sort = Sort::Missing(vec![key.into()], keys::what_needs(key, spot.node, keyword));
+            return faults.push(Fault {
+                spot,
+                schemas: [schema].into_iter().chain(condition).collect(),
+                sort,
+            });
+        }
+        Kind::PropertyNames { error } => {
+            let Some(member) = error.instance().as_str().and_then(|key| spot.node.member(key)) else {
+                return;
+            };
+            let names = if keyword.key() == Some("propertyNames") { keyword } else { schema };
+            return faults
+                .push(fault(spot.inside(member), Sort::Worded(keys::bad_name(member, spot, names, scope))));
+        }
+        // A narrowed branch of a union, whose tag is another.
+        Kind::FalseSchema if error.evaluation_path().as_str().ends_with("/else") && keyword.is_object() => {
+            Sort::Unexpected
         }
         Kind::Type { .. } | Kind::Enum { .. } | Kind::Constant { .. } => Sort::Unexpected,
         Kind::Minimum { .. }
@@ -152,18 +173,31 @@ fn add<'a>(error: &ValidationError, scope: Scope<'a>, faults: &mut Vec<Fault<'a>
     faults.push(fault(spot, sort));
 }
 
-/// The keyword that an error names, and its schema. Where the path leaves our tree, both are a `$ref`, which says nothing.
-fn keyword_at<'a>(path: &str, scope: Scope<'a>) -> Spot<'a> {
-    let mut spot = Spot::at("", scope.schema);
-    // The first part is the reference by which the schema was compiled.
-    for part in path.split('/').skip(2) {
-        let holder = scope.outline.target(spot.node).unwrap_or(spot.node);
+struct Keyword<'a> {
+    node: Node<'a>,
+    schema: Node<'a>,
+    /// The schema whose `if` made this one apply to the same value.
+    condition: Option<Node<'a>>,
+}
+
+/// The keyword that an error names. Where the path leaves our tree, it is a `$ref`, which says nothing.
+fn keyword_at<'a>(path: &str, scope: Scope<'a>) -> Keyword<'a> {
+    let mut keyword = Keyword { node: scope.schema, schema: scope.schema, condition: None };
+    for part in path.split('/').skip(1 + SCHEMA_PREFIX) {
+        let holder = scope.outline.target(keyword.node).unwrap_or(keyword.node);
+        let is_conditional = matches!(part, "then" | "else") && scope.outline.is_schema(holder);
         match child(holder, part) {
-            Some(node) => spot = Spot { node, parent: holder },
-            None => return Spot { node: spot.node, parent: spot.node },
+            Some(node) => {
+                let stays = keyword.condition.filter(|_| matches!(part, "$ref" | "required"));
+                keyword =
+                    Keyword { node, schema: holder, condition: is_conditional.then_some(holder).or(stays) };
+            }
+            // Narrowing a union put it there.
+            None if is_conditional => {}
+            None => return Keyword { schema: keyword.node, ..keyword },
         }
     }
-    spot
+    keyword
 }
 
 /// By one part of a JSON Pointer.

@@ -9,8 +9,8 @@ export function formatForModel(report: Report): string {
   const isError = ({ severity }: Diagnostic) => Number(severity === "error");
   for (const found of [...report.diagnostics].sort((a, b) => isError(b) - isError(a))) {
     const place = found.pointer.replace(/\/\d+(?=\/|$)/g, "/*");
-    // Keys that are missing from one object differ only in their messages.
-    const key = `${found.code} ${place} ${found.code.endsWith("-key") || place === found.pointer ? found.message : ""}`;
+    // What is asked for must be the same, though what was sent may differ.
+    const key = `${place} ${found.message.replace(/, not .*/, "")}`;
     const group = alike.get(key) ?? [];
     group.push(found);
     alike.set(key, group);
@@ -24,8 +24,9 @@ export function formatForModel(report: Report): string {
 function line(group: Diagnostic[]): string {
   const [{ pointer, message, help, code, range }] = group as [Diagnostic];
   // A message names its key, which is enough at the top.
-  const isPlain = /^(\/(?!\d+$)[^/]*)?$/.test(pointer);
-  const column = code.startsWith("json/") && range ? `line ${range.start.line + 1}, column ${range.start.character + 1}` : "";
+  const isPlain = code === "limit/nesting" || /^(\/(?!\d+$)[^/]*)?$/.test(pointer);
+  const column =
+    code.startsWith("json/") && range ? `line ${range.start.line + 1}, column ${range.start.character + 1}` : "";
   const place = column || (isPlain ? "" : printable(pointer));
   const sentences = [
     `${place && `At ${place}: `}${message}${/[.?]$/.test(message) ? "" : "."}`,

@@ -2,8 +2,9 @@ import { realpathSync } from "node:fs";
 import { basename } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { type Catalog, catalogOf, indexOf } from "../../api/sift/catalog.js";
+import type { Catalog } from "../../api/sift/catalog.js";
 import type { Embed } from "../../api/sift/embed.js";
+import { catalogOf, indexOf } from "../../api/sift/indexed.js";
 import type { CatalogOptions } from "../../engine/generated/types.js";
 import { reading } from "../files.js";
 import { loadModel } from "./model.js";
@@ -28,7 +29,7 @@ export interface LoadCatalogOptions extends Pick<CatalogOptions, "verified"> {
   signal?: AbortSignal;
 }
 
-/** It counts bytes of the model, files of the catalog, and artifacts that have no vectors yet. */
+/** It counts bytes of the model (whose total is 0, for unknown), files of the catalog, and artifacts that have no vectors yet. */
 export interface CatalogProgress {
   stage: "downloading" | "reading" | "embedding";
   done: number;
@@ -45,7 +46,8 @@ export async function loadCatalog(folder: string, options?: LoadCatalogOptions):
   const report = (stage: CatalogProgress["stage"]) => (done: number, total: number) =>
     onProgress?.({ stage, done, total });
   const root = reading(folder, () => realpathSync.native(folder));
-  const model = name === undefined ? undefined : await loadModel(name, report("downloading"));
+  const onBytes = (done: number) => report("downloading")(done, 0);
+  const model = name === undefined ? undefined : await loadModel(name, { onBytes, signal });
   const embed = model?.embed ?? ownEmbed;
   let index: ReturnType<typeof indexOf> | undefined;
   const free = () => {
