@@ -36,12 +36,15 @@ const FIELDS: Field[] = [
   ],
 ];
 
-/** Each has three to eight fields. */
-export function toolsWithCalls(count: number) {
+/** Each has three to eight fields. With patterns, half of the tools have one of their own. */
+export function toolsWithCalls(count: number, hasPatterns = true) {
   return Array.from({ length: count }, (_, n) => {
     const chosen = Array.from({ length: 3 + (n % 6) }, (_, at) => FIELDS[(n + at * (1 + (n % 10))) % FIELDS.length]);
     const fields = chosen.map((field) => (field as Field)(n));
-    const described = fields.map(([name, schema]) => [name, { ...schema, description: `The ${name} for task ${n}.` }]);
+    const described = fields.map(([name, schema]) => [
+      name,
+      { ...schema, ...(!hasPatterns && { pattern: undefined }), description: `The ${name} for task ${n}.` },
+    ]);
     const names = fields.map(([name]) => name);
     return {
       name: `tool_${n}`,

@@ -23,7 +23,7 @@ const FROM_COLD = [
 
 export function benchmarkTools(): void {
   const tools = toolsWithCalls(200);
-  const [cold, warm] = [fromCold(tools), whenWarm(tools)];
+  const [cold, plain, warm] = [fromCold(tools), fromCold(toolsWithCalls(200, false)), whenWarm(tools)];
   const rows = (peer: number, coldTarget?: number, warmTarget?: number) => [
     {
       name: "A new process, to a verdict for each of 200 tools",
@@ -31,6 +31,7 @@ export function benchmarkTools(): void {
       peer: cold[peer] ?? 0,
       target: coldTarget,
     },
+    { name: "The same with no patterns", ours: plain[0] ?? 0, peer: plain[peer] ?? 0, target: coldTarget },
     { name: "A warm call, from JSON text", ours: warm[0] ?? 0, peer: warm[peer] ?? 0, target: warmTarget },
   ];
   printTable("Tool calls", "Ajv", rows(1, 5));

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::adapt::adapted;
 use super::faults::{self, Scope, Spot};
 use super::validators::{self, Validator};
-use super::{Effort, Side, findings, keys, only, read, values};
+use super::{Effort, Side, findings, ignored, only, read, values};
 use crate::base::codes::TOO_MANY_DIAGNOSTICS;
 use crate::base::diagnostics::{Diagnostic, Finding, Findings, Severity};
 use crate::base::limits::{MAX_DIAGNOSTICS, MAX_DOCUMENT_BYTES};
@@ -17,6 +17,7 @@ use crate::base::source;
 use crate::base::text::phrase::quote;
 use crate::check::codes::tool::FAULTY_SCHEMA;
 use crate::schema::foreign::{self, Outline};
+use crate::schema::{Checker, compiled};
 use crate::syntax::document::Node;
 use crate::syntax::json::Json;
 
@@ -73,7 +74,9 @@ impl Checked {
         })?;
         let (outline, mut out) = (Outline::of(tree.root()), findings());
         outline.check_loops(tree.root(), &FAULTY_SCHEMA, &mut out);
-        match with_draft(tree.root(), &outline, &mut out).filter(|_| out.is_empty()) {
+        let checked = with_draft(tree.root(), &outline, &mut out);
+        tree.borrow_dependent().document.forget_findings();
+        match checked.filter(|_| out.is_empty()) {
             Some((schema, draft)) => Ok(Self { tree, outline, schema, draft }),
             None => Err(tree.faults(out)),
         }
@@ -150,7 +153,7 @@ impl Compiled {
             }
         }
         if effort == Effort::EveryMistake {
-            keys::warn_of_ignored(scope, out);
+            ignored::warn(scope, out);
         }
     }
 
@@ -171,6 +174,9 @@ fn with_draft(root: Node, outline: &Outline, out: &mut Findings) -> Option<(Valu
         );
         return None;
     }
+    if matches!(draft, Draft::Draft202012 | Draft::Draft7) && is_plainly_a_schema(root) {
+        return Some((schema, draft));
+    }
     // Of the formats that a draft asks for, those that matter fail to compile, with a better message.
     if let Err(error) = jsonschema::meta::validate_for::<SerdeJson>(&schema)
         && !matches!(error.kind(), ValidationErrorKind::Format { .. })
@@ -178,6 +184,13 @@ fn with_draft(root: Node, outline: &Outline, out: &mut Findings) -> Option<(Valu
         out.add(ill_formed(&error, root));
     }
     Some((schema, draft))
+}
+
+/// By the engine's own table of 2020-12, which needs no compiling. What passes that is sound in draft 7 too.
+fn is_plainly_a_schema(root: Node) -> bool {
+    let mut out = Findings::unheard();
+    Checker::verdict_only(&mut out).check(root, &compiled::TOOL_SCHEMA);
+    out.is_empty()
 }
 
 /// The draft's own schema refuses this one.

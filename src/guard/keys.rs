@@ -8,7 +8,7 @@ use crate::base::diagnostics::{Edit, Finding, Findings, Place};
 use crate::base::map::Set;
 use crate::base::text::phrase::{any_of, quote};
 use crate::base::text::spelling::{self, Guess};
-use crate::schema::codes::{MISSING_KEY, MISSPELT_KEY, UNKNOWN_KEY};
+use crate::schema::codes::{MISSING_KEY, UNKNOWN_KEY};
 use crate::syntax::document::Node;
 
 const LONGEST_DESCRIPTION: usize = 120;
@@ -153,7 +153,7 @@ fn meant_among<'a>(key: &str, names: &[&'a str]) -> Option<Guess<'a>> {
         .or_else(unsure)
 }
 
-fn are_opposites(key: &str, other: &str) -> bool {
+pub fn are_opposites(key: &str, other: &str) -> bool {
     let has = |name: &str, word: &str| words(name).iter().any(|own| own == word);
     has(key, "min") && has(other, "max") || has(key, "max") && has(other, "min")
 }
@@ -184,48 +184,4 @@ pub fn what_needs(key: &str, object: Node, keyword: Node) -> Option<String> {
     let needs = |list: &Node| list.children().any(|item| item.as_str() == Some(key));
     let mut causes = keyword.children().filter(needs).filter_map(Node::key);
     causes.find(|cause| object.has(cause)).map(str::to_owned)
-}
-
-/// Most schemas allow any key, so a slip would pass, and the tool would do without that argument.
-pub fn warn_of_ignored(scope: Scope, out: &mut Findings) {
-    ignored(scope.value, &Form::widest(&[scope.schema], scope.outline), scope, out);
-}
-
-fn ignored(value: Node, form: &Form, scope: Scope, out: &mut Findings) {
-    let has_keys = |node: &Node| (node.is_object() || node.is_list()) && !node.is_rejected();
-    if value.is_list() {
-        let mut items = None;
-        for item in value.children().filter(has_keys) {
-            ignored(
-                item,
-                items.get_or_insert_with(|| Form::widest(&form.all("items"), scope.outline)),
-                scope,
-                out,
-            );
-        }
-        return;
-    }
-    let sections = form.all("properties");
-    for member in value.children().filter(|_| !sections.is_empty()) {
-        let Some(key) = member.sound_key() else { continue };
-        if sections.iter().any(|section| section.has(key)) {
-            if has_keys(&member) {
-                ignored(member, &Form::widest(&form.property(key), scope.outline), scope, out);
-            }
-        } else if !out.is_full() && !chooses_its_keys(form) {
-            let absent = form.properties().into_iter().filter_map(Node::key).filter(|name| !value.has(name));
-            if let Some(guess) = spelling::guess(key, absent).filter(|guess| !are_opposites(key, guess.word))
-            {
-                let finding =
-                    MISSPELT_KEY.at(Place::key(member), format!("The key {} is ignored", quote(key)));
-                out.add(finding.did_you_perhaps_mean(Some(guess)));
-            }
-        }
-    }
-}
-
-fn chooses_its_keys(form: &Form) -> bool {
-    let describes_others =
-        form.all("additionalProperties").iter().any(|others| others.children().next().is_some());
-    describes_others || form.get("patternProperties").is_some() || form.is_cut_short()
 }

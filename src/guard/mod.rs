@@ -7,6 +7,7 @@ mod adapt;
 mod compile;
 mod faults;
 mod forms;
+mod ignored;
 mod keys;
 mod schemas;
 mod steps;

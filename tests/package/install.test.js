@@ -54,8 +54,7 @@ test("it installs from a git URL", { skip: !existsSync(join(ROOT, ".git")) && "t
     cpSync(join(ROOT, file), join(repository, file));
   // npm installs the build tools of a git dependency, and is given ours in the place of the registry's.
   const manifest = readJson(ROOT, "package.json");
-  const local = (names) =>
-    Object.fromEntries(names.map((name) => [name, `file:${join(ROOT, "node_modules", name)}`]));
+  const local = (names) => Object.fromEntries(names.map((name) => [name, `file:${join(ROOT, "node_modules", name)}`]));
   const offline = {
     ...manifest,
     dependencies: local(Object.keys(manifest.dependencies)),
