@@ -233,6 +233,46 @@ work("the history keeps the last twenty", async (page) => {
   assert.deepEqual(await page.locator("dialog .row code").allInnerTexts(), kept);
 });
 
+work("work that a tab shows, or has just replaced, is not dropped for another tab's", async (page, _, home) => {
+  await paste(page, "Document", "my oldest words");
+  await saved(page);
+  const other = await page.context().newPage();
+  await other.goto(home);
+  for (let n = 1; n <= 23; n++) await paste(other, "Document", `text number ${n}.`);
+  await saved(other);
+  await page.reload();
+  await expectText(page, ".cm-line", "my oldest words");
+
+  for (const tab of [page, other]) {
+    await paste(tab, "Document", "newer words");
+    await saved(tab);
+  }
+  await restore(page, "my oldest words");
+  await expectText(page, ".cm-line", "my oldest words");
+});
+
+work("a tab does not save over work that another shows", async (page, _, home) => {
+  await paste(page, "Document", "shared words");
+  await saved(page);
+  const other = await page.context().newPage();
+  await other.goto(home);
+  await restore(other, "shared words");
+  await settled(other);
+  await editor(page, "Document").press("End");
+  await page.keyboard.type(" and more");
+  await saved(page);
+  await other.reload();
+  assert.equal(await editor(other, "Document").innerText(), "shared words");
+});
+
+work("the history tells an edited folder from the same one as it was opened", async (page) => {
+  await choose(page, "Example", "Folder of a capability");
+  await editor(page, "Document").press("Space");
+  await choose(page, "Example", "Hub index");
+  await press(page, "History");
+  await expectText(page, "dialog .row", "files, 1 changed)");
+});
+
 test(
   "with storage full the page says so and asks before it goes, and a reload says what it lacks",
   NEEDS_CHROMIUM,

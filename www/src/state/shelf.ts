@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+import { claimed } from "./claims.ts";
 import { parseInput, type View } from "./inputs.ts";
 import { titleOf } from "./titles.ts";
 import type { Work } from "./work.ts";
@@ -13,6 +14,8 @@ const REST_FOR_EACH_MS = 9;
 /** What a list shows. The input may be large, so it is read only when it is wanted. */
 export interface Label extends Pick<Work, "id" | "view" | "at" | "borrowed"> {
   title: string;
+  /** When it last went off the screen, if that was after it last changed. */
+  leftAt?: number;
 }
 
 interface Schema extends DBSchema {
@@ -20,7 +23,7 @@ interface Schema extends DBSchema {
   inputs: { key: string; value: unknown };
 }
 
-/** The newest first. */
+/** The last used first. */
 export const labels = signal<Label[]>([]);
 export const saving = signal<"done" | "busy" | "failed">("done");
 /** What storage does not have yet. */
@@ -45,7 +48,10 @@ function labelOf({ id, view, at, borrowed, input }: Work): Label {
 }
 
 function show(all: Label[]): void {
-  labels.value = [...new Map(all.map((label) => [label.id, label])).values()].sort((a, b) => b.at - a.at);
+  const usedAt = ({ at, leftAt = at }: Label) => leftAt;
+  labels.value = [...new Map(all.map((label) => [label.id, label])).values()].sort(
+    (a, b) => usedAt(b) - usedAt(a) || b.at - a.at,
+  );
 }
 
 /** Other tabs save their work here too. */
@@ -60,6 +66,17 @@ export function save(work: Work): void {
   unsaved.set(work.id, work);
   show([...labels.value, labelOf(work)]);
   writeAll();
+}
+
+/** Work that has just been replaced is the last to be dropped, however long ago it was changed. */
+export async function putAway(id: string): Promise<void> {
+  const leftAt = Date.now();
+  try {
+    const { store, done } = (await open()).transaction("labels", "readwrite");
+    await Promise.all([store.get(id).then((label) => label && store.put({ ...label, leftAt })), done]);
+  } catch {
+    // It keeps the place that it had.
+  }
 }
 
 /** Undefined if it is no longer there. */
@@ -117,6 +134,15 @@ async function write(work: Work): Promise<void> {
   const input = both.objectStore("inputs").put(work.input, work.id);
   restsUntil = performance.now() + (performance.now() - started) * REST_FOR_EACH_MS;
   await Promise.all([input, both.objectStore("labels").put(labelOf(work)), both.done]);
-  const older = labels.value.filter(({ view, id }) => view === work.view && id !== work.id).slice(MOST_FOR_A_VIEW);
-  for (const { id } of older) await forget(id);
+  await dropOldest(work.view);
+}
+
+/** What a tab is showing is not history yet. */
+async function dropOldest(view: View): Promise<void> {
+  const ofView = () => labels.value.filter((label) => label.view === view);
+  if (ofView().length <= MOST_FOR_A_VIEW) return;
+  const shown = await claimed();
+  await readLabels();
+  const earlier = ofView().filter(({ id }) => !shown.has(id));
+  for (const { id } of earlier.slice(MOST_FOR_A_VIEW)) await forget(id);
 }

@@ -1,9 +1,10 @@
 import { signal } from "@preact/signals";
 import type { Example } from "../examples/example.ts";
 import { EXAMPLES } from "../examples/index.ts";
+import { claim, onClaimElsewhere, release } from "./claims.ts";
 import { type Inputs, VIEW_IDS, type View } from "./inputs.ts";
 import { notice } from "./notice.ts";
-import { labels, save } from "./shelf.ts";
+import { labels, putAway, save } from "./shelf.ts";
 import { newId, startWork, type Work } from "./work.ts";
 
 type Works = { [V in View]: Work<V> };
@@ -21,12 +22,19 @@ export const focusRequests = signal(0);
 
 /** Only these are saved over. Work from before a reload may be open in another tab too, so an edit forks it. */
 const madeHere = new Set<string>();
+onClaimElsewhere((id) => madeHere.delete(id));
 
 export const workIn = <V extends View>(view: V): Work<V> => works.value[view];
 export const inputOf = <V extends View>(view: V): Inputs[V] => workIn(view).input;
 
 /** Shows work that is an example, or is already saved. */
 export function show<V extends View>(work: Work<V>): void {
+  const before = workIn(work.view);
+  if (before.id !== work.id) {
+    if (before.example === undefined) putAway(before.id);
+    release(before.id);
+    if (work.example === undefined) claim(work.id);
+  }
   works.value = { ...works.value, [work.view]: work };
 }
 

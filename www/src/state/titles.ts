@@ -1,6 +1,7 @@
+import { isChanged } from "../files/changes.ts";
 import { isFile, topOf } from "../files/paths.ts";
 import { count } from "../ui/words.ts";
-import type { Inputs, View } from "./inputs.ts";
+import type { Files, Inputs, View } from "./inputs.ts";
 
 const LONGEST = 90;
 
@@ -12,11 +13,14 @@ function start(text: string): string {
   return words.length > LONGEST ? `${words.slice(0, LONGEST)}…` : words || "Empty";
 }
 
+function folder(files: Files): string {
+  const changed = files.filter(isChanged).length;
+  return `${topOf(files) || "Files"} (${count(files.filter(isFile).length, "file")}${changed > 0 ? `, ${changed} changed` : ""})`;
+}
+
 const TITLES: { [V in View]: (input: Inputs[V]) => string } = {
   check: ({ files, openPath }) =>
-    openPath === null
-      ? [files[0].path, start(files[0].text ?? "")].filter(Boolean).join(": ")
-      : `${topOf(files) || "Files"} (${count(files.filter(isFile).length, "file")})`,
+    openPath === null ? [files[0].path, start(files[0].text ?? "")].filter(Boolean).join(": ") : folder(files),
   resolve: ({ requirements }) => start(requirements),
   merge: ({ from, ours, theirs, base, marked }) => start(from === "markers" ? marked : ours || theirs || base),
   sift: ({ reply }) => start(reply),
