@@ -156,6 +156,17 @@ tools("takes a bare schema, a tool or a manifest, and places what is wrong with 
   await expectVerdict(page, "No call was checked", "error");
 });
 
+tools("what is neither a tool nor a schema does not admit every call", async (page) => {
+  const parameters = { type: "object", required: ["city"] };
+  for (const value of [{ functionDeclarations: [{ name: "weather", parameters }] }, { city: "string" }]) {
+    await paste(page, "Tools", "{}");
+    await paste(page, "Call", "{}");
+    await expectVerdict(page, "The call is valid", "success");
+    await paste(page, "Tools", JSON.stringify(value));
+    await expectVerdict(page, "No call was checked", "error");
+  }
+});
+
 test(
   "tools: the module loads only when the view is opened, and a failure to load is said",
   NEEDS_CHROMIUM,

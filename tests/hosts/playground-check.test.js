@@ -15,6 +15,7 @@ import {
   expectVerdict,
   paste,
   pasteOn,
+  pick,
   press,
   problemsOn,
   testsOf,
@@ -239,4 +240,19 @@ check("backticks in the engine's words are drawn as code", async (page) => {
   await press(page, `Explain ${code}`);
   await expectText(page, ".rule p code", /`(.+?)`/.exec(details)[1]);
   assert.doesNotMatch(await page.locator(".rule p").innerText(), /`/);
+});
+
+check("a lone file that the command refuses for its folder is not green", async (page, t) => {
+  const files = {
+    "other-name/SKILL.md": SKILL,
+    "kit/.claude-plugin/plugin.json": '{ "name": "kit", "skills": "./missing" }',
+  };
+  const folder = folderWith(t, files);
+  for (const path of Object.keys(files)) {
+    assert.equal(capsift(["check", path], { cwd: folder }).status, 1);
+    await pick(page, "Open file", join(folder, path));
+    await expectVerdict(page, "its folder was not checked", "warning");
+  }
+  await paste(page, "Document", exampleText("skills-lock"));
+  await expectVerdict(page, "No problems", "success");
 });

@@ -212,3 +212,9 @@ merge(
   },
   NEEDS_SHARED,
 );
+
+merge("a lock without markers is not said to be merged", async (page) => {
+  await press(page, "One with markers");
+  await paste(page, "Conflicted lock", lockOf({ "acme:pdf": "1.0.0" }));
+  await expectVerdict(page, "has no markers, and is left as it is", "warning");
+});

@@ -7,11 +7,23 @@ import type { InputFile, Inputs } from "../../state/inputs.ts";
 import { type Delta, unpack } from "../delta.ts";
 import { bytesOf, inFolder, narrow, placeOf } from "../disk/files.ts";
 
+/** The command holds these to the name of their folder, or to the files around them. */
+const BOUND_TO_A_FOLDER: (Kind | null)[] = [
+  "agent-skill",
+  "rasa-skill",
+  "claude-plugin",
+  "claude-marketplace",
+  "hooks",
+  "mcp-config",
+];
+
 export type CheckRequest = Omit<Inputs["check"], "files"> & { files: Delta };
 
 export interface CheckAnswer extends ProjectReport {
   /** Whether the kind of a lone file is only a guess. */
   isGuess?: boolean;
+  /** Whether the command, which has the folder of a lone file, may find more in it. */
+  lacksFolder?: boolean;
   /** What the command would read, and the page does not have. */
   missed: string[];
   /** How many findings a baseline hid. */
@@ -25,7 +37,8 @@ export async function check(request: CheckRequest): Promise<CheckAnswer> {
   const files = unpack(request.files);
   if (request.openPath === null) {
     const { report, isGuess } = checkAlone(files[0], request);
-    return { valid: report.valid, reports: [{ ...report, path: files[0].path }], isGuess, missed: [] };
+    const lacksFolder = BOUND_TO_A_FOLDER.includes(report.kind);
+    return { valid: report.valid, reports: [{ ...report, path: files[0].path }], isGuess, lacksFolder, missed: [] };
   }
   const top = topOf(files);
   return inFolder(files, async ({ missed }) => {

@@ -13,6 +13,8 @@ export interface MergeAnswer extends Merge {
   isFinished: boolean;
   /** Whether both sides were taken to have added the file. */
   lacksBase: boolean;
+  /** Whether a text that was to have markers has none, and so stays as it is. */
+  lacksMarkers: boolean;
   /** Each conflict, picked or not, so that a pick can be changed. Entries that want one folder are one question. */
   questions: Asked[][];
 }
@@ -33,7 +35,14 @@ export function merge({ from, base, ours, theirs, marked, strategy, choices }: I
     for (const conflict of fresh) asked.set(conflict.about, conflict);
     if (!fresh.some(({ picked }) => picked)) {
       const lacksBase = from === "sides" && !base.trim();
-      return { ...result, lacksBase, isFinished: isFinished(result), questions: byFolder([...asked.values()]) };
+      const lacksMarkers = from === "markers" && result.ok && result.text === marked;
+      return {
+        ...result,
+        lacksBase,
+        lacksMarkers,
+        isFinished: isFinished(result),
+        questions: byFolder([...asked.values()]),
+      };
     }
   }
 }

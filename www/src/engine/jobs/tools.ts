@@ -7,6 +7,10 @@ type Module = typeof import("../guard.ts");
 
 /** What a bare schema's tool is called. */
 const NAMELESS = "tool";
+const TOOL_KEY = /^(name|inputSchema|input_schema|parameters|function|tools|result)$/;
+/** The keywords by which a schema can refuse an object. */
+const SCHEMA_KEY =
+  /^(type|enum|const|required|not|if|(all|any|one)Of|\$(r|dynamicR|recursiveR)ef|properties|propertyNames|(additional|pattern|unevaluated|min|max)Properties|dependen(cies|tRequired|tSchemas))$/;
 
 export interface ToolsAnswer {
   names: string[];
@@ -79,9 +83,8 @@ function listIn(value: unknown): { list: Tool[]; unwrap: (pointer: string) => st
     return { list: Array.isArray(holder.tools) ? holder.tools : [], unwrap: (pointer) => `/tools${pointer}` };
   }
   // As a schema, a tool in another layout would have only unknown keywords, and so would admit any call.
-  if (
-    ["name", "inputSchema", "input_schema", "parameters", "function", "tools", "result"].some((key) => key in holder)
-  ) {
+  const keys = Object.keys(holder);
+  if (keys.some((key) => TOOL_KEY.test(key)) || (keys.length > 0 && !keys.some((key) => SCHEMA_KEY.test(key)))) {
     return { list: [holder], unwrap: (pointer) => pointer.slice("/0".length) };
   }
   return {

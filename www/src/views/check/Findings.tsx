@@ -60,6 +60,9 @@ export function Findings({
           ))}
         </Note>
       )}
+      {answer.valid && answer.lacksFolder && (
+        <Note text="Open its folder to check the folder’s name and the files that this one refers to, as the command line does." />
+      )}
       {missed.length > 0 && (
         <Note
           text={`The page does not have what is in ${missed.slice(0, MOST_MISSED_NAMED).join(", ")}${missed.length > MOST_MISSED_NAMED ? " and more" : ""}, so the command line may find more. Open the folder again to read it.`}

@@ -4,7 +4,8 @@ import { tally, toneOf } from "../../ui/tally.ts";
 import type { Judgement } from "../../ui/Verdict.tsx";
 import { count, line } from "../../ui/words.ts";
 
-export function judge({ valid, reports, isGuess, missed, hidden, refusal }: CheckAnswer, isFolder: boolean): Judgement {
+export function judge(answer: CheckAnswer, isFolder: boolean): Judgement {
+  const { valid, reports, isGuess, lacksFolder, missed, hidden, refusal } = answer;
   if (refusal) return { tone: "error", title: "Nothing was checked", detail: "Mend the folder’s settings first." };
   if (reports.length === 0 && missed.length === 0) {
     return {
@@ -16,11 +17,12 @@ export function judge({ valid, reports, isGuess, missed, hidden, refusal }: Chec
   const all = reports.flatMap(({ diagnostics }) => diagnostics);
   const kind = reports[0]?.kind ? KIND_NAMES[reports[0].kind] : "Unknown kind";
   return {
-    tone: toneOf(valid, all, isGuess || missed.length > 0),
+    tone: toneOf(valid, all, isGuess || lacksFolder || missed.length > 0),
     title: tally(all) || "No problems",
     detail: line(
       isFolder ? `${count(reports.length, "file")} checked` : `${kind}${isGuess ? " (a guess)" : ""}`,
       valid ? "valid" : "not valid",
+      valid && lacksFolder && "its folder was not checked",
       missed.length > 0 && `${missed.length} not read`,
       hidden && `${hidden} hidden by the baseline`,
     ),

@@ -16,12 +16,16 @@ export function judge(merge: MergeAnswer): Judgement {
   if (ok && !isFinished) {
     return { tone, title: "The merged pins do not fit", detail: "Resolve again with this lock before you commit it." };
   }
+  const problems = tally(diagnostics.filter(({ severity }) => severity !== "info"));
+  if (merge.lacksMarkers) {
+    const detail = line("This lock has no markers, and is left as it is", problems);
+    return { tone: toneOf(isFinished, diagnostics, true), title: "Nothing to merge", detail };
+  }
   const decided = decidedIn(merge);
   const byStrategy = decided.filter(({ reason }) => reason === "chosen").length;
   const open = new Set(conflicts.map(({ key }) => key));
   // A conflict that was picked and then clashed is asked about twice, and counts once.
   const left = questions.filter((group) => group.some(({ key, picked, rival }) => open.has(key) && (!picked || rival)));
-  const problems = tally(diagnostics.filter(({ severity }) => severity !== "info"));
   return {
     tone,
     title: ok ? `Merged${problems && `, with ${problems}`}` : `${count(left.length, "conflict")} to settle`,
