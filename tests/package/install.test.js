@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -62,12 +62,13 @@ test("it installs from a git URL", { skip: !existsSync(join(ROOT, ".git")) && "t
   };
   writeFileSync(join(repository, "package.json"), JSON.stringify(offline));
   writeFileSync(join(repository, "package-lock.json"), "{}");
+  appendFileSync(join(repository, "Cargo.toml"), "\n[profile.release.package.capsift]\nopt-level = 0\n");
   const identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
   for (const args of [["init"], ["add", "."], [...identity, "commit", "--message", "test"]])
     run(repository, "git", args);
   installAndUse(t, `git+${pathToFileURL(repository)}`, {
     CARGO_NET_OFFLINE: "true",
-    // The crates that capsift uses are compiled already, and making the modules small has no bearing on this.
+    // The crates that capsift uses are compiled already, and optimising capsift itself has no bearing on this.
     CARGO_TARGET_DIR: join(ROOT, "target"),
     CAPSIFT_UNOPTIMISED: "1",
   });

@@ -70,6 +70,7 @@ for (const { kind, text: smallest } of listFormats().filter(({ path }) => path.e
       // Only the section that is spoilt is kept, which makes the run quick.
       const needed = [path[0], ...(shipped(kind).required ?? [])];
       const small = Object.fromEntries(needed.map((key) => [key, document[key]]));
+      if (kind === "hooks" && path[0] === "hooks" && path[1]) small.hooks = { [path[1]]: document.hooks[path[1]] };
       for (const mutation of MUTATIONS) compare(mutated(small, path, mutation));
     }
     for (let round = 0; round < 1000; round++) {

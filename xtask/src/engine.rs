@@ -23,8 +23,11 @@ pub fn build(shell: &Shell) -> Result<()> {
             .context("the wasm target of Rust is not installed")?;
     }
     shell.remove_path(GENERATED)?;
-    main_module(shell)?;
-    tools_module(shell)
+    // Linking and wasm-opt each use one core.
+    std::thread::scope(|scope| {
+        let tools = scope.spawn(|| tools_module(&Shell::new()?));
+        main_module(shell).and(tools.join().expect("building does not panic"))
+    })
 }
 
 fn main_module(shell: &Shell) -> Result<()> {
