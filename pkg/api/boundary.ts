@@ -47,9 +47,3 @@ export function toAllBytes(source: Source): Uint8Array {
   if (!ArrayBuffer.isView(source)) throw new TypeError("Contents must be a string or a Uint8Array.");
   return source;
 }
-
-/** For the options that the engine never sees. */
-export function refuseOthers(others: object): void {
-  const [stray] = Object.keys(others);
-  if (stray !== undefined) throw new TypeError(`There is no option "${stray}".`);
-}

@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { refuseOthers } from "../api/boundary.js";
+import { refuseOthers } from "../api/options.js";
 import { causeOf, readDocument, readIfThere } from "./files.js";
 import { download, type HttpOptions, isUrl } from "./http.js";
 import { readJson } from "./json.js";

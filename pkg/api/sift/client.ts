@@ -6,8 +6,8 @@ import type {
   SiftManifest,
   SiftRequest,
 } from "../../engine/generated/types.js";
-import { refuseOthers } from "../boundary.js";
 import { validate, validateValue } from "../index.js";
+import { refuseOthers } from "../options.js";
 import { type Broker, type CallOptions, SiftError } from "./broker.js";
 import { filterSift, toValue } from "./filter.js";
 import { AccessToken, type ClientCredentials, isToken } from "./oauth.js";

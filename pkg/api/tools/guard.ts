@@ -1,5 +1,6 @@
 import * as engine from "#tools";
 import type { Diagnostic, Report } from "../../engine/generated/types.js";
+import { refuseOthers } from "../options.js";
 import { giveMemoryBack, Resident } from "./module.js";
 
 /** Other keys, such as `description`, may be there and are not read. */
@@ -40,8 +41,7 @@ const LARGE_TEXT = 100_000;
 /** Later changes to the tools do not reach the guard. Faults in them are `problems`; only a mistake in the call throws. */
 export function createToolGuard(tools: Tools, options: ToolGuardOptions = {}): ToolGuard {
   const { assertFormats = true, ...others } = options;
-  const [stray] = Object.keys(others);
-  if (stray !== undefined) throw new TypeError(`There is no option "${stray}".`);
+  refuseOthers(others);
   if (typeof assertFormats !== "boolean") throw new TypeError('"assertFormats" must be true or false.');
 
   const longest = engine.maxDocumentBytes() + 1;

@@ -1,7 +1,8 @@
 // Files that are known by their hash. Only a small one is ever held in memory.
 
 import { closeSync, constants, fstatSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
-import { WriteError } from "../write/index.js";
+import { newDigest } from "../digest.js";
+import { writing } from "../write/index.js";
 
 export interface Expected {
   sha256: string;
@@ -11,14 +12,6 @@ export interface Expected {
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
 const buffer = Buffer.allocUnsafe(1024 * 1024);
-
-/** Loaded late, since every other command would wait for it too. */
-let crypto: typeof import("node:crypto") | undefined;
-
-function newDigest() {
-  crypto ??= process.getBuiltinModule("node:crypto");
-  return crypto.createHash("sha256");
-}
 
 /** Each is good until the next is taken, from any file. */
 export function* chunksOf(path: string, onOpen?: (mode: number) => void): Generator<Uint8Array> {
@@ -88,12 +81,10 @@ export async function save(chunks: Chunks, expected: Expected, path: string, isE
   let file: number | undefined;
   const take = (chunk: Uint8Array) => {
     check.take(chunk);
-    try {
+    writing(path, () => {
       file ??= openSync(path, "wx", isExecutable ? 0o777 : 0o666);
       writeFileSync(file, chunk);
-    } catch (error) {
-      throw new WriteError(path, error);
-    }
+    });
   };
   try {
     await each(chunks, take);

@@ -1,7 +1,7 @@
 // Installing what capabilities.json asks for, as the lock has it.
 
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
-import { refuseOthers } from "../../api/boundary.js";
+import { refuseOthers } from "../../api/options.js";
 import type { Package } from "../../api/resolve.js";
 import type { Change, Grant, Resource, SourcedDiagnostic } from "../../engine/generated/types.js";
 import { isUrl } from "../http.js";

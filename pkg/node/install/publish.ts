@@ -12,7 +12,7 @@ import { walk } from "../folders/walk.js";
 import { parseJson, refuseErrors } from "../json.js";
 import { JSON_FILES } from "../registry.js";
 import { verifyDir } from "../verify.js";
-import { inTurn, scratchPath, type Write, WriteError, writeFiles } from "../write/index.js";
+import { inTurn, scratchPath, type Write, WriteError, writeFiles, writing } from "../write/index.js";
 import { chunksOf, type Expected, inspect, save } from "./content.js";
 
 export interface RegistryBuild {
@@ -45,11 +45,7 @@ export async function buildRegistry(sources: string[], out: string): Promise<Reg
     else releases.push({ folder, manifest: parseJson(toBytes(source), path) });
   }
   if (refusals.length > 0) return { ok: false, published: [], unchanged: [], refusals };
-  try {
-    mkdirSync(join(out, "files"), { recursive: true });
-  } catch (error) {
-    throw new WriteError(out, error);
-  }
+  writing(out, () => mkdirSync(join(out, "files"), { recursive: true }));
   return inTurn(out, () => publish(releases, out));
 }
 

@@ -4,7 +4,7 @@ import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { causeOf } from "../files.js";
 import { stream } from "../install/stream.js";
-import { WriteError } from "../write/index.js";
+import { WriteError, writing } from "../write/index.js";
 
 export const SETTINGS = ["config.json", "tokenizer.json", "tokenizer_config.json"];
 /** The first is a quarter of the size, and is taken if it is there. */
@@ -42,10 +42,8 @@ export async function download(name: string, to: string, { onBytes, signal }: Hu
 }
 
 function append(path: string, chunk: Uint8Array): void {
-  try {
+  writing(path, () => {
     mkdirSync(dirname(path), { recursive: true });
     appendFileSync(path, chunk);
-  } catch (error) {
-    throw new WriteError(path, error);
-  }
+  });
 }

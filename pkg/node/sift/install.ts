@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { refuseOthers } from "../../api/boundary.js";
+import { refuseOthers } from "../../api/options.js";
 import type { Broker, CallOptions } from "../../api/sift/broker.js";
 import { type InstallPlan, type PlannedStep, planInstall } from "../../api/sift/filter.js";
 import { hash, verifySha256 } from "../../api/verify.js";

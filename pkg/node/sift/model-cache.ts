@@ -13,7 +13,7 @@ import {
 import { join } from "node:path";
 import { attempt } from "../files.js";
 import { cacheFolder } from "../install/cache.js";
-import { WriteError } from "../write/index.js";
+import { WriteError, writing } from "../write/index.js";
 import { sha256 } from "./shelf.js";
 
 const SEAL = "capsift.sha256";
@@ -26,21 +26,14 @@ export async function downloaded(name: string, download: (to: string) => Promise
   const folder = join(models, name.replace("/", "+"));
   attempt(() => removeAbandoned(models));
   if (isWhole(folder)) return folder;
-  const writing = <T>(write: () => T): T => {
-    try {
-      return write();
-    } catch (error) {
-      throw new WriteError(models, error);
-    }
-  };
-  const partial = writing(() => {
+  const partial = writing(models, () => {
     mkdirSync(models, { recursive: true });
     return mkdtempSync(join(models, PARTIAL));
   });
   try {
     const fresh = join(partial, "model");
     await download(fresh);
-    writing(() => {
+    writing(models, () => {
       writeFileSync(join(fresh, SEAL), sealOf(fresh));
       // Another run may have finished first, and be reading it now.
       if (isWhole(folder)) return;

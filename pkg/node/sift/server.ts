@@ -2,8 +2,8 @@
 
 import type { IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
-import { refuseOthers } from "../../api/boundary.js";
 import { validate } from "../../api/index.js";
+import { refuseOthers } from "../../api/options.js";
 import type { SiftError } from "../../api/sift/broker.js";
 import type { Catalog } from "../../api/sift/catalog.js";
 import { toValue } from "../../api/sift/filter.js";

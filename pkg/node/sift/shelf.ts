@@ -1,15 +1,15 @@
 // The part of the cache that holds what can be worked out again. Losing it costs only time, so no fault here is fatal.
 
-import { createHash } from "node:crypto";
 import { lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { newDigest } from "../digest.js";
 import { attempt, causeOf } from "../files.js";
 import { cacheFolder } from "../install/cache.js";
 import { scratchPath, sweep } from "../write/index.js";
 
 const SEAL_BYTES = 64;
 
-export const sha256 = (content: string | Uint8Array) => createHash("sha256").update(content).digest("hex");
+export const sha256 = (content: string | Uint8Array) => newDigest().update(content).digest("hex");
 
 /** Each file starts with a hash of its name and its content, so one that is damaged reads as absent. */
 export class Shelf {
@@ -63,5 +63,5 @@ export class Shelf {
 }
 
 function seal(name: string, content: Uint8Array): string {
-  return createHash("sha256").update(name).update(content).digest("hex");
+  return newDigest().update(name).update(content).digest("hex");
 }

@@ -70,24 +70,26 @@ class Batch {
   private readonly folders = new Set<string>();
 
   write(writes: Write[], isLast: boolean): void {
-    const staged = writes.map((write) => naming(write, () => this.stage(write)));
+    const staged = writes.map((write) => writing(write.path, () => this.stage(write)));
     // If the very last one fails it has changed nothing, so it needs no way back.
-    const backups = staged.slice(0, isLast ? -1 : undefined).map((write) => naming(write, () => this.backUp(write)));
-    for (const write of staged) naming(write, () => refuseIfChanged(write));
-    for (const [at, write] of staged.entries()) naming(write, () => this.commit(write, backups[at]));
+    const backups = staged
+      .slice(0, isLast ? -1 : undefined)
+      .map((write) => writing(write.path, () => this.backUp(write)));
+    for (const write of staged) writing(write.path, () => refuseIfChanged(write));
+    for (const [at, write] of staged.entries()) writing(write.path, () => this.commit(write, backups[at]));
   }
 
   rearrange({ first, removals, moves, aside, isKept }: Rearrangement): void {
     this.write(first, false);
     for (const [at, path] of removals.entries()) {
-      naming({ path }, () => {
+      writing(path, () => {
         this.move(path, join(aside, `old-${at}`));
         this.removeIfEmpty(dirname(path), isKept);
       });
     }
     this.folders.clear();
     for (const { from, path } of moves) {
-      naming({ path }, () => {
+      writing(path, () => {
         this.makeFolder(dirname(path));
         this.move(from, path);
       });
@@ -185,7 +187,8 @@ function refuseIfChanged({ target, over, content }: Staged): void {
   if (!holds(over) && !holds(content)) throw new Error("it was changed after capsift had read it, and is left alone");
 }
 
-function naming<T>({ path }: { path: string }, step: () => T): T {
+/** Whatever `step` throws becomes a `WriteError` about `path`. */
+export function writing<T>(path: string, step: () => T): T {
   try {
     return step();
   } catch (error) {

@@ -7,7 +7,7 @@ import { type Rearrangement, type Write, WriteError, writeBatch } from "./batch.
 import { scratchPath, sweep } from "./scratch.js";
 import { uninterrupted } from "./signals.js";
 
-export { type Write, WriteError } from "./batch.js";
+export { type Write, WriteError, writing } from "./batch.js";
 export { isScratch, scratchPath, sweep } from "./scratch.js";
 
 const LONGEST_WAIT_MS = 30_000;

@@ -1,0 +1,7 @@
+/** Loaded late, since every other command would wait for it too. */
+let crypto: typeof import("node:crypto") | undefined;
+
+export function newDigest() {
+  crypto ??= process.getBuiltinModule("node:crypto");
+  return crypto.createHash("sha256");
+}
