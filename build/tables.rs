@@ -176,7 +176,7 @@ impl Compiler<'_> {
                 let description = schema["description"].as_str().unwrap_or_default();
                 let default = schema.get("default").filter(|value| !value.is_null()).map(Value::to_string);
                 let schema = self.reference(schema);
-                format!("Property {{ name: {name:?}, description: {description:?}, default: {default:?}, schema: {schema} }}")
+                format!("Property {{ name: {name:?}, key_tag: key_tag({name:?}), description: {description:?}, default: {default:?}, schema: {schema} }}")
             })
             .collect();
         let count =

@@ -22,7 +22,7 @@ impl<K: Hash + Ord> Index<K> {
     pub fn new(keys: impl IntoIterator<Item = K>) -> Self {
         let keys: Vec<K> = keys.into_iter().collect();
         let mut order: Vec<u64> = keys.iter().zip(0..).map(|(key, at)| hash(key) << 32 | at).collect();
-        sort(&mut order);
+        sort_hashes(&mut order);
         for colliding in order.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|run| run.len() > 1) {
             sort_with(colliding, &|a, b| (&keys[position(a)], a).cmp(&(&keys[position(b)], b)));
         }
@@ -62,26 +62,57 @@ impl<K: Hash + Ord> Index<K> {
             |&a: &u64, &b: &u64| a >> 32 == b >> 32 && self.keys[position(a)] == self.keys[position(b)];
         let mut repeats = Vec::new();
         for equal in self.order.chunk_by(same) {
-            repeats.extend(equal[1..].iter().map(|&later| (position(equal[0]), position(later))));
+            repeats.extend(equal[1..].iter().map(|&later| later << 32 | position(equal[0]) as u64));
         }
-        sort_by_number(&mut repeats, |&(_, later)| later as u64);
-        repeats
+        sort(&mut repeats);
+        repeats.into_iter().map(|both| (position(both), position(both >> 32))).collect()
     }
 }
 
 /// Each item whose key an earlier item has, after the first item with that key.
 pub fn repeats<T: Copy, K: Hash + Ord>(items: impl Iterator<Item = (T, K)> + Clone) -> Vec<(T, T)> {
-    let mut ahead = items.clone();
-    let few: [Option<(T, K)>; FEW] = std::array::from_fn(|_| ahead.next());
-    let is_new = |at: usize| {
-        let key = |at: usize| few[at].as_ref().map(|(_, key)| key);
-        key(at).is_none() || (0..at).all(|earlier| key(earlier) != key(at))
-    };
-    if few[1].is_none() || few[FEW - 1].is_none() && (1..FEW).all(is_new) {
-        return Vec::new();
+    let mut rest = items.clone().map(|(_, key)| key);
+    for _ in 0..FEW {
+        let Some(key) = rest.next() else { return Vec::new() };
+        if rest.clone().enumerate().any(|(at, later)| at == FEW || later == key) {
+            break;
+        }
     }
     let (items, keys): (Vec<T>, Vec<K>) = items.unzip();
     Index::new(keys).repeats().into_iter().map(|(first, later)| (items[first], items[later])).collect()
+}
+
+/// Hashes are spread evenly, so dealing them into as many heaps as there are hashes leaves little to sort.
+fn sort_hashes(entries: &mut Vec<u64>) {
+    const WORTH_DEALING: usize = 64;
+    let count = entries.len();
+    if count < WORTH_DEALING {
+        return sort(entries);
+    }
+    let heap_of = |entry: u64| (((entry >> 32) * count as u64) >> 32) as usize;
+    let mut starts = vec![0_u32; count];
+    entries.iter().for_each(|&entry| starts[heap_of(entry)] += 1);
+    let (mut total, mut largest) = (0, 0);
+    for start in &mut starts {
+        largest = largest.max(*start);
+        total += std::mem::replace(start, total);
+    }
+    if largest as usize > WORTH_DEALING {
+        return sort(entries);
+    }
+    // All before a heap is smaller or still zero, so an entry never sinks out of its own.
+    let mut sorted = vec![0; count];
+    for &entry in entries.iter() {
+        let free = &mut starts[heap_of(entry)];
+        let mut place = *free as usize;
+        *free += 1;
+        while place > 0 && sorted[place - 1] > entry {
+            sorted[place] = sorted[place - 1];
+            place -= 1;
+        }
+        sorted[place] = entry;
+    }
+    *entries = sorted;
 }
 
 // Each type and closure that the standard sort is used with adds some 8 KB to the module. All our
@@ -155,6 +186,17 @@ mod tests {
         assert_eq!(index.repeats(), [(0, 2), (1, 4)]);
         assert_eq!(index.find(&Colliding(3)), Some(1));
         assert_eq!(index.find(&Colliding(4)), None);
+    }
+
+    #[test]
+    fn dealing_sorts() {
+        for (count, kinds) in [(63, 63), (64, 64), (5000, 5000), (5000, 200), (5000, 3)] {
+            let mut entries: Vec<u64> = (0..count).map(|at| hash(&(at % kinds)) << 32 | at).collect();
+            let mut expected = entries.clone();
+            expected.sort();
+            sort_hashes(&mut entries);
+            assert_eq!(entries, expected);
+        }
     }
 
     #[test]

@@ -3,6 +3,8 @@
 pub const MAX_DOCUMENT_BYTES: usize = 32 * 1024 * 1024;
 pub const MAX_NESTING: usize = 128;
 pub const MAX_DIAGNOSTICS: usize = 1000;
+/// Findings are counted this far. With so many errors of format, the rest of a document is not checked.
+pub const MAX_COUNTED: usize = 250_000;
 /// How much the aliases of one YAML file may copy.
 pub const MAX_ALIASED_VALUES: usize = 100_000;
 pub const MAX_ALIASED_BYTES: usize = MAX_DOCUMENT_BYTES;

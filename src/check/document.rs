@@ -79,7 +79,8 @@ impl<'a> Run<'a> {
         let (text, undecodable) = source::decode(source);
         let is_yaml = self.path.ends_with(".yml");
         let looks_like_markdown = || !self.is_value && detect_skill::is_markdown(&text, self.path);
-        let named = detect::by_name(file_name(self.path)).filter(|kind| is_yaml && kind.is_yaml());
+        let named =
+            is_yaml.then(|| detect::by_name(file_name(self.path))).flatten().filter(|kind| kind.is_yaml());
         // In a walk, a kind goes only for the files of its syntax.
         let kind = self.kind.filter(|kind| {
             self.origin == Origin::Named

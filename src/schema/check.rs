@@ -160,9 +160,12 @@ impl<'f, 's> Checker<'f, 's> {
         let mut length = 0;
         for item in list.children() {
             self.value(item, list, shape.items);
+            if self.out.is_flooded() {
+                return list.reject_all();
+            }
             length += 1;
         }
-        if shape.unique && length > 1 {
+        if shape.unique && length > 1 && !has_plainly_distinct_items(list, length) {
             length -= self.repeated_items(list);
         }
         if !shape.length.admits(length) {
@@ -182,6 +185,9 @@ impl<'f, 's> Checker<'f, 's> {
         };
         let repeats = index::repeats(list.children().filter(|item| !item.is_rejected()).map(identity));
         for &(first, repeat) in &repeats {
+            if self.out.is_flooded() {
+                break;
+            }
             let what = repeat.as_str().map_or("This item".into(), quote);
             let finding = codes::DUPLICATE_ITEM
                 .at(repeat, format!("{what} is already in the list"))
@@ -205,8 +211,7 @@ impl<'f, 's> Checker<'f, 's> {
         let mut has_strays = false;
         let mut next = 0;
         for member in object.children() {
-            let key = member.key().unwrap_or_default();
-            match shape.position_of(key, next) {
+            match shape.position_of_member(member, next) {
                 Some(position) => {
                     present |= 1 << position;
                     next = position + 1;
@@ -214,6 +219,9 @@ impl<'f, 's> Checker<'f, 's> {
                 }
                 None if shape.properties.is_empty() => self.entry(member, object, shape),
                 None => has_strays = true,
+            }
+            if self.out.is_flooded() {
+                return object.reject_all();
             }
         }
         if has_strays {
@@ -252,6 +260,16 @@ impl<'f, 's> Checker<'f, 's> {
     }
 }
 
+/// Clears a short list of strings, as most lists are.
+fn has_plainly_distinct_items(list: Node, length: usize) -> bool {
+    let mut rest = list.children().map(Node::as_str);
+    let is_new = |_| {
+        let first = rest.next().flatten();
+        first.is_some_and(|text| rest.clone().flatten().all(|later| !same(text, later)))
+    };
+    length <= 8 && (0..length).all(is_new)
+}
+
 /// Other names for a platform are nearer in spelling to the wrong one.
 fn guess_choice(text: &str, choices: &'static [&'static str]) -> Option<spelling::Guess<'static>> {
     const OTHER_NAMES: [(&str, &str); 5] = [
@@ -283,10 +301,19 @@ impl TextShape {
 impl ObjectShape {
     /// Keys mostly come in the order of the schema, so the search starts at `likely`.
     #[inline(always)]
-    pub(super) fn position_of(&self, key: &str, likely: usize) -> Option<usize> {
-        let (before, after) = self.properties.split_at(likely);
-        let found =
-            after.iter().position(|property| same(property.name, key)).map(|position| likely + position);
-        found.or_else(|| before.iter().position(|property| same(property.name, key)))
+    fn position_of_member(&self, member: Node, likely: usize) -> Option<usize> {
+        let (key, tag) = (member.key()?, member.key_tag());
+        let ahead =
+            self.properties.iter().enumerate().skip(likely).find(|(_, property)| property.key_tag == tag);
+        match ahead {
+            Some((position, property)) if same(property.name, key) => Some(position),
+            _ if self.properties.is_empty() => None,
+            _ => self.position_of(key),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn position_of(&self, key: &str) -> Option<usize> {
+        self.properties.iter().position(|property| same(property.name, key))
     }
 }

@@ -36,8 +36,12 @@ impl Checker<'_, '_> {
     ) -> u64 {
         for member in object.children() {
             let key = member.key().unwrap_or_default();
-            if shape.position_of(key, 0).is_some() {
+            if shape.position_of(key).is_some() {
                 continue;
+            }
+            if self.out.is_flooded() {
+                object.reject_all();
+                break;
             }
             let is_closed = shape.others.is_none();
             let needed = if shape.exactly_one & present == 0 {
@@ -156,7 +160,7 @@ fn meant_property(
 
 fn where_it_belongs(key: &str, shape: &ObjectShape) -> String {
     let holds_key = |property: &&Property| match &property.schema.shape {
-        Shape::Object(inner) => inner.position_of(key, 0).is_some(),
+        Shape::Object(inner) => inner.position_of(key).is_some(),
         _ => false,
     };
     match shape.properties.iter().find(holds_key) {
@@ -164,9 +168,7 @@ fn where_it_belongs(key: &str, shape: &ObjectShape) -> String {
         None if shape.properties.len() <= MOST_KEYS_LISTED => {
             format!("Its keys are {}.", all_of(shape.properties.iter().map(|property| property.name)))
         }
-        None if shape.position_of("x", 0).is_some() => {
-            "Remove it, or keep data of your own under \"x\".".into()
-        }
+        None if shape.position_of("x").is_some() => "Remove it, or keep data of your own under \"x\".".into(),
         None => "Remove it.".into(),
     }
 }

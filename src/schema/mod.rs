@@ -19,6 +19,7 @@ use crate::syntax::document::Value;
 
 pub mod compiled {
     use super::*;
+    use crate::syntax::document::key_tag;
 
     static ANY: Schema = Schema { title: "value", shape: Shape::Any };
 
@@ -31,6 +32,8 @@ pub struct Schema {
     pub shape: Shape,
 }
 
+/// With a tag of its own, which is quicker to match than a niche.
+#[repr(u8)]
 pub enum Shape {
     Any,
     Null,
@@ -88,6 +91,7 @@ pub struct ObjectShape {
 
 pub struct Property {
     pub name: &'static str,
+    pub key_tag: u16,
     pub description: &'static str,
     /// As JSON.
     pub default: Option<&'static str>,
@@ -112,6 +116,7 @@ impl Schema {
         self.properties().iter().find(|property| property.name == name).map(|property| property.schema)
     }
 
+    #[inline]
     fn has_type_of(&self, value: Value) -> bool {
         match (&self.shape, value) {
             (Shape::Either(branches), _) => branches.iter().any(|branch| branch.has_type_of(value)),

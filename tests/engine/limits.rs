@@ -1,4 +1,4 @@
-use capsift::limits::{MAX_DIAGNOSTICS, MAX_DOCUMENT_BYTES};
+use capsift::limits::{MAX_COUNTED, MAX_DIAGNOSTICS, MAX_DOCUMENT_BYTES};
 use capsift::{Kind, Severity, validate};
 
 use crate::support::{codes, of};
@@ -38,4 +38,31 @@ fn a_huge_key_is_not_repeated_in_every_pointer() {
     let text =
         format!(r#"{{ "plan_id": "a", "artifact_ids": ["x"], "a": {{ "{}": [1,] }} }}"#, "k".repeat(100_000));
     assert_eq!(validate(text.as_bytes(), &of(Kind::SiftInstallRequest)).diagnostics[0].pointer, "/a");
+}
+
+#[test]
+fn past_a_flood_of_errors_the_report_is_as_it_would_have_been_but_for_its_count() {
+    let start = r#"{ "plan_id": "a", "artifact_ids": ["#;
+    for item in ["1,", "'a',"] {
+        let check = |count| {
+            let text = format!("{start}{}\"b\"] }}", item.repeat(count));
+            validate(text.as_bytes(), &of(Kind::SiftInstallRequest)).diagnostics
+        };
+        let (few, flood) = (check(2 * MAX_DIAGNOSTICS), check(MAX_COUNTED + 5));
+        assert_eq!(flood[MAX_DIAGNOSTICS - 1].range, few[MAX_DIAGNOSTICS - 1].range);
+        assert_eq!(
+            flood[MAX_DIAGNOSTICS].message,
+            "Over 249000 more diagnostics not shown: the limit is 1000 a file"
+        );
+        assert_eq!(flood[MAX_DIAGNOSTICS].severity, Severity::Error);
+    }
+}
+
+#[test]
+fn a_flood_of_stray_characters_does_not_hide_a_smuggled_message() {
+    let text = format!(
+        "---\nname: a\ndescription: b\n---\n{}\u{e0068}\u{e0069}\n",
+        "\u{7f}\n".repeat(MAX_COUNTED + 5)
+    );
+    assert!(codes(&validate(text.as_bytes(), &of(Kind::AgentSkill))).contains(&"text/hidden-text"));
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Category, Finding, Place, Rule, Severity};
 use crate::base::codes::TOO_MANY_DIAGNOSTICS;
-use crate::base::limits::MAX_DIAGNOSTICS;
+use crate::base::limits::{MAX_COUNTED, MAX_DIAGNOSTICS};
 use crate::base::text::phrase::count;
 
 /// What a caller makes of a rule.
@@ -31,9 +31,9 @@ impl Severities<'_> {
     pub const DEFAULT: Severities<'static> =
         Severities { strict: false, trusts_fixes: false, rules: &BTreeMap::new() };
 
-    fn of(self, finding: &Finding) -> Option<Severity> {
-        let severity = match self.rules.get(finding.rule.code) {
-            None => finding.severity,
+    fn of(self, rule: &Rule, usual: Severity) -> Option<Severity> {
+        let severity = match self.rules.get(rule.code) {
+            None => usual,
             Some(Level::Error) => Severity::Error,
             Some(Level::Warning) => Severity::Warning,
             Some(Level::Info) => Severity::Info,
@@ -51,14 +51,14 @@ pub struct Findings<'a> {
     /// Errors of format, errors of safety, other errors, warnings and notes. No flood of one sort can push out a graver
     /// one, so what a job decides from a report does not depend on the limit.
     kept: [Vec<Finding>; 5],
-    counts: [usize; 3],
+    counts: [usize; 5],
     /// If asked for: each place that takes part in an error, with its message, beyond the limit too.
     faults: Option<Vec<(Place, String)>>,
 }
 
 impl<'a> Findings<'a> {
     pub fn new(severities: Severities<'a>, limit: usize) -> Self {
-        Self { severities, limit, tolerated: &[], kept: Default::default(), counts: [0; 3], faults: None }
+        Self { severities, limit, tolerated: &[], kept: Default::default(), counts: [0; 5], faults: None }
     }
 
     /// For a caller that uses the sound parts of a document, and so must know every part that is not.
@@ -80,12 +80,15 @@ impl<'a> Findings<'a> {
         self.tolerated = rules;
     }
 
+    fn severity_of(&self, rule: &Rule, usual: Severity) -> Option<Severity> {
+        let is_tolerated = self.tolerated.iter().any(|tolerated| tolerated.is(rule));
+        self.severities.of(rule, if is_tolerated { usual.max(Severity::Warning) } else { usual })
+    }
+
     #[cold]
     #[inline(never)]
-    pub fn add(&mut self, finding: Finding) {
-        let is_tolerated = self.tolerated.iter().any(|rule| rule.is(finding.rule));
-        let mut finding = finding.only_warn_if(is_tolerated);
-        if let Some(severity) = self.severities.of(&finding) {
+    pub fn add(&mut self, mut finding: Finding) {
+        if let Some(severity) = self.severity_of(finding.rule, finding.severity) {
             finding.severity = severity;
             self.insist(finding);
         }
@@ -96,12 +99,8 @@ impl<'a> Findings<'a> {
         if let Some(repair) = &mut finding.repair {
             repair.is_safe |= self.severities.trusts_fixes;
         }
-        self.counts[finding.severity as usize] += 1;
-        let rank = match (finding.severity, finding.rule.category) {
-            (Severity::Error, Category::Format) => 0,
-            (Severity::Error, Category::Safety) => 1,
-            (severity, _) => 2 + severity as usize,
-        };
+        let rank = rank(finding.severity, finding.rule);
+        self.counts[rank] += 1;
         if let Some(faults) = self.faults.as_mut().filter(|_| finding.severity == Severity::Error) {
             let places = [&finding.place].into_iter().chain(finding.related.iter().map(|(place, _)| place));
             faults.extend(places.map(|place| (place.clone(), finding.message.clone())));
@@ -118,26 +117,43 @@ impl<'a> Findings<'a> {
         self.counts.iter().sum::<usize>() >= self.limit.min(MAX_DIAGNOSTICS)
     }
 
+    /// Whether one more finding of this rule, at its usual severity, would change nothing. A file can make some mistakes
+    /// millions of times.
+    #[inline(never)]
+    pub fn has_plenty_of(&self, rule: &Rule) -> bool {
+        let is_plenty = |severity| self.counts[rank(severity, rule)] > MAX_COUNTED && self.faults.is_none();
+        self.severity_of(rule, rule.severity).is_none_or(is_plenty)
+    }
+
+    /// Whether nothing that could still be found would be shown, or change what a job decides.
+    #[inline]
+    pub fn is_flooded(&self) -> bool {
+        self.counts[0] > MAX_COUNTED && self.faults.is_none()
+    }
+
     #[cfg(feature = "tools")]
     pub fn has_errors(&self) -> bool {
-        self.counts[Severity::Error as usize] > 0
+        self.counts[..3] != [0; 3]
     }
 
     pub fn is_empty(&self) -> bool {
-        self.counts == [0; 3]
+        self.counts.iter().all(|&count| count == 0)
     }
 
     /// The findings within the limit, gravest first, and one that counts the others.
     pub fn finish(self) -> (Vec<Finding>, Option<Finding>) {
         let kept: Vec<Finding> = self.kept.into_iter().flatten().take(self.limit).collect();
-        let [errors, warnings, notes] = self.counts;
+        let [of_format, of_safety, other_errors, warnings, notes] = self.counts;
+        let errors = of_format + of_safety + other_errors;
         let omitted = errors + warnings + notes - kept.len();
         let summary = (omitted > 0).then(|| {
-            let message = format!(
-                "{} not shown: the limit is {} a file",
-                count(omitted, "more diagnostic"),
-                self.limit
-            );
+            let (at_least, omitted) = if omitted + kept.len() > MAX_COUNTED {
+                ("Over ", MAX_COUNTED - kept.len())
+            } else {
+                ("", omitted)
+            };
+            let omitted = count(omitted, "more diagnostic");
+            let message = format!("{at_least}{omitted} not shown: the limit is {} a file", self.limit);
             let mut summary = TOO_MANY_DIAGNOSTICS.at(0..0, message).help("Mend these, then check again.");
             if errors > self.limit {
                 summary.severity = Severity::Error;
@@ -147,5 +163,13 @@ impl<'a> Findings<'a> {
             summary
         });
         (kept, summary)
+    }
+}
+
+fn rank(severity: Severity, rule: &Rule) -> usize {
+    match (severity, rule.category) {
+        (Severity::Error, Category::Format) => 0,
+        (Severity::Error, Category::Safety) => 1,
+        (severity, _) => 2 + severity as usize,
     }
 }

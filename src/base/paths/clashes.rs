@@ -3,7 +3,7 @@ use std::borrow::Cow;
 use super::{parent, tidy};
 use crate::base::index::Index;
 use crate::base::text::unicode::{lower_case, nfd, upper_case};
-use crate::base::text::{all_bytes, same};
+use crate::base::text::{has_pair, same};
 
 /// Paths, compared as a file system that ignores letter case and Unicode form would.
 pub struct PathSet<'a> {
@@ -95,11 +95,23 @@ fn ancestors_from(folder: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder), |folder| Some(parent(folder))).take_while(|folder| !folder.is_empty())
 }
 
+#[inline]
 fn fold(path: &str) -> Cow<'_, str> {
+    if is_folded(path) { path.into() } else { fold_any(path) }
+}
+
+#[inline(never)]
+fn is_folded(path: &str) -> bool {
+    let is_odd = |byte: u8| !byte.is_ascii() | byte.is_ascii_uppercase() | (byte == b'\\');
+    !matches!(path.as_bytes(), [first, ..] if is_odd(*first))
+        && !matches!(path.as_bytes(), [.., b'/' | b'.'])
+        && !has_pair(path, |before, byte| is_odd(byte) | (byte == b'/') & matches!(before, b'.' | b'/'))
+}
+
+#[inline(never)]
+fn fold_any(path: &str) -> Cow<'_, str> {
     let path = tidy(path);
-    if all_bytes(&path, |byte| byte.is_ascii() & !byte.is_ascii_uppercase()) {
-        path
-    } else if path.is_ascii() {
+    if path.is_ascii() {
         path.to_ascii_lowercase().into()
     } else {
         // Through upper case, so that letters with two lower-case forms, such as sigma, meet.

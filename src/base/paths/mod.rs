@@ -19,7 +19,7 @@ pub fn parent(path: &str) -> &str {
 }
 
 fn last_separator(path: &str) -> Option<usize> {
-    path.bytes().rposition(|byte| byte == b'/' || byte == b'\\')
+    memchr::memrchr2(b'/', b'\\', path.as_bytes())
 }
 
 pub fn has_drive(path: &str) -> bool {

@@ -1,8 +1,8 @@
 use std::borrow::Cow;
 
 use super::has_drive;
-use crate::base::text::has_pair;
 use crate::base::text::invisible::is_unprintable;
+use crate::base::text::{has_pair, has_pair_apart};
 
 const LONGEST_NAME_BYTES: usize = 255;
 
@@ -22,10 +22,13 @@ pub enum Hazard<'a> {
 }
 
 /// The gravest hazard in a path.
+#[inline]
 pub fn hazard(path: &str) -> Option<Hazard<'_>> {
-    if is_plain(path) {
-        return None;
-    }
+    if is_plain(path) { None } else { find_hazard(path) }
+}
+
+#[inline(never)]
+fn find_hazard(path: &str) -> Option<Hazard<'_>> {
     let parts = || path.split('/');
     let is_name = |part: &&str| !matches!(*part, "" | ".");
     if path.starts_with(['/', '\\']) || has_drive(path) {
@@ -49,17 +52,17 @@ pub fn hazard(path: &str) -> Option<Hazard<'_>> {
 }
 
 /// Clears most paths in a few vector operations.
+#[inline(never)]
 fn is_plain(path: &str) -> bool {
     let is_usual = |byte: u8| byte.is_ascii_alphanumeric() | (byte.wrapping_sub(b'-') < 3) | (byte == b'_');
-    let may_start_a_device = |byte: u8| {
-        let letter = byte | 0x20;
-        (letter == b'a') | (letter == b'c') | (letter == b'l') | (letter == b'n') | (letter == b'p')
-    };
     let bytes = path.as_bytes();
+    // A device has three letters, and then a digit, a dot, a slash or nothing.
+    let may_end_a_device = |byte: u8| matches!(byte, b'.'..=b'9');
     let has_a_device = || {
-        is_device(bytes)
-            || has_pair(path, |before, byte| (before == b'/') & may_start_a_device(byte))
-                && bytes.split(|&byte| byte == b'/').any(is_device)
+        let has_a_short_name = bytes.get(3).is_none_or(|&byte| may_end_a_device(byte))
+            || matches!(bytes, [.., b'/', _, _, _])
+            || has_pair_apart(path, 4, |before, byte| (before == b'/') & may_end_a_device(byte));
+        has_a_short_name && bytes.split(|&byte| byte == b'/').any(is_device)
     };
     bytes.first().is_some_and(|&first| is_usual(first) && first != b'/')
         && !matches!(bytes.last(), Some(b'.' | b'/'))

@@ -1,6 +1,7 @@
 //! Characters that a model reads and a person does not see.
 
-use super::{Span, first_failing};
+use super::Span;
+use super::search::PlainBytes;
 
 const TAGS: std::ops::RangeInclusive<char> = '\u{e0000}'..='\u{e007f}';
 /// The emoji flags that are spelt with tag characters.
@@ -30,11 +31,6 @@ pub fn is_unprintable(c: char) -> bool {
     c.is_control() || effect_of(c).is_some()
 }
 
-#[inline(always)]
-fn is_plain_byte(byte: u8) -> bool {
-    matches!(byte, b' '..=b'~') | (byte == b'\n')
-}
-
 /// Each run of hidden characters, leaving out those that emoji and some scripts need.
 pub fn find(text: &str) -> Vec<Hidden> {
     let mut runs: Vec<Hidden> = Vec::new();
@@ -62,7 +58,7 @@ pub fn find(text: &str) -> Vec<Hidden> {
 fn unusual_characters(text: &str) -> impl Iterator<Item = (usize, char)> {
     let mut at = 0;
     std::iter::from_fn(move || {
-        at += first_failing(&text.as_bytes()[at..], is_plain_byte)?;
+        at = const { PlainBytes::except(b"") }.skip(text, at)?;
         let c = text[at..].chars().next()?;
         at += c.len_utf8();
         Some((at - c.len_utf8(), c))

@@ -5,13 +5,13 @@ use std::cell::RefCell;
 use super::Span;
 use crate::base::diagnostics::{Position, Range};
 
-/// A long line gets a waypoint this often, so that a look-up never scans more than this.
-const WAYPOINT_BYTES: usize = 512;
+/// There is a waypoint this often, so that a look-up never scans much more than this.
+const WAYPOINT_BYTES: usize = 256;
 
 /// It reads only as far into the text as it is asked about.
 pub struct Lines<'a> {
     text: &'a str,
-    /// Known positions in order: the start of each line, and some within long lines.
+    /// Known positions, in order.
     waypoints: RefCell<Vec<(usize, Position)>>,
 }
 
@@ -31,24 +31,35 @@ impl<'a> Lines<'a> {
         waypoints[waypoints.partition_point(is_not_past) - 1]
     }
 
-    fn after(&self, (start, Position { line, character }): (usize, Position)) -> Option<(usize, Position)> {
-        let stretch = &self.text[start..self.text.floor_char_boundary(start + WAYPOINT_BYTES)];
-        let end = start + line_end(stretch, 0);
-        match self.text.as_bytes()[end..] {
-            [b'\r', b'\n', ..] => Some((end + 2, Position { line: line + 1, character: 0 })),
-            [b'\r' | b'\n', ..] => Some((end + 1, Position { line: line + 1, character: 0 })),
-            [] => None,
-            _ => Some((end, Position { line, character: character + utf16_length(stretch) })),
+    fn after(&self, waypoint: (usize, Position)) -> Option<(usize, Position)> {
+        (waypoint.0 < self.text.len())
+            .then(|| self.walk(waypoint, self.boundary(waypoint.0 + WAYPOINT_BYTES)))
+    }
+
+    /// No position lies inside a character or a line break.
+    fn boundary(&self, offset: usize) -> usize {
+        let offset = self.text.floor_char_boundary(offset);
+        offset - usize::from(self.text[..offset].ends_with('\r') && self.text[offset..].starts_with('\n'))
+    }
+
+    fn walk(&self, (start, mut position): (usize, Position), end: usize) -> (usize, Position) {
+        let mut last = &self.text[start..end];
+        if let Some(line_break) = memchr::memrchr2(b'\n', b'\r', last.as_bytes()) {
+            let feeds = memchr::memchr_iter(b'\n', last.as_bytes());
+            let lone_returns =
+                memchr::memchr_iter(b'\r', last.as_bytes()).filter(|&at| !last[at + 1..].starts_with('\n'));
+            position = Position {
+                line: position.line + (feeds.count() + lone_returns.count()) as u32,
+                character: 0,
+            };
+            last = &last[line_break + 1..];
         }
+        (end, Position { character: position.character + utf16_length(last), ..position })
     }
 
     pub fn position(&self, offset: usize) -> Position {
-        let offset = self.text.floor_char_boundary(offset);
-        // No position lies inside a line break.
-        let offset = offset
-            - usize::from(self.text[..offset].ends_with('\r') && self.text[offset..].starts_with('\n'));
-        let (start, known) = self.waypoint(|&(at, _)| at <= offset);
-        Position { line: known.line, character: known.character + utf16_length(&self.text[start..offset]) }
+        let offset = self.boundary(offset);
+        self.walk(self.waypoint(|&(at, _)| at <= offset), offset).1
     }
 
     pub fn range(&self, span: Span) -> Range {
@@ -57,11 +68,10 @@ impl<'a> Lines<'a> {
 
     /// As in LSP, a position past the end of its line means that end.
     pub fn offset(&self, position: Position) -> usize {
-        let (start, known) = self.waypoint(|&(_, at)| at <= position);
-        if known.line < position.line {
-            return self.text.len();
-        }
-        let mut character = known.character;
+        let (mut start, known) = self.waypoint(|&(_, at)| at <= position);
+        let earlier_lines = lines(&self.text[start..]).take((position.line - known.line) as usize);
+        start += earlier_lines.map(str::len).sum::<usize>();
+        let mut character = if known.line == position.line { known.character } else { 0 };
         for (at, c) in self.text[start..].char_indices() {
             if character >= position.character || c == '\n' || c == '\r' {
                 return start + at;

@@ -7,10 +7,11 @@ pub mod lines;
 pub mod phrase;
 pub mod regex;
 mod scan;
+pub mod search;
 pub mod spelling;
 pub mod unicode;
 
-pub use scan::{all_bytes, first_failing, has_pair, pairs, same};
+pub use scan::{all_bytes, has_pair, has_pair_apart, same};
 
 /// A stretch of text, in bytes.
 pub type Span = std::ops::Range<usize>;

@@ -12,41 +12,22 @@ pub fn all_bytes(text: &str, passes: impl Fn(u8) -> bool) -> bool {
     bytes.is_empty() || bytes.as_chunks().0.iter().all(all) && all(&last_block(bytes))
 }
 
-/// The offset of the first byte that does not pass.
-#[inline(always)]
-pub fn first_failing(bytes: &[u8], passes: impl Fn(u8) -> bool) -> Option<usize> {
-    let all = |block: &&Block| block.iter().fold(true, |all, &byte| all & passes(byte));
-    let skipped = bytes.as_chunks().0.iter().take_while(all).count() * size_of::<Block>();
-    Some(skipped + bytes[skipped..].iter().position(|&byte| !passes(byte))?)
-}
-
-/// The offset of each byte that passes together with the next.
-#[inline(always)]
-pub fn pairs(bytes: &[u8], passes: impl Fn(u8, u8) -> bool) -> impl Iterator<Item = usize> {
-    let mut from = 0;
-    std::iter::from_fn(move || {
-        let (firsts, seconds) = (&bytes[from..], bytes.get(from + 1..)?);
-        let none = |(firsts, seconds): &(&Block, &Block)| {
-            !(0..16).fold(false, |any, at| any | passes(firsts[at], seconds[at]))
-        };
-        from += firsts.as_chunks().0.iter().zip(seconds.as_chunks().0).take_while(none).count()
-            * size_of::<Block>();
-        from += bytes[from..].windows(2).position(|two| passes(two[0], two[1]))? + 1;
-        Some(from - 1)
-    })
-}
-
 /// Whether any byte and the one before it pass.
 #[inline(always)]
 pub fn has_pair(text: &str, passes: impl Fn(u8, u8) -> bool) -> bool {
+    has_pair_apart(text, 1, passes)
+}
+
+/// Whether any byte and the one at `distance` before it pass.
+#[inline(always)]
+pub fn has_pair_apart(text: &str, distance: usize, passes: impl Fn(u8, u8) -> bool) -> bool {
     let any = |(befores, bytes): (&Block, &Block)| {
         (0..16).fold(false, |any, at| any | passes(befores[at], bytes[at]))
     };
-    let text = text.as_bytes();
-    let ([befores @ .., _], [_, bytes @ ..]) = (text, text) else { return false };
-    !bytes.is_empty()
-        && (befores.as_chunks().0.iter().zip(bytes.as_chunks().0).any(any)
-            || any((&last_block(befores), &last_block(bytes))))
+    let Some(bytes @ [_, ..]) = text.as_bytes().get(distance..) else { return false };
+    let befores = &text.as_bytes()[..bytes.len()];
+    befores.as_chunks().0.iter().zip(bytes.as_chunks().0).any(any)
+        || any((&last_block(befores), &last_block(bytes)))
 }
 
 /// The last sixteen bytes or, if there are fewer, all of them with some repeated. There must be one.
@@ -99,9 +80,6 @@ mod tests {
                 assert!(!all_bytes(&odd, |byte| byte == b'a'));
                 assert_eq!(has_pair(&odd, |before, byte| (before, byte) == (b'a', b'b')), at > 0);
                 assert_eq!(has_pair(&odd, |before, byte| (before, byte) == (b'b', b'a')), at + 1 < length);
-                assert_eq!(first_failing(odd.as_bytes(), |byte| byte == b'a'), Some(at));
-                let starts: Vec<usize> = pairs(odd.as_bytes(), |first, _| first == b'b').collect();
-                assert_eq!(starts, Vec::from_iter((at + 1 < length).then_some(at)));
                 assert!(!same(&plain, &odd));
             }
         }

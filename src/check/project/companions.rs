@@ -12,7 +12,7 @@ const MOST_MENTIONS: usize = 1000;
 
 /// The files that the text of the skill at `path` names, of those that a walk of its folder would not come across.
 pub fn mentions(text: &str, path: &str, origin: Origin) -> Vec<String> {
-    if origin == Origin::Found && !text.contains("../") {
+    if origin == Origin::Found && memchr::memmem::find(text.as_bytes(), b"../").is_none() {
         return Vec::new();
     }
     let words = text.split(|c: char| c.is_whitespace() || "()[]<>\"'`*#,;|".contains(c));

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::base::text::{Span, first_failing};
+use crate::base::text::Span;
+use crate::base::text::search::PlainBytes;
 
 pub struct Passage<'a> {
     pub text: Cow<'a, str>,
@@ -26,7 +27,7 @@ pub fn of_json(source: &str, region: Span) -> impl Iterator<Item = Passage<'_>> 
     };
     let mut from = region.start;
     std::iter::from_fn(move || {
-        let suspect = from + first_failing(&bytes[from..], is_harmless)?;
+        let suspect = HARMLESS.skip(source, from)?;
         let start = (from..suspect).rev().find(is_boundary).map_or(from, |boundary| boundary + 1);
         from = (suspect + 1..bytes.len()).find(is_boundary).unwrap_or(bytes.len());
         Some(Passage::unescaped(source, start..from, Escapes::Json))
@@ -34,12 +35,7 @@ pub fn of_json(source: &str, region: Span) -> impl Iterator<Item = Passage<'_>> 
 }
 
 /// A text of such bytes has no hidden character, no escape, and nothing that joins two commands.
-#[inline(always)]
-fn is_harmless(byte: u8) -> bool {
-    let is_printable = matches!(byte, b' '..=b'~') | (byte == b'\n') | (byte == b'\r') | (byte == b'\t');
-    // The bit makes a bar of a backslash.
-    is_printable & (byte | 0x20 != b'|') & (byte != b'(') & (byte != b'&') & (byte != b'@')
-}
+const HARMLESS: PlainBytes = PlainBytes::except(b"\\|(&@");
 
 /// All of `region`, cut where a YAML string with escapes starts and ends.
 pub fn of_text<'a>(source: &'a str, region: Span, escaped: &[Span]) -> Vec<Passage<'a>> {

@@ -2,7 +2,8 @@
 
 use super::codes::SECRET;
 use crate::base::diagnostics::Findings;
-use crate::base::text::{Span, pairs};
+use crate::base::text::search::Pairs;
+use crate::base::text::{Span, all_bytes};
 
 struct Shape {
     prefix: &'static str,
@@ -11,6 +12,7 @@ struct Shape {
     name: &'static str,
 }
 
+const SHORTEST_BODY: usize = 16;
 const LONGEST: usize = 256;
 const fn shape(prefix: &'static str, shortest: usize, longest: usize, name: &'static str) -> Shape {
     Shape { prefix, lengths: shortest..=longest, name }
@@ -38,40 +40,34 @@ static SHAPES: [Shape; 18] = [
 ];
 
 /// Two bytes of each prefix, and of "PRIVATE", that are rare elsewhere.
-#[inline(always)]
-fn is_telling(first: u8, second: u8) -> bool {
-    let ends_a_prefix = (first == b'k') | (first == b't') | (first == b'm') | (first == b'f');
-    ends_a_prefix & (second == b'_')
-        | ((first == b'k') | (first == b'i')) & (second == b'-')
-        | (first == b'l') & (second == b'p')
-        | (first == b'g') & (second == b'h')
-        | (first == b'x') & (second == b'o')
-        | (first == b'A') & matches!(second, b'I'..=b'K')
-        | (first == b'I') & (second == b'V')
-}
+const TELLING: Pairs =
+    Pairs::new([b"gh", b"t_", b"lp", b"m_", b"f_", b"k-", b"_l", b"i-", b"xo", b"AK", b"za", b"PR"]);
 
 pub fn check(source: &str, out: &mut Findings) {
-    let mut done_to = 0;
-    for at in pairs(source.as_bytes(), is_telling) {
-        if at < done_to {
-            continue;
-        }
-        if let Some((span, name)) = token_at(source, at).or_else(|| private_key_at(source, at)) {
-            done_to = span.end;
-            let finding = SECRET.at(span, format!("This is {name}, and whoever gets the file can use it"));
-            out.add(
-                finding.help(
-                    "Read it from the environment instead, and revoke it if this file was ever shared.",
-                ),
-            );
-        }
+    let mut from = 0;
+    while let Some(at) = TELLING.find(source, from) {
+        from = report_at(source, at, out).unwrap_or(at + 1);
     }
+}
+
+/// Returns the end of the secret, if there is one.
+#[inline(never)]
+fn report_at(source: &str, at: usize, out: &mut Findings) -> Option<usize> {
+    let (span, name) = token_at(source, at).or_else(|| private_key_at(source, at))?;
+    let finding = SECRET.at(span.clone(), format!("This is {name}, and whoever gets the file can use it"));
+    out.add(
+        finding.help("Read it from the environment instead, and revoke it if this file was ever shared."),
+    );
+    Some(span.end)
 }
 
 fn token_at(source: &str, at: usize) -> Option<(Span, &'static str)> {
     const LONGEST_PREFIX: usize = 11;
     let bytes = source.as_bytes();
-    let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+    let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() | matches!(byte, b'-' | b'_');
+    if !all_bytes(source.get(at..at + SHORTEST_BODY)?, |byte| is_part(&&byte)) {
+        return None;
+    }
     let start = at - bytes[..at].iter().rev().take(LONGEST_PREFIX).take_while(is_part).count();
     // In a JSON string, a line starts after "\n".
     let start = start + usize::from(bytes[..start].ends_with(b"\\") && start < at);
@@ -88,10 +84,9 @@ fn token_at(source: &str, at: usize) -> Option<(Span, &'static str)> {
         .then_some((start..end, shape.name))
 }
 
-fn private_key_at(source: &str, at: usize) -> Option<(Span, &'static str)> {
+fn private_key_at(source: &str, start: usize) -> Option<(Span, &'static str)> {
     const HEADING: &str = "PRIVATE KEY-----";
     const LINE: usize = 64;
-    let start = at.checked_sub("PR".len())?;
     let after = source.get(start..)?.strip_prefix(HEADING)?;
     let key = after.trim_start_matches("\\r").trim_start_matches("\\n").trim_ascii_start();
     let is_key = key.get(..LINE)?.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte));
@@ -120,7 +115,7 @@ mod tests {
     #[test]
     fn the_quick_test_passes_every_prefix() {
         for prefix in SHAPES.iter().map(|shape| shape.prefix).chain(["PRIVATE"]) {
-            assert!(pairs(prefix.as_bytes(), is_telling).next().is_some(), "{prefix}");
+            assert!(TELLING.find(prefix, 0).is_some(), "{prefix}");
         }
     }
 }

@@ -12,6 +12,9 @@ use crate::schema::{Checker, compiled};
 use crate::syntax::document::Node;
 use crate::syntax::yaml::{Yaml, quoted};
 
+/// A suggestion takes a search through all the keys, for each one that is unknown.
+const MOST_SEARCHED: usize = 100_000;
+
 const CLAUDE_CODE: Hosts = Hosts::CLAUDE_CODE;
 const CURSOR: Hosts = Hosts::of(&[Cursor]);
 const CLAUDE_CODE_AND_COPILOT: Hosts = Hosts::of(&[ClaudeCode, Copilot, Vscode]);
@@ -59,12 +62,12 @@ pub fn check(frontmatter: Node, yaml: Option<&Yaml>, context: Context, out: &mut
             }
             continue;
         }
-        if context.allows_key(key) {
+        if context.allows_key(key) || out.has_plenty_of(&codes::UNKNOWN_KEY) {
             continue;
         }
         let finding =
             codes::UNKNOWN_KEY.at(Place::key(member), format!("No known host reads the key {}", quote(key)));
-        if out.is_full() {
+        if out.is_full() || frontmatter.descendant_count() > MOST_SEARCHED {
             out.add(finding);
             continue;
         }

@@ -8,19 +8,23 @@ use spdx::{Expression, ParseMode};
 use super::codes;
 use crate::base::diagnostics::{Finding, Findings, Place};
 use crate::base::text::phrase::quote;
-use crate::base::text::{span_of, spelling};
+use crate::base::text::{same, span_of, spelling};
 use crate::syntax::document::Node;
 
 /// Deprecated ids are still valid.
 const VALID: ParseMode =
     ParseMode { allow_deprecated: true, allow_postfix_plus_on_gpl: true, ..ParseMode::STRICT };
 const LONGEST_EXPRESSION: usize = 4096;
+/// These need no parser, which would take a tenth as long as all the other rules of a manifest.
+const USUAL: [&str; 8] =
+    ["MIT", "Apache-2.0", "MIT OR Apache-2.0", "BSD-3-Clause", "BSD-2-Clause", "ISC", "MPL-2.0", "CC-BY-4.0"];
 
 pub fn check(manifest: Node, out: &mut Findings) {
     let parts = manifest.each("assets").chain(manifest.each("resources"));
     // Only the licence of the whole is defined to be SPDX.
     for (owner, is_part) in [(manifest, false)].into_iter().chain(parts.map(|part| (part, true))) {
         if let Some((node, license)) = owner.text("license")
+            && !USUAL.iter().any(|usual| same(usual, license))
             && (license.len() > LONGEST_EXPRESSION || Expression::parse(license).is_err())
             && let Some(finding) = problem(node, license, !out.is_full())
         {
@@ -129,4 +133,14 @@ static EXCEPTION_IDS: [&str; EXCEPTIONS.len()] = {
 
 fn known_ids() -> impl Iterator<Item = &'static str> {
     LICENSE_IDS.iter().map(|(id, _)| *id).chain(EXCEPTION_IDS.iter().copied())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_usual_licences_are_valid() {
+        assert!(USUAL.iter().all(|license| Expression::parse(license).is_ok()));
+    }
 }

@@ -3,6 +3,7 @@
 use super::codes;
 use crate::base::diagnostics::{Findings, Place};
 use crate::base::text::phrase::{all_of, any_of, quote};
+use crate::base::text::same;
 use crate::syntax::document::Node;
 
 pub const NAMES: [&str; 6] =
@@ -16,7 +17,7 @@ impl Platforms {
     const ALL: Self = Self((1 << NAMES.len()) - 1);
 
     fn named(name: &str) -> Self {
-        NAMES.iter().position(|known| *known == name).map_or(Self::ALL, |index| Self(1 << index))
+        NAMES.iter().position(|known| same(known, name)).map_or(Self::ALL, |index| Self(1 << index))
     }
 
     /// What `owner` lists under "platforms", or `None` if a mistake there leaves that open.

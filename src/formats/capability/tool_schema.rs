@@ -13,6 +13,9 @@ pub fn check(schema: Node, out: &mut Findings) {
         out.add(finding.replace_with("https://json-schema.org/draft/2020-12/schema", false));
     }
     Checker::rewording(out, reword).check(schema, &compiled::TOOL_SCHEMA);
+    if !foreign::may_refer_or_match(schema) {
+        return;
+    }
     let outline = Outline::of(schema);
     outline.check_targets(schema, &codes::INVALID_TOOL_SCHEMA, out);
     outline.check_loops(schema, &codes::INVALID_TOOL_SCHEMA, out);

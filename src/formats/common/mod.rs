@@ -39,6 +39,9 @@ pub fn check_redundant<'a, K: Hash + Ord>(
     out: &mut Findings,
 ) {
     for (first, repeat) in index::repeats(items) {
+        if out.has_plenty_of(rule) {
+            break;
+        }
         let what = repeat.as_str().map_or("This".into(), quote);
         let is_exact = first.fingerprint() == repeat.fingerprint();
         let finding =

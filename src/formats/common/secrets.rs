@@ -2,7 +2,7 @@
 
 use fluent_uri::Uri;
 
-use crate::base::text::{Span, all_bytes, span_of};
+use crate::base::text::{Span, span_of};
 
 const TOKEN_PREFIXES: [&str; 12] = [
     "sk-",
@@ -40,9 +40,7 @@ pub fn looks_like_a_token(text: &str) -> bool {
 
 /// The part of a URL that holds a credential, and what that part is called.
 pub fn credential_in_url(url: &str) -> Option<(Span, &'static str)> {
-    if all_bytes(url, |byte| (byte != b'@') & (byte != b'=')) {
-        return None;
-    }
+    memchr::memchr2(b'@', b'=', url.as_bytes())?;
     let parsed = Uri::parse(url).ok()?;
     if let Some(user) = parsed.authority().and_then(|authority| authority.userinfo()) {
         // In "ssh://git@host" the user is no secret.

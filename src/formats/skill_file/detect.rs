@@ -34,12 +34,14 @@ pub fn is_skill_file_name(path: &str) -> bool {
 
 /// Whether a document of no stated kind is to be read as Markdown, and not as JSON.
 pub fn is_markdown(source: &str, path: &str) -> bool {
-    let start = source.trim_start_matches(BOM).trim_start();
-    let has_frontmatter = || lines(start).take(20).any(|line| line.trim() == "---");
+    let has_frontmatter = || {
+        let start = source.trim_start_matches(BOM).trim_start();
+        !start.starts_with(['{', '[']) && lines(start).take(20).any(|line| line.trim() == "---")
+    };
     let is_data_file = [".json", ".yml", ".yaml"].iter().any(|extension| path.ends_with(extension));
     is_skill_file_name(path)
         || path.ends_with(".md")
-        || !is_data_file && !start.starts_with(['{', '[']) && has_frontmatter()
+        || !is_data_file && !source.starts_with('{') && has_frontmatter()
 }
 
 pub fn is_agent_skill_path(path: &str) -> bool {

@@ -7,6 +7,7 @@ use super::Context;
 use crate::base::diagnostics::{Finding, Findings, Place};
 use crate::base::paths::{follow, parent};
 use crate::base::text::phrase::quote;
+use crate::base::text::same;
 use crate::formats::common::skill_locks;
 use crate::formats::{Evidence, Format, Signs, Syntax};
 use crate::schema;
@@ -97,7 +98,9 @@ fn reword(finding: Finding, node: Node) -> Option<Finding> {
 }
 
 fn is_key_of(key: &str, hub: &str, slug: &str) -> bool {
-    key.strip_prefix(hub).and_then(|rest| rest.strip_prefix(':')) == Some(slug)
+    let parts =
+        key.split_at_checked(hub.len()).and_then(|(start, rest)| Some((start, rest.strip_prefix(':')?)));
+    parts.is_some_and(|(start, end)| same(start, hub) && same(end, slug))
 }
 
 fn check_key(entry: Node, out: &mut Findings) {

@@ -67,7 +67,14 @@ impl<'a> Lock<'a> {
         let (is_tidy, is_ambiguous) =
             (repeats.is_empty(), repeats.iter().any(|repeat| repeat.severity == Severity::Error));
         report(repeats);
-        (!is_ambiguous).then(|| Self { name, spans: json.spans(), json, kind, is_tidy, hunks: &[] })
+        (!is_ambiguous).then(|| Self {
+            name,
+            spans: json.spans().into_owned(),
+            json,
+            kind,
+            is_tidy,
+            hunks: &[],
+        })
     }
 
     pub fn text(&self) -> &'a str {

@@ -47,6 +47,12 @@ pub fn subschemas(keyword: Node) -> Vec<Node> {
     if holds_several { keyword.children().collect() } else { vec![keyword] }
 }
 
+/// False for most schemas, which then have nothing that an [`Outline`] would show to be wrong.
+pub fn may_refer_or_match(schema: Node) -> bool {
+    let is_telling = |key| matches!(key, "$ref" | "$dynamicRef" | "pattern" | "patternProperties");
+    schema.descendants().any(|node| node.key().is_some_and(is_telling))
+}
+
 /// Reports each `pattern`, and each key of `patternProperties`, that does not compile.
 pub fn check_patterns(root: Node, outline: &Outline, rule: &'static Rule, out: &mut Findings) {
     let mut check = |place: Place, pattern: &str| match regex::flaw_in(pattern) {

@@ -7,6 +7,7 @@ use chrono::{DateTime, Timelike};
 use fluent_uri::Uri;
 
 use super::Flaw;
+use crate::base::text::search::Block;
 use crate::base::text::{all_bytes, has_pair};
 
 type Checked = Result<(), Flaw>;
@@ -106,6 +107,16 @@ pub fn relative_path(text: &str) -> Checked {
 }
 
 pub fn uri(text: &str) -> Checked {
+    // Any run of these makes a host and a path.
+    let is_plain = |byte: u8| byte.is_ascii_alphabetic() | matches!(byte, b'-'..=b'9') | (byte == b'_');
+    match text.strip_prefix("https://") {
+        Some(rest) if all_bytes(rest, is_plain) => Ok(()),
+        _ => any_uri(text),
+    }
+}
+
+#[inline(never)]
+fn any_uri(text: &str) -> Checked {
     let Err(error) = Uri::parse(text) else { return Ok(()) };
     let is_scheme =
         |scheme: &str| scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte));
@@ -120,6 +131,30 @@ pub fn uri(text: &str) -> Checked {
 }
 
 pub fn date_time(text: &str) -> Checked {
+    if is_plain_time(text.as_bytes()) == Some(true) { Ok(()) } else { any_date_time(text) }
+}
+
+/// Whether this is a time in UTC as programs write it, and no leap second or leap day.
+fn is_plain_time(text: &[u8]) -> Option<bool> {
+    const LOWEST: &[u8; 16] = b"0000-00-00T00:00";
+    const HIGHEST: &[u8; 16] = b"9999-19-39T29:59";
+    const DAYS: [u8; 13] = [0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+    let (start, [b':', b'0'..=b'5', b'0'..=b'9', fraction @ .., b'Z']) = text.split_first_chunk::<16>()?
+    else {
+        return None;
+    };
+    let [bytes, lowest, highest] = [*start, *LOWEST, *HIGHEST].map(Block::from_array);
+    let number = |at: usize| (start[at] - b'0') * 10 + (start[at + 1] - b'0');
+    Some(
+        (bytes.simd_ge(lowest) & bytes.simd_le(highest)).all()
+            && (1..=*DAYS.get(usize::from(number(5)))?).contains(&number(8))
+            && number(11) < 24
+            && matches!(fraction, [] | [b'.', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9']),
+    )
+}
+
+#[inline(never)]
+fn any_date_time(text: &str) -> Checked {
     let time = DateTime::parse_from_rfc3339(text).map_err(|error| match error.kind() {
         ParseErrorKind::OutOfRange => Flaw::Other("there is no such date or time"),
         _ if DateTime::parse_from_rfc3339(&format!("{text}Z")).is_ok() => Flaw::Other("it has no time zone"),
@@ -134,4 +169,27 @@ pub fn date_time(text: &str) -> Checked {
         !is_leap_second || (time.to_utc().hour(), time.to_utc().minute()) == (23, 59),
         "there is no such second",
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// With each character in turn changed to each other one.
+    fn neighbours(text: &str) -> impl Iterator<Item = String> {
+        let change =
+            move |at: usize| ('\0'..='\u{80}').map(move |c| format!("{}{c}{}", &text[..at], &text[at + 1..]));
+        (0..text.len()).flat_map(change)
+    }
+
+    #[test]
+    fn the_short_cuts_agree_with_the_libraries() {
+        for time in ["2024-02-28T23:59:59Z", "2026-12-31T20:00:00.123Z", "0000-01-30T00:00:60Z"] {
+            neighbours(time)
+                .for_each(|text| assert_eq!(date_time(&text).is_ok(), any_date_time(&text).is_ok()));
+        }
+        for address in ["https://a.b/c-d/e_f.g", "https://x", "https:///"] {
+            neighbours(address).for_each(|text| assert_eq!(uri(&text).is_ok(), any_uri(&text).is_ok()));
+        }
+    }
 }

@@ -1,6 +1,6 @@
 use std::cell::Cell;
 
-use super::numbers::{Digits, Numbers, digits_of};
+use super::numbers::{Digits, digits_of};
 use super::{Document, NodeId, ROOT_SHORTCUTS, Slot, Value, id_of, key_tag, mark, siblings};
 use crate::base::index;
 
@@ -15,12 +15,23 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn for_text(text: &str) -> Self {
         const USUAL_BYTES_PER_VALUE: usize = 24;
-        let slots = Vec::with_capacity(text.len() / USUAL_BYTES_PER_VALUE + 16);
-        Self { slots, ..Self::default() }
+        // Growing takes twice the memory, which matters only to a large text.
+        let values = if text.len() < 1 << 20 {
+            text.len() / USUAL_BYTES_PER_VALUE
+        } else {
+            let count = |mark| memchr::memchr_iter(mark, text.as_bytes()).count();
+            (count(b',') + count(b'[') + count(b'{')).min(text.len() / 2)
+        };
+        Self { slots: Vec::with_capacity(values + 16), ..Self::default() }
+    }
+
+    /// How many values it has room for.
+    pub fn capacity(&self) -> usize {
+        self.slots.capacity()
     }
 
     /// Adds a value. What follows a list or an object lies inside it, until it is closed.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, key: Option<&'a str>, value: Value<'a>) -> NodeId {
         let id = self.slots.len() as u32;
         self.slots.push(Slot { value, key, size: 1, key_tag: key.map_or(0, key_tag), marks: Cell::new(0) });
@@ -56,6 +67,7 @@ impl<'a> Builder<'a> {
         *self.slots[id.index()].marks.get_mut() |= mark::REJECTED | mark::UNREAD;
     }
 
+    #[inline]
     pub fn close(&mut self, container: NodeId) {
         self.slots[container.index()].size = self.slots.len() as u32 - container.0;
         if matches!(self.slots[container.index()].value, Value::Object) && self.may_repeat_a_key(container) {
@@ -100,20 +112,27 @@ impl<'a> Builder<'a> {
             slots,
             repeated_keys,
             root_shortcuts,
-            numbers: Numbers::Noted(digits),
+            digits,
             meant_keys: Default::default(),
             meant_values: Default::default(),
         }
     }
 
-    /// Two small Bloom filters, which clear most objects without comparing two keys.
+    /// Clears most objects by their tags alone, and others by comparing a few keys.
+    #[inline]
     fn may_repeat_a_key(&self, object: NodeId) -> bool {
-        let mut seen = [0_u64; 2];
-        siblings(&self.slots[object.index() + 1..]).any(|member| {
-            let bits = [1 << (member.key_tag % 64), 1 << (member.key_tag % 61)];
-            let was_seen = seen[0] & bits[0] != 0 && seen[1] & bits[1] != 0;
-            seen = [seen[0] | bits[0], seen[1] | bits[1]];
-            was_seen
+        const MOST_SEARCHES: usize = 16;
+        let members = siblings(&self.slots[object.index() + 1..]);
+        let (mut seen, mut searches) = (0_u64, 0);
+        members.clone().enumerate().any(|(position, member)| {
+            let bit = 1 << (member.key_tag % 64);
+            let may_be_seen = seen & bit != 0;
+            seen |= bit;
+            may_be_seen && {
+                searches += 1;
+                let is_same = |other: &Slot| other.key_tag == member.key_tag && other.key == member.key;
+                searches > MOST_SEARCHES || members.clone().take(position).any(is_same)
+            }
         })
     }
 

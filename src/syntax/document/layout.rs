@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use super::{Document, NodeId};
 use crate::base::limits::MAX_POINTER_BYTES;
 use crate::base::text::Span;
@@ -36,31 +38,44 @@ impl Spans {
 /// Where each node of a document stands, in the text and in the tree.
 pub struct Layout<'a> {
     document: &'a Document<'a>,
-    spans: Vec<Spans>,
-    links: Vec<Link>,
+    spans: Cow<'a, [Spans]>,
+    /// The nodes at each depth, in order. Siblings are neighbours here, and a parent is the last node before its
+    /// child in the level above.
+    levels: Vec<Vec<NodeId>>,
 }
 
+/// One step down from the root.
 #[derive(Clone, Copy)]
-struct Link {
+struct Step<'a> {
     parent: NodeId,
-    /// The sibling before, or the parent if there is none.
-    previous: NodeId,
-    position: u32,
+    id: NodeId,
+    /// The siblings before it.
+    earlier: &'a [NodeId],
 }
 
 impl<'a> Layout<'a> {
     /// `spans` has one entry for each node, in order.
-    pub fn new(document: &'a Document<'a>, spans: Vec<Spans>) -> Self {
-        let count = document.node_count();
-        let mut links = vec![Link { parent: NodeId::ROOT, previous: NodeId::ROOT, position: 0 }; count];
-        for parent in (0..count as u32).map(NodeId) {
-            let mut previous = parent;
-            for (child, position) in document.node(parent).all_children().zip(0..) {
-                links[child.id().index()] = Link { parent, previous, position };
-                previous = child.id();
-            }
+    pub fn new(document: &'a Document<'a>, spans: Cow<'a, [Spans]>) -> Self {
+        let mut counts = Vec::new();
+        for (depth, _) in depths(document) {
+            counts.resize(counts.len().max(depth + 1), 0);
+            counts[depth] += 1;
         }
-        Self { document, spans, links }
+        let mut levels: Vec<Vec<NodeId>> = counts.into_iter().map(Vec::with_capacity).collect();
+        depths(document).for_each(|(depth, id)| levels[depth].push(id));
+        Self { document, spans, levels }
+    }
+
+    /// The way to a node. The trees that follow the root's lie below the root, each as if it were the first there.
+    fn steps_to(&self, target: NodeId) -> impl Iterator<Item = Step<'_>> {
+        let mut above = None;
+        let steps = self.levels.iter().map_while(move |level| {
+            let so_far = level[..level.partition_point(|&id| id <= target)].split_last();
+            let (&id, before) = so_far.filter(|_| above != Some(target))?;
+            let first = above.map_or(before.len(), |parent| before.partition_point(|&id| id < parent));
+            Some(Step { parent: above.replace(id).unwrap_or(NodeId::ROOT), id, earlier: &before[first..] })
+        });
+        steps.filter(|step| step.id != NodeId::ROOT)
     }
 
     pub fn document(&self) -> &'a Document<'a> {
@@ -72,11 +87,11 @@ impl<'a> Layout<'a> {
     }
 
     pub fn parent(&self, id: NodeId) -> NodeId {
-        self.links[id.index()].parent
+        self.steps_to(id).last().map_or(NodeId::ROOT, |step| step.parent)
     }
 
     pub fn previous_sibling(&self, id: NodeId) -> Option<NodeId> {
-        Some(self.links[id.index()]).filter(|link| link.position > 0).map(|link| link.previous)
+        self.steps_to(id).last()?.earlier.last().copied()
     }
 
     pub fn next_sibling(&self, id: NodeId) -> Option<NodeId> {
@@ -92,27 +107,29 @@ impl<'a> Layout<'a> {
     /// The innermost node that holds `offset`.
     pub fn node_at(&self, offset: usize) -> NodeId {
         let started = self.spans.partition_point(|spans| spans.whole().start <= offset);
-        let mut id = NodeId(started.saturating_sub(1) as u32);
-        while id != NodeId::ROOT && self.spans(id).whole().end <= offset {
-            id = self.parent(id);
-        }
-        id
+        let above = self.steps_to(NodeId(started.saturating_sub(1) as u32)).map(|step| step.id);
+        above.filter(|&id| self.spans(id).whole().end > offset).last().unwrap_or(NodeId::ROOT)
     }
 
     /// The JSON Pointer (RFC 6901) to a node or, if that is too long, to the nearest one above it.
     pub fn pointer(&self, id: NodeId) -> String {
-        let path: Vec<NodeId> =
-            std::iter::successors(Some(id), |&id| (id != NodeId::ROOT).then(|| self.parent(id)))
-                .take_while(|&id| id != NodeId::ROOT)
-                .collect();
         let mut pointer = String::new();
-        for id in path.into_iter().rev() {
+        for Step { id, earlier, .. } in self.steps_to(id) {
             match self.document.node(id).key() {
                 Some(key) if pointer.len() + key.len() > MAX_POINTER_BYTES => break,
                 Some(key) => pointer += &format!("/{}", key.replace('~', "~0").replace('/', "~1")),
-                None => pointer += &format!("/{}", self.links[id.index()].position),
+                None => pointer += &format!("/{}", earlier.len()),
             }
         }
         pointer
     }
+}
+
+fn depths(document: &Document) -> impl Iterator<Item = (usize, NodeId)> {
+    let mut ends = Vec::new();
+    document.slots.iter().zip(0..).map(move |(slot, id)| {
+        while ends.pop_if(|end| *end <= id).is_some() {}
+        ends.push(id + slot.size);
+        (ends.len() - 1, NodeId(id))
+    })
 }

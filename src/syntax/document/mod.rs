@@ -16,8 +16,8 @@ pub use layout::{Layout, Spans};
 pub use node::Node;
 
 pub use crate::base::diagnostics::NodeId;
-pub use numbers::Digits;
-use numbers::Numbers;
+use crate::base::text::same;
+use numbers::Digits;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Value<'a> {
@@ -54,7 +54,7 @@ pub struct Document<'a> {
     /// Most look-ups are in the root. This has, for each remainder of a key tag, the first member there
     /// that could have that key, or 0.
     root_shortcuts: [u32; ROOT_SHORTCUTS],
-    numbers: Numbers<'a>,
+    digits: Digits,
     meant_keys: RefCell<BTreeMap<NodeId, &'static str>>,
     meant_values: RefCell<BTreeMap<NodeId, &'static str>>,
 }
@@ -67,6 +67,13 @@ struct Slot<'a> {
     /// Tells most keys apart without a look at their text.
     key_tag: u16,
     marks: Cell<u8>,
+}
+
+impl Slot<'_> {
+    #[inline(always)]
+    fn has_key(&self, key: &str) -> bool {
+        self.key.is_some_and(|own| same(own, key)) && self.marks.get() & mark::REPLACED == 0
+    }
 }
 
 /// What is known to be wrong with a node. Marks are how one mistake gives one diagnostic.
@@ -119,11 +126,9 @@ impl<'a> Document<'a> {
 
 /// The compiler works this out for a key that a rule spells out.
 #[inline(always)]
-fn key_tag(key: &str) -> u16 {
+pub const fn key_tag(key: &str) -> u16 {
     match *key.as_bytes() {
-        [first, .., last] => {
-            (key.len() as u16).wrapping_mul(0x0407) ^ (u16::from(first) * 3 + (u16::from(last) * 41))
-        }
+        [first, .., last] => (key.len() as u16).wrapping_mul(0x0407) ^ (first as u16 * 3 + last as u16 * 41),
         _ => key.len() as u16,
     }
 }

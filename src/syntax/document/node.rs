@@ -1,8 +1,9 @@
 use std::fmt::Write;
 
+use super::numbers::digits_of;
 use super::{Document, NodeId, ROOT_SHORTCUTS, Slot, Value, id_of, key_tag, mark, siblings};
 use crate::base::diagnostics::Place;
-use crate::base::text::{Span, same};
+use crate::base::text::Span;
 
 /// One value of a document.
 ///
@@ -59,6 +60,12 @@ impl<'a> Node<'a> {
     #[inline]
     pub fn key(self) -> Option<&'a str> {
         self.slot.key
+    }
+
+    /// Equal keys have equal tags, and most others do not.
+    #[inline]
+    pub fn key_tag(self) -> u16 {
+        self.slot.key_tag
     }
 
     /// The members or items as they are written, but for those that a repeated key replaces.
@@ -123,29 +130,28 @@ impl<'a> Node<'a> {
     /// Rules spend much of their time here. It returns one word, which wasm passes in a register.
     #[inline(never)]
     fn find(self, key: &str, tag: u16) -> Option<&'a Slot<'a>> {
-        let candidates = match (self.id(), self.document.root_shortcuts[usize::from(tag) % ROOT_SHORTCUTS]) {
-            (NodeId::ROOT, 0) => &[],
-            (NodeId::ROOT, first) => &self.subtree()[first as usize..],
-            _ => &self.subtree()[1..],
+        let (slots, own) = (&self.document.slots, self.id().index());
+        let first = match (own, self.document.root_shortcuts[usize::from(tag) % ROOT_SHORTCUTS]) {
+            (0, 0) => self.slot.size,
+            (0, first) => first,
+            _ => 1,
         };
-        let is_it = |slot: &&Slot| {
-            slot.key_tag == tag
-                && slot.key.is_some_and(|own| same(own, key))
-                && slot.marks.get() & mark::REPLACED == 0
-        };
-        match siblings(candidates).find(is_it) {
-            None if self.is(mark::HAS_MISSPELT_KEY) => self.misspelt_member(key),
-            written => written,
+        let mut rest = siblings(slots.get(own + first as usize..own + self.slot.size as usize)?);
+        match rest.find(|slot| slot.key_tag == tag) {
+            Some(slot) if slot.has_key(key) => Some(slot),
+            None if !self.is(mark::HAS_MISSPELT_KEY) => None,
+            _ => self.find_among_faults(key),
         }
     }
 
+    /// Where two keys have one tag, or one is misspelt.
     #[cold]
     #[inline(never)]
-    fn misspelt_member(self, key: &str) -> Option<&'a Slot<'a>> {
+    fn find_among_faults(self, key: &str) -> Option<&'a Slot<'a>> {
         let meant = self.document.meant_keys.borrow();
-        self.children()
-            .find(|child| child.is(mark::BAD_KEY) && meant.get(&child.id()) == Some(&key))
-            .map(|member| member.slot)
+        let is_meant = |child: &Self| child.is(mark::BAD_KEY) && meant.get(&child.id()) == Some(&key);
+        let misspelt = || self.is(mark::HAS_MISSPELT_KEY).then(|| self.children().find(is_meant))?;
+        self.children().find(|child| child.slot.has_key(key)).or_else(misspelt).map(|member| member.slot)
     }
 
     #[inline(always)]
@@ -241,6 +247,12 @@ impl<'a> Node<'a> {
         self.mark(mark::REJECTED);
     }
 
+    /// With its members or items, since some checks look into a value that has been reported.
+    pub fn reject_all(self) {
+        self.reject();
+        self.all_children().for_each(Self::reject);
+    }
+
     pub fn reject_key(self) {
         self.mark(mark::BAD_KEY);
     }
@@ -273,7 +285,8 @@ impl<'a> Node<'a> {
             Value::Boolean(flag) => write!(out, "{flag}"),
             // Adding zero turns -0 into 0.
             Value::Number(number) => {
-                write!(out, "#{:x} {};", (number + 0.0).to_bits(), self.document.digits(self.id()))
+                let digits = digits_of(self.id(), &self.document.digits).unwrap_or_default();
+                write!(out, "#{:x} {digits};", (number + 0.0).to_bits())
             }
             Value::Text(text) => write_text(out, text),
             Value::List | Value::Object => {

@@ -1,6 +1,6 @@
 //! Reads JSON into a [`Document`].
 //!
-//! `serde_json` reads good text as fast as it can, and keeps no positions: those are found when a
+//! The strict reader takes good text as fast as it can, and keeps no positions: those are found when a
 //! finding needs them. The tolerant reader runs only when it refuses. Both give the same tree.
 
 mod canonical;
@@ -38,7 +38,7 @@ pub fn read<'a>(source: &'a str, arena: &'a Bump, slips: &mut Findings) -> (Json
     if let Some(document) = strict::read(source.strip_prefix(BOM).unwrap_or(source), arena) {
         return (Json { source, document, spans: None }, None);
     }
-    let (document, spans, fault) = tolerant::read(source, arena, &mut |slip| slips.add(slip));
+    let (document, spans, fault) = tolerant::read(source, arena, slips);
     let fault = fault.map(|fault| conflict_markers(source).unwrap_or(fault));
     (Json { source, document, spans: Some(spans) }, fault)
 }
@@ -109,6 +109,9 @@ impl<'a> Json<'a> {
 
     pub fn check_repeated_keys(&self, out: &mut Findings) {
         for (earlier, later) in self.document.repeated_keys() {
+            if out.has_plenty_of(&codes::DUPLICATE_KEY) {
+                break;
+            }
             let key = quote(later.key().unwrap_or_default());
             let finding = codes::DUPLICATE_KEY
                 .at(Place::key(later), format!("The key {key} is repeated"))
@@ -128,8 +131,8 @@ impl<'a> Json<'a> {
     }
 
     /// Where each node stands, in the order of the nodes.
-    pub fn spans(&self) -> Vec<Spans> {
-        self.spans.clone().unwrap_or_else(|| spans::of_valid(self.source, &self.document))
+    pub fn spans(&self) -> Cow<'_, [Spans]> {
+        self.spans.as_ref().map_or_else(|| spans::of_valid(self.source, &self.document).into(), Cow::from)
     }
 
     /// One finding, which no setting changes.

@@ -1,7 +1,7 @@
 //! Strings that are not valid JSON: in the wrong quotes, not closed, or with a bad escape.
 
 use super::codes;
-use crate::base::diagnostics::{Edit, Finding};
+use crate::base::diagnostics::{Edit, Finding, Findings};
 use crate::base::text::phrase::{character, escape};
 
 pub struct IrregularString {
@@ -12,11 +12,7 @@ pub struct IrregularString {
 }
 
 /// Reads the string whose opening quote is at `start`, with one slip for all that is wrong in it.
-pub fn read_irregular(
-    source: &str,
-    start: usize,
-    slips: &mut dyn FnMut(Finding),
-) -> Result<IrregularString, Finding> {
+pub fn read_irregular(source: &str, start: usize, slips: &mut Findings) -> Result<IrregularString, Finding> {
     let opening = source[start..].chars().next().unwrap_or('"');
     let inside = start + opening.len_utf8();
     let (content, end) =
@@ -29,7 +25,7 @@ pub fn read_irregular(
     let text = serde_json::from_str(&literal).unwrap_or_default();
     let rewrite = Edit::Source(start..end, literal);
     let control = content.char_indices().find(|&(_, c)| c < ' ');
-    slips(if let Some((at, escaped)) = bad_escape {
+    slips.add(if let Some((at, escaped)) = bad_escape {
         let span = inside + at..inside + at + 1 + escaped.len_utf8();
         let message = format!("\"{}\" is not an escape in JSON", escape(&source[span.clone()]));
         let finding =

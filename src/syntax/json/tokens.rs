@@ -8,7 +8,7 @@ use jsonc_parser::{Scanner, ScannerOptions};
 
 use super::{codes, strings};
 use crate::base::codes::ENCODING;
-use crate::base::diagnostics::{Edit, Finding};
+use crate::base::diagnostics::{Edit, Finding, Findings};
 use crate::base::text::lines::line_end;
 use crate::base::text::phrase::character;
 use crate::base::text::{BOM, Span};
@@ -35,9 +35,9 @@ pub enum Token<'a> {
     End,
 }
 
-pub struct Tokens<'a, 's> {
+pub struct Tokens<'a, 's, 'f> {
     pub source: &'a str,
-    pub slips: &'s mut dyn FnMut(Finding),
+    pub slips: &'s mut Findings<'f>,
     arena: &'a Bump,
     scanner: Scanner<'a>,
     /// Where the scanner's text starts, and where its last token ended.
@@ -45,14 +45,19 @@ pub struct Tokens<'a, 's> {
     offset: usize,
 }
 
-impl<'a, 's> Tokens<'a, 's> {
-    pub fn new(source: &'a str, arena: &'a Bump, slips: &'s mut dyn FnMut(Finding)) -> Self {
+impl<'a, 's, 'f> Tokens<'a, 's, 'f> {
+    pub fn new(source: &'a str, arena: &'a Bump, slips: &'s mut Findings<'f>) -> Self {
         let base = if source.starts_with(BOM) { BOM.len() } else { 0 };
         Self { source, slips, arena, scanner: Scanner::new(&source[base..], &JSON_ONLY), base, offset: base }
     }
 
     pub fn next(&mut self) -> Result<(Token<'a>, Span), Finding> {
         loop {
+            if self.slips.is_flooded() {
+                return Err(
+                    codes::SYNTAX.at(self.offset..self.offset, "There are too many mistakes to read on")
+                );
+            }
             let scanned = self.scanner.scan();
             let span = self.base + self.scanner.token_start()..self.base + self.scanner.token_end();
             self.check_gap(self.offset..span.start);
@@ -164,7 +169,7 @@ impl<'a, 's> Tokens<'a, 's> {
             }
         }
         let finding = codes::COMMENT.at(span, "JSON does not allow comments");
-        (self.slips)(finding.suggest("Remove the comment", Edit::Source(removed, String::new())));
+        self.slips.add(finding.suggest("Remove the comment", Edit::Source(removed, String::new())));
         None
     }
 
@@ -179,7 +184,7 @@ impl<'a, 's> Tokens<'a, 's> {
         let start = gap.start + at;
         let message = format!("This blank is {}, which JSON does not count as a space", character(first));
         let finding = codes::ODD_SPACE.at(start..start + first.len_utf8(), message);
-        (self.slips)(finding.fix("Use plain spaces", Edit::Source(start..gap.end, plain)));
+        self.slips.add(finding.fix("Use plain spaces", Edit::Source(start..gap.end, plain)));
     }
 }
 

@@ -4,7 +4,7 @@ use bumpalo::Bump;
 
 use super::tokens::{Token, Tokens};
 use super::{codes, numbers};
-use crate::base::diagnostics::{Edit, Finding};
+use crate::base::diagnostics::{Edit, Finding, Findings};
 use crate::base::limits::MAX_NESTING;
 use crate::base::source::{empty, too_deep};
 use crate::base::text::Span;
@@ -15,12 +15,13 @@ use crate::syntax::document::{Builder, Document, NodeId, Spans, Value};
 pub fn read<'a>(
     source: &'a str,
     arena: &'a Bump,
-    slips: &mut dyn FnMut(Finding),
+    slips: &mut Findings,
 ) -> (Document<'a>, Vec<Spans>, Option<Finding>) {
+    let builder = Builder::for_text(source);
     let mut reader = Reader {
         tokens: Tokens::new(source, arena, slips),
-        builder: Builder::for_text(source),
-        spans: Vec::new(),
+        spans: Vec::with_capacity(builder.capacity()),
+        builder,
         token: Token::End,
         span: 0..0,
         previous: 0..0,
@@ -30,8 +31,8 @@ pub fn read<'a>(
 }
 
 /// Each `Err` here is a fault after which the reading cannot go on.
-struct Reader<'a, 's> {
-    tokens: Tokens<'a, 's>,
+struct Reader<'a, 's, 'f> {
+    tokens: Tokens<'a, 's, 'f>,
     builder: Builder<'a>,
     spans: Vec<Spans>,
     token: Token<'a>,
@@ -42,7 +43,7 @@ struct Reader<'a, 's> {
 
 type Key<'a> = Option<(&'a str, Span)>;
 
-impl<'a> Reader<'a, '_> {
+impl<'a> Reader<'a, '_, '_> {
     fn document(&mut self) -> Result<(), Finding> {
         self.advance()?;
         if self.token == Token::End {
@@ -67,7 +68,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn slip(&mut self, finding: Finding) {
-        (self.tokens.slips)(finding);
+        self.tokens.slips.add(finding);
     }
 
     fn push(&mut self, key: Key<'a>, value: Value<'a>) -> NodeId {
@@ -92,7 +93,7 @@ impl<'a> Reader<'a, '_> {
             Token::Scalar(value @ Value::Number(number)) => {
                 let id = self.push(key, value);
                 let written = &self.tokens.source[self.span.clone()];
-                self.builder.note_digits(id, numbers::significant_digits(written, number));
+                numbers::note_lost_digits(&mut self.builder, id, written, number);
             }
             Token::Scalar(value) => _ = self.push(key, value),
             Token::Garbled(text) => {

@@ -18,6 +18,7 @@ pub use scalars::{Version, is_text};
 use tree::Tree;
 
 use crate::base::diagnostics::{Diagnostic, Edit, Finding, Findings, Place};
+use crate::base::limits::MAX_COUNTED;
 use crate::base::text::Span;
 use crate::base::text::phrase::quote;
 use crate::syntax::document::{Builder, Document, Layout, Node, NodeId, Spans, Value};
@@ -43,13 +44,14 @@ pub struct Yaml<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(source: &'a str, arena: &'a Bump, version: Version) -> Self {
+        let builder = Builder::for_text(source);
         Self {
             source,
             arena,
             version,
             is_in_python: version == Version::V1_1,
-            builder: Builder::default(),
-            spans: Vec::new(),
+            spans: Vec::with_capacity(builder.capacity()),
+            builder,
             alias_budget: tree::Budget::FULL,
         }
     }
@@ -126,7 +128,7 @@ impl Yaml<'_> {
 
     /// Where each place is written, without quotes, and whether it is written there for this place alone.
     pub fn spans_of(&self, places: &mut dyn Iterator<Item = &Place>) -> Vec<(Span, bool)> {
-        let layout = Layout::new(&self.document, self.spans.clone());
+        let layout = Layout::new(&self.document, (&self.spans).into());
         let locate = |place: &Place| {
             let (span, whole) = match *place {
                 Place::Source(ref span) => return (span.clone(), true),
@@ -149,7 +151,7 @@ impl Yaml<'_> {
 
     /// PyYAML keeps the last of two equal keys without a word; most other readers refuse the file.
     pub fn check_repeated_keys(&self, are_tolerated: bool, out: &mut Findings) {
-        for (earlier, later) in self.document.repeated_keys() {
+        for (earlier, later) in self.document.repeated_keys().take(MAX_COUNTED + 1) {
             let finding = codes::DUPLICATE_KEY
                 .at(
                     Place::key(later),
@@ -209,7 +211,7 @@ impl Yaml<'_> {
         if findings.is_empty() {
             return Vec::new();
         }
-        let layout = Layout::new(&self.document, self.spans.clone());
+        let layout = Layout::new(&self.document, (&self.spans).into());
         Locator::new(self.source, layout, &YamlNotation).diagnostics(findings)
     }
 }

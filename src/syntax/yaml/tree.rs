@@ -7,7 +7,7 @@ use super::{Reader, codes, faults, scalars};
 use crate::base::diagnostics::Finding;
 use crate::base::limits::{MAX_ALIASED_BYTES, MAX_ALIASED_VALUES, MAX_NESTING};
 use crate::base::map::Set;
-use crate::base::text::Span;
+use crate::base::text::{Span, is_numeric};
 use crate::syntax::document::{NodeId, Spans, Value};
 
 /// Why a tree was not finished.
@@ -140,7 +140,10 @@ impl<'r, 'a, 't> Tree<'r, 'a, 't> {
                 .unwrap_or_else(|| Value::Text(arena.alloc_str(text))),
         };
         let id = self.reader.push(key, Spans::new(key_span, span), value);
-        if matches!(value, Value::Number(_)) {
+        // A small whole number has one plain spelling.
+        let is_plainly_spelt =
+            || is_numeric(text) && text.len() < 10 && (text == "0" || !text.starts_with('0'));
+        if matches!(value, Value::Number(_)) && !is_plainly_spelt() {
             self.reader.builder.note_digits(id, text.into());
         } else if unquoted.is_some_and(|value| !value.is_text()) {
             self.reader.builder.reject(id);
