@@ -128,15 +128,19 @@ function adapt<M extends Versioned>(lookUp: (id: string) => M[] | undefined, ids
       const manifests = lookUp(id);
       return manifests && JSON.stringify(manifests.map((manifest) => readable(manifest?.version)));
     },
-    manifest(id: string, position: number) {
-      try {
-        return JSON.stringify(lookUp(id)?.[position]);
-      } catch {
-        return "null";
-      }
-    },
+    manifest: (id: string, position: number) => toBytes(asJson(() => lookUp(id)?.[position])),
+    dependencies: (id: string, position: number) =>
+      asJson(() => (lookUp(id)?.[position] as Partial<CapabilityManifest>).dependencies),
     ids: () => JSON.stringify(ids().map(readable).sort()),
   };
+}
+
+function asJson(value: () => unknown): string {
+  try {
+    return JSON.stringify(value()) ?? "null";
+  } catch {
+    return "null";
+  }
 }
 
 function attach<M>(json: string | undefined, lookUp: (id: string) => M[] | undefined): Resolution<M> {

@@ -19,6 +19,7 @@ use search::Search;
 use crate::base::Misuse;
 use crate::check::codes::resolve as codes;
 use crate::check::models::read_lock;
+use crate::syntax::json;
 
 /// Manifests are asked for one at a time, so that those which the search never reaches cost nothing.
 pub trait Registry {
@@ -26,6 +27,13 @@ pub trait Registry {
     fn versions(&self, id: &str) -> Option<Vec<String>>;
     /// The manifest at a position in that list, as JSON.
     fn manifest(&self, id: &str, position: usize) -> String;
+    /// Its `dependencies` alone, as JSON. A host may have those at far less cost than the whole.
+    fn dependencies(&self, id: &str, position: usize) -> String {
+        let written = json::peek(self.manifest(id, position).as_bytes(), |root| {
+            root.get("dependencies").map(json::written)
+        });
+        written.flatten().unwrap_or_default()
+    }
     /// The ids to suggest for one that is not there.
     fn ids(&self) -> Vec<String>;
 }

@@ -15,10 +15,11 @@ use super::version_set::{Ranks, comparisons};
 use super::{Registry, Request, explain};
 use crate::base::index::sort_by;
 use crate::base::limits::DEFAULT_MAX_STEPS;
-use crate::base::map::ordered;
+use crate::base::map::{Map, ordered};
 use crate::base::range;
 use crate::formats::capability;
 use crate::formats::capability_lock::{Lock, Pin};
+use crate::syntax::document::Node;
 use crate::syntax::json;
 
 /// The request is the package at position 0, with one version.
@@ -45,6 +46,8 @@ pub struct Package {
     pub releases: Vec<Release>,
     pub unreadable_versions: Vec<String>,
     locked: Option<usize>,
+    /// The same few ranges are asked for again and again.
+    ranges: RefCell<Map<Ranks>>,
 }
 
 pub struct Release {
@@ -165,13 +168,32 @@ impl<'a> Search<'a> {
         Ok(packages.len() - 1)
     }
 
+    /// A release that contradicts the request itself can never be chosen, so the rest of its manifest is not read. That
+    /// is the fate of most releases when the request holds back a package that many others need.
+    fn contradiction(&self, packages: &[Package], package: &Package, rank: usize) -> Option<Candidate> {
+        let position = package.releases[rank].position.filter(|_| !package.is_likely(rank))?;
+        let contradicts = |(node, wanted): (Node, &str)| {
+            let id = node.key().filter(|id| *id != package.id)?;
+            let asked = self.request.dependencies.get(id)?;
+            let other = &packages[*self.positions.borrow().get(id)?];
+            let allowed = other.ranks_in(wanted);
+            // A range that nothing satisfies may be no range, which makes the manifest invalid.
+            (allowed != Ranks::empty() && allowed.is_disjoint(&other.ranks_in(asked)))
+                .then(|| ordered([(id.to_owned(), wanted.to_owned())]))
+        };
+        let dependencies =
+            json::peek(self.registry.dependencies(&package.id, position).as_bytes(), |all| {
+                all.children().filter_map(Node::with_text).find_map(contradicts)
+            })??;
+        Some(Candidate { dependencies, ..Candidate::default() })
+    }
+
     /// A locked manifest that has changed or is gone takes part as the lock describes it. It is a
     /// failure only if the solution needs it.
     fn consider(&self, package: &Package, rank: usize) -> Candidate {
         let (id, release) = (&package.id, &package.releases[rank]);
         let text = release.position.map(|position| self.registry.manifest(id, position));
-        let is_likely =
-            package.locked == Some(rank) || package.releases.iter().all(|other| other.candidate.is_none());
+        let is_likely = package.is_likely(rank);
         let mut candidate =
             text.as_ref().map(|text| Candidate::read(id, text, self.request, is_likely)).unwrap_or_default();
         if let Some(pin) = self
@@ -195,11 +217,20 @@ impl<'a> Search<'a> {
 }
 
 impl Package {
+    /// Whether it is the release that is locked, or the first to be tried.
+    fn is_likely(&self, rank: usize) -> bool {
+        self.locked == Some(rank) || self.releases.iter().all(|release| release.candidate.is_none())
+    }
+
     pub fn ranks_in(&self, wanted: &str) -> Ranks {
-        let range = range::parse(wanted);
-        Ranks::of((0..self.releases.len()).filter(|&rank| {
-            range.as_ref().is_some_and(|range| range.satisfies(&self.releases[rank].version))
-        }))
+        let find = || {
+            let range = range::parse(wanted);
+            let is_in = |&rank: &usize| {
+                range.as_ref().is_some_and(|range| range.satisfies(&self.releases[rank].version))
+            };
+            Ranks::of((0..self.releases.len()).filter(is_in))
+        };
+        self.ranges.borrow_mut().slot(wanted).get_or_insert_with(find).clone()
     }
 }
 
@@ -243,9 +274,12 @@ impl DependencyProvider for Search<'_> {
         &rank: &usize,
     ) -> Result<Dependencies<usize, Ranks, &'static str>, Stop> {
         let (own_id, wanted) = {
-            let package = &mut self.packages.borrow_mut()[position];
-            let candidate =
-                package.releases[rank].candidate.take().unwrap_or_else(|| self.consider(package, rank));
+            let mut packages = self.packages.borrow_mut();
+            let known = packages[position].releases[rank].candidate.take();
+            let candidate = known
+                .or_else(|| self.contradiction(&packages, &packages[position], rank))
+                .unwrap_or_else(|| self.consider(&packages[position], rank));
+            let package = &mut packages[position];
             let candidate = package.releases[rank].candidate.insert(candidate);
             if candidate.obstacle.is_some() {
                 return Ok(Dependencies::Unavailable("it has an obstacle"));

@@ -7,14 +7,16 @@ use crate::{Registry, Request};
 extern "C" {
     /// See [`Registry`]. Its lists are JSON.
     #[wasm_bindgen(
-        typescript_type = "{ versions(id: string): string | undefined; manifest(id: string, position: number): string; ids(): string }"
+        typescript_type = "{ versions(id: string): string | undefined; manifest(id: string, position: number): Uint8Array; dependencies(id: string, position: number): string; ids(): string }"
     )]
     pub type HostRegistry;
 
     #[wasm_bindgen(method, js_name = versions)]
     fn host_versions(this: &HostRegistry, id: &str) -> Option<String>;
     #[wasm_bindgen(method, js_name = manifest)]
-    fn host_manifest(this: &HostRegistry, id: &str, position: usize) -> String;
+    fn host_manifest(this: &HostRegistry, id: &str, position: usize) -> Vec<u8>;
+    #[wasm_bindgen(method, js_name = dependencies)]
+    fn host_dependencies(this: &HostRegistry, id: &str, position: usize) -> String;
     #[wasm_bindgen(method, js_name = ids)]
     fn host_ids(this: &HostRegistry) -> String;
 }
@@ -25,7 +27,13 @@ impl Registry for HostRegistry {
     }
 
     fn manifest(&self, id: &str, position: usize) -> String {
-        self.host_manifest(id, position)
+        // A manifest past the size limit arrives cut, perhaps within a character.
+        String::from_utf8(self.host_manifest(id, position))
+            .unwrap_or_else(|cut| String::from_utf8_lossy(cut.as_bytes()).into())
+    }
+
+    fn dependencies(&self, id: &str, position: usize) -> String {
+        self.host_dependencies(id, position)
     }
 
     fn ids(&self) -> Vec<String> {
