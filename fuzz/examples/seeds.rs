@@ -10,7 +10,19 @@ fn main() -> std::io::Result<()> {
         for (part, text) in example.text.split("<==\n").enumerate() {
             fs::write(format!("fuzz/seeds/{number}-{part}"), text.split("==> ").next().unwrap_or(text))?;
         }
+        let first_line = if example.text.contains("<==\n") {
+            String::new()
+        } else {
+            format!("==> {} <==\n", example.path)
+        };
+        fs::write(format!("fuzz/seeds/{number}-folder"), first_line + &example.text)?;
         fs::write(format!("fuzz/seeds/{number}-excerpt"), example.excerpt)?;
     }
-    Ok(())
+    let record =
+        format!(r#"{{"recordVersion":1,"files":{{".agents/skills/a/SKILL.md":"{}"}}}}"#, "0".repeat(64));
+    fs::write("fuzz/seeds/record", record)?;
+    fs::write(
+        "fuzz/seeds/baseline",
+        r#"{"baselineVersion":1,"files":{"a.json":[{"code":"a/b","id":"0-1"}]}}"#,
+    )
 }

@@ -8,11 +8,17 @@ pub fn options(kind: Option<Kind>, path: &str) -> Options {
     Options { kind, path: Some(path.into()), ..Options::default() }
 }
 
-/// Validates and draws `source`. Every range must lie inside it.
+/// Validates `source`, and inspects the report.
 pub fn check(source: &[u8], options: &Options) -> Report {
     let report = capsift::validate(source, options);
-    capsift::render(&report, source, &RenderOptions::default());
-    let Ok(text) = std::str::from_utf8(source) else { return report };
+    inspect(&report, source);
+    report
+}
+
+/// Draws a report. Every range must lie inside the source.
+pub fn inspect(report: &Report, source: &[u8]) {
+    capsift::render(report, source, &RenderOptions::default());
+    let Ok(text) = std::str::from_utf8(source) else { return };
     let lengths = line_lengths(text);
     for diagnostic in &report.diagnostics {
         let related = diagnostic.related.iter().map(|related| related.range);
@@ -21,7 +27,6 @@ pub fn check(source: &[u8], options: &Options) -> Report {
             assert!(range.is_some_and(|range| is_inside(range, &lengths)), "{diagnostic:#?}");
         }
     }
-    report
 }
 
 /// Asks for hover and completion at a place that the input decides.

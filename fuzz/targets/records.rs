@@ -1,0 +1,31 @@
+//! Any bytes as what capsift keeps for itself: a configuration, a baseline and the record of an install. They are also
+//! a manifest to install, and a skill or a manifest for a catalog.
+
+#![no_main]
+
+use capsift::{Baseline, CatalogBuilder, Installation, Places};
+
+libfuzzer_sys::fuzz_target!(|source: &[u8]| {
+    capsift::read_config(source);
+    capsift::read_guest_config(source);
+    if let Ok(text) = Baseline::read(source).map(|baseline| baseline.to_text()) {
+        assert_eq!(Baseline::read(text.as_bytes()).map(|baseline| baseline.to_text()).ok(), Some(text));
+    }
+
+    let skills = vec![".agents/skills".to_owned()];
+    let places = Places { capabilities: ".agents/capabilities".into(), all_skills: skills.clone(), skills };
+    let mut installation = Installation::new(places, source);
+    _ = installation.add(source);
+    installation.plan(false);
+    for folder in installation.folders() {
+        assert!(
+            folder.starts_with(".agents/") && folder.split(['/', '\\']).all(|name| name != ".."),
+            "{folder}"
+        );
+    }
+
+    let path = if source.starts_with(b"{") { "any/capability.json" } else { "any/SKILL.md" };
+    let mut catalog = CatalogBuilder::default();
+    catalog.add(path, "0".repeat(64), source.len(), CatalogBuilder::study(path, source, &[]));
+    _ = catalog.finish(&Default::default());
+});
