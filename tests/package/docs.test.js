@@ -1,77 +1,64 @@
-// The samples of the manual, run as a reader would run them.
+// The manual's links and lists. UPDATE_EXPECT=1 rewrites the lists that are generated.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { readConfig } from "capsift";
-import { CLI, folderWith, ROOT } from "./support.js";
+import * as api from "capsift";
+import * as node from "capsift/node";
+import * as tools from "capsift/tools";
+import { GENERATED, PAGES, read } from "./manual.js";
+import { capsift, ROOT } from "./support.js";
 
-const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)].filter(
-  (page) => page.endsWith(".md") && page !== "docs/rules.md",
-);
-const read = (page) => readFileSync(join(ROOT, page), "utf8");
-const blocks = (page, language) =>
-  [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "gms"))].map(([, code]) => code);
+const listsIn = (page) => [...read(page).matchAll(GENERATED)].map(([, name]) => name);
 
-/** A repository with the examples, and capsift installed. */
-function project(t) {
-  const cwd = folderWith(t);
-  cpSync(join(ROOT, "examples"), join(cwd, "examples"), { recursive: true });
-  mkdirSync(join(cwd, "node_modules"));
-  symlinkSync(ROOT, join(cwd, "node_modules/capsift"));
-  spawnSync("git", ["init"], { cwd });
-  return { cwd, encoding: "utf8" };
+/** A list is named "formats", or after the command that prints it. */
+function generate(name) {
+  if (name === "formats") {
+    const rows = api.listFormats().map(({ kind, title, path }) => `| \`${kind}\` | ${title} | \`${path}\` |\n`);
+    return `\n| Kind | Format | Example of a path |\n|---|---|---|\n${rows.sort().join("")}\n`;
+  }
+  assert.match(name, /^capsift (\w+ )?--help$/);
+  const { status, stdout } = capsift(name.split(" ").slice(1));
+  assert.equal(status, 0, name);
+  return `\`\`\`text\n${stdout}\`\`\`\n`;
 }
 
-function assertWell({ status, stdout, stderr }, sample) {
-  const expected = sample.includes("lock outdated") ? 1 : 0;
-  assert.deepEqual([status, stderr], [expected, ""], `${sample}\n${stdout}${stderr}`);
-  assert.doesNotMatch(stdout, /Nothing was offered|^\[\]|undefined/m, sample);
-}
-
-// The samples of the hosts' page need those hosts, and are run by their tests.
-for (const page of PAGES.filter((page) => page !== "docs/hosts.md")) {
-  const commands = blocks(page, "sh").flatMap((block) => block.match(/^npx capsift .*/gm) ?? []);
-  const programs = blocks(page, "js");
-  if (commands.length + programs.length === 0) continue;
-
-  test(`the samples of ${page} work`, (t) => {
-    const options = project(t);
-    for (const program of programs) {
-      assertWell(spawnSync(process.execPath, ["--input-type=module", "--eval", program], options), program);
-    }
-    for (const command of commands) {
-      const script = command.replace("npx capsift", '"$0" "$1"');
-      assertWell(spawnSync("sh", ["-c", script, process.execPath, CLI], options), command);
-    }
+for (const page of PAGES.filter((page) => listsIn(page).length > 0)) {
+  test(`the generated lists of ${page} are current`, () => {
+    const current = read(page).replace(GENERATED, (_, name) => generate(name));
+    if (process.env.UPDATE_EXPECT) writeFileSync(join(ROOT, page), current);
+    assert.equal(read(page), current, `${page} is out of date. Run this test with UPDATE_EXPECT=1.`);
   });
 }
 
-test("the sample configuration is valid", () => {
-  assert.deepEqual(readConfig(blocks("docs/cli.md", "json")[0]).report.diagnostics, []);
+test("each command has its options in the manual", () => {
+  const commands = capsift(["--help"]).stdout.match(/(?<=^ {2})\w+/gm);
+  const expected = ["capsift --help", ...commands.map((command) => `capsift ${command} --help`)];
+  assert.deepEqual(listsIn("docs/cli.md").sort(), expected.sort());
 });
 
-test("the README's skill gets the findings that it shows", (t) => {
-  const folder = "skills/tidy-receipts";
-  const [skill] = blocks("README.md", "markdown");
-  const cwd = folderWith(t, { [`${folder}/SKILL.md`]: skill, [`${folder}/references/rules.md`]: "" });
-  const { stdout } = spawnSync(process.execPath, [CLI, "check"], { cwd, encoding: "utf8" });
-  assert.equal(stdout, blocks("README.md", "text")[0]);
+test("each format is listed and explained", () => {
+  assert.deepEqual(listsIn("docs/formats.md"), ["formats"]);
+  const prose = read("docs/formats.md").replace(GENERATED, "");
+  const unexplained = api.listKinds().filter((kind) => !prose.includes(`\`${kind}\``));
+  assert.deepEqual(unexplained, []);
 });
 
-for (const page of ["README.md", "docs/tools.md"]) {
-  test(`${page} shows what its guard really tells a model`, (t) => {
-    const program = blocks(page, "js").find((code) => code.includes("formatForModel"));
-    const { stdout } = spawnSync(process.execPath, ["--input-type=module", "--eval", program], project(t));
-    const told = stdout.match(/^- .*/gm);
-    assert.deepEqual(
-      told.filter((line) => read(page).includes(line)),
-      told,
-    );
-  });
-}
+test("each export is in the manual", () => {
+  const manual = PAGES.map(read).join("");
+  const names = [api, node, tools].flatMap(Object.keys);
+  const absent = names.filter((name) => !new RegExp(`\`(new )?${name}[\`(]`).test(manual));
+  assert.deepEqual(absent, []);
+});
+
+test("each rule that the manual names exists", () => {
+  const codes = api.listRules().map(({ code }) => code);
+  const families = new Set(codes.map((code) => code.split("/")[0]));
+  const named = PAGES.flatMap((page) => read(page).match(/(?<=`)[a-z-]+\/[a-z-]+(?=`)/g) ?? []);
+  const unknown = named.filter((name) => families.has(name.split("/")[0]) && !codes.includes(name));
+  assert.deepEqual(unknown, []);
+});
 
 test("each link leads to a file, and to a heading in it", () => {
   const anchorOf = (heading) =>
@@ -79,19 +66,16 @@ test("each link leads to a file, and to a heading in it", () => {
       .toLowerCase()
       .replace(/^#+ |[^\w -]/g, "")
       .replaceAll(" ", "-");
+  const proseOf = (page) => read(page).replace(/^```.*?^```/gms, "");
+  const anchorsOf = (page) =>
+    proseOf(page)
+      .match(/^#+ .*/gm)
+      .map(anchorOf);
   for (const page of PAGES) {
-    const prose = read(page).replace(/^```.*?^```/gms, "");
-    for (const [link, file, anchor] of prose.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)) {
+    for (const [link, file, anchor] of proseOf(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)) {
       const target = file ? join(dirname(page), file) : page;
       assert.ok(existsSync(join(ROOT, target)), `${page}: ${link}`);
-      if (anchor)
-        assert.ok(
-          read(target)
-            .match(/^#+ .*/gm)
-            .map(anchorOf)
-            .includes(anchor),
-          `${page}: ${link}`,
-        );
+      if (anchor) assert.ok(anchorsOf(target).includes(anchor), `${page}: ${link}`);
     }
   }
 });
