@@ -1,0 +1,103 @@
+// What docs-samples.test.js must know about the manual's samples, and the pages do not show.
+
+import assert from "node:assert/strict";
+import { readConfig } from "capsift";
+import { exampleText, readJson } from "./support.js";
+
+/** What a page takes for granted. Each function runs before the first block that has its words. */
+export const SETTINGS = {
+  "README.md": {
+    "descripton: Sorts": ({ write }) => write("skills/tidy-receipts/references/rules.md", "Sort by month.\n"),
+    "--format github": ({ write }) => write("skills/untidy/SKILL.md", "---\nname: untidy\n---\nSort them.\n"),
+  },
+  "docs/bundles.md": {
+    "--summary": ({ write }) => write("skills/untidy/SKILL.md", "---\nname: untidy\n---\nSort them.\n"),
+  },
+  "docs/installing.md": {
+    "verify --write reports": ({ folder, write }) => {
+      const manifest = readJson(folder, "reports/capability.json");
+      write("reports/capability.json", JSON.stringify({ ...manifest, version: "0.2.0" }));
+      write("reports/notes.md", "A new file.\n");
+    },
+  },
+  "docs/merging.md": {
+    "git merge feature": ({ write, shell }) => {
+      const lock = JSON.parse(exampleText("skills-lock"));
+      const prose = lock.skills["acme:edit-prose"];
+      const commit = (version, more, next) => {
+        const skills = { "acme:edit-prose": { ...prose, version }, ...more };
+        write("skills.lock.json", JSON.stringify({ ...lock, skills }, null, 2));
+        assert.equal(shell(`git add skills.lock.json && git commit -m ${version} && ${next}`).status, 0);
+      };
+      commit("1.4.0", {}, "git checkout -b feature");
+      commit("1.6.0", {}, "git checkout -");
+      commit("1.5.0", { "acme:pdf": { ...prose, slug: "pdf", version: "1.0.0", installed_path: "skills/pdf" } }, ":");
+    },
+  },
+};
+
+/** What each line of an `sh` block prints. Its exit status is 0, unless it is among the `FAILING`. */
+export const OUTPUTS = {
+  "npx capsift check --fix": /^Applied 2 fixes\. Checked 1 file: no problems\.\n$/,
+  "npx capsift init plugin note-taker": /^Wrote note-taker\/\.claude-plugin\/plugin\.json$/m,
+  "npx capsift check note-taker": /^Checked 2 files: no problems\.\n$/,
+  "npx capsift explain body/dead-reference": /^body\/dead-reference \(warning\).*Bad:.*Good:/s,
+  "npx --no -- capsift check --format github": /^::error file=skills\/untidy\/SKILL\.md,line=\d/m,
+  "npx capsift init capability acme/notes": /^Wrote notes\/capability\.json$/m,
+  "npx capsift verify --write notes": /Verified: the folder matches its manifest/,
+  "npx capsift init --registry notes": /^Wrote capabilities\.json/,
+  "npx capsift add acme/notes": /^1 capability installed: wrote 3 files, saved the lock/m,
+  "npx capsift install --frozen": /^1 capability installed: there was nothing to do/,
+  "npx capsift lock setup": /^Git now merges locks with capsift/,
+  'npx capsift sift query "Edit the prose of the notes" --catalog examples/prose-tools/skills':
+    /^Selected:\n +edit-prose/,
+  "npx capsift check --summary": /^By code:\n +1 +error +schema\/missing-key/,
+  "npx capsift check --write-baseline capsift.baseline.json": /baseline hides 1/,
+  "npx capsift check --baseline capsift.baseline.json": /baseline hides 1/,
+  "npx capsift verify --write reports": /^Wrote "files" in reports\/capability\.json\. Verified/,
+  "npx capsift registry build reports --out site": /^Published:\n +acme\/reports 0\.2\.0/,
+};
+
+/** The `sh` blocks whose lines depend on each other, by their first lines, and what each prints as a whole. */
+export const SCRIPTS = {
+  "merge=HEAD lock=skills.lock.json": /took 1\.6\.0 from theirs.*added by ours.*Merged skills\.lock\.json/s,
+};
+
+/** The commands that exit with 1. */
+export const FAILING = [
+  "npx capsift check",
+  "npx --no -- capsift check --format github",
+  "npx capsift check --summary",
+  "npx capsift check examples/bank-assistant --rasa-version 3.23 --fix",
+  "npx capsift resolve examples/resolve/conflict/needs.json --registry examples/resolve/registry",
+  "npx capsift lock outdated examples/locks/skills.lock.json --hub acme=examples/hub/index.json",
+];
+
+/** How a block with a `file` is checked, if no command of its page reads it. */
+export const FILES = {
+  "capsift.config.json": (text) => assert.deepEqual(readConfig(text).report.diagnostics, []),
+};
+
+/** The blocks that are not run here, by some of their words. `by` is the test that covers one. */
+export const NOT_RUN = [
+  { page: "README.md", words: "npm start", why: "It builds the project and runs these tests." },
+  {
+    page: "docs/api.md",
+    words: "interface Report",
+    why: "It only declares types, which are compared with the real ones.",
+  },
+  { page: "docs/architecture.md", words: "title: src", why: "It is a diagram.", by: "package/layers.test.js" },
+  { page: "docs/architecture.md", words: "title: pkg", why: "It is a diagram.", by: "package/layers.test.js" },
+  { page: "docs/hosts.md", words: "--format github", why: "It needs the tarball.", by: "hosts/ci.test.js" },
+  { page: "docs/hosts.md", words: "--format sarif", why: "It needs the tarball.", by: "hosts/ci.test.js" },
+  { page: "docs/hosts.md", words: "#!/bin/sh", why: "It needs the tarball.", by: "hosts/ci.test.js" },
+  { page: "docs/hosts.md", words: "repos:", why: "It needs pre-commit.", by: "hosts/ci.test.js" },
+  { page: "docs/hosts.md", words: "capsift.wasm?url", why: "It needs Vite.", by: "hosts/runtimes.test.js" },
+  { page: "docs/hosts.md", words: "pi install", why: "It needs Pi.", by: "hosts/pi.test.js" },
+  { page: "docs/hosts.md", words: "bun add.ts", why: "It needs Bun and a server.", by: "hosts/drejx.test.js" },
+  { page: "docs/hosts.md", words: "npm run vsix", why: "It needs VS Code.", by: "hosts/vscode/extension.test.js" },
+  { page: "docs/hosts.md", words: "codeActionsOnSave", why: "It is a setting of VS Code." },
+  { page: "docs/hosts.md", words: "vim.lsp.config", why: "It needs Neovim." },
+  { page: "docs/playground.md", words: "npm run playground", why: "It builds the project, and serves until stopped." },
+  { page: "docs/sifting.md", words: "--model", why: "It downloads a runtime and a model.", by: "hosts/model.test.js" },
+];
