@@ -130,7 +130,7 @@ function adapt<M extends Versioned>(lookUp: (id: string) => M[] | undefined, ids
     },
     manifest: (id: string, position: number) => toBytes(asJson(() => lookUp(id)?.[position])),
     dependencies: (id: string, position: number) =>
-      asJson(() => (lookUp(id)?.[position] as Partial<CapabilityManifest>).dependencies),
+      asJson(() => (lookUp(id)?.[position] as Partial<CapabilityManifest> | undefined)?.dependencies),
     ids: () => JSON.stringify(ids().map(readable).sort()),
   };
 }

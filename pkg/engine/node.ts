@@ -2,7 +2,9 @@
 
 import { readWasm } from "#wasm";
 import { initSync } from "./generated/bindings.js";
+import { readPartsWith } from "./loaders/parts.js";
 
-initSync({ module: readWasm() });
+readPartsWith(readWasm);
+initSync({ module: readWasm(0) });
 
 export * from "./bindings.js";

@@ -11,6 +11,7 @@ use crate::data;
 use crate::meter::meter;
 use crate::order::name_by_likeness;
 use crate::prune::{EVALUATION, PANICS, prune};
+use crate::split::split;
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 pub const GENERATED: &str = "pkg/engine/generated";
@@ -32,7 +33,13 @@ pub fn build(shell: &Shell) -> Result<()> {
 
 fn main_module(shell: &Shell) -> Result<()> {
     let wasm = bind(shell, Bindgen::new().input_path(compile(shell, "release", "")?), "bindings")?;
+    let bindings = format!("{GENERATED}/bindings.js");
+    shell.write_file(&bindings, with_parts(&shell.read_file(&bindings)?)?)?;
     optimise(shell, &wasm, PANICS)?;
+    for (name, part) in split(&shell.read_binary_file(&wasm)?, !is_optimised())? {
+        shell.write_file(format!("dist/capsift-{name}.wasm"), part)?;
+    }
+    arrange(shell, &wasm)?;
     let declarations = shell.read_file(format!("{GENERATED}/bindings.d.ts"))?;
     Ok(shell.write_file(format!("{GENERATED}/types.ts"), data_types(&declarations))?)
 }
@@ -45,7 +52,8 @@ fn tools_module(shell: &Shell) -> Result<()> {
     let bindings = format!("{GENERATED}/tools.js");
     shell.write_file(&bindings, without_randomness(&shell.read_file(&bindings)?)?)?;
     rewrite(&wasm, meter)?;
-    optimise(shell, &wasm, &[PANICS, EVALUATION].concat())
+    optimise(shell, &wasm, &[PANICS, EVALUATION].concat())?;
+    arrange(shell, &wasm)
 }
 
 fn rewrite(wasm: &str, change: impl FnOnce(&mut Module) -> Result<()>) -> Result<()> {
@@ -83,7 +91,36 @@ pub fn is_optimised() -> bool {
     std::env::var_os("CAPSIFT_UNOPTIMISED").is_none()
 }
 
+/// Keeps the names of functions.
 fn optimise(shell: &Shell, wasm: &str, unused: &[&str]) -> Result<()> {
+    if !is_optimised() {
+        return Ok(());
+    }
+    rewrite(wasm, |module| prune(module, unused).and_then(|()| data::pack(module)))?;
+    // LLVM has inlined enough, and gzip does better with zeros than cutting them out does. A second round finds 4 KB.
+    wasm_opt(
+        shell,
+        wasm,
+        &["-g", "-O2", "-O2", "--skip-pass=inlining-optimizing", "--skip-pass=memory-packing"],
+    )
+}
+
+/// Drops the names of functions, and puts them in the order that compresses best.
+fn arrange(shell: &Shell, wasm: &str) -> Result<()> {
+    if !is_optimised() {
+        return Ok(());
+    }
+    let mut unnamed = ModuleConfig::new()
+        .generate_producers_section(false)
+        .generate_name_section(false)
+        .parse_file(wasm)?;
+    let mut bytes = unnamed.emit_wasm();
+    name_by_likeness(&mut bytes)?;
+    shell.write_file(wasm, bytes)?;
+    wasm_opt(shell, wasm, &["--reorder-functions-by-name", "--reorder-locals", "--strip-debug"])
+}
+
+fn wasm_opt(shell: &Shell, wasm: &str, passes: &[&str]) -> Result<()> {
     const FEATURES: [&str; 7] = [
         "--enable-simd",
         "--enable-bulk-memory",
@@ -93,23 +130,18 @@ fn optimise(shell: &Shell, wasm: &str, unused: &[&str]) -> Result<()> {
         "--enable-nontrapping-float-to-int",
         "--enable-sign-ext",
     ];
-    if !is_optimised() {
-        return Ok(());
-    }
-    let wasm_opt = |passes: &[&str]| {
-        crate::package::run(
-            shell,
-            "wasm-opt",
-            [&FEATURES[..], passes, &["--strip-debug", wasm, "-o", wasm]].concat(),
-        )
-    };
-    rewrite(wasm, |module| prune(module, unused).and_then(|()| data::pack(module)))?;
-    // LLVM has inlined enough, and gzip does better with zeros than cutting them out does. A second round finds 4 KB.
-    wasm_opt(&["-O2", "-O2", "--skip-pass=inlining-optimizing", "--skip-pass=memory-packing"])?;
-    let mut bytes = shell.read_binary_file(wasm)?;
-    name_by_likeness(&mut bytes)?;
-    shell.write_file(wasm, bytes)?;
-    wasm_opt(&["--reorder-functions-by-name"])
+    crate::package::run(shell, "wasm-opt", [&FEATURES[..], passes, &[wasm, "-o", wasm]].concat())
+}
+
+/// Adds the one import that the core has and the whole module has not, and the exports of the other parts.
+fn with_parts(bindings: &str) -> Result<String> {
+    const IMPORTS: &str = "\"./bindings_bg.js\": import0,";
+    const EXPORTS: &str = "wasm = instance.exports;";
+    ensure!(bindings.contains(IMPORTS) && bindings.contains(EXPORTS), "wasm-bindgen's loader has changed");
+    let added = bindings
+        .replace(IMPORTS, &format!("{IMPORTS} parts: {{ load: loadUpTo }},"))
+        .replace(EXPORTS, "wasm = withLaterParts(instance.exports);");
+    Ok(format!("import {{ loadUpTo, withLaterParts }} from \"../loaders/parts.js\";\n{added}"))
 }
 
 /// A call before `init` would otherwise fail with "cannot read properties of undefined".

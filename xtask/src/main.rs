@@ -8,6 +8,7 @@ mod notices;
 mod order;
 mod package;
 mod prune;
+mod split;
 mod stamp;
 
 use std::path::Path;
