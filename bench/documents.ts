@@ -38,3 +38,57 @@ export function lock(entries: number) {
   });
   return { version: "1.0", skills: Object.fromEntries(skills) };
 }
+
+/** As people write one: prose with signs, accents and line breaks, a rarer licence, and a schema with `$ref`. */
+function wordyCapability() {
+  const { knowledge: _, resources: __, ...manifest } = capability();
+  const [tool] = manifest.tools;
+  const page = { type: "string", pattern: "^[0-9]+(-[0-9]+)?$", description: 'Pages (from 1), as in "2-5".' };
+  tool.inputSchema.properties.pages = { type: "array", items: { $ref: "#/$defs/page" } };
+  tool.inputSchema.$defs = { page };
+  const description = "Edits drafts (essays, résumés & letters) — in English or German.\n\nWrite to help@example.com.";
+  return { ...manifest, description, license: "EUPL-1.2", dependencies: { "acme/markdown": ">=2.1.0 <4" } };
+}
+
+/** With capitals, spaces and accents in its paths. */
+function untidyCapability(moreFiles: number) {
+  const manifest = capability(moreFiles);
+  const rename = (path: string, index: number) =>
+    path.replace("assets/", index % 20 === 0 ? "Médias (2026)/" : index % 2 === 0 ? "Assets/" : "src/lib/");
+  const files = manifest.files.map((file: { path: string }, index: number) => ({
+    ...file,
+    path: rename(file.path, index),
+  }));
+  return { ...manifest, files };
+}
+
+/** With times as Rust writes them, and short commits. */
+function otherLock(entries: number) {
+  const document = lock(entries);
+  for (const entry of Object.values(document.skills)) {
+    entry.installed_at = entry.installed_at.replace("Z", "456789+00:00");
+    entry.commit = entry.commit.slice(0, 7);
+  }
+  return document;
+}
+
+const fromWindows = (value: unknown) => JSON.stringify(value, null, "\t").replaceAll("\n", "\r\n");
+
+/** Three valid documents of each size. `target` is how many times as fast as Ajv capsift should be. */
+export function samples(): { name: string; kind: string; text: string; target: number }[] {
+  const sizes = [
+    { name: "Capability", kind: "capability", target: 2, plain: capability(), other: wordyCapability() },
+    { name: "5,000 files", kind: "capability", target: 3, plain: capability(5000), other: untidyCapability(5000) },
+    { name: "Lock of 2,000", kind: "skills-lock", target: 4, plain: lock(2000), other: otherLock(2000) },
+  ];
+  return sizes.flatMap(({ name, kind, target, plain, other }) =>
+    Object.entries({ indented: asText(plain), minified: JSON.stringify(plain), varied: fromWindows(other) }).map(
+      ([form, text]) => ({
+        name: `${name}, ${form}, ${Math.round(Buffer.byteLength(text) / 1000)} KB`,
+        kind,
+        text,
+        target,
+      }),
+    ),
+  );
+}

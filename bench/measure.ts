@@ -40,10 +40,10 @@ export function run(program: string, args: string[], statuses = [0], env = proce
 }
 
 /**
- * Times capsift and a peer inside new processes, from before the first import to the first verdict.
- * `peer` is a program that sets `valid` from `text`.
+ * Times capsift and others inside new processes, from before the first import to the first verdict.
+ * Each of `others` is a program that sets `valid` from `text`.
  */
-export function timeToFirstVerdict(peer: string): number[] {
+export function timeToFirstVerdict(...others: string[]): number[] {
   const time = (code: string) => {
     const script = `import { readFileSync } from "node:fs";
       const text = readFileSync("examples/prose-tools/capability.json", "utf8");
@@ -52,7 +52,8 @@ export function timeToFirstVerdict(peer: string): number[] {
       console.log(valid ? performance.now() - start : NaN);`;
     return Number(run(process.execPath, ["--input-type=module", "--eval", script]));
   };
-  return medians(() => [time('const { valid } = (await import("capsift")).validate(text);'), time(peer)], 11);
+  const programs = ['const { valid } = (await import("capsift")).validate(text);', ...others];
+  return medians(() => programs.map(time), 21);
 }
 
 export interface Row {

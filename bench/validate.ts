@@ -6,7 +6,7 @@ import { Ajv2020, type ValidateFunction } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
 import { validate } from "capsift";
 import { findNodeAtLocation, getNodeValue, parseTree } from "jsonc-parser";
-import { asText, capability, lock } from "./documents.js";
+import { asText, capability, lock, samples } from "./documents.js";
 import { printTable, type Row, race, timeToFirstVerdict } from "./measure.js";
 
 function compile(kind: string): ValidateFunction {
@@ -15,22 +15,18 @@ function compile(kind: string): ValidateFunction {
   return ajv.compile(JSON.parse(readFileSync(`schemas/${kind}.schema.json`, "utf8")));
 }
 
-function validRows(name: string, document: unknown, ajv: ValidateFunction, target?: number): Row[] {
-  const text = asText(document);
-  const bytes = Buffer.from(text);
-  assert.deepEqual(validate(text).diagnostics, []);
-  assert.ok(ajv(JSON.parse(text)));
-  const [ourText = 0, peerText = 0, ourBytes = 0, peerBytes = 0] = race(
-    () => validate(text),
-    () => ajv(JSON.parse(text)),
-    () => validate(bytes),
-    () => ajv(JSON.parse(bytes.toString())),
-  );
-  const label = `${name}, ${Math.round(bytes.length / 1000)} KB`;
-  return [
-    { name: `${label}, from a string`, ours: ourText, peer: peerText, target },
-    { name: `${label}, from bytes`, ours: ourBytes, peer: peerBytes, target },
-  ];
+function validRows(asSource: (text: string) => string | Buffer, only: RegExp): Row[] {
+  const chosen = samples().filter(({ name }) => only.test(name));
+  return chosen.map(({ name, kind, text, target }) => {
+    const [ajv, source] = [compile(kind), asSource(text)];
+    assert.deepEqual(validate(source).diagnostics, []);
+    assert.ok(ajv(JSON.parse(text)));
+    const [ours = 0, peer = 0] = race(
+      () => validate(source),
+      () => ajv(JSON.parse(source.toString())),
+    );
+    return { name, ours, peer, target };
+  });
 }
 
 function faultyRow(name: string, document: unknown, ajv: ValidateFunction): Row {
@@ -59,21 +55,23 @@ function withMistakes(moreFiles: number) {
   return manifest;
 }
 
-function startRow(): Row {
+function startRows(): Row[] {
   const ajv = `const ajv = new (await import("ajv/dist/2020.js")).Ajv2020({ allErrors: true, strict: false });
     (await import("ajv-formats")).default(ajv);
     const valid = ajv.validate(JSON.parse(readFileSync("schemas/capability.schema.json", "utf8")), JSON.parse(text));`;
-  const [ours = 0, peer = 0] = timeToFirstVerdict(ajv);
-  return { name: "Load and first check", ours, peer, target: 8 };
+  const skill =
+    'const { valid } = (await import("capsift")).validate("---\\nname: a\\ndescription: Reads.\\n---\\nRead.");';
+  const [ours = 0, peer = 0, ofSkill = 0] = timeToFirstVerdict(ajv, skill);
+  return [
+    { name: "Load and first check", ours, peer, target: 8 },
+    { name: "The same, where capsift checks a skill", ours: ofSkill, peer },
+  ];
 }
 
 export function benchmarkValidation(): void {
   const [capabilities, locks] = [compile("capability"), compile("skills-lock")];
-  printTable("Valid documents", "`JSON.parse` + Ajv", [
-    ...validRows("Capability", capability(), capabilities, 3),
-    ...validRows("Capability of 5,000 files", capability(5000), capabilities, 3),
-    ...validRows("Lock of 2,000 entries", lock(2000), locks, 3),
-  ]);
+  printTable("Valid, from a string", "`JSON.parse` + Ajv", validRows(String, /./));
+  printTable("Valid, from bytes", "`JSON.parse` + Ajv", validRows(Buffer.from, /indented|varied/));
 
   const faultyLock = lock(2000);
   Object.values(faultyLock.skills).forEach((entry, index) => {
@@ -85,5 +83,5 @@ export function benchmarkValidation(): void {
     faultyRow("Lock of 2,000 entries", faultyLock, locks),
   ]);
 
-  printTable("A new process", "Ajv", [startRow()]);
+  printTable("A new process", "Ajv", startRows());
 }

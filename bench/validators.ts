@@ -10,7 +10,7 @@ import standalone from "ajv/dist/standalone/index.js";
 import formats from "ajv-formats";
 import { Validator as Ata } from "ata-validator";
 import { validate } from "capsift";
-import { asText, capability, lock } from "./documents.js";
+import { asText, capability, lock, samples } from "./documents.js";
 import { race, timeToFirstVerdict } from "./measure.js";
 
 type Check = (text: string) => boolean;
@@ -60,28 +60,17 @@ const PEERS: { name: string; compile: (kind: string) => Check; start: () => stri
 ];
 
 export function benchmarkValidators(): void {
-  const documents = [
-    ["capability", asText(capability())],
-    ["capability", asText(capability(5000))],
-    ["skills-lock", asText(lock(2000))],
-  ] as const;
-  console.log("\n| Times as fast as | Capability | Of 5,000 files | Lock of 2,000 entries | Load and first check |");
-  console.log("|---|---|---|---|---|");
-  for (const { name, compile, start } of PEERS) {
-    const times = documents.map(([kind, text]) => {
-      const check = compile(kind);
-      assert.deepEqual(
-        [check(text), check(text.replace(/"version": "\d+\.\d+\.\d+"/, '"version": "x"'))],
-        [true, false],
-      );
-      return race(
-        () => validate(text),
-        () => check(text),
-      );
-    });
-    const ratios = [...times, timeToFirstVerdict(start())].map(([ours = 0, peer = 0]) => (peer / ours).toFixed(2));
-    console.log(`| ${name} | ${ratios.join(" | ")} |`);
+  const printRow = (name: string, ratios: number[]) =>
+    console.log(`| ${name} | ${ratios.map((ratio) => ratio.toFixed(2)).join(" | ")} |`);
+  const against = ([ours = 0, ...peers]: number[]) => peers.map((peer) => peer / ours);
+  console.log(`\n| Times as fast as | ${PEERS.map(({ name }) => name).join(" | ")} |\n|---|---|---|---|`);
+  for (const { name, kind, text } of samples()) {
+    const checks = PEERS.map(({ compile }) => compile(kind));
+    const faulty = text.replace(/"version": ?"\d+\.\d+\.\d+"/, '"version": "x"');
+    for (const check of checks) assert.deepEqual([check(text), check(faulty)], [true, false]);
+    printRow(name, against(race(() => validate(text), ...checks.map((check) => () => check(text)))));
   }
+  printRow("Load and first check", against(timeToFirstVerdict(...PEERS.map(({ start }) => start()))));
 
   console.log("\n| At ten times the size | capsift takes | `JSON.parse` takes |\n|---|---|---|");
   for (const [name, ...pair] of [
