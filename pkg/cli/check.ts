@@ -44,7 +44,7 @@ Checks files, and all that capsift knows in folders. The default is the current 
                          copilot, cursor, gemini, opencode, pi, vscode, or generic for the standard.
   --write-baseline FILE  Accept all that is found now
   --baseline FILE        Hide what that file has accepted
-  --quiet                Show only errors
+  --quiet, -q            Show only errors
   --summary              Show counts by code, and the worst files, instead of each finding
   --format FORMAT        pretty (the default), json, sarif or github
   --kind KIND            Check as this kind, instead of telling it from each file

@@ -14,7 +14,7 @@ export const init: Command = {
        capsift init capability [PUBLISHER/]NAME
 
 Alone, it writes a capabilities.json here. Otherwise it makes the folder NAME,
- with files that pass "capsift check --strict". It never replaces a file.
+with files that pass "capsift check --strict". It never replaces a file.
 For a skill or a plugin, NAME can be a path, such as .claude/skills/tidy-receipts.
 `,
 

@@ -17,7 +17,7 @@ const FLAGS = {
 } as const;
 
 const SHARED_HELP = `  --offline           Use no network
-  --yes               Approve the permissions that the lock does not have
+  --yes, -y           Approve the permissions that the lock does not have
   --force             Replace and remove the files that you have changed or added
   --dry-run           Show what would change
   --format FORMAT     pretty (the default) or json

@@ -28,6 +28,7 @@ export class DiskProject {
   readonly files = new Map<string, File>();
   private readonly named = new Set<string>();
   private readonly configs = new Map<string, LoadedConfig | undefined>();
+  private readonly optionsByConfig = new Map<LoadedConfig | undefined, Options>();
   private readonly walked = new Set<string>();
   /** The real folders that the user has asked for, or has named a file in. */
   private readonly roots = new Set<string>();
@@ -194,10 +195,16 @@ export class DiskProject {
   }
 
   optionsUnder(config: LoadedConfig | undefined): Options {
-    const { strict = config?.strict, rasaVersion = config?.rasaVersion, hosts = config?.hosts } = this.options;
-    const { allowKeys = config?.allowKeys, rules } = this.options;
-    return { ...this.options, strict, rasaVersion, hosts, allowKeys, rules: { ...config?.rules, ...rules } };
+    const options = this.optionsByConfig.get(config) ?? combine(this.options, config);
+    this.optionsByConfig.set(config, options);
+    return options;
   }
+}
+
+function combine(given: Options, config: LoadedConfig | undefined): Options {
+  const { strict = config?.strict, rasaVersion = config?.rasaVersion, hosts = config?.hosts } = given;
+  const { allowKeys = config?.allowKeys, rules } = given;
+  return { ...given, strict, rasaVersion, hosts, allowKeys, rules: { ...config?.rules, ...rules } };
 }
 
 function realPathOf(path: string): string {

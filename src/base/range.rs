@@ -17,7 +17,7 @@ pub fn first_bad_word(text: &str) -> Option<&str> {
     if text.len() > LONGEST_RANGE {
         return Some(text);
     }
-    if is_simple(text) {
+    if is_plain(text) {
         return None;
     }
     text.split("||").find_map(|alternative| {
@@ -99,6 +99,19 @@ fn plainer(text: &str) -> String {
         })
     };
     text.split("||").filter_map(plain_alternative).collect::<Vec<_>>().join(" || ")
+}
+
+/// Whether this is as most ranges are, and so is sure to be one that some version satisfies.
+pub fn is_plain(text: &str) -> bool {
+    let major = |version: &str| split_off(version, b'.').0.parse::<u8>().ok();
+    match split_off(text, b' ') {
+        (only, None) => is_simple(only),
+        (low, Some(high)) => {
+            let bounds = low.strip_prefix(">=").zip(high.strip_prefix('<'));
+            let majors = bounds.and_then(|(low, high)| major(low).zip(major(high)));
+            majors.is_some_and(|(low, high)| low < high) && is_simple(low) && is_simple(&high[1..])
+        }
+    }
 }
 
 /// Whether this is one operator and up to three small numbers, as most ranges are.

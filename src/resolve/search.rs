@@ -35,6 +35,7 @@ pub struct Search<'a> {
     /// In the order in which they were reached, which depends only on ids and versions.
     pub packages: RefCell<Vec<Package>>,
     pub positions: RefCell<BTreeMap<String, usize>>,
+    may_skim: bool,
     choices: Cell<u64>,
     earlier_comparisons: u64,
 }
@@ -46,6 +47,8 @@ pub struct Package {
     pub releases: Vec<Release>,
     pub unreadable_versions: Vec<String>,
     locked: Option<usize>,
+    /// What the search had left of it when it last said.
+    allowed: Option<Ranks>,
     /// The same few ranges are asked for again and again.
     ranges: RefCell<Map<Ranks>>,
 }
@@ -79,6 +82,7 @@ impl<'a> Search<'a> {
             lock,
             packages: RefCell::new(vec![root]),
             positions: RefCell::default(),
+            may_skim: true,
             choices: Cell::new(0),
             earlier_comparisons: comparisons(),
         }
@@ -86,6 +90,10 @@ impl<'a> Search<'a> {
 
     pub fn run(self) -> Option<Resolution> {
         let (reason, explanation) = match pubgrub::resolve(&self, ROOT, 0_usize) {
+            // What ruled it out was taken back.
+            Ok(chosen) if chosen.iter().any(|(&position, &rank)| self.is_skimmed(position, rank)) => {
+                return Self { may_skim: false, ..Self::new(self.request, self.registry, self.lock) }.run();
+            }
             Ok(chosen) => return Some(Resolution::of_choice(&self, ordered(chosen))),
             Err(PubGrubError::NoSolution(proof)) => (Reason::Unsatisfiable, explain::failure(&self, proof)),
             Err(
@@ -110,6 +118,10 @@ impl<'a> Search<'a> {
             },
         };
         Some(Resolution::of_failure(&self, reason, explanation))
+    }
+
+    fn is_skimmed(&self, position: usize, rank: usize) -> bool {
+        self.packages.borrow()[position].releases[rank].candidate.as_ref().is_some_and(|own| own.is_skimmed)
     }
 
     fn most_steps(&self) -> u64 {
@@ -168,24 +180,24 @@ impl<'a> Search<'a> {
         Ok(packages.len() - 1)
     }
 
-    /// A release that contradicts the request itself can never be chosen, so the rest of its manifest is not read. That
-    /// is the fate of most releases when the request holds back a package that many others need.
-    fn contradiction(&self, packages: &[Package], package: &Package, rank: usize) -> Option<Candidate> {
-        let position = package.releases[rank].position.filter(|_| !package.is_likely(rank))?;
+    /// A release that needs what is ruled out will be passed over, so the rest of its manifest is not read. That is the
+    /// fate of most releases when a package that many need is held back.
+    fn skim(&self, packages: &[Package], package: &Package, rank: usize) -> Option<Candidate> {
+        let position =
+            package.releases[rank].position.filter(|_| self.may_skim && !package.is_likely(rank))?;
         let contradicts = |(node, wanted): (Node, &str)| {
             let id = node.key().filter(|id| *id != package.id)?;
-            let asked = self.request.dependencies.get(id)?;
             let other = &packages[*self.positions.borrow().get(id)?];
-            let allowed = other.ranks_in(wanted);
+            let fitting = other.ranks_in(wanted);
             // A range that nothing satisfies may be no range, which makes the manifest invalid.
-            (allowed != Ranks::empty() && allowed.is_disjoint(&other.ranks_in(asked)))
+            (fitting != Ranks::empty() && fitting.is_disjoint(other.allowed.as_ref()?))
                 .then(|| ordered([(id.to_owned(), wanted.to_owned())]))
         };
-        let dependencies =
-            json::peek(self.registry.dependencies(&package.id, position).as_bytes(), |all| {
-                all.children().filter_map(Node::with_text).find_map(contradicts)
-            })??;
-        Some(Candidate { dependencies, ..Candidate::default() })
+        let written = self.registry.dependencies(&package.id, position);
+        let dependencies = json::peek(written.as_bytes(), |all| {
+            all.children().filter_map(Node::with_text).find_map(contradicts)
+        })??;
+        Some(Candidate { dependencies, is_skimmed: true, ..Candidate::default() })
     }
 
     /// A locked manifest that has changed or is gone takes part as the lock describes it. It is a
@@ -249,7 +261,8 @@ impl DependencyProvider for Search<'_> {
         ranks: &Ranks,
         conflicts: &PackageResolutionStatistics,
     ) -> Self::Priority {
-        let package = &self.packages.borrow()[position];
+        let package = &mut self.packages.borrow_mut()[position];
+        package.allowed = Some(ranks.clone());
         let keeps_its_lock = package.locked.is_some_and(|rank| ranks.contains(&rank));
         (
             self.request.names_for_upgrade(&package.id),
@@ -277,7 +290,7 @@ impl DependencyProvider for Search<'_> {
             let mut packages = self.packages.borrow_mut();
             let known = packages[position].releases[rank].candidate.take();
             let candidate = known
-                .or_else(|| self.contradiction(&packages, &packages[position], rank))
+                .or_else(|| self.skim(&packages, &packages[position], rank))
                 .unwrap_or_else(|| self.consider(&packages[position], rank));
             let package = &mut packages[position];
             let candidate = package.releases[rank].candidate.insert(candidate);

@@ -195,6 +195,23 @@ test("an older version that fits the host is chosen, and a failure says why none
   assert.deepEqual([forOthers({}), forOthers({ tools })], [[], ["resolve/other-agents"]]);
 });
 
+test("a version that was passed over half read is read in full if it is wanted after all", () => {
+  // The newer p holds base back, which rules out the newest two of q. Then r rules out that p.
+  const registry = (more) => [
+    ...["1.0.0", "2.0.0"].map((version) => manifest("base", version)),
+    needing("p", "2.0.0", { "a/base": "1", "a/q": "*" }),
+    needing("p", "1.0.0", { "a/q": "*" }),
+    manifest("q", "3.0.0", { dependencies: { "a/base": "2" }, stray: true }),
+    manifest("q", "2.0.0", { dependencies: { "a/base": "2", "a/extra": "*" }, ...more }),
+    needing("q", "1.0.0", { "a/r": "*" }),
+    needing("r", "1.0.0", { "a/p": "1" }),
+    manifest("extra", "1.0.0"),
+  ];
+  const solve = (more) => chosen(resolve({ dependencies: { "a/p": "*" }, registry: registry(more) }));
+  assert.deepEqual(solve({}), { "a/p": "1.0.0", "a/q": "2.0.0", "a/base": "2.0.0", "a/extra": "1.0.0" });
+  assert.deepEqual(solve({ stray: true }), { "a/p": "1.0.0", "a/q": "1.0.0", "a/r": "1.0.0" });
+});
+
 test("a denial that could deny nothing is refused", () => {
   for (const denial of [{ id: "fs:wirte" }, { id: "fs:write", scope: "worksapce" }, { id: "gpu", scope: "all" }]) {
     assert.throws(() => resolve({ dependencies: {}, registry: [], policy: { denyPermissions: [denial] } }), TypeError);

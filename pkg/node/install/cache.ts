@@ -55,7 +55,7 @@ export class Cache {
       } catch (error) {
         options.signal?.throwIfAborted();
         if (error instanceof WriteError) throw new WriteError(this.folder, error.cause);
-        faults.push(`\n  ${source}: ${causeOf(error).replace(/^aborted$/, "the connection was cut")}`);
+        faults.push(`\n  ${source}: ${causeOf(error)}`);
       }
     }
     const cause =

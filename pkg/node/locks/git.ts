@@ -1,14 +1,15 @@
-import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { attempt, causeOf } from "../files.js";
 
 const maxBuffer = Number.POSITIVE_INFINITY;
+/** Loaded late, since every other command would wait for it too. */
+const processes = () => process.getBuiltinModule("node:child_process");
 
 /** What git prints. If it fails, the error has its words. */
 export function git(folder: string, args: string[], input?: Uint8Array): Buffer {
-  const { status, stdout, stderr, error } = spawnSync("git", ["--literal-pathspecs", ...args], {
+  const { status, stdout, stderr, error } = processes().spawnSync("git", ["--literal-pathspecs", ...args], {
     cwd: folder,
     input,
     maxBuffer,
@@ -77,7 +78,8 @@ export function* textsOfGit(path: string, { base = Buffer.alloc(0), ours, theirs
   const folder = mkdtempSync(join(tmpdir(), "capsift-"));
   try {
     for (const [name, text] of Object.entries({ base, ours, theirs })) writeFileSync(join(folder, name), text);
-    yield spawnSync("git", ["merge-file", "--stdout", "ours", "base", "theirs"], { cwd: folder, maxBuffer }).stdout;
+    yield processes().spawnSync("git", ["merge-file", "--stdout", "ours", "base", "theirs"], { cwd: folder, maxBuffer })
+      .stdout;
   } finally {
     rmSync(folder, { recursive: true });
   }

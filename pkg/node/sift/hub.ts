@@ -31,7 +31,7 @@ export async function download(name: string, to: string, { onBytes, signal }: Hu
     } catch (cause) {
       signal?.throwIfAborted();
       if (cause instanceof WriteError) throw cause;
-      throw new Error(`${url}: ${causeOf(cause).replace(/^aborted$/, "the connection was cut")}`);
+      throw new Error(`${url}: ${causeOf(cause)}`);
     }
   };
   for (const file of SETTINGS) await get(file);

@@ -2,7 +2,8 @@ use std::borrow::Cow;
 
 use super::{parent, tidy};
 use crate::base::index::Index;
-use crate::base::text::unicode::{lower_case, nfd, upper_case};
+use crate::base::map::Map;
+use crate::base::text::unicode::{folded, nfd};
 use crate::base::text::{has_pair, same};
 
 /// Paths, compared as a file system that ignores letter case and Unicode form would.
@@ -23,12 +24,13 @@ pub enum Clash {
 
 impl<'a> PathSet<'a> {
     pub fn new(written: Vec<&'a str>) -> Self {
-        Self { folded: Index::new(written.iter().map(|path| fold(path))), written }
+        let mut names = Map::default();
+        Self { folded: Index::new(written.iter().map(|path| fold(path, &mut names))), written }
     }
 
     /// The position of a path that is `path` but for letter case or Unicode form.
     pub fn find(&self, path: &str) -> Option<usize> {
-        self.folded.find(&fold(path))
+        self.folded.find(&fold(path, &mut Map::default()))
     }
 
     /// Whether the path at `position`, or one that clashes with it, is exactly the tidy `path`.
@@ -95,9 +97,10 @@ fn ancestors_from(folder: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder), |folder| Some(parent(folder))).take_while(|folder| !folder.is_empty())
 }
 
+/// `names` keeps those beyond ASCII, since the host must be asked about each and folders come again.
 #[inline]
-fn fold(path: &str) -> Cow<'_, str> {
-    if is_folded(path) { path.into() } else { fold_any(path) }
+fn fold<'a>(path: &'a str, names: &mut Map<String>) -> Cow<'a, str> {
+    if is_folded(path) { path.into() } else { fold_any(path, names).into() }
 }
 
 #[inline(never)]
@@ -109,14 +112,17 @@ fn is_folded(path: &str) -> bool {
 }
 
 #[inline(never)]
-fn fold_any(path: &str) -> Cow<'_, str> {
-    let path = tidy(path);
-    if path.is_ascii() {
-        path.to_ascii_lowercase().into()
-    } else {
-        // Through upper case, so that letters with two lower-case forms, such as sigma, meet.
-        lower_case(&upper_case(&nfd(&path))).into()
+fn fold_any(path: &str, names: &mut Map<String>) -> String {
+    let mut path = tidy(path).into_owned();
+    if !path.is_ascii() {
+        let fold_name = |name: &str| match name.is_ascii() {
+            true => name.to_owned(),
+            false => names.slot(name).get_or_insert_with(|| folded(name)).clone(),
+        };
+        path = path.split('/').map(fold_name).collect::<Vec<_>>().join("/");
     }
+    path.make_ascii_lowercase();
+    path
 }
 
 #[cfg(test)]

@@ -62,7 +62,8 @@ fn is_plain(path: &str) -> bool {
         let has_a_short_name = bytes.get(3).is_none_or(|&byte| may_end_a_device(byte))
             || matches!(bytes, [.., b'/', _, _, _])
             || has_pair_apart(path, 4, |before, byte| (before == b'/') & may_end_a_device(byte));
-        has_a_short_name && bytes.split(|&byte| byte == b'/').any(is_device)
+        let is_one_after = |slash: usize| is_device(&bytes[slash + 1..]);
+        has_a_short_name && (is_device(bytes) || memchr::memchr_iter(b'/', bytes).any(is_one_after))
     };
     bytes.first().is_some_and(|&first| is_usual(first) && first != b'/')
         && !matches!(bytes.last(), Some(b'.' | b'/'))
@@ -74,9 +75,11 @@ fn is_plain(path: &str) -> bool {
 }
 
 /// Whether the first name in `path` is one that Windows takes for a device, whatever its extension.
+#[inline]
 fn is_device(path: &[u8]) -> bool {
-    let Some((start, rest)) = path.split_first_chunk::<3>() else { return false };
-    let rest = match (&start.map(|byte| byte.to_ascii_lowercase()), rest) {
+    let Some((&[a, b, c], rest)) = path.split_first_chunk::<3>() else { return false };
+    // The bit makes lower case of a letter, and a letter of nothing else.
+    let rest = match (&[a | 0x20, b | 0x20, c | 0x20], rest) {
         (b"com" | b"lpt", [b'1'..=b'9', rest @ ..] | [0xc2, 0xb9 | 0xb2 | 0xb3, rest @ ..]) => rest,
         (b"con" | b"prn" | b"aux" | b"nul", _) => rest,
         _ => return false,

@@ -10,9 +10,11 @@ pub fn nfkc(text: &str) -> String {
     js_sys::JsString::from(text).normalize("NFKC").into()
 }
 
+/// The same for texts that differ only in form or in case. It goes through upper case, so that letters with two
+/// lower-case forms, such as sigma, meet.
 #[cfg(target_family = "wasm")]
-pub fn upper_case(text: &str) -> String {
-    js_sys::JsString::from(text).to_upper_case().into()
+pub fn folded(text: &str) -> String {
+    js_sys::JsString::from(text).normalize("NFD").to_upper_case().to_lower_case().into()
 }
 
 #[cfg(target_family = "wasm")]
@@ -30,8 +32,8 @@ pub fn lower_case(text: &str) -> String {
 }
 
 #[cfg(not(target_family = "wasm"))]
-pub fn upper_case(text: &str) -> String {
-    text.to_uppercase()
+pub fn folded(text: &str) -> String {
+    nfd(text).to_uppercase().to_lowercase()
 }
 
 #[cfg(not(target_family = "wasm"))]

@@ -5,6 +5,7 @@ use memchr::{memchr2_iter, memmem};
 use super::passage::Passage;
 use crate::base::diagnostics::{Findings, Rule, Severity};
 use crate::base::paths::file_name;
+use crate::base::text::search::Pairs;
 use crate::base::text::{Span, span_of};
 
 const SHELLS: [&str; 8] = ["sh", "bash", "zsh", "dash", "ksh", "fish", "iex", "invoke-expression"];
@@ -56,6 +57,10 @@ pub fn check(passage: &Passage, rule: &'static Rule, out: &mut Findings) {
             floor = end;
             found.into_iter().for_each(|(command, risk)| report(command, risk));
         }
+    }
+    // Each search below takes longer to set up than a short text takes to read.
+    if const { Pairs::new([b"v/", b"h/", b"ws"]) }.find(text, 0).is_none() {
+        return;
     }
     for line in lines_with(text, "/dev/tcp/").filter(|line| line.contains("sh -i") && line.contains(">&")) {
         report(line, Risk::RemoteShell);

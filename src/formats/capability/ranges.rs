@@ -17,6 +17,9 @@ pub fn check(manifest: Node, out: &mut Findings) {
 }
 
 pub fn check_range(node: Node, text: &str, out: &mut Findings) {
+    if range::is_plain(text) {
+        return;
+    }
     if let Some(word) = range::first_bad_word(text) {
         let cause =
             if word == text { String::new() } else { format!(": {} has no meaning in one", quote(word)) };

@@ -17,6 +17,8 @@ use crate::syntax::document::{Node, Value};
 const NO_ADDRESS: &str = "schema:///";
 /// Guesses at a name that was meant look at no more names than this.
 const MOST_GUESSED_AMONG: usize = 1000;
+/// An object with more members than this gets an index.
+const MOST_SEARCHED: usize = 32;
 
 /// The schemas within one schema, and the references between them.
 pub struct Outline {
@@ -105,7 +107,10 @@ impl Outline {
 
     /// Reports references that come back to their schema without entering the value, so that a check has no end.
     pub fn check_loops(&self, root: Node, rule: &'static Rule, out: &mut Findings) {
-        if self.references.is_empty() {
+        let leads_on =
+            |keyword: Node| keyword.key().is_some_and(|key| key == "$ref" || IN_PLACE.contains(&key));
+        let may_loop = |&(_, target): &(NodeId, Target)| matches!(target, Target::Here(id) if root.other(id).children().any(leads_on));
+        if !self.references.iter().any(may_loop) {
             return;
         }
         let all = self.schemas.len();
@@ -195,7 +200,8 @@ impl<'a> Walk<'a> {
         }
         let mut parts = fragment.split('/').skip(1);
         while let Some(part) = parts.next() {
-            match self.child(node, &part.replace("~1", "/").replace("~0", "~")) {
+            let unescaped = part.contains('~').then(|| part.replace("~1", "/").replace("~0", "~"));
+            match self.child(node, unescaped.as_deref().unwrap_or(part)) {
                 Some(child) if child.is_rejected() => return Target::Unseen,
                 Some(child) => node = child,
                 None => return Target::Nowhere(node.id(), 1 + parts.count()),
@@ -208,6 +214,9 @@ impl<'a> Walk<'a> {
 
     /// There may be thousands of definitions, and as many references to them.
     fn child(&mut self, parent: Node<'a>, key: &str) -> Option<Node<'a>> {
+        if parent.is_object() && parent.all_children().nth(MOST_SEARCHED).is_none() {
+            return parent.children().find(|child| child.key() == Some(key));
+        }
         let id = parent.id().0;
         if self.names.slot(&id.to_string()).replace(0).is_none() {
             for (position, child) in parent.children().enumerate() {

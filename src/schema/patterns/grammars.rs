@@ -134,12 +134,16 @@ pub fn date_time(text: &str) -> Checked {
     if is_plain_time(text.as_bytes()) == Some(true) { Ok(()) } else { any_date_time(text) }
 }
 
-/// Whether this is a time in UTC as programs write it, and no leap second or leap day.
+/// Whether this is a time as programs write it, and no leap second or leap day.
 fn is_plain_time(text: &[u8]) -> Option<bool> {
     const LOWEST: &[u8; 16] = b"0000-00-00T00:00";
     const HIGHEST: &[u8; 16] = b"9999-19-39T29:59";
     const DAYS: [u8; 13] = [0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
-    let (start, [b':', b'0'..=b'5', b'0'..=b'9', fraction @ .., b'Z']) = text.split_first_chunk::<16>()?
+    let (start, [b':', b'0'..=b'5', b'0'..=b'9', rest @ ..]) = text.split_first_chunk::<16>()? else {
+        return None;
+    };
+    let ([fraction @ .., b'Z']
+    | [fraction @ .., b'+' | b'-', b'0' | b'1', b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']) = rest
     else {
         return None;
     };
@@ -149,7 +153,8 @@ fn is_plain_time(text: &[u8]) -> Option<bool> {
         (bytes.simd_ge(lowest) & bytes.simd_le(highest)).all()
             && (1..=*DAYS.get(usize::from(number(5)))?).contains(&number(8))
             && number(11) < 24
-            && matches!(fraction, [] | [b'.', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9']),
+            && (fraction.is_empty()
+                || matches!(fraction, [b'.', digits @ .., b'0'..=b'9'] if digits.iter().all(u8::is_ascii_digit))),
     )
 }
 
@@ -184,7 +189,12 @@ mod tests {
 
     #[test]
     fn the_short_cuts_agree_with_the_libraries() {
-        for time in ["2024-02-28T23:59:59Z", "2026-12-31T20:00:00.123Z", "0000-01-30T00:00:60Z"] {
+        for time in [
+            "2024-02-28T23:59:59Z",
+            "2026-12-31T20:00:00.123Z",
+            "0000-01-30T00:00:60Z",
+            "9999-12-31T23:50:00.1-19:30",
+        ] {
             neighbours(time)
                 .for_each(|text| assert_eq!(date_time(&text).is_ok(), any_date_time(&text).is_ok()));
         }
