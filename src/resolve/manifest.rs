@@ -19,8 +19,6 @@ pub struct Candidate {
     /// Only if it was asked for, since most candidates of a hard search are never chosen.
     pub sha256: Option<String>,
     pub dependencies: BTreeMap<String, String>,
-    /// It was read only as far as one dependency that could not be met.
-    pub is_skimmed: bool,
     /// Why it cannot be chosen.
     pub obstacle: Option<Obstacle>,
     /// It stands in for a locked manifest that has changed or is gone, which this describes.

@@ -49,6 +49,8 @@ pub struct Package {
     locked: Option<usize>,
     /// What the search had left of it when it last said.
     allowed: Option<Ranks>,
+    /// The releases that skimmed ones need, and that were ruled out at the time.
+    counted_out: RefCell<Ranks>,
     /// The same few ranges are asked for again and again.
     ranges: RefCell<Map<Ranks>>,
 }
@@ -64,6 +66,8 @@ pub struct Release {
 #[derive(Debug)]
 pub enum Stop {
     NotFetched,
+    /// What ruled out a release that was only skimmed has been taken back.
+    Misjudged,
     Budget,
     Ambiguous(String),
 }
@@ -90,10 +94,6 @@ impl<'a> Search<'a> {
 
     pub fn run(self) -> Option<Resolution> {
         let (reason, explanation) = match pubgrub::resolve(&self, ROOT, 0_usize) {
-            // What ruled it out was taken back.
-            Ok(chosen) if chosen.iter().any(|(&position, &rank)| self.is_skimmed(position, rank)) => {
-                return Self { may_skim: false, ..Self::new(self.request, self.registry, self.lock) }.run();
-            }
             Ok(chosen) => return Some(Resolution::of_choice(&self, ordered(chosen))),
             Err(PubGrubError::NoSolution(proof)) => (Reason::Unsatisfiable, explain::failure(&self, proof)),
             Err(
@@ -102,6 +102,10 @@ impl<'a> Search<'a> {
                 | PubGrubError::ErrorInShouldCancel(source),
             ) => match source {
                 Stop::NotFetched => return None,
+                Stop::Misjudged => {
+                    return Self { may_skim: false, ..Self::new(self.request, self.registry, self.lock) }
+                        .run();
+                }
                 Stop::Ambiguous(release) => (
                     Reason::Registry,
                     format!(
@@ -118,10 +122,6 @@ impl<'a> Search<'a> {
             },
         };
         Some(Resolution::of_failure(&self, reason, explanation))
-    }
-
-    fn is_skimmed(&self, position: usize, rank: usize) -> bool {
-        self.packages.borrow()[position].releases[rank].candidate.as_ref().is_some_and(|own| own.is_skimmed)
     }
 
     fn most_steps(&self) -> u64 {
@@ -190,14 +190,17 @@ impl<'a> Search<'a> {
             let other = &packages[*self.positions.borrow().get(id)?];
             let fitting = other.ranks_in(wanted);
             // A range that nothing satisfies may be no range, which makes the manifest invalid.
-            (fitting != Ranks::empty() && fitting.is_disjoint(other.allowed.as_ref()?))
-                .then(|| ordered([(id.to_owned(), wanted.to_owned())]))
+            if fitting == Ranks::empty() || !fitting.is_disjoint(other.allowed.as_ref()?) {
+                return None;
+            }
+            other.counted_out.replace_with(|earlier| earlier.union(&fitting));
+            Some(ordered([(id.to_owned(), wanted.to_owned())]))
         };
         let written = self.registry.dependencies(&package.id, position);
         let dependencies = json::peek(written.as_bytes(), |all| {
             all.children().filter_map(Node::with_text).find_map(contradicts)
         })??;
-        Some(Candidate { dependencies, is_skimmed: true, ..Candidate::default() })
+        Some(Candidate { dependencies, ..Candidate::default() })
     }
 
     /// A locked manifest that has changed or is gone takes part as the lock describes it. It is a
@@ -273,12 +276,13 @@ impl DependencyProvider for Search<'_> {
     }
 
     fn choose_version(&self, &position: &usize, ranks: &Ranks) -> Result<Option<usize>, Stop> {
-        let package = &self.packages.borrow()[position];
-        Ok(package
-            .locked
-            .into_iter()
-            .chain((0..package.releases.len()).rev())
-            .find(|rank| ranks.contains(rank)))
+        let package = &mut self.packages.borrow_mut()[position];
+        package.allowed = Some(ranks.clone());
+        let mut preferred = package.locked.into_iter().chain((0..package.releases.len()).rev());
+        match preferred.find(|rank| ranks.contains(rank)) {
+            Some(rank) if package.counted_out.get_mut().contains(&rank) => Err(Stop::Misjudged),
+            chosen => Ok(chosen),
+        }
     }
 
     fn get_dependencies(

@@ -20,7 +20,7 @@ fn count_comparison() {
     COMPARISONS.set(comparisons() + 1);
 }
 
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, Default, PartialEq, Eq, Debug)]
 pub struct Ranks {
     words: Vec<u64>,
     /// Stands for every word after those, and so is never the last of them.

@@ -32,11 +32,11 @@ test("a sound JSON document needs only the core", () => {
 
 test("no format, mistake or fix needs the jobs", () => {
   const code = `for (const { bad, good } of capsift.listRules()) {
-    for (const { text, path } of [bad, good]) {
+    // A conflict in a lock is offered its merge.
+    for (const { text, path } of [bad, good].filter(({ text }) => !text.includes("<<<<<<<"))) {
       const files = text.split("==> ").slice(1).map((file) => file.split(" <==\\n"));
       if (files.length > 0) capsift.validateProject(Object.fromEntries(files));
-      // A conflict in a lock is offered its merge.
-      else if (!text.includes("<<<<<<<")) capsift.formatReport(capsift.fix(text, { path }).report, text);
+      else capsift.formatReport(capsift.fix(text, { path }).report, text);
     }
   }`;
   assert.equal(partsAfter(code), "core,checks");
