@@ -47,7 +47,7 @@ crate::base::diagnostics::rules! {
 
     TOO_MANY_DIAGNOSTICS "limit/diagnostics" Info Style
     "The file has more than 1,000 diagnostics."
-    "The gravest are shown, and this counts the rest. It takes the severity of the gravest that it stands for."
+    "The gravest are shown, and this counts the rest. It takes the severity of the gravest that it stands for. Counting stops at 250,000, and after so many errors of format the rest of the file is not checked."
     bad: r#"{ "name": "helper", "cli": "pi", "packages": [«1001 × "git", »"git"] }"#
     good: r#"{ "name": "helper", "cli": "pi", "packages": ["git"] }"#
 
