@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::base::diagnostics::Diagnostic;
 use crate::base::index::sort_by_number;
-use crate::base::limits::MAX_DOCUMENT_BYTES;
+use crate::base::limits::{MAX_COUNTED, MAX_DOCUMENT_BYTES};
 use crate::base::text::Span;
 use crate::base::text::lines::Lines;
 use crate::check::{Options, Report, Run};
@@ -14,6 +14,7 @@ use crate::check::{Options, Report, Run};
 const PASSES: std::ops::RangeInclusive<usize> = 10..=1000;
 /// A pass takes more fixes than a report shows, and still no more than memory can hold.
 const MOST_FIXES_IN_A_PASS: usize = 200_000;
+const _: () = assert!(MOST_FIXES_IN_A_PASS <= MAX_COUNTED);
 
 #[derive(Serialize, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]

@@ -95,6 +95,8 @@ impl<'a> Search<'a> {
     pub fn run(self) -> Option<Resolution> {
         let (reason, explanation) = match pubgrub::resolve(&self, ROOT, 0_usize) {
             Ok(chosen) => return Some(Resolution::of_choice(&self, ordered(chosen))),
+            // A skimmed release may be invalid too, and a hint must not lead to it.
+            Err(PubGrubError::NoSolution(_)) if self.has_skimmed() => return self.run_again_in_full(),
             Err(PubGrubError::NoSolution(proof)) => (Reason::Unsatisfiable, explain::failure(&self, proof)),
             Err(
                 PubGrubError::ErrorRetrievingDependencies { source, .. }
@@ -102,10 +104,7 @@ impl<'a> Search<'a> {
                 | PubGrubError::ErrorInShouldCancel(source),
             ) => match source {
                 Stop::NotFetched => return None,
-                Stop::Misjudged => {
-                    return Self { may_skim: false, ..Self::new(self.request, self.registry, self.lock) }
-                        .run();
-                }
+                Stop::Misjudged => return self.run_again_in_full(),
                 Stop::Ambiguous(release) => (
                     Reason::Registry,
                     format!(
@@ -122,6 +121,15 @@ impl<'a> Search<'a> {
             },
         };
         Some(Resolution::of_failure(&self, reason, explanation))
+    }
+
+    fn has_skimmed(&self) -> bool {
+        self.packages.borrow().iter().any(|package| *package.counted_out.borrow() != Ranks::empty())
+    }
+
+    /// With all its steps again, so that skimming never costs a solution.
+    fn run_again_in_full(&self) -> Option<Resolution> {
+        Self { may_skim: false, ..Self::new(self.request, self.registry, self.lock) }.run()
     }
 
     fn most_steps(&self) -> u64 {

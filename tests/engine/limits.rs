@@ -1,7 +1,7 @@
 use capsift::limits::{MAX_COUNTED, MAX_DIAGNOSTICS, MAX_DOCUMENT_BYTES};
 use capsift::{Kind, Severity, validate};
 
-use crate::support::{codes, of};
+use crate::support::{check_folder, codes, of};
 
 #[test]
 fn the_size_limit_is_exact() {
@@ -65,4 +65,10 @@ fn a_flood_of_stray_characters_does_not_hide_a_smuggled_message() {
         "\u{7f}\n".repeat(MAX_COUNTED + 5)
     );
     assert!(codes(&validate(text.as_bytes(), &of(Kind::AgentSkill))).contains(&"text/hidden-text"));
+}
+
+#[test]
+fn a_flood_does_not_hide_the_kind_of_a_file_that_was_found() {
+    let text = "/**/".repeat(MAX_COUNTED + 5) + r#"{ "intent": "Add a lint step.", "budget_tokens": 2000 }"#;
+    assert!(!check_folder(&[("thing.json", &text)], &Default::default()).valid);
 }

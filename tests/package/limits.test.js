@@ -66,6 +66,13 @@ test("far past a limit comes one refusal", () => {
   }
 });
 
+test("commas in a string or a body take no more memory than letters do", () => {
+  const commas = "1,".repeat(10 * MIB);
+  for (const text of [withFrontmatter("") + commas, JSON.stringify({ name: "a", cli: "pi", other: commas })]) {
+    assert.equal(capsift.validate(text).valid, true);
+  }
+});
+
 test("a deep condition is read or refused, and never overflows the stack", () => {
   const complaints = (condition) =>
     capsift

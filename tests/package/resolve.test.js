@@ -212,6 +212,16 @@ test("a version that was passed over half read is read in full if it is wanted a
   assert.deepEqual(solve({ stray: true }), { "a/p": "1.0.0", "a/q": "1.0.0", "a/r": "1.0.0" });
 });
 
+test("a hint does not lead to a version that is invalid", () => {
+  const registry = [
+    manifest("p", "1.0.0", { dependencies: { "a/q": "1" }, stray: true }),
+    manifest("p", "2.0.0"),
+    ...["1.0.0", "2.0.0"].map((version) => needing("q", version, { "a/p": "1" })),
+  ];
+  const { explanation } = resolve({ dependencies: { "a/p": "*", "a/q": "2" }, registry });
+  assert.match(explanation, /a\/p 1\.0\.0 has an invalid manifest/);
+});
+
 test("a denial that could deny nothing is refused", () => {
   for (const denial of [{ id: "fs:wirte" }, { id: "fs:write", scope: "worksapce" }, { id: "gpu", scope: "all" }]) {
     assert.throws(() => resolve({ dependencies: {}, registry: [], policy: { denyPermissions: [denial] } }), TypeError);

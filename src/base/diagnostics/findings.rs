@@ -117,15 +117,15 @@ impl<'a> Findings<'a> {
         self.counts.iter().sum::<usize>() >= self.limit.min(MAX_DIAGNOSTICS)
     }
 
-    /// Whether one more finding of this rule, at its usual severity, would change nothing. A file can make some mistakes
-    /// millions of times.
+    /// Whether one more finding of this rule, at its usual severity, would change nothing: it is off, or past counting.
+    /// A file can make some mistakes millions of times.
     #[inline(never)]
-    pub fn has_plenty_of(&self, rule: &Rule) -> bool {
+    pub fn has_no_use_for(&self, rule: &Rule) -> bool {
         let is_plenty = |severity| self.counts[rank(severity, rule)] > MAX_COUNTED && self.faults.is_none();
         self.severity_of(rule, rule.severity).is_none_or(is_plenty)
     }
 
-    /// Whether nothing that could still be found would be shown, or change what a job decides.
+    /// Whether errors of format fill the report and are past counting, so that no other finding would be seen.
     #[inline]
     pub fn is_flooded(&self) -> bool {
         self.counts[0] > MAX_COUNTED && self.faults.is_none()

@@ -12,6 +12,9 @@ const SHELLS: [&str; 8] = ["sh", "bash", "zsh", "dash", "ksh", "fish", "iex", "i
 const INTERPRETERS: [&str; 6] = ["python", "python3", "node", "perl", "ruby", "php"];
 const DOWNLOADERS: [&str; 6] = ["curl", "wget", "iwr", "irm", "invoke-webrequest", "invoke-restmethod"];
 const PRIVATE_FILES: [&str; 2] = [".ssh/id_", ".aws/credentials"];
+const SOCKET: &str = "/dev/tcp/";
+/// Two bytes of each of those three.
+const TELLING: Pairs = Pairs::new([b"h/", b"ws", b"v/"]);
 /// How far from its telling part a command is followed.
 const REACH: usize = 1024;
 
@@ -59,10 +62,10 @@ pub fn check(passage: &Passage, rule: &'static Rule, out: &mut Findings) {
         }
     }
     // Each search below takes longer to set up than a short text takes to read.
-    if const { Pairs::new([b"v/", b"h/", b"ws"]) }.find(text, 0).is_none() {
+    if TELLING.find(text, 0).is_none() {
         return;
     }
-    for line in lines_with(text, "/dev/tcp/").filter(|line| line.contains("sh -i") && line.contains(">&")) {
+    for line in lines_with(text, SOCKET).filter(|line| line.contains("sh -i") && line.contains(">&")) {
         report(line, Risk::RemoteShell);
     }
     for name in PRIVATE_FILES {
@@ -175,4 +178,14 @@ fn is_separator(c: char) -> bool {
 fn is_one_of(word: &str, programs: &[&str]) -> bool {
     let name = file_name(word).trim_end_matches('.');
     programs.iter().any(|program| name.eq_ignore_ascii_case(program))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_test_passes_every_name() {
+        assert!(PRIVATE_FILES.iter().chain(&[SOCKET]).all(|name| TELLING.find(name, 0).is_some()));
+    }
 }

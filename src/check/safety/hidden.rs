@@ -55,7 +55,7 @@ pub fn check_lines(passage: &Passage, notice: Notice, out: &mut Findings) {
 /// One finding, on the gravest of the runs.
 fn report(passage: &Passage, runs: &[Hidden], out: &mut Findings) {
     let Some(worst) = runs.iter().rev().max_by_key(|run| run.effect) else { return };
-    if out.has_plenty_of(if worst.effect == Effect::Blank { &INVISIBLE_CHARACTER } else { &HIDDEN_TEXT }) {
+    if out.has_no_use_for(if worst.effect == Effect::Blank { &INVISIBLE_CHARACTER } else { &HIDDEN_TEXT }) {
         return;
     }
     let place = passage.in_source(&worst.span);

@@ -64,13 +64,21 @@ fn report_at(source: &str, at: usize, out: &mut Findings) -> Option<usize> {
 fn token_at(source: &str, at: usize) -> Option<(Span, &'static str)> {
     const LONGEST_PREFIX: usize = 11;
     let bytes = source.as_bytes();
-    let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() | matches!(byte, b'-' | b'_');
     if !all_bytes(source.get(at..at + SHORTEST_BODY)?, |byte| is_part(&&byte)) {
         return None;
     }
     let start = at - bytes[..at].iter().rev().take(LONGEST_PREFIX).take_while(is_part).count();
     // In a JSON string, a line starts after "\n".
-    let start = start + usize::from(bytes[..start].ends_with(b"\\") && start < at);
+    let after_an_escape = bytes[..start].ends_with(b"\\").then_some(start + 1);
+    token_from(source, start).or_else(|| token_from(source, after_an_escape?))
+}
+
+fn is_part(byte: &&u8) -> bool {
+    byte.is_ascii_alphanumeric() | matches!(byte, b'-' | b'_')
+}
+
+fn token_from(source: &str, start: usize) -> Option<(Span, &'static str)> {
+    let bytes = source.as_bytes();
     let first_two = bytes[start..].first_chunk::<2>();
     let shape = SHAPES.iter().find(|shape| {
         shape.prefix.as_bytes().first_chunk() == first_two
@@ -111,6 +119,18 @@ fn looks_random(body: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_shape_is_found_after_a_backslash_or_an_escape() {
+        let random = "aB3dE5gH7jK9mN1pQ2sT4vW6yZ8bC0eF1hJ".repeat(3);
+        for (shape, before) in
+            SHAPES.iter().flat_map(|shape| [" ", "\\", "\\n"].map(|before| (shape, before)))
+        {
+            let mut out = Findings::unheard();
+            check(&[before, shape.prefix, &random[..*shape.lengths.start()]].concat(), &mut out);
+            assert!(!out.is_empty(), "{before}{}", shape.prefix);
+        }
+    }
 
     #[test]
     fn the_quick_test_passes_every_prefix() {

@@ -62,7 +62,7 @@ pub fn check(frontmatter: Node, yaml: Option<&Yaml>, context: Context, out: &mut
             }
             continue;
         }
-        if context.allows_key(key) || out.has_plenty_of(&codes::UNKNOWN_KEY) {
+        if context.allows_key(key) || out.has_no_use_for(&codes::UNKNOWN_KEY) {
             continue;
         }
         let finding =

@@ -39,7 +39,7 @@ pub fn check_redundant<'a, K: Hash + Ord>(
     out: &mut Findings,
 ) {
     for (first, repeat) in index::repeats(items) {
-        if out.has_plenty_of(rule) {
+        if out.has_no_use_for(rule) {
             break;
         }
         let what = repeat.as_str().map_or("This".into(), quote);

@@ -13,21 +13,8 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn for_text(text: &str) -> Self {
-        const USUAL_BYTES_PER_VALUE: usize = 24;
-        // Growing takes twice the memory, which matters only to a large text.
-        let values = if text.len() < 1 << 20 {
-            text.len() / USUAL_BYTES_PER_VALUE
-        } else {
-            let count = |mark| memchr::memchr_iter(mark, text.as_bytes()).count();
-            (count(b',') + count(b'[') + count(b'{')).min(text.len() / 2)
-        };
-        Self { slots: Vec::with_capacity(values + 16), ..Self::default() }
-    }
-
-    /// How many values it has room for.
-    pub fn capacity(&self) -> usize {
-        self.slots.capacity()
+    pub fn with_capacity(values: usize) -> Self {
+        Self { slots: Vec::with_capacity(values), ..Self::default() }
     }
 
     /// Adds a value. What follows a list or an object lies inside it, until it is closed.

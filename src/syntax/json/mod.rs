@@ -109,7 +109,7 @@ impl<'a> Json<'a> {
 
     pub fn check_repeated_keys(&self, out: &mut Findings) {
         for (earlier, later) in self.document.repeated_keys() {
-            if out.has_plenty_of(&codes::DUPLICATE_KEY) {
+            if out.has_no_use_for(&codes::DUPLICATE_KEY) {
                 break;
             }
             let key = quote(later.key().unwrap_or_default());
@@ -155,6 +155,28 @@ impl<'a> Json<'a> {
         Locator::new(self.source, Layout::new(&self.document, self.spans()), &notation::JsonNotation)
             .diagnostics(findings)
     }
+}
+
+/// How many values to make room for. A tree that outgrows its room takes twice the memory, so a large and dense text is
+/// counted first.
+fn likely_count(text: &str) -> usize {
+    const USUAL_BYTES_PER_VALUE: usize = 24;
+    let (bytes, usual) = (text.as_bytes(), text.len() / USUAL_BYTES_PER_VALUE + 16);
+    if bytes.len() < 1 << 22
+        || b",[{".iter().map(|&mark| memchr::memchr_iter(mark, bytes).count()).sum::<usize>() < usual
+    {
+        return usual;
+    }
+    let (mut count, mut is_in_string, mut rest) = (1, false, bytes.iter());
+    while let Some(byte) = rest.next() {
+        match byte {
+            b'\\' => _ = rest.next(),
+            b'"' => is_in_string = !is_in_string,
+            b',' | b'[' | b'{' if !is_in_string => count += 1,
+            _ => {}
+        }
+    }
+    count.min(bytes.len() / 2 + 1)
 }
 
 /// Git's markers break the syntax in many places, and are one mistake.

@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 
 use bumpalo::Bump;
 
-use super::numbers;
+use super::{likely_count, numbers};
 use crate::base::limits::MAX_NESTING;
 use crate::base::text::search::{Block, ByteSet, Places};
 use crate::syntax::document::{Builder, Document, Value};
@@ -20,7 +20,7 @@ pub fn read<'a>(text: &'a str, arena: &'a Bump) -> Option<Document<'a>> {
     let tokens = Places::of(text, |bytes| !BLANKS.has(bytes));
     let stops = Places::of(text, |bytes| bytes.simd_eq(b'"') | bytes.simd_eq(b'\\') | is_control(bytes));
     let reader = Reader { text, tokens, stops, arena };
-    let mut builder = Builder::for_text(text);
+    let mut builder = Builder::with_capacity(likely_count(text));
     let end = reader.value(&mut builder, None, reader.tokens.next(0), 0)?;
     (reader.tokens.next(end) == text.len()).then(|| builder.finish())
 }

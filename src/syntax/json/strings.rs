@@ -23,6 +23,9 @@ pub fn read_irregular(source: &str, start: usize, slips: &mut Findings) -> Resul
     let is_garbled = bad_escape.is_some() || half.is_some();
     let literal = as_json(content, opening, is_garbled);
     let text = serde_json::from_str(&literal).unwrap_or_default();
+    if slips.is_flooded() {
+        return Ok(IrregularString { text, end, is_garbled });
+    }
     let rewrite = Edit::Source(start..end, literal);
     let control = content.char_indices().find(|&(_, c)| c < ' ');
     slips.add(if let Some((at, escaped)) = bad_escape {

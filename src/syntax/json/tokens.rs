@@ -53,11 +53,6 @@ impl<'a, 's, 'f> Tokens<'a, 's, 'f> {
 
     pub fn next(&mut self) -> Result<(Token<'a>, Span), Finding> {
         loop {
-            if self.slips.is_flooded() {
-                return Err(
-                    codes::SYNTAX.at(self.offset..self.offset, "There are too many mistakes to read on")
-                );
-            }
             let scanned = self.scanner.scan();
             let span = self.base + self.scanner.token_start()..self.base + self.scanner.token_end();
             self.check_gap(self.offset..span.start);
@@ -159,6 +154,9 @@ impl<'a, 's, 'f> Tokens<'a, 's, 'f> {
 
     /// Reports a comment, which is no token.
     fn comment(&mut self, span: Span) -> Option<Token<'a>> {
+        if self.slips.is_flooded() {
+            return None;
+        }
         let before = self.source[..span.start].trim_end_matches([' ', '\t']);
         let mut removed = before.len()..span.end;
         if before.ends_with('\n') || before.trim_start_matches(BOM).is_empty() {

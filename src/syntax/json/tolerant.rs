@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use super::tokens::{Token, Tokens};
-use super::{codes, numbers};
+use super::{codes, likely_count, numbers};
 use crate::base::diagnostics::{Edit, Finding, Findings};
 use crate::base::limits::MAX_NESTING;
 use crate::base::source::{empty, too_deep};
@@ -17,11 +17,11 @@ pub fn read<'a>(
     arena: &'a Bump,
     slips: &mut Findings,
 ) -> (Document<'a>, Vec<Spans>, Option<Finding>) {
-    let builder = Builder::for_text(source);
+    let count = likely_count(source);
     let mut reader = Reader {
         tokens: Tokens::new(source, arena, slips),
-        spans: Vec::with_capacity(builder.capacity()),
-        builder,
+        spans: Vec::with_capacity(count),
+        builder: Builder::with_capacity(count),
         token: Token::End,
         span: 0..0,
         previous: 0..0,
@@ -145,6 +145,7 @@ impl<'a> Reader<'a, '_, '_> {
             }
             // What was read as an item is the next key of the object around the list.
             Token::Mark(':') if closing == ']' => return Err(self.unclosed(closing, opening)),
+            _ if self.starts_an_entry(closing) && self.tokens.slips.is_flooded() => {}
             _ if self.starts_an_entry(closing) => {
                 let last = self.tokens.source.floor_char_boundary(self.previous.end - 1)..self.previous.end;
                 let finding = codes::MISSING_COMMA.at(last, "A comma is missing after this value");

@@ -44,14 +44,13 @@ pub struct Yaml<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(source: &'a str, arena: &'a Bump, version: Version) -> Self {
-        let builder = Builder::for_text(source);
         Self {
             source,
             arena,
             version,
             is_in_python: version == Version::V1_1,
-            spans: Vec::with_capacity(builder.capacity()),
-            builder,
+            builder: Builder::default(),
+            spans: Vec::new(),
             alias_budget: tree::Budget::FULL,
         }
     }
@@ -151,6 +150,7 @@ impl Yaml<'_> {
 
     /// PyYAML keeps the last of two equal keys without a word; most other readers refuse the file.
     pub fn check_repeated_keys(&self, are_tolerated: bool, out: &mut Findings) {
+        // Their severity depends on the host, so the findings cannot say when there are enough.
         for (earlier, later) in self.document.repeated_keys().take(MAX_COUNTED + 1) {
             let finding = codes::DUPLICATE_KEY
                 .at(
