@@ -4,6 +4,7 @@ import { rewriteFiles, verify, verifyOptions } from "#engine";
 import { type Source, toBytes } from "../api/boundary.js";
 import { checkAgainstLock, MANIFEST } from "../api/verify.js";
 import type { FolderEntry, Options, Report } from "../engine/generated/types.js";
+import { newDigest } from "./digest.js";
 import { causeOf, readDocument, reading } from "./files.js";
 import { type Member, memberOf } from "./folders/bundles.js";
 import { type Scope, walk } from "./folders/walk.js";
@@ -109,7 +110,7 @@ async function hash(file: FoundFile, buffer: Buffer, advance: (bytes: number) =>
   const handle = await open(real).catch((error: Error) => error);
   if (!("read" in handle)) return { refused: { path, cause: causeOf(handle) } };
   try {
-    const digest = (await import("node:crypto")).createHash("sha256");
+    const digest = newDigest();
     let size = 0;
     for (let read = await handle.read(buffer); read.bytesRead > 0; read = await handle.read(buffer)) {
       digest.update(buffer.subarray(0, read.bytesRead));

@@ -49,6 +49,7 @@ impl Places {
             if ahead != 0 {
                 return at + ahead.trailing_zeros() as usize;
             }
+            // The shift has left at least so many bits.
             at += 56;
         }
         at
@@ -90,6 +91,7 @@ pub struct PlainBytes {
 }
 
 impl PlainBytes {
+    /// The signs are ASCII.
     pub const fn except(mut signs: &[u8]) -> Self {
         const CONTROLS: u8 = 0b11;
         let mut others = [CONTROLS; WIDTH];

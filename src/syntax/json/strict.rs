@@ -26,7 +26,7 @@ pub fn read<'a>(text: &'a str, arena: &'a Bump) -> Option<Document<'a>> {
 }
 
 /// Each method is given the offset at which its part starts, and returns the one after it. An offset that is passed
-/// along stays in a register, which a field would not.
+/// along stays in a register, which a field would not, and so does a result that cannot be zero.
 struct Reader<'a> {
     text: &'a str,
     /// All but the blanks.
