@@ -89,6 +89,10 @@ pub fn skill(text: &str, has_blocks: bool) -> Option<(Value, String)> {
 pub fn yaml(text: &str) -> Option<Value> {
     // A few aliases can stand for more than memory holds.
     const MOST_COPIES: usize = 12;
+    // This parser takes a zero for the end of the text.
+    if text.contains('\0') {
+        return None;
+    }
     let mut parser = Parser::new_from_str(text.trim_start_matches('\u{feff}'));
     let mut anchors = BTreeMap::new();
     let mut open: Vec<(usize, Vec<Value>)> = vec![(0, Vec::new())];
