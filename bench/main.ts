@@ -1,6 +1,8 @@
 // Prints the tables of docs/performance.md. Each peer runs beside capsift, in the same run.
 
+import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
+import { fileURLToPath } from "node:url";
 import { benchmarkEditing } from "./editing.js";
 import { benchmarkInstall } from "./install.js";
 import { benchmarkMerge } from "./merge.js";
@@ -31,7 +33,12 @@ const named = process.argv.slice(2);
 const stray = named.find((name) => !Object.hasOwn(BENCHMARKS, name));
 if (stray) throw new Error(`There is no benchmark "${stray}". They are ${Object.keys(BENCHMARKS).join(", ")}.`);
 
-console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);
-for (const [name, benchmark] of Object.entries(BENCHMARKS)) {
-  if (named.length === 0 || named.includes(name)) await benchmark();
+if (named.length === 1) {
+  await BENCHMARKS[named[0] as keyof typeof BENCHMARKS]();
+} else {
+  console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);
+  // On Linux the peak memory of a process starts at the size of its parent, so each benchmark gets a new one.
+  for (const name of named.length > 0 ? named : Object.keys(BENCHMARKS)) {
+    execFileSync(process.execPath, [...process.execArgv, fileURLToPath(import.meta.url), name], { stdio: "inherit" });
+  }
 }

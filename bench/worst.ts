@@ -35,6 +35,6 @@ export function benchmarkWorst(): void {
     const peer = parts[0]?.startsWith("{")
       ? measure("const check = (text) => { try { JSON.parse(text); } catch {} }")
       : [];
-    console.log(`| ${name} | ${ours.join(" | ")} | ${peer.join(", ")} |`);
+    console.log(`| ${name} | ${ours.join(" | ")} | ${peer[0] ?? ""} |`);
   }
 }
