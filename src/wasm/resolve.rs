@@ -28,8 +28,7 @@ impl Registry for HostRegistry {
 
     fn manifest(&self, id: &str, position: usize) -> String {
         // A manifest past the size limit arrives cut, perhaps within a character.
-        String::from_utf8(self.host_manifest(id, position))
-            .unwrap_or_else(|cut| String::from_utf8_lossy(cut.as_bytes()).into())
+        String::from_utf8_lossy(&self.host_manifest(id, position)).into_owned()
     }
 
     fn dependencies(&self, id: &str, position: usize) -> String {

@@ -39,9 +39,7 @@ pub fn is_markdown(source: &str, path: &str) -> bool {
         !start.starts_with(['{', '[']) && lines(start).take(20).any(|line| line.trim() == "---")
     };
     let is_data_file = [".json", ".yml", ".yaml"].iter().any(|extension| path.ends_with(extension));
-    is_skill_file_name(path)
-        || path.ends_with(".md")
-        || !is_data_file && !source.starts_with('{') && has_frontmatter()
+    is_skill_file_name(path) || path.ends_with(".md") || !is_data_file && has_frontmatter()
 }
 
 pub fn is_agent_skill_path(path: &str) -> bool {

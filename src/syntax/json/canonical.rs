@@ -30,6 +30,7 @@ struct AsJson<'a> {
 impl Serialize for AsJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let inner = |value| AsJson { value, ..*self };
+        let entry = |member| (key_of(member), inner(member));
         match self.value.value() {
             Value::Null | Value::Date => serializer.serialize_unit(),
             Value::Boolean(flag) => serializer.serialize_bool(flag),
@@ -39,13 +40,12 @@ impl Serialize for AsJson<'_> {
             Value::Number(number) => serializer.serialize_f64(number),
             Value::Text(text) => serializer.serialize_str(text),
             Value::List => serializer.collect_seq(self.value.children().map(inner)),
-            Value::Object => {
+            Value::Object if self.is_canonical => {
                 let mut members: Vec<Node> = self.value.children().collect();
-                if self.is_canonical {
-                    sort_by(&mut members, |a, b| compare_as_utf16(key_of(*a), key_of(*b)));
-                }
-                serializer.collect_map(members.into_iter().map(|member| (key_of(member), inner(member))))
+                sort_by(&mut members, |a, b| compare_as_utf16(key_of(*a), key_of(*b)));
+                serializer.collect_map(members.into_iter().map(entry))
             }
+            Value::Object => serializer.collect_map(self.value.children().map(entry)),
         }
     }
 }

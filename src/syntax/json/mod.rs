@@ -35,10 +35,11 @@ pub struct Json<'a> {
 /// Reads `source`. Slips that leave the meaning plain, such as a trailing comma, go to `slips`; any
 /// other fault ends the reading and is returned.
 pub fn read<'a>(source: &'a str, arena: &'a Bump, slips: &mut Findings) -> (Json<'a>, Option<Finding>) {
-    if let Some(document) = strict::read(source.strip_prefix(BOM).unwrap_or(source), arena) {
+    let count = likely_count(source);
+    if let Some(document) = strict::read(source.strip_prefix(BOM).unwrap_or(source), count, arena) {
         return (Json { source, document, spans: None }, None);
     }
-    let (document, spans, fault) = tolerant::read(source, arena, slips);
+    let (document, spans, fault) = tolerant::read(source, count, arena, slips);
     let fault = fault.map(|fault| conflict_markers(source).unwrap_or(fault));
     (Json { source, document, spans: Some(spans) }, fault)
 }

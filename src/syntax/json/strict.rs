@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 
 use bumpalo::Bump;
 
-use super::{likely_count, numbers};
+use super::numbers;
 use crate::base::limits::MAX_NESTING;
 use crate::base::text::search::{Block, ByteSet, Places};
 use crate::syntax::document::{Builder, Document, Value};
@@ -15,12 +15,12 @@ use crate::syntax::document::{Builder, Document, Value};
 const BLANKS: ByteSet = ByteSet::new(b" \n\r\t");
 
 /// `None` if the text is not JSON, has half of a character, or is nested too deeply. It does not say why.
-pub fn read<'a>(text: &'a str, arena: &'a Bump) -> Option<Document<'a>> {
+pub fn read<'a>(text: &'a str, likely_count: usize, arena: &'a Bump) -> Option<Document<'a>> {
     let is_control = |bytes: Block| (bytes & Block::splat(!0x1f)).simd_eq(0);
     let tokens = Places::of(text, |bytes| !BLANKS.has(bytes));
     let stops = Places::of(text, |bytes| bytes.simd_eq(b'"') | bytes.simd_eq(b'\\') | is_control(bytes));
     let reader = Reader { text, tokens, stops, arena };
-    let mut builder = Builder::with_capacity(likely_count(text));
+    let mut builder = Builder::with_capacity(likely_count);
     let end = reader.value(&mut builder, None, reader.tokens.next(0), 0)?;
     (reader.tokens.next(end) == text.len()).then(|| builder.finish())
 }
@@ -165,7 +165,7 @@ mod tests {
                 "\0\n\u{b} \"\\,:[]{}+-.0e1é\u{7f}".chars().map(|new| format!("{before}{new}{after}"));
             for text in changes.chain([before.into(), format!("{before}{after}"), after.into()]) {
                 let arena = Bump::new();
-                let ours = read(&text, &arena).map(|document| written(document.root().unwrap()));
+                let ours = read(&text, 0, &arena).map(|document| written(document.root().unwrap()));
                 let theirs = serde_json::from_str::<Value>(&text).ok().map(|value| value.to_string());
                 assert_eq!(ours.map(compared), theirs.map(compared), "{text}");
             }

@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use super::tokens::{Token, Tokens};
-use super::{codes, likely_count, numbers};
+use super::{codes, numbers};
 use crate::base::diagnostics::{Edit, Finding, Findings};
 use crate::base::limits::MAX_NESTING;
 use crate::base::source::{empty, too_deep};
@@ -14,14 +14,14 @@ use crate::syntax::document::{Builder, Document, NodeId, Spans, Value};
 /// The tree as far as it could be read, the spans of its nodes, and what stopped the reading.
 pub fn read<'a>(
     source: &'a str,
+    likely_count: usize,
     arena: &'a Bump,
     slips: &mut Findings,
 ) -> (Document<'a>, Vec<Spans>, Option<Finding>) {
-    let count = likely_count(source);
     let mut reader = Reader {
         tokens: Tokens::new(source, arena, slips),
-        spans: Vec::with_capacity(count),
-        builder: Builder::with_capacity(count),
+        spans: Vec::with_capacity(likely_count),
+        builder: Builder::with_capacity(likely_count),
         token: Token::End,
         span: 0..0,
         previous: 0..0,
@@ -145,7 +145,7 @@ impl<'a> Reader<'a, '_, '_> {
             }
             // What was read as an item is the next key of the object around the list.
             Token::Mark(':') if closing == ']' => return Err(self.unclosed(closing, opening)),
-            _ if self.starts_an_entry(closing) && self.tokens.slips.is_flooded() => {}
+            _ if self.tokens.slips.is_flooded() && self.starts_an_entry(closing) => {}
             _ if self.starts_an_entry(closing) => {
                 let last = self.tokens.source.floor_char_boundary(self.previous.end - 1)..self.previous.end;
                 let finding = codes::MISSING_COMMA.at(last, "A comma is missing after this value");
