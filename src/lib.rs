@@ -22,6 +22,7 @@ pub mod wasm;
 pub mod wasm;
 
 pub use base::diagnostics::{Category, Diagnostic, Fix, Level, Position, Range, Related, Severity, TextEdit};
+pub use base::secrets::{mask_setting, without_credentials};
 pub use base::{Digest, Misuse, limits};
 pub use check::baseline::Baseline;
 pub use check::config::{Config, ConfigResult, read_config, read_guest_config};
@@ -32,11 +33,12 @@ pub use check::project::{FileReport, Need, Project, ProjectReport, Question};
 pub use check::reference::{Example, FormatInfo, RuleInfo, explain, formats, rules};
 pub use check::render::{RenderOptions, render};
 pub use check::verify::{Download, DownloadVerdict, FolderEntry, rewrite_files, verify, verify_locked};
-pub use check::{Options, Report, bundle};
+pub use check::{Options, Report, bundle, publish};
 pub use formats::hosts::{SkillHost, install_folders};
 pub use formats::rasa_skill::RasaVersion;
 pub use formats::{Kind, Origin};
 pub use install::{Change, Installation, Places, Plan, WantedFile};
+pub use locks::faults::lock_faults;
 pub use locks::merge::{
     Markers, MergeOptions, MergeOutcome, have_same_sides, markers_in, merge_cleanly, merge_conflicted_lock,
     merge_locks,

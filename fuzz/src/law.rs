@@ -1,4 +1,4 @@
-//! A safe fix changes no value but the one that it names.
+//! No batch of fixes adds an error, and a safe fix changes no value but the one that it names.
 //!
 //! - A fix of the syntax changes no value.
 //! - A repeat that is removed equals one that remains.
@@ -9,8 +9,31 @@
 #[path = "readers.rs"]
 mod readers;
 
-use capsift::{Diagnostic, Fix, Kind, Options, Position};
+use capsift::{Diagnostic, Fix, Kind, Options, Position, Report, Severity};
 use readers::{Member, Value};
+
+/// Holds all the fixes of a file to the first law, and returns how many there were.
+pub fn check_batch(source: &[u8], options: &Options) -> Result<usize, String> {
+    let fixed = capsift::fix(source, options);
+    let check = |source: &[u8]| capsift::validate(source, options);
+    match new_error(&check(source), &check(fixed.text.as_bytes())).filter(|_| fixed.applied > 0) {
+        Some(code) => Err(format!("{code}:\n{}\nbecomes\n{}", String::from_utf8_lossy(source), fixed.text)),
+        None => Ok(fixed.applied),
+    }
+}
+
+/// The code of an error that `before` did not have. What a syntax error of YAML hid was there already.
+pub fn new_error<'a>(before: &Report, after: &'a Report) -> Option<&'a str> {
+    let count = |report: &Report, code: &str| {
+        report
+            .diagnostics
+            .iter()
+            .filter(|found| found.code == code && found.severity == Severity::Error)
+            .count()
+    };
+    let mut codes = after.diagnostics.iter().map(|found| found.code.as_str());
+    codes.find(|code| count(before, "yaml/syntax") == 0 && count(after, code) > count(before, code))
+}
 
 /// Applies each safe fix on its own, and returns how many of them the readers could judge.
 pub fn check_safe_fixes(text: &str, options: &Options) -> Result<usize, String> {

@@ -4,7 +4,7 @@
 #![no_main]
 
 use capsift::{Need, Options, Origin, Project};
-use capsift_fuzz::inspect;
+use capsift_fuzz::{inspect, law};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut files: Vec<_> = text.split("==> ").filter_map(|file| file.split_once(" <==\n")).collect();
@@ -32,6 +32,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for file in project.check().reports {
         let Some(source) = source_of(&file.path) else { continue };
         inspect(&file.report, source);
-        project.fix(source, &capsift_fuzz::options(file.report.kind, &file.path));
+        let options = Options { unsafe_fixes: true, ..capsift_fuzz::options(file.report.kind, &file.path) };
+        let fixed = project.fix(source, &options);
+        let gained = law::new_error(&file.report, &fixed.report)
+            .filter(|_| fixed.applied > 0 && file.report.kind.is_some());
+        assert_eq!(gained, None, "{file:#?} {fixed:#?}");
     }
 });

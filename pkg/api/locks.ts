@@ -33,9 +33,9 @@ export function needsResolving({ diagnostics }: Merge): boolean {
   return diagnostics.some(({ code }) => code === "capability-lock/unmet-dependency");
 }
 
-/** Whether the lock can be committed. One that cannot be installed is not finished, though it has no conflict. */
-export function isFinished(merge: Merge): boolean {
-  return merge.ok && !needsResolving(merge);
+/** Whether git has spliced two entries into one, so that no choice can finish the merge. */
+export function isSpliced({ conflicts }: Merge): boolean {
+  return conflicts.some(({ reason }) => reason === "mixed-by-git");
 }
 
 /** Compares a skills.lock.json with hub indexes, each under the alias that the lock has for its hub. */

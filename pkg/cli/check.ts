@@ -7,8 +7,9 @@ import { pretty } from "../draw/reports/pretty.js";
 import { sarif } from "../draw/reports/sarif.js";
 import { printable, printableJson, wantsColor } from "../draw/terminal.js";
 import { readStream } from "../node/files.js";
+import { refuseUrl } from "../node/http.js";
 import { type CheckResult, checkPaths } from "../node/index.js";
-import { type Command, Exit, oneOf, parseFlags, UsageError } from "./command.js";
+import { type Command, Exit, oneOf, parseFlags, refuseFlags, UsageError } from "./command.js";
 import { print, printAside, printError } from "./print.js";
 
 const FORMATS = {
@@ -82,6 +83,10 @@ Checks files, and all that capsift knows in folders. The default is the current 
     }
     if (values["unsafe-fixes"] && !values.fix) throw new UsageError("--unsafe-fixes changes files, so it needs --fix.");
     if (values.summary && format !== "pretty") throw new UsageError(`--summary has no form in ${format}.`);
+    if (values["schema-only"])
+      refuseFlags(values, ["strict", "host", "rasa-version"], "has no effect on a schema's verdict");
+    if (values.quiet || values.summary)
+      refuseFlags(values, ["verbose"], "shows notes, which --quiet and --summary do not");
     if (values.baseline !== undefined && values["write-baseline"] !== undefined) {
       throw new UsageError("Give --baseline or --write-baseline, and not both.");
     }
@@ -95,7 +100,7 @@ Checks files, and all that capsift knows in folders. The default is the current 
       strict: values.strict,
       hosts: values.host?.map((host) => oneOf("host", host, HOSTS)),
       baseline: values.baseline,
-      writeBaseline: values["write-baseline"],
+      writeBaseline: values["write-baseline"] && refuseUrl(values["write-baseline"]),
       schemaOnly: values["schema-only"],
       config: values.config,
       overrides: stdinPath === undefined ? {} : { [stdinPath]: await readStream(process.stdin) },

@@ -14,13 +14,31 @@ export class UsageError extends Error {}
 type Flags = NonNullable<ParseArgsConfig["options"]>;
 type Parsed<T extends Flags> = ReturnType<typeof parseArgs<{ options: T; allowPositionals: true }>>;
 
+/** Of an option that is given twice, Node would keep the last without a word. */
 export function parseFlags<T extends Flags>(args: string[], options: T): Parsed<T> {
+  const parsed = withUsageErrors(() => parseArgs({ args, options, allowPositionals: true, tokens: true }));
+  const first = new Map<string, string | undefined>();
+  for (const token of parsed.tokens ?? []) {
+    if (token.kind !== "option" || options[token.name]?.multiple) continue;
+    if ((first.get(token.name) ?? token.value) !== token.value) throw new UsageError(`Give --${token.name} only once.`);
+    first.set(token.name, token.value);
+  }
+  return parsed as Parsed<T>;
+}
+
+function withUsageErrors<T>(parse: () => T): T {
   try {
-    return parseArgs({ args, options, allowPositionals: true });
+    return parse();
   } catch (error) {
     // After its first sentence, Node's message is about positional arguments.
     throw new UsageError(`${(error as Error).message.split(/\.\s/)[0]}. "--help" lists the options.`);
   }
+}
+
+/** Refuses the first of these options that was given, since it would have no effect. `why` follows its name. */
+export function refuseFlags<T extends object>(values: T, names: (keyof T & string)[], why: string): void {
+  const given = names.find((name) => values[name] !== undefined);
+  if (given !== undefined) throw new UsageError(`--${given} ${why}.`);
 }
 
 export function oneOf<T extends string>(flag: string, value: string, choices: readonly T[]): T {

@@ -1,5 +1,5 @@
 import { type Example, explain, listRules, type RuleInfo } from "../api/index.js";
-import { printable, printableJson } from "../draw/terminal.js";
+import { escaped, printableJson } from "../draw/terminal.js";
 import { type Command, Exit, parseFlags, UsageError, wantsJson } from "./command.js";
 import { print } from "./print.js";
 
@@ -18,7 +18,7 @@ Describes a rule, with a bad and a good example. Without a code, lists the rules
     const [code, ...others] = positionals;
     if (others.length > 0) throw new UsageError("Give one code at a time.");
 
-    if (isJson) print(printableJson(code === undefined ? listRules() : explain(code)));
+    if (isJson) print(printableJson(code === undefined ? listRules() : explain(code), (_, value) => value));
     else print(code === undefined ? list(listRules()) : describe(explain(code)));
     return Exit.Well;
   },
@@ -35,5 +35,5 @@ function describe({ code, severity, summary, details, bad, good }: RuleInfo): st
 
 function indented({ excerpt }: Example): string {
   const lines = (excerpt || "(an empty file)").split("\n");
-  return lines.map((line) => `    ${printable(line)}`).join("\n");
+  return lines.map((line) => `    ${escaped(line)}`).join("\n");
 }

@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
+import { withoutCredentials } from "#engine";
 import { printable } from "../draw/terminal.js";
 import { REQUIREMENTS, rewritten } from "../node/install/project.js";
 import { SCAFFOLDS, scaffold } from "../node/scaffold.js";
 import { writeFile } from "../node/write/index.js";
-import { type Command, Exit, parseFlags, UsageError } from "./command.js";
+import { type Command, Exit, parseFlags, refuseFlags, UsageError } from "./command.js";
+import { noteUnsavedCredentials } from "./install.js";
 import { print } from "./print.js";
 
 export const init: Command = {
@@ -25,16 +27,22 @@ For a skill or a plugin, NAME can be a path, such as .claude/skills/tidy-receipt
     if (!Object.hasOwn(SCAFFOLDS, sort) || !name || rest.length > 0) {
       throw new UsageError(`After "init" comes one of ${Object.keys(SCAFFOLDS).join(", ")}, and then a name.`);
     }
+    refuseFlags(values, ["registry"], `is for a project, and not for a ${sort}`);
     const paths = await scaffold(sort as keyof typeof SCAFFOLDS, name);
     print(paths.map((path) => `Wrote ${printable(path)}\n`).join(""));
-    if (sort === "capability") print('After each edit, run "capsift verify --write" in that folder.\n');
+    if (sort === "capability")
+      print(
+        'Replace the placeholders, and choose a licence. After each edit, run "capsift verify --write" in that folder.\n',
+      );
     return Exit.Well;
   },
 };
 
-async function startProject(registry: string | undefined): Promise<Exit> {
+async function startProject(given: string | undefined): Promise<Exit> {
+  const registry = given && withoutCredentials(given);
   if (existsSync(REQUIREMENTS)) throw new Error(`${REQUIREMENTS} is already there.`);
   await writeFile({ path: REQUIREMENTS, content: rewritten(null, { registry, skillsFor: ["generic"] }), over: null });
+  noteUnsavedCredentials(given);
   print(`Wrote ${REQUIREMENTS}. For Claude Code, add "claude-code" to its "skillsFor". Then run "capsift add ID".\n`);
   return Exit.Well;
 }

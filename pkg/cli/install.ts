@@ -1,10 +1,11 @@
+import { withoutCredentials } from "#engine";
 import { drawInstalled, drawProjectPlan } from "../draw/install.js";
 import { drawDiagnostics } from "../draw/pieces.js";
 import { count, printableJson } from "../draw/terminal.js";
 import { DownloadError, type InstallProjectOptions, installProject } from "../node/index.js";
 import { ask } from "./ask.js";
 import { type Command, Exit, parseFlags, UsageError, wantsJson, withBareUpgrade } from "./command.js";
-import { print } from "./print.js";
+import { print, printAside } from "./print.js";
 import { progressMeter } from "./progress.js";
 
 const FLAGS = {
@@ -100,10 +101,14 @@ async function run(flags: Flags, wishes: InstallProjectOptions): Promise<Exit> {
     .catch((error) => {
       throw error instanceof DownloadError ? new Error(`${error.message}\nNothing was changed.`) : error;
     });
-  const differs = wishes.frozen && result.changes.some(({ action, state }) => action === "keep" && state === "edited");
-  const ok = result.ok && !differs;
-  print(isJson ? printableJson({ ...result, ok }) : drawInstalled(result, dryRun));
-  return ok ? Exit.Well : Exit.Findings;
+  print(isJson ? printableJson(result) : drawInstalled(result, dryRun));
+  if (result.ok && wishes.add && !dryRun) noteUnsavedCredentials(flags.registry);
+  return result.ok ? Exit.Well : Exit.Findings;
+}
+
+export function noteUnsavedCredentials(registry = ""): void {
+  if (withoutCredentials(registry) === registry) return;
+  printAside("note: The registry was saved without its credentials. Give them with --registry each time.\n");
 }
 
 /** Lets the work clean up after Ctrl+C and its like, which then take their course. */

@@ -1,4 +1,4 @@
-import { section } from "../draw/pieces.js";
+import { drawLeftOut, section } from "../draw/pieces.js";
 import { count, printable, printableJson } from "../draw/terminal.js";
 import { buildRegistry } from "../node/index.js";
 import { type Command, dispatch, Exit, parseFlags, UsageError, wantsJson } from "./command.js";
@@ -9,7 +9,7 @@ export const registry: Command = {
   help: `Usage: capsift registry build SRC... --out DIR
 
 Adds the capabilities in or below each SRC to the registry in DIR, which any web server can serve.
-Each must pass "capsift verify". A version that is already published is never changed.
+Each must pass "capsift verify", and hold no secret and no placeholder. A published version is never changed.
 
   --format FORMAT  pretty (the default) or json
 `,
@@ -30,6 +30,6 @@ async function build(args: string[]): Promise<Exit> {
   const text = ok
     ? `${list}Added ${count(published.length, "version")} to ${printable(values.out)}.${already}\n`
     : `${refusals.join("\n\n").split("\n").map(printable).join("\n")}\n\nNothing was published.\n`;
-  print(isJson ? printableJson(result) : text);
+  print(isJson ? printableJson(result) : drawLeftOut(result.leftOut) + text);
   return ok ? Exit.Well : Exit.Findings;
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { formatReport } from "../api/index.js";
+import { drawLeftOut } from "../draw/pieces.js";
 import { count, printable, printableJson, wantsColor } from "../draw/terminal.js";
 import { readNamed } from "../node/files.js";
 import { verifyDir } from "../node/index.js";
@@ -11,7 +12,8 @@ export const verify: Command = {
   summary: "Compare a capability's list of files with its folder",
   help: `Usage: capsift verify [DIR] [options]
 
-Checks the capability.json in DIR, and that its "files" lists exactly what is there. The default is the current folder.
+Checks the capability.json in DIR, and that its "files" lists exactly what would be published.
+The default is the current folder.
 
   --write          Make "files" match the folder, and leave the rest of the manifest alone
   --lock FILE      First check that the manifest is the one in this capabilities.lock.json
@@ -45,7 +47,7 @@ Checks the capability.json in DIR, and that its "files" lists exactly what is th
         : `Not verified: ${count(errors, "error")}.`;
       const change = result.written ? `Wrote "files" in ${printable(path)}.` : "Nothing was written.";
       const report = formatReport(result, source, { path, color: wantsColor(process.stdout) });
-      print(`${report}${values.write ? `${change} ` : ""}${verdict}\n`);
+      print(`${drawLeftOut(result.leftOut)}${report}${values.write ? `${change} ` : ""}${verdict}\n`);
     }
     return result.valid ? Exit.Well : Exit.Findings;
   },

@@ -14,19 +14,22 @@ export function drawProjectPlan(plan: ProjectPlan, isDryRun = false): string {
     from && to ? `~ ${id} ${from} → ${to}` : to ? `+ ${id} ${to}` : `- ${id} ${from}`,
   );
   const paths = (action: Change["action"]) =>
-    changes.filter((change) => change.action === action).map(({ path, state }) => `${path} (${state})`);
+    changes
+      .filter((change) => change.action === action)
+      .map(({ path, state }) => `${path} (${state === "dropped" ? "not in the lock" : state})`);
   const sign = ({ action, state }: Change) => (action === "remove" ? "-" : state === "missing" ? "+" : "~");
   const line = (change: Change) =>
     `${sign(change)} ${change.path}${isUsers(change) ? ` (${change.state} by you)`.replace("extra", "added") : ""}`;
   const done = changes.filter(({ action }) => action === "write" || action === "remove");
-  const files = (lockChanged || isDryRun ? done : done.filter(isUsers)).map(line);
-  const shown =
-    isDryRun || files.length <= MOST_FILES_SHOWN
-      ? files
-      : [...files.slice(0, MOST_FILES_SHOWN), `and ${files.length - MOST_FILES_SHOWN} more, which --dry-run lists`];
+  const files = lockChanged || isDryRun ? done : done.filter((change) => isUsers(change) || change.action === "remove");
+  // Nothing goes without being named.
+  const shown = files.filter(
+    (change, at) => isDryRun || at < MOST_FILES_SHOWN || change.action === "remove" || isUsers(change),
+  );
+  const more = files.length > shown.length ? [`and ${files.length - shown.length} more, which --dry-run lists`] : [];
   return [
     section("Versions", moves),
-    section("Files", shown),
+    section("Files", [...shown.map(line), ...more]),
     lockChanged ? drawSolution(plan, Object.keys(dependencies)) : "",
     section("Yours, and kept", paths("keep")),
     section("In the way", paths("conflict")),

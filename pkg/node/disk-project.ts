@@ -32,6 +32,8 @@ export class DiskProject {
   private readonly walked = new Set<string>();
   /** The real folders that the user has asked for, or has named a file in. */
   private readonly roots = new Set<string>();
+  /** The files that have had all the fixes that they can take. */
+  private readonly tried = new Set<string>();
   /** Each path that the engine has asked about. */
   readonly asked = new Set<string>();
   /** What was read only because the engine asked for it. */
@@ -109,7 +111,11 @@ export class DiskProject {
   }
 
   run(): ProjectReport {
-    return runProject(this.project, (question) => this.answer(question));
+    const result = runProject(this.project, (question) => this.answer(question));
+    // A fix that is still on offer there would have added an error.
+    const left = result.reports.flatMap(({ path, diagnostics }) => (this.tried.has(path) ? diagnostics : []));
+    for (const { fix } of left) if (fix) fix.safe = false;
+    return result;
   }
 
   async fixAll(reports: FileReport[]): Promise<{ fixed: number; failures: WriteError[] }> {
@@ -119,6 +125,8 @@ export class DiskProject {
       if (!file || !diagnostics.some((diagnostic) => diagnostic.fix?.safe)) continue;
       const options = JSON.stringify({ ...file.options, path, kind });
       const { text, applied }: FixResult = JSON.parse(this.project.fix(toBytes(file.source), options));
+      this.tried.add(path);
+      if (applied === 0) continue;
       try {
         if (file.override === undefined) await writeFile({ path, content: text, over: file.source });
         this.add(path, { ...file, source: text });

@@ -1,4 +1,5 @@
 import { mostBytes } from "../api/boundary.js";
+import { maskedError } from "../api/secrets.js";
 import { causeOf, exists, peekDocument } from "./disk.js";
 
 export { causeOf, peekDocument };
@@ -23,7 +24,7 @@ export function reading<T>(name: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
-    throw new Error(`Cannot read ${name}: ${causeOf(error)}`, { cause: error });
+    throw maskedError(`Cannot read ${name}: ${causeOf(error)}`, { cause: error });
   }
 }
 

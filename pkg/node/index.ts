@@ -35,5 +35,5 @@ export { type InstallOptions, type InstallResult, install } from "./sift/install
 export { ModelError } from "./sift/model.js";
 export { type BrokerServer, type ServeOptions, serve } from "./sift/server.js";
 export { loadSpec, type SaveResult, saveSpecs } from "./specs.js";
-export { type Progress, type VerifyDirOptions, type VerifyDirResult, verifyDir } from "./verify.js";
+export { type LeftOut, type Progress, type VerifyDirOptions, type VerifyDirResult, verifyDir } from "./verify.js";
 export { WriteError } from "./write/index.js";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { holdsManifests } from "#engine";
+import { holdsManifests, withoutCredentials } from "#engine";
 import { validate } from "../api/index.js";
 import type { RemoteRegistry, Versioned } from "../api/resolve.js";
 import { MANIFEST } from "../api/verify.js";
@@ -28,11 +28,12 @@ export async function openRegistry(
 
 /** `index.json` lists the ids, so a 404 is always a fault and never means "no such capability". */
 async function overHttp(base: string, fetchBody: (url: string) => Promise<Uint8Array>): Promise<OpenRegistry> {
-  const get = async (path: string) => parseJson(await fetchBody(base + path), base + path);
+  const shown = withoutCredentials(base);
+  const get = async (path: string) => parseJson(await fetchBody(base + path), shown + path);
   const source = await fetchBody(`${base}index.json`);
   const [fault] = validate(source, { kind: "registry-index", schemaOnly: true }).diagnostics;
-  if (fault) throw new Error(`${base}index.json is not the index of a registry in format 1. ${fault.message}`);
-  const index = parseJson(source, `${base}index.json`);
+  if (fault) throw new Error(`${shown}index.json is not the index of a registry in format 1. ${fault.message}`);
+  const index = parseJson(source, `${shown}index.json`);
   const ids = new Set<string>(index.ids);
   return {
     knownIds: index.ids,

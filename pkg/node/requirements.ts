@@ -21,7 +21,8 @@ export function loadRequirements(path: string): Requirements {
 export function parseRequirements(path: string, source: Uint8Array): Requirements {
   const told = validate(source, { path });
   const isCapability = told.kind === "capability";
-  refuseErrors(path, source, isCapability ? told : validate(source, { path, kind: "requirements" }));
+  const report = isCapability ? told : validate(source, { path, kind: "requirements" });
+  refuseErrors(path, source, report, (code) => code !== "requirements/credential-in-url");
   const { dependencies = {}, host, policy, registry } = parseJson(source, path);
   const lockPath = join(dirname(path), "capabilities.lock.json");
   const lock = readLock(lockPath);

@@ -2,9 +2,11 @@
 
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
+import { placeholders } from "#engine";
 import { validateProject } from "../api/index.js";
 import { hash } from "../api/verify.js";
 import { attempt } from "./files.js";
+import { refuseUrl } from "./http.js";
 import { writeFiles } from "./write/index.js";
 
 export const SCAFFOLDS = { skill, capability, plugin };
@@ -16,7 +18,7 @@ interface Scaffold {
 
 /** Makes the folder and gives the paths of its files. Rejects, with nothing written, if it is in use or the name is bad. */
 export async function scaffold(sort: keyof typeof SCAFFOLDS, name: string): Promise<string[]> {
-  const { folder, files } = SCAFFOLDS[sort](name);
+  const { folder, files } = SCAFFOLDS[sort](refuseUrl(name));
   const placed = Object.entries(files).map(([path, content]) => ({ path: join(folder, path), content }));
   const { reports } = validateProject(Object.fromEntries(placed.map(({ path, content }) => [path, content])), {
     strict: true,
@@ -29,6 +31,9 @@ export async function scaffold(sort: keyof typeof SCAFFOLDS, name: string): Prom
   return placed.map(({ path }) => path);
 }
 
+/** The engine has these, since it refuses to publish them. */
+const placeholder = (name: string) => new Map<string, string>(JSON.parse(placeholders())).get(name);
+
 const json = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
 
 function skillText(name: string): string {
@@ -36,10 +41,10 @@ function skillText(name: string): string {
   const written = /^[a-z]+(-[a-z0-9]+)+$/.test(name) ? name : JSON.stringify(name);
   return `---
 name: ${written}
-description: Say what this skill does, and when a model should use it.
+description: ${placeholder("description")}
 ---
 
-Write the steps here. Put longer material in files beside this one, and link to them.
+${placeholder("steps")}
 `;
 }
 
@@ -56,8 +61,8 @@ function capability(id: string): Scaffold {
     id: whole,
     version: "0.1.0",
     name,
-    summary: "Say what this capability gives an agent.",
-    license: "MIT",
+    summary: placeholder("summary"),
+    license: placeholder("license"),
     publisher: { id: whole.split("/")[0] },
     skills: [{ path: `skills/${name}` }],
     files: [{ path, ...hash(text) }],
@@ -70,8 +75,8 @@ function plugin(folder: string): Scaffold {
   const manifest = {
     name,
     version: "0.1.0",
-    description: "Say what this plugin is for.",
-    author: { name: "Your name" },
+    description: placeholder("purpose"),
+    author: { name: placeholder("author") },
   };
   return {
     folder,

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { refuseOthers } from "../api/options.js";
 import { causeOf, readDocument, readIfThere } from "./files.js";
-import { download, type HttpOptions, isUrl } from "./http.js";
+import { download, type HttpOptions, isUrl, refuseUrl } from "./http.js";
 import { readJson } from "./json.js";
 import { writeInTurn } from "./write/index.js";
 
@@ -30,6 +30,7 @@ export async function saveSpecs(
   { force = false, ...others }: { force?: boolean } = {},
 ): Promise<SaveResult> {
   refuseOthers(others);
+  refuseUrl(folder);
   const files = specs.map(({ name, spec }) => {
     if (basename(`${name}.json`) !== `${name}.json`) throw new TypeError("The name of a spec must not be a path.");
     return { path: join(folder, `${name}.json`), spec };

@@ -1,12 +1,13 @@
 import { realpathSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
-import { rewriteFiles, verify, verifyOptions } from "#engine";
+import { manifestPaths, rewriteFiles, verify, verifyOptions } from "#engine";
 import { type Source, toBytes } from "../api/boundary.js";
 import { checkAgainstLock, MANIFEST } from "../api/verify.js";
-import type { FolderEntry, Options, Report } from "../engine/generated/types.js";
+import type { FolderEntry, ManifestPaths, Options, Report } from "../engine/generated/types.js";
 import { newDigest } from "./digest.js";
 import { causeOf, readDocument, reading } from "./files.js";
-import { type Member, memberOf } from "./folders/bundles.js";
+import { memberOf } from "./folders/bundles.js";
+import { Sharing } from "./folders/sharing.js";
 import { type Scope, walk } from "./folders/walk.js";
 import { isScratch, sweep, writeFile } from "./write/index.js";
 
@@ -33,7 +34,22 @@ export interface VerifyDirResult extends Report {
   written: boolean;
   /** The manifest that the diagnostics are about, for `formatReport`. */
   source: Source;
+  /** What is in the folder and is no part of the capability. */
+  leftOut: LeftOut[];
 }
+
+export interface LeftOut {
+  path: string;
+  /** Such as "git ignores it". */
+  cause: string;
+}
+
+/**
+ * - `locked`: all that is in the folder counts, since it is a stranger's, and so are its ignore files.
+ * - `listed`: what would not be published counts only if the manifest lists it.
+ * - `published`: it never counts.
+ */
+type Extent = "locked" | "listed" | "published";
 
 interface FoundFile {
   path: string;
@@ -42,27 +58,37 @@ interface FoundFile {
 }
 
 /** Checks the `files` of the capability in `folder` against what is there. Rejects if it has no manifest to read. */
-export async function verifyDir(folder: string, options: VerifyDirOptions = {}): Promise<VerifyDirResult> {
+export function verifyDir(folder: string, options: VerifyDirOptions = {}): Promise<VerifyDirResult> {
+  return verifyExtent(folder, options.lock !== undefined ? "locked" : options.write ? "published" : "listed", options);
+}
+
+export async function verifyExtent(
+  folder: string,
+  extent: Extent,
+  options: VerifyDirOptions,
+): Promise<VerifyDirResult> {
   const { write, lock, onProgress, signal, ...engineOptions } = options;
   const json = JSON.stringify(engineOptions);
   verifyOptions(json);
   if (write && lock !== undefined) throw new TypeError("A manifest that is held to a lock cannot be rewritten.");
 
-  const { source: original, members } = reading(join(folder, MANIFEST), () => {
+  const { original, members, leftOut } = reading(join(folder, MANIFEST), () => {
     const root = realpathSync.native(folder);
-    // The walk would otherwise go through a folder that is no capability.
-    statSync(join(root, MANIFEST));
-    const members = membersOf(root, write === true);
+    const original = readDocument(join(root, MANIFEST));
+    const { members, leftOut } = contentsOf(root, original, extent, write === true);
     const manifest = members.find(({ path }) => path === MANIFEST) ?? { cause: "it is not a regular file" };
     if ("cause" in manifest) throw new Error(manifest.cause);
-    return { source: readDocument(manifest.real), members };
+    return { original, members, leftOut };
   });
   let source: Source = original;
 
   const swapped = checkAgainstLock(source, lock);
-  if (swapped) return { ...swapped, written: false, source };
+  if (swapped) return { ...swapped, written: false, source, leftOut };
 
-  const entries: FolderEntry[] = members.flatMap((member) => ("cause" in member ? { refused: member } : []));
+  const entries: FolderEntry[] = [
+    ...members.flatMap((member) => ("cause" in member ? { refused: member } : [])),
+    ...leftOut.map((entry) => ({ "left-out": entry })),
+  ];
   const files = members.flatMap((member) => ("real" in member ? { ...member, stats: statSync(member.real) } : []));
   const progress = { path: "", bytesDone: 0, bytesTotal: files.reduce((sum, file) => sum + file.stats.size, 0) };
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
@@ -82,24 +108,31 @@ export async function verifyDir(folder: string, options: VerifyDirOptions = {}):
     await writeFile({ path: join(folder, MANIFEST), content: rewritten, over: source });
     source = rewritten;
   }
-  return { ...JSON.parse(verify(toBytes(source), listing, json)), written, source };
+  return { ...JSON.parse(verify(toBytes(source), listing, json)), written, source, leftOut };
 }
 
-/** Ignore files do not count, since all that is in the folder ships. */
-function membersOf(root: string, isToWrite: boolean): Member[] {
-  const scope: Scope = {
+function contentsOf(root: string, manifest: Uint8Array, extent: Extent, isToWrite: boolean) {
+  const paths: ManifestPaths = JSON.parse(manifestPaths(manifest));
+  const [listed, needed] = [new Set(extent === "listed" ? paths.listed : []), new Set(paths.needed)];
+  const leftOut: LeftOut[] = [];
+  const scopeOf = (sharing: Sharing | undefined): Scope => ({
     defines: (name) => name === MANIFEST,
-    inside({ path, names }) {
-      if (isToWrite && [...names].some(isScratch)) sweep(path);
-      return scope;
+    inside(folder) {
+      if (isToWrite && [...folder.names].some(isScratch)) sweep(folder.path);
+      return scopeOf(sharing?.inside(folder));
     },
-    admits({ name, isFolder }, folder) {
+    admits(entry, folder) {
       // A file of ours is never listed. To a mere check it is an extra one, since anyone can use such a name.
-      if (isToWrite && !isFolder && isScratch(name)) return false;
-      return name !== ".git" || folder.path !== root || "a repository";
+      if (isToWrite && !entry.isFolder && isScratch(entry.name)) return false;
+      if (entry.name === ".git" && folder.path === root) return "a repository";
+      const path = sharing?.nameOf(entry) ?? "";
+      const cause = listed.has(path) ? undefined : sharing?.whyLeftOut(entry, needed.has(path));
+      if (cause !== undefined) leftOut.push({ path, cause });
+      return cause === undefined;
     },
-  };
-  return walk(root, scope).map((visit) => memberOf(visit, root));
+  });
+  const visits = walk(root, scopeOf(extent === "locked" ? undefined : Sharing.of(root)));
+  return { members: visits.map((visit) => memberOf(visit, root)), leftOut };
 }
 
 /** Node's own SHA-256 is several times as fast as the engine's. */

@@ -1,4 +1,4 @@
-//! Text, positions, paths, ranges, graphs and limits, and the types of rules and diagnostics. It knows no syntax.
+//! Text, positions, paths, ranges, graphs, secrets and limits, and the types of rules and diagnostics. It knows no syntax.
 
 pub mod codes;
 pub mod diagnostics;
@@ -10,6 +10,7 @@ pub mod map;
 mod misuse;
 pub mod paths;
 pub mod range;
+pub mod secrets;
 pub mod source;
 pub mod text;
 

@@ -17,14 +17,36 @@ pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, Option<Finding>) {
         Ok(text) => (text.into(), None),
         Err(error) => {
             let at = error.valid_up_to();
-            let message =
-                format!("The encoding is not UTF-8: the byte 0x{:02X} cannot stand here", bytes[at]);
-            let finding = ENCODING
-                .at(at..at + char::REPLACEMENT_CHARACTER.len_utf8(), message)
+            let cause = format!("the byte 0x{:02X} cannot stand here", bytes[at]);
+            let finding = not_utf8(&cause, at..at + char::REPLACEMENT_CHARACTER.len_utf8())
                 .help("Save it as UTF-8. It is probably UTF-16 or Windows-1252.");
             (String::from_utf8_lossy(bytes), Some(finding))
         }
     }
+}
+
+/// The text of a file in UTF-16, which PowerShell writes and runs. No format allows it, but it is still read for
+/// what it may hide.
+pub fn utf16(bytes: &[u8]) -> Option<String> {
+    let (is_marked, read): (_, fn([u8; 2]) -> u16) = match bytes {
+        _ if bytes.len() > MAX_DOCUMENT_BYTES => return None,
+        [0xff, 0xfe, ..] => (true, u16::from_le_bytes),
+        [0xfe, 0xff, ..] => (true, u16::from_be_bytes),
+        [1..0x80, 0, 1..0x80, 0, ..] => (false, u16::from_le_bytes),
+        [0, 1..0x80, 0, 1..0x80, ..] => (false, u16::from_be_bytes),
+        _ => return None,
+    };
+    let text = String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(read).collect::<Vec<_>>());
+    (is_marked || !text.contains(['\0', char::REPLACEMENT_CHARACTER])).then_some(text)
+}
+
+/// The text that the diagnostics of a file refer to.
+pub fn shown(bytes: &[u8]) -> Cow<'_, str> {
+    utf16(bytes).map_or_else(|| decode(bytes).0, Cow::from)
+}
+
+pub fn not_utf8(cause: &str, span: Span) -> Finding {
+    ENCODING.at(span, format!("The encoding is not UTF-8: {cause}")).help("Save it as UTF-8.")
 }
 
 pub fn too_large() -> Finding {

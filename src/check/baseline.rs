@@ -104,7 +104,7 @@ impl Baseline {
 
 /// `None` for a finding that says that something was not checked, which no baseline hides.
 fn ids(report: &Report, source: &[u8]) -> Vec<Option<String>> {
-    let text = source::decode(source).0;
+    let text = source::shown(source);
     let lines = Lines::new(&text);
     let hash = |parts: &[&str], length: usize| {
         let mut digest = Digest::default();

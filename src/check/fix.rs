@@ -1,13 +1,16 @@
-//! Applies the safe fixes until none is left.
+//! Applies the safe fixes until none is left, under one law: no batch of them leaves the file with an error that it
+//! did not have.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::base::diagnostics::Diagnostic;
-use crate::base::index::sort_by_number;
+use crate::base::diagnostics::{Diagnostic, Severity};
 use crate::base::limits::{MAX_COUNTED, MAX_DOCUMENT_BYTES};
 use crate::base::text::Span;
 use crate::base::text::lines::Lines;
 use crate::check::{Options, Report, Run};
+use crate::syntax::yaml;
 
 /// Fixes that overlap wait for the next pass, and YAML shows one syntax error in each. Any file gets the
 /// first number of passes, and a small one as many as take no longer than checking the largest.
@@ -24,7 +27,7 @@ pub struct FixResult {
     pub text: String,
     /// How many fixes were made.
     pub applied: usize,
-    /// What is still wrong with `text`.
+    /// What is still wrong with `text`. A fix that would have added an error is only a suggestion here.
     pub report: Report,
 }
 
@@ -38,41 +41,78 @@ pub(crate) fn fix_as(run: Run, source: &[u8]) -> FixResult {
     if undecodable.is_some() {
         return FixResult { text, applied: 0, report: run.report(source) };
     }
-    let pass = Run { most_diagnostics: MOST_FIXES_IN_A_PASS, ..run };
-    let mut applied = 0;
+    let check = |text: &str| Run { most_diagnostics: MOST_FIXES_IN_A_PASS, ..run }.report(text.as_bytes());
+    let (mut report, mut refused) = (check(&text), BTreeSet::new());
+    let (mut applied, mut most) = (0, usize::MAX);
     for _ in 0..(MAX_DOCUMENT_BYTES / text.len().max(1)).clamp(*PASSES.start(), *PASSES.end()) {
-        let (fixed, count) = apply(&text, &pass.report(text.as_bytes()).diagnostics);
-        if count == 0 {
-            break;
+        let mut fixable: Vec<&Diagnostic> =
+            report.diagnostics.iter().filter(|found| found.has_safe_fix()).collect();
+        fixable.retain(|found| !refused.contains(&identity(found)));
+        // Such an error hides the rest of the file, whose errors were there before. So its fix goes alone.
+        let reveals = fixable.iter().any(|found| hides_errors(found));
+        fixable.retain(|found| !reveals || hides_errors(found));
+        let (fixed, batch) = apply(&text, &fixable, most);
+        let Some(&first) = batch.first() else { break };
+        let after = check(&fixed);
+        if reveals || !adds_an_error(&report, &after) {
+            (applied, most) = (applied + batch.len(), most.saturating_mul(2));
+            (text, report) = (fixed, after);
+        } else if batch.len() > 1 {
+            most = batch.len() / 2;
+        } else {
+            refused.insert(identity(first));
         }
-        (text, applied) = (fixed, applied + count);
     }
-    FixResult { report: run.report(text.as_bytes()), text, applied }
+    let mut report = run.report(text.as_bytes());
+    for found in report.diagnostics.iter_mut().filter(|found| refused.contains(&identity(found))) {
+        found.fix.iter_mut().for_each(|fix| fix.safe = false);
+    }
+    FixResult { report, text, applied }
 }
 
-/// Applies each safe fix that touches no earlier one, and counts them.
-fn apply(text: &str, diagnostics: &[Diagnostic]) -> (String, usize) {
-    let lines = Lines::new(text);
-    let safe = diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref().filter(|fix| fix.safe));
-    let mut fixes: Vec<Vec<(Span, &str)>> = safe
-        .map(|fix| fix.edits.iter().map(|edit| (lines.span(edit.range), edit.new_text.as_str())).collect())
-        .collect();
-    fixes.iter_mut().for_each(|edits| sort_by_number(edits, |(span, _)| span.start as u64));
-    sort_by_number(&mut fixes, |edits| {
-        edits.first().map_or(0, |(span, _)| (span.start as u64) << 32 | span.end as u64)
-    });
+/// What tells a diagnostic from others, wherever earlier fixes move it to.
+fn identity(found: &Diagnostic) -> [String; 2] {
+    [found.pointer.clone(), found.message.clone()]
+}
 
-    let mut fixed = String::with_capacity(text.len());
-    let (mut copied, mut count) = (0, 0);
-    for edits in fixes {
-        if edits.first().is_some_and(|(span, _)| span.start >= copied) {
+fn hides_errors(found: &Diagnostic) -> bool {
+    found.code == yaml::codes::SYNTAX.code
+}
+
+/// Whether some rule has more errors than it had.
+fn adds_an_error(before: &Report, after: &Report) -> bool {
+    let mut gains = BTreeMap::<&str, isize>::new();
+    for (report, sign) in [(before, -1), (after, 1)] {
+        for error in report.diagnostics.iter().filter(|found| found.severity == Severity::Error) {
+            *gains.entry(&error.code).or_default() += sign;
+        }
+    }
+    gains.values().any(|&gain| gain > 0)
+}
+
+/// Applies up to `most` fixes that touch no earlier one, and says whose they were.
+fn apply<'d>(text: &str, diagnostics: &[&'d Diagnostic], most: usize) -> (String, Vec<&'d Diagnostic>) {
+    let lines = Lines::new(text);
+    let edits_of = |found: &'d Diagnostic| {
+        let edits = found.fix.iter().flat_map(|fix| &fix.edits);
+        let mut edits: Vec<(Span, &str)> =
+            edits.map(|edit| (lines.span(edit.range), &*edit.new_text)).collect();
+        edits.sort_by_key(|(span, _)| span.start);
+        (edits, found)
+    };
+    let mut fixes: Vec<_> = diagnostics.iter().copied().map(edits_of).collect();
+    fixes.sort_by_key(|(edits, _)| edits.first().map(|(span, _)| (span.start, span.end)));
+
+    let (mut fixed, mut copied, mut batch) = (String::with_capacity(text.len()), 0, Vec::new());
+    for (edits, found) in fixes {
+        if batch.len() < most && edits.first().is_some_and(|(span, _)| span.start >= copied) {
             for (span, replacement) in edits {
                 fixed += &text[copied..span.start];
                 fixed += replacement;
                 copied = span.end;
             }
-            count += 1;
+            batch.push(found);
         }
     }
-    (fixed + &text[copied..], count)
+    (fixed + &text[copied..], batch)
 }

@@ -10,6 +10,7 @@ pub mod models;
 mod options;
 pub mod parse;
 pub mod project;
+pub mod publish;
 pub mod reference;
 pub mod render;
 mod report;

@@ -61,6 +61,7 @@ static SHARED: &[(&[&Rule], Kind)] = &[
 
 static OF_JOBS: &[(&[&Rule], Kind)] = &[
     (super::verify::codes::ALL, Kind::Capability),
+    (super::publish::codes::ALL, Kind::Capability),
     (codes::resolve::ALL, Kind::Capability),
     (codes::spec_graph::ALL, Kind::AgentSpec),
     (codes::merge::ALL, Kind::SkillsLock),

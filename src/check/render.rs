@@ -6,6 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::base::diagnostics::{Diagnostic, Range, Severity};
 use crate::base::index::sort_by_number;
+use crate::base::secrets::{Secrets, mask};
 use crate::base::text::lines::Lines;
 use crate::base::text::phrase::escape;
 use crate::base::text::{BOM, Span};
@@ -29,11 +30,12 @@ pub struct RenderOptions {
     pub color: bool,
 }
 
-/// Each diagnostic ends with a blank line. Nothing from the file reaches the terminal unescaped.
+/// Each diagnostic ends with a blank line. Nothing from the file reaches the terminal unescaped, and no secret at all.
 pub fn render(report: &Report, source: &[u8], options: &RenderOptions) -> String {
-    let text = crate::base::source::decode(source).0;
-    let path = escape(options.path.as_deref().unwrap_or("<input>"));
-    let page = Page { text: &text, lines: Lines::new(&text), path, color: options.color };
+    let text = crate::base::source::shown(source);
+    let path = escape(&mask(options.path.as_deref().unwrap_or("<input>")));
+    let masked = Secrets::of(&text).mask(&text);
+    let page = Page { text: &masked, lines: Lines::new(&text), path, color: options.color };
     report.diagnostics.iter().map(|diagnostic| page.draw(diagnostic).join("\n") + "\n\n").collect()
 }
 

@@ -41,7 +41,7 @@ impl Report {
     }
 
     pub(crate) fn has_safe_fix(&self) -> bool {
-        self.diagnostics.iter().any(|found| found.fix.as_ref().is_some_and(|fix| fix.safe))
+        self.diagnostics.iter().any(Diagnostic::has_safe_fix)
     }
 
     /// Drops all that refers to a text, for a document that was given as a value.

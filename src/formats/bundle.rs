@@ -14,8 +14,11 @@ pub enum Sort {
 pub trait Tree {
     /// Letter case counts, as it does on Linux.
     fn sort_of(&self, path: &str) -> Option<Sort>;
-    /// The names in a folder, in order.
+    /// The first names in a folder, in order. Rules list one only to guess a name or to go through a small one.
     fn names_in(&self, folder: &str) -> Vec<&str>;
+    fn all_names_in(&self, folder: &str) -> Vec<&str> {
+        self.names_in(folder)
+    }
     /// The name in a folder that differs from this one in letter case at most.
     fn in_any_case(&self, folder: &str, name: &str) -> Option<&str>;
     fn bytes(&self, path: &str) -> Option<&[u8]>;
@@ -24,6 +27,8 @@ pub trait Tree {
     fn is_link(&self, path: &str) -> bool;
     /// Has a file checked, though a walk may have passed it by.
     fn include(&self, path: &str);
+    /// Has a file added as a walk would add it, unless one has.
+    fn read_too(&self, _path: &str) {}
 }
 
 #[derive(Clone, Copy)]

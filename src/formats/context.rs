@@ -1,9 +1,10 @@
 //! What the rules of a format are told about the world around a document.
 
 use super::claude_plugin::Plugin;
-use super::hosts::{Hosts, SkillHost};
+use super::hosts::{Hosts, SkillHost, host_folder_of, shows_another_host};
 use super::rasa_project::{RasaProject, RasaVersion};
 use super::{Bundle, Sort};
+use crate::base::paths::{ancestors, parent};
 
 /// How a file came to be checked.
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -60,6 +61,21 @@ impl<'a> Context<'a> {
             }
             named => named.iter().fold(Hosts::of(&[]), |hosts, &host| hosts.and(Hosts::of(&[host]))),
         }
+    }
+
+    /// Whether nothing shows that another host loads this skill too: no option, and no folder or manifest of theirs
+    /// in its project or its plugin.
+    pub fn is_only_for_claude(self) -> bool {
+        let root = self.plugin().map(|plugin| &*plugin.root).or(host_folder_of(self.path).map(parent));
+        let has_other_hosts = |(bundle, root): (Bundle, &str)| {
+            ancestors(root)
+                .take(2)
+                .filter(|folder| bundle.has(folder, ".claude-plugin"))
+                .chain([root])
+                .any(|folder| bundle.files.names_in(folder).into_iter().any(shows_another_host))
+        };
+        self.hosts() == Hosts::CLAUDE_CODE
+            && (!self.named_hosts.is_empty() || !self.bundle().zip(root).is_some_and(has_other_hosts))
     }
 
     pub fn allows_key(self, key: &str) -> bool {

@@ -5,6 +5,10 @@ use serde::{Deserialize, Serialize};
 use crate::base::paths::{ancestors, file_name, parent};
 use crate::base::text::phrase::join;
 
+/// Where a project keeps its capabilities, and in that the record of what capsift has written.
+pub const CAPABILITIES_FOLDER: &str = ".agents/capabilities";
+pub const INSTALL_RECORD: &str = ".installed.json";
+
 /// A program to hold skills to.
 #[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -108,6 +112,15 @@ impl Hosts {
 
 pub fn is_host_folder(name: &str) -> bool {
     name.starts_with('.') && HABITS.iter().any(|habits| habits.folders.contains(&name))
+}
+
+/// Whether a name at the top of a project or a plugin is there for a host other than Claude Code. Nearly every
+/// repository has a `.github`.
+pub fn shows_another_host(name: &str) -> bool {
+    let is_theirs = is_host_folder(name)
+        || name.starts_with('.') && name.ends_with("-plugin")
+        || matches!(name, "gemini-extension.json" | "opencode.json" | "plugin.json");
+    is_theirs && !matches!(name, ".claude" | ".claude-plugin" | ".github")
 }
 
 /// The nearest folder such as `.claude` whose `skills` a path lies in. A whole checkout may lie elsewhere in one.

@@ -16,6 +16,7 @@ use crate::formats::capability::{FILE_NAME, Manifest};
 use crate::syntax::document::{Node, Value};
 
 /// Folders of a project, from its root and with every link followed.
+#[derive(Clone)]
 pub struct Places {
     pub capabilities: String,
     /// Those that get the skills.

@@ -21,6 +21,10 @@ pub struct Installation {
     record: Record,
     /// What the lock had before. A clone has no record of the files that git gave it.
     replaced: Map<WantedFile>,
+    /// The folders of capabilities that are there, though no lock or record speaks of them.
+    unlocked: Set,
+    /// What their manifests list, for every host. They may have come with a clone, or be the user's own work.
+    unlocked_files: Map<WantedFile>,
     found: Map<Found>,
 }
 
@@ -35,7 +39,8 @@ impl Installation {
     pub fn new(places: Places, record: &[u8]) -> Self {
         let record = Record::read(record, &places);
         let (wanted, replaced) = (Map::default(), Map::default());
-        Self { places, record, wanted, replaced, skills: Map::default(), found: Map::default() }
+        let (skills, unlocked, unlocked_files, found) = Default::default();
+        Self { places, record, wanted, replaced, skills, unlocked, unlocked_files, found }
     }
 
     /// Takes the manifests that were added so far for those that the lock is about to lose.
@@ -44,10 +49,30 @@ impl Installation {
         self.skills = Map::default();
     }
 
-    /// Those that are to hold a capability or a skill, or have held one.
+    /// Tells of a folder that lies where the capability `id` would, with the manifest in it if there is one.
+    pub fn add_unlocked(&mut self, id: &str, manifest: &[u8]) {
+        let mut own =
+            Self::new(Places { skills: self.places.all_skills.clone(), ..self.places.clone() }, b"");
+        if own.add(manifest).is_ok() {
+            own.wanted.iter().for_each(|(path, file)| self.unlocked_files.insert(path, file.clone()));
+        }
+        self.unlocked.add(&format!("{}/{id}", self.places.capabilities));
+    }
+
+    /// Those that are to hold a capability or a skill, or may have held one.
     pub fn folders(&self) -> Vec<String> {
+        let mut folders = self.own_folders();
+        self.unlocked_files
+            .keys()
+            .filter_map(|path| self.places.folder_of(path))
+            .for_each(|path| _ = folders.add(path));
+        folders.keys().map(String::from).collect()
+    }
+
+    /// Those in which every file is accounted for.
+    fn own_folders(&self) -> Set {
         let paths = self.wanted.keys().chain(self.replaced.keys()).chain(self.record.paths());
-        Set::of_keys(paths.filter_map(|path| self.places.folder_of(path))).keys().map(String::from).collect()
+        Set::of_keys(paths.filter_map(|path| self.places.folder_of(path)).chain(self.unlocked.keys()))
     }
 
     /// `sha256` is empty for a link, or anything else that is neither a file nor a folder.

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::record::Writer;
 use super::{Installation, WantedFile};
 use crate::base::map::Set;
-use crate::base::paths::ancestors;
+use crate::base::paths::{ancestors, file_name, is_litter};
 
 #[derive(Serialize, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -40,7 +40,12 @@ impl Installation {
     /// Only with `is_forced` is a file of the user's replaced or removed.
     pub fn plan(&self, is_forced: bool) -> Plan {
         let paths = Set::of_keys(self.wanted.keys().chain(self.found.keys()));
-        let changes: Vec<Change> = paths.keys().filter_map(|path| self.change(path, is_forced)).collect();
+        let mut changes: Vec<Change> = paths.keys().filter_map(|path| self.change(path, is_forced)).collect();
+        // A skill of the user's may only share its name with that of an unlocked capability.
+        let folders = self.own_folders();
+        changes.retain(|Change { path, state, .. }| {
+            *state != "extra" || folders.contains(self.places.folder_of(path).unwrap_or(path))
+        });
         let kept =
             Set::of_keys(changes.iter().filter(|change| change.action == "keep").map(|change| &change.path));
         let is_idle = kept.places_taken() == changes.len();
@@ -79,8 +84,16 @@ impl Installation {
             }
             (Some(_), None) => ("missing", "write"),
             (None, _) if is_ours => ("dropped", "remove"),
-            (None, _) if is_forced => ("extra", "remove"),
-            (None, _) => ("extra", if self.is_in_the_way(path) { "conflict" } else { "keep" }),
+            (None, _) if is_litter(file_name(path)) && !self.is_in_the_way(path) => return None,
+            (None, _) => {
+                let is_unlocked = self
+                    .unlocked_files
+                    .get(path)
+                    .zip(found)
+                    .is_some_and(|(file, found)| file.sha256 == found.sha256);
+                let spared = if self.is_in_the_way(path) { "conflict" } else { "keep" };
+                (if is_unlocked { "dropped" } else { "extra" }, if is_forced { "remove" } else { spared })
+            }
         };
         Some(Change { path: path.into(), state, action, file: wanted.cloned() })
     }

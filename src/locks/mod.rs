@@ -1,5 +1,6 @@
 //! The jobs on lock files.
 
+pub mod faults;
 pub mod merge;
 pub mod outdated;
 pub mod verify;

@@ -1,7 +1,8 @@
-//! Turns findings about nodes into diagnostics about text.
+//! Turns findings about nodes into diagnostics about text. No secret of the document gets past here.
 
 use crate::base::diagnostics::{Diagnostic, Edit, Finding, Findings, Fix, Place, Related, Repair, TextEdit};
 use crate::base::index::sort_by_number;
+use crate::base::secrets::Secrets;
 use crate::base::text::Span;
 use crate::base::text::lines::Lines;
 use crate::syntax::document::{Layout, NodeId};
@@ -27,11 +28,12 @@ pub struct Locator<'a> {
     lines: Lines<'a>,
     layout: Layout<'a>,
     notation: &'a dyn Notation,
+    secrets: Secrets,
 }
 
 impl<'a> Locator<'a> {
     pub fn new(source: &'a str, layout: Layout<'a>, notation: &'a dyn Notation) -> Self {
-        Self { source, lines: Lines::new(source), layout, notation }
+        Self { source, lines: Lines::new(source), layout, notation, secrets: Secrets::of(source) }
     }
 
     /// In the order of the text, with the count of any that were left out at the end.
@@ -54,20 +56,24 @@ impl<'a> Locator<'a> {
         Diagnostic {
             code: finding.rule.code.into(),
             severity: finding.severity,
-            message: finding.message,
+            message: self.masked(&finding.message),
             pointer: self.pointer(&finding.place),
             range: Some(self.lines.range(self.span(&finding.place))),
-            help: finding.help,
+            help: finding.help.map(|help| self.masked(&help)),
             related: related.into_iter().collect(),
             fix: finding.repair.and_then(|repair| self.fix(repair)),
         }
     }
 
+    fn masked(&self, text: &str) -> String {
+        self.secrets.mask(text).into_owned()
+    }
+
     fn pointer(&self, place: &Place) -> String {
-        self.layout.pointer(match place {
+        self.masked(&self.layout.pointer(match place {
             Place::Value(id) | Place::Key(id) | Place::Within(id, _) => *id,
             Place::Source(span) => self.layout.node_at(span.start),
-        })
+        }))
     }
 
     fn span(&self, place: &Place) -> Span {
@@ -95,10 +101,24 @@ impl<'a> Locator<'a> {
         let mut edits = Vec::new();
         for edit in repair.edits {
             for (span, new_text) in self.notation.replacements(self.source, &self.layout, edit)? {
-                edits.push(TextEdit { range: self.lines.range(span), new_text });
+                edits.extend(self.around_secrets(span, &new_text)?);
             }
         }
-        Some(Fix { title: repair.title, safe, edits })
+        Some(Fix { title: self.masked(&repair.title), safe, edits })
+    }
+
+    /// One replacement as several that leave each secret where it is, since stars would be written into the file.
+    /// `None` if it moves or changes one.
+    fn around_secrets(&self, mut old: Span, new_text: &str) -> Option<Vec<TextEdit>> {
+        let edit = |span, text: &str| TextEdit { range: self.lines.range(span), new_text: text.into() };
+        let (mut edits, mut copied) = (Vec::new(), 0);
+        for secret in self.secrets.find(new_text) {
+            let kept = old.start + self.source[old.clone()].find(&new_text[secret.clone()])?;
+            edits.push(edit(old.start..kept, &new_text[copied..secret.start]));
+            (old.start, copied) = (kept + secret.len(), secret.end);
+        }
+        edits.push(edit(old, &new_text[copied..]));
+        Some(edits)
     }
 
     /// Rules see neither the aliases of a value, nor what a repeated key hides in it.

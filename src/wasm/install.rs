@@ -23,6 +23,11 @@ impl Installation {
         self.0.add(manifest).err()
     }
 
+    #[wasm_bindgen(js_name = addUnlocked)]
+    pub fn add_unlocked(&mut self, id: &str, manifest: &[u8]) {
+        self.0.add_unlocked(id, manifest);
+    }
+
     pub fn replace(&mut self) {
         self.0.replace();
     }

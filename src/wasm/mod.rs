@@ -17,6 +17,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
+use crate::base::secrets::mask;
 use crate::{Misuse, Options, Report, limits};
 
 type Outcome<T = String> = Result<T, JsValue>;
@@ -94,6 +95,17 @@ pub fn render(report: &str, source: &[u8], options: Option<String>) -> Outcome {
     Ok(crate::render(&read_report(report)?, source, &from_json(options)?))
 }
 
+/// `name` is the key that the text is the value of, if it has one.
+#[wasm_bindgen(js_name = maskSecrets)]
+pub fn mask_secrets(text: &str, name: Option<String>) -> String {
+    crate::mask_setting(&name.unwrap_or_default(), text).into()
+}
+
+#[wasm_bindgen(js_name = withoutCredentials)]
+pub fn without_credentials(url: &str) -> String {
+    crate::without_credentials(url)
+}
+
 fn read_report(report: &str) -> Outcome<Report> {
     serde_json::from_str(report).map_err(|error| misuse("report", &error))
 }
@@ -164,6 +176,6 @@ fn misuse(what: &str, error: &serde_json::Error) -> JsValue {
 
 impl From<Misuse> for JsValue {
     fn from(misuse: Misuse) -> Self {
-        TypeError::new(&misuse.0).into()
+        TypeError::new(&mask(&misuse.0)).into()
     }
 }

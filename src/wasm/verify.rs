@@ -1,7 +1,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::{Outcome, misuse, read_options, to_json};
-use crate::{FolderEntry, Misuse};
+use crate::{FolderEntry, Misuse, publish};
 
 #[wasm_bindgen]
 pub fn verify(manifest: &[u8], entries: &str, options: Option<String>) -> Outcome {
@@ -16,6 +16,26 @@ pub fn verify_locked(manifest: &[u8], lock: &[u8]) -> Outcome<Option<String>> {
 #[wasm_bindgen(js_name = rewriteFiles)]
 pub fn rewrite_files(manifest: &[u8], entries: &str) -> Outcome<Option<String>> {
     Ok(crate::rewrite_files(manifest, &read_entries(entries)?))
+}
+
+#[wasm_bindgen(js_name = whyLeftOut)]
+pub fn why_left_out(path: &str, is_ignored: bool) -> Option<String> {
+    publish::why_left_out(path, is_ignored).map(String::from)
+}
+
+#[wasm_bindgen(js_name = manifestPaths)]
+pub fn manifest_paths(manifest: &[u8]) -> String {
+    to_json(&publish::manifest_paths(manifest))
+}
+
+#[wasm_bindgen(js_name = auditForPublishing)]
+pub fn audit_for_publishing(path: &str, bytes: &[u8], options: Option<String>) -> Outcome {
+    Ok(to_json(&publish::audit(path, bytes, &read_options(options)?)))
+}
+
+#[wasm_bindgen]
+pub fn placeholders() -> String {
+    to_json(&publish::PLACEHOLDERS)
 }
 
 fn read_entries(json: &str) -> Outcome<Vec<FolderEntry>> {

@@ -114,7 +114,7 @@ fn public_reports() {
         &with("version: 1.4.0\nmetadata:\n   a: b"),
         "agent-skill/unknown-key",
         (3, 0),
-        &with("metadata:\n   version: 1.4.0\n   a: b"),
+        &with("metadata:\n   a: b\n   version: 1.4.0"),
     );
     // An opening that is not exact, or not first.
     check(&skill(valid).replacen("---", "--- ", 1), &["delimiter?"]);

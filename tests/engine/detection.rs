@@ -83,10 +83,23 @@ fn a_walk_passes_by_the_json_of_other_tools() {
         ("pipeline.json", r#"{ "steps": [{ "run": "make" }] }"#),
         (".kiro/agents/a.json", r#"{ "name": "a", "prompt": "Help.", "tools": [], "resources": [] }"#),
         ("constants.json", r#"{ "name": "pi", "value": 3.14, "symbol": "π" }"#),
+        ("run.json", r#"{ "harness": "pi", "events": [], "exitCode": 0 }"#),
+        ("log.json", "{ \"harness\": \"pi\", \"turn\": 1, \"cost\": 2 }\n{ \"harness\": \"pi\" }"),
         ("broken.json", "{ \"a\": "),
         ("empty.json", ""),
     ] {
         assert_eq!(walk(path, text.as_bytes()), [], "{path}");
+    }
+}
+
+#[test]
+fn naming_pi_is_not_enough_to_fail_a_walk() {
+    for (path, text) in [
+        ("case.json", r#"{ "name": "a", "harness": "pi", "prompt": "Help." }"#),
+        ("settings.json", r#"{ "harness": "pi", "model": "a" }"#),
+        ("tests/fixtures/agents/a.json", r#"{ "name": "A B", "harness": "pi", "setup": 1 }"#),
+    ] {
+        assert_eq!(walk(path, text.as_bytes()), [(Some(Kind::AgentSpec), vec![Severity::Info])], "{path}");
     }
 }
 

@@ -1,4 +1,4 @@
-//! The fuzzer's law for safe fixes, on the rules' examples and on seeded changes to them.
+//! The fuzzer's laws for fixes, on the rules' examples and on seeded changes to them.
 
 #[path = "../../fuzz/src/law.rs"]
 mod law;
@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use capsift::{Options, RasaVersion, rules};
 
-use crate::support::at;
+use crate::support::{Random, at};
 
 const CHANGES_TO_EACH_EXAMPLE: usize = 100;
 
@@ -44,19 +44,6 @@ const MARKS: &[&str] = &[
     "\"", "'", ",", ":", ": ", " ", "\t", "\n", "\r", "\u{a0}", "*", "&x ", " #", "[", "]", "{", "}", "- ",
     "\\",
 ];
-
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (self.0 >> 33) as usize % bound
-    }
-
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())]
-    }
-}
 
 /// Changes one line, most often so that the text can still be read.
 fn mutate(text: &str, random: &mut Random) -> String {
@@ -105,4 +92,19 @@ fn a_safe_fix_changes_only_what_it_names() {
     }
     assert!(breaches.is_empty(), "{}", breaches.into_values().collect::<Vec<_>>().join("\n\n"));
     assert!(judged > 3000, "only {judged} fixes were judged");
+}
+
+#[test]
+fn no_batch_of_fixes_adds_an_error() {
+    let examples = rules().into_iter().flat_map(|rule| [rule.bad, rule.good]);
+    let (mut random, mut applied) = (Random(3), 0);
+    for example in examples.filter(|example| !example.text.starts_with(['$', '='])) {
+        for round in 0..30 {
+            let text = (0..round % 6).fold(example.text.clone(), |text, _| mutate(&text, &mut random));
+            let options =
+                Options { unsafe_fixes: round % 5 > 0, strict: round % 7 == 0, ..at(&example.path) };
+            applied += law::check_batch(text.as_bytes(), &options).unwrap();
+        }
+    }
+    assert!(applied > 3000, "only {applied} fixes were applied");
 }

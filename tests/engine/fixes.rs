@@ -224,3 +224,79 @@ fn a_tab_inside_a_text_is_not_replaced_unseen() {
         assert_eq!(offer(&skill(lines), Kind::RasaSkill, "yaml/tab").unwrap().0, is_safe, "{lines}");
     }
 }
+
+fn fixed_unsafely(text: &str, path: &str) -> capsift::FixResult {
+    capsift::fix(text.as_bytes(), &capsift::Options { unsafe_fixes: true, ..crate::support::at(path) })
+}
+
+#[test]
+fn unknown_keys_move_into_one_block_in_their_order() {
+    for end in ["\n", "\r\n"] {
+        let skill = |keys: &str| format!("---\nname: a\ndescription: A.\n{keys}---\n").replace('\n', end);
+        let fixed = fixed_unsafely(&skill("origin: x\ncategory: y\nrank: 3\n"), "a/SKILL.md");
+        assert_eq!(fixed.text, skill("metadata:\n  origin: x\n  category: y\n  rank: \"3\"\n"));
+    }
+}
+
+#[test]
+fn a_fix_that_would_add_an_error_is_left_out_and_the_others_are_made() {
+    // Both keys are one slip from "license", and only one of them can become it.
+    let skill = |keys: [&str; 3]| {
+        format!("---\nname: a\ndescription: A.\n{}: MIT\n{}: ISC\n{}: Any\n---\n", keys[0], keys[1], keys[2])
+    };
+    let fixed = fixed_unsafely(&skill(["licence", "lisense", "compatibilty"]), "a/SKILL.md");
+    assert!(
+        fixed.report.valid
+            && fixed.text.contains("license: MIT\n")
+            && fixed.text.contains("compatibility: Any"),
+        "{fixed:#?}"
+    );
+
+    // The list would have an empty item.
+    let mut manifest = crate::support::example("prose-tools/capability.json");
+    manifest["keywords"] = "".into();
+    let fixed = fixed_unsafely(&format!("{manifest:#}"), "capability.json");
+    assert_eq!(fixed.applied, 0, "{fixed:#?}");
+    assert!(fixed.report.diagnostics.iter().all(|found| found.fix.as_ref().is_none_or(|fix| !fix.safe)));
+}
+
+#[test]
+fn a_lost_line_break_is_suggested_and_never_quoted_away() {
+    let skill = |line: &str| format!("---\nname: a\ndescription: {line}\n---\n");
+    for (line, meant) in [
+        ("Sorts mail.license: MIT", "Sorts mail.\nlicense: MIT"),
+        ("Sorts maillicense: MIT", "Sorts mail\nlicense: MIT"),
+        ("Sorts mail. allowed-tools: Read", "Sorts mail.\nallowed-tools: Read"),
+        ("\"Sorts mail.\"license: MIT", "\"Sorts mail.\"\nlicense: MIT"),
+        ("Sorts mail.metadata:\n  a: b", "Sorts mail.\nmetadata:\n  a: b"),
+        ("Sorts mail.origin: here", "Sorts mail.\norigin: here"),
+        ("Checks the license: MIT or none", "\"Checks the license: MIT or none\""),
+    ] {
+        let report = capsift::validate(skill(line).as_bytes(), &crate::support::at("a/SKILL.md"));
+        let fix = report.diagnostics[0].fix.as_ref().unwrap();
+        assert_eq!((report.diagnostics.len(), fix.safe), (1, false), "{report:#?}");
+        assert_eq!(crate::support::apply(&skill(line), fix), skill(meant));
+    }
+    for prose in ["For Node.js: streams", "Finds a filename: any", "Use when: asked", "By name: any"] {
+        let fixed = capsift::fix(skill(prose).as_bytes(), &crate::support::at("a/SKILL.md"));
+        assert_eq!(fixed.text, skill(&format!("\"{prose}\"")));
+    }
+}
+
+#[test]
+fn a_body_is_rewritten_for_claude_code_only_where_no_other_host_loads_it() {
+    let skill = "---\nname: a\ndescription: A.\n---\n```sh\nf() { echo $1; }\n```\n";
+    let manifest = r#"{ "name": "p", "description": "P.", "version": "1.0.0", "author": { "name": "A" } }"#;
+    let in_plugin = [("p/.claude-plugin/plugin.json", manifest), ("p/skills/a/SKILL.md", skill)];
+    for (files, has_a_fix) in [
+        (vec![("r/.claude/skills/a/SKILL.md", skill)], true),
+        (vec![("r/.claude/skills/a/SKILL.md", skill), ("r/.codex/config.toml", "")], false),
+        (in_plugin.to_vec(), true),
+        ([&in_plugin[..], &[("p/.codex-plugin/plugin.json", "{}")]].concat(), false),
+    ] {
+        let checked = crate::support::check_folder(&files, &capsift::Options::default());
+        let mut all = checked.reports.iter().flat_map(|file| &file.report.diagnostics);
+        let found = all.find(|found| found.code == "body/not-an-argument").unwrap();
+        assert_eq!(found.fix.is_some(), has_a_fix, "{files:?}");
+    }
+}

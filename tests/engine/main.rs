@@ -17,6 +17,7 @@ mod rasa_project;
 mod rasa_skill;
 mod rules;
 mod safety;
+mod secrets;
 mod settings;
 mod sift;
 mod skill_folders;

@@ -38,9 +38,12 @@ test("a team", async (t) => {
       await capsift(sources, "init capability acme/reports");
       const source = join(sources, "reports");
       writeFileSync(join(source, "skills/reports/count.sh"), "#!/bin/sh\n", { mode: 0o755 });
+      writeFileSync(join(source, "skills/reports/SKILL.md"), skillText("reports"));
       writeFileSync(join(source, "skills/reports/old.md"), "Old.\n");
       edit(join(source, "capability.json"), {
         version: "1.0.0",
+        summary: "Writes reports.",
+        license: "MIT",
         permissions: [READ],
         dependencies: { "acme/fonts": "^1.0.0" },
       });
@@ -126,6 +129,21 @@ test("a team", async (t) => {
       assert.deepEqual(Object.keys(readJson(one, "capabilities.lock.json").capabilities), ["acme/tables"]);
     });
   }
+});
+
+test("a skill is found in each folder that the real skills CLI installs into", (t) => {
+  const program = readFileSync(join(import.meta.dirname, "node_modules/skills/dist/cli.mjs"), "utf8");
+  const folders = [...new Set([...program.matchAll(/\bskillsDir: "(.+)"/g)].map(([, folder]) => folder))];
+  const entry = { source: "acme/skills", sourceType: "github", computedHash: "a".repeat(64) };
+  const cwd = folderWith(t, {
+    "skills-lock.json": JSON.stringify({
+      version: 1,
+      skills: Object.fromEntries(folders.map((_, at) => [`s${at}`, entry])),
+    }),
+    ...Object.fromEntries(folders.map((folder, at) => [`${folder}/s${at}/SKILL.md`, skillText(`s${at}`)])),
+  });
+  assert.match(built(["lock", "verify"], { cwd }).stdout, /^53 of 53 skills installed/m);
+  assert.doesNotMatch(built(["check"], { cwd }).stdout, /stale-entry/);
 });
 
 test("the hashes of the real skills CLI", async (t) => {

@@ -14,6 +14,12 @@ export const SETTINGS = {
     "--summary": ({ write }) => write("skills/untidy/SKILL.md", "---\nname: untidy\n---\nSort them.\n"),
   },
   "docs/installing.md": {
+    "Added 1 version to site": ({ folder, write, shell }) => {
+      const manifest = { ...readJson(folder, "reports/capability.json"), summary: "Writes reports.", license: "MIT" };
+      write("reports/capability.json", JSON.stringify(manifest));
+      write("reports/skills/reports/SKILL.md", "---\nname: reports\ndescription: Writes reports.\n---\nBe brief.\n");
+      assert.equal(shell("npx capsift verify --write reports").status, 0);
+    },
     "verify --write reports": ({ folder, write }) => {
       const manifest = readJson(folder, "reports/capability.json");
       write("reports/capability.json", JSON.stringify({ ...manifest, version: "0.2.0" }));
@@ -56,11 +62,6 @@ export const OUTPUTS = {
   "npx capsift check --baseline capsift.baseline.json": /baseline hides 1/,
   "npx capsift verify --write reports": /^Wrote "files" in reports\/capability\.json\. Verified/,
   "npx capsift registry build reports --out site": /^Published:\n +acme\/reports 0\.2\.0/,
-};
-
-/** The `sh` blocks whose lines depend on each other, by their first lines, and what each prints as a whole. */
-export const SCRIPTS = {
-  "merge=HEAD lock=skills.lock.json": /took 1\.6\.0 from theirs.*added by ours.*Merged skills\.lock\.json/s,
 };
 
 /** The commands that exit with 1. */

@@ -14,7 +14,7 @@ import { devNull } from "node:os";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { parse as parseYaml } from "yaml";
-import { FAILING, FILES, NOT_RUN, OUTPUTS, SCRIPTS, SETTINGS } from "./docs-expectations.js";
+import { FAILING, FILES, NOT_RUN, OUTPUTS, SETTINGS } from "./docs-expectations.js";
 import { blocksOf, PAGES } from "./manual.js";
 import { CLI, folderWith, ROOT, readJson } from "./support.js";
 
@@ -68,12 +68,11 @@ const RUNNERS = {
     assert.match(text, /^\$ /);
     for (const step of text.split(/^\$ /m).slice(1)) {
       const [, command, shown] = /(.*)\n([\s\S]*)/.exec(step);
-      assertPrints(shell(command), patternOf(shown), command);
+      assertPrints(shell(`${command} 2>&1`), patternOf(shown), command);
     }
   },
   sh({ shell }, text) {
     const lines = text.trimEnd().split("\n");
-    if (Object.hasOwn(SCRIPTS, lines[0])) return assertPrints(shell(text), SCRIPTS[lines[0]], text);
     for (const command of lines.map((line) => line.replace(/ +# .*/, ""))) {
       assert.ok(Object.hasOwn(OUTPUTS, command), `docs-expectations.js does not say what this prints: ${command}`);
       assertPrints(shell(command), OUTPUTS[command], command);
@@ -121,7 +120,7 @@ for (const page of PAGES.filter((page) => samplesOf(page).length > 0)) {
 test("each expectation is of a command in the manual", () => {
   const lines = PAGES.flatMap(samplesOf).flatMap(({ text }) => text.split("\n"));
   const commands = lines.map((line) => line.replace(/^\$ | +# .*/g, ""));
-  const expected = [...Object.keys(OUTPUTS), ...Object.keys(SCRIPTS), ...FAILING];
+  const expected = [...Object.keys(OUTPUTS), ...FAILING];
   const unused = expected.filter((command) => !commands.includes(command));
   assert.deepEqual(unused, []);
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { GIT_ENV as env, lockOf, skill, takeSide } from "./locks.js";
@@ -34,12 +34,73 @@ function diverged(t, [base, ours, theirs], { path = "skills.lock.json", hasDrive
 
 const BOTH_INSTALL = [[a], [a, b], [a, c]].map(lockOf);
 
+function skillsLock(digits) {
+  const entry = (name, digit) => ({
+    source: "acme/skills",
+    sourceType: "github",
+    skillPath: `skills/${name}/SKILL.md`,
+    computedHash: digit.repeat(64),
+  });
+  const skills = Object.fromEntries(Object.entries(digits).map(([name, digit]) => [name, entry(name, digit)]));
+  return `${JSON.stringify({ version: 1, skills }, null, 2)}\n`;
+}
+
+/** One side upgrades a skill, and the other puts another in its place. Git gives the new key to both. */
+const SPLICED = [{ jira: "1" }, { jira: "2" }, { convex: "3" }].map(skillsLock);
+
+test("with no history, no choice settles a spliced entry, and the file stays as it is", (t) => {
+  const { git, read } = diverged(t, SPLICED, { hasDriver: false, path: "skills-lock.json" });
+  git("merge", "other");
+  const cwd = folderWith(t, { "skills-lock.json": read() });
+  for (const flags of [[], ["--ours", "convex"], ["--theirs", "convex"], ["--strategy", "ours"]]) {
+    const { status, stdout } = capsift(["lock", "merge", ...flags], { cwd, env });
+    assert.deepEqual([status, readFileSync(join(cwd, "skills-lock.json"), "utf8")], [1, read()]);
+    assert.doesNotMatch(stdout, /Merged/);
+  }
+});
+
+test("a result that check refuses is no success, unless the configuration allows it", (t) => {
+  const cwd = folderWith(t, { base: lockOf([a]), ours: lockOf([a, b]), theirs: lockOf([a, skill("c", "1.7")]) });
+  for (const args of [["base", "ours", "theirs"], ["ours"]]) {
+    const { status, stdout } = capsift(["lock", "merge", ...args], { cwd, env });
+    assert.equal(status, 1);
+    assert.match(stdout, /error\[schema\/malformed\].*is not a valid lock/s);
+    assert.doesNotMatch(stdout, /Merged/);
+  }
+  writeFileSync(join(cwd, "capsift.config.json"), '{ "rules": { "schema/malformed": "warning" } }');
+  assert.equal(capsift(["lock", "merge", "base", "ours", "theirs"], { cwd, env }).status, 0);
+});
+
+test("the driver prints nothing among the output of git merge-tree", (t) => {
+  const { git } = diverged(t, BOTH_INSTALL);
+  assert.match(git("merge-tree", "--write-tree", "main", "other").stdout, /^[0-9a-f]{40}\n$/);
+});
+
+test("without the driver, capabilities.json is settled too, or named", (t) => {
+  const needs = (dependencies) => `${JSON.stringify({ dependencies }, null, 2)}\n`;
+  for (const [theirs, args, status] of [
+    [{ "a/c": "*" }, [], 0],
+    [{ "a/c": "*" }, ["capabilities.lock.json"], 0],
+    [{ "a/b": "^2.0.0" }, [], 1],
+  ]) {
+    const sides = [{}, { "a/b": "^1.0.0" }, theirs].map(needs);
+    const { cwd, git, cli, read } = diverged(t, sides, { hasDriver: false, path: "capabilities.json" });
+    writeFileSync(join(cwd, "capabilities.lock.json"), '{ "lockVersion": 1, "capabilities": {} }');
+    assert.equal(git("merge", "other").status, 1);
+    const result = cli("merge", ...args);
+    assert.equal(result.status, status);
+    if (status !== 0) assert.match(result.stdout, /a\/b: CONFLICT.*capabilities\.json has 1 conflict/s);
+    if (status !== 0) assert.equal(cli("merge", "--theirs", "a/b").status, 0);
+    assert.equal(read(), needs({ "a/b": "^1.0.0", ...theirs }));
+  }
+});
+
 for (const operation of ["merge", "rebase", "cherry-pick"]) {
   test(`git ${operation} goes through with the driver`, (t) => {
     const { git, read } = diverged(t, BOTH_INSTALL, { path: "it's a $folder/skills.lock.json" });
-    const { status, stdout } = git(operation, "other");
+    const { status, stderr } = git(operation, "other");
     assert.deepEqual([status, read()], [0, lockOf([a, b, c])]);
-    if (operation === "merge") assert.match(stdout, /hub:c: added by theirs, at 1\.0\.0/);
+    if (operation === "merge") assert.match(stderr, /hub:c: added by theirs, at 1\.0\.0/);
   });
 
   test(`git ${operation} stops without the driver, and the index repairs it`, (t) => {
@@ -50,6 +111,25 @@ for (const operation of ["merge", "rebase", "cherry-pick"]) {
     assert.deepEqual([status, read()], [0, lockOf([a, b, c])]);
     assert.doesNotMatch(stdout, /warning/);
     assert.equal(git("show", /git show (\w+)/.exec(stdout)[1]).stdout, marked);
+  });
+
+  test(`markers that git ${operation} left are settled from history, once added and once committed`, (t) => {
+    for (const isCommitted of [false, true]) {
+      const { cwd, git, cli, read } = diverged(t, SPLICED, { hasDriver: false, path: "sub/skills-lock.json" });
+      assert.equal(git(operation, "other").status, 1);
+      git("add", ".");
+      if (isCommitted) {
+        assert.equal(git(operation, "--continue").status, 0);
+        // A clone does not have what the index remembers.
+        rmSync(join(cwd, ".git/index"));
+        git("reset");
+      }
+      const { status, stdout } = cli("merge");
+      assert.equal(status, 1);
+      assert.match(stdout, /jira: CONFLICT: .*removed it/);
+      assert.equal(cli("merge", "--strategy", operation === "rebase" ? "theirs" : "ours").status, 0);
+      assert.equal(read(), skillsLock({ convex: "3", jira: "2" }));
+    }
   });
 
   test(`git ${operation} keeps both sides when the driver cannot start`, (t) => {
@@ -71,10 +151,14 @@ for (const style of ["merge", "diff3", "zdiff3"]) {
       });
       assert.equal(git("merge", "other").status, 1);
       commit();
-      const { status, stdout } = cli("merge", "skills.lock.json");
-      assert.match(stdout, /warning\[merge\/from-markers\][\s\S]*git show REV:FILE/);
+      const alone = folderWith(t, { "skills.lock.json": read() });
+      const { status, stdout } = capsift(["lock", "merge"], { cwd: alone, env });
+      assert.match(stdout, /warning\[merge\/from-markers\][\s\S]*BASE OURS THEIRS/);
       assert.equal(status, style === "merge" ? 1 : 0);
-      if (status !== 0) cli("merge", "--ours", "hub:b", "--strategy", "theirs");
+      assert.match(
+        cli("merge", "skills.lock.json").stdout,
+        /Merged skills\.lock\.json from the files in git's history/,
+      );
       assert.equal(read(), laidOut([at(a, "1.2.0", "2"), b, c]));
       assert.match(cli("merge").stdout, /No lock is conflicted/);
     });
@@ -181,9 +265,9 @@ test("a true conflict is marked alone, at git's marker size, and a flag settles 
   ].map(lockOf);
   const { cwd, git, cli, read } = diverged(t, sides);
   writeFileSync(join(cwd, ".git/info/attributes"), "*.json conflict-marker-size=9\n");
-  const { status, stdout } = git("merge", "other");
+  const { status, stderr } = git("merge", "other");
   assert.equal(status, 1);
-  assert.match(stdout, /hub:a: CONFLICT: ours changed it, and theirs removed it\nskills\.lock\.json has 1 conflict/);
+  assert.match(stderr, /hub:a: CONFLICT: ours changed it, and theirs removed it\nskills\.lock\.json has 1 conflict/);
   assert.equal(read().match(/^<{9} /gm).length, 1);
   assert.equal(takeSide(read(), "theirs"), lockOf([b, c, d]));
   assert.deepEqual([cli("merge", "--ours", "hub:a").status, read()], [0, lockOf([at(a, "2.0.0", "1"), b, c, d])]);
@@ -192,9 +276,9 @@ test("a true conflict is marked alone, at git's marker size, and a flag settles 
 test("a side that cannot be read is merged as text, with the cause", (t) => {
   const sides = [...BOTH_INSTALL.slice(0, 2), BOTH_INSTALL[2].replace('"1.0"', '"9.0"')];
   const { git, cli, read } = diverged(t, sides);
-  const { status, stdout } = git("merge", "other");
+  const { status, stderr } = git("merge", "other");
   assert.equal(status, 1);
-  assert.match(stdout, /merge\/unknown-version/);
+  assert.match(stderr, /merge\/unknown-version/);
   const marked = read();
   assert.match(marked, /hub:b[\s\S]*hub:c/);
   assert.deepEqual([cli("merge").status, read()], [2, marked]);

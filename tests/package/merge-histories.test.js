@@ -87,6 +87,14 @@ for (const [style, flags, leastSettled] of [
         counts.marked += 1;
         counts.settleable += exact.ok;
         counts.settled += result.ok;
+        for (const side of ["ours", "theirs"]) {
+          const choices = Object.fromEntries(NAMES.map((name) => [shape.key(name), side]));
+          const { valid, text } = mergeConflictedLock(marked, { choices });
+          for (const [key, entry] of Object.entries(valid ? entriesOf(text) : {})) {
+            const isReal = [ours, theirs].some((file) => isDeepStrictEqual(entriesOf(file)[key], entry));
+            assert.ok(isReal, `Taking ${side} gives a ${key} that no branch had:\n${marked}`);
+          }
+        }
         if (!result.ok || (exact.ok && isDeepStrictEqual(entriesOf(result.text), entriesOf(exact.text)))) continue;
         // The only excuse is an entry that git has changed outside the markers, so that they misstate a file.
         const files = Object.entries(style === "merge" ? { ours, theirs } : { base, ours, theirs });

@@ -8,6 +8,7 @@ const STAND_INS = new Map([
   ["#engine", at("pkg/engine/bindings.ts")],
   ["node:path", at("www/src/engine/disk/path.ts")],
   [at("pkg/node/disk.ts"), at("www/src/engine/disk/memory.ts")],
+  [at("pkg/node/git.ts"), at("www/src/engine/disk/git.ts")],
   [at("pkg/node/write/index.ts"), at("www/src/engine/disk/write.ts")],
 ]);
 

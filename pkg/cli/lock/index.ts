@@ -13,7 +13,8 @@ export const lock: Command = {
 
 setup     Makes git merge locks with capsift in this repository. Each clone needs it once.
 
-merge     Repairs a conflicted lock, or with no FILE all of them. With three files, merges them into OURS.
+merge     Repairs a conflicted lock or capabilities.json, or with no FILE all of them.
+          With three files, merges them into OURS.
   --strategy S        auto (the default), strict, or ours or theirs to settle the conflicts
   --ours KEY          Settle this conflict with our side. It can be repeated.
   --theirs KEY        The same with their side
@@ -25,7 +26,7 @@ outdated  Compares a capabilities.lock.json with its registry, or a skills.lock.
   --registry DIR|URL  The registry, if not the one that capabilities.json names
   --hub ALIAS=INDEX   The index of the hub that the lock calls ALIAS. It can be repeated.
 
-verify    Compares what is installed with a lock of any kind. The default is the one here.
+verify    Compares what is installed with a lock of any kind. The default is each one here.
   --strict            Fail for a skill that differs from the hash in a skills-lock.json
 
   --format FORMAT     pretty (the default) or json

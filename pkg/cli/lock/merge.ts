@@ -1,14 +1,16 @@
-import { relative } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { markersIn } from "#engine";
 import type { MergeOptions } from "../../api/index.js";
-import { isFinished, needsResolving } from "../../api/locks.js";
+import { isSpliced, needsResolving } from "../../api/locks.js";
 import { drawDiagnostics } from "../../draw/pieces.js";
-import { count, printable, printableJson } from "../../draw/terminal.js";
-import { readNamed } from "../../node/files.js";
-import { REQUIREMENTS } from "../../node/install/project.js";
+import { count, printable, printableJson, wantsColor } from "../../draw/terminal.js";
+import { findConfig } from "../../node/config.js";
+import { attempt, readNamed } from "../../node/files.js";
+import { LOCK, REQUIREMENTS } from "../../node/install/project.js";
 import { outdatedSetup } from "../../node/locks/driver.js";
 import { type FileMerge, findConflictedLocks, mergeInto, repairLock } from "../../node/locks/merge.js";
-import { mergeRequirements } from "../../node/locks/requirements.js";
-import { Exit, oneOf, parseFlags, UsageError, wantsJson } from "../command.js";
+import { Exit, oneOf, parseFlags, refuseFlags, UsageError, wantsJson } from "../command.js";
 import { print, printAside, printError } from "../print.js";
 
 export async function merge(args: string[]): Promise<Exit> {
@@ -26,48 +28,54 @@ export async function merge(args: string[]): Promise<Exit> {
   if (others.length > 0 || (ours !== undefined && theirs === undefined) || positionals.includes("")) {
     throw new UsageError("Give one conflicted lock, or three files: BASE OURS THEIRS.");
   }
-  if (values.path === REQUIREMENTS && first !== undefined && ours !== undefined && theirs !== undefined) {
-    return (await mergeRequirements([first, ours, theirs])) ? Exit.Well : Exit.Findings;
-  }
-  const show = (path: string, result: FileMerge) => {
-    const { sources, ...data } = result;
-    if (!isJson) print(draw(path, result));
-    return { path, ...data, ok: statusOf(result) === Exit.Well };
-  };
-
-  const paths = first === undefined ? findConflictedLocks().map((path) => relative(".", path)) : [first];
-  // Only git gives --path.
-  const outdated = values.path === undefined ? undefined : outdatedSetup();
+  if (theirs === undefined) refuseFlags(values, ["path"], "names OURS, so it needs three files");
+  // Only git gives --path. It may be printing a tree for a program to read, as "git merge-tree" does.
+  const isDriver = values.path !== undefined;
+  const [output, stream] = isDriver ? [printAside, process.stderr] : [print, process.stdout];
+  const outdated = isDriver ? outdatedSetup() : undefined;
   if (outdated) printAside('This clone cannot merge across several merge bases. Run "capsift lock setup" again.\n');
-  const run = (path: string, dryRun?: boolean) =>
-    ours === undefined || theirs === undefined
-      ? repairLock(path, { ...options, dryRun })
-      : mergeInto({ ours, theirs }, outdated?.base ?? readNamed(path), { ...options, dryRun });
+
+  const nameOf = (path: string) => values.path ?? ours ?? path;
+  const run = (path: string, dryRun?: boolean) => {
+    // The same merge may have broken the configuration.
+    const rules = attempt(() => findConfig(dirname(resolve(nameOf(path))))?.rules);
+    return ours === undefined || theirs === undefined
+      ? repairLock(path, { ...options, rules, dryRun })
+      : mergeInto({ ours, theirs }, outdated?.base ?? readNamed(path), { ...options, rules, dryRun });
+  };
+  const paths = first === undefined ? findConflictedLocks().map((path) => relative(".", path)) : [first];
+  if (first !== undefined && ours === undefined) paths.push(...requirementsOf(first));
+  // The driver of capabilities.json goes on to merge by lines, for which OURS must be as it was.
+  if (values.path === REQUIREMENTS && first !== undefined && !(await run(first, true)).valid) return Exit.Findings;
   const chosen = Object.keys(options.choices ?? {});
   if (chosen.length > 0) refuseIdleChoices(chosen, await Promise.all(paths.map((path) => run(path, true))));
-
-  if (first !== undefined) {
-    const result = await run(first);
-    const shown = show(values.path ?? ours ?? first, result);
-    if (isJson) print(printableJson(shown));
-    return statusOf(result);
-  }
 
   const merges = [];
   let status: Exit = Exit.Well;
   for (const path of paths) {
     try {
       const result = await run(path);
-      merges.push(show(path, result));
+      const { sources, ...data } = result;
+      if (!isJson) output(draw(nameOf(path), result, wantsColor(stream)));
+      merges.push({ path: nameOf(path), ...data, ok: result.valid });
       status = Math.max(status, statusOf(result)) as Exit;
     } catch (error) {
+      if (path === first) throw error;
       printError(error as Error);
       status = Exit.CouldNotRun;
     }
   }
-  if (isJson) print(printableJson({ ok: status === Exit.Well, merges }));
-  else if (merges.length === 0 && status === Exit.Well) print("No lock is conflicted.\n");
+  const ok = status === Exit.Well;
+  if (isJson)
+    print(printableJson(first === undefined ? { ok, merges } : { ...merges[0], ok, requirements: merges[1] }));
+  else if (paths.length === 0) print("No lock is conflicted.\n");
   return status;
+}
+
+/** The capabilities.json of a lock, if that is conflicted too. */
+function requirementsOf(lock: string): string[] {
+  const path = join(dirname(lock), REQUIREMENTS);
+  return basename(lock) === LOCK && existsSync(path) && markersIn(readNamed(path)) ? [path] : [];
 }
 
 /** With a mistyped key, the strategy would settle that conflict, perhaps the other way. */
@@ -102,13 +110,12 @@ function readOptions(flags: {
 
 function statusOf(result: FileMerge): Exit {
   if (result.text === null) return Exit.CouldNotRun;
-  return isFinished(result) ? Exit.Well : Exit.Findings;
+  return result.valid ? Exit.Well : Exit.Findings;
 }
 
-function draw(path: string, result: FileMerge): string {
+function draw(path: string, result: FileMerge, color: boolean): string {
   const { from, changes, conflicts, diagnostics, sources, backup } = result;
-  if (from === "nothing" && !needsResolving(result))
-    return `${printable(path)} has no conflict, and is left as it is.\n`;
+  if (from === "nothing" && result.valid) return `${printable(path)} has no conflict, and is left as it is.\n`;
   const nameOf = (source: string) => (source === "merged" || source === "marked" ? path : `${path} (${source})`);
   const worthShowing = diagnostics.filter(({ severity }) => severity !== "info");
   const lines = [
@@ -118,13 +125,19 @@ function draw(path: string, result: FileMerge): string {
     ...(backup === undefined ? [] : [`To see the file as it was: git show ${backup.slice(0, 12)}`]),
   ];
   return (
-    drawDiagnostics(worthShowing, (source) => [nameOf(source), sources[source] ?? ""]) +
+    drawDiagnostics(worthShowing, (source) => [nameOf(source), sources[source] ?? ""], color) +
     lines.map((line) => `${printable(line)}\n`).join("")
   );
 }
 
 function verdict(path: string, result: FileMerge): string[] {
   if (result.text === null) return [`Cannot merge ${path} as a lock, so capsift did not change it.`];
+  if (isSpliced(result)) {
+    return [
+      `${path} cannot be settled from its markers, so capsift did not change it.`,
+      'Get the file from both branches and from their base, and run "capsift lock merge BASE OURS THEIRS".',
+    ];
+  }
   if (!result.ok) {
     return [
       `${path} has ${count(result.conflicts.length, "conflict")}, between markers.`,
@@ -133,7 +146,10 @@ function verdict(path: string, result: FileMerge): string[] {
   }
   if (needsResolving(result))
     return [
-      `Merged ${path}, but its pins do not fit. Run "capsift resolve FILE --registry DIR" again, then "git add" it.`,
+      `${path} has no conflict, but its pins do not fit. Run "capsift install" or "capsift resolve", then "git add" it.`,
     ];
+  if (!result.valid)
+    return [`${path} has no conflict, but is not a valid lock. Mend the errors above, then "git add" it.`];
+  if (result.from === "history") return [`Merged ${path} from the files in git's history.`];
   return [result.from === "index" ? `Merged ${path}. Now "git add" it.` : `Merged ${path}.`];
 }

@@ -3,11 +3,11 @@ import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import type { Outdated, SkillStatus } from "../../api/index.js";
 import { drawDiagnostics, section } from "../../draw/pieces.js";
-import { count, printableJson } from "../../draw/terminal.js";
+import { count, printable, printableJson } from "../../draw/terminal.js";
 import { checkOutdated, checkOutdatedProject } from "../../node/index.js";
 import { LOCK } from "../../node/install/project.js";
-import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
-import { print } from "../print.js";
+import { Exit, parseFlags, refuseFlags, UsageError, wantsJson } from "../command.js";
+import { print, printAside } from "../print.js";
 
 const NAME = "skills.lock.json";
 
@@ -23,8 +23,11 @@ export async function outdated(args: string[]): Promise<Exit> {
     ...others
   ] = positionals;
   if (others.length > 0) throw new UsageError("Give one lock at a time.");
-  if (basename(path) === LOCK) return ofCapabilities(dirname(path), values.registry, isJson);
+  const isOurs = basename(path) === LOCK;
+  refuseFlags(values, [isOurs ? "hub" : "registry"], `is only for a ${isOurs ? NAME : LOCK}`);
+  if (isOurs) return ofCapabilities(dirname(path), values.registry, isJson);
   const hubs = Object.fromEntries((values.hub ?? []).map(readHub));
+  if (Object.keys(hubs).length < new Set(values.hub).size) throw new UsageError("Give each hub only one index.");
 
   const { sources, ...result } = await checkOutdated(path, hubs);
   const unchecked = new Set(result.skills.filter(({ status }) => status === "not-checked").map(({ hub }) => hub));
@@ -32,6 +35,7 @@ export async function outdated(args: string[]): Promise<Exit> {
   if (result.ok && unused !== undefined && unchecked.size > 0) {
     throw new UsageError(`The lock has no hub "${unused}". Those with no index are ${[...unchecked].join(", ")}.`);
   }
+  if (result.ok && unused !== undefined) printAside(`note: The lock has no skill of the hub "${printable(unused)}".\n`);
   const nameOf = (source: string) => (source === "lock" ? path : (hubs[source.slice("hub:".length)] ?? source));
   const errors = () => drawDiagnostics(result.diagnostics, (source) => [nameOf(source), sources[source] ?? ""]);
   const isLockUnread = result.diagnostics.some(({ source }) => source === "lock");

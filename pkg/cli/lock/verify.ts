@@ -1,16 +1,17 @@
 import { existsSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import type { Change, Installed } from "../../api/index.js";
+import type { Installed, LockedSkill } from "../../api/index.js";
 import { section } from "../../draw/pieces.js";
 import { count, printableJson } from "../../draw/terminal.js";
-import { verifyProject, verifySkillsLock } from "../../node/index.js";
+import { type ProjectVerdict, verifyProject, verifySkillsLock } from "../../node/index.js";
 import { LOCK } from "../../node/install/project.js";
 import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
 import { print } from "../print.js";
 
 const NAMES = [LOCK, "skills-lock.json", "skills.lock.json"];
 
-const OF_FILES: Record<Change["state"], string> = {
+const OF_FILES: Record<ProjectVerdict["problems"][number]["state"], string> = {
+  untrue: "The lock is wrong",
   edited: "Edited",
   missing: "Missing",
   extra: "Extra",
@@ -21,40 +22,51 @@ const OF_FILES: Record<Change["state"], string> = {
 
 const OF_SKILLS: Record<Exclude<Installed, "same">, string> = {
   missing: "Missing",
-  different: "Different from what was hashed. That is no proof of an edit, since the hash is of the source",
+  edited: "Edited, since its other copies differ from this one",
+  different: "Different from what was hashed",
   "line-ends": "The same but for line endings",
   present: "There, with no hash that can be compared",
 };
 
+const IF_DIFFERENT = `An edit or a formatter changes the hash, and so does a file that the skills CLI leaves out of its copy.
+hint: "git log -p FOLDER" shows what was changed here. To take the source's newest files instead, and a new hash, run
+"npx skills add SOURCE --skill NAME". Keep your formatter out of these folders.
+`;
+
+/** With no path, all the locks in this folder. */
 export async function verify(args: string[]): Promise<Exit> {
   const { values, positionals } = parseFlags(args, { strict: { type: "boolean" }, format: { type: "string" } });
   const isJson = wantsJson(values.format);
-  const [path = NAMES.find(existsSync), ...others] = positionals;
-  if (path === undefined) throw new UsageError(`There is no lock here. Name one, such as ${LOCK}.`);
-  if (others.length > 0) throw new UsageError("Give one lock at a time.");
-  const { text, ...result } =
-    basename(path) === LOCK ? await ofCapabilities(dirname(path)) : ofSkills(path, values.strict);
-  print(isJson ? printableJson(result) : text);
-  return result.ok ? Exit.Well : Exit.Findings;
+  if (positionals.length > 1) throw new UsageError("Give one lock at a time.");
+  const paths = positionals.length > 0 ? positionals : NAMES.filter(existsSync);
+  if (paths.length === 0) throw new UsageError(`There is no lock here. Name one, such as ${LOCK}.`);
+
+  const ours = paths.find((path) => basename(path) === LOCK);
+  const project = ours === undefined ? undefined : await verifyProject(dirname(ours));
+  const others = paths.filter((path) => path !== ours);
+  const skills = others.length > 0 ? others.flatMap(verifySkillsLock) : undefined;
+  const failing: Installed[] = ["missing", "edited", ...(values.strict ? (["different"] as const) : [])];
+  const ok = project?.ok !== false && !skills?.some(({ state }) => failing.includes(state));
+  const texts = [project && drawProject(project), skills && drawSkills(skills)];
+  print(isJson ? printableJson({ ...project, ok, skills }) : texts.filter(Boolean).join("\n"));
+  return ok ? Exit.Well : Exit.Findings;
 }
 
-async function ofCapabilities(folder: string) {
-  const verdict = await verifyProject(folder);
-  const { ok, capabilities, problems } = verdict;
+function drawProject({ ok, capabilities, problems }: ProjectVerdict): string {
+  if (ok) return `Verified: ${count(capabilities, "capability", "capabilities")}, installed as locked.\n`;
   const sections = Object.entries(OF_FILES).map(([state, title]) =>
     section(
       title,
-      problems.filter((one) => one.state === state).map(({ path }) => path),
+      problems.filter((one) => one.state === state).flatMap(({ path, detail = path }) => detail.split("\n")),
     ),
   );
-  const last = ok
-    ? `Verified: ${count(capabilities, "capability", "capabilities")}, installed as locked.`
-    : `Not verified: ${count(problems.length, "file")}. "capsift install" mends what is its own, and with --force the rest.`;
-  return { ...verdict, text: `${sections.join("")}${last}\n` };
+  const last = problems.some(({ state }) => state === "untrue")
+    ? 'the lock. "capsift install --dry-run" shows what mending it would change.'
+    : `${count(problems.length, "file")}. "capsift install" mends what is its own, and with --force the rest.`;
+  return `${sections.join("")}Not verified: ${last}\n`;
 }
 
-function ofSkills(path: string, isStrict = false) {
-  const skills = verifySkillsLock(path);
+function drawSkills(skills: LockedSkill[]): string {
   const having = (state: string) => skills.filter((skill) => skill.state === state);
   const sections = Object.entries(OF_SKILLS).map(([state, title]) =>
     section(
@@ -62,7 +74,9 @@ function ofSkills(path: string, isStrict = false) {
       having(state).map(({ key, folder }) => (folder ? `${key}  ${folder}` : key)),
     ),
   );
-  const ok = having("missing").length + (isStrict ? having("different").length : 0) === 0;
-  const last = `${skills.length - having("missing").length} of ${count(skills.length, "skill")} installed, ${having("same").length} known to be unchanged.`;
-  return { ok, skills, text: `${sections.join("")}${last}\n` };
+  const [missing, same] = [having("missing").length, having("same").length];
+  const differing = having("different").length + having("edited").length;
+  const tally = `${skills.length - missing} of ${count(skills.length, "skill")} installed, ${same} known to be unchanged.`;
+  const ifMissing = missing > 0 ? "hint: Install what is missing again, with the tool that wrote the lock.\n" : "";
+  return `${sections.join("")}${tally}\n${differing > 0 ? IF_DIFFERENT : ""}${ifMissing}`;
 }

@@ -1,7 +1,7 @@
 import { validate } from "../../api/index.js";
 import { readNamed } from "../../node/files.js";
-import { isUrl } from "../../node/http.js";
-import { type Command, parseFlags, UsageError, wantsJson, withBareUpgrade } from "../command.js";
+import { isUrl, refuseUrl } from "../../node/http.js";
+import { type Command, parseFlags, refuseFlags, UsageError, wantsJson, withBareUpgrade } from "../command.js";
 import { resolveCapabilities } from "./capabilities.js";
 import { resolveSpecs } from "./specs.js";
 
@@ -52,9 +52,11 @@ FILE or URL may also be an agent spec.
       report === undefined ||
       report.kind === "agent-spec" ||
       (report.kind === null && out !== undefined && values.registry === undefined);
-    const [misplaced] =
-      Object.entries(isSpec ? forCapabilities : { out, force }).find(([, value]) => value !== undefined) ?? [];
-    if (misplaced) throw new UsageError(`--${misplaced} is ${isSpec ? "not" : "only"} for an agent spec.`);
+    if (isSpec)
+      refuseFlags(values, Object.keys(forCapabilities) as (keyof typeof values)[], "is not for an agent spec");
+    else refuseFlags(values, ["out", "force"], "is only for an agent spec");
+    if (out === undefined) refuseFlags(values, ["force"], "replaces files, so it needs --out");
+    else refuseUrl(out);
     return isSpec
       ? resolveSpecs(source, { out, force, isJson })
       : resolveCapabilities(source, report, { ...forCapabilities, isJson });

@@ -41,7 +41,7 @@ serve     Serves a folder as a broker, on this machine only. It takes --verified
 
   --format FORMAT     pretty (the default) or json
 
-Options that name one thing can be repeated.
+--stack, --verified, --type, --allow-source, --deny and --installed can be repeated.
 `,
   run: dispatch("sift", { filter, query, install: installAction, serve: serveAction }),
 };

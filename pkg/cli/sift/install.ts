@@ -4,7 +4,7 @@ import { lostBest } from "../../draw/selection.js";
 import { count, printable, printableJson } from "../../draw/terminal.js";
 import { type InstallResult, install } from "../../node/index.js";
 import { ask } from "../ask.js";
-import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
+import { Exit, parseFlags, refuseFlags, wantsJson } from "../command.js";
 import { print } from "../print.js";
 import { FILTER_FLAGS, openBroker, QUERY_FLAGS, readPlan } from "./inputs.js";
 import { drawSelection, select } from "./select.js";
@@ -22,14 +22,13 @@ export async function installAction(args: string[]): Promise<Exit> {
   const isJson = wantsJson(values.format);
   const show = (text: string) => isJson || print(text);
   const plan = await readPlan(positionals, values);
-  const tooLate = Object.keys(values).find((flag) => flag in FILTER_FLAGS && !["format", "host"].includes(flag));
-  if ("selected" in plan && tooLate)
-    throw new UsageError(`--${tooLate} cannot change a saved selection. Give it to the query.`);
-  // A saved selection needs no ranking, and so no model.
+  if ("selected" in plan) {
+    const ofQuery = Object.keys(FILTER_FLAGS).filter((flag) => !["format", "host"].includes(flag));
+    const names = [...ofQuery, "stack", "model"] as (keyof typeof values)[];
+    refuseFlags(values, names, "cannot change a saved selection. Give it to the query");
+  }
   const { broker, selection } =
-    "request" in plan
-      ? await select(plan.request, values)
-      : { broker: await openBroker({ ...values, model: undefined }), selection: undefined };
+    "request" in plan ? await select(plan.request, values) : { broker: await openBroker(values), selection: undefined };
   if (selection) show(`${drawSelection(selection)}\n`);
   const request = "selected" in plan ? plan.selected : selection?.installRequest;
   const canAsk = !isJson && process.stdin.isTTY;

@@ -6,6 +6,7 @@ import { CONFIG_NAME, configIn, findConfig, type LoadedConfig } from "../config.
 import { type Entry, exists } from "../disk.js";
 import { Ignores } from "./ignores.js";
 import { standingOf } from "./standing.js";
+import { Tracked } from "./tracked.js";
 import type { Folder, Scope } from "./walk.js";
 
 const PACKAGES = ["node_modules", ".venv"];
@@ -18,6 +19,7 @@ interface State {
   /** The patterns of that configuration. */
   own: Ignores;
   git: Ignores;
+  tracked: Tracked;
   /** Git ignores this folder, which was entered only because a host looks for skills in it. */
   isHidden: boolean;
 }
@@ -31,7 +33,15 @@ export class CheckScope implements Scope {
   static of(root: string, fixed: LoadedConfig | undefined): CheckScope {
     const config = fixed ?? findConfig(root, root);
     const [git, own] = [Ignores.above(root), ignoresOf(config)];
-    return new CheckScope({ root, isFixed: fixed !== undefined, config, own, git, isHidden: false });
+    return new CheckScope({
+      root,
+      isFixed: fixed !== undefined,
+      config,
+      own,
+      git,
+      tracked: new Tracked(),
+      isHidden: false,
+    });
   }
 
   get config(): LoadedConfig | undefined {
@@ -39,30 +49,32 @@ export class CheckScope implements Scope {
   }
 
   inside({ path, names, bundle }: Folder): this {
-    const { root, isFixed } = this.state;
+    const { root, isFixed, tracked } = this.state;
     let { config, own, git } = this.state;
     if (!isFixed && path !== root && names.has(CONFIG_NAME)) {
       config = configIn(path, () => config, root);
       own = ignoresOf(config);
     }
-    const isIgnored = this.state.isHidden || (path !== root && git.has(path, true));
+    const isIgnored = path !== root && this.gitIgnores(path, true);
     const isHidden = isIgnored && hostDepth(path) < 3;
     // As for git, the patterns of one repository end where another starts.
-    git = names.has(".git") || isIgnored ? Ignores.NONE : git.admitting(path);
+    if (names.has(".git") || isIgnored) git = Ignores.NONE;
+    // In a folder that is entered only for what git tracks in it the rest stays ignored, but a host loads all of a skill.
+    else if (path === root || path === bundle?.path || !git.has(path, true)) git = git.admitting(path);
     if (names.has(".git") || names.has(".gitignore")) {
       const standing = standingOf(path, root);
       const isHeeded = standing === "own" || (standing === "repository" && !bundle);
       if (isHeeded) git = git.withFile(path, ".git/info/exclude").withFile(path, ".gitignore");
     }
-    return new CheckScope({ root, isFixed, config, own: own.admitting(path), git, isHidden }) as this;
+    return new CheckScope({ root, isFixed, config, own: own.admitting(path), git, tracked, isHidden }) as this;
   }
 
   admits({ name, path, isFolder, isLink }: Entry, { bundle }: Folder): boolean | string {
-    const { own, git, isHidden } = this.state;
+    const { own } = this.state;
     const isWanted =
       name !== ".git" && (bundle !== undefined || (isFolder ? name !== "node_modules" : Project.wants(path)));
     if (!isWanted || own.has(path, isFolder)) return false;
-    if (!isHidden && !git.has(path, isFolder)) {
+    if (!this.gitIgnores(path, isFolder)) {
       const holdsPackages = bundle !== undefined && isFolder && PACKAGES.includes(name);
       return !holdsPackages || (bundle.path !== this.state.root && "a folder of installed packages");
     }
@@ -71,6 +83,12 @@ export class CheckScope implements Scope {
     const [depth, isRepository] = [hostDepth(path), exists(join(path, ".git"))];
     if (depth === 3) return isLink || isRepository || "a skill that git ignores";
     return depth > 0 || (isRepository && "a repository that git ignores");
+  }
+
+  /** If git cannot say what it tracks, more is read and not less. */
+  private gitIgnores(path: string, isFolder: boolean): boolean {
+    const { git, tracked, isHidden } = this.state;
+    return (isHidden || git.has(path, isFolder)) && tracked.has(path) === false;
   }
 }
 

@@ -1,4 +1,4 @@
-import { dirname, join, sep } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { exists } from "../disk.js";
 import { readDocument } from "../files.js";
@@ -15,7 +15,7 @@ export class Ignores {
   private constructor(private readonly layers: Layer[]) {}
 
   /** What git's files above `folder` say, if it is in a repository. */
-  static above(folder: string): Ignores {
+  static above(folder: string, excludesOf = (_top: string) => [".git/info/exclude"]): Ignores {
     const folders = [];
     for (let current = folder; !exists(join(current, ".git")); ) {
       if (dirname(current) === current) return Ignores.NONE;
@@ -23,7 +23,7 @@ export class Ignores {
       folders.unshift(current);
     }
     const root = folders[0] ?? folder;
-    const excluded = Ignores.NONE.withFile(root, ".git/info/exclude");
+    const excluded = excludesOf(root).reduce((ignores, name) => ignores.withFile(root, name), Ignores.NONE);
     return folders.reduce((ignores, above) => ignores.withFile(above, ".gitignore"), excluded);
   }
 
@@ -35,7 +35,7 @@ export class Ignores {
   /** As for git, a file that cannot be read ignores nothing. */
   withFile(folder: string, name: string): Ignores {
     try {
-      return this.with(folder, new TextDecoder().decode(readDocument(join(folder, name))));
+      return this.with(folder, new TextDecoder().decode(readDocument(resolve(folder, name))));
     } catch {
       return this;
     }

@@ -3,6 +3,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve, sep } from "node:path";
+import { maskSecrets } from "#engine";
 import { attempt, causeOf, readDocument } from "../files.js";
 import { isUrl } from "../http.js";
 import { scratchPath, sweep, WriteError } from "../write/index.js";
@@ -55,7 +56,7 @@ export class Cache {
       } catch (error) {
         options.signal?.throwIfAborted();
         if (error instanceof WriteError) throw new WriteError(this.folder, error.cause);
-        faults.push(`\n  ${source}: ${causeOf(error)}`);
+        faults.push(`\n  ${maskSecrets(source)}: ${causeOf(error)}`);
       }
     }
     const cause =

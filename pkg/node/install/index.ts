@@ -1,20 +1,20 @@
 // Installing what capabilities.json asks for, as the lock has it.
 
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { withoutCredentials } from "#engine";
 import { refuseOthers } from "../../api/options.js";
-import type { Package } from "../../api/resolve.js";
+import type { Package, Resolution } from "../../api/resolve.js";
 import type { Change, Grant, Resource, SourcedDiagnostic } from "../../engine/generated/types.js";
-import { isUrl } from "../http.js";
 import type { Progress } from "../verify.js";
 import { inTurn, type Write, WriteError } from "../write/index.js";
 import { apply } from "./apply.js";
-import { choose, isSameLock, type Solved } from "./choose.js";
+import { choose, faultsOfLock, isSameLock, type Solved } from "./choose.js";
 import { LOCK, openProject, type ProjectFiles, REQUIREMENTS, rewritten, rootOf } from "./project.js";
 import { Supply } from "./supply.js";
 import { survey } from "./survey.js";
 
 export interface InstallProjectOptions {
-  /** Fails unless the lock satisfies capabilities.json as it is, and never writes it. */
+  /** Fails unless the lock satisfies capabilities.json as it is, and no installed file was edited. It never writes the lock. */
   frozen?: boolean;
   /** Uses no network. */
   offline?: boolean;
@@ -123,7 +123,7 @@ async function install(root: string, options: InstallProjectOptions): Promise<In
   });
   const lockChanged = !solution.ok || !isSameLock(project.request.lock, solution, project.lockPath);
   if (frozen && lockChanged && (solution.ok || solution.reason === "unsatisfiable"))
-    return stop("frozen", whyNotFrozen(project, dependencies));
+    return stop("frozen", whyNotFrozen(project, solution));
   if (!solution.ok) return stop(solution.reason as InstallProjectResult["reason"], solution.explanation);
 
   const { packages, permissions, resources } = solution;
@@ -140,6 +140,13 @@ async function install(root: string, options: InstallProjectOptions): Promise<In
     return stop(
       "conflict",
       "Files of yours are in the way. Move them, or use --force, which also undoes all that would be kept.",
+    );
+  }
+  const unmended = plan.changes.filter(({ action, state }) => action === "keep" && state !== "extra");
+  if (frozen && unmended.length > 0) {
+    return stop(
+      "frozen",
+      "Installed files differ from the lock, and --frozen allows none to.\nhint: --force undoes that.",
     );
   }
   if (options.dryRun) return { ...plan, ok: true };
@@ -172,6 +179,7 @@ function edited({ request }: ProjectFiles, { add = [], remove = [] }: InstallPro
     if (!ranges.delete(id)) throw new Error(`${id} is not among the dependencies in ${REQUIREMENTS}.`);
   for (const wish of add) {
     const [, id = wish, range] = /^([^@]+)@(.+)$/.exec(wish) ?? [];
+    if (add.some((other) => other !== wish && other.split("@")[0] === id)) throw new Error(`${id} is given twice.`);
     const isOpen = range === "latest" || (range === undefined && !ranges.has(id));
     if (isOpen) open.push(id);
     ranges.set(id, isOpen ? "*" : (range ?? ranges.get(id) ?? "*"));
@@ -195,20 +203,17 @@ async function replacedManifests({ versions }: ProjectPlan, supply: Supply): Pro
   return manifests.filter((manifest) => manifest !== undefined);
 }
 
-function whyNotFrozen({ request, pins }: ProjectFiles, dependencies: Record<string, string>): string {
-  const lacking = Object.keys(dependencies).filter((id) => !pins.has(id));
+function whyNotFrozen(project: ProjectFiles, resolution: Resolution): string {
   const cause =
-    typeof request.lock !== "string"
-      ? `There is no ${LOCK}`
-      : lacking.length > 0
-        ? `${LOCK} lacks ${lacking.join(", ")}`
-        : `${LOCK} does not fit ${REQUIREMENTS} or its own manifests`;
-  return `${cause}, and --frozen never writes it.\nhint: Run "capsift install", and commit the lock.`;
+    typeof project.request.lock === "string"
+      ? `${LOCK} would have to change, and --frozen never writes it.\n${faultsOfLock(project, resolution).join("\n")}`
+      : `There is no ${LOCK}, and --frozen never writes it.`;
+  return `${cause}\nhint: Run "capsift install", and commit the lock.`;
 }
 
-/** A registry as capabilities.json names it, so that it holds in every clone. */
+/** A registry as capabilities.json names it, so that it holds in every clone and tells it no secret. */
 export function fromRoot(root: string, registry: string): string {
-  return isUrl(registry) || isAbsolute(registry)
-    ? registry
+  return registry.includes("://") || isAbsolute(registry)
+    ? withoutCredentials(registry)
     : relative(root, resolve(registry)).replaceAll(sep, "/") || ".";
 }

@@ -1,17 +1,19 @@
 // Builds a registry of static files from unpacked capabilities.
 
-import { mkdirSync, renameSync, rmSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { Installation, manifestHash } from "#engine";
-import { toBytes } from "../../api/boundary.js";
-import { formatReport, validate } from "../../api/index.js";
+import { auditForPublishing, Installation, manifestHash } from "#engine";
+import { mostBytes, toOwnBytes } from "../../api/boundary.js";
+import { formatReport, type Report, validate } from "../../api/index.js";
 import type { Versioned } from "../../api/resolve.js";
 import { MANIFEST } from "../../api/verify.js";
-import { attempt, causeOf, readIfThere } from "../files.js";
+import { findConfig } from "../config.js";
+import { attempt, causeOf, readIfThere, reading } from "../files.js";
 import { walk } from "../folders/walk.js";
+import { refuseUrl } from "../http.js";
 import { parseJson, refuseErrors } from "../json.js";
 import { JSON_FILES } from "../registry.js";
-import { verifyDir } from "../verify.js";
+import { type LeftOut, verifyExtent } from "../verify.js";
 import { inTurn, scratchPath, type Write, WriteError, writeFiles, writing } from "../write/index.js";
 import { chunksOf, type Expected, inspect, save } from "./content.js";
 
@@ -23,6 +25,8 @@ export interface RegistryBuild {
   unchanged: Versioned[];
   /** Why, for each capability that cannot be published. */
   refusals: string[];
+  /** What is in the folders and is no part of a capability. Each path starts as its source does. */
+  leftOut: LeftOut[];
 }
 
 interface Release {
@@ -33,20 +37,42 @@ interface Release {
 /** Adds the capabilities in or below each of `sources` to the registry in `out`. It never changes a published version. */
 export async function buildRegistry(sources: string[], out: string): Promise<RegistryBuild> {
   if (!Array.isArray(sources)) throw new TypeError("The sources must be an array of folders.");
-  const [releases, refusals]: [Release[], string[]] = [[], []];
+  refuseUrl(out);
+  const [releases, refusals, leftOut]: [Release[], string[], LeftOut[]] = [[], [], []];
   for (const folder of sources.flatMap(capabilitiesIn)) {
-    const { source, ...report } = await verifyDir(folder);
-    const path = join(folder, MANIFEST);
-    const errors = { ...report, diagnostics: report.diagnostics.filter(({ severity }) => severity === "error") };
-    const refusal = report.valid
-      ? whyNotInstallable(toBytes(source))
-      : formatReport(errors, source, { path }).trimEnd();
-    if (refusal) refusals.push(refusal);
-    else releases.push({ folder, manifest: parseJson(toBytes(source), path) });
+    const verified = await verifyExtent(folder, "published", {});
+    const [path, source] = [join(folder, MANIFEST), toOwnBytes(verified.source)];
+    leftOut.push(...verified.leftOut.map((entry) => ({ ...entry, path: join(folder, entry.path) })));
+    const refusal = verified.valid ? whyNotInstallable(source) : drawErrors(verified, source, path);
+    const release = refusal ? undefined : { folder, manifest: parseJson(source, path) };
+    refusals.push(...(release ? audit(release) : [refusal ?? ""]));
+    if (release) releases.push(release);
   }
-  if (refusals.length > 0) return { ok: false, published: [], unchanged: [], refusals };
+  if (refusals.length > 0) return { ok: false, published: [], unchanged: [], refusals, leftOut };
   writing(out, () => mkdirSync(join(out, "files"), { recursive: true }));
-  return inTurn(out, () => publish(releases, out));
+  return { ...(await inTurn(out, () => publish(releases, out))), leftOut };
+}
+
+function drawErrors({ kind, diagnostics }: Report, source: Uint8Array, path: string): string {
+  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  return formatReport({ kind, valid: false, diagnostics: errors }, source, { path }).trimEnd();
+}
+
+/** Why its files cannot be published. One that is too large for the engine is read in parts that overlap. */
+function audit({ folder, manifest }: Release): string[] {
+  const OVERLAP = 4096;
+  const options = JSON.stringify({ rules: findConfig(resolve(folder))?.rules });
+  return [MANIFEST, ...manifest.files.map(({ path }) => path)].flatMap((name) => {
+    const path = join(folder, name);
+    const [bytes, most] = [reading(path, () => readFileSync(path)), mostBytes() - 1];
+    const refusals = [];
+    for (let start = 0; start === 0 || start + OVERLAP < bytes.length; start += most - OVERLAP) {
+      const part = bytes.subarray(start, start + most);
+      const report: Report = JSON.parse(auditForPublishing(name, part, options));
+      if (!report.valid) refusals.push(drawErrors(report, part, start === 0 ? path : `${path}, from byte ${start}`));
+    }
+    return refusals;
+  });
 }
 
 function capabilitiesIn(source: string): string[] {
@@ -67,8 +93,8 @@ function whyNotInstallable(manifest: Uint8Array): string | undefined {
   }
 }
 
-async function publish(releases: Release[], out: string): Promise<RegistryBuild> {
-  const result: RegistryBuild = { ok: true, published: [], unchanged: [], refusals: [] };
+async function publish(releases: Release[], out: string) {
+  const result: Omit<RegistryBuild, "leftOut"> = { ok: true, published: [], unchanged: [], refusals: [] };
   const lists = new Map<string, { over: Uint8Array | null; manifests: Versioned[] }>();
   const hashOf = (manifest: object) => manifestHash(Buffer.from(JSON.stringify(manifest)));
   for (const { folder, manifest } of releases) {

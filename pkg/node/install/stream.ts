@@ -3,6 +3,7 @@
 import type { ClientRequest, IncomingMessage } from "node:http";
 import { mostBytes } from "../../api/boundary.js";
 import { TIMEOUT_MS } from "../../api/http.js";
+import { maskedError } from "../../api/secrets.js";
 import { causeOf } from "../files.js";
 
 const MOST_REDIRECTS = 5;
@@ -43,7 +44,7 @@ export async function wholeBody(url: string, options: StreamOptions): Promise<Ui
     }
   } catch (error) {
     options.signal?.throwIfAborted();
-    throw new Error(`${url}: ${causeOf(error)}`, { cause: error });
+    throw maskedError(`${url}: ${causeOf(error)}`);
   }
   return Buffer.concat(chunks);
 }

@@ -3,8 +3,10 @@
 import { lstatSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Installation } from "#engine";
+import { MANIFEST } from "../../api/verify.js";
 import type { Plan } from "../../engine/generated/types.js";
-import { attempt, readIfThere, reading } from "../files.js";
+import { list } from "../disk.js";
+import { attempt, readDocument, readIfThere, reading } from "../files.js";
 import { inspect } from "./content.js";
 import { type ProjectFiles, recordPath } from "./project.js";
 
@@ -43,6 +45,11 @@ export function survey(
     installation.replace();
     const refusals = manifests.flatMap((manifest) => installation.add(manifest) ?? []);
     if (refusals.length > 0) return refusals;
+    const known = new Set<string>(JSON.parse(installation.folders()));
+    for (const id of installedIds(project).filter((id) => !known.has(`${places.capabilities}/${id}`))) {
+      const manifest = attempt(() => readDocument(join(root, places.capabilities, id, MANIFEST)));
+      installation.addUnlocked(id, manifest ?? new Uint8Array());
+    }
     const folders: string[] = JSON.parse(installation.folders());
     for (const parent of new Set(folders.map(dirname))) {
       const location = join(root, parent);
@@ -59,4 +66,13 @@ export function survey(
   } finally {
     installation.free();
   }
+}
+
+/** Each PUBLISHER/NAME that has a folder. */
+function installedIds({ root, places }: ProjectFiles): string[] {
+  const foldersIn = (...path: string[]) =>
+    (attempt(() => list(join(root, places.capabilities, ...path))) ?? []).flatMap(({ name, isFolder, isLink }) =>
+      isFolder && !isLink && !name.startsWith(".") ? name : [],
+    );
+  return foldersIn().flatMap((publisher) => foldersIn(publisher).map((name) => `${publisher}/${name}`));
 }

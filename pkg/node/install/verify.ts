@@ -10,7 +10,7 @@ import type { Change, LockedSkill } from "../../engine/generated/types.js";
 import { DiskProject } from "../disk-project.js";
 import { readNamed } from "../files.js";
 import { refuseErrors } from "../json.js";
-import { choose } from "./choose.js";
+import { choose, faultsOfLock } from "./choose.js";
 import { LOCK, openProject, type ProjectFiles, rootOf } from "./project.js";
 import { Supply } from "./supply.js";
 import { survey } from "./survey.js";
@@ -20,11 +20,14 @@ export interface ProjectVerdict {
   ok: boolean;
   /** How many capabilities the lock has. */
   capabilities: number;
-  /** `outdated` and `dropped` are as an install from another lock wrote them. `mode` has the wrong executable bit. */
-  problems: Pick<Change, "path" | "state">[];
+  /**
+   * `outdated` and `dropped` are as an install from another lock wrote them. `mode` has the wrong executable bit.
+   * `untrue` is the lock itself, where it says other than its manifests or capabilities.json, as `detail` explains.
+   */
+  problems: { path: string; state: Change["state"] | "untrue"; detail?: string }[];
 }
 
-/** Holds each installed manifest to the lock, and each file to its manifest. It uses no network. */
+/** Holds the lock to capabilities.json, each installed manifest to the lock, and each file to its manifest. It uses no network. */
 export async function verifyProject(folder: string): Promise<ProjectVerdict> {
   const project = openLocked(folder);
   const supply = new Supply(project, undefined, { offline: true });
@@ -46,7 +49,15 @@ export async function verifyProject(folder: string): Promise<ProjectVerdict> {
   // Without a manifest it is not known which of the files that were installed belong here.
   const isKnown = ({ path, state }: Change) =>
     !unknown.includes(path) && (unknown.length === 0 || (state !== "dropped" && state !== "extra"));
-  const problems = [...ofManifests, ...surveyed.changes.filter(isKnown).map(({ path, state }) => ({ path, state }))];
+  // With no capabilities.json, as beside a capability, the lock is held only to its own manifests.
+  const dependencies = project.source ? project.request.dependencies : Object.fromEntries(ids.map((id) => [id, "*"]));
+  const resolve = () => choose({ ...project.request, dependencies }, supply, false, true);
+  const faults = unknown.length > 0 ? [] : faultsOfLock(project, await resolve());
+  const problems = [
+    ...faults.map((detail) => ({ path: LOCK, state: "untrue", detail }) as const),
+    ...ofManifests,
+    ...surveyed.changes.filter(isKnown).map(({ path, state }) => ({ path, state })),
+  ];
   return { ok: problems.length === 0, capabilities: ids.length, problems };
 }
 

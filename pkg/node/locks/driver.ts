@@ -4,9 +4,9 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { lockFileNames } from "#engine";
 import { attempt, readIfThere } from "../files.js";
+import { git, gitLine, workTreeOf } from "../git.js";
 import { REQUIREMENTS } from "../install/project.js";
 import { writeFile } from "../write/index.js";
-import { git, gitLine, workTreeOf } from "./git.js";
 
 const ATTRIBUTE = "merge=capsift";
 /** The driver that git calls to make one base out of the several of a criss-cross history. */

@@ -1,13 +1,16 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { haveSameSides, lockFileNames, markersIn } from "#engine";
+import { lockFileNames, markersIn } from "#engine";
 import type { Source } from "../../api/boundary.js";
-import { type Merge, mergeConflictedLock, mergeLocks } from "../../api/locks.js";
+import { isSpliced, type Merge, mergeConflictedLock, mergeLocks } from "../../api/locks.js";
 import type { MergeOptions } from "../../engine/generated/types.js";
+import { exists } from "../disk.js";
 import { readNamed } from "../files.js";
-import { sharedByGit } from "../folders/git-scope.js";
+import { Sharing, shared } from "../folders/sharing.js";
 import { walk } from "../folders/walk.js";
+import { gitLine, workTreeOf } from "../git.js";
+import { LOCK, REQUIREMENTS } from "../install/project.js";
 import { writeFile } from "../write/index.js";
-import { gitLine, type Sides, sidesInIndex, textsOfGit, unmergedStages, workTreeOf } from "./git.js";
+import { isAsGitLeftIt, sidesInHistory, sidesInIndex, unmergedStages } from "./sides.js";
 
 export interface FileMergeOptions extends MergeOptions {
   /** Gives the result, and writes nothing. */
@@ -16,9 +19,9 @@ export interface FileMergeOptions extends MergeOptions {
 
 export interface FileMerge extends Merge {
   /** Where the sides came from. With `nothing`, the file had no conflict and was left alone. */
-  from: "files" | "index" | "markers" | "nothing";
+  from: "files" | "index" | "history" | "markers" | "nothing";
   written: boolean;
-  /** After a merge from git's index: the object that keeps the file as it was, with git's markers. */
+  /** After a merge from git's index or history: the object that keeps the file as it was, with git's markers. */
   backup?: string;
   /** For `formatReport`: the text of each `source` that a diagnostic can have. */
   sources: Record<string, Source>;
@@ -43,15 +46,16 @@ export async function mergeInto(
 }
 
 /**
- * Merges a lock that git has left conflicted. One that is as git wrote it is merged from git's index. Once someone
- * has edited it, the edits stay: only its markers are merged, and without any it is left alone.
+ * Merges a lock that git has left conflicted. One that is as git wrote it is merged from git's index or history.
+ * Once someone has edited it, the edits stay: only its markers are merged, and without any it is left alone.
  */
 export async function repairLock(path: string, { dryRun, ...options }: FileMergeOptions = {}): Promise<FileMerge> {
   const marked = readNamed(path);
   const merge = repair(path, marked, options);
-  const isReplaced = merge.from === "index" && !dryRun && changes(merge, marked);
+  const isReplaced = (merge.from === "index" || merge.from === "history") && !dryRun && changes(merge, marked);
   const backup = isReplaced ? gitLine(dirname(path), ["hash-object", "-w", "--stdin"], marked) : undefined;
-  return save(path, marked, { ...merge, backup }, dryRun || merge.from === "nothing");
+  // Our own markers around a spliced entry would offer two sides of which neither is right, and hide git's from a later search.
+  return save(path, marked, { ...merge, backup }, dryRun || merge.from === "nothing" || isSpliced(merge));
 }
 
 function repair(path: string, marked: Uint8Array, options: MergeOptions): Omit<FileMerge, "written"> {
@@ -59,32 +63,32 @@ function repair(path: string, marked: Uint8Array, options: MergeOptions): Omit<F
   const asItIs = mergeConflictedLock(marked, options);
   const from = markers || asItIs.text === null ? "markers" : "nothing";
   const fromFile = { ...asItIs, from, sources: { marked } } as const;
-  const sources = sidesInIndex(path);
-  if (!sources) return fromFile;
+  const inIndex = sidesInIndex(path);
   // Outside our own markers lie the choices and the edits made so far, and nothing that git has mixed.
-  if (markers === "capsift" && fromFile.text !== null) return { ...fromFile, from: "index" };
-  if (isEdited(path, marked, sources)) return fromFile;
+  if (inIndex && markers === "capsift" && fromFile.text !== null) return { ...fromFile, from: "index" };
+  if (inIndex && !isAsGitLeftIt(path, marked, inIndex)) return fromFile;
+  const sources = inIndex ?? (markers === "git" ? sidesInHistory(path, marked) : undefined);
+  if (!sources) return fromFile;
 
-  const fromIndex = mergeLocks({ ...options, ...sources });
+  const exact = mergeLocks({ ...options, ...sources });
   // A base that was committed broken cannot be mended any more.
-  const isBetterMarked = markers && fromIndex.text === null && fromFile.text !== null;
-  return isBetterMarked ? fromFile : { ...fromIndex, from: "index", sources: { ...sources } };
+  const isBetterMarked = markers && exact.text === null && fromFile.text !== null;
+  return isBetterMarked ? fromFile : { ...exact, from: inIndex ? "index" : "history", sources: { ...sources } };
 }
 
-function isEdited(path: string, current: Uint8Array, sides: Sides): boolean {
-  for (const text of textsOfGit(path, sides)) if (haveSameSides(current, text)) return false;
-  return true;
-}
-
-/** The locks that git has not merged, or that hold markers, in the repository of `folder` or else below it. */
+/**
+ * The locks that git has not merged, or that hold markers, in the repository of `folder` or else below it. A
+ * capabilities.json counts as one if it has a lock beside it, since other tools use that name too.
+ */
 export function findConflictedLocks(folder = "."): string[] {
   const names: string[] = JSON.parse(lockFileNames());
-  const isLock = (path: string) => names.includes(basename(path));
+  const isLock = (path: string) =>
+    names.includes(basename(path)) || (basename(path) === REQUIREMENTS && exists(join(dirname(path), LOCK)));
   const top = workTreeOf(folder);
   const unmerged = top === undefined ? [] : unmergedStages(top, ".").map(({ path }) => join(top, path));
   const root = resolve(top ?? folder);
   // The configuration is not read, since the same merge may have broken it.
-  const found = walk(root, sharedByGit(root)).filter(
+  const found = walk(root, shared(Sharing.of(root))).filter(
     (visit) => visit.sort === "file" && visit.isRegular && isLock(visit.path) && markersIn(readNamed(visit.path)),
   );
   return [...new Set([...unmerged.filter(isLock), ...found.map(({ path }) => path)])].sort();

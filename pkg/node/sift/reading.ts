@@ -5,7 +5,7 @@ import { neighboursOfSkills } from "../../api/sift/indexed.js";
 import type { Skipped } from "../../engine/generated/types.js";
 import { causeOf } from "../files.js";
 import { type Member, memberOf } from "../folders/bundles.js";
-import { sharedByGit } from "../folders/git-scope.js";
+import { Sharing, shared } from "../folders/sharing.js";
 import { type Scope, type Visit, walk } from "../folders/walk.js";
 import type { Studies } from "./studies.js";
 
@@ -23,7 +23,7 @@ export function readBundles(
     visit.sort === "file" && visit.isRegular && visit.real === visit.path
       ? { path: fromRoot(visit.path), real: visit.real }
       : memberOf(visit, root);
-  const visits = walk(root, onlyBundles(sharedByGit(root))).filter(
+  const visits = walk(root, onlyBundles(shared(Sharing.of(root)))).filter(
     ({ bundle, sort }) => bundle || sort === "unreadable",
   );
   const neighbours = neighboursOfSkills(visits.map(({ path }) => fromRoot(path)));

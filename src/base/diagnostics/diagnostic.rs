@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Rule;
+use crate::base::secrets::mask;
 
 /// One mistake.
 #[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
@@ -26,6 +27,12 @@ pub struct Diagnostic {
     pub fix: Option<Fix>,
 }
 
+impl Diagnostic {
+    pub(crate) fn has_safe_fix(&self) -> bool {
+        self.fix.as_ref().is_some_and(|fix| fix.safe)
+    }
+}
+
 /// A diagnostic of a call that reads several documents.
 #[derive(Serialize, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -42,7 +49,7 @@ impl SourcedDiagnostic {
     }
 
     pub(crate) fn of(rule: &Rule, source: String, message: String) -> Self {
-        let (code, severity) = (rule.code.into(), rule.severity);
+        let (code, severity, message) = (rule.code.into(), rule.severity, mask(&message).into_owned());
         Self {
             source,
             diagnostic: Diagnostic {

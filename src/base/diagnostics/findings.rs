@@ -105,9 +105,7 @@ impl<'a> Findings<'a> {
             let places = [&finding.place].into_iter().chain(finding.related.iter().map(|(place, _)| place));
             faults.extend(places.map(|place| (place.clone(), finding.message.clone())));
         }
-        // A pass of fixes keeps far more than a report does, and needs only those that it can apply.
-        let is_fixable = finding.repair.as_ref().is_some_and(|repair| repair.is_safe);
-        if self.kept[rank].len() < if is_fixable { self.limit } else { self.limit.min(MAX_DIAGNOSTICS) } {
+        if self.kept[rank].len() < self.limit {
             self.kept[rank].push(finding);
         }
     }

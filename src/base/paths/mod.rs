@@ -40,6 +40,11 @@ pub fn is_markdown(path: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
 }
 
+/// Whether a file manager writes files of this name into any folder that it shows.
+pub fn is_litter(name: &str) -> bool {
+    matches!(name, ".DS_Store" | "Thumbs.db")
+}
+
 /// Where a relative path leads from `folder`. `None` if it is absolute, or goes above the top.
 pub fn follow(folder: &str, path: &str) -> Option<String> {
     if path.starts_with(['/', '~']) || has_drive(path) {

@@ -4,12 +4,16 @@ use std::fmt::Write;
 
 use super::all_bytes;
 use super::invisible::is_unprintable;
+use crate::base::secrets::mask;
 
 const LONGEST_QUOTE: usize = 80;
+/// A secret is masked before the text is cut, and this much of the text tells whether there is one.
+const BYTES_SEARCHED: usize = 2048;
 
-/// Text from a file in double quotes: short, on one line, and with nothing that a terminal obeys.
+/// Text from a file in double quotes: short, on one line, with no secret and nothing that a terminal obeys.
 #[inline(never)]
 pub fn quote(text: &str) -> String {
+    let text = &*mask(&text[..text.floor_char_boundary(BYTES_SEARCHED)]);
     match text.char_indices().nth(LONGEST_QUOTE) {
         Some((cut, _)) => format!("\"{}…\"", escape(&text[..cut])),
         None => format!("\"{}\"", escape(text)),

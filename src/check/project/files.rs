@@ -8,7 +8,6 @@ use crate::base::map::{Map, Set};
 use crate::base::paths::{ancestors, file_name, is_markdown, join, parent};
 use crate::formats::{Sort, Tree};
 
-/// Rules list a folder only to guess a name or to go through a small one.
 const MOST_NAMES_LISTED: usize = 1000;
 const DEEPEST_INCLUDED: usize = 4;
 
@@ -38,6 +37,7 @@ pub struct Entry {
     pub is_folder: bool,
     pub is_link: bool,
     pub is_executable: Option<bool>,
+    pub was_added: bool,
     /// They are kept only where a rule needs them.
     pub bytes: Option<Vec<u8>>,
 }
@@ -106,6 +106,13 @@ impl Files {
 
     fn starting(&self, prefix: String) -> impl Iterator<Item = (&str, &Entry)> {
         self.entries.starting(prefix).filter_map(|(rest, entry)| Some((rest.rsplit('\0').next()?, entry)))
+    }
+
+    fn listing(&self, folder: &str) -> impl Iterator<Item = &str> + use<'_> {
+        if self.sort_of(folder).is_some() {
+            self.ask(folder, Need::Presence);
+        }
+        self.starting(format!("{folder}\0")).map(|(name, _)| name)
     }
 
     pub fn was_asked(&self, path: &str, need: Need) -> bool {
@@ -177,10 +184,11 @@ impl Tree for Files {
     }
 
     fn names_in(&self, folder: &str) -> Vec<&str> {
-        if self.sort_of(folder).is_some() {
-            self.ask(folder, Need::Presence);
-        }
-        self.starting(format!("{folder}\0")).take(MOST_NAMES_LISTED).map(|(name, _)| name).collect()
+        self.listing(folder).take(MOST_NAMES_LISTED).collect()
+    }
+
+    fn all_names_in(&self, folder: &str) -> Vec<&str> {
+        self.listing(folder).collect()
     }
 
     fn in_any_case(&self, folder: &str, name: &str) -> Option<&str> {
@@ -206,5 +214,11 @@ impl Tree for Files {
 
     fn include(&self, path: &str) {
         self.include_within(path, DEEPEST_INCLUDED);
+    }
+
+    fn read_too(&self, path: &str) {
+        if self.get(path).is_some_and(|entry| !entry.was_added) {
+            self.ask(path, Need::Check);
+        }
     }
 }

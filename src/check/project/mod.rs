@@ -39,7 +39,7 @@ use crate::check::fix::{FixResult, fix_as};
 use crate::check::{Options, Report, Run};
 use crate::formats::rasa_project::{self, RasaProject, RasaVersion};
 use crate::formats::skill_file::detect::{is_skill_file_name, lies_in};
-use crate::formats::{Bundle, Kind, Origin, Surroundings};
+use crate::formats::{Bundle, Kind, Origin, Surroundings, Tree};
 
 #[derive(Serialize, Clone, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -117,6 +117,7 @@ impl Project {
         self.pages.remove(&key);
         page.into_iter().for_each(|page| self.pages.insert(&key, page));
         let entry = self.files.entry(&key);
+        entry.was_added = true;
         if depends_on_others || entry.bytes.is_some() {
             entry.bytes = Some(source.into());
         }
@@ -173,7 +174,14 @@ impl Project {
         });
         let (around, _) = Plugins::new(&self.files).around(&key);
         let bundle = Bundle::of(&self.files, plugins::role(&around, &key).map(|(plugin, _)| plugin), &key);
-        let surroundings = project.map_or(Surroundings::Bundle(bundle), Surroundings::Rasa);
+        let exists = |reference: &str| self.files.sort_of(&join(parent(&key), reference));
+        let surroundings = match project {
+            Some(project) => Surroundings::Rasa(project),
+            None if self.checked.get(&key).is_some_and(|file| !file.references.is_empty()) => {
+                Surroundings::Folder(&exists)
+            }
+            None => Surroundings::Bundle(bundle),
+        };
         fix_as(Run { path: &key, surroundings, ..Run::new(options) }, source)
     }
 
@@ -239,16 +247,18 @@ impl Project {
         pages::reports(self);
         settled.into_iter().for_each(|(key, placed)| self.placed.insert(&key, placed));
 
-        let mut paths = rasa::paths_of_interest(self);
+        let (mut paths, mut pins) = (rasa::paths_of_interest(self), Pins::new(&self.files));
         for (key, file) in self.checked.iter() {
             paths.extend(file.references.iter().map(|reference| join(parent(key), reference)));
             let placed = self.placed.get(key).and_then(|placed| placed.report.as_ref());
-            if file.alone.as_ref().or(placed).is_some_and(Report::has_safe_fix) {
-                paths.extend(self.places_of(key).flat_map(pins::paths_of_interest));
+            // The report on a file of Rasa's is not made before the end.
+            let is_fixable = file.alone.as_ref().or(placed).is_some_and(Report::has_safe_fix);
+            if is_fixable || rasa::may_depend_on_project(key) {
+                self.places_of(key).for_each(|place| _ = pins.lock_of(place));
             }
         }
         for path in paths {
-            let is_read = pins::is_lock(&path) || Self::wants(file_name(&path)) && !path.ends_with(".json");
+            let is_read = Self::wants(file_name(&path)) && !path.ends_with(".json");
             self.files.ask(&path, if is_read { Need::Content } else { Need::Presence });
         }
         let mentioned = self.placed.iter().flat_map(|(_, placed)| &placed.mentions).map(String::as_str);

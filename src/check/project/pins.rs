@@ -1,46 +1,37 @@
 //! Which files belong to something that a lock pins by hash, and so must not be fixed.
 
+use std::collections::BTreeSet;
+
 use super::files::Files;
-use crate::base::index::Index;
 use crate::base::map::Map;
 use crate::base::paths::{ancestors, below_home, file_name, join, parent, tidy};
-use crate::check::bundle::host_depth;
-use crate::formats::vercel_lock::folder_name;
+use crate::formats::Tree;
+use crate::formats::capability::{FILE_NAME, Manifest};
+use crate::formats::hosts::{CAPABILITIES_FOLDER, INSTALL_RECORD};
+use crate::formats::vercel_lock::{folder_name, folders};
 use crate::syntax::document::Node;
 use crate::syntax::json;
 
 /// From the folder of a project or of a user.
 const LOCKS: [&str; 4] =
     ["skills-lock.json", ".agents/.skill-lock.json", "skills.lock.json", "capabilities.lock.json"];
-const SHARED_SKILLS: &str = ".agents/skills";
 
 pub fn is_lock(path: &str) -> bool {
     LOCKS.iter().any(|lock| file_name(lock) == file_name(path))
 }
 
-/// Each lock that could pin a file, and each copy that would show it to be the source of an installed skill.
-pub fn paths_of_interest(path: &str) -> impl Iterator<Item = String> {
-    let locks = ancestors(path).flat_map(|folder| LOCKS.map(|lock| join(folder, lock)));
-    locks.chain(ancestors(path).filter_map(installed_copy))
-}
-
-/// Where the `skills` CLI would keep a copy of `ROOT/skills/NAME`.
-fn installed_copy(folder: &str) -> Option<String> {
-    let is_plain = file_name(parent(folder)) == "skills" && host_depth(folder) == 0;
-    is_plain.then(|| join(parent(parent(folder)), &join(SHARED_SKILLS, file_name(folder))))
-}
-
-/// Reads each lock once.
+/// Reads each lock once. What it does not know of the files yet becomes a question.
 pub struct Pins<'a> {
     files: &'a Files,
-    read: Map<Pinned>,
+    read: Map<Option<Pinned>>,
 }
 
-enum Pinned {
-    /// The names of skills in any host's folder, or paths from the folder of the lock.
-    Listed { names: Index<String>, paths: Index<String> },
-    /// A lock with conflict markers still pins what it names.
-    Somewhere(String),
+#[derive(Default)]
+struct Pinned {
+    /// Of skills, in any host's folder.
+    names: BTreeSet<String>,
+    /// Of files and folders, from the folder of the lock.
+    paths: BTreeSet<String>,
 }
 
 impl<'a> Pins<'a> {
@@ -48,53 +39,73 @@ impl<'a> Pins<'a> {
         Self { files, read: Map::default() }
     }
 
-    /// The name of the lock that pins a folder above `path`.
+    /// The name of the lock that pins `path`, or a folder above it.
     pub fn lock_of(&mut self, path: &str) -> Option<&'static str> {
+        let files = self.files;
         let mut candidates = ancestors(path).flat_map(|root| LOCKS.map(|lock| (root, lock)));
         let (_, lock) = candidates.find(|&(root, lock)| {
             let location = join(root, lock);
-            let Some(source) = self.files.known_bytes(&location) else { return false };
-            let pinned = self.read.slot(&location).get_or_insert_with(|| Pinned::read(source));
-            let mut folders = ancestors(path).take_while(|folder| folder.len() > root.len());
-            folders.any(|folder| pinned.holds(root, folder, self.files))
+            let read = || Some(Pinned::read(files.bytes(&location)?, root, files));
+            let Some(pinned) = self.read.slot(&location).get_or_insert_with(read) else { return false };
+            let mut places =
+                [path].into_iter().chain(ancestors(path)).take_while(|place| place.len() > root.len());
+            places.any(|place| pinned.holds(root, place, files))
         })?;
         Some(file_name(lock))
     }
 }
 
 impl Pinned {
-    fn read(source: &[u8]) -> Self {
+    fn read(source: &[u8], root: &str, files: &Files) -> Self {
+        let mut pinned = Self::default();
         let list = |lock: Node| {
-            let skills = || lock.each("skills").filter_map(|entry| Some((entry, entry.key()?)));
-            let names = skills().filter(|(entry, _)| !entry.has("installed_path"));
-            let installed = skills().filter_map(|(entry, _)| entry.str("installed_path")).map(comparable);
-            let capabilities = lock.each("capabilities").filter_map(Node::key);
-            Self::Listed {
-                names: Index::new(names.map(|(_, key)| folder_name(key))),
-                paths: Index::new(installed.chain(capabilities.map(|id| join(".agents/capabilities", id)))),
+            for entry in lock.each("skills") {
+                match entry.str("installed_path") {
+                    Some(path) => pinned.paths.insert(comparable(path)),
+                    None => pinned.names.insert(folder_name(entry.key().unwrap_or_default())),
+                };
             }
+            lock.each("capabilities").filter_map(Node::key).map(str::to_owned).collect()
         };
-        json::peek(source, list)
-            .unwrap_or_else(|| Self::Somewhere(crate::base::source::decode(source).0.into()))
+        let ids: Vec<String> = json::peek(source, list).unwrap_or_else(|| {
+            // A lock with conflict markers still pins what it names.
+            let text = crate::base::source::decode(source).0;
+            let keys = text.split("\":").filter_map(|before| before.rsplit('"').next());
+            pinned.names.extend(keys.clone().filter_map(|key| key.rsplit(':').next()).map(folder_name));
+            keys.filter(|key| key.contains('/')).map(str::to_owned).collect()
+        });
+        if !ids.is_empty() {
+            pinned.add_capabilities(&ids, root, files);
+        }
+        pinned
     }
 
-    fn holds(&self, root: &str, folder: &str, files: &Files) -> bool {
-        let relative = folder[root.len()..].trim_start_matches('/');
-        let is_installed = || match relative.split('/').collect::<Vec<_>>()[..] {
-            [host, .., "skills", _] => host.starts_with('.'),
-            // Some hosts use this folder too, but beside an installed copy it is the author's source.
-            ["skills", _] => installed_copy(folder).is_some_and(|copy| files.known_sort(&copy).is_none()),
-            _ => false,
-        };
-        let name = file_name(folder);
-        match self {
-            Self::Listed { names, paths } => {
-                names.contains(&name.into()) && is_installed()
-                    || paths.contains(&relative.into())
-                    || paths.contains(&comparable(folder))
-            }
-            Self::Somewhere(text) => is_installed() && text.contains(&format!("{name}\"")),
+    /// The hosts have copies of their skills. A clone may have the manifests, the record of an install, or neither.
+    fn add_capabilities(&mut self, ids: &[String], root: &str, files: &Files) {
+        let read = |path: &str| files.bytes(&join(root, &join(CAPABILITIES_FOLDER, path)));
+        for id in ids {
+            let skills = |manifest: Node| {
+                Manifest::of(manifest).skills.iter().map(|skill| file_name(&tidy(skill)).to_owned()).collect()
+            };
+            let names = read(&join(id, FILE_NAME)).and_then(|manifest| json::peek(manifest, skills));
+            self.names.extend(names.unwrap_or_else(|| vec![file_name(id).to_owned()]));
+            self.paths.insert(join(CAPABILITIES_FOLDER, id));
         }
+        let recorded =
+            |record: Node| self.paths.extend(record.each("files").filter_map(Node::key).map(str::to_owned));
+        read(INSTALL_RECORD).and_then(|record| json::peek(record, recorded));
+    }
+
+    fn holds(&self, root: &str, place: &str, files: &Files) -> bool {
+        let (relative, name) = (place[root.len()..].trim_start_matches('/'), file_name(place));
+        let is_installed = || match parent(relative) {
+            // Some hosts use this folder too, but beside an installed copy it is the author's source.
+            "skills" => files.sort_of(&join(root, &join(folders::CANONICAL, name))).is_none(),
+            skills => skills.starts_with('.') && file_name(skills) == "skills" || folders::is_one(skills),
+        };
+        self.names.contains(name) && is_installed()
+            || self.paths.contains(relative)
+            || self.paths.contains(&comparable(place))
     }
 }
 

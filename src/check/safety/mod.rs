@@ -7,14 +7,26 @@ pub mod codes;
 mod commands;
 mod hidden;
 mod passage;
-mod secrets;
+
+use std::borrow::Cow;
 
 use passage::Passage;
 
-use crate::base::diagnostics::{Diagnostic, Findings, Position, Rule};
+use crate::base::codes::TOO_LARGE;
+use crate::base::diagnostics::{Diagnostic, Findings, Position, Rule, Severity};
 use crate::base::text::{BOM, Span, span_of};
-use crate::formats::{Kind, agent_spec, capability, mcp_config};
+use crate::base::{paths, secrets, source};
+use crate::formats::{Kind, agent_spec, capability, mcp_config, requirements};
 use crate::syntax::{json, yaml};
+
+/// The rules that find a secret. The first reads any text, and the others know a format.
+pub static SECRET_RULES: [&Rule; 5] = [
+    &codes::SECRET,
+    &agent_spec::codes::LITERAL_SECRET,
+    &mcp_config::codes::LITERAL_SECRET,
+    &capability::codes::CREDENTIAL_IN_URL,
+    &requirements::codes::CREDENTIAL_IN_URL,
+];
 
 /// A whole JSON text, or as much as there is of one.
 pub fn check_json(source: &str, kind: Option<Kind>, out: &mut Findings) {
@@ -24,7 +36,7 @@ pub fn check_json(source: &str, kind: Option<Kind>, out: &mut Findings) {
         hidden::check_string(&passage, out);
         commands::check(&passage, rule, out);
     }
-    secrets::check(source, out);
+    check_secrets(source, out);
 }
 
 /// A text that a host parses, of which `escaped` is YAML in double quotes.
@@ -33,41 +45,44 @@ pub fn check_text(source: &str, escaped: &[Span], out: &mut Findings) {
         hidden::check_lines(&passage, hidden::Notice::Everything, out);
         commands::check(&passage, &codes::RISKY_COMMAND, out);
     }
-    secrets::check(source, out);
+    check_secrets(source, out);
 }
 
 /// Any other file of a bundle. The text is what the findings refer to.
-pub fn check_companion<'a>(path: &str, bytes: &'a [u8], out: &mut Findings) -> std::borrow::Cow<'a, str> {
-    let is_prose = crate::base::paths::is_markdown(path);
-    if !is_prose && is_binary(bytes) {
+pub fn check_companion<'a>(path: &str, bytes: &'a [u8], out: &mut Findings) -> Cow<'a, str> {
+    let (is_prose, wide) = (paths::is_markdown(path), source::utf16(bytes));
+    if !is_prose && wide.is_none() && is_binary(bytes) {
         return "".into();
     }
-    let (text, undecodable) = crate::base::source::decode(bytes);
+    let (text, undecodable) = source::decode(bytes);
     let notice = match undecodable {
-        Some(_) => hidden::Notice::Messages,
-        // UTF-16 has a zero beside each letter.
-        None if is_prose && !text.contains('\0') => hidden::Notice::StraysOnce,
-        None => hidden::Notice::Deceit,
+        Some(_) if wide.is_none() => hidden::Notice::Messages,
+        _ if is_prose && (wide.is_some() || !text.contains('\0')) => hidden::Notice::StraysOnce,
+        _ => hidden::Notice::Deceit,
     };
-    if let Some(mut cause) =
-        undecodable.filter(|cause| is_prose || cause.rule.is(&crate::base::codes::TOO_LARGE))
-    {
-        cause.severity = if is_prose {
-            crate::base::diagnostics::Severity::Warning
-        } else {
-            crate::base::diagnostics::Severity::Info
-        };
+    let fault = undecodable.or_else(|| wide.is_some().then(|| source::not_utf8("it is UTF-16", 0..0)));
+    if let Some(mut cause) = fault.filter(|cause| is_prose || cause.rule.is(&TOO_LARGE)) {
+        cause.severity = if is_prose { Severity::Warning } else { Severity::Info };
         out.add(cause);
     }
+    let text = wide.map_or(text, Cow::from);
     let passage = Passage::plain(&text, after_bom(&text));
     hidden::check_lines(&passage, notice, out);
     commands::check(&passage, &codes::RISKY_COMMAND, out);
-    secrets::check(&text, out);
+    check_secrets(&text, out);
     text
 }
 
+pub fn check_secrets(source: &str, out: &mut Findings) {
+    for token in secrets::tokens(source).filter(|token| token.is_exact) {
+        let message = format!("This is {}, and whoever gets the file can use it", token.name);
+        let help = "Read it from the environment instead, and revoke it if this file was ever shared.";
+        out.add(codes::SECRET.at(token.span, message).help(help));
+    }
+}
+
 /// It takes both signs, since one stray byte must not exempt a script.
-fn is_binary(bytes: &[u8]) -> bool {
+pub fn is_binary(bytes: &[u8]) -> bool {
     memchr::memchr(0, bytes).is_some() && simdutf8::compat::from_utf8(bytes).is_err()
 }
 
@@ -77,13 +92,10 @@ fn after_bom(source: &str) -> Span {
 
 /// Drops what this pass found where a more exact rule has said the same. `diagnostics` is in the order of the text.
 pub fn drop_echoes(diagnostics: &mut Vec<Diagnostic>) {
-    use capability::codes::{CREDENTIAL_IN_URL, UNSAFE_PATH};
+    use capability::codes::UNSAFE_PATH;
     use json::codes::{BAD_ESCAPE, ODD_SPACE};
     static SAID_BETTER_BY: [(&Rule, &[&Rule]); 3] = [
-        (
-            &codes::SECRET,
-            &[&agent_spec::codes::LITERAL_SECRET, &mcp_config::codes::LITERAL_SECRET, &CREDENTIAL_IN_URL],
-        ),
+        (&codes::SECRET, SECRET_RULES.split_at(1).1),
         (&codes::HIDDEN_TEXT, &[&UNSAFE_PATH]),
         (&codes::INVISIBLE_CHARACTER, &[&UNSAFE_PATH, &ODD_SPACE, &BAD_ESCAPE, &yaml::codes::SYNTAX]),
     ];

@@ -42,7 +42,7 @@ Hello
 
     EXTRA_FILE "verify/extra-file" Error Safety
     "The folder has a file that is not listed."
-    "Nobody has vouched for it, and a tool could load it."
+    "Nobody has vouched for it, and a tool could load it. A `.DS_Store` or a `Thumbs.db` does not count."
     bad: r#"==> capability.json <==
 {
   "adcap": "1.0", "id": "acme/pdf-tools", "version": "1.0.0", "name": "PDF tools",

@@ -19,6 +19,7 @@ use crate::base::limits::MAX_DIAGNOSTICS;
 use crate::base::paths::{self, PathSet};
 use crate::base::source;
 use crate::base::text::phrase::{escape, quote};
+use crate::check::publish::codes::LEFT_OUT;
 use crate::check::{Options, Report, safety};
 use crate::formats::capability::{self, UNLISTED};
 use crate::formats::{Context, Kind};
@@ -34,11 +35,13 @@ pub enum FolderEntry {
     File { path: String, size: f64, sha256: String, executable: Option<bool> },
     /// Anything that was not read, and why.
     Refused { path: String, cause: String },
+    /// A file or a folder that is no part of the capability, and why.
+    LeftOut { path: String, cause: String },
 }
 
 impl FolderEntry {
     fn path(&self) -> &str {
-        let (Self::File { path, .. } | Self::Refused { path, .. }) = self;
+        let (Self::File { path, .. } | Self::Refused { path, .. } | Self::LeftOut { path, .. }) = self;
         path
     }
 
@@ -84,6 +87,7 @@ fn compare(list: Node, entries: &[FolderEntry], out: &mut Findings) {
     }
     let entries: Vec<_> =
         entries.iter().filter(|entry| !entry.is_in_repository()).map(|entry| (entry.path(), entry)).collect();
+    let is_left_out = |position: &usize| matches!(entries[*position].1, FolderEntry::LeftOut { .. });
     let present = Index::new(entries.iter().map(|(path, _)| *path));
     let alike = PathSet::new(present.keys().to_vec());
     let mut is_listed = vec![false; entries.len()];
@@ -92,7 +96,10 @@ fn compare(list: Node, entries: &[FolderEntry], out: &mut Findings) {
         let Some((node, Value::Text(path))) = listed.member("path").map(|node| (node, node.value())) else {
             continue;
         };
-        let exact = present.find(&path).or_else(|| present.find(&&*paths::tidy(path)));
+        let left_out_above =
+            || paths::ancestors(path).filter_map(|folder| present.find(&folder)).find(is_left_out);
+        let exact =
+            present.find(&path).or_else(|| present.find(&&*paths::tidy(path))).or_else(left_out_above);
         let found = exact.or_else(|| alike.find(path));
         found.into_iter().for_each(|position| is_listed[position] = true);
         let finding = match (exact.map(|position| entries[position].1), found) {
@@ -111,12 +118,13 @@ fn compare(list: Node, entries: &[FolderEntry], out: &mut Findings) {
     for ((path, entry), _) in
         entries.iter().zip(is_listed).filter(|((path, _), is_listed)| !is_listed && !UNLISTED.contains(path))
     {
-        out.insist(match entry {
-            FolderEntry::Refused { cause, .. } => unverifiable(list, path, cause),
-            _ => {
-                codes::EXTRA_FILE.at(list, format!("{} is in the folder, but not in \"files\"", quote(path)))
-            }
-        });
+        match entry {
+            FolderEntry::Refused { cause, .. } => out.insist(unverifiable(list, path, cause)),
+            FolderEntry::File { .. } if !paths::is_litter(paths::file_name(path)) => out.insist(
+                codes::EXTRA_FILE.at(list, format!("{} is in the folder, but not in \"files\"", quote(path))),
+            ),
+            _ => {}
+        }
     }
 }
 
@@ -124,6 +132,11 @@ fn difference(listed: Node, path_node: Node, entry: &FolderEntry) -> Option<Find
     let (path, size, sha256, executable) = match entry {
         FolderEntry::File { path, size, sha256, executable } => (quote(path), *size, sha256, *executable),
         FolderEntry::Refused { path, cause } => return Some(unverifiable(path_node, path, cause)),
+        FolderEntry::LeftOut { path, cause } => {
+            let finding =
+                LEFT_OUT.at(path_node, format!("{} is not published, since {}", quote(path), escape(cause)));
+            return Some(finding.help("\"capsift verify --write\" takes it off the list."));
+        }
     };
     let written = |key: &str| listed.member(key).map_or((listed, Value::Null), |node| (node, node.value()));
     let (flag_node, flag) = written("executable");

@@ -1,7 +1,8 @@
 //! Keys beyond the standard's six.
 
 use super::codes;
-use crate::base::diagnostics::{Edit, Finding, Findings, Place};
+use crate::base::diagnostics::{Edit, Findings, Place};
+use crate::base::text::lines::line_end;
 use crate::base::text::phrase::{all_of, quote};
 use crate::base::text::spelling;
 use crate::formats::Context;
@@ -47,6 +48,8 @@ pub fn hosts_of(key: &str) -> Option<Hosts> {
 pub fn check(frontmatter: Node, yaml: Option<&Yaml>, context: Context, out: &mut Findings) {
     let standard = || compiled::AGENT_SKILL.properties().iter().map(|property| property.name);
     let (held_to, mut of_hosts) = (context.hosts(), Vec::new());
+    // Only one fix may write "metadata:". The other keys get theirs once it is there.
+    let mut has_a_place = true;
     for member in frontmatter.children() {
         let Some(key) = member.sound_key().filter(|key| standard().all(|known| known != *key)) else {
             continue;
@@ -79,7 +82,12 @@ pub fn check(frontmatter: Node, yaml: Option<&Yaml>, context: Context, out: &mut
                 let finding = finding.help(
                     "Move it under \"metadata\". claude.ai and the reference validator refuse other keys.",
                 );
-                with_move(finding, frontmatter, member, yaml)
+                let edits = yaml.filter(|_| has_a_place).and_then(|yaml| moving(member, frontmatter, yaml));
+                has_a_place &= edits.is_none() || frontmatter.has("metadata");
+                match edits {
+                    Some(edits) => finding.repair("Move it under \"metadata\"", false, edits),
+                    None => finding,
+                }
             }
         });
     }
@@ -106,37 +114,29 @@ pub fn check(frontmatter: Node, yaml: Option<&Yaml>, context: Context, out: &mut
     }
 }
 
-/// Offers to move a one-line member under `metadata`.
-fn with_move(finding: Finding, frontmatter: Node, member: Node, yaml: Option<&Yaml>) -> Finding {
-    let edits = || {
-        let yaml = yaml?;
-        let (key, value) = (yaml.spans(member).key()?, yaml.spans(member).value());
-        let written = Some(&yaml.source[value]).filter(|written| {
-            !written.contains('\n') && !written.is_empty() && member.children().next().is_none()
-        })?;
-        let line = format!(
-            "{}: {}",
-            &yaml.source[key],
-            if member.as_str().is_some() { written.into() } else { quoted(written) }
-        );
-        let whole = yaml.spans(member).whole();
-        let line_break = if yaml.source[..whole.start].ends_with("\r\n") { "\r\n" } else { "\n" };
-        let Some(metadata) = frontmatter.member("metadata") else {
-            return Some(vec![Edit::Source(whole, format!("metadata:{line_break}  {line}"))]);
-        };
-        let first = yaml
-            .spans(metadata.children().next().filter(|_| !metadata.has(member.key().unwrap_or_default()))?)
-            .key()?
-            .start;
-        let before = yaml.source[..first].trim_end_matches(' ');
-        let indent = Some(&yaml.source[before.len()..first]).filter(|_| before.ends_with('\n'))?;
-        Some(vec![
-            Edit::Source(first..first, format!("{line}{line_break}{indent}")),
-            Edit::Remove(member.id()),
-        ])
+/// The edits that move a one-line member to the end of `metadata`, or else to its start.
+fn moving(member: Node, frontmatter: Node, yaml: &Yaml) -> Option<Vec<Edit>> {
+    let (source, spans) = (yaml.source, yaml.spans(member));
+    let one_line = |node: Node| {
+        let written = &source[yaml.spans(node).value()];
+        let is_whole_line = source[..yaml.spans(node).whole().start].trim_end_matches(' ').ends_with('\n');
+        let is_scalar = !written.is_empty() && node.children().next().is_none();
+        (is_whole_line && is_scalar && !source[yaml.spans(node).whole()].contains('\n')).then_some(written)
     };
-    match edits() {
-        Some(edits) => finding.repair("Move it under \"metadata\"", false, edits),
-        None => finding,
-    }
+    let written = one_line(member)?;
+    let value = if member.as_str().is_some() { written.into() } else { quoted(written) };
+    let line = format!("{}: {value}", &source[spans.key()?]);
+    let line_break = if source.contains("\r\n") { "\r\n" } else { "\n" };
+    let Some(metadata) = frontmatter.member("metadata") else {
+        let indent = source[..spans.whole().start].rsplit('\n').next()?;
+        return Some(vec![Edit::Source(spans.whole(), format!("metadata:{line_break}{indent}  {line}"))]);
+    };
+    let first = metadata.children().next().filter(|_| !metadata.has(member.key().unwrap_or_default()))?;
+    let start = yaml.spans(first).key()?.start;
+    let indent = source[..start].rsplit('\n').next().filter(|indent| indent.trim().is_empty())?;
+    let (at, text) = match metadata.children().last().filter(|last| one_line(*last).is_some()) {
+        Some(last) => (line_end(source, yaml.spans(last).value().end), [line_break, indent, &line].concat()),
+        None => (start, [&line, line_break, indent].concat()),
+    };
+    Some(vec![Edit::Source(at..at, text), Edit::Remove(member.id())])
 }

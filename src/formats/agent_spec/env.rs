@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::codes;
 use super::dependencies::is_remote;
 use crate::base::diagnostics::{Finding, Findings, Place};
+use crate::base::secrets::{is_secret_name, looks_like_a_token};
 use crate::base::text::phrase::{all_of, quote};
 use crate::base::text::{Span, is_identifier};
-use crate::formats::common::{is_secret_name, looks_like_a_token};
 use crate::syntax::document::Node;
 
 const SET_BY_LOADER: [&str; 7] = [

@@ -2,9 +2,9 @@
 
 use super::codes;
 use crate::base::diagnostics::{Edit, Findings, Place};
+use crate::base::secrets::is_secret_name;
 use crate::base::text::Span;
 use crate::base::text::phrase::{character, quote};
-use crate::formats::common::is_secret_name;
 use crate::syntax::document::Node;
 use crate::syntax::shell::Script;
 

@@ -1,9 +1,9 @@
 //! A spec has no name or key of its own, so it is told from several weaker signs.
 
-use crate::base::paths::{file_name, parent};
+use crate::base::paths::{ancestors, file_name, parent};
 use crate::base::text::spelling;
 use crate::formats::Evidence;
-use crate::formats::detect::{has_any, mostly_fits};
+use crate::formats::detect::{has_any, mostly_fits, wholly_fits};
 use crate::schema::compiled;
 use crate::syntax::document::Node;
 
@@ -11,7 +11,7 @@ pub fn by_keys(root: Node, path: &str) -> Option<Evidence> {
     let program = root.member("cli").or_else(|| root.member("harness"));
     let program_name = program.and_then(|program| program.as_str().or_else(|| program.str("id")));
     if program_name == Some("pi") {
-        return Some(Evidence::Coined);
+        return Some(naming_pi(Some(root), path));
     }
     let is_misspelt_program = |member: Node| {
         member.as_str() == Some("pi")
@@ -35,7 +35,29 @@ pub fn by_text(text: &str, root: Option<Node>, path: &str) -> Option<Evidence> {
         ["\"cli\": \"pi\"", "\"cli\":\"pi\"", "\"harness\": \"pi\""].iter().any(|part| text.contains(part));
     let lies_among_specs =
         is_usual(path) && root.is_none_or(|root| mostly_fits(root, &compiled::ALINEO_SPEC));
-    (names_pi || lies_among_specs).then_some(Evidence::Coined)
+    // Of a broken spec, the part that could be read fits.
+    let misfit = root.filter(|root| !mostly_fits(*root, &compiled::ALINEO_SPEC));
+    if names_pi { Some(naming_pi(misfit, path)) } else { lies_among_specs.then_some(Evidence::Coined) }
+}
+
+/// Logs, settings and the fixtures of other tools name Pi as their harness too, so the other keys must bear it out.
+fn naming_pi(root: Option<Node>, path: &str) -> Evidence {
+    const ONLY_IN_SPECS: [&str; 6] =
+        ["cliVersion", "harnessVersion", "spawnDepth", "setup", "resources", "packages"];
+    let is_a_fixture = ancestors(path).take(4).any(|folder| {
+        matches!(
+            file_name(folder).trim_matches('_'),
+            "fixture" | "fixtures" | "testdata" | "snapshots" | "golden"
+        )
+    });
+    let Some(root) = root else { return if is_a_fixture { Evidence::Common } else { Evidence::Coined } };
+    let is_whole = root.has("name") && wholly_fits(root, &compiled::ALINEO_SPEC);
+    match mostly_fits(root, &compiled::ALINEO_SPEC) {
+        true if is_a_fixture => Evidence::Common,
+        true if is_whole || is_usual(path) || has_any(root, &ONLY_IN_SPECS) => Evidence::Coined,
+        false if !is_usual(path) => Evidence::Hint,
+        _ => Evidence::Common,
+    }
 }
 
 fn is_usual(path: &str) -> bool {

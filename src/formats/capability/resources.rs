@@ -5,9 +5,9 @@ use std::cell::LazyCell;
 use super::codes;
 use crate::base::diagnostics::{Findings, Place};
 use crate::base::index::Index;
+use crate::base::secrets::credential_in_url;
 use crate::base::text::dictionary::Dictionary;
 use crate::base::text::phrase::quote;
-use crate::formats::common::credential_in_url;
 use crate::syntax::document::Node;
 
 pub fn check(manifest: Node, out: &mut Findings) {

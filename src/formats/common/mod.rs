@@ -1,11 +1,8 @@
 //! Checks that several formats share.
 
-mod secrets;
 pub mod skill_locks;
 
 use std::hash::Hash;
-
-pub use secrets::{credential_in_url, is_secret_name, looks_like_a_token};
 
 use crate::base::diagnostics::{Finding, Findings, Rule};
 use crate::base::index;

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::base::diagnostics::{Edit, Findings, Place};
 use crate::base::text::phrase::quote;
+use crate::formats::Bundle;
 use crate::formats::detect::{mostly_fits, wholly_fits};
 use crate::formats::vercel_lock::codes::STALE_ENTRY;
 use crate::schema::{Schema, Shape, compiled};
@@ -22,6 +23,13 @@ pub enum Installed {
     LineEnds,
     /// That is no proof of an edit, since the hash is of the source and a copy leaves some files out.
     Different,
+    /// It has several copies that differ from each other, so one of them was changed.
+    Edited,
+}
+
+/// An empty folder is what git leaves of a skill whose files were deleted or ignored.
+pub fn holds_a_skill(folder: &str, bundle: Bundle) -> bool {
+    bundle.files.in_any_case(folder, "SKILL.md").is_some()
 }
 
 /// Enough of the entries to tell whose they are.

@@ -119,6 +119,12 @@ impl<'a> References<'a> {
         let bundle = self.context.bundle();
         let is_there =
             bundle.zip(full.as_ref()).is_some_and(|(bundle, full)| bundle.files.sort_of(full).is_some());
+        // A model reads it, whatever git makes of it.
+        if let Some((bundle, full)) =
+            bundle.zip(full.as_ref()).filter(|(_, full)| is_there && is_markdown(full))
+        {
+            bundle.files.read_too(full);
+        }
         // A skill in a host's folder travels with its project.
         let home = self
             .context

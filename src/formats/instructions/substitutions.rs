@@ -13,8 +13,10 @@ const OWN_PARAMETERS: [&str; 7] = ["awk", "perl ", "() {", "(){", "function ", "
 
 pub fn check(kind: Kind, body: &Body, frontmatter: Node, context: Context, out: &mut Findings) {
     check_commands(body, out);
-    check_numbers(kind, body, frontmatter, out);
-    check_variables(body, context, out);
+    // What suits Claude Code would reach any other host's model as it is written.
+    let may_rewrite = || kind == Kind::SlashCommand || context.is_only_for_claude();
+    check_numbers(kind, body, frontmatter, &may_rewrite, out);
+    check_variables(body, context, &may_rewrite, out);
 }
 
 fn check_commands(body: &Body, out: &mut Findings) {
@@ -49,7 +51,13 @@ fn check_commands(body: &Body, out: &mut Findings) {
     }
 }
 
-fn check_numbers(kind: Kind, body: &Body, frontmatter: Node, out: &mut Findings) {
+fn check_numbers(
+    kind: Kind,
+    body: &Body,
+    frontmatter: Node,
+    may_rewrite: &dyn Fn() -> bool,
+    out: &mut Findings,
+) {
     let numbers: Vec<&str> = body.find("$").into_iter().filter(|rest| is_replaced(body, rest)).collect();
     if numbers.is_empty() {
         return;
@@ -78,7 +86,12 @@ fn check_numbers(kind: Kind, body: &Body, frontmatter: Node, out: &mut Findings)
         let message = format!("Claude Code puts an argument in the place of this {}{more}", quote(first));
         let escape = |number: &&str| Edit::Source(body.span_of(&number[..1]), "\\$".into());
         let finding = codes::NOT_AN_ARGUMENT.at(body.span_of(first), message);
-        out.add(finding.repair("Put a backslash before each", false, unmeant.iter().map(escape).collect()));
+        out.add(match may_rewrite() {
+            true => finding.repair("Put a backslash before each", false, unmeant.iter().map(escape).collect()),
+            false => finding.help(
+                "Move this to a file that the skill links to. Other hosts load the skill too, and would keep a backslash.",
+            ),
+        });
     }
     let starts_at_one = !meant.contains(&"$0") && body.find("$ARGUMENTS[0]").is_empty();
     if let Some(first) =
@@ -125,7 +138,7 @@ fn is_price(rest: &str) -> bool {
         || [" per ", " a month", " million", " billion"].iter().any(|word| after.starts_with(word))
 }
 
-fn check_variables(body: &Body, context: Context, out: &mut Findings) {
+fn check_variables(body: &Body, context: Context, may_rewrite: &dyn Fn() -> bool, out: &mut Findings) {
     let first_path = |variable: &'static str| {
         let rest = body
             .find(variable)
@@ -141,7 +154,7 @@ fn check_variables(body: &Body, context: Context, out: &mut Findings) {
     }
     if let Some(mut finding) = first_path("{baseDir}") {
         finding.severity = Severity::Info;
-        out.add(finding.replace_with("${CLAUDE_SKILL_DIR}", false));
+        out.add(if may_rewrite() { finding.replace_with("${CLAUDE_SKILL_DIR}", false) } else { finding });
     }
     let is_outside_plugins = context.bundle().is_some_and(|bundle| bundle.plugin.is_none())
         && host_folder_of(context.path).is_some();

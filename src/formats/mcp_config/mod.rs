@@ -5,11 +5,11 @@ pub mod codes;
 use fluent_uri::Uri;
 
 use super::claude_plugin::programs;
-use super::common::{credential_in_url, is_secret_name, looks_like_a_token};
 use super::instructions::codes::NOT_REPLACED;
 use super::{Context, Evidence, Format, Signs, Syntax};
 use crate::base::diagnostics::{Findings, Place};
 use crate::base::paths::file_name;
+use crate::base::secrets::{credential_in_url, is_placeholder, is_secret_name, looks_like_a_token};
 use crate::base::text::phrase::quote;
 use crate::schema::{self, Checker, compiled};
 use crate::syntax::document::Node;
@@ -148,9 +148,10 @@ fn check_secrets(server: Node, out: &mut Findings) {
     });
     for (name, node, value) in settings.chain(arguments) {
         let secret = value.rsplit(' ').next().unwrap_or_default();
-        let is_named = is_secret_name(name) || name.eq_ignore_ascii_case("authorization");
         let is_literal = secret.len() >= 8 && !secret.starts_with(['/', '.', '~']) && !is_placeholder(value);
-        if is_literal && (is_named || looks_like_a_token(secret) || credential_in_url(secret).is_some()) {
+        if is_literal
+            && (is_secret_name(name) || looks_like_a_token(secret) || credential_in_url(secret).is_some())
+        {
             report_secret(
                 node.into(),
                 "This looks like a secret, which everyone who gets the file can read",
@@ -158,14 +159,6 @@ fn check_secrets(server: Node, out: &mut Findings) {
             );
         }
     }
-}
-
-fn is_placeholder(value: &str) -> bool {
-    let lower = value.to_ascii_lowercase();
-    value.contains(['$', '<', '{', '[', '*'])
-        || ["your", "xxx", "...", "example", "placeholder", "changeme", "replace", "here", "op://"]
-            .iter()
-            .any(|word| lower.contains(word))
 }
 
 fn report_secret(place: Place, message: &str, out: &mut Findings) {

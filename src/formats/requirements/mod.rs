@@ -1,9 +1,12 @@
 //! `capabilities.json`, in which a project says what it needs.
 
+pub mod codes;
+
 use super::capability::{check_range, permissions};
 use super::detect::{mostly_fits, wholly_fits};
 use super::{Context, Evidence, Format, Signs, Syntax};
-use crate::base::diagnostics::Findings;
+use crate::base::diagnostics::{Edit, Findings, Place};
+use crate::base::secrets::{credential_in_url, without_credentials};
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::Node;
 
@@ -22,7 +25,7 @@ pub static FORMAT: Format = Format {
     },
     schema: &compiled::REQUIREMENTS,
     check,
-    rules: &[],
+    rules: codes::ALL,
     smallest: ("capabilities.json", "{\n  \"dependencies\": {}\n}\n"),
 };
 
@@ -30,6 +33,14 @@ fn check(file: Node, _: Context, out: &mut Findings) {
     Checker::new(out).check(file, FORMAT.schema);
     for (node, range) in file.each_text("dependencies") {
         check_range(node, range, out);
+    }
+    if let Some((node, url)) = file.text("registry")
+        && let Some((span, what)) = credential_in_url(url)
+    {
+        let message = format!("This address holds a {what}, which everyone who gets the file can read");
+        let finding = codes::CREDENTIAL_IN_URL.at(Place::within(node, span), message);
+        let help = "Revoke it if this file was ever shared.";
+        out.add(finding.help(help).suggest("Remove it", Edit::Text(node.id(), without_credentials(url))));
     }
     for denied in file.get("policy").into_iter().flat_map(|policy| policy.each("denyPermissions")) {
         if let Some((id, (node, scope))) = denied.str("id").zip(denied.text("scope"))

@@ -62,7 +62,7 @@ pub fn check(lock: Node, context: Context, out: &mut Findings) {
         installed_paths::check(entries, out);
         if let Some(bundle) = context.bundle() {
             let folder_of = |entry: Node| follow(parent(context.path), entry.str("installed_path")?);
-            let is_there = |entry| Some((entry, bundle.files.sort_of(&folder_of(entry)?).is_some()));
+            let is_there = |entry| Some((entry, skill_locks::holds_a_skill(&folder_of(entry)?, bundle)));
             skill_locks::check_installed(entries.children().filter_map(is_there).collect(), out);
         }
     }

@@ -1,34 +1,26 @@
 //! A lock against the skills that are installed beside it.
 
-use super::codes;
-use crate::base::Digest;
+use super::hash::{self, Files, Match};
+use super::{codes, folders};
 use crate::base::diagnostics::Findings;
-use crate::base::index::sort_by;
-use crate::base::paths::{file_name, join, parent};
-use crate::formats::common::skill_locks::{Installed, check_installed};
-use crate::formats::hosts::{host_folder_of, is_host_folder};
+use crate::base::paths::{file_name, is_litter, join, parent};
+use crate::formats::common::skill_locks::{Installed, check_installed, holds_a_skill};
 use crate::formats::{Bundle, Sort};
 use crate::syntax::document::Node;
 
-/// A larger skill is not hashed.
-const MOST_ENTRIES: usize = 200;
-
-/// The CLI may keep a server's hash of what comes from these, which no files have.
-const SERVED: [&str; 5] = ["vercel/", "vercel-labs/", "heygen-com/", "remotion-dev/", "zapier/connectors"];
+/// A check hashes no larger skill, since it looks only for other line ends.
+const MOST_FILES_CHECKED: usize = 200;
 
 pub fn check(lock: Node, path: &str, bundle: Bundle, out: &mut Findings) {
-    let entries = folders(lock, path, bundle);
+    let (entries, sources) = (copies(lock, path, bundle), join(root_of(path), "skills"));
     // A folder in the plain `skills` may be the source, so it does not show that anything was installed.
-    let is_any_installed =
-        entries.iter().flat_map(|(_, folder)| folder).any(|folder| host_folder_of(folder).is_some());
-    if is_any_installed {
-        check_installed(entries.iter().map(|(entry, folder)| (*entry, folder.is_some())).collect(), out);
+    if entries.iter().flat_map(|(_, copies)| copies).any(|copy| parent(copy) != sources) {
+        check_installed(entries.iter().map(|(entry, copies)| (*entry, !copies.is_empty())).collect(), out);
     }
-    for (entry, folder) in entries {
-        if let Some(node) = entry
-            .get("computedHash")
-            .filter(|_| compare(entry, folder.as_deref(), bundle) == Installed::LineEnds)
-        {
+    for (entry, copies) in entries {
+        let has_other_ends =
+            |copy: &String| compare(entry, copy, MOST_FILES_CHECKED, bundle) == Installed::LineEnds;
+        if let Some(node) = entry.get("computedHash").filter(|_| copies.first().is_some_and(has_other_ends)) {
             let finding =
                 codes::LINE_ENDS.at(node, "This is the hash of the installed files with other line ends");
             out.add(finding.help(
@@ -38,37 +30,35 @@ pub fn check(lock: Node, path: &str, bundle: Bundle, out: &mut Findings) {
     }
 }
 
-/// Each entry of the lock at `path`, with the folder of its skill if that is there.
-pub fn folders<'a>(lock: Node<'a>, path: &str, bundle: Bundle) -> Vec<(Node<'a>, Option<String>)> {
-    let root = if file_name(parent(path)) == ".agents" { parent(parent(path)) } else { parent(path) };
-    let of_hosts = bundle.files.names_in(root).into_iter().filter(|name| is_host_folder(name));
-    let places: Vec<String> = of_hosts.chain([""]).map(|host| join(root, &join(host, "skills"))).collect();
-    let folder_of = |entry: Node| {
-        let name = folder_name(entry.key()?);
-        places.iter().find(|place| bundle.has(place, &name)).map(|place| join(place, &name))
-    };
-    lock.each("skills").map(|entry| (entry, folder_of(entry))).collect()
+fn root_of(lock: &str) -> &str {
+    if file_name(parent(lock)) == ".agents" { parent(parent(lock)) } else { parent(lock) }
 }
 
-pub fn compare(entry: Node, folder: Option<&str>, bundle: Bundle) -> Installed {
-    let Some(folder) = folder else { return Installed::Missing };
-    let Some((hash, files)) =
-        entry.str("computedHash").and_then(|hash| Some((hash, files_of(bundle, folder)?)))
-    else {
-        return Installed::Present;
+/// Each entry of the lock at `path`, with all the folders that hold its skill.
+pub fn copies<'a>(lock: Node<'a>, path: &str, bundle: Bundle) -> Vec<(Node<'a>, Vec<String>)> {
+    let root = root_of(path);
+    let places = folders::present(root, root != parent(path), bundle);
+    let copies_of = |entry: Node| {
+        let name = folder_name(entry.key().unwrap_or_default());
+        let in_places = |places: &[String]| -> Vec<String> {
+            places.iter().map(|place| join(place, &name)).filter(|copy| holds_a_skill(copy, bundle)).collect()
+        };
+        Some(in_places(&places))
+            .filter(|copies| !copies.is_empty())
+            .unwrap_or_else(|| in_places(&[join(root, "skills")]))
     };
-    let is_served = entry.str("sourceType") == Some("github")
-        && !entry.has("ref")
-        && entry.str("source").is_some_and(|source| SERVED.iter().any(|owner| source.starts_with(owner)));
-    if hash_of(&files, None) == hash {
-        Installed::Same
-    } else if ["\n", "\r\n"].into_iter().any(|end| hash_of(&files, Some(end)) == hash) {
-        Installed::LineEnds
-    } else if is_served || files.iter().any(|(path, _)| !path.is_ascii()) {
-        // The order of such names depends on the locale.
-        Installed::Present
-    } else {
-        Installed::Different
+    lock.each("skills").map(|entry| (entry, copies_of(entry))).collect()
+}
+
+/// Holds one copy to the hash of its entry, unless it has more than `most` files.
+pub fn compare(entry: Node, copy: &str, most: usize, bundle: Bundle) -> Installed {
+    let compared =
+        entry.str("computedHash").and_then(|hash| Some(hash::compare(files_of(copy, most, bundle)?, hash)));
+    match compared {
+        None => Installed::Present,
+        Some(None) => Installed::Different,
+        Some(Some(Match::Exact)) => Installed::Same,
+        Some(Some(Match::ButForLineEnds)) => Installed::LineEnds,
     }
 }
 
@@ -82,47 +72,24 @@ pub fn folder_name(key: &str) -> String {
     words.join("-").trim_matches(['.', '-']).into()
 }
 
-/// In the order in which the CLI hashes them. `None` unless all could be read.
-fn files_of<'a>(bundle: Bundle<'a>, root: &str) -> Option<Vec<(String, &'a [u8])>> {
-    let (mut paths, mut next) = (vec![String::new()], 0);
-    while let Some(folder) = paths.get(next).cloned().filter(|_| paths.len() <= MOST_ENTRIES) {
-        let place = if folder.is_empty() { root.into() } else { join(root, &folder) };
-        let is_hashed = |name: &&str| {
-            !matches!(*name, ".git" | "node_modules") && !bundle.files.is_link(&join(&place, name))
-        };
-        paths.extend(
-            bundle.files.names_in(&place).into_iter().filter(is_hashed).map(|name| join(&folder, name)),
-        );
-        next += 1;
-    }
-    if next < paths.len() {
-        return None;
-    }
-    paths.retain(|path| !path.is_empty() && bundle.files.sort_of(&join(root, path)) == Some(Sort::File));
-    sort_by(&mut paths, |a, b| a.bytes().map(rank).cmp(b.bytes().map(rank)).then_with(|| b.cmp(a)));
-    // Each is asked for, even after one that is not known yet.
-    let files: Vec<_> =
-        paths.into_iter().map(|path| Some((path.clone(), bundle.files.bytes(&join(root, &path))?))).collect();
-    files.into_iter().collect()
-}
-
-/// The place of a character in the order of `localeCompare`, in English.
-fn rank(byte: u8) -> usize {
-    let signs = br#" _-,;:!?.'"()[]{}@*/\&#%`^+<=>|~$"#;
-    signs
-        .iter()
-        .position(|&sign| sign == byte)
-        .unwrap_or(signs.len() + usize::from(byte.to_ascii_lowercase()))
-}
-
-fn hash_of(files: &[(String, &[u8])], line_end: Option<&str>) -> String {
-    let mut digest = Digest::default();
-    for (path, bytes) in files {
-        digest.update(path.as_bytes());
-        match line_end.zip(std::str::from_utf8(bytes).ok()) {
-            Some((end, text)) => digest.update(text.replace("\r\n", "\n").replace('\n', end).as_bytes()),
-            None => digest.update(bytes),
+/// What the CLI would copy, which leaves out what Python and file managers add. `None` unless all could be read.
+pub fn files_of<'a>(copy: &str, most: usize, bundle: Bundle<'a>) -> Option<Files<'a>> {
+    let (mut folders, mut paths) = (vec![copy.to_owned()], Vec::new());
+    while let Some(folder) = folders.pop() {
+        for name in bundle.files.all_names_in(&folder) {
+            let path = join(&folder, name);
+            let is_left_out = matches!(name, ".git" | "node_modules" | "__pycache__") || is_litter(name);
+            match bundle.files.sort_of(&path) {
+                _ if is_left_out || bundle.files.is_link(&path) => {}
+                Some(Sort::Folder) => folders.push(path),
+                _ => paths.push(path),
+            }
+        }
+        if paths.len() + folders.len() > most {
+            return None;
         }
     }
-    digest.hex()
+    // Each is asked for, even after one that is not known yet.
+    let read = |path: String| Some((path[copy.len() + 1..].to_owned(), bundle.files.bytes(&path)?));
+    paths.into_iter().map(read).collect::<Vec<_>>().into_iter().collect()
 }

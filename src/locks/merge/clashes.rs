@@ -12,16 +12,21 @@ use crate::base::paths;
 /// No file system takes a longer path, and each part of one costs a search.
 const LONGEST_PATH: usize = 4096;
 
-/// The position of each such entry, with that of one that it clashes with.
-pub fn find(rows: &[Row]) -> Vec<(usize, usize)> {
+/// The position of each such entry, with that of one that it clashes with. If the sides are not whole files, each has
+/// what git took from the other, and so a clash that a side seems to have had may be new too.
+pub fn find(rows: &[Row], are_sides_whole: bool) -> Vec<(usize, usize)> {
     // Two people's home folders are one on a third machine. As written they are not, so a side that has
     // both may be valid until the merge takes the other record of one.
-    let mut clashes = find_by(rows, folder);
-    clashes.extend(find_by(rows, |entry| entry.node.str("installed_path").map(paths::tidy)));
+    let mut clashes = find_by(rows, are_sides_whole, folder);
+    clashes.extend(find_by(rows, are_sides_whole, |entry| entry.node.str("installed_path").map(paths::tidy)));
     clashes
 }
 
-fn find_by(rows: &[Row], folder: for<'a> fn(Held<'a>) -> Option<Cow<'a, str>>) -> Vec<(usize, usize)> {
+fn find_by(
+    rows: &[Row],
+    are_sides_whole: bool,
+    folder: for<'a> fn(Held<'a>) -> Option<Cow<'a, str>>,
+) -> Vec<(usize, usize)> {
     // With a final `/`, so that what lies inside it starts with it.
     let path_on = |row: &Row, side| {
         let path = folder(row.values.of(side)?).filter(|path| path.len() <= LONGEST_PATH)?;
@@ -45,8 +50,12 @@ fn find_by(rows: &[Row], folder: for<'a> fn(Held<'a>) -> Option<Cow<'a, str>>) -
             .zip(path_on(&rows[b], side))
             .is_some_and(|(a, b)| a.starts_with(&b) || b.starts_with(&a))
     };
+    let agreed =
+        rows.iter().enumerate().filter(|(_, row)| !are_sides_whole && row.verdict == Verdict::Agreed);
+    let mut agreed: Vec<_> = agreed.filter_map(|(at, row)| Some((path_on(row, Side::Ours)?, at))).collect();
+    sort_by_text(&mut agreed, |(path, _)| path);
     let mut clashes = Vec::new();
-    for (own, others) in [(&ours, &theirs), (&theirs, &ours)] {
+    for (own, others) in [(&ours, &theirs), (&theirs, &ours), (&ours, &agreed), (&theirs, &agreed)] {
         for (path, at) in own {
             let from = |start: &str| &others[others.partition_point(|(other, _)| other.as_str() < start)..];
             let above = path.match_indices('/').map(|(slash, _)| &path[..=slash]);
@@ -54,7 +63,8 @@ fn find_by(rows: &[Row], folder: for<'a> fn(Held<'a>) -> Option<Cow<'a, str>>) -
                 above.flat_map(|folder| from(folder).iter().take_while(move |(other, _)| other == folder));
             let inner = from(path).iter().take_while(|(other, _)| other.starts_with(path));
             let is_new = |rival: &usize| {
-                !clashed_on(Side::Ours, *at, *rival) && !clashed_on(Side::Theirs, *at, *rival)
+                !are_sides_whole
+                    || !clashed_on(Side::Ours, *at, *rival) && !clashed_on(Side::Theirs, *at, *rival)
             };
             clashes
                 .extend(outer.chain(inner).map(|(_, rival)| *rival).find(is_new).map(|rival| (*at, rival)));

@@ -46,10 +46,13 @@ pub fn are_alike(a: Held, b: Held) -> bool {
     }
 }
 
-/// Whether two entries say that they are different skills, and not two versions of one.
-pub fn name_different_skills(a: Held, b: Held) -> bool {
-    let differs = |key: &&str| a.node.str(key).zip(b.node.str(key)).is_some_and(|(a, b)| a != b);
-    ["hub_id", "slug", "source", "sourceUrl", "skillPath"].iter().any(differs)
+/// Whether two entries show that they are versions of one skill. An entry of the `skills` CLI with no `skillPath` has
+/// only its key for a name, and git may have taken that from another entry.
+pub fn are_one_skill(a: Held, b: Held) -> bool {
+    let both = |key: &str| a.node.str(key).zip(b.node.str(key));
+    let is_named = a.lock.kind != Kind::VercelLock || !a.node.is_object() || both("skillPath").is_some();
+    let agrees = |key: &&str| both(key).is_none_or(|(a, b)| a == b);
+    is_named && ["hub_id", "slug", "source", "sourceUrl", "skillPath"].iter().all(agrees)
 }
 
 /// The keys under which two entries are not equal, in the order of the first and then of the second.

@@ -1,7 +1,7 @@
 //! How far the base can be trusted. A verdict stands only where the inputs show that it is right.
 
 use super::decide::{ChangeReason, ConflictReason, Values, Verdict};
-use super::entry::{are_alike, name_different_skills};
+use super::entry::{are_alike, are_one_skill};
 use super::lock::{Held, Lock};
 use super::markers::{Label, SideText};
 use crate::base::index::Index;
@@ -95,7 +95,7 @@ fn doubt_of_markers<'a>(
     let is_cut = values.sides().any(Held::is_cut);
     match both {
         // Git lined up two entries by the lines that they have in common, and took one side's key for both.
-        Some((ours, theirs)) if shares_its_key && name_different_skills(ours, theirs) => {
+        Some((ours, theirs)) if shares_its_key && !are_one_skill(ours, theirs) => {
             Some(ConflictReason::MixedByGit)
         }
         // One side may have changed the rest of it, and then its record is the right one.

@@ -10,7 +10,7 @@ use crate::base::diagnostics::{
 use crate::base::limits::MAX_DIAGNOSTICS;
 use crate::base::text::phrase::quote;
 use crate::formats::Kind;
-use crate::formats::detect::lock_by_entries;
+use crate::formats::detect::{lock_by_entries, wholly_fits};
 use crate::syntax::document::{Node, Spans, Value};
 use crate::syntax::json::codes::{DUPLICATE_KEY, MISSING_COMMA, TRAILING_COMMA};
 use crate::syntax::json::{self, Json};
@@ -62,7 +62,8 @@ impl<'a> Lock<'a> {
     ) -> Option<Self> {
         let mut report = |diagnostics| out.extend(SourcedDiagnostic::all(name, diagnostics));
         let json = json.map_err(&mut report).ok()?;
-        let kind = kind_of(json.root()).map_err(|cause| report(json.locate(Some(cause)))).ok()?;
+        let kind = if is_requirements(json.root()) { Ok(Kind::Requirements) } else { kind_of(json.root()) };
+        let kind = kind.map_err(|cause| report(json.locate(Some(cause)))).ok()?;
         let repeats = repeated_keys(&json);
         let (is_tidy, is_ambiguous) =
             (repeats.is_empty(), repeats.iter().any(|repeat| repeat.severity == Severity::Error));
@@ -86,7 +87,7 @@ impl<'a> Lock<'a> {
     }
 
     pub fn entries_key(&self) -> &'static str {
-        keys_of(self.kind).1
+        if self.kind == Kind::Requirements { "dependencies" } else { keys_of(self.kind).1 }
     }
 
     pub fn mismatch_with(&self, ours: &Self) -> Option<SourcedDiagnostic> {
@@ -100,6 +101,7 @@ impl<'a> Lock<'a> {
             (Kind::SkillsLock, _) => "a lock of hub skills",
             (Kind::VercelLock, Some(1.0)) => "a project lock of the \"skills\" CLI (version 1)",
             (Kind::VercelLock, _) => "a user lock of the \"skills\" CLI (version 3)",
+            (Kind::Requirements, _) => "a capabilities.json",
             _ => "a lock of capabilities",
         }
     }
@@ -132,6 +134,12 @@ impl<'a> Held<'a> {
     pub fn is_cut(self) -> bool {
         self.hunk().is_none_or(|hunk| hunk.span.end < self.spans().whole().end)
     }
+}
+
+/// Two branches that each add a capability change capabilities.json too. Its entries are the ranges.
+fn is_requirements(root: Node) -> bool {
+    root.get("dependencies").is_some_and(Node::is_object)
+        && wholly_fits(root, Kind::Requirements.format().schema)
 }
 
 /// The keys of the format's version, and of its entries.

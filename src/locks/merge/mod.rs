@@ -23,7 +23,7 @@ pub use markers::{Markers, have_same_sides, markers_in};
 use rows::Table;
 use serde::{Deserialize, Serialize};
 
-use crate::base::diagnostics::SourcedDiagnostic;
+use crate::base::diagnostics::{Level, SourcedDiagnostic};
 use crate::base::source;
 use crate::base::text::BOM;
 use crate::check::Options;
@@ -41,6 +41,8 @@ pub struct MergeOptions {
     pub choices: BTreeMap<String, Side>,
     /// The length of the conflict markers. The default is git's, 7.
     pub marker_size: Option<u8>,
+    /// As for `validate`, in the check of the result.
+    pub rules: BTreeMap<String, Level>,
 }
 
 /// `auto` takes the higher of two upgrades, and `strict` calls that a conflict. `ours` and `theirs`
@@ -60,6 +62,8 @@ pub enum Strategy {
 pub struct MergeOutcome {
     /// True if there is a merged text with no conflict in it.
     pub ok: bool,
+    /// True if that text also passes a check. Only then is the merge finished.
+    pub valid: bool,
     pub kind: Option<Kind>,
     /// `None` if an input cannot be read as a lock.
     #[serde(skip)]
@@ -173,9 +177,8 @@ fn from_markers() -> SourcedDiagnostic {
         "This has only git's markers to go by, and outside them git may already have mixed an entry";
     let mut warning = SourcedDiagnostic::of(&codes::FROM_MARKERS, "marked".into(), message.into());
     warning.diagnostic.help = Some(
-        "The three whole files give an exact merge. While git is merging, run \"git checkout --merge FILE\" and then \
-         \"capsift lock merge\". After the merge commit M, save what \"git show REV:FILE\" prints for \
-         \"git merge-base M^1 M^2\", M^1 and M^2, and run \"capsift lock merge BASE OURS THEIRS\"."
+        "The three whole files give an exact merge. In a clone that has the commits of this merge, \"capsift lock merge\" \
+         finds them, unless the file was edited since. Otherwise run \"capsift lock merge BASE OURS THEIRS\"."
             .into(),
     );
     warning
@@ -192,7 +195,7 @@ fn merge_unmarked(text: &[u8], options: &MergeOptions) -> MergeOutcome {
 /// The merge of a marked text, if it leaves nothing to choose.
 pub fn merge_cleanly(marked: &str) -> Option<String> {
     let outcome = merge_conflicted_lock(marked.as_bytes(), &MergeOptions::default());
-    outcome.text.filter(|_| outcome.ok)
+    outcome.text.filter(|_| outcome.valid)
 }
 
 fn merge<'a>(
@@ -210,12 +213,14 @@ fn merge<'a>(
     let table = Table::new(evidence, ours, theirs, options);
     let text = write::lock(&table, ours, options.marker_size.unwrap_or(7).max(1).into());
     let (changes, conflicts) = table.outcomes();
-    if conflicts.is_empty() {
-        let report = crate::check::validate(text.as_bytes(), &Options::of(ours.kind));
-        diagnostics.extend(SourcedDiagnostic::all("merged", report.diagnostics));
-    }
+    let checking = Options { rules: options.rules.clone(), ..Options::of(ours.kind) };
+    let report = conflicts.is_empty().then(|| crate::check::validate(text.as_bytes(), &checking));
+    let valid = report.as_ref().is_some_and(|report| report.valid);
+    diagnostics
+        .extend(report.into_iter().flat_map(|report| SourcedDiagnostic::all("merged", report.diagnostics)));
     MergeOutcome {
         ok: conflicts.is_empty(),
+        valid,
         kind: Some(ours.kind),
         text: Some(text),
         changes,

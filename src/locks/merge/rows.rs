@@ -53,7 +53,7 @@ impl<'a> Table<'a> {
             row.settle(options);
         }
         for round in 1..=MOST_ROUNDS {
-            let clashing = clashes::find(&entries);
+            let clashing = clashes::find(&entries, !matches!(evidence, Evidence::Markers(_)));
             let settled =
                 clashing.iter().filter(|&&(at, _)| round < MOST_ROUNDS && entries[at].settle(options));
             if settled.count() == 0 {
@@ -112,9 +112,11 @@ impl<'a> Row<'a> {
 
     /// Takes the side that the caller asked for. False if there is none, or it has been taken already.
     fn settle(&mut self, options: &MergeOptions) -> bool {
+        // Neither side need be an entry that a branch had.
+        if self.verdict == Verdict::Conflict(ConflictReason::MixedByGit) {
+            return false;
+        }
         let by_strategy = match options.strategy {
-            // Neither side need be an entry that a branch had, so someone must look at it.
-            _ if self.verdict == Verdict::Conflict(ConflictReason::MixedByGit) => None,
             Some(Strategy::Ours) => Some(Side::Ours),
             Some(Strategy::Theirs) => Some(Side::Theirs),
             _ => None,

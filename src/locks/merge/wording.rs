@@ -92,7 +92,7 @@ fn cause(row: &Row, reason: ConflictReason) -> String {
             "the markers cut through it, and do not show what each side did".into()
         }
         ConflictReason::MixedByGit => {
-            "git may have mixed it with another entry, and then neither side is right".into()
+            "git may have spliced it from two entries, so neither side can be taken".into()
         }
         ConflictReason::PathClash => format!("it would share a folder with {}", quote(row.rival)),
     }

@@ -6,6 +6,7 @@
 pub mod codes;
 mod collections;
 mod faults;
+mod lost_break;
 mod notation;
 mod scalars;
 mod tree;

@@ -2,6 +2,7 @@
 
 use granit_parser::{Event, Parser, ScanError, Tag};
 
+use super::lost_break::{self, LostBreak};
 use super::{codes, collections, quoted};
 use crate::base::diagnostics::{Edit, Finding};
 use crate::base::text::lines::line_end;
@@ -34,6 +35,11 @@ enum Meant {
     /// With the items that lack quotes, in the region.
     List(Vec<Span>),
     Mapping,
+    /// A value and then another key, which starts at this offset of the region and belongs in this column.
+    TwoLines {
+        key: usize,
+        indent: usize,
+    },
 }
 
 /// The text with each such value overwritten by letters, so that the rest can be read in its place.
@@ -91,12 +97,15 @@ fn unquoted_at(text: &str, offset: usize) -> Option<Unquoted> {
     let indent = span_of(key, line).start;
     let mut span = span_of(first_line, text);
     let mut may_hold_a_key = false;
+    // As in `description: Sorts mail.metadata:`, with that key's own members below.
+    let opens_a_block =
+        first_line.ends_with(':') && matches!(lost_break::find(first_line, text), Some(LostBreak::Likely(_)));
     for next in text[span.end..].split('\n').skip(1).filter(|next| !next.trim().is_empty()) {
         if next.len() - next.trim_start_matches(' ').len() <= indent || next.trim_start().starts_with('#') {
             break;
         }
         may_hold_a_key |= entry(next).is_some();
-        if entry(next).is_some_and(|(key, _)| !key.starts_with(char::is_uppercase)) {
+        if !opens_a_block && entry(next).is_some_and(|(key, _)| !key.starts_with(char::is_uppercase)) {
             break;
         }
         let line = span_of(next.trim_ascii(), text);
@@ -110,7 +119,10 @@ fn unquoted_at(text: &str, offset: usize) -> Option<Unquoted> {
         let items = items.into_iter().filter(|item| lacks_quotes(item, is_in_brackets));
         Some(items.map(|item| span_of(item, text)).collect::<Vec<_>>()).filter(|items| !items.is_empty())
     };
+    let lost_break = lost_break::find(written, text).filter(|_| !written.starts_with('{'));
+    may_hold_a_key |= lost_break.is_some();
     let meant = match (collections::enclosed(written), collections::block_items(written)) {
+        _ if let Some(LostBreak::Likely(at)) = lost_break => Meant::TwoLines { key: span.start + at, indent },
         _ if TEXT_KEYS.contains(&key) => Meant::Text,
         (Some(list), _) if list.starts_with('[') => {
             Meant::List(lacking(collections::flow_items(list), true)?)
@@ -194,6 +206,7 @@ impl Unquoted {
         match &self.meant {
             Meant::Text => self.finding_for_text(source, base),
             Meant::List(items) => self.finding_for_list(items, source, base),
+            &Meant::TwoLines { key, indent } => finding_for_two_lines(source, base + key, indent),
             Meant::Mapping => codes::UNQUOTED_VALUE
                 .at(
                     base + self.culprit..base + self.culprit + 1,
@@ -251,4 +264,17 @@ impl Unquoted {
             vec![edit],
         )
     }
+}
+
+fn finding_for_two_lines(source: &str, at: usize, indent: usize) -> Finding {
+    let key = source[at..].split(':').next().unwrap_or_default();
+    let line_break = if source[line_end(source, at)..].starts_with("\r\n") { "\r\n" } else { "\n" };
+    let gap = source[..at].trim_end_matches([' ', '\t']).len()..at;
+    codes::UNQUOTED_VALUE
+        .at(
+            at..at + key.len(),
+            format!("{} looks like a key that has lost the line break before it", quote(key)),
+        )
+        .help("If it is part of the text, put the whole value in quotes.")
+        .suggest("Start a new line here", Edit::Source(gap, [line_break, &" ".repeat(indent)].concat()))
 }

@@ -1,4 +1,12 @@
-import { type Conflict, isFinished, type Merge, mergeConflictedLock, mergeLocks } from "@pkg/api/locks.ts";
+import {
+  type Conflict,
+  isSpliced,
+  type Merge,
+  mergeConflictedLock,
+  mergeLocks,
+  needsResolving,
+} from "@pkg/api/locks.ts";
+import { withoutSecrets } from "@pkg/api/secrets.ts";
 import type { Side } from "capsift/slim";
 import type { Inputs } from "../../state/inputs.ts";
 
@@ -9,8 +17,8 @@ export interface Asked extends Conflict {
 }
 
 export interface MergeAnswer extends Merge {
-  /** Whether the command would exit with 0. */
-  isFinished: boolean;
+  needsResolving: boolean;
+  isSpliced: boolean;
   /** Whether both sides were taken to have added the file. */
   lacksBase: boolean;
   /** Whether a text that was to have markers has none, and so stays as it is. */
@@ -40,11 +48,18 @@ export function merge({ from, base, ours, theirs, marked, strategy, choices }: I
         ...result,
         lacksBase,
         lacksMarkers,
-        isFinished: isFinished(result),
-        questions: byFolder([...asked.values()]),
+        needsResolving: needsResolving(result),
+        isSpliced: isSpliced(result),
+        questions: byFolder([...asked.values()].map(masked)),
       };
     }
   }
+}
+
+/** The sides are shown as a difference. */
+function masked(conflict: Asked): Asked {
+  const { base, ours, theirs } = conflict;
+  return { ...conflict, ...JSON.parse(JSON.stringify({ base, ours, theirs }, withoutSecrets)) };
 }
 
 function aboutOf({ key, reason, base, ours, theirs }: Conflict): string {

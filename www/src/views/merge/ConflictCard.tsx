@@ -13,6 +13,7 @@ interface Props {
 export function ConflictCard({ question, onPick }: Props) {
   const keys = question.map(({ key }) => key).join(" and ");
   const isClash = question.length > 1;
+  const isSpliced = question.some(({ reason }) => reason === "mixed-by-git");
   const isPicked = (side: Side) => question.every(({ picked }) => picked === side);
   const describe = (side: Side) =>
     question.map((conflict) => {
@@ -26,7 +27,7 @@ export function ConflictCard({ question, onPick }: Props) {
         <code>{keys}</code>{" "}
         <span>{isClash ? "would share a folder, so only one can stay there" : question[0]?.detail}</span>
       </p>
-      <fieldset aria-label={keys}>
+      <fieldset aria-label={keys} disabled={isSpliced}>
         {SIDES.map((side) => (
           // The second click of a double click would take the pick back.
           <button

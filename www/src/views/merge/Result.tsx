@@ -12,11 +12,13 @@ export function Result({ merge }: { merge: MergeAnswer | undefined }) {
       </Panel>
     );
   }
-  const { ok, isFinished, kind, text } = merge;
+  const { ok, valid, needsResolving, kind, text } = merge;
   // The skills CLI has one format for a project and one for a user, each under its own name.
   const isUsers = kind === "vercel-lock" && /"skillFolderHash"\s*:|"version"\s*:\s*3\b/.test(text);
   const name = isUsers ? ".skill-lock.json" : nameOf(formatOf(kind)?.path ?? "lock.json");
   // No tool must take a text with markers for a lock.
   if (!ok) return <OutputFile title="Unfinished" name={`${name}.with-markers.txt`} text={text} />;
-  return <OutputFile title={isFinished ? "Result" : "To resolve again"} name={name} text={text} />;
+  return (
+    <OutputFile title={valid ? "Result" : needsResolving ? "To resolve again" : "To mend"} name={name} text={text} />
+  );
 }

@@ -10,16 +10,21 @@ export function decidedIn({ changes, questions }: MergeAnswer) {
 }
 
 export function judge(merge: MergeAnswer): Judgement {
-  const { ok, isFinished, text, conflicts, questions, diagnostics } = merge;
-  const tone = toneOf(isFinished, diagnostics);
+  const { ok, valid, text, conflicts, questions, diagnostics } = merge;
+  const tone = toneOf(valid, diagnostics);
   if (text === null) return { tone, title: "Nothing was merged", detail: "An input cannot be read as a lock." };
-  if (ok && !isFinished) {
+  if (merge.isSpliced) {
+    return { tone, title: "Git has spliced two entries", detail: "No side is right. Merge the three files instead." };
+  }
+  if (merge.needsResolving) {
     return { tone, title: "The merged pins do not fit", detail: "Resolve again with this lock before you commit it." };
   }
   const problems = tally(diagnostics.filter(({ severity }) => severity !== "info"));
+  if (ok && !valid)
+    return { tone, title: "The result is not a valid lock", detail: line(problems, "Mend it before you commit it") };
   if (merge.lacksMarkers) {
     const detail = line("This lock has no markers, and is left as it is", problems);
-    return { tone: toneOf(isFinished, diagnostics, true), title: "Nothing to merge", detail };
+    return { tone: toneOf(valid, diagnostics, true), title: "Nothing to merge", detail };
   }
   const decided = decidedIn(merge);
   const byStrategy = decided.filter(({ reason }) => reason === "chosen").length;

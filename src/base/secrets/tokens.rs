@@ -1,9 +1,18 @@
-//! Finds tokens by the exact shapes in which services issue them.
+//! The one table of the tokens that well-known services issue, and private keys.
 
-use super::codes::SECRET;
-use crate::base::diagnostics::Findings;
 use crate::base::text::search::Pairs;
 use crate::base::text::{Span, all_bytes};
+
+pub struct Token {
+    /// What a finding points at.
+    pub span: Span,
+    /// What must not be shown.
+    pub secret: Span,
+    /// Such as "a GitHub token".
+    pub name: &'static str,
+    /// It has the exact shape that is issued. Otherwise it only starts like that, and may be mistyped or made up.
+    pub is_exact: bool,
+}
 
 struct Shape {
     prefix: &'static str,
@@ -43,25 +52,27 @@ static SHAPES: [Shape; 18] = [
 const TELLING: Pairs =
     Pairs::new([b"gh", b"t_", b"lp", b"m_", b"f_", b"k-", b"_l", b"i-", b"xo", b"AK", b"za", b"PR"]);
 
-pub fn check(source: &str, out: &mut Findings) {
+pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
     let mut from = 0;
-    while let Some(at) = TELLING.find(source, from) {
-        from = report_at(source, at, out).unwrap_or(at + 1);
-    }
+    std::iter::from_fn(move || {
+        loop {
+            let at = TELLING.find(text, from)?;
+            let token = token_at(text, at).or_else(|| private_key_at(text, at));
+            from = token.as_ref().map_or(at + 1, |token| token.secret.end);
+            if token.is_some() {
+                return token;
+            }
+        }
+    })
 }
 
-/// Returns the end of the secret, if there is one.
+/// Whether a value starts with a token, in any length.
+pub fn looks_like_a_token(value: &str) -> bool {
+    token_from(value.strip_prefix("Bearer ").unwrap_or(value), 0).is_some()
+}
+
 #[inline(never)]
-fn report_at(source: &str, at: usize, out: &mut Findings) -> Option<usize> {
-    let (span, name) = token_at(source, at).or_else(|| private_key_at(source, at))?;
-    let finding = SECRET.at(span.clone(), format!("This is {name}, and whoever gets the file can use it"));
-    out.add(
-        finding.help("Read it from the environment instead, and revoke it if this file was ever shared."),
-    );
-    Some(span.end)
-}
-
-fn token_at(source: &str, at: usize) -> Option<(Span, &'static str)> {
+fn token_at(source: &str, at: usize) -> Option<Token> {
     const LONGEST_PREFIX: usize = 11;
     let bytes = source.as_bytes();
     if !all_bytes(source.get(at..at + SHORTEST_BODY)?, |byte| is_part(&&byte)) {
@@ -77,28 +88,36 @@ fn is_part(byte: &&u8) -> bool {
     byte.is_ascii_alphanumeric() | matches!(byte, b'-' | b'_')
 }
 
-fn token_from(source: &str, start: usize) -> Option<(Span, &'static str)> {
+fn token_from(source: &str, start: usize) -> Option<Token> {
     let bytes = source.as_bytes();
     let first_two = bytes[start..].first_chunk::<2>();
     let shape = SHAPES.iter().find(|shape| {
         shape.prefix.as_bytes().first_chunk() == first_two
             && bytes[start..].starts_with(shape.prefix.as_bytes())
     })?;
-    let body = start + shape.prefix.len();
-    let end = body + bytes[body..].iter().take(LONGEST + 1).take_while(is_part).count();
-    let is_whole =
-        !bytes[..start].last().is_some_and(|byte| is_part(&byte)) || bytes[..start - 1].ends_with(b"\\");
-    (is_whole && shape.lengths.contains(&(end - body)) && looks_random(&source[body..end]))
-        .then_some((start..end, shape.name))
+    if bytes[..start].last().is_some_and(|byte| is_part(&byte)) && !bytes[..start - 1].ends_with(b"\\") {
+        return None;
+    }
+    let after_prefix = start + shape.prefix.len();
+    let end = after_prefix + bytes[after_prefix..].iter().take_while(is_part).count();
+    let body = &source[after_prefix..end];
+    let is_exact = shape.lengths.contains(&body.len()) && looks_random(body);
+    // As opposed to a name such as `npm_config_registry`.
+    let has_a_long_run = body.len() >= SHORTEST_BODY && body.split(['-', '_']).any(|run| run.len() >= 12);
+    let token = Token { span: start..end, secret: after_prefix..end, name: shape.name, is_exact };
+    (is_exact || has_a_long_run).then_some(token)
 }
 
-fn private_key_at(source: &str, start: usize) -> Option<(Span, &'static str)> {
+fn private_key_at(source: &str, start: usize) -> Option<Token> {
     const HEADING: &str = "PRIVATE KEY-----";
     const LINE: usize = 64;
     let after = source.get(start..)?.strip_prefix(HEADING)?;
     let key = after.trim_start_matches("\\r").trim_start_matches("\\n").trim_ascii_start();
-    let is_key = key.get(..LINE)?.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte));
-    is_key.then_some((start..start + HEADING.len(), "a private key"))
+    let is_base64 = |c: char| c.is_ascii_alphanumeric() || matches!(c, '+' | '/');
+    key.get(..LINE).filter(|line| line.chars().all(is_base64))?;
+    let rest = key.trim_start_matches(|c: char| is_base64(c) || c.is_ascii_whitespace() || "=\\".contains(c));
+    let secret = source.len() - key.len()..source.len() - rest.len();
+    Some(Token { span: start..start + HEADING.len(), secret, name: "a private key", is_exact: true })
 }
 
 /// As opposed to a placeholder or a row of words.
@@ -126,9 +145,8 @@ mod tests {
         for (shape, before) in
             SHAPES.iter().flat_map(|shape| [" ", "\\", "\\n"].map(|before| (shape, before)))
         {
-            let mut out = Findings::unheard();
-            check(&[before, shape.prefix, &random[..*shape.lengths.start()]].concat(), &mut out);
-            assert!(!out.is_empty(), "{before}{}", shape.prefix);
+            let text = [before, shape.prefix, &random[..*shape.lengths.start()]].concat();
+            assert!(tokens(&text).any(|token| token.is_exact), "{text}");
         }
     }
 

@@ -1,0 +1,55 @@
+// What may be shared of a folder, in a registry or a catalog. It leaves out secrets and caches, as npm does.
+
+import { sep } from "node:path";
+import { CatalogBuilder, whyLeftOut } from "#engine";
+import type { Entry } from "../disk.js";
+import { attempt } from "../files.js";
+import { excludeFiles } from "../git.js";
+import { isScratch } from "../write/index.js";
+import { Ignores } from "./ignores.js";
+import { Tracked } from "./tracked.js";
+import type { Folder, Scope } from "./walk.js";
+
+const excludesOf = (top: string) => attempt(() => excludeFiles(top)) ?? [".git/info/exclude"];
+
+/** The patterns that hold in one folder of a walk. */
+export class Sharing {
+  private constructor(
+    private readonly root: string,
+    private readonly ignores: Ignores,
+    private readonly tracked: Tracked,
+  ) {}
+
+  static of(root: string): Sharing {
+    return new Sharing(root, Ignores.above(root, excludesOf).admitting(root), new Tracked());
+  }
+
+  inside({ path, names }: Folder): Sharing {
+    const outer = names.has(".git") && path !== this.root ? Ignores.above(path, excludesOf) : this.ignores;
+    // In a folder that is entered only for what git tracks in it, the rest stays ignored.
+    const above = outer.has(path, true) ? outer : outer.admitting(path);
+    return new Sharing(this.root, names.has(".gitignore") ? above.withFile(path, ".gitignore") : above, this.tracked);
+  }
+
+  /** From the root, with `/`. */
+  nameOf({ path }: Entry): string {
+    return path.slice(this.root.length + Number(!this.root.endsWith(sep))).replaceAll(sep, "/");
+  }
+
+  /** If git cannot say what it tracks, less is shared and not more. */
+  whyLeftOut(entry: Entry, isNeeded = false): string | undefined {
+    const { path, isFolder, isLink } = entry;
+    const isIgnored = !isNeeded && this.ignores.has(path, isFolder && !isLink) && !this.tracked.has(path);
+    return whyLeftOut(this.nameOf(entry), isIgnored);
+  }
+}
+
+/** All that may be shared of a folder that holds many things. */
+export function shared(sharing: Sharing): Scope {
+  return {
+    defines: CatalogBuilder.isDefinition,
+    inside: (folder) => shared(sharing.inside(folder)),
+    admits: (entry) =>
+      !/^(\.git|node_modules)$/i.test(entry.name) && !isScratch(entry.name) && sharing.whyLeftOut(entry) === undefined,
+  };
+}

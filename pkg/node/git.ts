@@ -1,0 +1,61 @@
+// The one way in which the package runs git.
+
+import { causeOf } from "./disk.js";
+
+/** A folder that is checked may be a stranger's, and these keep git from running what its settings name. */
+const HARMLESS = ["--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never"];
+
+/** How it ended, and what it printed. */
+export function runGit(folder: string, args: string[], input?: Uint8Array, env = process.env) {
+  // Loaded late, since every other command would wait for it too.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const result = spawnSync("git", [...HARMLESS, ...args], {
+    cwd: folder,
+    input,
+    env,
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
+  if (result.error) throw new Error(`Cannot run git: ${causeOf(result.error)}`, { cause: result.error });
+  return result;
+}
+
+/** What git prints. If it fails, the error has its words. */
+export function git(folder: string, args: string[], input?: Uint8Array, env = process.env): Buffer {
+  const { status, stdout, stderr } = runGit(folder, args, input, env);
+  if (status !== 0) throw new Error(`git ${args[0]} failed: ${stderr.toString().trim()}`);
+  return stdout;
+}
+
+export function gitLine(folder: string, args: string[], input?: Uint8Array): string {
+  return git(folder, args, input).toString().replace(/\n$/, "");
+}
+
+/** The top of the working tree that holds `folder`, if there is one and git can be run. */
+export function workTreeOf(folder: string): string | undefined {
+  try {
+    return gitLine(folder, ["rev-parse", "--show-toplevel"]);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Named outright, since git does not look for a repository that another user owns, as in a container. */
+const THIS_REPOSITORY = ["--git-dir=.git", "--work-tree=."];
+
+/** From `top`, with `/`. */
+export function trackedFiles(top: string): string[] {
+  // In a hook this names the index of the outer repository.
+  const env = { ...process.env, GIT_INDEX_FILE: undefined };
+  return git(top, [...THIS_REPOSITORY, "ls-files", "-z"], undefined, env)
+    .toString()
+    .split("\0");
+}
+
+/** The files with the patterns that hold for the whole of a repository: the user's, and then the clone's. */
+export function excludeFiles(top: string): string[] {
+  const usual = `${process.env.XDG_CONFIG_HOME || "~/.config"}/git/ignore`;
+  return [
+    gitLine(top, [...THIS_REPOSITORY, "config", "--path", `--default=${usual}`, "core.excludesFile"]),
+    gitLine(top, [...THIS_REPOSITORY, "rev-parse", "--git-path", "info/exclude"]),
+  ];
+}
