@@ -2,9 +2,7 @@
 
 import { readWasm } from "#wasm";
 import { initSync } from "./generated/bindings.js";
-import { readPartsWith } from "./loaders/parts.js";
 
-readPartsWith(readWasm);
-initSync({ module: readWasm(0) });
+initSync({ module: readWasm() });
 
 export * from "./bindings.js";

@@ -7,6 +7,7 @@ pub mod assist;
 pub mod baseline;
 pub mod install;
 pub mod locks;
+mod panic;
 pub mod project;
 pub mod resolve;
 pub mod sift;
@@ -23,7 +24,7 @@ type Outcome<T = String> = Result<T, JsValue>;
 
 #[wasm_bindgen(start)]
 fn start() {
-    console_error_panic_hook::set_once();
+    panic::set_hook();
     // The allocator would otherwise get here in 64 steps, and each growth of the memory is slow.
     drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
 }

@@ -1,5 +1,7 @@
 //! The boundary of the second module, `capsift/tools`. With the feature `tools` it takes the place of the rest.
 
+mod panic;
+
 use wasm_bindgen::prelude::*;
 
 use crate::Diagnostic;
@@ -7,6 +9,7 @@ use crate::guard::{self, Effort, Side, Written};
 
 #[wasm_bindgen(start)]
 fn start() {
+    panic::set_hook();
     // Each growth of the memory is slow.
     drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { appendFileSync, cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -16,7 +16,7 @@ const run = (cwd, program, args, env) =>
     env: { ...process.env, npm_config_offline: "true", ...env },
   });
 
-const BUILD_TOOLS = ["@types/node", "binaryen", "esbuild", "json-schema-to-typescript", "typescript"];
+const BUILD_TOOLS = ["@types/node", "esbuild", "json-schema-to-typescript", "typescript"];
 const USE = "console.log(validate('{}', { kind: 'sift-request' }).diagnostics[0]?.code, typeof checkPaths);";
 
 function installAndUse(t, source, env) {
@@ -62,13 +62,12 @@ test("it installs from a git URL", { skip: !existsSync(join(ROOT, ".git")) && "t
   };
   writeFileSync(join(repository, "package.json"), JSON.stringify(offline));
   writeFileSync(join(repository, "package-lock.json"), "{}");
-  appendFileSync(join(repository, "Cargo.toml"), "\n[profile.release.package.capsift]\nopt-level = 0\n");
   const identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
   for (const args of [["init"], ["add", "."], [...identity, "commit", "--message", "test"]])
     run(repository, "git", args);
   installAndUse(t, `git+${pathToFileURL(repository)}`, {
     CARGO_NET_OFFLINE: "true",
-    // The crates that capsift uses are compiled already, and optimising capsift itself has no bearing on this.
+    // This keeps what cargo has compiled from one run to the next. Optimising has no bearing on the test.
     CARGO_TARGET_DIR: join(ROOT, "target"),
     CAPSIFT_UNOPTIMISED: "1",
   });

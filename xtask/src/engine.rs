@@ -1,20 +1,60 @@
 //! Compiles the two wasm modules, and writes their bindings and types into `pkg/engine/generated/`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use walrus::{Module, ModuleConfig};
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
-use crate::data;
+use crate::glue::{self, EARLY_CALLS, Edit, FIXED_SEED, RESTART};
 use crate::meter::meter;
-use crate::order::name_by_likeness;
-use crate::prune::{EVALUATION, PANICS, prune};
-use crate::split::split;
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 pub const GENERATED: &str = "pkg/engine/generated";
+
+struct Module {
+    /// The stem of the generated files.
+    name: &'static str,
+    features: &'static str,
+    /// Each module has profiles of its own, since cargo runs one build at a time in a profile.
+    profile: &'static str,
+    quick_profile: &'static str,
+    rustflags: &'static [&'static str],
+    edits: &'static [&'static [Edit]],
+    is_metered: bool,
+}
+
+const MAIN: Module = Module {
+    name: "bindings",
+    features: "",
+    profile: "release",
+    quick_profile: "quick",
+    // V8 does not inline within wasm, so LLVM inlines more of what is marked `#[inline]`, and less of the rest.
+    // `optsize` gives the small code of `opt-level = "s"`, which would also turn off the vectoriser.
+    rustflags: &[
+        "-Cllvm-args=-inlinehint-threshold=500 -inline-threshold=45 -inlinecold-threshold=0",
+        "-Cllvm-args=-inline-cold-callsite-threshold=0 -force-attribute=optsize",
+    ],
+    edits: &[EARLY_CALLS, RESTART],
+    is_metered: false,
+};
+
+const TOOLS: Module = Module {
+    name: "tools",
+    features: "tools",
+    profile: "tools",
+    quick_profile: "quick-tools",
+    rustflags: &[],
+    edits: &[EARLY_CALLS, RESTART, FIXED_SEED],
+    is_metered: true,
+};
+
+/// `CAPSIFT_UNOPTIMISED=1` is for an edit loop. It compiles only what changed, and keeps the names of functions.
+pub fn is_optimised() -> bool {
+    std::env::var_os("CAPSIFT_UNOPTIMISED").is_none()
+}
 
 pub fn build(shell: &Shell) -> Result<()> {
     let library = cmd!(shell, "rustc --print target-libdir --target {TARGET}").read()?;
@@ -23,147 +63,74 @@ pub fn build(shell: &Shell) -> Result<()> {
             .run()
             .context("the wasm target of Rust is not installed")?;
     }
-    shell.remove_path(GENERATED)?;
-    // Linking and wasm-opt each use one core.
+    let metadata = metadata(shell)?;
+    // Link-time optimisation uses one core.
     std::thread::scope(|scope| {
-        let tools = scope.spawn(|| tools_module(&Shell::new()?));
-        main_module(shell).and(tools.join().expect("building does not panic"))
-    })
-}
-
-fn main_module(shell: &Shell) -> Result<()> {
-    let wasm = bind(shell, Bindgen::new().input_path(compile(shell, "release", "")?), "bindings")?;
-    let bindings = format!("{GENERATED}/bindings.js");
-    shell.write_file(&bindings, with_parts(&shell.read_file(&bindings)?)?)?;
-    optimise(shell, &wasm, PANICS)?;
-    for (name, part) in split(&shell.read_binary_file(&wasm)?, !is_optimised())? {
-        shell.write_file(format!("dist/capsift-{name}.wasm"), part)?;
-    }
-    arrange(shell, &wasm)?;
+        let tools = scope.spawn(|| TOOLS.build(&Shell::new()?, &metadata));
+        MAIN.build(shell, &metadata).and(tools.join().expect("building does not panic"))
+    })?;
     let declarations = shell.read_file(format!("{GENERATED}/bindings.d.ts"))?;
     Ok(shell.write_file(format!("{GENERATED}/types.ts"), data_types(&declarations))?)
 }
 
-fn tools_module(shell: &Shell) -> Result<()> {
-    // These take the place of the flags in .cargo/config.toml, which buy speed with size.
-    let _flags = shell.push_env("RUSTFLAGS", "-Ctarget-feature=+simd128");
-    let compiled = compile(shell, "tools", "tools")?;
-    let wasm = bind(shell, Bindgen::new().input_path(compiled).reset_state_function(true), "tools")?;
-    let bindings = format!("{GENERATED}/tools.js");
-    shell.write_file(&bindings, without_randomness(&shell.read_file(&bindings)?)?)?;
-    rewrite(&wasm, meter)?;
-    optimise(shell, &wasm, &[PANICS, EVALUATION].concat())?;
-    arrange(shell, &wasm)
+pub fn metadata(shell: &Shell) -> Result<Value> {
+    let command =
+        cmd!(shell, "cargo metadata --locked --all-features --format-version 1 --filter-platform {TARGET}");
+    Ok(serde_json::from_str(&command.read()?)?)
 }
 
-fn rewrite(wasm: &str, change: impl FnOnce(&mut Module) -> Result<()>) -> Result<()> {
-    let mut module = ModuleConfig::new().generate_producers_section(false).parse_file(wasm)?;
-    change(&mut module)?;
-    module.emit_wasm_file(wasm)
-}
+impl Module {
+    fn build(&self, shell: &Shell, metadata: &Value) -> Result<()> {
+        let name = self.name;
+        let compiled = self.compile(shell, metadata)?;
+        eprintln!("Writing {GENERATED}/{name}.js.");
+        let mut output = Bindgen::new()
+            .input_path(compiled)
+            .out_name(name)
+            .web(true)?
+            .typescript(true)
+            .omit_default_module_path(true)
+            .reset_state_function(self.is_metered)
+            .remove_name_section(is_optimised())
+            .remove_producers_section(true)
+            .generate_output()?;
+        if self.is_metered {
+            meter(output.wasm_mut())?;
+        }
+        output.emit(GENERATED)?;
+        let path = format!("{GENERATED}/{name}.js");
+        Ok(shell.write_file(&path, glue::edit(shell.read_file(&path)?, self.edits)?)?)
+    }
 
-fn compile(shell: &Shell, profile: &str, features: &str) -> Result<PathBuf> {
-    cmd!(shell, "cargo build --locked --profile {profile} --features {features} --lib --target {TARGET}")
+    fn compile(&self, shell: &Shell, metadata: &Value) -> Result<PathBuf> {
+        let mut flags = path_remappings(metadata);
+        let profile = if is_optimised() {
+            flags.extend(self.rustflags.iter().map(|flag| flag.to_string()));
+            self.profile
+        } else {
+            self.quick_profile
+        };
+        // Cargo adds these to the flags in .cargo/config.toml.
+        let (config, features) = (format!("target.{TARGET}.rustflags={}", json!(flags)), self.features);
+        cmd!(
+            shell,
+            "cargo build --locked --lib --target {TARGET} --profile {profile} --features {features} --config {config}"
+        )
         .quiet()
         .run()?;
-    let metadata = cmd!(shell, "cargo metadata --format-version 1 --no-deps").read()?;
-    let metadata: serde_json::Value = serde_json::from_str(&metadata)?;
-    let target = metadata["target_directory"].as_str().context("cargo names no target directory")?;
-    Ok(Path::new(target).join(TARGET).join(profile).join("capsift.wasm"))
-}
-
-/// Returns the path of the wasm.
-fn bind(shell: &Shell, bindgen: &mut Bindgen, name: &str) -> Result<String> {
-    bindgen
-        .out_name(name)
-        .web(true)?
-        .typescript(true)
-        .omit_default_module_path(true)
-        .remove_producers_section(true)
-        .generate(GENERATED)?;
-    let bindings = format!("{GENERATED}/{name}.js");
-    shell.write_file(&bindings, guard_early_calls(&shell.read_file(&bindings)?)?)?;
-    Ok(format!("{GENERATED}/{name}_bg.wasm"))
-}
-
-/// `CAPSIFT_UNOPTIMISED=1` saves a minute in an edit loop, and keeps the names of functions and the messages of panics.
-pub fn is_optimised() -> bool {
-    std::env::var_os("CAPSIFT_UNOPTIMISED").is_none()
-}
-
-/// Keeps the names of functions.
-fn optimise(shell: &Shell, wasm: &str, unused: &[&str]) -> Result<()> {
-    if !is_optimised() {
-        return Ok(());
+        let target = metadata["target_directory"].as_str().context("cargo names no target directory")?;
+        Ok(Path::new(target).join(TARGET).join(profile).join("capsift.wasm"))
     }
-    rewrite(wasm, |module| prune(module, unused).and_then(|()| data::pack(module)))?;
-    // LLVM has inlined enough, and gzip does better with zeros than cutting them out does. A second round finds 4 KB.
-    wasm_opt(
-        shell,
-        wasm,
-        &["-g", "-O2", "-O2", "--skip-pass=inlining-optimizing", "--skip-pass=memory-packing"],
-    )
 }
 
-/// Drops the names of functions, and puts them in the order that compresses best.
-fn arrange(shell: &Shell, wasm: &str) -> Result<()> {
-    if !is_optimised() {
-        return Ok(());
-    }
-    let mut unnamed = ModuleConfig::new()
-        .generate_producers_section(false)
-        .generate_name_section(false)
-        .parse_file(wasm)?;
-    let mut bytes = unnamed.emit_wasm();
-    name_by_likeness(&mut bytes)?;
-    shell.write_file(wasm, bytes)?;
-    wasm_opt(shell, wasm, &["--reorder-functions-by-name", "--reorder-locals", "--strip-debug"])
-}
-
-fn wasm_opt(shell: &Shell, wasm: &str, passes: &[&str]) -> Result<()> {
-    const FEATURES: [&str; 7] = [
-        "--enable-simd",
-        "--enable-bulk-memory",
-        "--enable-reference-types",
-        "--enable-multivalue",
-        "--enable-mutable-globals",
-        "--enable-nontrapping-float-to-int",
-        "--enable-sign-ext",
-    ];
-    crate::package::run(shell, "wasm-opt", [&FEATURES[..], passes, &[wasm, "-o", wasm]].concat())
-}
-
-/// Adds the one import that the core has and the whole module has not, and the exports of the other parts.
-fn with_parts(bindings: &str) -> Result<String> {
-    const IMPORTS: &str = "\"./bindings_bg.js\": import0,";
-    const EXPORTS: &str = "wasm = instance.exports;";
-    ensure!(bindings.contains(IMPORTS) && bindings.contains(EXPORTS), "wasm-bindgen's loader has changed");
-    let added = bindings
-        .replace(IMPORTS, &format!("{IMPORTS} parts: {{ load: loadUpTo }},"))
-        .replace(EXPORTS, "wasm = withLaterParts(instance.exports);");
-    Ok(format!("import {{ loadUpTo, withLaterParts }} from \"../loaders/parts.js\";\n{added}"))
-}
-
-/// A call before `init` would otherwise fail with "cannot read properties of undefined".
-fn guard_early_calls(bindings: &str) -> Result<String> {
-    const DECLARATION: &str = "let wasmModule, wasmInstance, wasm;";
-    const IS_STARTED: &str = "if (wasm !== undefined)";
-    ensure!(
-        bindings.contains(DECLARATION) && bindings.contains(IS_STARTED),
-        "wasm-bindgen's loader has changed"
-    );
-    let guarded = bindings
-        .replace(DECLARATION, &DECLARATION.replace(';', " = notStarted;"))
-        .replace(IS_STARTED, "if (wasm !== notStarted)");
-    Ok(format!("import {{ notStarted }} from \"../loaders/not-started.js\";\n{guarded}"))
-}
-
-/// The `jsonschema` crate seeds its hash maps at random, which workerd forbids outside a request. With a fixed seed a
-/// call always takes the same steps, and the meter stops keys that were chosen to collide.
-fn without_randomness(bindings: &str) -> Result<String> {
-    const CALL: &str = "globalThis.crypto.getRandomValues(";
-    ensure!(bindings.contains(CALL), "the module no longer asks for random bytes");
-    Ok(bindings.replace(CALL, "void ("))
+/// A panic names its file. These flags keep the builder's folders out of the names of the dependencies' files.
+fn path_remappings(metadata: &Value) -> Vec<String> {
+    let packages = metadata["packages"].as_array().into_iter().flatten();
+    let registries: BTreeSet<&Path> = packages
+        .filter(|package| !package["source"].is_null())
+        .filter_map(|package| Path::new(package["manifest_path"].as_str()?).ancestors().nth(2))
+        .collect();
+    registries.iter().map(|folder| format!("--remap-path-prefix={}=crates", folder.display())).collect()
 }
 
 /// The declarations that come from our Rust types. The rest would make users need the DOM's types.

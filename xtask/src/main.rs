@@ -1,14 +1,11 @@
 //! Builds the npm package into `dist/`. It is `npm run build`.
 
-mod data;
 mod documents;
 mod engine;
+mod glue;
 mod meter;
 mod notices;
-mod order;
 mod package;
-mod prune;
-mod split;
 mod stamp;
 
 use std::path::Path;
@@ -16,20 +13,25 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use xshell::Shell;
 
+use crate::engine::GENERATED;
+use crate::stamp::unless_built;
+
+const ENGINE_SOURCES: &[&str] = &[".cargo", "Cargo.lock", "Cargo.toml", "build", "schemas", "src", "xtask"];
+const PACKAGE_SOURCES: &[&str] = &["package-lock.json", "package.json", "pkg"];
+
 fn main() -> Result<()> {
     ensure!(Path::new("xtask").is_dir(), "run this from the root of the project");
     let shell = Shell::new()?;
 
-    // npm runs `prepare` twice when it installs from git.
-    let stamp = stamp::Stamp::of_sources()?;
-    if stamp.is_built() {
-        return Ok(());
-    }
-    eprintln!("Building capsift. The first build takes a few minutes.");
-    shell.remove_path("dist")?;
-    engine::build(&shell)?;
-    documents::build(&shell)?;
-    package::build(&shell)?;
-    shell.write_file("dist/THIRD-PARTY-NOTICES.md", notices::collect(&shell)?)?;
-    stamp.record()
+    unless_built(GENERATED, ENGINE_SOURCES, || {
+        eprintln!("Compiling the engine to wasm. The first build takes a few minutes.");
+        engine::build(&shell)?;
+        eprintln!("Writing the types of documents, and the licence notices.");
+        documents::build(&shell)?;
+        notices::build(&shell)
+    })?;
+    unless_built("dist", &[ENGINE_SOURCES, PACKAGE_SOURCES].concat(), || {
+        eprintln!("Bundling the package into dist/.");
+        package::build(&shell)
+    })
 }

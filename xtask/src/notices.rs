@@ -6,12 +6,13 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use serde_json::Value;
 use xshell::{Shell, cmd};
 
-use crate::engine::TARGET;
+use crate::engine::{GENERATED, TARGET, metadata};
 
-pub fn collect(shell: &Shell) -> Result<String> {
+pub const FILE: &str = "THIRD-PARTY-NOTICES.md";
+
+pub fn build(shell: &Shell) -> Result<()> {
     let tree = cmd!(
         shell,
         "cargo tree --locked --package capsift --all-features --target {TARGET} --edges normal,no-proc-macro --prefix none"
@@ -23,10 +24,7 @@ pub fn collect(shell: &Shell) -> Result<String> {
         .filter_map(|line| line.split_once(" v"))
         .filter_map(|(name, rest)| Some((name, rest.split(' ').next()?)))
         .collect();
-    let metadata =
-        cmd!(shell, "cargo metadata --locked --all-features --format-version 1 --filter-platform {TARGET}")
-            .read()?;
-    let metadata: Value = serde_json::from_str(&metadata)?;
+    let metadata = metadata(shell)?;
 
     let mut notices = String::from(
         "# Third-party notices\n\nThe WebAssembly modules link Rust's standard library (MIT OR Apache-2.0) and these crates.\n\
@@ -56,7 +54,7 @@ pub fn collect(shell: &Shell) -> Result<String> {
     for (users, text) in sections {
         write!(notices, "\n## {users}\n\n````text\n{}\n````\n", text.trim_end())?;
     }
-    Ok(notices)
+    Ok(shell.write_file(format!("{GENERATED}/{FILE}"), notices)?)
 }
 
 fn license_texts(folder: impl AsRef<Path>) -> Result<Vec<String>> {

@@ -5,6 +5,9 @@ use std::ffi::OsStr;
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
+use crate::engine::GENERATED;
+use crate::notices;
+
 const BUNDLE: &[&str] = &["--bundle", "--packages=external", "--outdir=dist", "--log-level=warning"];
 const NODE_ESM: &[&str] = &["--platform=node", "--target=node20", "--format=esm"];
 const NODE_CJS: &[&str] = &["--platform=node", "--target=node20", "--format=cjs", "--out-extension:.js=.cjs"];
@@ -74,8 +77,9 @@ pub fn build(shell: &Shell) -> Result<()> {
     for bundle in BUNDLES {
         run(shell, "esbuild", [BUNDLE, &bundle.concat()].concat())?;
     }
-    shell.copy_file("pkg/engine/generated/bindings_bg.wasm", "dist/capsift.wasm")?;
-    shell.copy_file("pkg/engine/generated/tools_bg.wasm", "dist/capsift-tools.wasm")?;
+    shell.copy_file(format!("{GENERATED}/bindings_bg.wasm"), "dist/capsift.wasm")?;
+    shell.copy_file(format!("{GENERATED}/tools_bg.wasm"), "dist/capsift-tools.wasm")?;
+    shell.copy_file(format!("{GENERATED}/{}", notices::FILE), "dist")?;
 
     for format in ["esm", "cjs"] {
         let folder = format!("dist/types/{format}");

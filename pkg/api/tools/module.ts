@@ -27,7 +27,8 @@ export class Resident<T> {
         return work(this.#current(), attempt);
       } catch (error) {
         restart();
-        if (attempt === LAST_ATTEMPT) throw error;
+        // The first panic may be of another tool's schema, which `make` compiled ahead.
+        if (attempt === LAST_ATTEMPT || (this.#wasStopped && isPanic(error))) throw error;
         if (this.#wasStopped) attempt += 1;
         this.#wasStopped = true;
       }
@@ -48,6 +49,9 @@ export class Resident<T> {
 export function giveMemoryBack(): void {
   if (engine.memoryBytes() > MOST_MEMORY_KEPT) restart();
 }
+
+/** A panic is a bug to report, and no limit that the call has reached. */
+const isPanic = (error: unknown) => String((error as Error)?.message).startsWith("capsift panicked");
 
 function restart(): void {
   engine.__wbg_reset_state();

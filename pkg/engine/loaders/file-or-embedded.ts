@@ -2,15 +2,10 @@
 // No export condition tells the two apart, since Bun's bundler claims all of Node's. So this is CommonJS, where a
 // bundler follows a `require` that is never run without one.
 
-/** Part 0 is the core. A bundle has the whole module in its place, which asks for no other. */
-export function readWasm(part: number): Uint8Array {
+export function readWasm(): Uint8Array {
   // In a bundle, `module` is either a stand-in with no search paths, or the bundle's own.
   const isBundled = !(module.paths?.length && module.filename.endsWith("read-wasm.cjs"));
   if (isBundled) return Buffer.from(require("./wasm-base64.cjs").base64, "base64");
-  const fs = require("node:fs");
-  const path = require("node:path");
   // Tools that trace which files a program needs follow only names that are spelt out.
-  if (part === 0) return fs.readFileSync(path.join(__dirname, "capsift-core.wasm"));
-  if (part === 1) return fs.readFileSync(path.join(__dirname, "capsift-checks.wasm"));
-  return fs.readFileSync(path.join(__dirname, "capsift-jobs.wasm"));
+  return require("node:fs").readFileSync(require("node:path").join(__dirname, "capsift.wasm"));
 }
