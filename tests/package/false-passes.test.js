@@ -182,7 +182,7 @@ test("a server's hash, names beyond ASCII and many files are compared too", (t) 
     { files: named(Array.from({ length: 1100 }, (_, at) => `${at}.md`)) },
   ]) {
     const { cwd, state } = withSkills(t, [".agents/skills"], options);
-    assert.equal(state(), "same");
+    assert.equal(state(), "same", Object.keys(options.files).slice(0, 9).join());
     appendFileSync(join(cwd, ".agents/skills/a/SKILL.md"), "More.");
     assert.equal(state(), "different");
   }

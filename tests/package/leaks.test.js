@@ -122,7 +122,7 @@ test("a scaffold chooses no licence, and is not published as it is", (t) => {
 
 test("a catalog shares what git tracks, and no .env", (t) => {
   const files = {
-    "c/a/SKILL.md": skillText("a", "Run lib/b.py"),
+    "c/a/SKILL.md": "---\nname: a\ndescription: Sorts invoices by their dates.\n---\nRun lib/b.py\n",
     "c/a/lib/b.py": "",
     "c/a/lib/c.key": "",
     "c/a/.env": "",
@@ -130,7 +130,7 @@ test("a catalog shares what git tracks, and no .env", (t) => {
   const cwd = folderWith(t, { ...files, "c/.gitignore": "lib/\n", "p/.keep": "" });
   for (const args of [["init"], ["add", "--force", "a/lib/b.py"]])
     execFileSync("git", args, { cwd: join(cwd, "c"), env, stdio: "pipe" });
-  assert.equal(capsift(["sift", "install", "a does a", "--catalog", "c", "--dir", "p", "--yes"], { cwd }).status, 0);
+  assert.equal(capsift(["sift", "install", "sort invoices", "--catalog", "c", "--dir", "p", "--yes"], { cwd }).status, 0);
   assert.deepEqual(Object.keys(snapshot(join(cwd, "p/.agents/skills/a"))).sort(), ["SKILL.md", "lib/b.py"]);
 });
 
@@ -193,8 +193,8 @@ test("the password of a registry is used, and neither saved nor printed", async 
   assert.equal(await cli("b", "init", "--registry", right), 0);
   for (const folder of ["a", "b"]) assert.equal(readJson(home, folder, "capabilities.json").registry, plain);
   for (const rejected of [
-    loadRegistry(wrong),
-    installProject(join(home, "b"), { add: ["acme/notes"], registry: wrong }),
+    () => loadRegistry(wrong),
+    () => installProject(join(home, "b"), { add: ["acme/notes"], registry: wrong }),
   ])
     await assert.rejects(rejected, (error) => /401/.test(error.message) && !error.message.includes(SECRET));
 

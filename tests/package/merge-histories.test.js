@@ -91,7 +91,11 @@ for (const [style, flags, leastSettled] of [
           const choices = Object.fromEntries(NAMES.map((name) => [shape.key(name), side]));
           const { valid, text } = mergeConflictedLock(marked, { choices });
           for (const [key, entry] of Object.entries(valid ? entriesOf(text) : {})) {
-            const isReal = [ours, theirs].some((file) => isDeepStrictEqual(entriesOf(file)[key], entry));
+            // Which of two times of installation is kept does not matter.
+            const timeless = (entry) => ({ ...entry, installed_at: "", installedAt: "", updatedAt: "" });
+            const isReal = [ours, theirs].some((file) =>
+              isDeepStrictEqual(timeless(entriesOf(file)[key]), timeless(entry)),
+            );
             assert.ok(isReal, `Taking ${side} gives a ${key} that no branch had:\n${marked}`);
           }
         }

@@ -212,7 +212,7 @@ test("a conflict names the fields that differ", () => {
   assert.deepEqual(merge([base], [], [ours]).conflicts[0].fields, ["commit", "pinned"]);
 });
 
-test("no strategy takes an entry that git has mixed with another", () => {
+test("no strategy and no choice takes an entry that git has mixed with another", () => {
   const marked = lockOf([skill("a", "1.0.0")]).replace(
     /.*"slug".*\n/,
     (line) => `<<<<<<< HEAD\n${line.replace('"a"', '"b"')}=======\n${line}>>>>>>> other\n`,
@@ -220,7 +220,19 @@ test("no strategy takes an entry that git has mixed with another", () => {
   const first = mergeConflictedLock(marked, { strategy: "ours" });
   const second = mergeConflictedLock(first.text, { strategy: "ours" });
   assert.deepEqual([first.conflicts[0].reason, second.conflicts[0].reason], ["mixed-by-git", "mixed-by-git"]);
-  assert.equal(mergeConflictedLock(first.text, { choices: { "hub:a": "theirs" } }).text, lockOf([skill("a", "1.0.0")]));
+  assert.equal(mergeConflictedLock(first.text, { choices: { "hub:a": "theirs" } }).ok, false);
+});
+
+test("no choice makes a success of what git has spliced, or of two skills in one folder", NEEDS_SHARED, () => {
+  const outcomes = (path) => {
+    const marked = readFileSync(join(SHARED, "cases", path), "utf8");
+    const keys = mergeConflictedLock(marked).conflicts.map(({ key }) => key);
+    const taking = (side) => mergeConflictedLock(marked, { choices: Object.fromEntries(keys.map((key) => [key, side])) });
+    return [mergeConflictedLock(marked), taking("ours"), taking("theirs")].map(({ valid }) => valid);
+  };
+  for (const path of ["markers/spliced-entry.txt", "markers/swapped-hash.txt", "merge/one-folder/marked.txt"])
+    assert.deepEqual(outcomes(path), [false, false, false], path);
+  assert.deepEqual(outcomes("markers/one-folder-twice.txt"), [false, false, true]);
 });
 
 test("two upgrades that strict has marked are settled by a later merge", () => {
