@@ -1,10 +1,176 @@
 //! Just enough of the shell's syntax to tell a command from the text that it quotes.
+//!
+//! No text is refused, and the time is linear. `tokens` is the one reader of quotes, escapes and comments. A `Script` is
+//! a view of its tokens for a text that is known to be shell, and `pipeline` parses a command out of any text.
 
 use crate::base::text::{Span, is_identifier, span_of};
 
 /// What the shell acts on when it stands outside quotes.
 pub fn is_operator(c: char) -> bool {
     matches!(c, ';' | '&' | '|' | '<' | '>' | '(' | ')' | '$' | '`' | '\\' | '"' | '\'' | '\n' | '\r')
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Token {
+    /// One character that the shell may act on, or a run of letters and digits.
+    Code,
+    /// A backslash, and the character after it.
+    Escaped,
+    /// With its quotes. One that is not closed takes the rest of the text.
+    Quoted { is_closed: bool },
+    /// A comment, the lines of a here-document, or an escaped line break.
+    Ignored,
+}
+
+/// Cuts any text into tokens, which cover all of it.
+fn tokens(text: &str) -> impl Iterator<Item = (Token, &str)> {
+    let (mut at, mut here_ends) = (0, Vec::new());
+    // The last character, where it was code. All that is ignored counts as a space.
+    let mut last = Some(' ');
+    std::iter::from_fn(move || {
+        let rest = &text[at..];
+        let c = rest.chars().next()?;
+        let (token, length) = match c {
+            '\\' if rest.starts_with("\\\n") => (Token::Ignored, 2),
+            '\\' if rest.starts_with("\\\r\n") => (Token::Ignored, 3),
+            '\\' => (Token::Escaped, 1 + rest[1..].chars().next().map_or(0, char::len_utf8)),
+            '\'' | '"' => {
+                let closed = quoted_length(rest);
+                (Token::Quoted { is_closed: closed.is_some() }, closed.unwrap_or(rest.len()))
+            }
+            '#' if matches!(last, Some(' ' | '\t' | '\n' | ';')) => {
+                (Token::Ignored, rest.find('\n').unwrap_or(rest.len()))
+            }
+            '\n' if !here_ends.is_empty() => {
+                (Token::Ignored, here_documents_length(rest, here_ends.drain(..)))
+            }
+            '<' if last != Some('<') => {
+                here_ends.extend(here_document_end(rest));
+                (Token::Code, 1)
+            }
+            _ => (Token::Code, rest.bytes().take_while(u8::is_ascii_alphanumeric).count().max(c.len_utf8())),
+        };
+        last = match token {
+            Token::Code => Some(c),
+            Token::Ignored => Some(' '),
+            _ => None,
+        };
+        at += length;
+        Some((token, &rest[..length]))
+    })
+}
+
+/// A simple command. Its words are as they were written, and a substitution is within one word.
+#[derive(Default, Debug)]
+pub struct Command<'a> {
+    pub words: Vec<&'a str>,
+    /// Each operator, such as `2>` or `<<<`, with the word after it.
+    pub redirections: Vec<(&'a str, &'a str)>,
+}
+
+/// The commands of the pipeline that `text` starts with.
+///
+/// The text may start within a substitution or a Markdown code span, and go on as prose. So a bracket or a backtick that
+/// closes nothing ends a command, and `\|`, as a Markdown table has it, is a pipe.
+pub fn pipeline(text: &str) -> Vec<Command<'_>> {
+    let mut parser = Parser { text, ..Parser::default() };
+    // Whether the command has been closed by a bracket, after which only a pipe goes on.
+    let mut is_closed = false;
+    let (mut depth, mut is_in_backticks) = (0_usize, false);
+    for (token, part) in tokens(text) {
+        let span = span_of(part, text);
+        let (before, after) = (&text[..span.start], &text[span.end..]);
+        let is_in_word = parser.word.is_some();
+        match part {
+            "\n" if parser.awaits_command() => {}
+            "\n" => break,
+            // An apostrophe in prose opens no quotation that a later line could close.
+            _ if token != Token::Ignored && part.contains('\n') && before.ends_with(char::is_alphabetic) => {
+                parser.extend(span.start..span.start + 1);
+                break;
+            }
+            _ if depth > 0 || is_in_backticks => {
+                depth = (depth + usize::from(part == "(")).saturating_sub(usize::from(part == ")"));
+                is_in_backticks &= part != "`";
+                parser.extend(span);
+            }
+            " " | "\t" | "\r" => parser.end_word(),
+            _ if token == Token::Ignored => parser.end_word(),
+            "|" if after.starts_with('|') => break,
+            "|" | "\\|" => {
+                parser.end_command();
+                is_closed = false;
+            }
+            ")" => is_closed = true,
+            _ if is_closed => break,
+            "&" if before.ends_with('|') => {}
+            "<" | ">" if !after.starts_with('(') => parser.redirect(span),
+            "&" if before.ends_with(['<', '>']) || after.starts_with('>') => parser.redirect(span),
+            "&" | ";" => break,
+            "`" if !after
+                .starts_with(|c: char| c.is_alphanumeric() || c == '/' || c == ' ' && !is_in_word) =>
+            {
+                break;
+            }
+            "`" => {
+                is_in_backticks = true;
+                parser.extend(span);
+            }
+            // A subshell is read as its first command.
+            "(" if parser.awaits_command() => {}
+            "(" => {
+                if !before.ends_with(['$', '<', '>']) {
+                    parser.end_word();
+                }
+                depth = 1;
+                parser.extend(span);
+            }
+            _ => parser.extend(span),
+        }
+    }
+    parser.end_command();
+    parser.commands
+}
+
+#[derive(Default)]
+struct Parser<'a> {
+    text: &'a str,
+    commands: Vec<Command<'a>>,
+    command: Command<'a>,
+    word: Option<Span>,
+    /// The redirection that the next word is for.
+    operator: Option<Span>,
+}
+
+impl Parser<'_> {
+    fn awaits_command(&self) -> bool {
+        self.word.is_none() && self.command.words.is_empty()
+    }
+
+    fn extend(&mut self, part: Span) {
+        self.word.get_or_insert(part.clone()).end = part.end;
+    }
+
+    fn redirect(&mut self, sign: Span) {
+        let descriptor =
+            self.word.take_if(|word| matches!(self.text.as_bytes()[word.clone()], [b'0'..=b'9']));
+        self.end_word();
+        self.operator.get_or_insert(descriptor.unwrap_or(sign.clone())).end = sign.end;
+    }
+
+    fn end_word(&mut self) {
+        let Some(word) = self.word.take().map(|word| &self.text[word]) else { return };
+        match self.operator.take() {
+            Some(operator) => self.command.redirections.push((&self.text[operator], word)),
+            None => self.command.words.push(word),
+        }
+    }
+
+    fn end_command(&mut self) {
+        self.end_word();
+        self.operator = None;
+        self.commands.push(std::mem::take(&mut self.command));
+    }
 }
 
 /// A script with all that is not shell syntax blanked out, and every offset unchanged.
@@ -16,34 +182,16 @@ pub struct Script {
 
 impl Script {
     pub fn new(text: &str) -> Self {
-        let mut code = String::with_capacity(text.len());
-        let mut has_open_quote = false;
-        let mut here_ends: Vec<&str> = Vec::new();
-        while let Some(c) = text[code.len()..].chars().next() {
-            let rest = &text[code.len()..];
-            let (length, blank) = match c {
-                '\\' if rest.starts_with("\\\n") => (2, " "),
-                '\\' => (1 + rest[1..].chars().next().map_or(0, char::len_utf8), "_"),
-                '\'' | '"' => {
-                    let closed = quoted_length(rest, c);
-                    has_open_quote |= closed.is_none();
-                    (closed.unwrap_or(rest.len()), "_")
-                }
-                '#' if code.is_empty() || code.ends_with([' ', '\t', '\n', ';']) => {
-                    (rest.find('\n').unwrap_or(rest.len()), " ")
-                }
-                '\n' if !here_ends.is_empty() => (here_documents_length(rest, here_ends.drain(..)), " "),
-                _ => {
-                    if !code.ends_with('<') {
-                        here_ends.extend(here_document_end(rest));
-                    }
-                    code.push(c);
-                    continue;
-                }
-            };
-            code += &blank.repeat(length);
+        let mut script = Self { code: String::with_capacity(text.len()), has_open_quote: false };
+        for (token, part) in tokens(text) {
+            script.has_open_quote |= token == Token::Quoted { is_closed: false };
+            match token {
+                Token::Code => script.code += part,
+                Token::Ignored => script.code += &" ".repeat(part.len()),
+                Token::Escaped | Token::Quoted { .. } => script.code += &"_".repeat(part.len()),
+            }
         }
-        Self { code, has_open_quote }
+        script
     }
 
     /// Each simple command, without the keywords that may stand before it.
@@ -92,22 +240,8 @@ pub fn unquoted(word: &str) -> String {
 
 /// Each stretch of `text` that is in quotes, with them.
 pub fn quotations(text: &str) -> Vec<Span> {
-    let (mut found, mut from) = (Vec::new(), 0);
-    while let Some(at) =
-        text.as_bytes().get(from..).and_then(|rest| memchr::memchr3(b'"', b'\'', b'\\', rest))
-    {
-        let start = from + at;
-        from = match text.as_bytes()[start] {
-            b'\\' => start + 2,
-            quote => {
-                let end =
-                    quoted_length(&text[start..], quote.into()).map_or(text.len(), |length| start + length);
-                found.push(start..end);
-                end
-            }
-        };
-    }
-    found
+    let quoted = tokens(text).filter(|(token, _)| matches!(token, Token::Quoted { .. }));
+    quoted.map(|(_, part)| span_of(part, text)).collect()
 }
 
 fn without_keywords(mut command: &str) -> &str {
@@ -119,15 +253,23 @@ fn without_keywords(mut command: &str) -> &str {
     command.trim()
 }
 
-/// The length of the quoted text that `rest` starts with, quotes included.
-fn quoted_length(rest: &str, quote: char) -> Option<usize> {
-    let mut is_escaped = false;
-    let (end, _) = rest.char_indices().skip(1).find(|&(_, c)| {
-        let closes = c == quote && !is_escaped;
-        is_escaped = quote == '"' && c == '\\' && !is_escaped;
-        closes
-    })?;
-    Some(end + 1)
+/// The length of the quoted text that `rest` starts with, quotes included. A substitution has quotes of its own.
+fn quoted_length(rest: &str) -> Option<usize> {
+    let bytes = rest.as_bytes();
+    if bytes[0] == b'\'' {
+        return Some(memchr::memchr(b'\'', &bytes[1..])? + 2);
+    }
+    let (mut at, mut depth) = (1, 0_usize);
+    loop {
+        match bytes.get(at)? {
+            b'"' if depth == 0 => return Some(at + 1),
+            b'\\' => at += 1,
+            b'$' if bytes.get(at + 1) == Some(&b'(') => depth += 1,
+            b')' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        at += 1;
+    }
 }
 
 /// The word that ends the here-document that `rest` opens.
@@ -157,6 +299,20 @@ mod tests {
         let first_words: Vec<_> = script.commands().filter_map(|command| command.split(' ').next()).collect();
         assert_eq!(first_words, ["echo", "cat", "ls", "pwd", "fi"]);
         assert_eq!(script.statement_count(), 3);
+    }
+
+    #[test]
+    fn a_pipeline_has_words_and_redirections() {
+        let commands = pipeline("a 'b | c' \"$(d \"e f\")\" `g h` 2>&1 |\n  i <(j k) >> l; m");
+        let parts: Vec<_> =
+            commands.iter().map(|command| (&command.words[..], &command.redirections[..])).collect();
+        assert_eq!(
+            parts,
+            [
+                (&["a", "'b | c'", "\"$(d \"e f\")\"", "`g h`"][..], &[("2>&", "1")][..]),
+                (&["i", "<(j k)"], &[(">>", "l")])
+            ]
+        );
     }
 
     #[test]

@@ -5,6 +5,7 @@ mod agent_skill;
 mod agent_spec;
 mod bodies;
 mod capability;
+mod commands;
 mod detection;
 mod fix_law;
 mod fixes;

@@ -7,6 +7,7 @@ pub mod codes;
 mod commands;
 mod hidden;
 mod passage;
+mod programs;
 mod secrets;
 
 use passage::Passage;

@@ -34,8 +34,8 @@ pub fn of_json(source: &str, region: Span) -> impl Iterator<Item = Passage<'_>> 
     })
 }
 
-/// A text of such bytes has no hidden character, no escape, and nothing that joins two commands.
-const HARMLESS: PlainBytes = PlainBytes::except(b"\\|(&@");
+/// A text of such bytes has no hidden character, no escape, nothing that joins two commands, and no home folder.
+const HARMLESS: PlainBytes = PlainBytes::except(b"\\|(&@;`~$");
 
 /// All of `region`, cut where a YAML string with escapes starts and ends.
 pub fn of_text<'a>(source: &'a str, region: Span, escaped: &[Span]) -> Vec<Passage<'a>> {
