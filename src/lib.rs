@@ -37,8 +37,9 @@ pub use check::{Options, Report, bundle, publish};
 pub use formats::hosts::{SkillHost, install_folders};
 pub use formats::rasa_skill::RasaVersion;
 pub use formats::{Kind, Origin};
-pub use install::{Change, Installation, Places, Plan, WantedFile};
-pub use locks::faults::lock_faults;
+pub use install::{
+    Change, InstallSettings, Installation, LockUpdate, Places, Plan, Settled, Unaudited, WantedFile, Wishes,
+};
 pub use locks::merge::{
     Markers, MergeOptions, MergeOutcome, have_same_sides, markers_in, merge_cleanly, merge_conflicted_lock,
     merge_locks,
@@ -46,7 +47,7 @@ pub use locks::merge::{
 pub use locks::verify::{LockedSkill, verify_skills};
 pub use locks::{lock_file_names, outdated::Outdated};
 pub use resolve::spec_graph::SpecGraph;
-pub use resolve::{Prefetch, Registry, Request, Resolution, holds_manifests, resolve};
+pub use resolve::{Prefetch, Registry, Request, Resolution, holds_manifests, manifest_spans, resolve};
 pub use sift::{
-    Catalog, CatalogBuilder, CatalogOptions, FilterOptions, PlanOptions, filter_sift, plan_install,
+    Catalog, CatalogBuilder, CatalogOptions, Delivery, FilterOptions, PlanOptions, filter_sift, plan_install,
 };

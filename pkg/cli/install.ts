@@ -1,12 +1,14 @@
 import { withoutCredentials } from "#engine";
 import { drawInstalled, drawProjectPlan } from "../draw/install.js";
 import { drawDiagnostics } from "../draw/pieces.js";
-import { count, printableJson } from "../draw/terminal.js";
+import { printableJson } from "../draw/terminal.js";
 import { DownloadError, type InstallProjectOptions, installProject } from "../node/index.js";
+import { toApprove } from "../node/install/index.js";
 import { ask } from "./ask.js";
 import { type Command, Exit, parseFlags, UsageError, wantsJson, withBareUpgrade } from "./command.js";
 import { print, printAside } from "./print.js";
 import { progressMeter } from "./progress.js";
+import { interruptibly, projectFolder } from "./project.js";
 
 const FLAGS = {
   registry: { type: "string" },
@@ -18,7 +20,7 @@ const FLAGS = {
 } as const;
 
 const SHARED_HELP = `  --offline           Use no network
-  --yes, -y           Approve the permissions that the lock does not have
+  --yes, -y           Approve the permissions and warnings that the lock does not have
   --force             Replace and remove the files that you have changed or added
   --dry-run           Show what would change
   --format FORMAT     pretty (the default) or json
@@ -80,20 +82,19 @@ async function run(flags: Flags, wishes: InstallProjectOptions): Promise<Exit> {
   const [isJson, dryRun, meter] = [wantsJson(flags.format), flags["dry-run"], progressMeter("Fetched")];
   const canAsk = !isJson && process.stdin.isTTY === true;
   const result = await interruptibly((signal) =>
-    installProject(".", {
+    installProject(projectFolder(), {
       ...wishes,
       registry: flags.registry,
       offline: flags.offline,
       force: flags.force,
       dryRun,
       signal,
-      onPlan: (plan) =>
-        isJson ||
-        print(
-          drawDiagnostics(plan.lockChanged ? plan.diagnostics : [], (source) => [source, ""]) +
-            drawProjectPlan(plan, dryRun),
-        ),
-      approve: (permissions) => flags.yes || (canAsk && ask(`Approve ${count(permissions.length, "new permission")}?`)),
+      onPlan(plan) {
+        meter.clear();
+        const notes = drawDiagnostics(plan.lockChanged ? plan.diagnostics : [], (source) => [source, ""]);
+        if (!isJson) print(notes + drawProjectPlan(plan, dryRun));
+      },
+      approve: (_, plan) => flags.yes || (canAsk && ask(`Approve the new ${toApprove(plan)}?`)),
       onProgress: meter.show,
     }),
   )
@@ -109,18 +110,4 @@ async function run(flags: Flags, wishes: InstallProjectOptions): Promise<Exit> {
 export function noteUnsavedCredentials(registry = ""): void {
   if (withoutCredentials(registry) === registry) return;
   printAside("note: The registry was saved without its credentials. Give them with --registry each time.\n");
-}
-
-/** Lets the work clean up after Ctrl+C and its like, which then take their course. */
-async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-  const controller = new AbortController();
-  const stop = (signal: NodeJS.Signals) => controller.abort(signal);
-  for (const signal of signals) process.on(signal, stop);
-  try {
-    return await work(controller.signal);
-  } finally {
-    for (const signal of signals) process.off(signal, stop);
-    if (controller.signal.aborted) process.kill(process.pid, controller.signal.reason);
-  }
 }

@@ -1,10 +1,11 @@
 import type { Change } from "../api/index.js";
 import type { InstallProjectResult, ProjectPlan } from "../node/index.js";
+import { toApprove } from "../node/install/index.js";
+import { describeFinding } from "../node/install/pipeline.js";
 import { section } from "./pieces.js";
 import { drawSolution } from "./solution.js";
 import { count, printable } from "./terminal.js";
 
-const MOST_FILES_SHOWN = 40;
 const capabilities = (number: number) => count(number, "capability", "capabilities");
 
 /** An install that only follows the lock has nothing to decide, and shows only what is in its way. */
@@ -17,29 +18,53 @@ export function drawProjectPlan(plan: ProjectPlan, isDryRun = false): string {
     changes
       .filter((change) => change.action === action)
       .map(({ path, state }) => `${path} (${state === "dropped" ? "not in the lock" : state})`);
-  const sign = ({ action, state }: Change) => (action === "remove" ? "-" : state === "missing" ? "+" : "~");
-  const line = (change: Change) =>
-    `${sign(change)} ${change.path}${isUsers(change) ? ` (${change.state} by you)`.replace("extra", "added") : ""}`;
-  const done = changes.filter(({ action }) => action === "write" || action === "remove");
-  const files = lockChanged || isDryRun ? done : done.filter((change) => isUsers(change) || change.action === "remove");
   // Nothing goes without being named.
-  const shown = files.filter(
-    (change, at) => isDryRun || at < MOST_FILES_SHOWN || change.action === "remove" || isUsers(change),
+  const isNamed = (change: Change) => change.action === "remove" || (change.action === "write" && isUsers(change));
+  const line = (change: Change) =>
+    `${change.action === "remove" ? "-" : "~"} ${change.path}${isUsers(change) ? ` (${change.state} by you)`.replace("extra", "added") : ""}`;
+  const written = changes.filter(
+    (change) =>
+      change.action === "write" && !isNamed(change) && (lockChanged || isDryRun || change.state === "damaged"),
   );
-  const more = files.length > shown.length ? [`and ${files.length - shown.length} more, which --dry-run lists`] : [];
   return [
     section("Versions", moves),
-    section("Files", [...shown.map(line), ...more]),
+    section("Files", [...byFolder(written), ...changes.filter(isNamed).map(line)]),
     lockChanged ? drawSolution(plan, Object.keys(dependencies)) : "",
+    drawFindings(plan),
     section("Yours, and kept", paths("keep")),
     section("In the way", paths("conflict")),
   ].join("");
 }
 
+/** A line for each capability, and one for each skill with all its copies. */
+function byFolder(changes: Change[]): string[] {
+  const groups = new Map<string, { sign: string; folders: Set<string>; files: Set<string> }>();
+  for (const { path, folder, state, file } of changes) {
+    const isSkill = !folder.endsWith(`/${file?.capability}`);
+    const key = `${file?.capability} ${isSkill && folder.slice(folder.lastIndexOf("/"))}`;
+    const group = groups.get(key) ?? { sign: "+", folders: new Set(), files: new Set() };
+    groups.set(key, group);
+    group.folders.add(folder);
+    group.files.add(path.slice(folder.length));
+    if (state !== "missing") group.sign = "~";
+  }
+  return [...groups.values()].map(
+    ({ sign, folders, files }) => `${sign} ${[...folders].join(", ")} (${count(files.size, "file")})`,
+  );
+}
+
+export function drawFindings({ findings }: Pick<ProjectPlan, "findings">): string {
+  const lines = (severity: string) =>
+    findings
+      .filter((found) => found.severity === severity)
+      .map((found) => `${found.capability}: ${describeFinding(found.path, found)}`);
+  return section("Unsafe", lines("error")) + section("Safety warnings", lines("warning"));
+}
+
 const isUsers = ({ state }: Change) => state === "edited" || state === "extra";
 
 export function drawInstalled(
-  { ok, explanation, packages, changes, lockChanged, permissions }: InstallProjectResult,
+  { ok, explanation, packages, changes, lockChanged, permissions, findings }: InstallProjectResult,
   isDryRun = false,
 ): string {
   if (!ok) return `${explanation?.split("\n").map(printable).join("\n")}\nNothing was changed.\n`;
@@ -47,7 +72,8 @@ export function drawInstalled(
     (action) => changes.filter((change) => change.action === action).length,
   );
   if (isDryRun) {
-    const approval = permissions.some(({ isNew }) => isNew) ? " The new permissions will need approval." : "";
+    const what = toApprove({ permissions, findings });
+    const approval = what && ` The new ${what} will need approval.`;
     return `This was a dry run. Nothing was changed.${approval}\n`;
   }
   const work = [

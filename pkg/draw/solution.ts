@@ -22,13 +22,7 @@ export function drawSolution(
       "Capabilities",
       tree([...roots].sort(), children, (id) => `${id} ${byId.get(id)?.version}`),
     ),
-    section(
-      "Permissions",
-      permissions.map(
-        ({ capability, id, scope, reason, isNew }) =>
-          `${capability}: ${id}${scope ? ` ${scope}` : ""}${isNew ? " (new)" : ""}. ${reason}`,
-      ),
-    ),
+    drawPermissions(permissions),
     section(
       "Unavailable tools",
       packages.flatMap(({ id, unavailableTools }) =>
@@ -38,6 +32,16 @@ export function drawSolution(
     section("To fetch at installation", fetched(false)),
     section("To fetch on first use", fetched(true)),
   ].join("");
+}
+
+export function drawPermissions(permissions: Solved["permissions"]): string {
+  return section(
+    "Permissions",
+    permissions.map(
+      ({ capability, id, scope, reason, isNew }) =>
+        `${capability}: ${id}${scope ? ` ${scope}` : ""}${isNew ? " (new)" : ""}. ${reason}`,
+    ),
+  );
 }
 
 /** The tree upside down, from one capability to what needs it. */

@@ -4,6 +4,7 @@ import type { Source } from "../api/boundary.js";
 import type { Options, ProjectReport } from "../engine/generated/types.js";
 import { applyBaselines, type Baselined, saveBaseline } from "./baseline.js";
 import { loadConfig } from "./config.js";
+import { type FoldedReport, foldCopies } from "./copies.js";
 import { DiskProject } from "./disk-project.js";
 import { causeOf } from "./files.js";
 
@@ -21,6 +22,7 @@ export interface CheckOptions extends Omit<Options, "path"> {
 }
 
 export interface CheckResult extends ProjectReport {
+  reports: FoldedReport[];
   /** How many fixes were applied. */
   fixed: number;
   /** Only if a baseline was used. */
@@ -66,6 +68,7 @@ export async function checkPaths(paths: string[], options: CheckOptions = {}): P
       report.path = file?.override ?? show(location).replaceAll(sep, "/");
       if (source !== undefined) sources.set(report.path, source);
     }
+    foldCopies(reports, sources);
     const unsaved = failures.map(({ path, cause }) => ({ path: show(path), cause: causeOf(cause) }));
     return {
       valid: reports.every(({ valid }) => valid),

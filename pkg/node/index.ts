@@ -31,7 +31,7 @@ export { checkOutdated } from "./locks/outdated.js";
 export { loadRegistry } from "./registry.js";
 export { loadRequirements, type Requirements } from "./requirements.js";
 export { type CatalogProgress, type LoadCatalogOptions, loadCatalog } from "./sift/catalog.js";
-export { type InstallOptions, type InstallResult, install } from "./sift/install.js";
+export { type AuditedPlan, type InstallOptions, type InstallResult, install } from "./sift/install.js";
 export { ModelError } from "./sift/model.js";
 export { type BrokerServer, type ServeOptions, serve } from "./sift/server.js";
 export { loadSpec, type SaveResult, saveSpecs } from "./specs.js";

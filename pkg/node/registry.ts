@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { holdsManifests, withoutCredentials } from "#engine";
+import { holdsManifests, manifestSpans, withoutCredentials } from "#engine";
 import { validate } from "../api/index.js";
 import type { RemoteRegistry, Versioned } from "../api/resolve.js";
 import { MANIFEST } from "../api/verify.js";
@@ -29,7 +29,7 @@ export async function openRegistry(
 /** `index.json` lists the ids, so a 404 is always a fault and never means "no such capability". */
 async function overHttp(base: string, fetchBody: (url: string) => Promise<Uint8Array>): Promise<OpenRegistry> {
   const shown = withoutCredentials(base);
-  const get = async (path: string) => parseJson(await fetchBody(base + path), shown + path);
+  const get = async (path: string) => parseManifests(await fetchBody(base + path), shown + path);
   const source = await fetchBody(`${base}index.json`);
   const [fault] = validate(source, { kind: "registry-index", schemaOnly: true }).diagnostics;
   if (fault) throw new Error(`${shown}index.json is not the index of a registry in format 1. ${fault.message}`);
@@ -53,7 +53,7 @@ function inFolder(folder: string): OpenRegistry {
       return readDocument(path);
     });
     if (!holdsManifests(path, source)) continue;
-    for (const manifest of [parseJson(source, path)].flat().filter((value) => typeof value?.id === "string")) {
+    for (const manifest of [parseManifests(source, path)].flat().filter((value) => typeof value?.id === "string")) {
       if (!byId.get(manifest.id)?.push(manifest)) byId.set(manifest.id, [manifest]);
       if (visit.bundle) unpacked.set(`${manifest.id}@${manifest.version}`, visit.bundle.path);
     }
@@ -63,6 +63,29 @@ function inFolder(folder: string): OpenRegistry {
     return [own === undefined ? join(folder, "files", sha256) : join(own, source)];
   };
   return { knownIds: [...byId.keys()], registry: async (id) => byId.get(id) ?? [], sourcesOf };
+}
+
+/** Where the text of each manifest that was parsed is. Few are ever asked for. */
+const texts = new WeakMap<object, () => Uint8Array | undefined>();
+
+/** A manifest, or a list of them. */
+export function parseManifests(source: Uint8Array, path: string) {
+  const value = parseJson(source, path);
+  let spans: ([number, number] | null)[] | undefined;
+  const item = (at: number) => {
+    spans ??= JSON.parse(manifestSpans(source));
+    return spans?.[at] ? source.subarray(...spans[at]) : undefined;
+  };
+  for (const [at, manifest] of [value].flat().entries()) {
+    if (typeof manifest === "object" && manifest)
+      texts.set(manifest, manifest === value ? () => source : () => item(at));
+  }
+  return value;
+}
+
+/** As its publisher wrote it, where the registry has kept that. */
+export function manifestText(manifest: Versioned): Uint8Array {
+  return texts.get(manifest)?.() ?? Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`);
 }
 
 /** In the folder of an unpacked capability, only its manifest counts. */

@@ -5,7 +5,7 @@ import { refuseOthers } from "../api/options.js";
 import { causeOf, readDocument, readIfThere } from "./files.js";
 import { download, type HttpOptions, isUrl, refuseUrl } from "./http.js";
 import { readJson } from "./json.js";
-import { writeInTurn } from "./write/index.js";
+import { writeLocked } from "./write/index.js";
 
 /** A `load` for `resolveAgentSpec`. As for drejx, a path starts from the working folder. */
 export async function loadSpec(source: string, options?: HttpOptions): Promise<Uint8Array> {
@@ -50,7 +50,7 @@ export async function saveSpecs(
     over: force ? readIfThere(path) : null,
   }));
   mkdirSync(folder, { recursive: true });
-  await writeInTurn(folder, () => writes);
+  await writeLocked(folder, writes);
   return { written: changed.map(({ path }) => path), conflicts };
 }
 

@@ -1,6 +1,9 @@
 import { drawInstalled, drawProjectPlan } from "../draw/install.js";
 import { printable } from "../draw/terminal.js";
 import { installProject } from "../node/index.js";
+import { toApprove } from "../node/install/index.js";
+import { describeFinding } from "../node/install/pipeline.js";
+import { findProject } from "../node/install/project.js";
 import { type Tool, textPart } from "./host.js";
 
 export const installTool: Tool<{ add?: string[]; dryRun?: boolean }> = {
@@ -8,7 +11,7 @@ export const installTool: Tool<{ add?: string[]; dryRun?: boolean }> = {
   label: "capsift install",
   description:
     "Installs the capabilities of this project as its lock has them, each file verified. With add, it first puts " +
-    "those in capabilities.json. The user is asked about each new permission. It runs nothing.",
+    "those in capabilities.json. The user is asked about each new permission and safety warning. It runs nothing.",
   promptSnippet: "Install this project's locked capabilities, or add one from its registry",
   executionMode: "sequential",
   // The model can name no registry, approve nothing and force nothing.
@@ -22,20 +25,22 @@ export const installTool: Tool<{ add?: string[]; dryRun?: boolean }> = {
   },
 
   async execute(_id, { add, dryRun }, signal, _onUpdate, { cwd, hasUI, ui }) {
-    const result = await installProject(cwd, {
+    const result = await installProject(findProject(cwd), {
       add: add?.length ? add : undefined,
       dryRun,
       signal,
-      approve(permissions) {
-        const lines = permissions.map(({ capability, id, scope, reason }) =>
-          printable(`${capability}: ${id} ${scope ?? ""}. ${reason}`),
-        );
-        return hasUI === true && ui !== undefined && ui.confirm("Approve these permissions?", lines.join("\n"));
+      approve(permissions, plan) {
+        const lines = [
+          ...permissions.map(({ capability, id, scope, reason }) => `${capability}: ${id} ${scope ?? ""}. ${reason}`),
+          ...plan.findings.map((found) => `${found.capability}: ${describeFinding(found.path, found)}`),
+        ];
+        const question = `Approve these ${toApprove(plan)}?`;
+        return hasUI === true && ui !== undefined && ui.confirm(question, lines.map(printable).join("\n"));
       },
     });
     const outcome =
       result.reason === "not-approved"
-        ? "The user has not approved the new permissions. Nothing was changed."
+        ? `The user has not approved the new ${toApprove(result)}. Nothing was changed.`
         : drawInstalled(result, dryRun);
     return { content: [textPart(drawProjectPlan(result, dryRun) + outcome)], details: { ok: result.ok } };
   },

@@ -6,6 +6,11 @@ use sha2::{Digest as _, Sha256};
 pub struct Digest(Sha256);
 
 impl Digest {
+    /// Of bytes that are all at hand.
+    pub fn of(bytes: &[u8]) -> String {
+        Self(Sha256::new_with_prefix(bytes)).hex()
+    }
+
     pub fn update(&mut self, chunk: &[u8]) {
         self.0.update(chunk);
     }

@@ -1,5 +1,6 @@
 //! Checks a document, a bundle or a project, and fixes it. It knows none of the jobs.
 
+pub mod audit;
 pub mod baseline;
 pub mod bundle;
 pub mod codes;

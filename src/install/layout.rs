@@ -1,6 +1,6 @@
 //! Where each file of a capability lands, and which capabilities cannot be installed.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Installation;
 use crate::base::Digest;
@@ -9,6 +9,7 @@ use crate::base::limits::{MAX_INSTALLED_BYTES, MAX_INSTALLED_FILES};
 use crate::base::paths::{self, file_name, join};
 use crate::base::text::phrase::quote;
 use crate::base::text::unicode::lower_case;
+use crate::check::safety::codes::HIDDEN_TEXT;
 use crate::check::{Options, Run, reference};
 use crate::formats::Kind;
 use crate::formats::capability::codes::{LISTED_MANIFEST, PATH_COLLISION, SKILL_PATH, UNPORTABLE_PATH};
@@ -16,7 +17,9 @@ use crate::formats::capability::{FILE_NAME, Manifest};
 use crate::syntax::document::{Node, Value};
 
 /// Folders of a project, from its root and with every link followed.
-#[derive(Clone)]
+#[derive(Deserialize, Clone, Default)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct Places {
     pub capabilities: String,
     /// Those that get the skills.
@@ -38,7 +41,7 @@ pub struct WantedFile {
 
 impl Places {
     /// The folder of the capability or the skill that a path lies in. Nothing outside one is ever touched.
-    pub(super) fn folder_of<'p>(&self, path: &'p str) -> Option<&'p str> {
+    pub fn folder_of<'p>(&self, path: &'p str) -> Option<&'p str> {
         let bases = [(&self.capabilities, 2)].into_iter().chain(self.all_skills.iter().map(|base| (base, 1)));
         bases.into_iter().find_map(|(base, depth)| {
             let rest = path.strip_prefix(base.as_str())?.strip_prefix('/')?;
@@ -49,8 +52,16 @@ impl Places {
 }
 
 impl Installation {
-    /// Takes in a manifest, whose bytes become its capability.json, or says why it cannot be installed.
-    pub fn add(&mut self, manifest: &[u8]) -> Result<(), String> {
+    /// Takes in a file whose place its source has chosen.
+    pub fn add_file(&mut self, path: &str, file: WantedFile) {
+        self.gained.insert(file.capability.clone());
+        self.wanted.insert(path.into(), file);
+    }
+
+    /// Takes in a manifest, whose bytes become its capability.json, or says why it cannot be installed. `is_gained`
+    /// is whether the lock lacks it so far.
+    pub fn add(&mut self, manifest: &[u8], is_gained: bool) -> Result<(), String> {
+        let places = &self.settings.places;
         let options = Options::of(Kind::Capability);
         let (report, contents) = Run::new(&options).read(manifest, Contents::of);
         let Contents { id, version, files, skills } = contents.unwrap_or_default();
@@ -74,8 +85,9 @@ impl Installation {
         }
         for folder in &skills {
             let name = file_name(if folder.is_empty() { &id } else { folder });
-            let owner = self.skills.slot(&lower_case(name));
-            if let Some(other) = owner.replace(id.clone()).filter(|_| !self.places.skills.is_empty()) {
+            if let Some(other) =
+                self.skills.insert(lower_case(name), id.clone()).filter(|_| !places.skills.is_empty())
+            {
                 return Err(refusal(&format!("It has a skill {}, and so has {other}", quote(name))));
             }
             let prefix = join(folder, "");
@@ -84,14 +96,12 @@ impl Installation {
                 return Err(refusal(&format!("None of its files is in the skill {}", quote(folder))));
             }
             for (file, path) in own {
-                for base in &self.places.skills {
-                    self.wanted.insert(&format!("{base}/{name}/{path}"), file.clone());
+                for base in &places.skills {
+                    self.wanted.insert(format!("{base}/{name}/{path}"), file.clone());
                 }
             }
         }
-        let mut digest = Digest::default();
-        digest.update(manifest);
-        let (sha256, size) = (digest.hex(), manifest.len() as u32);
+        let (sha256, size) = (Digest::of(manifest), manifest.len() as u32);
         files.push(WantedFile {
             capability: id.clone(),
             source: FILE_NAME.into(),
@@ -100,21 +110,23 @@ impl Installation {
             executable: false,
         });
         for file in files {
-            self.wanted.insert(&format!("{}/{id}/{}", self.places.capabilities, file.source), file);
+            self.wanted.insert(format!("{}/{id}/{}", places.capabilities, file.source), file);
         }
-        if self.wanted.places_taken() > MAX_INSTALLED_FILES {
+        if self.wanted.len() > MAX_INSTALLED_FILES {
             return Err(refusal("With it there would be more than 100,000 files"));
         }
+        self.gained.extend(is_gained.then_some(id));
         Ok(())
     }
 }
 
-/// Other rules only report, so that a new one never stops an install that worked.
+/// The audit judges the text. Other rules only report, so that a new one never stops an install that worked.
 fn is_fatal(found: &Diagnostic) -> bool {
     let is_of_paths = [&UNPORTABLE_PATH, &PATH_COLLISION, &LISTED_MANIFEST, &SKILL_PATH]
         .iter()
         .any(|rule| rule.code == found.code);
     found.severity == Severity::Error
+        && found.code != HIDDEN_TEXT.code
         && (is_of_paths || reference::category_of(&found.code) != Some(Category::Runtime))
 }
 

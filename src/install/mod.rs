@@ -1,82 +1,178 @@
-//! Decides what installing some capabilities does to a project.
+//! Decides what installing some packages does to a project, whatever their source.
 //!
-//! A host gives the manifests and the record of the last install, says what it finds in [`Installation::folders`], and
-//! carries out the [`Plan`].
+//! A host gives the packages and the record of the last install, says what it finds in [`Installation::folders`], shows
+//! each of [`Installation::unaudited`], and carries out the [`Plan`]. A plan writes no file that was not audited.
 
+mod attributes;
+mod audit;
+mod faults;
 mod layout;
 mod plan;
 mod record;
+mod update;
 
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use audit::{Concern, Unaudited};
 pub use layout::{Places, WantedFile};
-pub use plan::{Change, Plan};
+pub use plan::{Action, Change, Plan, Stop};
 use record::Record;
+use serde::Deserialize;
+pub use update::{LockUpdate, Settled, Wishes};
 
-use crate::base::map::{Map, Set};
+use crate::base::diagnostics::Level;
+use crate::base::limits::MAX_DOCUMENT_BYTES;
+use crate::base::{Digest, Misuse};
+use crate::check::Options;
 
+#[derive(Deserialize, Clone, Default)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(default, deny_unknown_fields)]
+pub struct InstallSettings {
+    pub places: Places,
+    /// The project's own, which can lower what the audit finds.
+    pub rules: BTreeMap<String, Level>,
+    pub purpose: Purpose,
+    /// Whether a file of the user's may be replaced or removed.
+    pub force: bool,
+}
+
+#[derive(Deserialize, Clone, Copy, Default, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Purpose {
+    /// The project is to hold what its lock has.
+    #[default]
+    Install,
+    /// The same, and no installed file may differ.
+    Frozen,
+    /// Nothing is written, and all that is there is audited.
+    Verify,
+    /// Only the lock is written, so only what it gains is audited.
+    Lock,
+    /// A broker's files are added. No lock has them.
+    Sift,
+}
+
+#[derive(Default)]
 pub struct Installation {
-    places: Places,
-    wanted: Map<WantedFile>,
-    /// The capability of each skill, under its name in lower case.
-    skills: Map<String>,
+    settings: InstallSettings,
     record: Record,
+    wanted: BTreeMap<String, WantedFile>,
+    /// The packages that the lock does not have yet.
+    gained: BTreeSet<String>,
+    /// The capability of each skill, under its name in lower case.
+    skills: BTreeMap<String, String>,
     /// What the lock had before. A clone has no record of the files that git gave it.
-    replaced: Map<WantedFile>,
+    replaced: BTreeMap<String, WantedFile>,
     /// The folders of capabilities that are there, though no lock or record speaks of them.
-    unlocked: Set,
+    unlocked: BTreeSet<String>,
     /// What their manifests list, for every host. They may have come with a clone, or be the user's own work.
-    unlocked_files: Map<WantedFile>,
-    found: Map<Found>,
+    unlocked_files: BTreeMap<String, WantedFile>,
+    found: BTreeMap<String, Found>,
+    audit: audit::Progress,
 }
 
 struct Found {
     /// Empty for what is not a regular file.
     sha256: String,
     is_executable: Option<bool>,
+    is_damaged: bool,
 }
 
 impl Installation {
     /// A record that cannot be read counts as none, so only the manifests then tell which files are ours.
-    pub fn new(places: Places, record: &[u8]) -> Self {
-        let record = Record::read(record, &places);
-        let (wanted, replaced) = (Map::default(), Map::default());
-        let (skills, unlocked, unlocked_files, found) = Default::default();
-        Self { places, record, wanted, replaced, skills, unlocked, unlocked_files, found }
+    pub fn new(settings: InstallSettings, record: &[u8]) -> Result<Self, Misuse> {
+        Options { rules: settings.rules.clone(), ..Options::default() }.verify()?;
+        Ok(Self { record: Record::read(record, &settings.places), settings, ..Self::default() })
     }
 
-    /// Takes the manifests that were added so far for those that the lock is about to lose.
-    pub fn replace(&mut self) {
-        self.replaced = std::mem::take(&mut self.wanted);
-        self.skills = Map::default();
+    pub fn places(&self) -> &Places {
+        &self.settings.places
+    }
+
+    /// Tells of a manifest that the lock is about to lose.
+    pub fn add_replaced(&mut self, manifest: &[u8]) {
+        let files = self.files_of(manifest, &self.places().skills);
+        self.replaced.extend(files);
     }
 
     /// Tells of a folder that lies where the capability `id` would, with the manifest in it if there is one.
     pub fn add_unlocked(&mut self, id: &str, manifest: &[u8]) {
-        let mut own =
-            Self::new(Places { skills: self.places.all_skills.clone(), ..self.places.clone() }, b"");
-        if own.add(manifest).is_ok() {
-            own.wanted.iter().for_each(|(path, file)| self.unlocked_files.insert(path, file.clone()));
+        let folder = format!("{}/{id}", self.places().capabilities);
+        if self.record.sifted.keys().all(|path| self.places().folder_of(path) != Some(&folder)) {
+            let files = self.files_of(manifest, &self.places().all_skills);
+            self.unlocked_files.extend(files);
+            self.unlocked.insert(folder);
         }
-        self.unlocked.add(&format!("{}/{id}", self.places.capabilities));
     }
 
-    /// Those that are to hold a capability or a skill, or may have held one.
-    pub fn folders(&self) -> Vec<String> {
-        let mut folders = self.own_folders();
-        self.unlocked_files
-            .keys()
-            .filter_map(|path| self.places.folder_of(path))
-            .for_each(|path| _ = folders.add(path));
-        folders.keys().map(String::from).collect()
+    /// What a manifest would put in a project whose hosts read `skills`.
+    fn files_of(&self, manifest: &[u8], skills: &[String]) -> BTreeMap<String, WantedFile> {
+        let mut alone = Self::default();
+        alone.settings.places = Places { skills: skills.into(), ..self.places().clone() };
+        alone.add(manifest, false).map(|()| alone.wanted).unwrap_or_default()
+    }
+
+    /// The paths to look in: the folders that are to hold a capability or a skill, or may have held one. Of a
+    /// broker's skill, only its own files.
+    pub fn folders(&self) -> BTreeSet<&str> {
+        if self.settings.purpose == Purpose::Sift {
+            return self.wanted.keys().map(String::as_str).chain(self.superseded()).collect();
+        }
+        let unlocked = self.unlocked_files.keys().filter_map(|path| self.places().folder_of(path));
+        self.own_folders().into_iter().chain(unlocked).collect()
     }
 
     /// Those in which every file is accounted for.
-    fn own_folders(&self) -> Set {
-        let paths = self.wanted.keys().chain(self.replaced.keys()).chain(self.record.paths());
-        Set::of_keys(paths.filter_map(|path| self.places.folder_of(path)).chain(self.unlocked.keys()))
+    fn own_folders(&self) -> BTreeSet<&str> {
+        let paths = self.wanted.keys().chain(self.replaced.keys()).chain(self.record.files.keys());
+        let folders = paths.filter_map(|path| self.places().folder_of(path));
+        folders.chain(self.unlocked.iter().map(String::as_str)).collect()
     }
 
-    /// `sha256` is empty for a link, or anything else that is neither a file nor a folder.
-    pub fn found(&mut self, path: &str, sha256: &str, is_executable: Option<bool>) {
-        self.found.insert(path, Found { sha256: sha256.into(), is_executable });
+    /// What a broker gave earlier, of the skills and capabilities that it now gives again.
+    fn superseded(&self) -> impl Iterator<Item = &str> {
+        let is_renewed = |folder: &str| {
+            ["SKILL.md", "capability.json"]
+                .iter()
+                .any(|name| self.wanted.contains_key(&format!("{folder}/{name}")))
+        };
+        let paths = self.record.sifted.keys().map(String::as_str);
+        paths.filter(move |path| self.places().folder_of(path).is_some_and(is_renewed))
     }
+
+    /// Whether the lock has put files in the folder of the skill or the capability that `path` lies in.
+    pub fn is_locked(&self, path: &str) -> bool {
+        self.places().folder_of(path).is_some_and(|folder| has_below(&self.record.files, folder))
+    }
+
+    /// `sha256` is empty for a link, or anything else that is neither a file nor a folder. If this gives true, the
+    /// host shows the file to [`Self::examine`].
+    pub fn found(&mut self, path: &str, sha256: &str, is_executable: Option<bool>) -> bool {
+        self.found.insert(path.into(), Found { sha256: sha256.into(), is_executable, is_damaged: false });
+        let mut known = self.versions_of(path).peekable();
+        !sha256.is_empty() && known.peek().is_some() && known.all(|file| file.sha256 != sha256)
+    }
+
+    /// Tells damage from an edit. A power cut leaves a file empty or full of zeros, and git changes line endings.
+    pub fn examine(&mut self, path: &str, bytes: &[u8]) {
+        let is_known = |text: String| {
+            let sha256 = Digest::of(text.as_bytes());
+            self.versions_of(path).any(|file| file.sha256 == sha256)
+        };
+        let unix = str::from_utf8(bytes).map(|text| text.replace("\r\n", "\n"));
+        let is_damaged = bytes.len() <= MAX_DOCUMENT_BYTES && bytes.iter().all(|&byte| byte == 0)
+            || unix.is_ok_and(|unix| is_known(unix.replace('\n', "\r\n")) || is_known(unix));
+        self.found.entry(path.into()).and_modify(|found| found.is_damaged = is_damaged);
+    }
+
+    fn versions_of(&self, path: &str) -> impl Iterator<Item = &WantedFile> {
+        self.wanted.get(path).into_iter().chain(self.replaced.get(path))
+    }
+}
+
+/// Whether any of the paths lies in `folder`.
+fn has_below<T>(paths: &BTreeMap<String, T>, folder: &str) -> bool {
+    paths.range(format!("{folder}/")..format!("{folder}0")).next().is_some()
 }

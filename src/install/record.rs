@@ -1,55 +1,54 @@
 //! What capsift has written in a project, which is how it tells its own files from the user's.
 
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
 use super::Places;
-use crate::base::map::Map;
+use crate::base::paths::Hazard::{Absolute, GoesUp, Untidy};
 use crate::base::paths::hazard;
-use crate::base::text::json_string;
-use crate::syntax::json;
 
 /// For each path, the hashes that are ours, with spaces between. While an install runs, that is the old one and the new.
-#[derive(Default)]
-pub struct Record(Map<String>);
+pub type Hashes = BTreeMap<String, String>;
+
+#[derive(Serialize, Deserialize, Clone, Default, PartialEq)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Record {
+    installed_version: u32,
+    /// Names the engine and the rules under which `files` passed the audit, so that it need not be repeated.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub audited_with: String,
+    /// What the lock has.
+    pub files: Hashes,
+    /// What a broker gave.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub sifted: Hashes,
+}
 
 impl Record {
     /// The file may have come with a clone, so it is believed only about the folders that installs use.
     pub fn read(source: &[u8], places: &Places) -> Self {
-        let files = json::peek(source, |root| {
-            let files =
-                root.each_text("files").filter_map(|(node, hashes)| Some((node.key()?, hashes.to_owned())));
-            Map::of(files.filter(|(path, _)| places.folder_of(path).is_some() && !is_unsafe(path)))
-        });
-        Self(files.unwrap_or_default())
+        let text = String::from_utf8_lossy(source);
+        let mut record: Self =
+            serde_json::from_str(text.trim_start_matches(crate::base::text::BOM)).unwrap_or_default();
+        record.keep_within(places);
+        record
     }
 
-    pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.0.keys()
+    pub fn keep_within(&mut self, places: &Places) {
+        let is_unsafe =
+            |path: &str| path.contains('\\') || matches!(hazard(path), Some(Absolute | GoesUp | Untidy));
+        for hashes in [&mut self.files, &mut self.sifted] {
+            hashes.retain(|path, _| places.folder_of(path).is_some() && !is_unsafe(path));
+        }
     }
 
-    pub fn hashes(&self, path: &str) -> Option<&str> {
-        self.0.get(path).map(String::as_str)
-    }
-
-    pub fn has(&self, path: &str, sha256: &str) -> bool {
-        !sha256.is_empty() && self.hashes(path).is_some_and(|hashes| hashes.contains(sha256))
+    pub fn into_text(self) -> String {
+        serde_json::to_string_pretty(&Self { installed_version: 1, ..self }).expect("a record is plain data")
+            + "\n"
     }
 }
 
-fn is_unsafe(path: &str) -> bool {
-    use crate::base::paths::Hazard::{Absolute, GoesUp, Untidy};
-    path.contains('\\') || matches!(hazard(path), Some(Absolute | GoesUp | Untidy))
-}
-
-/// The text of a record, a file at a time.
-#[derive(Default)]
-pub struct Writer(String);
-
-impl Writer {
-    pub fn add(&mut self, path: &str, hashes: &str) {
-        let comma = if self.0.is_empty() { "" } else { "," };
-        self.0.extend([comma, "\n    ", &json_string(path), ": ", &json_string(hashes)]);
-    }
-
-    pub fn finish(self) -> String {
-        ["{\n  \"installedVersion\": 1,\n  \"files\": {", &self.0, "\n  }\n}\n"].concat()
-    }
+pub fn has(hashes: &Hashes, path: &str, sha256: &str) -> bool {
+    !sha256.is_empty() && hashes.get(path).is_some_and(|own| own.contains(sha256))
 }

@@ -1,6 +1,5 @@
 //! The jobs on lock files.
 
-pub mod faults;
 pub mod merge;
 pub mod outdated;
 pub mod verify;

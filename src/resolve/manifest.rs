@@ -82,6 +82,32 @@ impl Candidate {
     }
 }
 
+/// The permissions of a manifest that no search chose, or why the host or the policy rules it out.
+pub fn vet(manifest: &str, request: &Request) -> Result<Vec<Grant>, String> {
+    let id = json::peek(manifest.as_bytes(), |root| Some(root.str("id")?.to_owned())).flatten();
+    let Candidate { obstacle, grants, .. } =
+        Candidate::read(&id.unwrap_or_default(), manifest, request, false);
+    match obstacle {
+        Some(Obstacle::Invalid(fault)) => Err(format!("Its manifest is invalid: {fault}")),
+        Some(Obstacle::Unfit { cause, .. }) => Err(format!("It {cause}")),
+        None => Ok(grants),
+    }
+}
+
+/// Where a registry's list has its publishers' own bytes. `registry build` puts each manifest between the commas just
+/// as it was, so one that starts after a space was laid out by something else, and has no span.
+pub fn manifest_spans(list: &[u8]) -> Vec<Option<[usize; 2]>> {
+    let arena = bumpalo::Bump::new();
+    let Ok(json) = json::read_whole(list, &arena, &[]) else { return Vec::new() };
+    let spans = json.spans();
+    let span = |item: Node| {
+        let value = spans[item.id().index()].value();
+        let space = list[value.end..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
+        matches!(list[..value.start], [.., b'[' | b',']).then_some([value.start, value.end + space])
+    };
+    json.root().children().map(span).collect()
+}
+
 /// Whether a JSON file in a registry folder is a manifest or a list of them, however faulty, and not something else.
 pub fn holds_manifests(name: &str, source: &[u8]) -> bool {
     let is_manifest = |value: Node| value.has("adcap") || value.str("id").is_some_and(|id| id.contains('/'));

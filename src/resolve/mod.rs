@@ -10,10 +10,10 @@ mod search;
 pub mod spec_graph;
 mod version_set;
 
-pub use manifest::holds_manifests;
-pub use outcome::Resolution;
+pub use manifest::{holds_manifests, manifest_spans, vet};
+pub use outcome::{Grant, Resolution};
 pub use prefetch::Prefetch;
-pub use request::Request;
+pub use request::{Request, Upgrade};
 use search::Search;
 
 use crate::base::Misuse;

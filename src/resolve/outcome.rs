@@ -182,6 +182,9 @@ impl Resolution {
             pins.insert(id.clone(), Pin { version, sha256, dependencies, permissions });
         }
         solution.lock = Lock::new(pins).to_text();
+        if search.request.lock.as_ref().is_some_and(|old| old.contains("\r\n")) {
+            solution.lock = solution.lock.replace('\n', "\r\n");
+        }
         Self::Solved(solution)
     }
 }

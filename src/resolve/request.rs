@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use nodejs_semver::Version;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::base::text::phrase::{any_of, quote};
 use crate::base::{Misuse, range};
@@ -34,7 +34,7 @@ pub struct Request {
     pub max_steps: Option<u64>,
 }
 
-#[derive(Deserialize, Debug)]
+#[derive(Serialize, Deserialize, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[serde(untagged, expecting = "upgrade must be true, or a list of ids")]
 pub enum Upgrade {

@@ -2,6 +2,7 @@
 //! of our own.
 
 mod broker;
+mod delivery;
 mod filter;
 mod plan;
 mod policy;
@@ -11,6 +12,7 @@ mod selection;
 mod sources;
 
 pub use broker::{Catalog, CatalogBuilder, CatalogOptions};
+pub use delivery::Delivery;
 pub use filter::filter_sift;
 pub use plan::{PlanOptions, plan_install};
 pub use policy::FilterOptions;

@@ -33,7 +33,7 @@ pub struct PlanOutcome {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-#[derive(Serialize, Debug)]
+#[derive(Serialize, Deserialize, Clone, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct StepVerdict {
     pub verdict: Verdict,
@@ -42,7 +42,7 @@ pub struct StepVerdict {
     pub reason: Option<String>,
 }
 
-#[derive(Serialize, Clone, Copy, Debug, PartialEq)]
+#[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {

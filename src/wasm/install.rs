@@ -1,26 +1,29 @@
 use wasm_bindgen::prelude::*;
 
-use super::{Outcome, misuse, to_json};
+use super::{Outcome, from_json, misuse, to_json};
 use crate::base::range;
 use crate::formats::capability;
 use crate::syntax::json;
-use crate::{Places, SkillHost};
+use crate::{LockUpdate, SkillHost};
 
 #[wasm_bindgen]
 pub struct Installation(crate::Installation);
 
 #[wasm_bindgen]
 impl Installation {
-    /// Takes the fields of [`Places`], with its lists as JSON.
     #[wasm_bindgen(constructor)]
-    pub fn new(capabilities: String, skills: &str, all_skills: &str, record: &[u8]) -> Outcome<Self> {
-        let places = Places { capabilities, skills: strings(skills)?, all_skills: strings(all_skills)? };
-        Ok(Self(crate::Installation::new(places, record)))
+    pub fn new(settings: String, record: &[u8]) -> Outcome<Self> {
+        Ok(Self(crate::Installation::new(from_json(Some(settings))?, record)?))
     }
 
     /// Why it cannot be installed, if it cannot.
-    pub fn add(&mut self, manifest: &[u8]) -> Option<String> {
-        self.0.add(manifest).err()
+    pub fn add(&mut self, manifest: &[u8], is_gained: bool) -> Option<String> {
+        self.0.add(manifest, is_gained).err()
+    }
+
+    #[wasm_bindgen(js_name = addReplaced)]
+    pub fn add_replaced(&mut self, manifest: &[u8]) {
+        self.0.add_replaced(manifest);
     }
 
     #[wasm_bindgen(js_name = addUnlocked)]
@@ -28,21 +31,76 @@ impl Installation {
         self.0.add_unlocked(id, manifest);
     }
 
-    pub fn replace(&mut self) {
-        self.0.replace();
-    }
-
     pub fn folders(&self) -> String {
         to_json(&self.0.folders())
     }
 
-    pub fn found(&mut self, path: &str, sha256: &str, is_executable: Option<bool>) {
-        self.0.found(path, sha256, is_executable);
+    pub fn found(&mut self, path: &str, sha256: &str, is_executable: Option<bool>) -> bool {
+        self.0.found(path, sha256, is_executable)
     }
 
-    pub fn plan(&self, is_forced: bool) -> String {
-        to_json(&self.0.plan(is_forced))
+    pub fn examine(&mut self, path: &str, bytes: &[u8]) {
+        self.0.examine(path, bytes);
     }
+
+    pub fn unaudited(&self) -> String {
+        to_json(&self.0.unaudited())
+    }
+
+    pub fn audit(&mut self, capability: &str, path: &str, sha256: &str, bytes: &[u8]) {
+        self.0.audit(capability, path, sha256, bytes);
+    }
+
+    pub fn plan(&self) -> String {
+        to_json(&self.0.plan())
+    }
+
+    pub fn attributes(&self, base: &str, old: &[u8]) -> Option<String> {
+        self.0.attributes(base, old)
+    }
+}
+
+#[wasm_bindgen]
+pub struct Delivery(crate::Delivery);
+
+#[wasm_bindgen]
+impl Delivery {
+    #[wasm_bindgen(constructor)]
+    pub fn new(writes: String, project: String, installation: &mut Installation) -> Outcome<Self> {
+        Ok(Self(crate::Delivery::new(
+            from_json(Some(writes))?,
+            from_json(Some(project))?,
+            &mut installation.0,
+        )))
+    }
+
+    #[wasm_bindgen(js_name = addManifest)]
+    pub fn add_manifest(&mut self, artifact: &str, manifest: &[u8]) {
+        self.0.add_manifest(artifact, manifest);
+    }
+
+    pub fn judge(&self, installation: &Installation) -> String {
+        to_json(&self.0.judge(&installation.0))
+    }
+}
+
+/// The ranges to resolve, and the ids that may move. See [`LockUpdate`].
+#[wasm_bindgen(js_name = planUpdate)]
+pub fn plan_update(requirements: &str, lock: Option<String>, wishes: String) -> Outcome {
+    Ok(to_json(&LockUpdate::new(requirements, lock.as_deref(), from_json(Some(wishes))?)?.request()))
+}
+
+/// `resolved` is the new lock if `is_solved`, and otherwise the explanation.
+#[wasm_bindgen(js_name = settleUpdate)]
+pub fn settle_update(
+    requirements: &str,
+    lock: Option<String>,
+    wishes: String,
+    resolved: &str,
+    is_solved: bool,
+) -> Outcome {
+    let update = LockUpdate::new(requirements, lock.as_deref(), from_json(Some(wishes))?)?;
+    Ok(to_json(&update.settle(if is_solved { Ok(resolved) } else { Err(resolved) })))
 }
 
 /// Where each of the hosts gets its skills. Without a list, where every host does.

@@ -29,11 +29,6 @@ pub fn have_same_sides(a: &[u8], b: &[u8]) -> bool {
     crate::have_same_sides(a, b)
 }
 
-#[wasm_bindgen(js_name = lockFaults)]
-pub fn lock_faults(lock: &str, resolved: &str) -> String {
-    to_json(&crate::lock_faults(lock, resolved))
-}
-
 #[wasm_bindgen(js_name = lockFileNames)]
 pub fn lock_file_names() -> String {
     to_json(&crate::lock_file_names())

@@ -55,6 +55,11 @@ pub fn holds_manifests(name: &str, source: &[u8]) -> bool {
     crate::holds_manifests(name, source)
 }
 
+#[wasm_bindgen(js_name = manifestSpans)]
+pub fn manifest_spans(list: &[u8]) -> String {
+    to_json(&crate::manifest_spans(list))
+}
+
 #[wasm_bindgen]
 pub struct Prefetch(crate::Prefetch);
 

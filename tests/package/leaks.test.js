@@ -8,7 +8,7 @@ import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { buildRegistry, installProject, loadRegistry } from "capsift/node";
-import { skillText, snapshot, staticFiles, writeCapability } from "./installing.js";
+import { snapshot, staticFiles, writeCapability } from "./installing.js";
 import { GIT_ENV as env } from "./locks.js";
 import { CLI, capsift, folderWith, readJson } from "./support.js";
 
@@ -130,7 +130,10 @@ test("a catalog shares what git tracks, and no .env", (t) => {
   const cwd = folderWith(t, { ...files, "c/.gitignore": "lib/\n", "p/.keep": "" });
   for (const args of [["init"], ["add", "--force", "a/lib/b.py"]])
     execFileSync("git", args, { cwd: join(cwd, "c"), env, stdio: "pipe" });
-  assert.equal(capsift(["sift", "install", "sort invoices", "--catalog", "c", "--dir", "p", "--yes"], { cwd }).status, 0);
+  assert.equal(
+    capsift(["sift", "install", "sort invoices", "--catalog", "c", "--dir", "p", "--yes"], { cwd }).status,
+    0,
+  );
   assert.deepEqual(Object.keys(snapshot(join(cwd, "p/.agents/skills/a"))).sort(), ["SKILL.md", "lib/b.py"]);
 });
 

@@ -227,7 +227,8 @@ test("no choice makes a success of what git has spliced, or of two skills in one
   const outcomes = (path) => {
     const marked = readFileSync(join(SHARED, "cases", path), "utf8");
     const keys = mergeConflictedLock(marked).conflicts.map(({ key }) => key);
-    const taking = (side) => mergeConflictedLock(marked, { choices: Object.fromEntries(keys.map((key) => [key, side])) });
+    const taking = (side) =>
+      mergeConflictedLock(marked, { choices: Object.fromEntries(keys.map((key) => [key, side])) });
     return [mergeConflictedLock(marked), taking("ours"), taking("theirs")].map(({ valid }) => valid);
   };
   for (const path of ["markers/spliced-entry.txt", "markers/swapped-hash.txt", "merge/one-folder/marked.txt"])

@@ -69,7 +69,7 @@ const onFullDisk = (cwd, args, redirection = "") =>
 for (const [target, ...args] of [
   ["spec.json", "check", "--fix", "spec.json"],
   ["ours.json", "lock", "merge", "base.json", "ours.json", "theirs.json"],
-  ["capabilities.lock.json", "resolve", "needs.json", "--registry", join(ROOT, "examples/resolve/registry")],
+  ["capabilities.lock.json", "resolve", "needs.json", "--yes", "--registry", join(ROOT, "examples/resolve/registry")],
   ["agents/saved.json", "resolve", "remote.json", "--out", "agents", "--force"],
   ["prose/capability.json", "verify", "--write", "prose"],
   [".agents/skills/pdf/SKILL.md", ...INSTALL],
@@ -124,7 +124,7 @@ test("an install that fails at its last rename puts the earlier files back", (t)
   const cwd = project(t);
   cpSync(join(cwd, "needs.json"), join(cwd, ".agents/skills/pdf/A/first.md"));
   const before = snapshot(cwd);
-  const { status, stderr } = meddled(cwd, INSTALL, 7, "throw new Error(name)");
+  const { status, stderr } = meddled(cwd, INSTALL, 11, "throw new Error(name)");
   assert.deepEqual([status, snapshot(cwd)], [2, before]);
   assert.match(stderr, /SKILL\.md: renameSync/);
 });

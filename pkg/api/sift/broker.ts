@@ -21,6 +21,8 @@ export interface Broker {
   install(request: InstallRequest, options?: CallOptions): { steps: InstallStep[] } | Promise<{ steps: InstallStep[] }>;
   /** What a step writes. It has not been verified. */
   content(step: InstallStep, options?: CallOptions): Uint8Array | Promise<Uint8Array>;
+  /** The manifest of each capability in a reply of `install`, by its id. Only a catalog has one that no step writes. */
+  manifestsOf?(reply: { steps: InstallStep[] }): Map<string, Uint8Array>;
   /** Only a catalog on disk knows this. */
   isExecutable?(step: InstallStep): boolean;
 }

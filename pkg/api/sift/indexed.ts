@@ -51,6 +51,8 @@ export function catalogOf(index: engine.CatalogIndex, files: StudiedFile[], embe
   const readers = files.map(({ read }) => read);
   /** The skills that were given another name for an install, by their new hashes. */
   const renamed = new Map<string, Uint8Array>();
+  /** For each reply of `install`, the hashes of the manifests of the versions that it chose. */
+  const manifests = new WeakMap<object, Map<string, string>>();
   const artifact = (id: string) => renamed.get(id) ?? readers[index.fileOf(id) ?? -1]?.();
   const unknown = (id: string) =>
     new SiftError("not-found", `The catalog offers no ${JSON.stringify(id)} to this host.`);
@@ -97,7 +99,7 @@ export function catalogOf(index: engine.CatalogIndex, files: StudiedFile[], embe
     siftAsync: async (request, options) => (await answerByMeaning(request, { signal: options?.signal })).reply,
     query: async (request, options) => (await answerByMeaning(request, options)).result,
     install(request, { contentBase } = {}) {
-      const result: { Ok: [InstallStep, string][] } | { Err: string } = JSON.parse(
+      const result: { Ok: [InstallStep, string, string][] } | { Err: string } = JSON.parse(
         index.install(JSON.stringify(request ?? null)),
       );
       if ("Err" in result) throw unknown(result.Err);
@@ -105,8 +107,15 @@ export function catalogOf(index: engine.CatalogIndex, files: StudiedFile[], embe
         const sha256 = name ? rename(step, name) : step.sha256;
         return { ...step, sha256, ...(contentBase !== undefined && { content_url: contentBase + sha256 }) };
       });
-      return { steps };
+      const reply = { steps };
+      manifests.set(
+        reply,
+        new Map(result.Ok.flatMap(([step, , sha256]) => (sha256 ? [[step.artifact_id, sha256]] : []))),
+      );
+      return reply;
     },
+    manifestsOf: (reply) =>
+      new Map([...(manifests.get(reply) ?? [])].map(([id, sha256]) => [id, artifact(sha256) ?? new Uint8Array()])),
     content,
     artifact,
     free: () => index.free(),

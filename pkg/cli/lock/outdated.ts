@@ -8,6 +8,7 @@ import { checkOutdated, checkOutdatedProject } from "../../node/index.js";
 import { LOCK } from "../../node/install/project.js";
 import { Exit, parseFlags, refuseFlags, UsageError, wantsJson } from "../command.js";
 import { print, printAside } from "../print.js";
+import { projectFolder } from "../project.js";
 
 const NAME = "skills.lock.json";
 
@@ -18,10 +19,9 @@ export async function outdated(args: string[]): Promise<Exit> {
     format: { type: "string" },
   });
   const isJson = wantsJson(values.format);
-  const [
-    path = [...(values.hub ? [] : [LOCK]), NAME, join(homedir(), ".agentctl", NAME)].find(existsSync) ?? NAME,
-    ...others
-  ] = positionals;
+  const names = [...(values.hub ? [] : [LOCK]), NAME];
+  const usual = (folder: string) => [...names.map((name) => join(folder, name)), join(homedir(), ".agentctl", NAME)];
+  const [path = usual(projectFolder(names)).find(existsSync) ?? NAME, ...others] = positionals;
   if (others.length > 0) throw new UsageError("Give one lock at a time.");
   const isOurs = basename(path) === LOCK;
   refuseFlags(values, [isOurs ? "hub" : "registry"], `is only for a ${isOurs ? NAME : LOCK}`);

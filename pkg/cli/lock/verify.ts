@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Installed, LockedSkill } from "../../api/index.js";
 import { section } from "../../draw/pieces.js";
 import { count, printableJson } from "../../draw/terminal.js";
@@ -7,12 +7,15 @@ import { type ProjectVerdict, verifyProject, verifySkillsLock } from "../../node
 import { LOCK } from "../../node/install/project.js";
 import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
 import { print } from "../print.js";
+import { projectFolder } from "../project.js";
 
 const NAMES = [LOCK, "skills-lock.json", "skills.lock.json"];
 
 const OF_FILES: Record<ProjectVerdict["problems"][number]["state"], string> = {
   untrue: "The lock is wrong",
+  unsafe: "Unsafe",
   edited: "Edited",
+  damaged: "Emptied, or with other line endings",
   missing: "Missing",
   extra: "Extra",
   mode: "With the wrong executable bit",
@@ -38,7 +41,8 @@ export async function verify(args: string[]): Promise<Exit> {
   const { values, positionals } = parseFlags(args, { strict: { type: "boolean" }, format: { type: "string" } });
   const isJson = wantsJson(values.format);
   if (positionals.length > 1) throw new UsageError("Give one lock at a time.");
-  const paths = positionals.length > 0 ? positionals : NAMES.filter(existsSync);
+  const locksIn = (folder: string) => NAMES.map((name) => join(folder, name)).filter(existsSync);
+  const paths = positionals.length > 0 ? positionals : locksIn(projectFolder(NAMES));
   if (paths.length === 0) throw new UsageError(`There is no lock here. Name one, such as ${LOCK}.`);
 
   const ours = paths.find((path) => basename(path) === LOCK);
@@ -60,9 +64,12 @@ function drawProject({ ok, capabilities, problems }: ProjectVerdict): string {
       problems.filter((one) => one.state === state).flatMap(({ path, detail = path }) => detail.split("\n")),
     ),
   );
-  const last = problems.some(({ state }) => state === "untrue")
+  const has = (state: string) => problems.some((problem) => problem.state === state);
+  const last = has("untrue")
     ? 'the lock. "capsift install --dry-run" shows what mending it would change.'
-    : `${count(problems.length, "file")}. "capsift install" mends what is its own, and with --force the rest.`;
+    : has("unsafe")
+      ? "a file is unsafe. Upgrade or remove its capability, or lower the rule in capsift.config.json if you trust it."
+      : `${count(problems.length, "file")}. "capsift install" mends what is its own, and with --force the rest.`;
   return `${sections.join("")}Not verified: ${last}\n`;
 }
 

@@ -1,11 +1,18 @@
+import { dirname } from "node:path";
 import { type Report, resolveAsync } from "../../api/index.js";
+import { drawFindings } from "../../draw/install.js";
 import { drawDiagnostics } from "../../draw/pieces.js";
 import { drawPathsTo, drawSolution } from "../../draw/solution.js";
 import { count, printable, printableJson } from "../../draw/terminal.js";
-import { loadRegistry, loadRequirements } from "../../node/index.js";
-import { isSameLock } from "../../node/install/choose.js";
+import { loadRequirements } from "../../node/index.js";
+import { updateOf } from "../../node/install/choose.js";
+import { notApproved, toApprove } from "../../node/install/index.js";
+import { auditForLock } from "../../node/install/packages.js";
+import { projectOf, rootOf } from "../../node/install/project.js";
+import { Supply } from "../../node/install/supply.js";
 import { withHostFile } from "../../node/requirements.js";
 import { writeFile } from "../../node/write/index.js";
+import { ask } from "../ask.js";
 import { Exit, UsageError } from "../command.js";
 import { print } from "../print.js";
 
@@ -14,13 +21,15 @@ interface Flags {
   host?: string;
   locked?: boolean;
   upgrade?: string[];
+  yes?: boolean;
   why?: string;
   "max-steps"?: string;
   isJson: boolean;
 }
 
 export async function resolveCapabilities(path: string, report: Report, flags: Flags): Promise<Exit> {
-  const { request: stated, lockPath, registry: named } = loadRequirements(path);
+  const requirements = loadRequirements(path);
+  const { request: stated, lockPath, registry: named } = requirements;
   const lock = stated.lock ?? undefined;
   const registry = flags.registry ?? named;
   if (registry === undefined) throw new UsageError("Say where the manifests are, with --registry.");
@@ -30,7 +39,16 @@ export async function resolveCapabilities(path: string, report: Report, flags: F
     throw new UsageError("--max-steps takes a whole number.");
 
   const upgrade = flags.upgrade?.includes("") || flags.upgrade;
-  const result = await resolveAsync({ ...request, ...(await loadRegistry(registry)), upgrade, maxSteps });
+  const project = projectOf(rootOf(dirname(path)), requirements, null);
+  const supply = new Supply(project, registry, {});
+  const { knownIds } = await supply.registry();
+  const result = await resolveAsync({
+    ...request,
+    knownIds,
+    registry: (id) => supply.manifestsOf(id),
+    upgrade,
+    maxSteps,
+  });
   const show = (text: string, more = {}) => {
     const diagnostics = drawDiagnostics(result.diagnostics, (source) =>
       source === "lock" ? [lockPath, lock ?? ""] : [source, ""],
@@ -46,17 +64,29 @@ export async function resolveCapabilities(path: string, report: Report, flags: F
   );
   if (unknown) throw new UsageError(`Nothing here depends on ${unknown}.`);
 
-  const lockChanged = !isSameLock(lock, result, lockPath);
+  const { lockChanged } = updateOf(project).settle(result);
   const shouldWrite = lockChanged && !flags.locked && flags.why === undefined;
-  if (shouldWrite) await writeFile({ path: lockPath, content: result.lock, over: lock ?? null });
-  const change = shouldWrite ? "was written" : lockChanged ? "would change" : "is up to date";
+  const { findings, stop } = shouldWrite ? await auditForLock(project, result.packages, supply) : { findings: [] };
   const roots = Object.keys(request.dependencies);
   const drawing = flags.why === undefined ? drawSolution(result, roots) : drawPathsTo(flags.why, result, roots);
+  if (!flags.isJson) show(drawing + drawFindings({ findings }));
+  const end = (text: string, more = {}) =>
+    flags.isJson ? show("", { findings, lockChanged, ...more }) : print(`${text}\n`);
+
+  const gains = { permissions: result.permissions, findings };
+  const canAsk = !flags.isJson && process.stdin.isTTY;
+  const isApproved = async () => flags.yes || (canAsk && (await ask(`Approve the new ${toApprove(gains)}?`)));
+  if (stop || (shouldWrite && toApprove(gains) && !(await isApproved()))) {
+    const { reason, explanation } = stop ?? { reason: "not-approved", explanation: notApproved(gains) };
+    end(`${explanation}\nNothing was changed.`, { ok: false, reason, explanation });
+    return Exit.Findings;
+  }
+  if (shouldWrite) await writeFile({ path: lockPath, content: result.lock, over: lock ?? null });
+  const change = shouldWrite ? "was written" : lockChanged ? "would change" : "is up to date";
   const isInCapability = shouldWrite && report.kind === "capability";
-  const hint = isInCapability ? 'hint: That is a file of the capability. "capsift verify --write" lists it.\n' : "";
-  show(
-    `${drawing}Resolved ${count(result.packages.length, "capability", "capabilities")}. ${printable(lockPath)} ${change}.\n${hint}`,
-    { lockChanged },
+  const hint = isInCapability ? '\nhint: That is a file of the capability. "capsift verify --write" lists it.' : "";
+  end(
+    `Resolved ${count(result.packages.length, "capability", "capabilities")}. ${printable(lockPath)} ${change}.${hint}`,
   );
   return flags.locked && lockChanged ? Exit.Findings : Exit.Well;
 }

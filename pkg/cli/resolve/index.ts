@@ -15,6 +15,7 @@ FILE is a capability, or { dependencies, host?, policy? }. The result goes into 
   --host FILE         The host to resolve for. It is never detected, so that teammates get one lock.
   --locked            Fail if the lock would change
   --upgrade [ID]      Let this id, or all, move from the locked version. It can be repeated.
+  --yes, -y           Approve the permissions and warnings that the lock does not have
   --why ID            Show what leads to a capability
   --max-steps N       Raise the limit of the search
 
@@ -32,6 +33,7 @@ FILE or URL may also be an agent spec.
       host: { type: "string" },
       locked: { type: "boolean" },
       upgrade: { type: "string", multiple: true },
+      yes: { type: "boolean", short: "y" },
       why: { type: "string" },
       "max-steps": { type: "string" },
       out: { type: "string" },

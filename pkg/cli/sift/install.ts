@@ -1,15 +1,28 @@
-import type { InstallPlan, PlannedStep } from "../../api/index.js";
+import type { PlannedStep } from "../../api/index.js";
+import { drawFindings } from "../../draw/install.js";
 import { section } from "../../draw/pieces.js";
 import { lostBest } from "../../draw/selection.js";
+import { drawPermissions } from "../../draw/solution.js";
 import { count, printable, printableJson } from "../../draw/terminal.js";
-import { type InstallResult, install } from "../../node/index.js";
+import { type AuditedPlan, type InstallResult, install } from "../../node/index.js";
 import { ask } from "../ask.js";
 import { Exit, parseFlags, refuseFlags, wantsJson } from "../command.js";
 import { print } from "../print.js";
+import { interruptibly, projectFolder } from "../project.js";
 import { FILTER_FLAGS, openBroker, QUERY_FLAGS, readPlan } from "./inputs.js";
 import { drawSelection, select } from "./select.js";
 
-const NOTHING: InstallResult = { ok: true, steps: [], diagnostics: [], written: [], unchanged: [], commands: [] };
+const NOTHING: InstallResult = {
+  ok: true,
+  steps: [],
+  diagnostics: [],
+  permissions: [],
+  findings: [],
+  removals: [],
+  written: [],
+  unchanged: [],
+  commands: [],
+};
 
 export async function installAction(args: string[]): Promise<Exit> {
   const { values, positionals } = parseFlags(args, {
@@ -36,14 +49,17 @@ export async function installAction(args: string[]): Promise<Exit> {
   const detail = lost && `The best match, ${lost.id}, was left out, and no other is close to it.`;
   const result = !request
     ? { ...NOTHING, ...(lost && { ok: false, detail }) }
-    : await install(Object.assign(request, values.host && { host: values.host }), {
-        broker,
-        root: values.dir,
-        force: values.force,
-        dryRun: values["dry-run"],
-        onPlan: (plan) => show(drawPlan(plan)),
-        approve: (steps) => values.yes || (canAsk === true && ask(`Approve ${count(steps.length, "write")}?`)),
-      });
+    : await interruptibly((signal) =>
+        install(Object.assign(request, values.host && { host: values.host }), {
+          broker,
+          signal,
+          root: values.dir ?? projectFolder(),
+          force: values.force,
+          dryRun: values["dry-run"],
+          onPlan: (plan) => show(drawPlan(plan)),
+          approve: (steps) => values.yes || (canAsk === true && ask(`Approve ${count(steps.length, "write")}?`)),
+        }),
+      );
   print(isJson ? printableJson({ ...result, dropped: selection?.dropped }) : drawResult(result, values["dry-run"]));
   return result.ok ? Exit.Well : Exit.Findings;
 }
@@ -51,28 +67,47 @@ export async function installAction(args: string[]): Promise<Exit> {
 const describe = ({ command, target, content_url, method }: PlannedStep) =>
   String((method === "shell" || method === "mcp_add" ? command : undefined) ?? target ?? content_url ?? method);
 
-/** Steps with one reason are listed together, since an artifact may have many files. */
-function drawPlan({ steps, diagnostics }: InstallPlan): string {
-  const groups = new Map<string, string[]>();
+/** Steps with one reason are listed together, and the files of one skill on one line. */
+function drawPlan({ steps, diagnostics, permissions, findings, removals }: AuditedPlan): string {
+  const skills = new Set(
+    steps.flatMap(({ target }) => /^(.+)\/(?:SKILL\.md|capability\.json)$/.exec(String(target))?.[1] ?? []),
+  );
+  const groups = new Map<string, Map<string, string[]>>();
   for (const step of steps) {
     const title = { ready: "Ready", "needs-approval": "Needs approval", refused: "Refused" }[step.verdict];
-    const heading = printable(step.reason ? `${title}. ${step.reason}` : title);
-    groups.set(heading, groups.get(heading) ?? []);
-    groups.get(heading)?.push(describe(step));
+    const [heading, line] = [printable(step.reason ? `${title}. ${step.reason}` : title), describe(step)];
+    const folders = [...line.matchAll(/\//g)].map(({ index }) => line.slice(0, index));
+    const key = (step.command === undefined && folders.find((folder) => skills.has(folder))) || line;
+    const group = groups.get(heading) ?? new Map<string, string[]>();
+    groups.set(heading, group);
+    if (!group.get(key)?.push(line)) group.set(key, [line]);
   }
+  const linesOf = (group: Map<string, string[]>) =>
+    [...group].map(([key, lines]) => (lines.length > 1 ? `${key} (${count(lines.length, "file")})` : lines.join()));
   const ofNoStep = diagnostics.filter(
     ({ severity, pointer }) => severity === "error" && !pointer.startsWith("/steps/"),
   );
-  return [...groups, ["Faults", ofNoStep.map(({ message }) => message)] as const]
-    .map(([title, lines]) => section(title, lines))
-    .join("");
+  return [
+    ...[...groups].map(([title, group]) => section(title, linesOf(group))),
+    section("To remove, since the new version has dropped them", removals),
+    drawPermissions(permissions),
+    drawFindings({ findings }),
+    section(
+      "Faults",
+      ofNoStep.map(({ message }) => message),
+    ),
+  ].join("");
 }
 
-function drawResult({ ok, reason, detail, written, unchanged, commands }: InstallResult, isDryRun = false): string {
+function drawResult(
+  { ok, reason, detail, written, unchanged, removals, commands }: InstallResult,
+  isDryRun = false,
+): string {
   if (!ok)
     return `${printable(detail ?? "")} Nothing was written.${reason === "not-approved" ? " --yes gives it." : ""}\n`;
   const already = unchanged.length > 0 ? ` ${unchanged.length} had the right content already.` : "";
   if (isDryRun) return `This was a dry run. Nothing was written.${already}\n`;
   const toRun = section("Not run. Read these, and run them yourself if you trust them", commands.map(describe));
-  return `${toRun}Wrote ${count(written.length, "file")}.${already}\n`;
+  const removed = removals.length > 0 ? `, and removed ${removals.length}` : "";
+  return `${toRun}Wrote ${count(written.length, "file")}${removed}.${already}\n`;
 }

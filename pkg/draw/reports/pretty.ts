@@ -1,6 +1,6 @@
 import { type Diagnostic, formatReport, type Severity } from "../../api/index.js";
 import type { CheckResult } from "../../node/index.js";
-import { count } from "../terminal.js";
+import { count, printable } from "../terminal.js";
 
 /** The same note on hundreds of files would bury the errors. */
 const MOST_NOTES_OF_A_CODE = 3;
@@ -23,11 +23,11 @@ export function pretty(result: CheckResult, { color, verbose, whole = result }: 
     return seen <= MOST_NOTES_OF_A_CODE;
   };
   const pages = (severity: Severity) =>
-    result.reports.map(({ path, ...report }) => {
+    result.reports.map(({ path, copies, ...report }) => {
       const diagnostics = report.diagnostics.filter((found) => found.severity === severity && isShown(found));
-      return diagnostics.length === 0
-        ? ""
-        : formatReport({ ...report, diagnostics }, result.sources.get(path) ?? "", { path, color });
+      if (diagnostics.length === 0) return "";
+      const page = formatReport({ ...report, diagnostics }, result.sources.get(path) ?? "", { path, color });
+      return copies ? `${page.slice(0, -1)}Its copies are the same: ${printable(copies.join(", "))}\n\n` : page;
     });
   const shownNotes = pages("info");
   const folded = [...notes]

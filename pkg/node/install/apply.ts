@@ -1,146 +1,144 @@
-// Carries out a plan. All is downloaded and verified beside the project first, and then renamed into place.
+// Carries out a plan. Each file is written and verified beside the project first, and then renamed into place.
 
-import { existsSync, mkdirSync, rmdirSync, rmSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { existsSync, lstatSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { open } from "node:fs/promises";
+import { basename, dirname, join, sep } from "node:path";
+import type { Installation } from "#engine";
 import { inWaves } from "../../api/resolve.js";
-import { MANIFEST } from "../../api/verify.js";
-import type { WantedFile } from "../../engine/generated/types.js";
-import { attempt } from "../files.js";
-import type { Progress } from "../verify.js";
+import type { Plan, WantedFile } from "../../engine/generated/types.js";
+import { attempt, causeOf, readIfThere } from "../files.js";
 import { sweep, type Write, WriteError, writeFiles } from "../write/index.js";
-import { fetchResource } from "./cache.js";
-import type { Solved } from "./choose.js";
-import { chunksOf, save } from "./content.js";
+import { chunksOf, inspect, save } from "./content.js";
 import { type ProjectFiles, recordPath } from "./project.js";
-import type { Supply } from "./supply.js";
-import type { Survey } from "./survey.js";
+import { type Survey, survey } from "./survey.js";
 
-/** One name will do, since only one install at a time has its turn in a project. */
+/** One name will do, since only one install at a time runs in a project. */
 const STAGING = ".capsift-staging";
+/** A power cut leaves a file of one block whole, empty or zeroed, and the next install mends the last two. */
+const BLOCK_BYTES = 4096;
 
-export interface Work {
+/** Verified bytes, or the path of a file that should have them. */
+export type Content = Uint8Array | string;
+
+interface Work {
   project: ProjectFiles;
-  supply: Supply;
-  solution: Solved;
-  plan: Survey;
+  engine: Installation;
+  plan: Plan;
+  /** By hash. */
+  contents: Map<string, Content>;
   /** Such as the lock. */
   documents: Write[];
-  /** Surveys again, since downloads and questions take time in which the user may have saved a file. */
-  isStillRight(): boolean;
-  onProgress?: (progress: Progress) => void;
+  /** The record of the last install, as it is on disk. */
+  record: Uint8Array | null;
+  surveyed: Survey;
+  stopIfAborted(): void;
 }
 
-export async function apply(work: Work): Promise<void> {
-  const { project, supply, solution, plan, documents } = work;
-  const [staging, record] = [join(project.root, STAGING), recordPath(project)];
-  const writes = plan.changes.flatMap(({ action, file, path }, at) =>
-    action === "write" && file ? { file, from: `${staging}/${at}`, path: `${project.root}/${path}` } : [],
+export async function apply(work: Work): Promise<string | undefined> {
+  const { project, engine, plan, contents } = work;
+  const { root, places } = project;
+  const staging = join(root, STAGING);
+  const bases = [...new Set([places.capabilities, ...places.allSkills])].filter(Boolean);
+  const isKept = (folder: string) => !bases.some((base) => folder.startsWith(join(root, base, sep)));
+  const moves = plan.changes.flatMap(({ action, file, path, state }, at) =>
+    action === "write" && file
+      ? { file, from: `${staging}/${at}`, path: `${root}/${path}`, replaces: state !== "missing" }
+      : [],
   );
-  const resources = solution.resources.filter(({ lazy }) => !lazy);
-  const total = [...writes.map(({ file }) => file), ...resources].reduce((sum, { size }) => sum + size, 0);
-  const places = [project.places.capabilities, ...project.places.allSkills].map((place) => join(project.root, place));
-  const isKept = (folder: string) => places.includes(folder);
-  let done = 0;
-  const report = (path: string, more = 0) => work.onProgress?.({ path, bytesDone: done + more, bytesTotal: total });
   try {
-    clearUp(project, plan, staging, isKept);
-    if (plan.journal) mkdirSync(staging);
-    const stage = stager(supply, solution);
-    await eachAtOnce(writes, async ({ file, from, path }) => {
-      supply.options.signal?.throwIfAborted();
-      await stage(file, from).catch((error) => {
-        throw error instanceof WriteError && error.path === from ? new WriteError(path, error.cause) : error;
-      });
-      done += file.size;
-      report(file.source);
-    });
-    for (const resource of resources) {
-      await fetchResource(resource, { ...supply.options, onBytes: (received) => report(resource.id, received) });
-      done += resource.size;
-    }
-    supply.options.signal?.throwIfAborted();
+    clearUp(project, work.surveyed, staging, isKept);
+    const attributes = bases.flatMap((base) => attributesIn(root, base, engine));
+    const documents = [...attributes.filter(({ content }) => content !== ""), ...work.documents];
+    const recorded = (content: string | undefined, over: Write["over"]): Write[] => {
+      const path = recordPath(project);
+      return path === undefined || content === undefined ? [] : [{ path, content, over }];
+    };
+    const first = recorded(plan.journal ?? plan.record, work.record).flatMap((write) => [...keptFromGit(write), write]);
+    if (!plan.journal) return void (await writeFiles([...first, ...documents]));
 
-    const { journal, oldRecord } = plan;
-    const isRecorded = oldRecord ? Buffer.from(plan.record).equals(oldRecord) : solution.packages.length === 0;
-    const saveRecord = (content: string) => [...keptFromGit(record), { path: record, content, over: oldRecord }];
-    if (!journal) return await writeFiles(isRecorded ? documents : [...saveRecord(plan.record), ...documents]);
-    if (!work.isStillRight()) throw new Error("A file was changed during the install. Run it again.");
-    const gone = plan.changes.filter(
-      ({ action, state }) => action === "remove" || (action === "write" && state !== "missing"),
-    );
-    const last = journal === plan.record ? [] : [{ path: record, content: plan.record, over: journal }];
-    await writeFiles([...documents, ...last], {
-      first: saveRecord(journal),
-      removals: gone.map(({ path }) => join(project.root, path)),
-      moves: writes,
+    const changed = changedSince(work);
+    if (changed) return changed;
+    mkdirSync(staging);
+    await eachAtOnce(moves, async ({ file, from, path }) => {
+      work.stopIfAborted();
+      await stage(contents.get(file.sha256) ?? "", file, from, path);
+    });
+    work.stopIfAborted();
+    const gone = plan.changes.filter(({ action }) => action === "remove");
+    const emptied = attributes.filter(({ content }) => content === "");
+    const removals = [...gone.map(({ path }) => `${root}/${path}`), ...emptied.map(({ path }) => path)];
+    const isAsSeen = (path: string) => {
+      const seen = work.surveyed.hashes.get(path.slice(root.length + 1));
+      return !seen || seen === inspect(path).sha256;
+    };
+    const last = recorded(plan.record, plan.journal);
+    return void (await writeFiles([...documents, ...last], {
+      first,
+      removals,
+      moves,
+      isAsSeen,
       aside: staging,
       isKept,
-    });
+    }));
   } finally {
     rmSync(staging, { recursive: true, force: true });
   }
 }
 
+/** Errors name `path`, which is where the user expects the file. */
+async function stage(content: Content, file: WantedFile, staged: string, path: string): Promise<void> {
+  try {
+    if (typeof content === "string") await save(chunksOf(content), file, staged, file.executable);
+    else writeFileSync(staged, content, { flag: "wx", mode: file.executable ? 0o777 : 0o666 });
+    if ((typeof content === "string" ? file.size : content.length) <= BLOCK_BYTES) return;
+    const handle = await open(staged, "r+");
+    await handle.sync().finally(() => handle.close());
+  } catch (error) {
+    if (error instanceof WriteError || typeof content !== "string")
+      throw new WriteError(path, error instanceof WriteError ? error.cause : error);
+    throw new Error(`Cannot copy ${content}: ${causeOf(error)}`);
+  }
+}
+
+/** Downloads and questions take time, in which the user may have saved a file. */
+function changedSince({ project, engine, plan, surveyed: { hashes } }: Work): string | undefined {
+  const now = survey(project.root, engine);
+  const paths = [...plan.changes.map(({ path }) => path), ...hashes.keys()];
+  return paths.find((path) => typeof now === "string" || now.hashes.get(path) !== hashes.get(path));
+}
+
+function attributesIn(root: string, base: string, engine: Installation): Write[] {
+  const path = join(root, base, ".gitattributes");
+  // A link could lead out of the project, and git would not follow it.
+  if (attempt(() => lstatSync(path).isFile()) === false) return [];
+  const over = readIfThere(path);
+  const content = engine.attributes(base, over ?? new Uint8Array());
+  return content === undefined ? [] : [{ path, content, over }];
+}
+
 /** The record is of one clone. In another it would conflict, or speak of files that are not there. */
-function keptFromGit(record: string): Write[] {
-  const path = join(dirname(record), ".gitignore");
-  return existsSync(path) ? [] : [{ path, content: `/.gitignore\n/${basename(record)}\n`, over: null }];
+function keptFromGit(record: Write): Write[] {
+  const path = join(dirname(record.path), ".gitignore");
+  return existsSync(path) ? [] : [{ path, content: `/.gitignore\n/${basename(record.path)}\n`, over: null }];
 }
 
 /** Removes what an install that was killed has left. */
 function clearUp(
   { root, places }: ProjectFiles,
-  { hollow }: Survey,
+  { hollow, scratch }: Survey,
   staging: string,
   isKept: (folder: string) => boolean,
 ) {
   rmSync(staging, { recursive: true, force: true });
-  attempt(() => sweep(join(root, places.capabilities)));
+  for (const folder of [places.capabilities, ...places.skills, ...scratch]) attempt(() => sweep(join(root, folder)));
   for (const path of new Set(hollow)) {
     let folder = join(root, path);
     while (!isKept(folder) && attempt(() => rmdirSync(folder) ?? true)) folder = dirname(folder);
   }
 }
 
-/** Gives a function that makes a verified copy of a file, from the cache or else through it. */
-function stager(supply: Supply, { packages }: Solved) {
-  const { cache, options } = supply;
-  const chosen = new Map(packages.map((one) => [one.id, one]));
-  const downloads = new Map<string, Promise<unknown>>();
-  return async (file: WantedFile, path: string) => {
-    const owner = chosen.get(file.capability);
-    if (!owner) throw new Error(`${file.capability} was not chosen.`);
-    if (file.source === MANIFEST) {
-      cache.keepManifest(owner.sha256, supply.textOf(owner));
-      return save([supply.textOf(owner)], file, path);
-    }
-    const copy = () => save(chunksOf(cache.pathOf(file.sha256)), file, path, file.executable);
-    const download = async () => {
-      const sources =
-        supply.hasRegistry || !options.offline ? (await supply.registry()).sourcesOf(file, owner.version) : [];
-      return cache.fetch(`${file.source} of ${owner.id} ${owner.version}`, file, sources, options);
-    };
-    try {
-      if (!downloads.has(file.sha256) && cache.mayHave(file)) return await copy();
-    } catch (error) {
-      // Otherwise it was damaged, and is replaced.
-      if (error instanceof WriteError) throw error;
-    }
-    const earlier = downloads.get(file.sha256);
-    if (earlier) return earlier.then(copy);
-    const own = download();
-    // Only its outcome is kept, and not its bytes.
-    downloads.set(
-      file.sha256,
-      own.then(() => {}),
-    );
-    const [bytes] = await Promise.all([own, downloads.get(file.sha256)]);
-    await (bytes ? save([bytes], file, path, file.executable) : copy());
-  };
-}
-
 /** After a failure it starts nothing more, and waits for what has started, so that the caller can clean up. */
-async function eachAtOnce<T>(items: T[], work: (item: T) => Promise<void>): Promise<void> {
+export async function eachAtOnce<T>(items: T[], work: (item: T) => Promise<void>): Promise<void> {
   const [waves, failures] = [[items], [] as unknown[]];
   await inWaves(
     () => waves.pop() ?? [],

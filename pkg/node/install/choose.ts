@@ -1,10 +1,9 @@
 // Which versions to install: those of the lock if they will do, and otherwise as few others as possible.
 
-import { isDeepStrictEqual } from "node:util";
-import { lockFaults } from "#engine";
+import { planUpdate, settleUpdate } from "#engine";
 import { type Resolution, resolveAsync } from "../../api/index.js";
-import { parseJson } from "../json.js";
-import { type ProjectFiles, REQUIREMENTS } from "./project.js";
+import type { Settled, Wishes } from "../../engine/generated/types.js";
+import { NO_REQUIREMENTS, type ProjectFiles } from "./project.js";
 import type { Supply } from "./supply.js";
 
 export type Solved = Extract<Resolution, { ok: true }>;
@@ -29,15 +28,11 @@ export async function choose(
   return result;
 }
 
-/** Layout does not count, so a lock that git gave other line ends stays as it is. */
-export function isSameLock(old: string | null | undefined, { lock }: Solved, path: string): boolean {
-  return typeof old === "string" && isDeepStrictEqual(parseJson(Buffer.from(old), path), JSON.parse(lock));
-}
-
-/** Where the lock is not what resolving from its own manifests gave, a sentence each. */
-export function faultsOfLock({ request, pins }: ProjectFiles, resolution: Resolution): string[] {
-  if (resolution.ok) return JSON.parse(lockFaults(request.lock ?? "", resolution.lock));
-  const lacking = Object.keys(request.dependencies).filter((id) => !pins.has(id));
-  if (lacking.length > 0) return [`It lacks ${lacking.join(", ")}.`];
-  return [`Its versions do not fit ${REQUIREMENTS}, or each other: ${resolution.explanation.split("\nhint:")[0]}`];
+/** What the wishes of a command make of the project's two files. */
+export function updateOf({ source, request: { lock } }: ProjectFiles, wishes: Partial<Wishes> = {}) {
+  const texts = [source ? Buffer.from(source).toString() : NO_REQUIREMENTS, lock, JSON.stringify(wishes)] as const;
+  const [dependencies, upgrade]: [Record<string, string>, true | string[]] = JSON.parse(planUpdate(...texts));
+  const settle = (result: Resolution): Settled =>
+    JSON.parse(settleUpdate(...texts, result.ok ? result.lock : result.explanation, result.ok));
+  return { dependencies, upgrade, settle };
 }

@@ -1,10 +1,10 @@
 // The files that say what a project needs, and the folders that it gets them in.
 
-import { existsSync, lstatSync, realpathSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { skillFolders } from "#engine";
 import { validate } from "../../api/index.js";
-import type { SkillHost } from "../../engine/generated/types.js";
+import type { Places, SkillHost } from "../../engine/generated/types.js";
 import { attempt, readIfThere, reading } from "../files.js";
 import { isWithin } from "../folders/walk.js";
 import { parseJson, refuseErrors } from "../json.js";
@@ -26,30 +26,50 @@ export interface ProjectFiles extends Requirements {
   source: Uint8Array | null;
   /** What the lock has. */
   pins: Map<string, Pin>;
-  /** From the root, with `/`, and with every link followed. */
-  places: { capabilities: string; skills: string[]; allSkills: string[] };
+  places: Places;
 }
 
 export const rootOf = (folder: string) => reading(folder, () => realpathSync.native(folder));
 
-export function openProject(root: string, { mayBeNew = false } = {}): ProjectFiles {
+/** The nearest folder that has one of the files, from `folder` up to the root of its repository. Otherwise `folder`. */
+export function findProject(folder = ".", names = [REQUIREMENTS]): string {
+  for (let at = resolve(folder); ; at = dirname(at)) {
+    if (names.some((name) => existsSync(join(at, name)))) return join(folder, relative(folder, at));
+    if (at === dirname(at) || existsSync(join(at, ".git"))) return folder;
+  }
+}
+
+/** `isForLock` is whether what the lock has will be looked for, and so must have its places. */
+export function openProject(root: string, { mayBeNew = false, isForLock = true } = {}): ProjectFiles {
   const path = join(root, REQUIREMENTS);
   const source = readIfThere(path) ?? null;
   if (!source && !mayBeNew) throw new Error(`There is no ${REQUIREMENTS} here. "capsift init" writes one.`);
   const bytes = source ?? Buffer.from(NO_REQUIREMENTS);
   const requirements = parseRequirements(path, bytes);
-  const skillsFor: SkillHost[] = parseJson(bytes, path).skillsFor ?? ["generic"];
-  const folders = (hosts?: SkillHost[]): string[] => JSON.parse(skillFolders(hosts && JSON.stringify(hosts)));
-  const places = {
-    capabilities: follow(root, ".agents/capabilities"),
-    skills: [...new Set(folders(skillsFor).map((folder) => follow(root, folder)))],
-    allSkills: folders().flatMap((folder) => attempt(() => follow(root, folder)) ?? []),
-  };
-  return { ...requirements, root, source, pins: pinsOf(requirements), places };
+  const hosts = isForLock ? (parseJson(bytes, path).skillsFor ?? ["generic"]) : undefined;
+  refuseFaultyLock(requirements);
+  return projectOf(root, requirements, source, hosts);
 }
 
-export function pinsOf({ request: { lock }, lockPath }: Requirements): Map<string, Pin> {
-  if (typeof lock !== "string") return new Map();
+export function projectOf(
+  root: string,
+  requirements: Requirements,
+  source: Uint8Array | null,
+  hosts?: SkillHost[],
+): ProjectFiles {
+  const folders = (hosts?: SkillHost[]): string[] => JSON.parse(skillFolders(hosts && JSON.stringify(hosts)));
+  const capabilities = () => follow(root, ".agents/capabilities");
+  const places = {
+    capabilities: hosts ? capabilities() : (attempt(capabilities) ?? ""),
+    skills: hosts ? [...new Set(folders(hosts).map((folder) => follow(root, folder)))] : [],
+    allSkills: folders().flatMap((folder) => attempt(() => follow(root, folder)) ?? []),
+  };
+  const pins = attempt(() => parseJson(Buffer.from(requirements.request.lock ?? ""), LOCK).capabilities);
+  return { ...requirements, root, source, pins: new Map(Object.entries<Pin>(pins ?? {})), places };
+}
+
+function refuseFaultyLock({ request: { lock }, lockPath }: Requirements): void {
+  if (typeof lock !== "string") return;
   // A merge can leave pins that do not fit each other, which resolving mends.
   const source = Buffer.from(lock);
   refuseErrors(
@@ -58,31 +78,22 @@ export function pinsOf({ request: { lock }, lockPath }: Requirements): Map<strin
     validate(source, { kind: "capability-lock" }),
     (code) => code !== "capability-lock/unmet-dependency",
   );
-  return new Map(Object.entries(parseJson(source, lockPath).capabilities));
 }
 
-export const recordPath = ({ root, places }: Pick<ProjectFiles, "root" | "places">) =>
-  join(root, places.capabilities, ".installed.json");
+/** There is none if a link takes its folder out of the project. */
+export const recordPath = ({ root, places }: ProjectFiles) =>
+  places.capabilities ? join(root, places.capabilities, ".installed.json") : undefined;
 
-/** Where a folder really is, or will be. */
-function follow(root: string, folder: string): string {
-  let known = join(root, folder);
+/** Where a path really is, or will be. Throws if that is not in the project. */
+export function follow(root: string, path: string): string {
+  const whole = join(root, path);
+  let known = whole;
   while (!attempt(() => lstatSync(known))) known = dirname(known);
   if (!existsSync(known)) throw new Error(`${relative(root, known)} is a link that leads nowhere.`);
-  const real = join(realpathSync.native(known), relative(known, join(root, folder)));
+  if (known !== whole && !statSync(known).isDirectory())
+    throw new Error(`${relative(root, known)} is not a directory.`);
+  const real = join(realpathSync.native(known), relative(known, whole));
   if (real === root || !isWithin(real, root))
-    throw new Error(`A link takes ${folder} out of the project, so nothing is installed there.`);
+    throw new Error(`A link takes ${path} out of the project, so nothing is installed there.`);
   return relative(root, real).replaceAll(sep, "/");
-}
-
-/** The text with other values, in the layout that it had. */
-export function rewritten(source: Uint8Array | null, changes: object): string {
-  const text = source ? Buffer.from(source).toString() : NO_REQUIREMENTS;
-  const [, bom = ""] = /^(\ufeff)?/.exec(text) ?? [];
-  const json = JSON.stringify(
-    { ...JSON.parse(text.slice(bom.length)), ...changes },
-    null,
-    /^[ \t]+(?=")/m.exec(text)?.[0] ?? 2,
-  );
-  return `${bom}${json}\n`.replaceAll("\n", text.includes("\r\n") ? "\r\n" : "\n");
 }

@@ -1,9 +1,9 @@
 // Builds a registry of static files from unpacked capabilities.
 
-import { mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { auditForPublishing, Installation, manifestHash } from "#engine";
-import { mostBytes, toOwnBytes } from "../../api/boundary.js";
+import { toOwnBytes } from "../../api/boundary.js";
 import { formatReport, type Report, validate } from "../../api/index.js";
 import type { Versioned } from "../../api/resolve.js";
 import { MANIFEST } from "../../api/verify.js";
@@ -12,10 +12,11 @@ import { attempt, causeOf, readIfThere, reading } from "../files.js";
 import { walk } from "../folders/walk.js";
 import { refuseUrl } from "../http.js";
 import { parseJson, refuseErrors } from "../json.js";
-import { JSON_FILES } from "../registry.js";
+import { JSON_FILES, manifestText, parseManifests } from "../registry.js";
 import { type LeftOut, verifyExtent } from "../verify.js";
-import { inTurn, scratchPath, type Write, WriteError, writeFiles, writing } from "../write/index.js";
+import { scratchPath, type Write, WriteError, withLock, writeFiles, writing } from "../write/index.js";
 import { chunksOf, type Expected, inspect, save } from "./content.js";
+import { partsOf } from "./parts.js";
 
 export interface RegistryBuild {
   /** If it is false, nothing was published. */
@@ -44,13 +45,13 @@ export async function buildRegistry(sources: string[], out: string): Promise<Reg
     const [path, source] = [join(folder, MANIFEST), toOwnBytes(verified.source)];
     leftOut.push(...verified.leftOut.map((entry) => ({ ...entry, path: join(folder, entry.path) })));
     const refusal = verified.valid ? whyNotInstallable(source) : drawErrors(verified, source, path);
-    const release = refusal ? undefined : { folder, manifest: parseJson(source, path) };
+    const release = refusal ? undefined : { folder, manifest: parseManifests(source, path) };
     refusals.push(...(release ? audit(release) : [refusal ?? ""]));
     if (release) releases.push(release);
   }
   if (refusals.length > 0) return { ok: false, published: [], unchanged: [], refusals, leftOut };
   writing(out, () => mkdirSync(join(out, "files"), { recursive: true }));
-  return { ...(await inTurn(out, () => publish(releases, out))), leftOut };
+  return { ...(await withLock(out, () => publish(releases, out))), leftOut };
 }
 
 function drawErrors({ kind, diagnostics }: Report, source: Uint8Array, path: string): string {
@@ -58,21 +59,19 @@ function drawErrors({ kind, diagnostics }: Report, source: Uint8Array, path: str
   return formatReport({ kind, valid: false, diagnostics: errors }, source, { path }).trimEnd();
 }
 
-/** Why its files cannot be published. One that is too large for the engine is read in parts that overlap. */
+/** Why its files cannot be published. */
 function audit({ folder, manifest }: Release): string[] {
-  const OVERLAP = 4096;
   const options = JSON.stringify({ rules: findConfig(resolve(folder))?.rules });
-  return [MANIFEST, ...manifest.files.map(({ path }) => path)].flatMap((name) => {
+  const refusals: string[] = [];
+  for (const name of [MANIFEST, ...manifest.files.map(({ path }) => path)]) {
     const path = join(folder, name);
-    const [bytes, most] = [reading(path, () => readFileSync(path)), mostBytes() - 1];
-    const refusals = [];
-    for (let start = 0; start === 0 || start + OVERLAP < bytes.length; start += most - OVERLAP) {
-      const part = bytes.subarray(start, start + most);
+    const show = (part: Uint8Array, start: number) => {
       const report: Report = JSON.parse(auditForPublishing(name, part, options));
       if (!report.valid) refusals.push(drawErrors(report, part, start === 0 ? path : `${path}, from byte ${start}`));
-    }
-    return refusals;
-  });
+    };
+    reading(path, () => partsOf(path, show));
+  }
+  return refusals;
 }
 
 function capabilitiesIn(source: string): string[] {
@@ -85,9 +84,10 @@ function capabilitiesIn(source: string): string[] {
 }
 
 function whyNotInstallable(manifest: Uint8Array): string | undefined {
-  const installation = new Installation("capabilities", '["skills"]', "[]", new Uint8Array());
+  const places = { capabilities: "capabilities", skills: ["skills"], allSkills: [] };
+  const installation = new Installation(JSON.stringify({ places }), new Uint8Array());
   try {
-    return installation.add(manifest);
+    return installation.add(manifest, true);
   } finally {
     installation.free();
   }
@@ -119,7 +119,7 @@ async function publish(releases: Release[], out: string) {
   for (const release of releases) await copyFiles(release, join(out, "files"));
   const changed = new Set(result.published.map(({ id }) => id));
   const writes: Write[] = [...lists].flatMap(([id, { over, manifests }]) =>
-    changed.has(id) ? { path: join(out, `${id}.json`), content: asText(manifests), over } : [],
+    changed.has(id) ? { path: join(out, `${id}.json`), content: listOf(manifests), over } : [],
   );
   const ids = [...new Set([...index.ids, ...lists.keys()])].sort();
   await writeFiles([...writes, { path: indexPath, content: asText({ ...index, ids }), over }]);
@@ -128,7 +128,7 @@ async function publish(releases: Release[], out: string) {
 
 function readList(path: string) {
   const over = readIfThere(path) ?? null;
-  const manifests = over ? parseJson(over, path) : [];
+  const manifests = over ? parseManifests(over, path) : [];
   if (!Array.isArray(manifests)) throw new Error(`${path} is not a list of manifests.`);
   return { over, manifests };
 }
@@ -153,3 +153,7 @@ async function copyFiles({ folder, manifest }: Release, to: string): Promise<voi
 }
 
 const asText = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
+
+/** Each manifest lies between the commas byte for byte, so that an install can save it as its publisher wrote it. */
+const listOf = (manifests: Versioned[]) =>
+  `[${manifests.map((manifest) => new TextDecoder().decode(manifestText(manifest)).trimStart()).join(",")}]\n`;

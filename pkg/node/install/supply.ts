@@ -1,13 +1,16 @@
-// Where manifests and files come from: the project itself, the cache, and only then the registry.
+// A registry as a source. Manifests and files come from the project itself, the cache, and only then the registry.
 
 import { join } from "node:path";
 import { manifestHash } from "#engine";
-import type { Versioned } from "../../api/resolve.js";
+import type { Package, Versioned } from "../../api/resolve.js";
 import { MANIFEST } from "../../api/verify.js";
+import type { WantedFile } from "../../engine/generated/types.js";
 import { attempt, readDocument } from "../files.js";
 import { isUrl } from "../http.js";
-import { type OpenRegistry, openRegistry } from "../registry.js";
+import { manifestText, type OpenRegistry, openRegistry } from "../registry.js";
+import type { Content } from "./apply.js";
 import { Cache, type FetchOptions } from "./cache.js";
+import { chunksOf, gather } from "./content.js";
 import { type ProjectFiles, REQUIREMENTS } from "./project.js";
 import { wholeBody } from "./stream.js";
 
@@ -16,6 +19,9 @@ export class Supply {
   /** The manifests that were at hand, under the hashes that the lock has of them. */
   private readonly local = new Map<string, Uint8Array>();
   private readonly fetched = new Map<string, Promise<Versioned[]>>();
+  private readonly contents = new Map<string, Promise<Content>>();
+  /** How many more bytes may stay in memory from the audit to the write, which saves reading them twice. */
+  private room = 32 * 2 ** 20;
   private opened: Promise<OpenRegistry> | undefined;
 
   constructor(
@@ -67,13 +73,37 @@ export class Supply {
     const local = this.localManifest(id);
     if (local) return local;
     const manifests = await this.lockedManifestsOf(id).catch(() => []);
-    return manifests.map(layOut).find((text) => manifestHash(text) === this.project.pins.get(id)?.sha256);
+    return manifests.map(manifestText).find((text) => manifestHash(text) === this.project.pins.get(id)?.sha256);
   }
 
-  /** What to save as its capability.json. One that is there already keeps its layout. */
-  textOf({ sha256, manifest }: { sha256: string; manifest: Versioned }): Uint8Array {
-    return this.local.get(sha256) ?? layOut(manifest);
+  /** What to save as its capability.json: the publisher's own bytes. One that is there already keeps its layout. */
+  textOf({ sha256, manifest }: Package): Uint8Array {
+    return this.local.get(sha256) ?? manifestText(manifest);
+  }
+
+  /** A file of `owner`, from the cache or else through it. */
+  async fetch(file: WantedFile, owner: Package): Promise<Content> {
+    if (file.source === MANIFEST) {
+      // The cache only saves asking the registry again, so resolving works without one.
+      attempt(() => this.cache.keepManifest(owner.sha256, this.textOf(owner)));
+      return this.textOf(owner);
+    }
+    const content = this.contents.get(file.sha256) ?? this.load(file, owner);
+    this.contents.set(file.sha256, content);
+    return content;
+  }
+
+  private async load(file: WantedFile, { id, version }: Package): Promise<Content> {
+    const { cache, options } = this;
+    const path = cache.pathOf(file.sha256);
+    const isHeld = file.size <= this.room;
+    if (isHeld) this.room -= file.size;
+    // Whatever is wrong with a cached file, it is replaced.
+    const read = async () => (isHeld ? gather(chunksOf(path), file) : cache.has(file) && path);
+    const cached = cache.mayHave(file) && (await read().catch(() => undefined));
+    if (cached) return cached;
+    const sources = this.hasRegistry || !options.offline ? (await this.registry()).sourcesOf(file, version) : [];
+    const bytes = await cache.fetch(`${file.source} of ${id} ${version}`, file, sources, options);
+    return (isHeld && bytes) || path;
   }
 }
-
-const layOut = (manifest: Versioned) => Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`);

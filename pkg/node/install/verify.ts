@@ -6,14 +6,15 @@ import { newestVersion } from "#engine";
 import { validate } from "../../api/index.js";
 import { runProject } from "../../api/project.js";
 import { MANIFEST } from "../../api/verify.js";
-import type { Change, LockedSkill } from "../../engine/generated/types.js";
+import type { Change, Concern, LockedSkill } from "../../engine/generated/types.js";
 import { DiskProject } from "../disk-project.js";
 import { readNamed } from "../files.js";
 import { refuseErrors } from "../json.js";
-import { choose, faultsOfLock } from "./choose.js";
+import { choose, updateOf } from "./choose.js";
+import { addUnlocked } from "./packages.js";
+import { describeFinding, Pipeline } from "./pipeline.js";
 import { LOCK, openProject, type ProjectFiles, rootOf } from "./project.js";
 import { Supply } from "./supply.js";
-import { survey } from "./survey.js";
 
 export interface ProjectVerdict {
   /** True if all that the lock has is installed as it was locked, and nothing else is in its folders. */
@@ -24,7 +25,7 @@ export interface ProjectVerdict {
    * `outdated` and `dropped` are as an install from another lock wrote them. `mode` has the wrong executable bit.
    * `untrue` is the lock itself, where it says other than its manifests or capabilities.json, as `detail` explains.
    */
-  problems: { path: string; state: Change["state"] | "untrue"; detail?: string }[];
+  problems: { path: string; state: Change["state"] | "untrue" | "unsafe"; detail?: string }[];
 }
 
 /** Holds the lock to capabilities.json, each installed manifest to the lock, and each file to its manifest. It uses no network. */
@@ -32,11 +33,16 @@ export async function verifyProject(folder: string): Promise<ProjectVerdict> {
   const project = openLocked(folder);
   const supply = new Supply(project, undefined, { offline: true });
   const ids = [...project.pins.keys()];
-  const surveyed = survey(
-    project,
-    ids.flatMap((id) => supply.localManifest(id) ?? []),
-  );
-  if (Array.isArray(surveyed)) throw new Error(surveyed.join("\n"));
+  const pipeline = new Pipeline(project, "verify");
+  const surveyed = await pipeline.run(async () => {
+    const manifests = ids.flatMap((id) => supply.localManifest(id) ?? []);
+    const refusals = manifests.flatMap((manifest) => pipeline.engine.add(manifest, false) ?? []);
+    addUnlocked(pipeline.engine, project);
+    const refusal = refusals.join("\n") || pipeline.survey();
+    if (refusal) throw new Error(refusal);
+    await pipeline.audit(pipeline.unaudited());
+    return pipeline.plan();
+  });
 
   const unknown = ids
     .filter((id) => !supply.localManifest(id))
@@ -52,9 +58,14 @@ export async function verifyProject(folder: string): Promise<ProjectVerdict> {
   // With no capabilities.json, as beside a capability, the lock is held only to its own manifests.
   const dependencies = project.source ? project.request.dependencies : Object.fromEntries(ids.map((id) => [id, "*"]));
   const resolve = () => choose({ ...project.request, dependencies }, supply, false, true);
-  const faults = unknown.length > 0 ? [] : faultsOfLock(project, await resolve());
+  const faults = unknown.length > 0 ? [] : updateOf(project).settle(await resolve()).faults;
+  const unsafe = (found: Concern) => {
+    const path = `${project.places.capabilities}/${found.capability}/${found.path}`;
+    return { path, state: "unsafe", detail: describeFinding(path, found) } as const;
+  };
   const problems = [
     ...faults.map((detail) => ({ path: LOCK, state: "untrue", detail }) as const),
+    ...surveyed.findings.filter(({ severity }) => severity === "error").map(unsafe),
     ...ofManifests,
     ...surveyed.changes.filter(isKnown).map(({ path, state }) => ({ path, state })),
   ];

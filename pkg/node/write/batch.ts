@@ -15,13 +15,15 @@ export interface Write {
   executable?: boolean;
 }
 
-/** Many files that were prepared elsewhere. Nothing here is checked for changes, so the caller must have its turn. */
+/** Many files that were prepared elsewhere. The caller must hold the lock of their project. */
 export interface Rearrangement {
   /** Saved before anything else is touched. */
   first: Write[];
   removals: string[];
-  /** Each is a whole file on the same device. What is at its `path` must be among the removals. */
-  moves: { from: string; path: string }[];
+  /** Each is a whole file. */
+  moves: { from: string; path: string; replaces: boolean }[];
+  /** Whether a file that is about to be removed or replaced is still as the caller saw it. */
+  isAsSeen(path: string): boolean;
   /** A folder for what is removed or replaced, until all is done. */
   aside: string;
   /** The folders that a removal leaves empty go too, up to one for which this holds. */
@@ -45,6 +47,8 @@ interface Staged extends Write {
   target: string;
   replacement: string;
 }
+
+const CHANGED = "it was changed after capsift had read it, and is left alone";
 
 /** Listing a folder for each of its files would take the square of their number. */
 const swept = new Set<string>();
@@ -79,26 +83,40 @@ class Batch {
     for (const [at, write] of staged.entries()) writing(write.path, () => this.commit(write, backups[at]));
   }
 
-  rearrange({ first, removals, moves, aside, isKept }: Rearrangement): void {
+  rearrange({ first, removals, moves, isAsSeen, aside, isKept }: Rearrangement): void {
     this.write(first, false);
+    const refuseUnlessAsSeen = (path: string) => {
+      if (!isAsSeen(path)) throw new Error(CHANGED);
+    };
     for (const [at, path] of removals.entries()) {
       writing(path, () => {
-        this.move(path, join(aside, `old-${at}`));
+        refuseUnlessAsSeen(path);
+        this.move(path, join(aside, `removed-${at}`));
         this.removeIfEmpty(dirname(path), isKept);
       });
     }
     this.folders.clear();
-    for (const { from, path } of moves) {
+    for (const [at, { from, path, replaces }] of moves.entries()) {
       writing(path, () => {
         this.makeFolder(dirname(path));
-        this.move(from, path);
+        if (!replaces) return this.move(from, path);
+        refuseUnlessAsSeen(path);
+        this.replace(from, path, join(aside, `replaced-${at}`));
       });
     }
   }
 
+  /** The path is never without a file, where a second link can keep the old one. */
+  private replace(from: string, path: string, backup: string): void {
+    if (attempt(() => fs.lstatSync(path).isFile() && (fs.linkSync(path, backup) ?? true))) {
+      this.undo.push(() => fs.renameSync(backup, path));
+    } else this.move(path, backup);
+    moveFile(from, path);
+  }
+
   private move(from: string, to: string): void {
-    fs.renameSync(from, to);
-    this.undo.push(() => fs.renameSync(to, from));
+    moveFile(from, to);
+    this.undo.push(() => moveFile(to, from));
   }
 
   private removeIfEmpty(folder: string, isKept: Rearrangement["isKept"]): void {
@@ -169,6 +187,34 @@ class Batch {
   }
 }
 
+/** No file can be renamed onto another mount, such as the `.claude` of a dev container. A copy made there can. */
+function moveFile(from: string, to: string): void {
+  try {
+    fs.renameSync(from, to);
+    return;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EXDEV") throw error;
+  }
+  const copy = scratchPath(dirname(to), "tmp");
+  try {
+    fs.cpSync(from, copy, { verbatimSymlinks: true });
+    if (fs.lstatSync(copy).isFile()) flush(copy);
+    fs.renameSync(copy, to);
+  } finally {
+    fs.rmSync(copy, { force: true });
+  }
+  fs.rmSync(from);
+}
+
+function flush(path: string): void {
+  const file = fs.openSync(path, "r+");
+  try {
+    fs.fsyncSync(file);
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
 function inherit(file: number, { uid, gid }: fs.Stats, mode: number): void {
   // Only root can give a file away, and some file systems keep neither owners nor modes.
   for (const keep of [() => fs.fchownSync(file, uid, gid), () => fs.fchmodSync(file, mode)]) {
@@ -184,7 +230,7 @@ function inherit(file: number, { uid, gid }: fs.Stats, mode: number): void {
 function refuseIfChanged({ target, over, content }: Staged): void {
   const now = fs.existsSync(target) ? fs.readFileSync(target) : null;
   const holds = (source: Source | null) => (now && source !== null ? now.equals(Buffer.from(source)) : now === source);
-  if (!holds(over) && !holds(content)) throw new Error("it was changed after capsift had read it, and is left alone");
+  if (!holds(over) && !holds(content)) throw new Error(CHANGED);
 }
 
 /** Whatever `step` throws becomes a `WriteError` about `path`. */

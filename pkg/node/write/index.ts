@@ -22,67 +22,61 @@ export function writeFiles(writes: Write[], rearrangement?: Rearrangement): Prom
   return uninterrupted(() => writeBatch(writes, rearrangement));
 }
 
-/**
- * Writes all the files that `prepare` gives, or none. From that call to the last write, no other capsift gets its
- * turn in `folder`.
- */
-export function writeInTurn(folder: string, prepare: () => Write[], signal?: AbortSignal): Promise<void> {
-  return whenFree(folder, signal, () =>
+/** Writes all of the files or none, while no other capsift writes in `folder`. */
+export function writeLocked(folder: string, writes: Write[]): Promise<void> {
+  return whenFree(folder, undefined, () =>
     uninterrupted(() => {
-      const { claim, rival } = makeClaim(folder);
+      const { own, other } = makeLockFile(folder);
       try {
-        if (rival === undefined) writeBatch(prepare());
-        return rival;
+        if (other === undefined) writeBatch(writes);
+        return other;
       } finally {
-        rmSync(claim, { force: true });
+        rmSync(own, { force: true });
       }
     }),
   );
 }
 
-/** Keeps the turn in `folder` for as long as `work` takes. Only `signal` ends that cleanly before its time. */
-export async function inTurn<T>(folder: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+/** Holds the lock of `folder` for as long as `work` takes. Only `signal` ends that cleanly before its time. */
+export async function withLock<T>(folder: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
   let result: T | undefined;
   await whenFree(folder, signal, async () => {
-    const { claim, rival } = makeClaim(folder);
-    // An old claim is taken for a dead one's.
-    const renewal = setInterval(
-      () => attempt(() => utimesSync(claim, new Date(), new Date())),
-      LONGEST_WAIT_MS,
-    ).unref();
+    const { own, other } = makeLockFile(folder);
+    // An old lock file is taken for a dead process's.
+    const renewal = setInterval(() => attempt(() => utimesSync(own, new Date(), new Date())), LONGEST_WAIT_MS).unref();
     try {
-      if (rival === undefined) result = await work();
-      return rival;
+      if (other === undefined) result = await work();
+      return other;
     } finally {
       clearInterval(renewal);
-      rmSync(claim, { force: true });
+      rmSync(own, { force: true });
     }
   });
   return result as T;
 }
 
-/** `tryTurn` gives the claim that was in its way, if one was. */
-async function whenFree(folder: string, signal: AbortSignal | undefined, tryTurn: () => Promise<string | undefined>) {
+/** `tryLock` gives the lock file that was in its way, if one was. */
+async function whenFree(folder: string, signal: AbortSignal | undefined, tryLock: () => Promise<string | undefined>) {
   const deadline = performance.now() + LONGEST_WAIT_MS;
-  for (let rival = await tryTurn(); rival !== undefined; rival = await tryTurn()) {
+  for (let other = await tryLock(); other !== undefined; other = await tryLock()) {
     if (performance.now() > deadline) {
-      throw new WriteError(folder, new Error(`another capsift is writing there. If none is running, delete ${rival}`));
+      throw new WriteError(folder, new Error(`another capsift is writing there. If none is running, delete ${other}`));
     }
     await setTimeout(10 + Math.random() * 90, undefined, { signal });
   }
 }
 
 /**
- * Each contender makes a claim of its own and then looks for others, so two can both step back but never both go on,
- * and a dead one's claim is removed without a race.
+ * Each process makes a lock file of its own and then looks for others, so two can both step back but never both go on,
+ * and a dead one's file is removed without a race.
  */
-function makeClaim(folder: string): { claim: string; rival: string | undefined } {
-  const claim = scratchPath(folder, "lock");
+function makeLockFile(folder: string): { own: string; other: string | undefined } {
+  const own = scratchPath(folder, "lock");
   try {
-    writeFileSync(claim, "", { flag: "wx" });
-    return { claim, rival: sweep(folder).find((path) => path !== claim && path.endsWith(".lock")) };
+    writeFileSync(own, "", { flag: "wx" });
+    return { own, other: sweep(folder).find((path) => path !== own && path.endsWith(".lock")) };
   } catch (error) {
-    attempt(() => rmSync(claim, { force: true }));
+    attempt(() => rmSync(own, { force: true }));
     throw new WriteError(folder, error);
   }
 }

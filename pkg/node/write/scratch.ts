@@ -4,7 +4,7 @@ import { readdirSync, rmSync, statSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 
-/** `.capsift-MACHINE-PROCESS-RANDOM.tmp`, or `.lock` for a claim on the folder. */
+/** `.capsift-MACHINE-PROCESS-RANDOM.tmp`, or `.lock` for the lock of a folder. */
 const NAME = /^\.capsift-([0-9a-f]{8})-(\d+)-[0-9a-f]{8}\.(tmp|lock)$/;
 /** No write takes this long, so its process id has since gone to another program, or is another machine's. */
 const LONGEST_LIFE_MS = 10 * 60_000;

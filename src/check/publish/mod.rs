@@ -7,12 +7,12 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::safety::{self, SECRET_RULES};
-use super::{Options, Project, Report, Run, reference};
-use crate::base::diagnostics::{Category, Diagnostic, Findings, Level, Severity};
+use super::{Options, Report, Run};
+use crate::base::diagnostics::{Findings, Level, Severity};
 use crate::base::paths::{ancestors, file_name, is_litter, tidy};
 use crate::base::source;
 use crate::base::text::span_of;
-use crate::formats::{Origin, capability};
+use crate::formats::capability;
 use crate::syntax::document::Node;
 use crate::syntax::json;
 
@@ -77,26 +77,17 @@ pub fn audit(path: &str, bytes: &[u8], options: &Options) -> Report {
     for rule in SECRET_RULES {
         options.rules.entry(rule.code.into()).or_insert(Level::Error);
     }
-    let run = Run { path, origin: Origin::Found, ..Run::new(&options) };
     let text = source::shown(bytes);
-    let rest = run.report_in(&text, |out| {
+    let rest = Run::new(&options).report_in(&text, |out| {
         // A database or a program can hold a token too.
         if safety::is_binary(bytes) {
             safety::check_secrets(&text, out);
         }
         check_placeholders(path, &text, out);
     });
-    let mut report = run.companion(bytes).with(&rest);
-    if Project::wants(file_name(path)) {
-        report = run.report(bytes).with(&report);
-        safety::drop_echoes(&mut report.diagnostics);
-    }
-    let stops_it = |found: &Diagnostic| {
-        let is_unsafe = reference::category_of(&found.code) == Some(Category::Safety);
-        found.severity == Severity::Error && (is_unsafe || found.code == codes::PLACEHOLDER.code)
-    };
-    report.withhold_fixes();
-    Report::new(report.kind, report.diagnostics.into_iter().filter(stops_it).collect())
+    let Report { kind, mut diagnostics, .. } = super::audit::audit(path, bytes, &options.rules).with(&rest);
+    diagnostics.retain(|found| found.severity == Severity::Error);
+    Report::new(kind, diagnostics)
 }
 
 fn check_placeholders(path: &str, text: &str, out: &mut Findings) {

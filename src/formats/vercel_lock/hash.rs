@@ -24,11 +24,11 @@ pub fn compare(mut files: Files, hash: &str) -> Option<Match> {
 }
 
 /// The order of `localeCompare` in English, which goes by letters before it looks at their case or their accents.
-fn collation_key(path: &str) -> Vec<usize> {
+fn collation_key(path: &str) -> (Vec<usize>, String) {
     const SIGNS: &str = r#" _-,;:!?.'"()[]{}@*/\&#%`^+<=>|~$"#;
     let letters = if path.is_ascii() { path.to_ascii_lowercase() } else { folded(path) };
     let unaccented = letters.chars().filter(|c| !('\u{300}'..='\u{36f}').contains(c));
-    unaccented.map(|c| SIGNS.find(c).unwrap_or(SIGNS.len() + c as usize)).collect()
+    (unaccented.map(|c| SIGNS.find(c).unwrap_or(SIGNS.len() + c as usize)).collect(), letters)
 }
 
 fn hash_of(files: &Files, end: &[u8], line_end: Option<&str>) -> String {

@@ -52,7 +52,8 @@ pub fn are_one_skill(a: Held, b: Held) -> bool {
     let both = |key: &str| a.node.str(key).zip(b.node.str(key));
     let is_named = a.lock.kind != Kind::VercelLock || !a.node.is_object() || both("skillPath").is_some();
     let agrees = |key: &&str| both(key).is_none_or(|(a, b)| a == b);
-    is_named && ["hub_id", "slug", "source", "sourceUrl", "skillPath"].iter().all(agrees)
+    let [one, other] = [a, b].map(|entry| folder(entry).map(|path| paths::file_name(&path).to_owned()));
+    is_named && one == other && ["hub_id", "slug", "source", "sourceUrl", "skillPath"].iter().all(agrees)
 }
 
 /// The keys under which two entries are not equal, in the order of the first and then of the second.

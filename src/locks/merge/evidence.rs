@@ -98,6 +98,9 @@ fn doubt_of_markers<'a>(
         Some((ours, theirs)) if shares_its_key && !are_one_skill(ours, theirs) => {
             Some(ConflictReason::MixedByGit)
         }
+        _ if has_borrowed_end(values.ours, values.theirs) || has_borrowed_end(values.theirs, values.ours) => {
+            Some(ConflictReason::MixedByGit)
+        }
         // One side may have changed the rest of it, and then its record is the right one.
         Some((ours, theirs)) if is_cut && are_alike(ours, theirs) => Some(ConflictReason::CutByMarkers),
         _ if matches!(base, MarkedBase::Lock(_)) || is_either_right(verdict) => None,
@@ -105,6 +108,17 @@ fn doubt_of_markers<'a>(
         Some(_) if is_cut => Some(ConflictReason::CutByMarkers),
         _ => Some(ConflictReason::NoBase),
     }
+}
+
+/// Whether the markers end within an entry, before a field that only one skill can have, and the other side gives that
+/// field to an entry of another name. It is then one side's, and nothing shows whose.
+fn has_borrowed_end(entry: Option<Held>, other: Option<Held>) -> bool {
+    let is_borrowed = |field: Held| {
+        matches!(field.key(), "computedHash" | "skillFolderHash" | "sha256" | "installed_path")
+            && field.hunk().is_none()
+            && other.and_then(|other| other.node.str(field.key())) != field.node.as_str()
+    };
+    entry.is_some_and(|entry| entry.hunk().is_some() && entry.children().any(is_borrowed))
 }
 
 /// The sides are two records of one installation, whatever the base was.

@@ -1,6 +1,6 @@
 //! The writes that install a selection.
 
-use super::offer::{files_in, positions};
+use super::offer::{file_at, files_in, positions};
 use super::query::objection_to;
 use super::study::SKILL_FILE;
 use super::{Catalog, names, read_request, versions};
@@ -11,8 +11,8 @@ use crate::sift::protocol::{ArtifactType, InstallRequest, InstallStep, SiftHost}
 
 const CAPABILITY_FOLDER: &str = ".agents/capabilities/";
 
-/// With the name that its content must be `renamed` to, or nothing.
-pub type Step = (InstallStep, String);
+/// With the name that its content must be `renamed` to, and the hash of its capability's manifest. Either may be empty.
+pub type Step = (InstallStep, String, String);
 
 impl Catalog {
     /// Answers an `InstallRequest`, or gives the id that is unknown.
@@ -50,6 +50,8 @@ impl Catalog {
             if std::mem::replace(&mut is_done[at], true) {
                 continue;
             }
+            let manifest = file_at(&self.files, &offer.path).filter(|_| offer.is_capability());
+            let manifest = manifest.map_or("", |file| &file.sha256);
             let mut copy = |from: &str, to: String, new_name: &str| {
                 for (path, file) in files_in(&self.files, from) {
                     let step = InstallStep {
@@ -60,7 +62,11 @@ impl Catalog {
                         sha256: Some(file.sha256.clone()),
                         command: None,
                     };
-                    steps.push((step, if path == SKILL_FILE { new_name.into() } else { String::new() }));
+                    steps.push((
+                        step,
+                        if path == SKILL_FILE { new_name.into() } else { String::new() },
+                        manifest.into(),
+                    ));
                 }
             };
             for skill in &offer.skills {

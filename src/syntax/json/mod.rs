@@ -5,6 +5,7 @@
 
 mod canonical;
 pub mod codes;
+mod members;
 mod notation;
 mod numbers;
 mod spans;
@@ -17,6 +18,7 @@ use std::borrow::Cow;
 
 use bumpalo::Bump;
 pub use canonical::{canonical, written};
+pub use members::with_member;
 
 use crate::base::diagnostics::{Diagnostic, Edit, Finding, Findings, Place, Rule, Severities};
 use crate::base::limits::MAX_DIAGNOSTICS;

@@ -1,13 +1,14 @@
 //! Where a lock of capabilities says other than the manifests that it pins, or than the project asks for.
 
-use crate::base::text::phrase::escape;
-use crate::formats::capability_lock::{Lock, Permission, Pin};
-use crate::syntax::json;
+use std::collections::BTreeMap;
 
-/// `resolved` is the lock that resolving gives from the pinned manifests alone. Each fault is a sentence.
-pub fn lock_faults(lock: &str, resolved: &str) -> Vec<String> {
-    let [own, right] = [lock, resolved]
-        .map(|text| json::peek(text.as_bytes(), Lock::of).map(|lock| lock.capabilities).unwrap_or_default());
+use crate::base::text::phrase::escape;
+use crate::formats::capability_lock::{Permission, Pin};
+
+pub type Pins = BTreeMap<String, Pin>;
+
+/// `right` is what resolving gives from the pinned manifests alone. Each fault is a sentence.
+pub fn lock_faults(own: &Pins, right: &Pins) -> Vec<String> {
     let lacking = right.keys().filter(|id| !own.contains_key(*id)).map(|id| format!("It lacks {id}."));
     let of_pins = own.iter().flat_map(|(id, pin)| match right.get(id) {
         Some(right) => of_pin(id, pin, right),
