@@ -84,9 +84,15 @@ pub fn pipeline(text: &str) -> Vec<Command<'_>> {
         match part {
             "\n" if parser.awaits_command() => {}
             "\n" => break,
-            // An apostrophe in prose opens no quotation that a later line could close.
-            _ if token != Token::Ignored && part.contains('\n') && before.ends_with(char::is_alphabetic) => {
-                parser.extend(span.start..span.start + 1);
+            // A quote within a word is an apostrophe, or ends the string that holds the command. No later line closes it.
+            _ if token != Token::Ignored
+                && is_in_word
+                && part.contains('\n')
+                && !before.ends_with(['=', '$']) =>
+            {
+                if !is_closed {
+                    parser.extend(span.start..span.start + 1);
+                }
                 break;
             }
             _ if depth > 0 || is_in_backticks => {

