@@ -70,5 +70,6 @@ test("it installs from a git URL", { skip: !existsSync(join(ROOT, ".git")) && "t
     // This keeps what cargo has compiled from one run to the next. Optimising has no bearing on the test.
     CARGO_TARGET_DIR: join(ROOT, "target"),
     CAPSIFT_UNOPTIMISED: "1",
+    CARGO_PROFILE_QUICK_OPT_LEVEL: "0",
   });
 });
