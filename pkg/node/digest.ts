@@ -5,3 +5,5 @@ export function newDigest() {
   crypto ??= process.getBuiltinModule("node:crypto");
   return crypto.createHash("sha256");
 }
+
+export const sha256 = (content: string | Uint8Array) => newDigest().update(content).digest("hex");

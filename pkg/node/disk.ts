@@ -103,5 +103,5 @@ function readMore(file: number, offset: number): number {
 /** "permission denied", without the code and the path that Node puts around it. */
 export function causeOf(error: unknown): string {
   const { errno, message } = error as NodeJS.ErrnoException;
-  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? (message === "aborted" ? "the connection was cut" : message);
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }

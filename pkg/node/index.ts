@@ -4,7 +4,6 @@ export type { Embed } from "../api/sift/embed.js";
 export { type CheckOptions, type CheckResult, checkPaths } from "./check.js";
 export { ConfigError } from "./config.js";
 export type { HttpOptions } from "./http.js";
-export { DownloadError, type FetchOptions, fetchResource } from "./install/cache.js";
 export {
   type InstallProjectOptions,
   type InstallProjectResult,
@@ -35,5 +34,6 @@ export { type InstallOptions, type InstallResult, install } from "./sift/install
 export { ModelError } from "./sift/model.js";
 export { type BrokerServer, type ServeOptions, serve } from "./sift/server.js";
 export { loadSpec, type SaveResult, saveSpecs } from "./specs.js";
+export { DownloadError, type FetchOptions, fetchResource } from "./store/index.js";
 export { type LeftOut, type Progress, type VerifyDirOptions, type VerifyDirResult, verifyDir } from "./verify.js";
 export { WriteError } from "./write/index.js";

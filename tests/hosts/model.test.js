@@ -61,18 +61,18 @@ test("sifting with a model", async (t) => {
     await assert.rejects(best(LEAVING, folder), { code: 2, stderr: /Cannot run the model/ });
   });
 
-  await t.test("a download that fails leaves nothing behind", async (t) => {
+  await t.test("a download that fails leaves no weights behind", async (t) => {
     const hub = (weights) =>
       serve(t, ({ url }, response) => {
-        const file = url.split("/resolve/main/")[1];
+        const file = url.split(/\/resolve\/\w+\//)[1];
         if (file.endsWith(".onnx")) weights(response, readFileSync(join(downloaded, file)));
         else response.end(readFileSync(join(downloaded, file)));
       });
     const env = { CAPSIFT_CACHE: folderWith(t) };
     const cut = (response, bytes) => response.write(bytes.subarray(0, 1000), () => response.destroy());
     for (const [weights, stderr] of [
-      [cut, /Cannot download.*the connection was cut/],
-      [(response) => response.end("<html>Sign in</html>"), /Cannot run the model/],
+      [cut, /Cannot download.*the connection was cut/s],
+      [(response) => response.end("<html>Sign in</html>"), /Cannot download.*it ends after 20 of/s],
     ]) {
       await assert.rejects(best(LEAVING, MODEL, { ...env, HF_ENDPOINT: await hub(weights) }), { code: 2, stderr });
     }
@@ -82,9 +82,10 @@ test("sifting with a model", async (t) => {
     const HF_ENDPOINT = await hub((response, bytes) => response.end(bytes));
     await assert.rejects(run(join(ROOT, "tests/hosts"), "sh", args, { ...env, HF_ENDPOINT }), {
       code: 2,
-      stderr: /Cannot write .*models: file too large/,
+      stderr: /Cannot write .*: file too large/,
     });
-    assert.deepEqual(readdirSync(join(env.CAPSIFT_CACHE, "models")), []);
+    const left = readdirSync(env.CAPSIFT_CACHE, { recursive: true }).filter((path) => /\.(onnx|tmp)$/.test(path));
+    assert.deepEqual(left, []);
   });
 
   await t.test("a damaged download is fetched again, or the run fails and says what to do", async () => {

@@ -51,6 +51,33 @@ test("an OAuth token is shared until it expires or is withdrawn", async (t) => {
   assert.match(requests[0].body, /^grant_type=client_credentials&/);
 });
 
+test("a query asks only for the scope to read", async (t) => {
+  const { url, requests } = await server(t, (path) => {
+    if (path === "/oauth/token") return { access_token: "t" };
+    return path === "/v1/sift" ? replyOf([]) : { steps: [] };
+  });
+  const client = new SiftClient({ baseUrl: url, clientId: "id", clientSecret: "s" });
+  await client.sift(PLAN);
+  await client.install(REQUEST);
+  const scopes = requests.flatMap(({ body }) => new URLSearchParams(body).get("scope") ?? []);
+  assert.deepEqual(scopes, ["sift:read", "sift:read sift:install"]);
+});
+
+test("only a token endpoint that refuses the client makes it unauthorized", async (t) => {
+  for (const [status, code] of [
+    [503, "http"],
+    [429, "rate-limited"],
+    [401, "unauthorized"],
+    [400, "unauthorized"],
+    [200, "invalid-reply"],
+  ]) {
+    const { url } = await server(t, (_, response) =>
+      refuse(response, status, { "retry-after": 0 }, { error: "invalid_client" }),
+    );
+    await assert.rejects(new SiftClient({ baseUrl: url, clientId: "id", clientSecret: "s" }).sift(PLAN), { code });
+  }
+});
+
 test("a 429 is honoured a bounded number of times", async (t) => {
   let limit = [];
   const { url, requests } = await server(t, (_, response) => {

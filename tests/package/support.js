@@ -7,8 +7,11 @@ import { fileURLToPath } from "node:url";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(ROOT, "dist/cli.cjs");
 
-// Tests keep out of the user's own cache.
+// Tests keep out of the user's own cache, and their servers get neither the user's proxy nor credentials.
 process.env.CAPSIFT_CACHE = join(ROOT, "target/test-cache");
+process.env.no_proxy = `127.0.0.1,localhost,${process.env.no_proxy ?? process.env.NO_PROXY ?? ""}`;
+process.env.NETRC = join(ROOT, "target/no-netrc");
+delete process.env.CAPSIFT_AUTH;
 
 /** The published definitions and the corpus, which are kept beside the project. */
 export const SHARED = join(ROOT, "../shared");

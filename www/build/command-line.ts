@@ -9,6 +9,7 @@ const STAND_INS = new Map([
   ["node:path", at("www/src/engine/disk/path.ts")],
   [at("pkg/node/disk.ts"), at("www/src/engine/disk/memory.ts")],
   [at("pkg/node/git.ts"), at("www/src/engine/disk/git.ts")],
+  [at("pkg/node/network/transport.ts"), at("www/src/engine/disk/transport.ts")],
   [at("pkg/node/write/index.ts"), at("www/src/engine/disk/write.ts")],
 ]);
 

@@ -38,12 +38,12 @@ export interface Catalog extends Broker {
 /** Indexes the skills and capabilities among the files of a folder, given by their paths. */
 export function createCatalog(files: Record<string, Source>, options?: CatalogOptions): Catalog {
   const neighbours = neighboursOfSkills(Object.keys(files));
-  const studied = Object.entries(files).map(([path, source]) => {
+  const indexed = Object.entries(files).map(([path, source]) => {
     const content = toAllBytes(source);
-    const study = engine.CatalogBuilder.study(path, content, neighbours(path));
-    return { path, ...hash(content), study, read: () => toAllBytes(source) };
+    const entry = engine.CatalogBuilder.study(path, content, neighbours(path));
+    return { path, ...hash(content), entry, read: () => toAllBytes(source) };
   });
-  return catalogOf(indexOf(studied, options), studied);
+  return catalogOf(indexOf(indexed, options), indexed);
 }
 
 /** The local broker: ranks a catalog against a plan, and answers as a remote broker would. */

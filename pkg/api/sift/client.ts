@@ -6,12 +6,16 @@ import type {
   SiftManifest,
   SiftRequest,
 } from "../../engine/generated/types.js";
+import { type Limits, type Outgoing, overFetch, type Reply, requestBody, StatusError } from "../http.js";
 import { validate, validateValue } from "../index.js";
 import { refuseOthers } from "../options.js";
 import { type Broker, type CallOptions, SiftError } from "./broker.js";
+import { failureOf } from "./failure.js";
 import { filterSift, toValue } from "./filter.js";
 import { AccessToken, type ClientCredentials, isToken } from "./oauth.js";
-import { fieldsOf, type Limits, type Outgoing, type Reply, retryAfter, send } from "./transport.js";
+
+/** A query only reads, so its token cannot install. */
+const SCOPES = { query: "sift:read", install: "sift:read sift:install" };
 
 export interface SiftClientOptions extends Limits, Partial<ClientCredentials> {
   /** The address of the broker. There is no default. */
@@ -26,25 +30,27 @@ export class SiftClient implements Broker {
   /** The requests that are left in the broker's window, as it last said. */
   rateLimitRemaining: number | undefined;
   #base: URL;
-  #limits: Limits;
-  #token: string | AccessToken | undefined;
+  #settings: Omit<Outgoing, "url">;
+  #tokens: Record<keyof typeof SCOPES, string | AccessToken | undefined>;
 
-  constructor(options: SiftClientOptions) {
+  /** The command line and Pi give their own `transport`. */
+  constructor(options: SiftClientOptions, transport = overFetch) {
     const { baseUrl, token, clientId, clientSecret, timeoutMs, maxBytes, maxRetries, maxWaitMs, ...others } = {
       ...options,
     };
     refuseOthers(others);
     this.#base = readBase(baseUrl);
     this.origin = this.#base.origin;
-    this.#limits = { timeoutMs, maxBytes, maxRetries, maxWaitMs };
+    this.#settings = { transport, timeoutMs, maxBytes, maxRetries, maxWaitMs };
     if (token !== undefined && !isToken(token))
       throw new TypeError("The token is empty, or has a space or a line break.");
     if (!clientId !== !clientSecret || (token && clientId)) {
       throw new TypeError("Give a token, or both a client id and a client secret.");
     }
-    const tokenUrl = new URL("oauth/token", this.#base);
-    this.#token =
-      clientId && clientSecret ? new AccessToken(tokenUrl, { clientId, clientSecret }, this.#limits) : token;
+    const endpoint = { ...this.#settings, url: new URL("oauth/token", this.#base) };
+    const tokenFor = (scope: string) =>
+      clientId && clientSecret ? new AccessToken(endpoint, { clientId, clientSecret }, scope) : token;
+    this.#tokens = { query: tokenFor(SCOPES.query), install: tokenFor(SCOPES.install) };
   }
 
   /** The broker's ranking for a plan. An artifact in it may be malformed, so pass it to `filterSift`. */
@@ -53,6 +59,7 @@ export class SiftClient implements Broker {
     const reply = await this.#call(
       { url, body: toBody(request, "sift-request"), signal },
       "Is this the address of a broker?",
+      this.#tokens.query,
     );
     const { ok, diagnostics } = filterSift(reply);
     if (ok) return toValue(reply);
@@ -88,23 +95,29 @@ export class SiftClient implements Broker {
     return this.#call({ url: new URL(address), signal }, "The content is not there.");
   }
 
-  async #call(request: Outgoing, notFound: string): Promise<Uint8Array> {
+  async #call(
+    request: Pick<Outgoing, "body" | "signal"> & { url: URL },
+    notFound: string,
+    tokenSource = this.#tokens.install,
+  ): Promise<Uint8Array> {
     const isOwn = request.url.origin === this.origin;
-    const source = isOwn ? this.#token : undefined;
+    const source = isOwn ? tokenSource : undefined;
+    const onReply = (reply: Reply) => {
+      const remaining = Number.parseInt(reply.header("x-ratelimit-remaining") ?? "", 10);
+      if (isOwn && !Number.isNaN(remaining)) this.rateLimitRemaining = remaining;
+    };
     const attempt = async () => {
       const token = source instanceof AccessToken ? await source.get(request.signal) : source;
-      return send({ ...request, authorization: token && `Bearer ${token}` }, this.#limits);
+      return requestBody({ ...this.#settings, ...request, authorization: token && `Bearer ${token}`, onReply });
     };
-    let reply = await attempt();
-    if (reply.status === 401 && source instanceof AccessToken) {
-      // A broker may withdraw a token before it expires.
-      source.forget();
-      reply = await attempt();
-    }
-    const remaining = Number.parseInt(reply.headers.get("x-ratelimit-remaining") ?? "", 10);
-    if (isOwn && !Number.isNaN(remaining)) this.rateLimitRemaining = remaining;
-    if (reply.status !== 200) throw refusal(request.url, reply, notFound);
-    return reply.body;
+    return attempt()
+      .catch((error) => {
+        if (!(error instanceof StatusError && error.status === 401 && source instanceof AccessToken)) throw error;
+        // A broker may withdraw a token before it expires.
+        source.forget();
+        return attempt();
+      })
+      .catch((error) => Promise.reject(failureOf(error, request, notFound)));
   }
 }
 
@@ -129,18 +142,4 @@ function invalid(code: SiftError["code"], subject: string, diagnostics: Diagnost
   return new SiftError(code, `${subject} is not valid. ${error?.message ?? ""}\n${error?.help ?? ""}`.trim(), {
     diagnostics,
   });
-}
-
-function refusal(url: URL, reply: Reply, notFound: string): SiftError {
-  const { status } = reply;
-  const { message } = fieldsOf(reply);
-  const words = typeof message === "string" ? ` ${JSON.stringify(message.slice(0, 300))}` : "";
-  const answer = `${url} answered ${status}${words}.`;
-  if (status === 404) return new SiftError("not-found", `${answer} ${notFound}`, { status });
-  if (status === 401 || status === 403)
-    return new SiftError("unauthorized", `${answer} Check the credentials.`, { status });
-  if (status !== 429) return new SiftError("http", answer, { status });
-  const seconds = retryAfter(reply);
-  const advice = `Its rate limit is used up. Try again ${seconds ? `in ${seconds} s` : "later"}.`;
-  return new SiftError("rate-limited", `${answer} ${advice}`, { status, retryAfter: seconds });
 }

@@ -1,4 +1,4 @@
-// From studied files to a catalog. It speaks of the engine's own objects, and so is no part of the public types.
+// From indexed files to a catalog. This module speaks of the engine's own objects, and so is no part of the public types.
 
 import * as engine from "#engine";
 import type {
@@ -16,12 +16,12 @@ import type { Catalog } from "./catalog.js";
 import { type Embed, embedAll } from "./embed.js";
 import { type FilterSiftOptions, filterJson } from "./filter.js";
 
-/** A file as the engine needs it. `study` is what `CatalogBuilder.study` made of it. */
-export interface StudiedFile {
+/** A file as the engine needs it. `entry` is what `CatalogBuilder.study` made of it. */
+export interface IndexedFile {
   path: string;
   sha256: string;
   size: number;
-  study: Uint8Array;
+  entry: Uint8Array;
   read(): Uint8Array;
 }
 
@@ -39,15 +39,15 @@ export function neighboursOfSkills(paths: string[]): (path: string) => string {
   return (path) => lists.get(folderOf(path))?.join("\0") ?? "";
 }
 
-export function indexOf(files: StudiedFile[], options?: CatalogOptions): engine.CatalogIndex {
+export function indexOf(files: IndexedFile[], options?: CatalogOptions): engine.CatalogIndex {
   const json = toJson({ scannedAt: new Date().toISOString(), ...options });
   const builder = new engine.CatalogBuilder();
-  for (const { path, sha256, size, study } of files) builder.add(path, sha256, size, study);
+  for (const { path, sha256, size, entry } of files) builder.add(path, sha256, size, entry);
   return builder.finish(json);
 }
 
 /** With `embed`, the index must have been given its vectors. */
-export function catalogOf(index: engine.CatalogIndex, files: StudiedFile[], embed?: Embed): Catalog {
+export function catalogOf(index: engine.CatalogIndex, files: IndexedFile[], embed?: Embed): Catalog {
   const readers = files.map(({ read }) => read);
   /** The skills that were given another name for an install, by their new hashes. */
   const renamed = new Map<string, Uint8Array>();

@@ -1,5 +1,6 @@
+import { membersOf, type Outgoing, requestBody, unlessAborted } from "../http.js";
 import { SiftError } from "./broker.js";
-import { fieldsOf, type Limits, send } from "./transport.js";
+import { failureOf } from "./failure.js";
 
 /** A token is given up this long before it expires, or halfway through a shorter life. */
 const MARGIN_SECONDS = 30;
@@ -9,51 +10,40 @@ export interface ClientCredentials {
   clientSecret: string;
 }
 
-/** The access token of an OAuth client, which is reused until it expires. */
+/** The access token of an OAuth client for one scope, which is reused until it expires. */
 export class AccessToken {
-  #request: () => Promise<string>;
+  #request: Outgoing;
   #token: Promise<string> | undefined;
   #expiry = Number.POSITIVE_INFINITY;
 
-  constructor(url: URL, { clientId, clientSecret }: ClientCredentials, limits: Limits) {
+  constructor(endpoint: Outgoing, { clientId, clientSecret }: ClientCredentials, scope: string) {
     const authorization = `Basic ${btoa([clientId, clientSecret].map(encodeURIComponent).join(":"))}`;
-    const text = new URLSearchParams({ grant_type: "client_credentials", scope: "sift:read sift:install" }).toString();
-    this.#request = async () => {
-      const reply = await send(
-        { url, authorization, body: { type: "application/x-www-form-urlencoded", text } },
-        limits,
-      );
-      const { access_token: token, expires_in: life, error } = fieldsOf(reply);
-      const { status } = reply;
-      if (status !== 200 || !isToken(token)) {
-        const cause = typeof error === "string" ? `: ${JSON.stringify(error.slice(0, 100))}` : "";
-        throw new SiftError("unauthorized", `${url} gave no access token, and answered ${status}${cause}.`, { status });
-      }
-      const seconds = Number(life ?? Number.NaN);
-      if (seconds >= 0) this.#expiry = Date.now() + 1000 * Math.max(seconds - MARGIN_SECONDS, seconds / 2);
-      return token;
-    };
+    const text = new URLSearchParams({ grant_type: "client_credentials", scope }).toString();
+    this.#request = { ...endpoint, authorization, body: { type: "application/x-www-form-urlencoded", text } };
   }
 
   /** Calls that overlap share one request, so a signal ends only its own call's wait. */
   get(signal?: AbortSignal): Promise<string> {
     signal?.throwIfAborted();
     if (Date.now() >= this.#expiry) this.forget();
-    this.#token ??= this.#request().catch((error) => {
+    this.#token ??= this.#obtain().catch((error) => {
       this.forget();
-      throw error;
+      throw failureOf(error, this.#request, "It issues no OAuth tokens there.");
     });
-    const token = this.#token;
-    return new Promise((resolve, reject) => {
-      const abort = () => reject(signal?.reason);
-      signal?.addEventListener("abort", abort, { once: true });
-      token.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
-    });
+    return unlessAborted(this.#token, signal);
   }
 
   forget(): void {
     this.#token = undefined;
     this.#expiry = Number.POSITIVE_INFINITY;
+  }
+
+  async #obtain(): Promise<string> {
+    const { access_token: token, expires_in: life } = membersOf(await requestBody(this.#request));
+    if (!isToken(token)) throw new SiftError("invalid-reply", `${this.#request.url} gave no access token.`);
+    const seconds = Number(life ?? Number.NaN);
+    if (seconds >= 0) this.#expiry = Date.now() + 1000 * Math.max(seconds - MARGIN_SECONDS, seconds / 2);
+    return token;
   }
 }
 

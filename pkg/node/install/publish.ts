@@ -13,9 +13,9 @@ import { walk } from "../folders/walk.js";
 import { refuseUrl } from "../http.js";
 import { parseJson, refuseErrors } from "../json.js";
 import { JSON_FILES } from "../registry.js";
+import { chunksOf, type Expected, inspect, save } from "../store/content.js";
 import { type LeftOut, verifyExtent } from "../verify.js";
 import { inTurn, scratchPath, type Write, WriteError, writeFiles, writing } from "../write/index.js";
-import { chunksOf, type Expected, inspect, save } from "./content.js";
 
 export interface RegistryBuild {
   /** If it is false, nothing was published. */

@@ -5,14 +5,13 @@ import { manifestHash } from "#engine";
 import type { Versioned } from "../../api/resolve.js";
 import { MANIFEST } from "../../api/verify.js";
 import { attempt, readDocument } from "../files.js";
-import { isUrl } from "../http.js";
+import { download, isUrl } from "../http.js";
 import { type OpenRegistry, openRegistry } from "../registry.js";
-import { Cache, type FetchOptions } from "./cache.js";
+import { type FetchOptions, Store } from "../store/index.js";
 import { type ProjectFiles, REQUIREMENTS } from "./project.js";
-import { wholeBody } from "./stream.js";
 
 export class Supply {
-  readonly cache = new Cache();
+  readonly cache = new Store();
   /** The manifests that were at hand, under the hashes that the lock has of them. */
   private readonly local = new Map<string, Uint8Array>();
   private readonly fetched = new Map<string, Promise<Versioned[]>>();
@@ -33,7 +32,7 @@ export class Supply {
     if (this.location === undefined)
       throw new Error(`Say where the capabilities are, with --registry or as "registry" in ${REQUIREMENTS}.`);
     if (!this.hasRegistry) throw new Error("It is not in the cache. Install once without --offline.");
-    this.opened ??= openRegistry(this.location, (url) => wholeBody(url, this.options));
+    this.opened ??= openRegistry(this.location, (url) => download(url, this.options));
     return this.opened;
   }
 

@@ -7,7 +7,7 @@ import { MANIFEST } from "../../api/verify.js";
 import type { Plan } from "../../engine/generated/types.js";
 import { list } from "../disk.js";
 import { attempt, readDocument, readIfThere, reading } from "../files.js";
-import { inspect } from "./content.js";
+import { inspect } from "../store/content.js";
 import { type ProjectFiles, recordPath } from "./project.js";
 
 export interface Survey extends Plan {

@@ -7,10 +7,10 @@ import type { Embed } from "../../api/sift/embed.js";
 import { catalogOf, indexOf } from "../../api/sift/indexed.js";
 import type { CatalogOptions } from "../../engine/generated/types.js";
 import { reading } from "../files.js";
+import { Store } from "../store/index.js";
+import { IndexCache } from "./index-cache.js";
 import { loadModel } from "./model.js";
 import { readBundles } from "./reading.js";
-import { Shelf } from "./shelf.js";
-import { Studies } from "./studies.js";
 import { vectorsOf } from "./vectors.js";
 
 export interface LoadCatalogOptions extends Pick<CatalogOptions, "verified"> {
@@ -55,10 +55,10 @@ export async function loadCatalog(folder: string, options?: LoadCatalogOptions):
     model?.free();
   };
   try {
-    const shelf = new Shelf(onNote);
-    const studies = new Studies(root, (keepIndex ?? embed) ? shelf : undefined);
-    const { files, skipped } = readBundles(folder, root, studies, report("reading"));
-    studies.keep();
+    const store = new Store(onNote);
+    const cache = new IndexCache(root, (keepIndex ?? embed) ? store : undefined);
+    const { files, skipped } = readBundles(folder, root, cache, report("reading"));
+    cache.keep();
     index = indexOf(files, { ...others, baseUrl: pathToFileURL(root).href });
     const onEmbedded = async (done: number, total: number) => {
       report("embedding")(done, total);
@@ -66,7 +66,7 @@ export async function loadCatalog(folder: string, options?: LoadCatalogOptions):
       await setImmediate();
       signal?.throwIfAborted();
     };
-    if (embed) index.setVectors(await vectorsOf(index.passages(), embed, shelf, onEmbedded));
+    if (embed) index.setVectors(await vectorsOf(index.passages(), embed, store, onEmbedded));
     signal?.throwIfAborted();
 
     const catalog = Object.assign(catalogOf(index, files, embed), { free });

@@ -6,11 +6,9 @@ import { join, resolve } from "node:path";
 import type { Embed } from "../../api/sift/embed.js";
 import { attempt, causeOf } from "../files.js";
 import { WriteError } from "../write/index.js";
-import { download, type HubOptions, SETTINGS, WEIGHTS } from "./hub.js";
-import { downloaded } from "./model-cache.js";
+import { fetchModel, type HubOptions, SETTINGS, USUAL_MODEL, WEIGHTS } from "./hub.js";
 
 const RUNTIME = "@huggingface/transformers";
-const EXAMPLE = "Xenova/all-MiniLM-L6-v2";
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 
 /** The model or its runtime is missing, or does not work. The message says what to do. */
@@ -37,28 +35,26 @@ export interface Model {
 export async function loadModel(name: string, options: HubOptions): Promise<Model> {
   const isFolder = attempt(() => statSync(name).isDirectory());
   if (!isFolder && !HUB_NAME.test(name))
-    throw new ModelError(`The model "${name}" is neither a folder nor a name such as ${EXAMPLE}.`);
+    throw new ModelError(`The model "${name}" is neither a folder nor a name such as ${USUAL_MODEL}.`);
   const runtime = await loadRuntime();
   if (isFolder) return open(runtime, name, resolve(name));
-  const folder = await downloaded(name, async (to) => {
-    await download(name, to, options).catch((cause) => {
-      if (cause instanceof WriteError || options.signal?.aborted) throw cause;
-      throw new ModelError(
-        `Cannot download the model ${name}. ${cause.message}\n` +
-          `It needs ONNX weights, as ${EXAMPLE} has. Or run "hf download ${name} --local-dir DIR" where that works, and use --model DIR.`,
-        { cause },
-      );
-    });
-    // What does not run is not kept, since it may be the page of a proxy.
-    (await open(runtime, name, to)).free();
+  const { folder, accept } = await fetchModel(name, options).catch((cause) => {
+    if (cause instanceof WriteError || options.signal?.aborted) throw cause;
+    throw new ModelError(
+      `Cannot download the model ${name}. ${cause.message}\n` +
+        `It needs ONNX weights, as ${USUAL_MODEL} has. Or run "hf download ${name} --local-dir DIR" where that works, and use --model DIR.`,
+      { cause },
+    );
   });
-  return open(runtime, name, folder);
+  const model = await open(runtime, name, folder);
+  accept?.();
+  return model;
 }
 
 async function open(runtime: Runtime, name: string, folder: string): Promise<Model> {
   const [dtype] = Object.entries(WEIGHTS).find(([, file]) => existsSync(join(folder, file))) ?? [];
   const lacking = SETTINGS.find((file) => !existsSync(join(folder, file)));
-  const advice = `Use --model ${EXAMPLE}, or a folder with the files of such a model.`;
+  const advice = `Use --model ${USUAL_MODEL}, or a folder with the files of such a model.`;
   if (lacking || !dtype) throw new ModelError(`${name} has no ${lacking ?? WEIGHTS.fp32}. ${advice}`);
   const fail = (cause: unknown): never => {
     throw new ModelError(`Cannot run the model ${name}: ${firstLine(cause)}\n${advice}`, { cause });

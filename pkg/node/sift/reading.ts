@@ -7,13 +7,13 @@ import { causeOf } from "../files.js";
 import { type Member, memberOf } from "../folders/bundles.js";
 import { Sharing, shared } from "../folders/sharing.js";
 import { type Scope, type Visit, walk } from "../folders/walk.js";
-import type { Studies } from "./studies.js";
+import type { IndexCache } from "./index-cache.js";
 
 /** `root` is the real path of `folder`. A bundle with a file that cannot be read is skipped, since it would not install whole. */
 export function readBundles(
   folder: string,
   root: string,
-  studies: Studies,
+  cache: IndexCache,
   onRead: (done: number, total: number) => void,
 ) {
   const start = join(root, sep).length;
@@ -36,7 +36,7 @@ export function readBundles(
       if (causes.has(owner)) return [];
       if ("cause" in member)
         throw new Error(member.path + member.cause.replace(/^it/, "").replace("the folder", "its folder"));
-      return { owner, file: studies.of(member.path, member.real, neighbours(member.path)) };
+      return { owner, file: cache.of(member.path, member.real, neighbours(member.path)) };
     } catch (error) {
       if (owner === "") throw new Error(`Cannot read ${folder}: ${causeOf(error)}`, { cause: error });
       causes.set(owner, causeOf(error));

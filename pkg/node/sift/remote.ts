@@ -1,4 +1,5 @@
 import { SiftClient } from "../../api/index.js";
+import { transport } from "../network/transport.js";
 
 /** With the credentials that the user has set in the environment. */
 export function remoteBroker(baseUrl: string): SiftClient {
@@ -8,5 +9,5 @@ export function remoteBroker(baseUrl: string): SiftClient {
     clientId: setting("CLIENT_ID"),
     clientSecret: setting("CLIENT_SECRET"),
   };
-  return new SiftClient({ baseUrl, ...credentials });
+  return new SiftClient({ baseUrl, ...credentials }, transport);
 }

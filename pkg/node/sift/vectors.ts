@@ -1,7 +1,8 @@
 // The vectors of a catalog's passages, kept by their hash, apart for each model.
 
 import { concatenate, type Embed, embedAll } from "../../api/sift/embed.js";
-import { type Shelf, sha256 } from "./shelf.js";
+import { sha256 } from "../digest.js";
+import type { Store } from "../store/index.js";
 
 /** A function has no name and a folder may get new weights, so a model is known by what it makes of this. */
 const PROBE = "Sort the invoices, test the code, and tell the customers what changed in version 2";
@@ -14,16 +15,16 @@ const BATCH = 16;
 export async function vectorsOf(
   passages: string,
   embed: Embed,
-  shelf: Shelf,
+  store: Store,
   onProgress: (done: number, total: number) => Promise<void>,
 ): Promise<Float32Array> {
-  const folder = folderFor(await embedAll(embed, [PROBE]), shelf);
+  const folder = folderFor(await embedAll(embed, [PROBE]), store);
   const groups = passages
     .trimEnd()
     .split("\n\n")
     .map((group) => {
       const name = `${folder}/${sha256(group)}`;
-      return { name, texts: group.split("\n"), vectors: toFloats(shelf.read(name)) };
+      return { name, texts: group.split("\n"), vectors: toFloats(store.read(name)) };
     });
   const missing = groups.filter(({ vectors }) => !vectors);
   // The first group is the engine's own, and no artifact.
@@ -38,18 +39,18 @@ export async function vectorsOf(
     for (const group of batch) {
       group.vectors = rest.subarray(0, group.texts.length * dimensions);
       rest = rest.subarray(group.vectors.length);
-      shelf.keep(group.name, toBytes(group.vectors));
+      store.keep(group.name, toBytes(group.vectors));
     }
   }
   await tell(missing.length);
   return concatenate(groups.flatMap(({ vectors }) => vectors ?? []));
 }
 
-function folderFor(probe: Float32Array, shelf: Shelf): string {
-  const folders = shelf.namesIn("vectors").map((name) => `vectors/${name}`);
-  const known = folders.find((folder) => isSame(probe, toFloats(shelf.read(`${folder}/probe`))));
+function folderFor(probe: Float32Array, store: Store): string {
+  const folders = store.keysIn("vectors");
+  const known = folders.find((folder) => isSame(probe, toFloats(store.read(`${folder}/probe`))));
   const folder = known ?? `vectors/${sha256(toBytes(probe)).slice(0, 16)}`;
-  if (!known) shelf.keep(`${folder}/probe`, toBytes(probe));
+  if (!known) store.keep(`${folder}/probe`, toBytes(probe));
   return folder;
 }
 

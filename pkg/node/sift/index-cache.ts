@@ -3,9 +3,10 @@
 import { type Stats, statSync } from "node:fs";
 import { CatalogBuilder } from "#engine";
 import { mostBytes } from "../../api/boundary.js";
-import type { StudiedFile } from "../../api/sift/indexed.js";
+import type { IndexedFile } from "../../api/sift/indexed.js";
+import { sha256 } from "../digest.js";
 import { readDocument, reading } from "../files.js";
-import { type Shelf, sha256 } from "./shelf.js";
+import type { Store } from "../store/index.js";
 
 /** The index of a catalog that has not been written for this long is taken for that of a folder that is gone. */
 const LONGEST_LIFE_MS = 30 * 24 * 3_600_000;
@@ -13,52 +14,52 @@ const LONGEST_LIFE_MS = 30 * 24 * 3_600_000;
 interface Kept {
   /** For each path, what its stamp was when it had this hash. */
   hashes: Map<string, [stamp: string, sha256: string]>;
-  studies: Map<string, Uint8Array>;
+  entries: Map<string, Uint8Array>;
 }
 
-export class Studies {
+export class IndexCache {
   private readonly name: string;
-  private readonly before: Kept = { hashes: new Map(), studies: new Map() };
-  private readonly now: Kept = { hashes: new Map(), studies: new Map() };
+  private readonly before: Kept = { hashes: new Map(), entries: new Map() };
+  private readonly now: Kept = { hashes: new Map(), entries: new Map() };
   private hasChanged = false;
 
-  /** Without a shelf, every file is read and then held in memory. */
+  /** Without a store, every file is read and then held in memory. */
   constructor(
     root: string,
-    private readonly shelf?: Shelf,
+    private readonly store?: Store,
   ) {
     this.name = `catalogs/${sha256(`${CatalogBuilder.edition()} ${root}`)}`;
-    const bytes = shelf?.read(this.name);
+    const bytes = store?.read(this.name);
     if (bytes) this.before = decode(bytes);
   }
 
-  of(path: string, real: string, neighbours: string): StudiedFile & { isExecutable: boolean } {
+  of(path: string, real: string, neighbours: string): IndexedFile & { isExecutable: boolean } {
     const stats = statSync(real);
     const stamp = stampOf(stats);
     const place = `${path.slice(path.lastIndexOf("/", path.lastIndexOf("/") - 1) + 1)}/${neighbours && sha256(neighbours)}`;
     let [earlierStamp, hash = ""] = this.before.hashes.get(path) ?? [];
     let key = hash + place;
-    let study = stamp && stamp === earlierStamp ? this.before.studies.get(key) : undefined;
+    let entry = stamp && stamp === earlierStamp ? this.before.entries.get(key) : undefined;
     let content: Uint8Array | undefined;
-    if (!study) {
+    if (!entry) {
       content = readDocument(real);
       if (content.length >= mostBytes()) throw new Error(`${path} is larger than ${(mostBytes() - 1) / 2 ** 20} MiB`);
       hash = sha256(content);
       key = hash + place;
-      study = this.before.studies.get(key) ?? CatalogBuilder.study(path, content, neighbours);
+      entry = this.before.entries.get(key) ?? CatalogBuilder.study(path, content, neighbours);
       this.hasChanged = true;
     }
     this.now.hashes.set(path, [stamp, hash]);
-    this.now.studies.set(key, study);
-    const read = content && !this.shelf ? held(content) : readAgain(real, hash);
+    this.now.entries.set(key, entry);
+    const read = content && !this.store ? held(content) : readAgain(real, hash);
     const size = content?.length ?? stats.size;
-    return { path, sha256: hash, size, study, read, isExecutable: (stats.mode & 0o100) !== 0 };
+    return { path, sha256: hash, size, entry, read, isExecutable: (stats.mode & 0o100) !== 0 };
   }
 
   keep(): void {
     if (!this.hasChanged && this.now.hashes.size === this.before.hashes.size) return;
-    this.shelf?.keep(this.name, encode(this.now));
-    this.shelf?.forgetOlder("catalogs", LONGEST_LIFE_MS);
+    this.store?.keep(this.name, encode(this.now));
+    this.store?.forgetOlder("catalogs", LONGEST_LIFE_MS);
   }
 }
 
@@ -77,19 +78,19 @@ function stampOf({ size, ino, mtimeMs, ctimeMs }: Stats): string {
   return Math.abs(Date.now() - ctimeMs) < tickMs ? "" : `${size} ${ino} ${mtimeMs} ${ctimeMs}`;
 }
 
-/** A line of JSON, and then the studies that it lists. */
-function encode({ hashes, studies }: Kept): Uint8Array {
-  const lengths = [...studies].map(([key, { length }]) => [key, length]);
-  return Buffer.concat([Buffer.from(`${JSON.stringify([[...hashes], lengths])}\n`), ...studies.values()]);
+/** A line of JSON, and then the entries that it lists. */
+function encode({ hashes, entries }: Kept): Uint8Array {
+  const lengths = [...entries].map(([key, { length }]) => [key, length]);
+  return Buffer.concat([Buffer.from(`${JSON.stringify([[...hashes], lengths])}\n`), ...entries.values()]);
 }
 
 function decode(bytes: Buffer): Kept {
   let offset = bytes.indexOf("\n") + 1;
   const [hashes, lengths] = JSON.parse(bytes.toString("utf8", 0, offset));
-  const studies = new Map<string, Uint8Array>();
+  const entries = new Map<string, Uint8Array>();
   for (const [key, length] of lengths) {
-    studies.set(key, bytes.subarray(offset, offset + length));
+    entries.set(key, bytes.subarray(offset, offset + length));
     offset += length;
   }
-  return { hashes: new Map(hashes), studies };
+  return { hashes: new Map(hashes), entries };
 }

@@ -9,6 +9,12 @@ export interface Expected {
   size: number;
 }
 
+/** For a file whose hash nobody has published. */
+export interface Bounded {
+  sha256?: undefined;
+  maxSize: number;
+}
+
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
 const buffer = Buffer.allocUnsafe(1024 * 1024);
@@ -41,16 +47,20 @@ export function inspect(path: string): { sha256: string; executable: boolean | u
 }
 
 /** Takes the chunks of a file, and throws as soon as they cannot be the one expected. */
-function verifier({ sha256, size }: Expected) {
+function verifier(expected: Expected | Bounded) {
   const digest = newDigest();
   let received = 0;
   return {
     take(chunk: Uint8Array) {
       received += chunk.length;
-      if (received > size) throw new Error(`it is longer than its size of ${size} bytes`);
+      if (expected.sha256 === undefined) {
+        if (received > expected.maxSize) throw new Error(`it is longer than the limit of ${expected.maxSize} bytes`);
+      } else if (received > expected.size) throw new Error(`it is longer than its size of ${expected.size} bytes`);
       digest.update(chunk);
     },
     finish() {
+      if (expected.sha256 === undefined) return;
+      const { sha256, size } = expected;
       if (received < size) throw new Error(`it ends after ${received} of ${size} bytes`);
       const found = digest.digest("hex");
       if (found !== sha256) throw new Error(`its SHA-256 is ${found}, and not ${sha256}`);
@@ -76,7 +86,12 @@ export async function gather(chunks: Chunks, expected: Expected): Promise<Uint8A
 }
 
 /** Writes a new file, and leaves it only if it is the one expected. A fault of the disk is a `WriteError`. */
-export async function save(chunks: Chunks, expected: Expected, path: string, isExecutable = false): Promise<void> {
+export async function save(
+  chunks: Chunks,
+  expected: Expected | Bounded,
+  path: string,
+  isExecutable = false,
+): Promise<void> {
   const check = verifier(expected);
   let file: number | undefined;
   const take = (chunk: Uint8Array) => {

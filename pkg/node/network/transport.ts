@@ -1,0 +1,70 @@
+// Node's transport, on undici's `request`. Its `fetch` takes several times as long for each of thousands of small files.
+
+import type { Readable } from "node:stream";
+import type { Dispatcher } from "undici";
+import { basicOf, type Transport, unlessAborted } from "../../api/http.js";
+import { credentialsFor, proxyFor, VARIABLES, variable } from "./settings.js";
+
+const HEADERS = { "user-agent": `capsift (Node.js ${process.versions.node})`, "accept-encoding": "gzip, br" };
+const CONNECT_MS = 30_000;
+
+/** How an origin is reached. */
+interface Route {
+  dispatcher: Dispatcher;
+  headers: Record<string, string>;
+}
+
+const routes = new Map<string, Promise<Route>>();
+
+export const transport: Transport = async (url, { headers: own, ...request }) => {
+  const route = await routeTo(url);
+  const target = { origin: url.origin, path: url.pathname + url.search };
+  const sent = route.dispatcher.request({ ...request, ...target, headers: { ...route.headers, ...own } });
+  // undici heeds a signal only once it has connected.
+  const { statusCode, headers, body } = await unlessAborted(sent, request.signal);
+  const header = (name: string) => headers[name]?.toString();
+  // An encoding that we do not know is left as it is, as `fetch` leaves it.
+  const encoding = header("content-encoding")?.match(/^(br|(x-)?gzip|deflate)$/i)?.[0];
+  return { status: statusCode, header, chunks: encoding ? decompressed(body, encoding) : body };
+};
+
+/** A host such as Pi runs for long, and may change its variables. */
+function routeTo(url: URL): Promise<Route> {
+  const key = [url.origin, ...VARIABLES.map(variable)].join("\n");
+  const route = routes.get(key) ?? newRoute(url);
+  routes.set(key, route);
+  return route;
+}
+
+async function newRoute(url: URL): Promise<Route> {
+  const [proxy, authorization] = [proxyFor(url), await credentialsFor(url)];
+  // Loaded late, since it takes as long as a whole `capsift check`.
+  const { Pool, ProxyAgent } = await import("undici");
+  const options = { headersTimeout: 0, bodyTimeout: 0, connectTimeout: CONNECT_MS };
+  const clientFactory = (origin: URL, own: object) =>
+    tunneller(new Pool(origin, { ...own, headersTimeout: CONNECT_MS }));
+  const dispatcher = proxy
+    ? new ProxyAgent({ ...options, uri: proxy.origin, token: basicOf(proxy), proxyTunnel: false, clientFactory })
+    : new Pool(url.origin, options);
+  return { dispatcher, headers: { ...HEADERS, ...(authorization && { authorization }) } };
+}
+
+/** If a proxy hangs up on a CONNECT, undici asks again at once and for ever, unless the error has another code. */
+function tunneller(pool: Dispatcher): Dispatcher {
+  const connect = pool.connect.bind(pool);
+  const recode = (error: NodeJS.ErrnoException) =>
+    Promise.reject(error.code === "UND_ERR_SOCKET" ? Object.assign(error, { code: "ECONNRESET" }) : error);
+  return Object.assign(pool, { connect: (options: Dispatcher.ConnectOptions) => connect(options).catch(recode) });
+}
+
+async function* decompressed(body: Readable, encoding: string): AsyncGenerator<Uint8Array> {
+  const zlib = process.getBuiltinModule("node:zlib");
+  const decoder = /br/i.test(encoding) ? zlib.createBrotliDecompress() : zlib.createUnzip();
+  try {
+    yield* process.getBuiltinModule("node:stream").pipeline(body, decoder, () => {});
+  } catch (error) {
+    // zlib's error numbers would be taken for the system's.
+    const { code = "", message } = error as NodeJS.ErrnoException;
+    throw /^(Z_|ERR__)/.test(code) ? new Error(`the reply cannot be decompressed: ${message}`) : error;
+  }
+}
