@@ -7,8 +7,8 @@ import type { Installation } from "#engine";
 import { inWaves } from "../../api/resolve.js";
 import type { Plan, WantedFile } from "../../engine/generated/types.js";
 import { attempt, causeOf, readIfThere } from "../files.js";
+import { chunksOf, inspect, save } from "../store/content.js";
 import { sweep, type Write, WriteError, writeFiles } from "../write/index.js";
-import { chunksOf, inspect, save } from "./content.js";
 import { type ProjectFiles, recordPath } from "./project.js";
 import { type Survey, survey } from "./survey.js";
 

@@ -12,9 +12,9 @@ import type {
   SourcedDiagnostic,
   VersionChange,
 } from "../../engine/generated/types.js";
+import { fetchResource } from "../store/index.js";
 import type { Progress } from "../verify.js";
 import type { Write } from "../write/index.js";
-import { fetchResource } from "./cache.js";
 import { choose, updateOf } from "./choose.js";
 import { addPackages, addUnlocked, fetchFrom } from "./packages.js";
 import { alone, Pipeline } from "./pipeline.js";

@@ -7,7 +7,7 @@ import { MANIFEST } from "../../api/verify.js";
 import type { Plan } from "../../engine/generated/types.js";
 import { list } from "../disk.js";
 import { attempt, readDocument } from "../files.js";
-import { DownloadError } from "./cache.js";
+import { DownloadError } from "../store/index.js";
 import { type Fetch, Pipeline } from "./pipeline.js";
 import type { ProjectFiles } from "./project.js";
 import type { Supply } from "./supply.js";

@@ -13,9 +13,9 @@ import { walk } from "../folders/walk.js";
 import { refuseUrl } from "../http.js";
 import { parseJson, refuseErrors } from "../json.js";
 import { JSON_FILES, manifestText, parseManifests } from "../registry.js";
+import { chunksOf, type Expected, inspect, save } from "../store/content.js";
 import { type LeftOut, verifyExtent } from "../verify.js";
 import { scratchPath, type Write, WriteError, withLock, writeFiles, writing } from "../write/index.js";
-import { chunksOf, type Expected, inspect, save } from "./content.js";
 import { partsOf } from "./parts.js";
 
 export interface RegistryBuild {

@@ -6,16 +6,15 @@ import type { Package, Versioned } from "../../api/resolve.js";
 import { MANIFEST } from "../../api/verify.js";
 import type { WantedFile } from "../../engine/generated/types.js";
 import { attempt, readDocument } from "../files.js";
-import { isUrl } from "../http.js";
+import { download, isUrl } from "../http.js";
 import { manifestText, type OpenRegistry, openRegistry } from "../registry.js";
+import { chunksOf, gather } from "../store/content.js";
+import { type FetchOptions, Store } from "../store/index.js";
 import type { Content } from "./apply.js";
-import { Cache, type FetchOptions } from "./cache.js";
-import { chunksOf, gather } from "./content.js";
 import { type ProjectFiles, REQUIREMENTS } from "./project.js";
-import { wholeBody } from "./stream.js";
 
 export class Supply {
-  readonly cache = new Cache();
+  readonly store = new Store();
   /** The manifests that were at hand, under the hashes that the lock has of them. */
   private readonly local = new Map<string, Uint8Array>();
   private readonly fetched = new Map<string, Promise<Versioned[]>>();
@@ -39,7 +38,7 @@ export class Supply {
     if (this.location === undefined)
       throw new Error(`Say where the capabilities are, with --registry or as "registry" in ${REQUIREMENTS}.`);
     if (!this.hasRegistry) throw new Error("It is not in the cache. Install once without --offline.");
-    this.opened ??= openRegistry(this.location, (url) => wholeBody(url, this.options));
+    this.opened ??= openRegistry(this.location, (url) => download(url, this.options));
     return this.opened;
   }
 
@@ -63,7 +62,7 @@ export class Supply {
     if (sha256 === undefined || this.local.has(sha256)) return this.local.get(sha256 ?? "");
     const ifLocked = (bytes?: Uint8Array) => (bytes && manifestHash(bytes) === sha256 ? bytes : undefined);
     const installed = attempt(() => readDocument(join(root, places.capabilities, id, MANIFEST)));
-    const bytes = ifLocked(installed) ?? ifLocked(this.cache.readManifest(sha256));
+    const bytes = ifLocked(installed) ?? ifLocked(this.store.readManifest(sha256));
     if (bytes) this.local.set(sha256, bytes);
     return bytes;
   }
@@ -85,7 +84,7 @@ export class Supply {
   async fetch(file: WantedFile, owner: Package): Promise<Content> {
     if (file.source === MANIFEST) {
       // The cache only saves asking the registry again, so resolving works without one.
-      attempt(() => this.cache.keepManifest(owner.sha256, this.textOf(owner)));
+      attempt(() => this.store.keepManifest(owner.sha256, this.textOf(owner)));
       return this.textOf(owner);
     }
     const content = this.contents.get(file.sha256) ?? this.load(file, owner);
@@ -94,16 +93,16 @@ export class Supply {
   }
 
   private async load(file: WantedFile, { id, version }: Package): Promise<Content> {
-    const { cache, options } = this;
-    const path = cache.pathOf(file.sha256);
+    const { store, options } = this;
+    const path = store.pathOf(file.sha256);
     const isHeld = file.size <= this.room;
     if (isHeld) this.room -= file.size;
     // Whatever is wrong with a cached file, it is replaced.
-    const read = async () => (isHeld ? gather(chunksOf(path), file) : cache.has(file) && path);
-    const cached = cache.mayHave(file) && (await read().catch(() => undefined));
+    const read = async () => (isHeld ? gather(chunksOf(path), file) : store.has(file) && path);
+    const cached = store.mayHave(file) && (await read().catch(() => undefined));
     if (cached) return cached;
     const sources = this.hasRegistry || !options.offline ? (await this.registry()).sourcesOf(file, version) : [];
-    const bytes = await cache.fetch(`${file.source} of ${id} ${version}`, file, sources, options);
+    const bytes = await store.fetch(`${file.source} of ${id} ${version}`, file, sources, options);
     return (isHeld && bytes) || path;
   }
 }

@@ -4,8 +4,8 @@ import { lstatSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Installation } from "#engine";
 import { attempt, readDocument, reading } from "../files.js";
+import { inspect } from "../store/content.js";
 import { isScratch } from "../write/index.js";
-import { inspect } from "./content.js";
 
 export interface Survey {
   /** Of each file. It is empty for what is no regular file. */
