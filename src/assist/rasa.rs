@@ -155,7 +155,7 @@ impl<'a> Rasa<'a> {
         let own = self.project.map(|project| &project.responses);
         names.add_all(own, "a response of this project");
         for name in bundled::responses(self.version) {
-            if !own.is_some_and(|own| own.contains(&format!("utter_{name}"))) {
+            if !own.is_some_and(|own| own.contains_key(&format!("utter_{name}"))) {
                 names.add("utter_", name, "a response that comes with Rasa");
             }
         }
@@ -195,7 +195,7 @@ impl<'a> Rasa<'a> {
     /// The fields that this file can read, or only those that its buttons can set.
     pub(super) fn memory(&self, root: &str, is_for_setting: bool, names: &mut Names) {
         let Some(project) = self.project else { return };
-        let of_skills = project.skills.iter().map(|(id, skill)| (id, &skill.memory));
+        let of_skills = project.skills.iter().map(|(id, skill)| (id.as_str(), &skill.memory));
         for (namespace, memory) in of_skills.chain([("project", &project.memory)]) {
             let detail = match namespace {
                 "project" => "a field of the project",

@@ -18,9 +18,9 @@ impl Rasa<'_> {
         };
         if let Some(project) = self.project {
             let is_declared = |name: &&str| match sort {
-                Sort::Response => project.responses.contains(name) || bundled::is_response(name, None),
+                Sort::Response => project.responses.contains_key(*name) || bundled::is_response(name, None),
                 Sort::Field => project.owner_of(name, owner).is_some(),
-                _ => project.preconditions.contains(name),
+                _ => project.preconditions.contains_key(*name),
             };
             for name in project.used(sort, owner).filter(|name| !is_declared(name)) {
                 names.add("", name, "used in this project, and not declared yet");

@@ -108,13 +108,13 @@ fn fault_of_name(
         _ => false,
     };
     let is_taken = match sort {
-        Sort::Skill => rasa.skills.contains(new),
-        Sort::Response => rasa.responses.contains(new),
+        Sort::Skill => rasa.skills.contains_key(new),
+        Sort::Response => rasa.responses.contains_key(new),
         // A field of a skill would hide that of the project from its steps and its placeholders.
         Sort::Field => rasa.owner_of(new, owner).is_some(),
-        Sort::Precondition => rasa.preconditions.contains(new),
-        Sort::Server => rasa.servers.contains(new),
-        Sort::ModelGroup => rasa.model_groups.contains(new),
+        Sort::Precondition => rasa.preconditions.contains_key(new),
+        Sort::Server => rasa.servers.contains_key(new),
+        Sort::ModelGroup => rasa.model_groups.contains_key(new),
     };
     let is_in_conditions = matches!(sort, Sort::Skill | Sort::Field);
     let spelling = if is_in_conditions { new.into() } else { new.replace('-', "_") };

@@ -4,7 +4,6 @@ use super::CompletionKind;
 use super::outline::{ITEM, Part, ROOT, Spot, Syntax};
 use super::rasa::Rasa;
 use super::schemas::{self, branches, follow};
-use crate::base::index::sort_by_number;
 use crate::base::text::Span;
 use crate::check::Options;
 use crate::formats::rasa_project::RasaProject;
@@ -130,7 +129,7 @@ impl<'a> Vocabulary<'a> {
                 terms.push(self.describe(one, &declared, spot));
             }
         }
-        sort_by_number(terms, |term| u64::from(!self.is_required(&term.label, &declared)));
+        terms.sort_by_cached_key(|term| !self.is_required(&term.label, &declared));
 
         let key = |label: String| Term::new(label, CompletionKind::Key, "", spot.cursor.span.clone());
         let keys = self.objects_at(spot, path).into_iter().find_map(|object| object.keys);

@@ -1,6 +1,6 @@
-//! Sorts, and finds repeats and members in a list of keys.
+//! Finds repeats and members among keys.
 
-use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::FxBuildHasher;
@@ -24,7 +24,7 @@ impl<K: Hash + Ord> Index<K> {
         let mut order: Vec<u64> = keys.iter().zip(0..).map(|(key, at)| hash(key) << 32 | at).collect();
         sort_hashes(&mut order);
         for colliding in order.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|run| run.len() > 1) {
-            sort_with(colliding, &|a, b| (&keys[position(a)], a).cmp(&(&keys[position(b)], b)));
+            colliding.sort_unstable_by_key(|&entry| (&keys[position(entry)], entry));
         }
         Self { keys, order }
     }
@@ -64,7 +64,7 @@ impl<K: Hash + Ord> Index<K> {
         for equal in self.order.chunk_by(same) {
             repeats.extend(equal[1..].iter().map(|&later| later << 32 | position(equal[0]) as u64));
         }
-        sort(&mut repeats);
+        repeats.sort_unstable();
         repeats.into_iter().map(|both| (position(both), position(both >> 32))).collect()
     }
 }
@@ -87,7 +87,7 @@ fn sort_hashes(entries: &mut Vec<u64>) {
     const WORTH_DEALING: usize = 64;
     let count = entries.len();
     if count < WORTH_DEALING {
-        return sort(entries);
+        return entries.sort_unstable();
     }
     let heap_of = |entry: u64| (((entry >> 32) * count as u64) >> 32) as usize;
     let mut starts = vec![0_u32; count];
@@ -98,7 +98,7 @@ fn sort_hashes(entries: &mut Vec<u64>) {
         total += std::mem::replace(start, total);
     }
     if largest as usize > WORTH_DEALING {
-        return sort(entries);
+        return entries.sort_unstable();
     }
     // All before a heap is smaller or still zero, so an entry never sinks out of its own.
     let mut sorted = vec![0; count];
@@ -115,50 +115,9 @@ fn sort_hashes(entries: &mut Vec<u64>) {
     *entries = sorted;
 }
 
-// Each type and closure that the standard sort is used with adds some 8 KB to the module. All our
-// sorting goes through these two.
-
-#[inline(never)]
-fn sort(numbers: &mut [u64]) {
-    numbers.sort_unstable();
-}
-
-#[inline(never)]
-fn sort_with(numbers: &mut [u64], compare: &dyn Fn(u64, u64) -> Ordering) {
-    numbers.sort_unstable_by(|&a, &b| compare(a, b));
-}
-
-/// A stable sort.
-pub fn sort_by_number<T>(items: &mut Vec<T>, key: impl Fn(&T) -> u64) {
-    let keys: Vec<u64> = items.iter().map(key).collect();
-    rearrange(items, order_of(&keys));
-}
-
-/// A stable sort.
-pub fn sort_by_text<T>(items: &mut Vec<T>, key: impl Fn(&T) -> &str) {
-    let order = order_of(&items.iter().map(key).collect::<Vec<&str>>());
-    rearrange(items, order);
-}
-
-/// A stable sort.
-pub fn sort_by<T>(items: &mut Vec<T>, compare: impl Fn(&T, &T) -> Ordering) {
-    let order = stable_order(items.len(), |a, b| compare(&items[a], &items[b]));
-    rearrange(items, order);
-}
-
-fn order_of(keys: &[impl Ord]) -> Vec<u64> {
-    stable_order(keys.len(), |a, b| keys[a].cmp(&keys[b]))
-}
-
-fn stable_order(count: usize, compare: impl Fn(usize, usize) -> Ordering) -> Vec<u64> {
-    let mut order: Vec<u64> = (0..count as u64).collect();
-    sort_with(&mut order, &|a, b| compare(a as usize, b as usize).then(a.cmp(&b)));
-    order
-}
-
-fn rearrange<T>(items: &mut Vec<T>, order: Vec<u64>) {
-    let mut unsorted: Vec<Option<T>> = items.drain(..).map(Some).collect();
-    items.extend(order.into_iter().filter_map(|at| unsorted[at as usize].take()));
+/// The entries of a map whose keys start with `prefix`, each with the rest of its key.
+pub fn with_prefix<V>(map: &BTreeMap<String, V>, prefix: String) -> impl Iterator<Item = (&str, &V)> {
+    map.range::<String, _>(&prefix..).map_while(move |(key, value)| Some((key.strip_prefix(&prefix)?, value)))
 }
 
 fn hash(key: &impl Hash) -> u64 {

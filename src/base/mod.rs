@@ -6,7 +6,6 @@ mod digest;
 pub mod graph;
 pub mod index;
 pub mod limits;
-pub mod map;
 mod misuse;
 pub mod paths;
 pub mod range;

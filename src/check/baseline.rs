@@ -2,9 +2,10 @@
 //!
 //! A finding is known by what it is about, and not by its line or its wording, since both change.
 
+use std::collections::BTreeMap;
+
 use crate::base::codes::UNREADABLE;
 use crate::base::diagnostics::Diagnostic;
-use crate::base::map::Map;
 use crate::base::paths::is_within;
 use crate::base::text::lines::Lines;
 use crate::base::text::{is_numeric, json_string};
@@ -19,7 +20,7 @@ const CONTEXT: usize = 80;
 #[derive(Default)]
 pub struct Baseline {
     /// Paths start from the folder of the baseline.
-    files: Map<Vec<Known>>,
+    files: BTreeMap<String, Vec<Known>>,
 }
 
 struct Known {
@@ -36,9 +37,9 @@ impl Baseline {
         };
         let read = |root: Node| {
             root.get("baselineVersion")?.as_number().filter(|&version| version == 1.0)?;
-            let mut files = Map::default();
+            let mut files = BTreeMap::new();
             for file in root.get("files")?.children() {
-                files.insert(file.key()?, file.children().map(known).collect::<Option<_>>()?);
+                files.insert(file.key()?.into(), file.children().map(known).collect::<Option<_>>()?);
             }
             Some(Self { files })
         };
@@ -55,7 +56,7 @@ impl Baseline {
         let line = |Known { code, id }: &Known| {
             format!("\n      {{ \"code\": {}, \"id\": {} }}", json_string(code), json_string(id))
         };
-        let file = |(path, known): (&str, &Vec<Known>)| {
+        let file = |(path, known): (&String, &Vec<Known>)| {
             format!(
                 "\n    {}: [{}\n    ]",
                 json_string(path),
@@ -81,7 +82,7 @@ impl Baseline {
         let known: Vec<Known> =
             report.diagnostics.iter().zip(ids(report, source)).filter_map(known).collect();
         if !known.is_empty() {
-            self.files.insert(path, known);
+            self.files.insert(path.into(), known);
         }
     }
 

@@ -5,7 +5,6 @@ use serde::Deserialize;
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::diagnostics::{Diagnostic, Range, Severity};
-use crate::base::index::sort_by_number;
 use crate::base::secrets::{Secrets, mask};
 use crate::base::text::lines::Lines;
 use crate::base::text::phrase::escape;
@@ -59,7 +58,7 @@ impl Page<'_> {
         let related =
             diagnostic.related.iter().filter_map(|other| Some((other.range?, Some(&other.message))));
         let mut marks: Vec<_> = related.chain(range.map(|range| (range, None))).collect();
-        sort_by_number(&mut marks, |(range, _)| range.start.rank());
+        marks.sort_by_key(|(range, _)| range.start);
 
         let number = |range: Range| (u64::from(range.start.line) + 1).to_string();
         let width = marks.last().map_or(1, |&(range, _)| number(range).len());

@@ -1,7 +1,6 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::diagnostics::{Diagnostic, Severity};
-use crate::base::index::sort_by_number;
 use crate::formats::Kind;
 
 /// What was found in one document.
@@ -30,7 +29,7 @@ impl Report {
         };
         diagnostics.extend(other.diagnostics.iter().filter(is_new).cloned());
         if diagnostics.len() > self.diagnostics.len() {
-            sort_by_number(&mut diagnostics, |found| found.range.unwrap_or_default().start.rank());
+            diagnostics.sort_by_key(|found| found.range.unwrap_or_default().start);
         }
         Self::new(self.kind, diagnostics)
     }

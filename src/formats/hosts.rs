@@ -94,8 +94,7 @@ impl Hosts {
 
     #[inline(never)]
     pub fn that(self, holds: &dyn Fn(&Habits) -> bool) -> Option<Self> {
-        let chosen =
-            std::hint::black_box(&HABITS[..]).iter().filter(|habits| self.has(habits.host) && holds(habits));
+        let chosen = HABITS.iter().filter(|habits| self.has(habits.host) && holds(habits));
         chosen.map(|habits| Self::of(&[habits.host])).reduce(Self::and)
     }
 
@@ -105,7 +104,7 @@ impl Hosts {
 
     #[inline(never)]
     pub fn titles(self) -> String {
-        let all = std::hint::black_box(&HABITS[..]).iter();
+        let all = HABITS.iter();
         join(all.filter(|habits| self.has(habits.host)).map(|habits| habits.title), "and")
     }
 }

@@ -81,12 +81,11 @@ formats! {
 
 impl Kind {
     pub(crate) fn format(self) -> &'static Format {
-        // The compiler would otherwise unroll each search over all the formats.
-        std::hint::black_box(FORMATS)[self as usize]
+        FORMATS[self as usize]
     }
 
     pub(crate) fn all() -> impl Iterator<Item = (Self, &'static Format)> + Clone {
-        std::hint::black_box(Self::ALL).iter().map(|&kind| (kind, kind.format()))
+        Self::ALL.iter().map(|&kind| (kind, kind.format()))
     }
 
     pub(crate) fn is_markdown(self) -> bool {

@@ -1,11 +1,12 @@
 //! Keys that should not be there, and keys that should. A misspelling is both, and one mistake.
 
+use std::collections::BTreeSet;
+
 use super::faults::{Fault, Scope, Sort, Spot};
 use super::forms::Form;
 use super::values::excerpt;
 use super::wording::{describe, some_of};
 use crate::base::diagnostics::{Edit, Finding, Findings, Place};
-use crate::base::map::Set;
 use crate::base::text::phrase::{any_of, quote};
 use crate::base::text::spelling::{self, Guess};
 use crate::schema::codes::{MISSING_KEY, UNKNOWN_KEY};
@@ -14,10 +15,10 @@ use crate::syntax::document::Node;
 const LONGEST_DESCRIPTION: usize = 120;
 
 pub fn report(faults: &[Fault], scope: Scope, out: &mut Findings) {
-    let mut reported = Set::default();
+    let mut reported = BTreeSet::new();
     for fault in faults {
         if let Sort::Missing(keys, cause) = &fault.sort
-            && reported.add(&format!("{} {}", fault.spot.node.id().0, keys.join(" ")))
+            && reported.insert(format!("{} {}", fault.spot.node.id().0, keys.join(" ")))
         {
             missing(fault, keys, cause.as_deref(), scope, out);
         }

@@ -17,6 +17,8 @@ mod validators;
 mod values;
 mod wording;
 
+use std::collections::BTreeMap;
+
 use bumpalo::Bump;
 use compile::Compiled;
 use schemas::Schemas;
@@ -24,7 +26,6 @@ use schemas::Schemas;
 use crate::base::codes::{EMPTY, UNREADABLE};
 use crate::base::diagnostics::{Diagnostic, Finding, Findings, Severities, Severity};
 use crate::base::limits::{MAX_DIAGNOSTICS, MAX_DOCUMENT_BYTES};
-use crate::base::map::Map;
 use crate::base::source;
 use crate::base::text::phrase::{escape, quote};
 use crate::base::text::spelling;
@@ -58,7 +59,7 @@ pub type Written<T> = Result<T, String>;
 
 pub struct Guard {
     tools: Vec<Tool>,
-    positions: Map<usize>,
+    positions: BTreeMap<String, usize>,
     schemas: Schemas,
 }
 
@@ -75,7 +76,7 @@ impl Guard {
     pub fn new(asserts_formats: bool, compiles_ahead: bool) -> Self {
         Self {
             tools: Vec::new(),
-            positions: Map::default(),
+            positions: BTreeMap::new(),
             schemas: Schemas::new(asserts_formats, compiles_ahead),
         }
     }
@@ -86,7 +87,7 @@ impl Guard {
         input: Option<Written<String>>,
         output: Option<Written<String>>,
     ) {
-        let namesake = name.as_ref().and_then(|name| self.positions.slot(name).replace(self.tools.len()));
+        let namesake = name.as_ref().and_then(|name| self.positions.insert(name.clone(), self.tools.len()));
         self.tools.push(Tool {
             name,
             has_a_namesake: namesake.is_some(),

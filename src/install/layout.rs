@@ -74,8 +74,8 @@ impl Installation {
         }
         for folder in &skills {
             let name = file_name(if folder.is_empty() { &id } else { folder });
-            let owner = self.skills.slot(&lower_case(name));
-            if let Some(other) = owner.replace(id.clone()).filter(|_| !self.places.skills.is_empty()) {
+            let owner = self.skills.insert(lower_case(name), id.clone());
+            if let Some(other) = owner.filter(|_| !self.places.skills.is_empty()) {
                 return Err(refusal(&format!("It has a skill {}, and so has {other}", quote(name))));
             }
             let prefix = join(folder, "");
@@ -85,7 +85,7 @@ impl Installation {
             }
             for (file, path) in own {
                 for base in &self.places.skills {
-                    self.wanted.insert(&format!("{base}/{name}/{path}"), file.clone());
+                    self.wanted.insert(format!("{base}/{name}/{path}"), file.clone());
                 }
             }
         }
@@ -100,9 +100,9 @@ impl Installation {
             executable: false,
         });
         for file in files {
-            self.wanted.insert(&format!("{}/{id}/{}", self.places.capabilities, file.source), file);
+            self.wanted.insert(format!("{}/{id}/{}", self.places.capabilities, file.source), file);
         }
-        if self.wanted.places_taken() > MAX_INSTALLED_FILES {
+        if self.wanted.len() > MAX_INSTALLED_FILES {
             return Err(refusal("With it there would be more than 100,000 files"));
         }
         Ok(())

@@ -7,25 +7,25 @@ mod layout;
 mod plan;
 mod record;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 pub use layout::{Places, WantedFile};
 pub use plan::{Change, Plan};
 use record::Record;
 
-use crate::base::map::{Map, Set};
-
 pub struct Installation {
     places: Places,
-    wanted: Map<WantedFile>,
+    wanted: BTreeMap<String, WantedFile>,
     /// The capability of each skill, under its name in lower case.
-    skills: Map<String>,
+    skills: BTreeMap<String, String>,
     record: Record,
     /// What the lock had before. A clone has no record of the files that git gave it.
-    replaced: Map<WantedFile>,
+    replaced: BTreeMap<String, WantedFile>,
     /// The folders of capabilities that are there, though no lock or record speaks of them.
-    unlocked: Set,
+    unlocked: BTreeSet<String>,
     /// What their manifests list, for every host. They may have come with a clone, or be the user's own work.
-    unlocked_files: Map<WantedFile>,
-    found: Map<Found>,
+    unlocked_files: BTreeMap<String, WantedFile>,
+    found: BTreeMap<String, Found>,
 }
 
 struct Found {
@@ -38,7 +38,7 @@ impl Installation {
     /// A record that cannot be read counts as none, so only the manifests then tell which files are ours.
     pub fn new(places: Places, record: &[u8]) -> Self {
         let record = Record::read(record, &places);
-        let (wanted, replaced) = (Map::default(), Map::default());
+        let (wanted, replaced) = (BTreeMap::new(), BTreeMap::new());
         let (skills, unlocked, unlocked_files, found) = Default::default();
         Self { places, record, wanted, replaced, skills, unlocked, unlocked_files, found }
     }
@@ -46,7 +46,7 @@ impl Installation {
     /// Takes the manifests that were added so far for those that the lock is about to lose.
     pub fn replace(&mut self) {
         self.replaced = std::mem::take(&mut self.wanted);
-        self.skills = Map::default();
+        self.skills = BTreeMap::new();
     }
 
     /// Tells of a folder that lies where the capability `id` would, with the manifest in it if there is one.
@@ -54,9 +54,9 @@ impl Installation {
         let mut own =
             Self::new(Places { skills: self.places.all_skills.clone(), ..self.places.clone() }, b"");
         if own.add(manifest).is_ok() {
-            own.wanted.iter().for_each(|(path, file)| self.unlocked_files.insert(path, file.clone()));
+            self.unlocked_files.extend(own.wanted);
         }
-        self.unlocked.add(&format!("{}/{id}", self.places.capabilities));
+        self.unlocked.insert(format!("{}/{id}", self.places.capabilities));
     }
 
     /// Those that are to hold a capability or a skill, or may have held one.
@@ -65,18 +65,23 @@ impl Installation {
         self.unlocked_files
             .keys()
             .filter_map(|path| self.places.folder_of(path))
-            .for_each(|path| _ = folders.add(path));
-        folders.keys().map(String::from).collect()
+            .for_each(|path| _ = folders.insert(path.into()));
+        folders.into_iter().collect()
     }
 
     /// Those in which every file is accounted for.
-    fn own_folders(&self) -> Set {
-        let paths = self.wanted.keys().chain(self.replaced.keys()).chain(self.record.paths());
-        Set::of_keys(paths.filter_map(|path| self.places.folder_of(path)).chain(self.unlocked.keys()))
+    fn own_folders(&self) -> BTreeSet<String> {
+        let paths =
+            self.wanted.keys().chain(self.replaced.keys()).map(String::as_str).chain(self.record.paths());
+        paths
+            .filter_map(|path| self.places.folder_of(path))
+            .map(String::from)
+            .chain(self.unlocked.iter().cloned())
+            .collect()
     }
 
     /// `sha256` is empty for a link, or anything else that is neither a file nor a folder.
     pub fn found(&mut self, path: &str, sha256: &str, is_executable: Option<bool>) {
-        self.found.insert(path, Found { sha256: sha256.into(), is_executable });
+        self.found.insert(path.into(), Found { sha256: sha256.into(), is_executable });
     }
 }

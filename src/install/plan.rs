@@ -1,10 +1,12 @@
 //! Compares what is wanted, what was written and what is there.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::record::Writer;
 use super::{Installation, WantedFile};
-use crate::base::map::Set;
+use crate::base::index::with_prefix;
 use crate::base::paths::{ancestors, file_name, is_litter};
 
 #[derive(Serialize, Debug)]
@@ -39,18 +41,22 @@ pub struct Change {
 impl Installation {
     /// Only with `is_forced` is a file of the user's replaced or removed.
     pub fn plan(&self, is_forced: bool) -> Plan {
-        let paths = Set::of_keys(self.wanted.keys().chain(self.found.keys()));
-        let mut changes: Vec<Change> = paths.keys().filter_map(|path| self.change(path, is_forced)).collect();
+        let paths = self.wanted.keys().chain(self.found.keys()).map(String::as_str).collect::<BTreeSet<_>>();
+        let mut changes: Vec<Change> = paths.iter().filter_map(|path| self.change(path, is_forced)).collect();
         // A skill of the user's may only share its name with that of an unlocked capability.
         let folders = self.own_folders();
         changes.retain(|Change { path, state, .. }| {
             *state != "extra" || folders.contains(self.places.folder_of(path).unwrap_or(path))
         });
-        let kept =
-            Set::of_keys(changes.iter().filter(|change| change.action == "keep").map(|change| &change.path));
-        let is_idle = kept.places_taken() == changes.len();
+        let kept = changes
+            .iter()
+            .filter(|change| change.action == "keep")
+            .map(|change| &change.path)
+            .map(String::as_str)
+            .collect::<BTreeSet<_>>();
+        let is_idle = kept.len() == changes.len();
         let (mut journal, mut record) = (Writer::default(), Writer::default());
-        for path in paths.keys() {
+        for &path in &paths {
             let (new, old) =
                 (self.wanted.get(path).map(|file| file.sha256.as_str()), self.record.hashes(path));
             if let Some(hashes) = new.or(old.filter(|_| kept.contains(path))) {
@@ -100,7 +106,7 @@ impl Installation {
 
     /// Whether a file or a link lies where a folder must be, or in a folder where a file must be.
     fn is_in_the_way(&self, path: &str) -> bool {
-        self.wanted.starting(format!("{path}/")).next().is_some()
-            || ancestors(path).any(|folder| self.wanted.contains(folder))
+        with_prefix(&self.wanted, format!("{path}/")).next().is_some()
+            || ancestors(path).any(|folder| self.wanted.contains_key(folder))
     }
 }

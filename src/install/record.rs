@@ -1,14 +1,15 @@
 //! What capsift has written in a project, which is how it tells its own files from the user's.
 
+use std::collections::BTreeMap;
+
 use super::Places;
-use crate::base::map::Map;
 use crate::base::paths::hazard;
 use crate::base::text::json_string;
 use crate::syntax::json;
 
 /// For each path, the hashes that are ours, with spaces between. While an install runs, that is the old one and the new.
 #[derive(Default)]
-pub struct Record(Map<String>);
+pub struct Record(BTreeMap<String, String>);
 
 impl Record {
     /// The file may have come with a clone, so it is believed only about the folders that installs use.
@@ -16,13 +17,16 @@ impl Record {
         let files = json::peek(source, |root| {
             let files =
                 root.each_text("files").filter_map(|(node, hashes)| Some((node.key()?, hashes.to_owned())));
-            Map::of(files.filter(|(path, _)| places.folder_of(path).is_some() && !is_unsafe(path)))
+            files
+                .filter(|(path, _)| places.folder_of(path).is_some() && !is_unsafe(path))
+                .map(|(path, hash)| (path.into(), hash))
+                .collect()
         });
         Self(files.unwrap_or_default())
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.0.keys()
+        self.0.keys().map(String::as_str)
     }
 
     pub fn hashes(&self, path: &str) -> Option<&str> {

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::base::codes;
 use crate::base::diagnostics::{Finding, SourcedDiagnostic};
-use crate::base::index::{Index, sort_by_text};
+use crate::base::index::Index;
 use crate::base::range::ordered_version;
 use crate::formats::Kind;
 use crate::locks::merge::{is_same_commit, lock_kind};
@@ -71,7 +71,7 @@ impl Outdated {
                 return Err(finding.help("Give a skills.lock.json."));
             }
             outdated.skills = root.each("skills").map(OutdatedSkill::of).collect();
-            sort_by_text(&mut outdated.skills, |skill| &skill.key);
+            outdated.skills.sort_by(|a, b| a.key.cmp(&b.key));
             Ok(())
         });
         outdated

@@ -6,7 +6,6 @@ use super::Request;
 use super::fit::{self, Obstacle};
 use super::outcome::{Grant, Resource, UnavailableTool};
 use crate::base::diagnostics::{Category, Diagnostic, Severity};
-use crate::base::map::ordered;
 use crate::check::{Options, Run, reference};
 use crate::formats::Kind;
 use crate::formats::capability::{self, Manifest};
@@ -68,7 +67,11 @@ impl Candidate {
             lazy: resource.is_lazy,
         };
         Self {
-            dependencies: ordered(manifest.dependencies.iter().map(|&(id, range)| (id.into(), range.into()))),
+            dependencies: manifest
+                .dependencies
+                .iter()
+                .map(|&(id, range)| (id.into(), range.into()))
+                .collect(),
             obstacle: match manifest.id {
                 own if own != id => Some(Obstacle::Invalid(format!("Its id is {own}"))),
                 _ => fit::obstacle(manifest, request),

@@ -10,8 +10,6 @@ use super::manifest::Candidate;
 use super::search::{ROOT, Search};
 use crate::base::diagnostics::{Diagnostic, SourcedDiagnostic};
 use crate::base::graph::{Order, describe_cycle, post_order};
-use crate::base::index::sort_by_text;
-use crate::base::map::ordered;
 use crate::base::text::phrase::quote;
 use crate::formats::capability_lock::{Lock, Permission, Pin};
 
@@ -168,9 +166,10 @@ impl Resolution {
             let listed_at = release(position).position.unwrap_or_default();
             let sha256 = candidate.sha256.clone().unwrap_or_else(|| search.hash(id, listed_at));
             let dependencies = candidate.dependencies.clone();
-            let versions = ordered(
-                dependencies.keys().map(|id| (id.clone(), release(positions[id]).version.to_string())),
-            );
+            let versions = dependencies
+                .keys()
+                .map(|id| (id.clone(), release(positions[id]).version.to_string()))
+                .collect();
             solution.packages.push(Chosen {
                 id: id.clone(),
                 version: version.clone(),
@@ -196,8 +195,7 @@ impl Solution {
             self.permissions.push(Grant { is_new, ..grant.clone() });
             permissions.push(permission);
         }
-        sort_by_text(&mut permissions, |permission| permission.scope.as_deref().unwrap_or_default());
-        sort_by_text(&mut permissions, |permission| &permission.id);
+        permissions.sort_by(|a, b| (&a.id, &a.scope).cmp(&(&b.id, &b.scope)));
         permissions.dedup();
         self.resources.extend(candidate.resources.iter().cloned());
         self.diagnostics.extend(
@@ -219,7 +217,7 @@ fn passed_over(search: &Search) -> Vec<SourcedDiagnostic> {
     let mut found = Vec::new();
     for package in search.packages.borrow().iter() {
         let mut unreadable = package.unreadable_versions.clone();
-        sort_by_text(&mut unreadable, |text| text);
+        unreadable.sort();
         for text in unreadable {
             found.push(SourcedDiagnostic::of(
                 &codes::INVALID_MANIFEST,

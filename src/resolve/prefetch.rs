@@ -6,7 +6,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Registry, Request};
-use crate::base::map::Set;
 use crate::base::{Misuse, range};
 use crate::check::models::read_lock;
 use crate::formats::capability::Manifest;
@@ -60,7 +59,8 @@ impl Prefetch {
             }
         }
         self.pending = waiting;
-        Set::of_keys(self.pending.iter().map(|(id, _)| id)).keys().map(String::from).collect()
+        let ids: BTreeSet<&String> = self.pending.iter().map(|(id, _)| id).collect();
+        ids.into_iter().cloned().collect()
     }
 
     fn follow(&mut self, id: &str, wanted: &str, versions: &[String], registry: &dyn Registry) {
@@ -71,9 +71,7 @@ impl Prefetch {
             .filter_map(|(position, text)| Some((position, range::exact_version(text)?)));
         let mut matching: Vec<_> = readable.filter(|(_, version)| range.satisfies(version)).collect();
         let is_locked = |position: usize| self.locked.get(id) == Some(&versions[position]);
-        crate::base::index::sort_by(&mut matching, |a, b| {
-            (is_locked(b.0), &b.1).cmp(&(is_locked(a.0), &a.1))
-        });
+        matching.sort_by(|a, b| (is_locked(b.0), &b.1).cmp(&(is_locked(a.0), &a.1)));
         for (position, _) in matching {
             let is_usable = *self.usable.entry((id.into(), position)).or_insert_with(|| {
                 let text = registry.manifest(id, position);

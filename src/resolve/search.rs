@@ -13,9 +13,7 @@ use super::manifest::Candidate;
 use super::outcome::{Reason, Resolution};
 use super::version_set::{Ranks, comparisons};
 use super::{Registry, Request, explain};
-use crate::base::index::sort_by;
 use crate::base::limits::DEFAULT_MAX_STEPS;
-use crate::base::map::{Map, ordered};
 use crate::base::range;
 use crate::formats::capability;
 use crate::formats::capability_lock::{Lock, Pin};
@@ -52,7 +50,7 @@ pub struct Package {
     /// The releases that skimmed ones need, and that were ruled out at the time.
     counted_out: RefCell<Ranks>,
     /// The same few ranges are asked for again and again.
-    ranges: RefCell<Map<Ranks>>,
+    ranges: RefCell<BTreeMap<String, Ranks>>,
 }
 
 pub struct Release {
@@ -94,7 +92,7 @@ impl<'a> Search<'a> {
 
     pub fn run(self) -> Option<Resolution> {
         let (reason, explanation) = match pubgrub::resolve(&self, ROOT, 0_usize) {
-            Ok(chosen) => return Some(Resolution::of_choice(&self, ordered(chosen))),
+            Ok(chosen) => return Some(Resolution::of_choice(&self, chosen.into_iter().collect())),
             // A skimmed release may be invalid too, and a hint must not lead to it.
             Err(PubGrubError::NoSolution(_)) if self.has_skimmed() => return self.run_again_in_full(),
             Err(PubGrubError::NoSolution(proof)) => (Reason::Unsatisfiable, explain::failure(&self, proof)),
@@ -166,7 +164,7 @@ impl<'a> Search<'a> {
             position: None,
             candidate: None,
         }));
-        sort_by(&mut package.releases, |a, b| a.version.cmp(&b.version));
+        package.releases.sort_by(|a, b| a.version.cmp(&b.version));
 
         let differ = |pair: &&[Release]| {
             pair[0].version == pair[1].version
@@ -202,7 +200,7 @@ impl<'a> Search<'a> {
                 return None;
             }
             other.counted_out.replace_with(|earlier| earlier.union(&fitting));
-            Some(ordered([(id.to_owned(), wanted.to_owned())]))
+            Some([(id.to_owned(), wanted.to_owned())].into())
         };
         let written = self.registry.dependencies(&package.id, position);
         let dependencies = json::peek(written.as_bytes(), |all| {
@@ -253,7 +251,7 @@ impl Package {
             };
             Ranks::of((0..self.releases.len()).filter(is_in))
         };
-        self.ranges.borrow_mut().slot(wanted).get_or_insert_with(find).clone()
+        self.ranges.borrow_mut().entry(wanted.into()).or_insert_with(find).clone()
     }
 }
 

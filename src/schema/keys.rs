@@ -110,7 +110,7 @@ impl Checker<'_, '_> {
         }
         let choices = || shape.among(shape.exactly_one).map(|(_, property)| property.name);
         let mut chosen: Vec<Node> = choices().filter_map(|name| object.member(name)).collect();
-        crate::base::index::sort_by_number(&mut chosen, |member| member.id().index() as u64);
+        chosen.sort_by_key(|member| member.id().index());
         match chosen[..] {
             [] if shape.exactly_one != 0 => {
                 self.report(

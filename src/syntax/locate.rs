@@ -1,7 +1,6 @@
 //! Turns findings about nodes into diagnostics about text. No secret of the document gets past here.
 
 use crate::base::diagnostics::{Diagnostic, Edit, Finding, Findings, Fix, Place, Related, Repair, TextEdit};
-use crate::base::index::sort_by_number;
 use crate::base::secrets::Secrets;
 use crate::base::text::Span;
 use crate::base::text::lines::Lines;
@@ -41,7 +40,7 @@ impl<'a> Locator<'a> {
         let (findings, summary) = findings.finish();
         let mut diagnostics: Vec<Diagnostic> =
             findings.into_iter().map(|finding| self.diagnostic(finding)).collect();
-        sort_by_number(&mut diagnostics, |diagnostic| diagnostic.range.unwrap_or_default().start.rank());
+        diagnostics.sort_by_key(|diagnostic| diagnostic.range.unwrap_or_default().start);
         diagnostics.extend(summary.map(|summary| self.diagnostic(summary)));
         diagnostics
     }

@@ -26,8 +26,6 @@ type Outcome<T = String> = Result<T, JsValue>;
 #[wasm_bindgen(start)]
 fn start() {
     panic::set_hook();
-    // The allocator would otherwise get here in 64 steps, and each growth of the memory is slow.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
 }
 
 /// A host need not pass more than one byte beyond this to get the refusal.

@@ -10,8 +10,6 @@ use crate::guard::{self, Effort, Side, Written};
 #[wasm_bindgen(start)]
 fn start() {
     panic::set_hook();
-    // Each growth of the memory is slow.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
 }
 
 /// A host need not pass more than one unit beyond this to get the refusal.

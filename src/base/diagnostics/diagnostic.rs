@@ -118,10 +118,3 @@ pub struct Position {
     pub line: u32,
     pub character: u32,
 }
-
-impl Position {
-    /// A number that orders positions.
-    pub(crate) fn rank(self) -> u64 {
-        u64::from(self.line) << 32 | u64::from(self.character)
-    }
-}

@@ -1,8 +1,8 @@
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use super::{parent, tidy};
 use crate::base::index::Index;
-use crate::base::map::Map;
 use crate::base::text::unicode::{folded, nfd};
 use crate::base::text::{has_pair, same};
 
@@ -24,13 +24,13 @@ pub enum Clash {
 
 impl<'a> PathSet<'a> {
     pub fn new(written: Vec<&'a str>) -> Self {
-        let mut names = Map::default();
+        let mut names = BTreeMap::new();
         Self { folded: Index::new(written.iter().map(|path| fold(path, &mut names))), written }
     }
 
     /// The position of a path that is `path` but for letter case or Unicode form.
     pub fn find(&self, path: &str) -> Option<usize> {
-        self.folded.find(&fold(path, &mut Map::default()))
+        self.folded.find(&fold(path, &mut BTreeMap::new()))
     }
 
     /// Whether the path at `position`, or one that clashes with it, is exactly the tidy `path`.
@@ -99,7 +99,7 @@ fn ancestors_from(folder: &str) -> impl Iterator<Item = &str> {
 
 /// `names` keeps those beyond ASCII, since the host must be asked about each and folders come again.
 #[inline]
-fn fold<'a>(path: &'a str, names: &mut Map<String>) -> Cow<'a, str> {
+fn fold<'a>(path: &'a str, names: &mut BTreeMap<String, String>) -> Cow<'a, str> {
     if is_folded(path) { path.into() } else { fold_any(path, names).into() }
 }
 
@@ -112,12 +112,12 @@ fn is_folded(path: &str) -> bool {
 }
 
 #[inline(never)]
-fn fold_any(path: &str, names: &mut Map<String>) -> String {
+fn fold_any(path: &str, names: &mut BTreeMap<String, String>) -> String {
     let mut path = tidy(path).into_owned();
     if !path.is_ascii() {
         let fold_name = |name: &str| match name.is_ascii() {
             true => name.to_owned(),
-            false => names.slot(name).get_or_insert_with(|| folded(name)).clone(),
+            false => names.entry(name.into()).or_insert_with(|| folded(name)).clone(),
         };
         path = path.split('/').map(fold_name).collect::<Vec<_>>().join("/");
     }

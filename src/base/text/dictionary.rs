@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::spelling::{self, Guess, LONGEST_WORD, MOST_SLIPS, letters_of};
-use crate::base::index::{sort_by, sort_by_number};
 
 /// Each slip multiplies the search by the size of the alphabet. Names in Latin letters stay well below
 /// this; it bounds the time for a stranger's list with thousands of different letters in one place.
@@ -38,7 +37,7 @@ impl Dictionary {
         }
         (0..=MOST_SLIPS).find_map(|slips| {
             let Search { mut found, steps, .. } = self.search(written, slips);
-            sort_by_number(&mut found, |&position| position as u64);
+            found.sort_unstable();
             found.dedup();
             let guess = spelling::guess(written, found.into_iter().map(|at| self.words[at].as_str()))?;
             Some(Guess { is_sure: guess.is_sure && steps < MOST_STEPS, ..guess })
@@ -71,7 +70,7 @@ fn sorted(words: &[String], letters_of: fn(&str) -> Vec<char>) -> Vec<Entry> {
         .enumerate()
         .map(|(position, word)| Entry { letters: letters_of(word), position })
         .collect();
-    sort_by(&mut entries, |a, b| a.letters.cmp(&b.letters));
+    entries.sort_by(|a, b| a.letters.cmp(&b.letters));
     entries
 }
 

@@ -1,7 +1,8 @@
 //! The files beside a skill or a manifest. They are of no format, but a model may read or run any of them.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::{FileReport, Origin, Project, is_sure};
-use crate::base::map::{Map, Set};
 use crate::base::paths::{ancestors, file_name, is_markdown, parent};
 use crate::check::bundle::is_definition;
 use crate::check::{Options, Run};
@@ -20,8 +21,9 @@ pub fn mentions(text: &str, path: &str, origin: Origin) -> Vec<String> {
         true => is_markdown(word),
         false => origin == Origin::Named && file_name(word).contains('.') && !word.contains([':', '\\']),
     };
-    let names = Set::of_keys(words.map(|word| word.trim_end_matches(['.', ':'])).filter(is_wanted));
-    let paths = names.keys().filter_map(|name| crate::base::paths::follow(parent(path), name));
+    let names: BTreeSet<&str> =
+        words.map(|word| word.trim_end_matches(['.', ':'])).filter(is_wanted).collect();
+    let paths = names.into_iter().filter_map(|name| crate::base::paths::follow(parent(path), name));
     paths.filter(|mentioned| mentioned != path).take(MOST_MENTIONS).collect()
 }
 
@@ -32,12 +34,13 @@ pub fn check(key: &str, path: &str, source: &[u8], options: &Options) -> Option<
 }
 
 /// Adds what the safety pass found in each file that is in a bundle, or that a skill, a plugin or the user names.
-pub fn report(project: &Project, mentioned: Set, reports: &mut Map<FileReport>) {
-    let defines_a_bundle = |(key, file): &(&str, &FileReport)| {
+pub fn report(project: &Project, mentioned: BTreeSet<String>, reports: &mut BTreeMap<String, FileReport>) {
+    let defines_a_bundle = |(key, file): &(&String, &FileReport)| {
         is_definition(file_name(key))
             && matches!(file.report.kind, Some(Kind::AgentSkill | Kind::RasaSkill | Kind::Capability))
     };
-    let bundles = Set::of_keys(reports.iter().filter(defines_a_bundle).map(|(key, _)| parent(key)));
+    let bundles: BTreeSet<String> =
+        reports.iter().filter(defines_a_bundle).map(|(key, _)| parent(key).into()).collect();
     let counts = |key: &str| {
         mentioned.contains(key)
             || project.files.included().contains(key)
@@ -46,15 +49,16 @@ pub fn report(project: &Project, mentioned: Set, reports: &mut Map<FileReport>) 
     };
     let unsure = project
         .waiting()
-        .filter(|(key, _)| !reports.get(key).is_some_and(|file| is_sure(&file.report)) && counts(key));
+        .filter(|(key, _)| !reports.get(*key).is_some_and(|file| is_sure(&file.report)) && counts(key));
     let late: Vec<(&str, FileReport)> = unsure
         .filter_map(|(key, file)| {
             Some((key, check(key, &file.path, project.files.known_bytes(key)?, &file.options)?))
         })
         .collect();
-    let early = project.companions.iter().filter(|(key, _)| counts(key));
+    let early =
+        project.companions.iter().map(|(key, report)| (key.as_str(), report)).filter(|(key, _)| counts(key));
     for (key, companion) in early.chain(late.iter().map(|(key, report)| (*key, report))) {
-        let own = reports.slot(key).get_or_insert_with(|| companion.clone());
+        let own = reports.entry(key.into()).or_insert_with(|| companion.clone());
         own.report = own.report.with(&companion.report);
     }
 }

@@ -1,10 +1,11 @@
 //! What is known of the tree that a project lies in, and what is still to be asked about it.
 
 use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::base::map::{Map, Set};
+use crate::base::index::with_prefix;
 use crate::base::paths::{ancestors, file_name, is_markdown, join, parent};
 use crate::formats::{Sort, Tree};
 
@@ -46,11 +47,11 @@ pub struct Entry {
 #[derive(Default)]
 pub struct Files {
     /// Under [`key`], so that the names in a folder lie together, and among them those that differ only in case.
-    entries: Map<Entry>,
-    asked: [Set; 3],
+    entries: BTreeMap<String, Entry>,
+    asked: [BTreeSet<String>; 3],
     /// What rules have wanted to know since the last questions.
     open: RefCell<Vec<Question>>,
-    included: RefCell<Set>,
+    included: RefCell<BTreeSet<String>>,
 }
 
 fn key(path: &str) -> String {
@@ -64,12 +65,11 @@ fn key(path: &str) -> String {
 impl Files {
     pub fn entry(&mut self, path: &str) -> &mut Entry {
         for folder in ancestors(path).filter(|folder| !folder.is_empty()) {
-            if std::mem::replace(&mut self.entries.slot(&key(folder)).get_or_insert_default().is_folder, true)
-            {
+            if std::mem::replace(&mut self.entries.entry(key(folder)).or_default().is_folder, true) {
                 break;
             }
         }
-        self.entries.slot(&key(path)).get_or_insert_default()
+        self.entries.entry(key(path)).or_default()
     }
 
     fn get(&self, path: &str) -> Option<&Entry> {
@@ -105,7 +105,8 @@ impl Files {
     }
 
     fn starting(&self, prefix: String) -> impl Iterator<Item = (&str, &Entry)> {
-        self.entries.starting(prefix).filter_map(|(rest, entry)| Some((rest.rsplit('\0').next()?, entry)))
+        with_prefix(&self.entries, prefix)
+            .filter_map(|(rest, entry)| Some((rest.rsplit('\0').next()?, entry)))
     }
 
     fn listing(&self, folder: &str) -> impl Iterator<Item = &str> + use<'_> {
@@ -135,7 +136,7 @@ impl Files {
     /// Takes note that all in a folder is known.
     pub fn mark_listed(&mut self, folder: &str) {
         self.entry(folder).is_folder = true;
-        self.asked[Need::Presence as usize].add(folder);
+        self.asked[Need::Presence as usize].insert(folder.into());
     }
 
     /// It grows whenever something is asked.
@@ -145,18 +146,18 @@ impl Files {
 
     pub fn take_questions(&mut self) -> Vec<Question> {
         let mut questions = self.open.take();
-        questions.retain(|question| self.asked[question.need as usize].add(&question.path));
+        questions.retain(|question| self.asked[question.need as usize].insert(question.path.clone()));
         questions
     }
 
     /// The files that documents have named as parts of themselves.
-    pub fn included(&self) -> std::cell::Ref<'_, Set> {
+    pub fn included(&self) -> std::cell::Ref<'_, BTreeSet<String>> {
         self.included.borrow()
     }
 
     fn include_within(&self, path: &str, depth: usize) {
         if self.known_sort(path) != Some(Sort::Folder) {
-            self.included.borrow_mut().add(path);
+            self.included.borrow_mut().insert(path.into());
         } else if depth > 0 && !self.is_link(path) {
             let inner = self
                 .names_in(path)

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::plugins::Plugins;
 use super::{Project, codes};
 use crate::base::diagnostics::Finding;
+use crate::base::index::with_prefix;
 use crate::base::paths::{ancestors, file_name, follow, has_drive, is_markdown, is_within, parent};
 use crate::base::source;
 use crate::base::text::lines::lines;
@@ -134,7 +135,7 @@ fn reported(finding: Finding, options: &Options) -> Option<Report> {
 
 fn without_skill(project: &Project, plugins: &mut Plugins, folder: &str) -> Option<Finding> {
     let name = file_name(folder);
-    let mut below = project.checked.starting(format!("{folder}/")).map(|(rest, _)| rest);
+    let mut below = with_prefix(&project.checked, format!("{folder}/")).map(|(rest, _)| rest);
     if below.any(|key| is_definition(file_name(key)) || file_name(key) == "plugin.json")
         || name.starts_with(['_', '.'])
         || name.split('-').any(|word| SHARED.contains(&word))

@@ -16,6 +16,7 @@ mod plugins;
 mod rasa;
 
 use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use checked::Checked;
 use files::Files;
@@ -29,7 +30,6 @@ use serde::Serialize;
 
 use crate::base::codes::{ENCODING, GUESSED_KIND};
 use crate::base::limits::MAX_BUNDLE_FILES;
-use crate::base::map::{Map, Set};
 use crate::base::paths::{self, file_name, join, parent};
 use crate::base::source;
 use crate::base::text::phrase::{escape, quote};
@@ -62,19 +62,19 @@ pub struct ProjectReport {
 pub struct Project {
     files: Files,
     /// The files to report on, under the same keys.
-    checked: Map<Checked>,
+    checked: BTreeMap<String, Checked>,
     /// What the safety pass found in files of no sure format. It counts for those that a model may come to read.
-    companions: Map<FileReport>,
+    companions: BTreeMap<String, FileReport>,
     /// Where files that were reached through a link really are.
-    links: Map<Link>,
-    symlinks: Map<Symlink>,
-    pages: Map<Page>,
+    links: BTreeMap<String, Link>,
+    symlinks: BTreeMap<String, Symlink>,
+    pages: BTreeMap<String, Page>,
     /// The options in each folder just under one named `skills`.
-    folders_among_skills: Map<Options>,
+    folders_among_skills: BTreeMap<String, Options>,
     /// The files that were checked in their place with no question left open.
-    placed: Map<Placed>,
+    placed: BTreeMap<String, Placed>,
     /// The Rasa projects that files have been fixed in since the last check, by their roots.
-    fixed_in: RefCell<Map<Option<RasaProject>>>,
+    fixed_in: RefCell<BTreeMap<String, Option<RasaProject>>>,
 }
 
 struct Link {
@@ -97,7 +97,7 @@ impl Project {
     pub fn add(&mut self, path: &str, source: &[u8], options: &Options, origin: Origin) -> bool {
         let key = paths::tidy(path).into_owned();
         if !self.files.was_asked(&key, Need::Check) {
-            self.placed = Map::default();
+            self.placed = BTreeMap::new();
         }
         let is_included = self.files.included().contains(&key);
         let is_ours = || match paths::is_markdown(&key) && !is_skill_file_name(&key) {
@@ -115,16 +115,16 @@ impl Project {
         let page = is_a_page.then(|| Page::read(&key, source, options)).flatten();
         let depends_on_others = page.is_some() || file.as_ref().is_some_and(Checked::depends_on_others);
         self.pages.remove(&key);
-        page.into_iter().for_each(|page| self.pages.insert(&key, page));
+        self.pages.extend(page.map(|page| (key.clone(), page)));
         let entry = self.files.entry(&key);
         entry.was_added = true;
         if depends_on_others || entry.bytes.is_some() {
             entry.bytes = Some(source.into());
         }
         if let Some(folder) = layout::folder_among_skills(&key).filter(|_| origin == Origin::Found)
-            && !self.folders_among_skills.contains(folder)
+            && !self.folders_among_skills.contains_key(folder)
         {
-            self.folders_among_skills.insert(folder, options.clone());
+            self.folders_among_skills.insert(folder.into(), options.clone());
         }
 
         let alone = file.as_ref().map(|file| file.alone.as_ref());
@@ -134,9 +134,9 @@ impl Project {
         if alone.is_none_or(|alone| alone.is_some_and(|report| !is_sure(report))) {
             let companion = companions::check(&key, path, source, options);
             has_findings |= companion.is_some();
-            companion.into_iter().for_each(|report| self.companions.insert(&key, report));
+            self.companions.extend(companion.map(|report| (key.clone(), report)));
         }
-        file.into_iter().for_each(|file| self.checked.insert(&key, file));
+        self.checked.extend(file.map(|file| (key, file)));
         depends_on_others || has_findings
     }
 
@@ -149,16 +149,16 @@ impl Project {
                     &format!("This file cannot be read, since it is a link to {}: {fault}", quote(target)),
                 );
             }
-            _ => self.symlinks.insert(
-                &paths::tidy(path),
-                Symlink { target: target.into(), fault, options: options.clone() },
-            ),
+            _ => {
+                let link = Symlink { target: target.into(), fault, options: options.clone() };
+                self.symlinks.insert(paths::tidy(path).into(), link);
+            }
         }
     }
 
     /// Tells where a file that was added really is, if a link led to it.
     pub fn add_link(&mut self, path: &str, real: &str, leaves_the_walk: bool) {
-        self.links.insert(&paths::tidy(path), Link { real: paths::tidy(real).into(), leaves_the_walk });
+        self.links.insert(paths::tidy(path).into(), Link { real: paths::tidy(real).into(), leaves_the_walk });
     }
 
     /// Applies the safe fixes to one of the files, whose path and kind `options` gives. What the others declare is
@@ -168,8 +168,8 @@ impl Project {
         let mut projects = self.fixed_in.borrow_mut();
         let project = rasa::root_of(&key).and_then(|root| {
             projects
-                .slot(root)
-                .get_or_insert_with(|| self.rasa_project_of(&key, options.rasa_version))
+                .entry(root.into())
+                .or_insert_with(|| self.rasa_project_of(&key, options.rasa_version))
                 .as_ref()
         });
         let (around, _) = Plugins::new(&self.files).around(&key);
@@ -177,7 +177,7 @@ impl Project {
         let exists = |reference: &str| self.files.sort_of(&join(parent(&key), reference));
         let surroundings = match project {
             Some(project) => Surroundings::Rasa(project),
-            None if self.checked.get(&key).is_some_and(|file| !file.references.is_empty()) => {
+            None if self.checked.get(&*key).is_some_and(|file| !file.references.is_empty()) => {
                 Surroundings::Folder(&exists)
             }
             None => Surroundings::Bundle(bundle),
@@ -211,7 +211,7 @@ impl Project {
 
     fn add_report(&mut self, path: &str, report: Report) {
         let file = Checked { alone: Some(report), ..Checked::new(path, &Options::default(), Origin::Named) };
-        self.checked.insert(&paths::tidy(path), file);
+        self.checked.insert(paths::tidy(path).into(), file);
     }
 
     /// Tells of a file that gets no report for its own sake. `source` is `None` if it was not, or could not be, read.
@@ -236,7 +236,7 @@ impl Project {
     pub fn questions(&mut self) -> Vec<Question> {
         let mut plugins = Plugins::new(&self.files);
         let mut settled = Vec::new();
-        for (key, file) in self.waiting().filter(|(key, _)| !self.placed.contains(key)) {
+        for (key, file) in self.waiting().filter(|(key, _)| !self.placed.contains_key(*key)) {
             let before = self.files.open_count();
             let placed = placed::check(self, &mut plugins, key, file, true);
             settled.extend(
@@ -245,7 +245,7 @@ impl Project {
         }
         layout::reports(self, &mut plugins);
         pages::reports(self);
-        settled.into_iter().for_each(|(key, placed)| self.placed.insert(&key, placed));
+        self.placed.extend(settled);
 
         let (mut paths, mut pins) = (rasa::paths_of_interest(self), Pins::new(&self.files));
         for (key, file) in self.checked.iter() {
@@ -261,9 +261,9 @@ impl Project {
             let is_read = Self::wants(file_name(&path)) && !path.ends_with(".json");
             self.files.ask(&path, if is_read { Need::Content } else { Need::Presence });
         }
-        let mentioned = self.placed.iter().flat_map(|(_, placed)| &placed.mentions).map(String::as_str);
-        for path in mentioned.chain(self.files.included().keys()) {
-            if !self.checked.contains(path) {
+        let mentioned = self.placed.values().flat_map(|placed| &placed.mentions);
+        for path in mentioned.chain(self.files.included().iter()) {
+            if !self.checked.contains_key(path) {
                 self.files.ask(path, Need::Check);
             }
         }
@@ -272,28 +272,29 @@ impl Project {
 
     /// The files that are checked once their surroundings are known.
     fn waiting(&self) -> impl Iterator<Item = (&str, &Checked)> {
-        self.checked.iter().filter(|(_, file)| file.alone.is_none())
+        self.checked.iter().filter(|(_, file)| file.alone.is_none()).map(|(key, file)| (key.as_str(), file))
     }
 
     pub fn check(&self) -> ProjectReport {
         self.fixed_in.take();
-        let mut reports = Map::of(rasa::reports(self));
+        let mut reports = BTreeMap::from_iter(rasa::reports(self));
         self.report_alone(&mut reports);
         let mentioned = self.report_in_place(&mut reports);
         companions::report(self, mentioned, &mut reports);
         self.withhold_fixes(&mut reports);
-        let reports = reports.into_values();
+        let reports: Vec<FileReport> = reports.into_values().collect();
         ProjectReport { valid: reports.iter().all(|file| file.report.valid), reports }
     }
 
-    fn report_alone(&self, reports: &mut Map<FileReport>) {
-        let mut first_with_name = Map::default();
+    fn report_alone(&self, reports: &mut BTreeMap<String, FileReport>) {
+        let mut first_with_name = BTreeMap::new();
         for (key, file) in self.checked.iter() {
             let Some(alone) = &file.alone else { continue };
             let folder = parent(key);
-            let namesake = file.spec_name.as_ref().map(|name| {
-                *first_with_name.slot(&format!("{folder}\0{}", lower_case(name))).get_or_insert(key)
-            });
+            let namesake = file
+                .spec_name
+                .as_ref()
+                .map(|name| *first_with_name.entry(format!("{folder}\0{}", lower_case(name))).or_insert(key));
             let exists = |reference: &str| self.files.known_sort(&join(folder, reference));
             let surroundings = match namesake.filter(|first| *first != key) {
                 Some(first) => Surroundings::Namesake(file_name(first)),
@@ -304,26 +305,25 @@ impl Project {
                 (Surroundings::None, _) | (_, None) => alone.clone(),
                 (_, Some(source)) => file.run(key, surroundings).report(source),
             };
-            reports.insert(key, FileReport { path: file.path.clone(), report });
-            self.skills_not_walked(key, file)
-                .into_iter()
-                .for_each(|(key, report)| reports.insert(&key, report));
+            reports.insert(key.into(), FileReport { path: file.path.clone(), report });
+            reports.extend(self.skills_not_walked(key, file));
         }
     }
 
     /// Gives the paths of the files that skills name.
-    fn report_in_place(&self, reports: &mut Map<FileReport>) -> Set {
+    fn report_in_place(&self, reports: &mut BTreeMap<String, FileReport>) -> BTreeSet<String> {
         let mut plugins = Plugins::new(&self.files);
-        let unsettled = self.waiting().filter(|(key, _)| !self.placed.contains(key));
+        let unsettled = self.waiting().filter(|(key, _)| !self.placed.contains_key(*key));
         let late: Vec<(&str, Placed)> = unsettled
             .filter_map(|(key, file)| Some((key, placed::check(self, &mut plugins, key, file, false)?)))
             .collect();
-        let (mut all, mut mentioned) = (Map::default(), Set::default());
-        for (key, placed) in self.placed.iter().chain(late.iter().map(|(key, placed)| (*key, placed))) {
+        let (mut all, mut mentioned) = (BTreeMap::new(), BTreeSet::new());
+        let settled = self.placed.iter().map(|(key, placed)| (key.as_str(), placed));
+        for (key, placed) in settled.chain(late.iter().map(|(key, placed)| (*key, placed))) {
             all.insert(key, placed);
-            placed.mentions.iter().for_each(|path| mentioned.insert(path, ()));
+            mentioned.extend(placed.mentions.iter().cloned());
             if let Some((report, file)) = placed.report.clone().zip(self.checked.get(key)) {
-                reports.insert(key, FileReport { path: file.path.clone(), report });
+                reports.insert(key.into(), FileReport { path: file.path.clone(), report });
             }
         }
         for (key, report) in neighbours::reports(self, &all)
@@ -331,7 +331,7 @@ impl Project {
             .chain(layout::reports(self, &mut plugins))
             .chain(pages::reports(self))
         {
-            let own = reports.slot(&key).get_or_insert_with(|| FileReport {
+            let own = reports.entry(key).or_insert_with_key(|key| FileReport {
                 path: key.clone(),
                 report: Report::new(None, Vec::new()),
             });
@@ -343,7 +343,7 @@ impl Project {
     }
 
     /// Keeps `--fix` away from the files that are not the user's to change, and says so.
-    fn withhold_fixes(&self, reports: &mut Map<FileReport>) {
+    fn withhold_fixes(&self, reports: &mut BTreeMap<String, FileReport>) {
         let mut pins = Pins::new(&self.files);
         let fixable =
             reports.iter().filter(|(_, file)| file.report.has_safe_fix()).map(|(key, _)| key.to_owned());
@@ -411,7 +411,7 @@ impl Project {
             .filter(|path| file_name(path) == "SKILL.md")
             .map(|path| join(parent(key), path));
         let report = |path: String| {
-            let source = self.files.known_bytes(&path).filter(|_| !self.checked.contains(&path))?;
+            let source = self.files.known_bytes(&path).filter(|_| !self.checked.contains_key(&path))?;
             let report = Run { path: &path, ..Run::new(&options) }.report(source);
             Some((path.clone(), FileReport { path, report }))
         };

@@ -1,8 +1,9 @@
 //! What skills, commands and subagents that load together do to each other.
 
+use std::collections::BTreeMap;
+
 use super::placed::Placed;
 use super::{Project, codes};
-use crate::base::map::Map;
 use crate::base::paths::{ancestors, file_name, join, parent};
 use crate::base::text::lines::lines;
 use crate::base::text::phrase::{count, quote};
@@ -74,17 +75,15 @@ impl Member {
     }
 }
 
-pub fn reports(project: &Project, placed: &Map<&Placed>) -> Vec<(String, Report)> {
+pub fn reports(project: &Project, placed: &BTreeMap<&str, &Placed>) -> Vec<(String, Report)> {
     let mut members: Vec<(&str, &Member)> =
-        placed.iter().filter_map(|(key, placed)| Some((key, placed.member.as_ref()?))).collect();
+        placed.iter().filter_map(|(&key, placed)| Some((key, placed.member.as_ref()?))).collect();
     // A skill wins over a command.
-    crate::base::index::sort_by_number(&mut members, |(_, member)| {
-        u64::from(member.kind == Kind::SlashCommand)
-    });
-    let (mut found, mut first_with_name) = (Vec::new(), Map::<&str>::default());
+    members.sort_by_key(|(_, member)| member.kind == Kind::SlashCommand);
+    let (mut found, mut first_with_name) = (Vec::new(), BTreeMap::new());
     for &(key, member) in &members {
         let identity = format!("{}\0{}\0{}", member.scope, member.kind == Kind::Subagent, member.name);
-        let first = *first_with_name.slot(&identity).get_or_insert(key);
+        let first = *first_with_name.entry(identity).or_insert(key);
         if project.places_of(first).last() != project.places_of(key).last() {
             let report =
                 project.checked.get(key).map(|file| collision(project, key, member, first, &file.options));

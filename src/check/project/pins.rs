@@ -1,9 +1,8 @@
 //! Which files belong to something that a lock pins by hash, and so must not be fixed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::files::Files;
-use crate::base::map::Map;
 use crate::base::paths::{ancestors, below_home, file_name, join, parent, tidy};
 use crate::formats::Tree;
 use crate::formats::capability::{FILE_NAME, Manifest};
@@ -23,7 +22,7 @@ pub fn is_lock(path: &str) -> bool {
 /// Reads each lock once. What it does not know of the files yet becomes a question.
 pub struct Pins<'a> {
     files: &'a Files,
-    read: Map<Option<Pinned>>,
+    read: BTreeMap<String, Option<Pinned>>,
 }
 
 #[derive(Default)]
@@ -36,7 +35,7 @@ struct Pinned {
 
 impl<'a> Pins<'a> {
     pub fn new(files: &'a Files) -> Self {
-        Self { files, read: Map::default() }
+        Self { files, read: BTreeMap::new() }
     }
 
     /// The name of the lock that pins `path`, or a folder above it.
@@ -46,7 +45,7 @@ impl<'a> Pins<'a> {
         let (_, lock) = candidates.find(|&(root, lock)| {
             let location = join(root, lock);
             let read = || Some(Pinned::read(files.bytes(&location)?, root, files));
-            let Some(pinned) = self.read.slot(&location).get_or_insert_with(read) else { return false };
+            let Some(pinned) = self.read.entry(location.clone()).or_insert_with(read) else { return false };
             let mut places =
                 [path].into_iter().chain(ancestors(path)).take_while(|place| place.len() > root.len());
             places.any(|place| pinned.holds(root, place, files))

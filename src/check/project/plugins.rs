@@ -1,9 +1,9 @@
 //! Finds the Claude Code plugins that a file lies in. A manifest makes a folder one, and so does a marketplace above it.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::files::Files;
-use crate::base::map::Map;
 use crate::base::paths::{ancestors, join};
 use crate::formats::claude_marketplace::{LIST, local_entries};
 use crate::formats::claude_plugin::{FOLDER, MANIFEST, Plugin};
@@ -16,14 +16,14 @@ type Around = (Vec<Rc<Plugin>>, bool);
 /// Reads each manifest once.
 pub struct Plugins<'a> {
     files: &'a Files,
-    known: Map<Around>,
+    known: BTreeMap<String, Around>,
     /// What the marketplaces that have been read say of each root.
-    listed: Map<Plugin>,
+    listed: BTreeMap<String, Plugin>,
 }
 
 impl<'a> Plugins<'a> {
     pub fn new(files: &'a Files) -> Self {
-        Self { files, known: Map::default(), listed: Map::default() }
+        Self { files, known: BTreeMap::new(), listed: BTreeMap::new() }
     }
 
     pub fn around(&mut self, path: &str) -> Around {
@@ -40,7 +40,7 @@ impl<'a> Plugins<'a> {
             let before = self.files.open_count();
             self.read(folder).into_iter().for_each(|plugin| around.0.insert(0, Rc::new(plugin)));
             around.1 |= self.files.open_count() > before;
-            self.known.insert(folder, around.clone());
+            self.known.insert(folder.into(), around.clone());
         }
         around
     }
@@ -52,7 +52,7 @@ impl<'a> Plugins<'a> {
         if let Some(marketplace) = self.files.bytes(&join(folder, LIST)) {
             json::peek(marketplace, |marketplace| {
                 for (root, entry) in local_entries(marketplace, folder) {
-                    self.listed.slot(&root).get_or_insert_with(|| Plugin::at(&root)).learn(entry);
+                    self.listed.entry(root.clone()).or_insert_with(|| Plugin::at(&root)).learn(entry);
                 }
             });
         }

@@ -1,7 +1,8 @@
 //! Sorts files into Rasa projects, and checks each against its own.
 
+use std::collections::BTreeMap;
+
 use super::{Checked, FileReport, Need, Origin, Project};
-use crate::base::map::Map;
 use crate::base::paths::{file_name, join, parent};
 use crate::check::{Report, Run};
 use crate::formats::rasa_project::layout::{DOMAIN, ROOT_FILES, SKILL_FILES, folder_without_skill};
@@ -29,10 +30,10 @@ pub fn root_of(path: &str) -> Option<&str> {
 const NO_ROOT: &str = "\0";
 
 /// The files whose reports wait for their project, under the root of that project.
-fn waiting(project: &Project) -> Map<Vec<(&str, &Checked)>> {
-    let mut by_root = Map::<Vec<_>>::default();
+fn waiting(project: &Project) -> BTreeMap<String, Vec<(&str, &Checked)>> {
+    let mut by_root = BTreeMap::<String, Vec<_>>::default();
     for (key, file) in project.waiting().filter(|(key, _)| may_depend_on_project(key)) {
-        by_root.slot(root_of(key).unwrap_or(NO_ROOT)).get_or_insert_default().push((key, file));
+        by_root.entry(root_of(key).unwrap_or(NO_ROOT).into()).or_default().push((key, file));
     }
     by_root
 }
@@ -160,10 +161,10 @@ pub(super) fn read_project(
         rasa.add_skill(file_name(folder));
     }
     for path in &members {
-        rasa.learn(path, project.text(path).as_deref(), project.checked.contains(path), version);
+        rasa.learn(path, project.text(path).as_deref(), project.checked.contains_key(path), version);
     }
     for folder in &folders {
-        if rasa.skills.contains(file_name(folder)) {
+        if rasa.skills.contains_key(file_name(folder)) {
             rasa.add_skill(file_name(folder)).has_python =
                 known.has_file(folder, "tools.py") || !python_in(project, &join(folder, "tools")).is_empty();
         }

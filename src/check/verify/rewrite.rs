@@ -4,7 +4,7 @@ use bumpalo::Bump;
 
 use super::FolderEntry;
 use crate::base::diagnostics::Findings;
-use crate::base::index::{Index, sort_by_text};
+use crate::base::index::Index;
 use crate::base::source;
 use crate::base::text::json_string;
 use crate::formats::capability::UNLISTED;
@@ -86,7 +86,7 @@ fn listing<'a>(manifest: Node, entries: &'a [FolderEntry]) -> Option<Vec<Listed<
             _ => {}
         }
     }
-    sort_by_text(&mut files, |file| file.path);
+    files.sort_by_key(|file| file.path);
     Some(files)
 }
 

@@ -8,7 +8,6 @@ use serde::Serialize;
 
 use super::Context;
 use crate::base::diagnostics::{Findings, Place};
-use crate::base::map::{Map, ordered};
 use crate::base::range;
 use crate::base::text::phrase::quote;
 use crate::formats::detect::mostly_fits;
@@ -79,9 +78,9 @@ impl Lock {
             dependencies: dependencies_of(entry),
             permissions: entry.each("permissions").map(Permission::of).collect(),
         };
-        Self::new(ordered(
-            root.each("capabilities").filter_map(|entry| Some((entry.key()?.into(), pin(entry)))),
-        ))
+        Self::new(
+            root.each("capabilities").filter_map(|entry| Some((entry.key()?.into(), pin(entry)))).collect(),
+        )
     }
 
     pub fn to_text(&self) -> String {
@@ -90,9 +89,10 @@ impl Lock {
 }
 
 pub fn dependencies_of(owner: Node) -> BTreeMap<String, String> {
-    ordered(
-        owner.each_text("dependencies").filter_map(|(node, range)| Some((node.key()?.into(), range.into()))),
-    )
+    owner
+        .each_text("dependencies")
+        .filter_map(|(node, range)| Some((node.key()?.into(), range.into())))
+        .collect()
 }
 
 impl Permission {
@@ -126,7 +126,8 @@ pub fn check(lock: Node, _: Context, out: &mut Findings) {
     }
     Checker::new(out).check(lock, &compiled::CAPABILITY_LOCK);
     let entries = lock.get("capabilities").into_iter().flat_map(Node::children);
-    let versions = Map::of(entries.filter_map(|entry| Some((entry.key()?, entry.str("version")))));
+    let versions =
+        entries.filter_map(|entry| Some((entry.key()?, entry.str("version")))).collect::<BTreeMap<_, _>>();
     for (node, wanted) in lock.each("capabilities").flat_map(|entry| entry.each_text("dependencies")) {
         let Some(id) = node.sound_key() else { continue };
         let finding = match versions.get(id) {

@@ -2,12 +2,13 @@
 
 pub mod codes;
 
+use std::collections::BTreeMap;
+
 use super::claude_plugin::{self, MANIFEST, Part, Plugin, check_keys, names, paths};
 use super::common::check_unique;
 use super::detect::items_have;
 use super::{Bundle, Context, Evidence, Format, Signs, Sort, Syntax};
 use crate::base::diagnostics::{Finding, Findings, Place};
-use crate::base::map::Map;
 use crate::base::paths::{follow, join, parent};
 use crate::base::text::phrase::quote;
 use crate::schema::{self, Checker, Schema, Shape, compiled};
@@ -62,7 +63,7 @@ fn check(marketplace: Node, context: Context, out: &mut Findings) {
     check_unique(marketplace.each("plugins"), "name", "plugin", &codes::DUPLICATE_PLUGIN, out);
     let bundle = context.bundle().filter(|_| (FORMAT.signs.place)(context.path));
     let (root, base) = (parent(parent(context.path)), base_of(marketplace));
-    let mut manifests = Map::default();
+    let mut manifests = BTreeMap::new();
     for entry in marketplace.each("plugins") {
         Checker::rewording(out, reword_as_plugin).check(entry, &compiled::CLAUDE_PLUGIN);
         check_keys(entry, &[entry_schema(), &compiled::CLAUDE_PLUGIN], context, out);
@@ -72,7 +73,7 @@ fn check(marketplace: Node, context: Context, out: &mut Findings) {
         plugin.learn(entry);
         let path = join(&plugin.root, MANIFEST);
         let own = bundle.and_then(|bundle| {
-            manifests.slot(&path).get_or_insert_with(|| Identity::read(bundle, &path)).as_ref()
+            manifests.entry(path.clone()).or_insert_with(|| Identity::read(bundle, &path)).as_ref()
         });
         if let Some(own) = own {
             compare(entry, own, out);

@@ -1,6 +1,7 @@
 //! Which files of a plugin Claude Code loads, and as what.
 
-use crate::base::map::Set;
+use std::collections::BTreeSet;
+
 use crate::base::paths::{ancestors, file_name, follow, is_markdown, join, parent};
 use crate::formats::Kind;
 use crate::formats::skill_file::detect::is_skill_file_name;
@@ -31,9 +32,9 @@ pub struct Plugin {
     pub root: String,
     pub name: String,
     /// For each part, the paths that are declared for it.
-    declared: [Set; 5],
+    declared: [BTreeSet<String>; 5],
     /// The keys of `userConfig`. They are not known if the manifest cannot be read.
-    pub settings: Option<Set>,
+    pub settings: Option<BTreeSet<String>>,
 }
 
 impl Plugin {
@@ -46,10 +47,9 @@ impl Plugin {
         for &(part, key, _) in Part::ALL {
             let paths =
                 declared_paths(manifest, key).into_iter().filter_map(|(_, path)| follow(&self.root, path));
-            paths.for_each(|path| self.declared[part as usize].insert(&path, ()));
+            self.declared[part as usize].extend(paths);
         }
-        let settings = self.settings.get_or_insert_default();
-        settings_of(manifest).for_each(|key| settings.insert(key, ()));
+        self.settings.get_or_insert_default().extend(settings_of(manifest).map(String::from));
         if self.name.is_empty() {
             self.name = manifest.str("name").unwrap_or_default().into();
         }
@@ -72,7 +72,7 @@ impl Plugin {
     pub fn folders_of_skills(&self) -> Vec<String> {
         [join(&self.root, "skills")]
             .into_iter()
-            .chain(self.declared[Part::Skills as usize].keys().map(String::from))
+            .chain(self.declared[Part::Skills as usize].iter().cloned())
             .collect()
     }
 

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use fluent_uri::pct_enc::{EStr, encoder};
 
 use super::{codes, scripts};
 use crate::base::diagnostics::{Finding, Findings};
-use crate::base::map::Set;
 use crate::base::paths::{ancestors, file_name, follow, is_markdown, is_within, join, parent};
 use crate::base::text::lines::lines;
 use crate::base::text::phrase::quote;
@@ -35,9 +35,9 @@ struct References<'a> {
     is_skill: bool,
     folder: &'a str,
     /// A path is reported where it is first named.
-    seen: Set,
+    seen: BTreeSet<String>,
     is_a_guide: OnceCell<bool>,
-    siblings: OnceCell<Set>,
+    siblings: OnceCell<BTreeSet<String>>,
 }
 
 pub fn check(kind: Kind, body: &Body, context: Context, out: &mut Findings) {
@@ -142,7 +142,7 @@ impl<'a> References<'a> {
             None => home.is_none(),
         };
         if leaves && (is_there || bundle.is_none() || full.is_none()) {
-            if self.seen.add(path) {
+            if self.seen.insert(path.into()) {
                 let message = format!(
                     "{} is outside the skill, so it is gone when the skill is installed",
                     quote(written)
@@ -193,7 +193,7 @@ impl<'a> References<'a> {
                     && (has_arguments
                         || word.starts_with("./")
                         || is_rooted && (is_fenced || self.body.before(code).ends_with("!`")));
-                if is_run && self.seen.add(&full) {
+                if is_run && self.seen.insert(full.clone()) {
                     scripts::check_direct_run(bundle, &full, self.body.span_of(word).into(), out);
                 }
             }
@@ -241,9 +241,11 @@ impl<'a> References<'a> {
 
     /// A path may well start from the top of the project or the plugin, or from another skill that is named near it.
     fn is_elsewhere(&self, bundle: Bundle, path: &str, code: &str) -> bool {
-        let siblings = self.siblings.get_or_init(|| Set::of_keys(bundle.files.names_in(parent(self.folder))));
+        let siblings = self.siblings.get_or_init(|| {
+            bundle.files.names_in(parent(self.folder)).into_iter().map(String::from).collect()
+        });
         let words = self.body.near(code).split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
-        let mut named = words.filter(|word| word.len() > 2 && siblings.contains(word));
+        let mut named = words.filter(|word| word.len() > 2 && siblings.contains(*word));
         ancestors(self.folder).take(4).any(|root| bundle.has(root, path))
             || named.any(|name| bundle.has(&join(parent(self.folder), name), path))
     }
@@ -259,7 +261,8 @@ impl<'a> References<'a> {
         out: &mut Findings,
     ) {
         let in_true_case = bundle.in_true_case(root, path);
-        if is_doubtful && in_true_case.is_none() || !self.seen.add(&join(root, path.trim_start_matches("./")))
+        if is_doubtful && in_true_case.is_none()
+            || !self.seen.insert(join(root, path.trim_start_matches("./")))
         {
             return;
         }

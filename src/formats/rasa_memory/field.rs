@@ -1,8 +1,9 @@
 //! One field, and what the steps of its skill mean for it.
 
+use std::collections::BTreeSet;
+
 use super::codes;
 use crate::base::diagnostics::{Edit, Place};
-use crate::base::map::Set;
 use crate::base::text::phrase::{any_of, quote};
 use crate::base::text::spelling;
 use crate::formats::rasa_project::RasaVersion::{self, V3_21, V3_22};
@@ -35,7 +36,7 @@ pub fn check(
     owner: &str,
     is_private: bool,
     yaml: Option<&Yaml>,
-    misspelt: &Set,
+    misspelt: &BTreeSet<String>,
 ) {
     let (name, is_of_skill) = (field.key().unwrap_or_default(), owner != "project");
     if yaml.is_some_and(|yaml| !yaml.is_text_key(field)) {
@@ -78,7 +79,7 @@ pub fn check(
         writers: field
             .each("writable_by")
             .next()
-            .map(|_| Set::of_keys(field.each_text("writable_by").map(|(_, id)| id))),
+            .map(|_| field.each_text("writable_by").map(|(_, id)| id.into()).collect()),
         ..Facts::default()
     };
     file.declare(Sort::Field, owner, name, Place::key(field), facts);

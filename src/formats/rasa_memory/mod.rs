@@ -3,11 +3,12 @@
 pub mod codes;
 mod field;
 
+use std::collections::BTreeSet;
+
 pub use field::{TYPES, demand_description, takes};
 
 use super::rasa_project::files::YamlFile;
 use super::rasa_project::{Scope, Sort};
-use crate::base::map::Set;
 use crate::formats::{Format, Signs, Syntax};
 use crate::schema::compiled;
 use crate::syntax::document::Node;
@@ -41,7 +42,7 @@ fn check<'a>(file: &mut Scope<'a, '_, '_>, root: Node<'a>, yaml: Option<&Yaml>) 
         return check_skills(file, root, yaml);
     }
     for member in root.children() {
-        field::check(file, member, "project", false, yaml, &Set::default());
+        field::check(file, member, "project", false, yaml, &BTreeSet::new());
         let strays = if is_like_a_field(member) { Vec::new() } else { fields_within(member) };
         if !strays.is_empty() {
             let help = "The fields of the project stand at the top of its memory.yml.";
@@ -88,12 +89,16 @@ fn is_mapping(file: &mut Scope, section: Node) -> bool {
 }
 
 /// The fields that a step was probably meant to collect, and that are reported there.
-fn misspelt_in_steps(file: &Scope) -> Set {
+fn misspelt_in_steps(file: &Scope) -> BTreeSet<String> {
     let skill = file.project.zip(file.id).and_then(|(project, id)| project.skills.get(id));
-    Set::of_keys(skill.into_iter().flat_map(|skill| {
-        let unknown = skill.collected.keys().filter(|name| !skill.memory.contains(name));
-        unknown.take(crate::base::limits::MAX_DIAGNOSTICS).filter_map(|name| skill.memory.nearest(name))
-    }))
+    skill
+        .into_iter()
+        .flat_map(|skill| {
+            let unknown = skill.collected.keys().filter(|name| !skill.memory.contains_key(*name));
+            unknown.take(crate::base::limits::MAX_DIAGNOSTICS).filter_map(|name| skill.memory.nearest(name))
+        })
+        .map(String::from)
+        .collect()
 }
 
 fn is_like_a_field(node: Node) -> bool {

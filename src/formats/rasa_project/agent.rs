@@ -1,9 +1,10 @@
 //! agent.yml: who the agent is, its model, and what its preconditions mean.
 
+use std::collections::BTreeMap;
+
 use super::RasaVersion::{V3_20, V3_21, V3_22};
 use super::{Facts, Passage, Scope, SkillFacts, Sort, Use, bundled, codes, condition, files, privacy};
 use crate::base::diagnostics::{Place, Rule};
-use crate::base::map::Map;
 use crate::base::text::phrase::quote;
 use crate::formats::rasa_skill::codes::{
     INVALID_CONDITION, INVALID_PRECONDITION, UNKNOWN_SKILL, WRONG_RELEASE,
@@ -94,7 +95,8 @@ impl<'a> Scope<'a, '_, '_> {
 /// Training looks for the model group only if there are more skills to choose from than are retrieved.
 fn check_retrieval<'a>(file: &mut Scope<'a, '_, '_>, section: Node<'a>) {
     let most = section.get("num_skills").and_then(as_number).unwrap_or(20.0);
-    let is_offered = |(id, skill): &(&str, &SkillFacts)| skill.is_offered() && !bundled::is_skill(id, None);
+    let is_offered =
+        |(id, skill): &(&String, &SkillFacts)| skill.is_offered() && !bundled::is_skill(id, None);
     let offered = file.project.map_or(0, |project| project.skills.iter().filter(is_offered).count());
     if section.get("active").and_then(as_flag) != Some(true) || offered <= most as usize {
         file.out.tolerate(&HARMLESS_IF_UNUSED);
@@ -182,8 +184,10 @@ fn check_constraint(file: &mut Scope, tool: Node) {
 }
 
 fn check_preconditions<'a>(file: &mut Scope<'a, '_, '_>, bindings: Node<'a>) {
-    let resolvers =
-        Map::of(bindings.children().filter_map(|binding| binding.key().zip(binding.str("resolve_with"))));
+    let resolvers = bindings
+        .children()
+        .filter_map(|binding| binding.key().zip(binding.str("resolve_with")))
+        .collect::<BTreeMap<_, _>>();
     for binding in bindings.children() {
         let name = binding.key().unwrap_or_default();
         file.declare(Sort::Precondition, "", name, Place::key(binding), Facts::default());
@@ -206,7 +210,12 @@ fn check_preconditions<'a>(file: &mut Scope<'a, '_, '_>, bindings: Node<'a>) {
     }
 }
 
-fn check_resolver<'a>(file: &mut Scope<'a, '_, '_>, name: &str, passage: Passage<'a>, resolvers: &Map<&str>) {
+fn check_resolver<'a>(
+    file: &mut Scope<'a, '_, '_>,
+    name: &str,
+    passage: Passage<'a>,
+    resolvers: &BTreeMap<&str, &str>,
+) {
     let (place, resolver, project) = (passage.place(passage.text), passage.text, file.project);
     file.refer_to_skill(place.clone(), resolver);
     let precondition_of = |id: &str| project?.skills.get(id)?.precondition.as_deref();

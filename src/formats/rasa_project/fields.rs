@@ -11,7 +11,7 @@ use crate::syntax::document::Node;
 
 impl<'a> Scope<'a, '_, '_> {
     pub fn collect_field(&mut self, step: Node, node: Node, name: &str) {
-        let collected = self.summary.skill.collected.slot(name).get_or_insert_default();
+        let collected = self.summary.skill.collected.entry(name.into()).or_default();
         collected.is_described = step.str("description").is_some_and(|text| !text.trim().is_empty());
         collected.may_skip |= step.member("ask_before_filling").and_then(as_flag) != Some(true);
         let Some(((owner, facts), project)) = self.refer_to_field(node.into(), name).zip(self.project) else {
@@ -40,7 +40,7 @@ impl<'a> Scope<'a, '_, '_> {
     pub fn check_writer(&mut self, place: Place, name: &str, facts: &Facts, id: &str) -> bool {
         // A writer that is no skill has been reported, and may be a slip for this one.
         let is_misspelt = |project: &RasaProject| {
-            let mut writers = facts.writers.iter().flat_map(|writers| writers.keys());
+            let mut writers = facts.writers.iter().flatten();
             project.memory.is_reported
                 && writers.any(|writer| project.skill(writer).is_none() && guess(writer, [id]).is_some())
         };
@@ -126,12 +126,12 @@ impl<'a> Scope<'a, '_, '_> {
             } else {
                 format!("skills/{namespace}/memory.yml")
             };
-            if fields.contains(entry) || !self.can_consult(fields, &file, "Memory fields", &place) {
+            if fields.contains_key(entry) || !self.can_consult(fields, &file, "Memory fields", &place) {
                 return fields.get(entry);
             }
             let start = match fields.state {
                 State::Absent => format!("There is no {} to declare", escape(&file)),
-                _ if project.bundled.contains(namespace) => "This skill of Rasa's has no field".into(),
+                _ if project.bundled.contains_key(namespace) => "This skill of Rasa's has no field".into(),
                 _ => format!("{} does not declare", escape(&file)),
             };
             self.unknown(&codes::UNKNOWN_MEMORY, place, &start, entry, &|| fields.nearest(entry))

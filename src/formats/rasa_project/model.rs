@@ -1,10 +1,11 @@
 //! What the files of one project declare.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 
 use super::{Facts, RasaVersion, Sort, Use, bundled, files, locate};
-use crate::base::map::{Map, Set};
+use crate::base::index::with_prefix;
 use crate::base::text::dictionary::Dictionary;
 
 #[derive(Default)]
@@ -17,7 +18,7 @@ pub struct RasaProject {
     pub has_broken_skill: bool,
     pub skills: Names<SkillFacts>,
     /// Rasa's own, by their `default_` ids. What later releases put in them is not known.
-    pub bundled: Map<SkillFacts>,
+    pub bundled: BTreeMap<String, SkillFacts>,
     pub memory: Declared,
     /// Their names are shared by the whole project.
     pub responses: Declared,
@@ -26,8 +27,8 @@ pub struct RasaProject {
     pub model_groups: Declared,
     /// The skills that need each name, under [`key`]. A file at the root counts as the skill "". Under a field
     /// with no namespace are those that declare it.
-    users: Map<Vec<String>>,
-    said: RefCell<Set>,
+    users: BTreeMap<String, Vec<String>>,
+    said: RefCell<BTreeSet<String>>,
 }
 
 #[derive(Default)]
@@ -40,9 +41,9 @@ pub struct SkillFacts {
     pub has_prose: bool,
     pub has_python: bool,
     pub precondition: Option<String>,
-    pub blocks: Set,
-    pub collected: Map<Collected>,
-    pub tools: Map<Tool>,
+    pub blocks: BTreeSet<String>,
+    pub collected: BTreeMap<String, Collected>,
+    pub tools: BTreeMap<String, Tool>,
     pub memory: Declared,
 }
 
@@ -83,7 +84,7 @@ pub enum State {
 
 #[derive(Default)]
 pub struct Names<T> {
-    facts: Map<T>,
+    facts: BTreeMap<String, T>,
     /// Made for the first name that is not found, and shared by all the files of the project.
     dictionary: OnceCell<Dictionary>,
 }
@@ -112,11 +113,11 @@ impl RasaProject {
             let (sort, name) = (mention.sort, &mention.name);
             match (mention.facts, self.table(sort, id)) {
                 // A fault that is reported where a name is declared is not reported again where it is used.
-                (Some(facts), Some(own)) if facts.is_stray && (!is_reported || own.contains(name)) => {}
+                (Some(facts), Some(own)) if facts.is_stray && (!is_reported || own.contains_key(name)) => {}
                 (Some(mut facts), Some(own)) => {
                     facts.is_blank &= sort == Sort::Field || !is_reported;
                     facts.is_private &= own.get(name).is_none_or(|earlier| earlier.is_private);
-                    own.names.facts.insert(name, *facts);
+                    own.names.facts.insert(name.clone(), *facts);
                     if sort == Sort::Field && id.is_some() {
                         self.add_user(sort, "", name, user);
                     }
@@ -133,7 +134,10 @@ impl RasaProject {
 
     /// Until its skill.md is learnt, anything may be true of it.
     pub fn add_skill(&mut self, id: &str) -> &mut SkillFacts {
-        self.skills.facts.slot(id).get_or_insert_with(|| SkillFacts { is_broken: true, ..Default::default() })
+        self.skills
+            .facts
+            .entry(id.into())
+            .or_insert_with(|| SkillFacts { is_broken: true, ..Default::default() })
     }
 
     /// Adds the skills of Rasa's that the project does not replace.
@@ -143,10 +147,13 @@ impl RasaProject {
                 continue;
             }
             self.add_user(Sort::Response, "", response, &id);
-            let memory = &mut self.bundled.slot(&id).get_or_insert_default().memory;
+            let memory = &mut self.bundled.entry(id).or_default().memory;
             memory.state = State::Known;
             for (name, type_name) in fields.split(' ').filter_map(|field| field.split_once(':')) {
-                memory.names.facts.insert(name, Facts { type_name: type_name.into(), ..Facts::default() });
+                memory
+                    .names
+                    .facts
+                    .insert(name.into(), Facts { type_name: type_name.into(), ..Facts::default() });
             }
         }
     }
@@ -158,7 +165,7 @@ impl RasaProject {
 
     /// How many skills it has under the ids of Rasa's own. From 3.23 it needs them all.
     pub fn built_ins(&self) -> usize {
-        self.skills.starting("builtin_".into()).count()
+        with_prefix(&self.skills, "builtin_".into()).count()
     }
 
     /// The fields in a namespace.
@@ -171,7 +178,9 @@ impl RasaProject {
 
     /// The namespace of a field that a skill names without one.
     pub fn owner_of<'a>(&self, name: &str, skill: &'a str) -> Option<&'a str> {
-        [skill, "project"].into_iter().find(|owner| self.fields(owner).is_some_and(|all| all.contains(name)))
+        [skill, "project"]
+            .into_iter()
+            .find(|owner| self.fields(owner).is_some_and(|all| all.contains_key(name)))
     }
 
     pub fn users(&self, sort: Sort, owner: &str, name: &str) -> &[String] {
@@ -184,16 +193,16 @@ impl RasaProject {
     }
 
     pub fn used(&self, sort: Sort, owner: &str) -> impl Iterator<Item = &str> {
-        self.users.starting(key(sort, owner, "")).map(|(name, _)| name)
+        with_prefix(&self.users, key(sort, owner, "")).map(|(name, _)| name)
     }
 
     /// For what is said once for the whole project.
     pub fn is_first_time(&self, topic: &str) -> bool {
-        self.said.borrow_mut().add(topic)
+        self.said.borrow_mut().insert(topic.into())
     }
 
     fn add_user(&mut self, sort: Sort, owner: &str, name: &str, user: &str) {
-        let users = self.users.slot(&key(sort, owner, name)).get_or_insert_default();
+        let users = self.users.entry(key(sort, owner, name)).or_default();
         if users.last().is_none_or(|last| last != user) {
             users.push(user.into());
         }
@@ -225,13 +234,13 @@ impl SkillFacts {
 
 impl<T> Names<T> {
     pub fn nearest(&self, written: &str) -> Option<&str> {
-        let dictionary = self.dictionary.get_or_init(|| Dictionary::new(self.keys()));
+        let dictionary = self.dictionary.get_or_init(|| Dictionary::new(self.keys().map(String::as_str)));
         dictionary.guess(written).map(|guess| guess.word)
     }
 }
 
 impl<T> Deref for Names<T> {
-    type Target = Map<T>;
+    type Target = BTreeMap<String, T>;
 
     fn deref(&self) -> &Self::Target {
         &self.facts

@@ -68,7 +68,7 @@ impl<'a> Scope<'a, '_, '_> {
                 "List it under \"model_groups\" there.",
             ),
         };
-        if !declared.contains(name) && self.can_consult(declared, file, what, &place) {
+        if !declared.contains_key(name) && self.can_consult(declared, file, what, &place) {
             let finding = self.unknown(rule, place, start, name, &|| declared.nearest(name));
             self.out.add(finding.help(help));
         }
@@ -108,7 +108,7 @@ impl<'a> Scope<'a, '_, '_> {
     /// Notes the id, and reports that of a skill which the release calls otherwise.
     pub(super) fn knows_skill(&mut self, place: &Place, id: &str, usage: Use) -> bool {
         self.mention(Sort::Skill, "", id, place, usage);
-        let is_own = self.project.map(|project| project.skills.contains(id));
+        let is_own = self.project.map(|project| project.skills.contains_key(id));
         if bundled::is_skill(id, self.version) {
             return true;
         }

@@ -1,8 +1,9 @@
 //! What one file says about names, whatever the other files are.
 
+use std::collections::BTreeSet;
+
 use super::{SkillFacts, bundled};
 use crate::base::diagnostics::Place;
-use crate::base::map::Set;
 
 #[derive(Default)]
 pub struct Summary {
@@ -53,7 +54,7 @@ pub struct Facts {
     /// As Python writes them.
     pub choices: Vec<String>,
     /// `None` if every skill may set it.
-    pub writers: Option<Set>,
+    pub writers: Option<BTreeSet<String>>,
 }
 
 impl Facts {

@@ -1,8 +1,9 @@
 //! References to tools. Python is not read, so a tool is missing only where there is none that could define it.
 
+use std::collections::BTreeSet;
+
 use super::model::Tool;
 use super::{RasaProject, RasaVersion, Scope, SkillFacts};
-use crate::base::map::Set;
 use crate::base::text::phrase::quote;
 use crate::base::text::spelling;
 use crate::formats::rasa_skill::codes;
@@ -37,13 +38,13 @@ impl RasaProject {
     /// A skill has its own Python, and the shared tools that it imports or constrains.
     pub fn may_define(&self, id: &str, skill: &SkillFacts, tool: &str) -> bool {
         self.skills.get(id).is_some_and(|own| own.has_python)
-            || self.has_shared_tools && skill.tools.contains(tool)
+            || self.has_shared_tools && skill.tools.contains_key(tool)
     }
 }
 
 impl Scope<'_, '_, '_> {
     pub fn declare_tool(&mut self, name: &str) -> &mut Tool {
-        self.summary.skill.tools.slot(name).get_or_insert_default()
+        self.summary.skill.tools.entry(name.into()).or_default()
     }
 
     pub(super) fn check_tools(&mut self) {
@@ -51,7 +52,7 @@ impl Scope<'_, '_, '_> {
         let Some((project, id)) = self.project.filter(|project| project.is_whole).zip(self.id) else {
             return;
         };
-        let mut reported = Set::default();
+        let mut reported = BTreeSet::new();
         for &(ref place, name, usage) in &self.tools {
             let may_be_python = project.may_define(id, skill, name);
             let is_handoff =
@@ -86,12 +87,12 @@ impl Scope<'_, '_, '_> {
                     "Define it in a tools.py beside this file, or import it as mcp/SERVER:TOOL.",
                 ),
             };
-            if reported.add(name) {
+            if reported.insert(name) {
                 let imports = skill.tools.iter().filter(|(other, tool)| tool.is_imported && *other != name);
                 let guess = if self.out.is_full() {
                     None
                 } else {
-                    spelling::guess(name, imports.map(|(other, _)| other))
+                    spelling::guess(name, imports.map(|(other, _)| other.as_str()))
                 };
                 let finding = codes::UNKNOWN_TOOL.at(place.clone(), format!("{} {fault}", quote(name)));
                 self.out.add(finding.help(help).did_you_perhaps_mean(guess));

@@ -83,7 +83,7 @@ pub fn check_override(skill: &mut Scope, frontmatter: Node, body: &Body) {
             let lacks_it = project.fields(id).is_some_and(|fields| {
                 let is_known =
                     fields.state == State::Known || fields.state == State::Absent && project.is_whole;
-                is_known && !fields.contains("request_type")
+                is_known && !fields.contains_key("request_type")
             });
             if lacks_it {
                 let finding = codes::INVALID_OVERRIDE

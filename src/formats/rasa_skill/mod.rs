@@ -19,7 +19,6 @@ use super::rasa_project::{Facts, Passage, Scope, Sort, Summary};
 use super::{Context, Kind, skill_file};
 use crate::base::diagnostics::{Findings, Place};
 use crate::base::index::Index;
-use crate::base::map::Set;
 use crate::formats::{Format, Signs, Syntax};
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::Node;
@@ -62,7 +61,7 @@ pub fn read<'a>(
     skill_file::check_cut_description(&yaml, frontmatter, out);
     let mut skill = Scope::new(context, out);
     skill.block_ids = Index::new(body.blocks.iter().filter_map(|block| block.id));
-    skill.summary.skill.blocks = Set::of_keys(skill.block_ids.keys());
+    skill.summary.skill.blocks = skill.block_ids.keys().iter().map(|&id| id.into()).collect();
     skill.has_unread_block = body.has_unread_block;
     skill.summary.skill.has_prose = !body.paragraphs.is_empty();
     if let Some(id) = skill.id {

@@ -76,7 +76,7 @@ fn reword(finding: Finding, node: Node) -> Option<Finding> {
 fn check_keys(skill: &mut Scope, step: Node) {
     let mut kinds: Vec<_> =
         KINDS.iter().filter_map(|&(kind, keys)| Some((step.member(kind)?, kind, keys))).collect();
-    crate::base::index::sort_by_number(&mut kinds, |(member, ..)| member.id().index() as u64);
+    kinds.sort_by_key(|(member, ..)| member.id().index());
     let Some(&(member, kind, keys)) = kinds.first() else {
         if step.children().all(|member| !member.is_rejected()) {
             let finding = codes::INVALID_STEP.at(step, "This step does nothing");

@@ -6,7 +6,6 @@ use super::decide::{Side, Verdict};
 use super::entry::folder;
 use super::lock::Held;
 use super::rows::Row;
-use crate::base::index::sort_by_text;
 use crate::base::paths;
 
 /// No file system takes a longer path, and each part of one costs a search.
@@ -42,7 +41,7 @@ fn find_by(
         };
         let mut paths: Vec<_> =
             rows.iter().enumerate().filter(|(_, row)| is_taken(row)).filter_map(own_path).collect();
-        sort_by_text(&mut paths, |(path, _)| path);
+        paths.sort_by(|a, b| a.0.cmp(&b.0));
         paths
     });
     let clashed_on = |side, a: usize, b: usize| {
@@ -53,7 +52,7 @@ fn find_by(
     let agreed =
         rows.iter().enumerate().filter(|(_, row)| !are_sides_whole && row.verdict == Verdict::Agreed);
     let mut agreed: Vec<_> = agreed.filter_map(|(at, row)| Some((path_on(row, Side::Ours)?, at))).collect();
-    sort_by_text(&mut agreed, |(path, _)| path);
+    agreed.sort_by(|a, b| a.0.cmp(&b.0));
     let mut clashes = Vec::new();
     for (own, others) in [(&ours, &theirs), (&theirs, &ours), (&ours, &agreed), (&theirs, &agreed)] {
         for (path, at) in own {

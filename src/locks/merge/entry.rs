@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use chrono::DateTime;
 
 use super::lock::Held;
-use crate::base::index::{Index, sort_by_text};
+use crate::base::index::Index;
 use crate::base::paths;
 use crate::base::text::same;
 use crate::formats::Kind;
@@ -78,7 +78,7 @@ fn members_match<'a>(a: Held<'a>, b: Held<'a>, ignored: &[&str], matches: Matche
     }
     let [a, b] = [a, b].map(|object| {
         let mut sorted: Vec<Held> = members(object).collect();
-        sort_by_text(&mut sorted, |member| member.key());
+        sorted.sort_by_key(|member| member.key());
         sorted
     });
     a.len() == b.len() && a.into_iter().zip(b).all(|(a, b)| same_key(a, b) && matches(a, b))

@@ -5,7 +5,7 @@ use super::entry::differing_fields;
 use super::evidence::Evidence;
 use super::lock::{Held, Lock};
 use super::{Change, ConflictText, MergeOptions, Strategy, clashes, wording, write};
-use crate::base::index::{Index, sort_by_text};
+use crate::base::index::Index;
 
 /// Settling one clash can cause the next. What is left after this many rounds stays a conflict.
 const MOST_ROUNDS: usize = 32;
@@ -41,7 +41,7 @@ impl<'a> Table<'a> {
                     evidence.judge(field.values, field.other_base, &|values| values.decide_field());
             }
         }
-        sort_by_text(&mut entries, |entry| entry.key);
+        entries.sort_by_key(|entry| entry.key);
         let is_strict = options.strategy == Some(Strategy::Strict);
         for entry in &mut entries {
             entry.verdict =

@@ -1,14 +1,14 @@
 //! Where each `$ref` leads: by a pointer, an anchor or an `$id`. Nothing is ever fetched.
 
+use std::collections::BTreeMap;
+
 use fluent_uri::pct_enc::{EStr, encoder::Fragment};
 use fluent_uri::{Uri, UriRef};
 
 use super::{IN_PLACE, subschemas};
 use crate::base::diagnostics::{Findings, NodeId, Rule};
 use crate::base::graph::post_order;
-use crate::base::index::sort_by_number;
 use crate::base::limits::MAX_POINTER_BYTES;
-use crate::base::map::Map;
 use crate::base::text::phrase::quote;
 use crate::base::text::spelling;
 use crate::syntax::document::{Node, Value};
@@ -41,7 +41,7 @@ impl Outline {
     pub fn of(root: Node) -> Self {
         let mut walk = Walk {
             resources: vec![(root, NO_ADDRESS.into())],
-            names: Map::of([(NO_ADDRESS, 0)]),
+            names: [(NO_ADDRESS.into(), 0)].into(),
             is_seen: vec![false; root.descendant_count()],
             schemas: Vec::new(),
             pending: Vec::new(),
@@ -51,8 +51,8 @@ impl Outline {
         while let Some((reference, resource)) = walk.pending.pop() {
             references.push((reference.id(), walk.follow(reference.as_str().unwrap_or_default(), resource)));
         }
-        sort_by_number(&mut walk.schemas, |id| id.0.into());
-        sort_by_number(&mut references, |(id, _)| id.0.into());
+        walk.schemas.sort_by_key(|id| id.0);
+        references.sort_by_key(|(id, _)| id.0);
         Self { schemas: walk.schemas, references }
     }
 
@@ -143,7 +143,7 @@ struct Walk<'a> {
     /// The root, and each schema with an `$id`. A `#` is relative to the nearest of them.
     resources: Vec<(Node<'a>, String)>,
     /// An address gives a resource. `RESOURCE#anchor` and `PARENT/key` give a node.
-    names: Map<usize>,
+    names: BTreeMap<String, usize>,
     is_seen: Vec<bool>,
     schemas: Vec<NodeId>,
     pending: Vec<(Node<'a>, usize)>,
@@ -160,12 +160,12 @@ impl<'a> Walk<'a> {
         let (address, anchor) = split(schema.str("$id").unwrap_or_default());
         if let Some(address) = self.absolute(address, resource).filter(|_| !address.is_empty()) {
             resource = self.resources.len();
-            self.names.insert(&address, resource);
+            self.names.insert(address.clone(), resource);
             self.resources.push((schema, address));
         }
         let anchors = [Some(anchor), schema.str("$anchor"), schema.str("$dynamicAnchor")];
         for anchor in anchors.into_iter().flatten().filter(|anchor| !anchor.is_empty()) {
-            self.names.insert(&format!("{resource}#{anchor}"), schema.id().index());
+            self.names.insert(format!("{resource}#{anchor}"), schema.id().index());
         }
         for keyword in schema.children().filter(|keyword| !keyword.is_rejected()) {
             if matches!(keyword.key(), Some("$ref" | "$dynamicRef")) && keyword.as_str().is_some() {
@@ -218,11 +218,11 @@ impl<'a> Walk<'a> {
             return parent.children().find(|child| child.key() == Some(key));
         }
         let id = parent.id().0;
-        if self.names.slot(&id.to_string()).replace(0).is_none() {
+        if self.names.insert(id.to_string(), 0).is_none() {
             for (position, child) in parent.children().enumerate() {
                 let name =
                     child.key().map_or_else(|| format!("{id}/{position}"), |key| format!("{id}/{key}"));
-                self.names.insert(&name, child.id().index());
+                self.names.insert(name, child.id().index());
             }
         }
         self.names.get(&format!("{id}/{key}")).map(|&child| parent.other(NodeId(child as u32)))

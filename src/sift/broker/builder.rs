@@ -9,7 +9,7 @@ use super::offer::{self, File, Offer};
 use super::ranking::Ranking;
 use super::study::{self, MANIFEST_FILE, SKILL_FILE};
 use super::{Catalog, names, versions};
-use crate::base::index::{Index, sort_by, sort_by_text};
+use crate::base::index::Index;
 use crate::base::range::ordered_version;
 use crate::base::text::phrase::quote;
 use crate::base::{Misuse, paths};
@@ -64,14 +64,14 @@ impl CatalogBuilder {
         let base_url = options.base_url.as_deref().unwrap_or("file:///");
         Uri::parse(base_url).map_err(|_| Misuse(format!("The baseUrl {} is not a URL", quote(base_url))))?;
         let mut files = self.files;
-        sort_by_text(&mut files, |file| &file.path);
+        files.sort_by(|a, b| a.path.cmp(&b.path));
         let mut offers = read_offers(&files);
         order_by_id(&mut offers);
         versions::withhold_unmet(&mut offers);
         let withheld = offers.iter().filter(|offer| !offer.fault.is_empty());
-        let mut skipped =
+        let mut skipped: Vec<Skipped> =
             withheld.map(|offer| Skipped { path: offer.path.clone(), reason: offer.fault.clone() }).collect();
-        sort_by_text(&mut skipped, |skipped: &Skipped| &skipped.path);
+        skipped.sort_by(|a, b| a.path.cmp(&b.path));
         offers.retain(|offer| !offer.artifact.id.is_empty());
         let offered = offers.iter().filter(|offer| offer.fault.is_empty());
         let offered = Index::new(offered.map(|offer| paths::parent(&offer.path)));
@@ -103,7 +103,7 @@ fn read_offers(files: &[File]) -> Vec<Offer> {
     let named = |name| files.iter().filter(move |file| paths::file_name(&file.path) == name);
     let capabilities = Index::new(named(MANIFEST_FILE).map(|file| paths::parent(&file.path)));
     let skills = named(SKILL_FILE).filter(|file| !lies_in(&capabilities, file));
-    let mut offers = skills.map(|file| offer::of_skill(file, files)).collect();
+    let mut offers: Vec<Offer> = skills.map(|file| offer::of_skill(file, files)).collect();
     names::assign(&mut offers, files);
     for file in named(MANIFEST_FILE) {
         let mut offer = offer::of_capability(file, files);
@@ -122,11 +122,11 @@ fn lies_in(folders: &Index<&str>, file: &File) -> bool {
 }
 
 /// The highest version comes first. Of two folders with one version, the first that is sound is offered.
-fn order_by_id(offers: &mut Vec<Offer>) {
+fn order_by_id(offers: &mut [Offer]) {
     let version = |offer: &Offer| ordered_version(offer.version());
     let order =
         |a: &Offer, b: &Offer| a.artifact.id.cmp(&b.artifact.id).then_with(|| version(b).cmp(&version(a)));
-    sort_by(offers, order);
+    offers.sort_by(order);
     let mut kept: Option<usize> = None;
     for at in 0..offers.len() {
         match kept.filter(|&kept| order(&offers[kept], &offers[at]).is_eq()) {

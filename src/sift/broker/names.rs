@@ -1,10 +1,10 @@
 //! Gives each skill an id of its own, which is also the folder that it is installed as.
 
+use std::collections::BTreeMap;
+
 use super::offer::{File, Offer, files_in};
 use super::study::{Listing, SKILL_FILE, check_skill, is_of_name};
 use crate::base::Digest;
-use crate::base::index::sort_by_number;
-use crate::base::map::Map;
 use crate::base::paths::{file_name, join, parent};
 use crate::base::text::lines::Lines;
 use crate::base::text::phrase::quote;
@@ -33,32 +33,31 @@ fn slug(text: &str, longest: usize) -> String {
 }
 
 /// Takes `name` with `origin` after it, and a number too if even that is taken.
-pub fn qualified(name: &str, origin: &str, taken: &mut Map<usize>) -> String {
+pub fn qualified(name: &str, origin: &str, taken: &mut BTreeMap<String, usize>) -> String {
     let stem = slug(&format!("{} {}", slug(name, 36), slug(origin, 20)), LONGEST_NAME);
     let mut name = stem.clone();
-    while taken.contains(&name) {
-        let uses = taken.slot(&stem).get_or_insert(1);
+    while taken.contains_key(&name) {
+        let uses = taken.entry(stem.clone()).or_insert(1);
         *uses += 1;
         name = format!("{stem}-{uses}");
     }
-    taken.insert(&name, 1);
+    taken.insert(name.clone(), 1);
     name
 }
 
 /// Of namesakes, the first that is sound as it lies keeps the name. Each other adds the folder where their paths part.
 /// An exact copy gets no id, and nor does a skill that says too little to be ranked.
-pub fn assign(skills: &mut Vec<Offer>, files: &[File]) {
+pub fn assign(skills: &mut [Offer], files: &[File]) {
     let name_of = |offer: &Offer| valid_name(&offer.artifact.name, parent(&offer.path));
-    sort_by_number(skills, |offer| {
+    skills.sort_by_cached_key(|offer| {
         let is_flawed = !offer.leniency.is_empty() || offer.artifact.name != file_name(parent(&offer.path));
-        u64::from(!offer.fault.is_empty()) * 2 + u64::from(is_flawed)
+        (!offer.fault.is_empty(), is_flawed)
     });
-    let (mut holders, mut originals, mut taken) =
-        (Map::<usize>::default(), Map::<usize>::default(), Map::default());
+    let (mut holders, mut originals, mut taken) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
     for (at, offer) in skills.iter().enumerate() {
         let name = name_of(offer);
-        holders.slot(&name).get_or_insert(at);
-        taken.insert(&name, 1);
+        holders.entry(name.clone()).or_insert(at);
+        taken.insert(name, 1);
     }
     for at in 0..skills.len() {
         let (offer, name) = (&skills[at], name_of(&skills[at]));
@@ -66,7 +65,7 @@ pub fn assign(skills: &mut Vec<Offer>, files: &[File]) {
         for (path, file) in files_in(files, parent(&offer.path)) {
             digest.update(format!("{name}/{path}/{}", file.sha256).as_bytes());
         }
-        let original = *originals.slot(&digest.hex()).get_or_insert(at);
+        let original = *originals.entry(digest.hex()).or_insert(at);
         let holder = holders.get(&name).copied().unwrap_or(at);
         if original != at {
             let cause = format!("It is a copy of {}", quote(&skills[original].path));

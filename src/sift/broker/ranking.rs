@@ -2,10 +2,11 @@
 //!
 //! The constants were chosen on all of `bench/plans/` but `held-out.json`, over catalogs of 5 to 468 skills.
 
+use std::cmp::Reverse;
+
 use super::kin::kin_of;
 use super::offer::Offer;
 use super::words::{Uses, telling, term};
-use crate::base::index::sort_by_number;
 use crate::base::text::unicode::lower_case;
 use crate::sift::protocol::SiftRequest;
 
@@ -173,7 +174,7 @@ impl Scores {
         let least = (best * LEAST_SHARES[mode]).max(floor * FLOOR_SHARE);
         ranked.retain(|&entry| best >= floor && self.all[entry] >= least);
         // Positive floats are ordered as their bits are.
-        sort_by_number(&mut ranked, |&entry| u64::from(!self.all[entry].to_bits()));
+        ranked.sort_by_key(|&entry| Reverse(self.all[entry].to_bits()));
         ranked.truncate(MOST_MATCHES);
         ranked
     }
@@ -185,9 +186,7 @@ impl Scores {
             gains.binary_search_by_key(&entry, |&(entry, ..)| entry).map_or(0.0, |at| gains[at].1)
         };
         let mut shared: Vec<usize> = (0..self.clues.len()).filter(|&clue| gain(clue) > 0.0).collect();
-        sort_by_number(&mut shared, |&clue| {
-            u64::from(!self.clues[clue].kin.is_empty()) << 32 | u64::from(!gain(clue).to_bits())
-        });
+        shared.sort_by_cached_key(|&clue| (!self.clues[clue].kin.is_empty(), Reverse(gain(clue).to_bits())));
         let mut shown: Vec<String> = Vec::new();
         for Clue { word, kin, .. } in shared.into_iter().map(|clue| &self.clues[clue]) {
             if shown.len() < MOST_WORDS_SHOWN

@@ -1,10 +1,11 @@
 //! The writes that install a selection.
 
+use std::collections::BTreeMap;
+
 use super::offer::{files_in, positions};
 use super::query::objection_to;
 use super::study::SKILL_FILE;
 use super::{Catalog, names, read_request, versions};
-use crate::base::map::Map;
 use crate::base::{Misuse, paths};
 use crate::formats::Kind;
 use crate::sift::protocol::{ArtifactType, InstallRequest, InstallStep, SiftHost};
@@ -27,11 +28,11 @@ impl Catalog {
         if let Some((id, version)) = wanted.iter().find(|(id, version)| !has(id, *version)) {
             return Ok(Err(format!("{id}@{version}")));
         }
-        let (mut listed, mut taken, pins) = (Vec::new(), Map::default(), wanted.len());
+        let (mut listed, mut taken, pins) = (Vec::new(), BTreeMap::new(), wanted.len());
         for id in &artifact_ids {
             let Some(&at) = versions::offered(&self.offers, id).first() else { return Ok(Err(id.clone())) };
             if !self.offers[at].is_capability() {
-                taken.insert(id, 1);
+                taken.insert(id.clone(), 1);
             } else if wanted[..pins].iter().all(|(pinned, _)| pinned != id) {
                 wanted.push((id, ""));
             }
@@ -67,7 +68,7 @@ impl Catalog {
                 let mut name = names::valid_name(&skill.name, &skill.folder);
                 if !offer.is_capability() {
                     name.clone_from(id);
-                } else if taken.slot(&name).replace(1).is_some() {
+                } else if taken.insert(name.clone(), 1).is_some() {
                     name = names::qualified(&name, id, &mut taken);
                 }
                 // Claude Code goes by the folder. The others go by the name, or want the two to agree.

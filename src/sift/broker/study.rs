@@ -1,9 +1,12 @@
 //! All that a catalog needs of one file, as bytes that a host can keep until the file changes.
 
+use std::collections::BTreeMap;
+
 use super::passages::{self, passage};
 use super::trust::concerns;
 use super::words::{Uses, Words, telling};
 use crate::base::diagnostics::{Diagnostic, Severity};
+use crate::base::index::with_prefix;
 use crate::base::paths::{file_name, join, parent};
 use crate::base::text::unicode::lower_case;
 use crate::check::{Options, Report, Run};
@@ -157,20 +160,18 @@ pub fn first_error(diagnostics: &[Diagnostic], counts: &dyn Fn(&Diagnostic) -> b
 
 /// The folder of a skill, of which only the paths are known.
 #[derive(Default)]
-pub struct Listing(crate::base::map::Set);
+pub struct Listing(BTreeMap<String, Sort>);
 
 impl Listing {
     fn of(folder: &str, paths: &[&str]) -> Self {
-        let mut listing = Self::default();
-        paths.iter().for_each(|path| _ = listing.0.add(&join(folder, path)));
-        listing
+        Self(paths.iter().map(|path| (join(folder, path), Sort::File)).collect())
     }
 }
 
 impl Tree for Listing {
     fn sort_of(&self, path: &str) -> Option<Sort> {
-        let as_folder = || self.0.starting(join(path, "")).next().map(|_| Sort::Folder);
-        self.0.get(path).map(|()| Sort::File).or_else(as_folder)
+        let as_folder = || with_prefix(&self.0, join(path, "")).next().map(|_| Sort::Folder);
+        self.0.get(path).copied().or_else(as_folder)
     }
     fn names_in(&self, _: &str) -> Vec<&str> {
         Vec::new()

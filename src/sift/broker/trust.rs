@@ -1,7 +1,8 @@
 //! How far the findings in a bundle lower the trust in it.
 
+use std::collections::BTreeSet;
+
 use crate::base::diagnostics::{Category, Diagnostic, Severity};
-use crate::base::map::Set;
 use crate::check::reference::category_of;
 use crate::sift::protocol::Trust;
 
@@ -21,12 +22,12 @@ fn points(category: Category, severity: Severity) -> usize {
 
 /// A line for each rule that is broken, with what it costs.
 pub fn concerns(diagnostics: &[Diagnostic]) -> String {
-    let (mut seen, mut lines) = (Set::default(), String::new());
+    let (mut seen, mut lines) = (BTreeSet::new(), String::new());
     for Diagnostic { code, severity, .. } in diagnostics {
         let category = category_of(code).unwrap_or(Category::Format);
         let sign = if category == Category::Safety { OF_SAFETY } else { '-' };
         let line = format!("{sign}{} {code}\n", points(category, *severity));
-        if seen.add(&line) {
+        if seen.insert(line.clone()) {
             lines += &line;
         }
     }

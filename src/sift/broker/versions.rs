@@ -1,7 +1,6 @@
 //! Which versions of the catalog's capabilities can be installed, and which go together.
 
 use super::offer::{Offer, positions};
-use crate::base::map::ordered;
 use crate::base::range;
 use crate::base::text::phrase::{join, quote};
 use crate::resolve::{Registry, Request, Resolution, resolve};
@@ -54,7 +53,7 @@ pub fn choose(offers: &[Offer], wanted: &[(&str, &str)]) -> Result<Vec<usize>, S
     let range = |&(id, version): &(&str, &str)| {
         (id.into(), if version.is_empty() { any(id) } else { version.into() })
     };
-    let request = Request { dependencies: ordered(wanted.iter().map(range)), ..Request::default() };
+    let request = Request { dependencies: wanted.iter().map(range).collect(), ..Request::default() };
     match resolve(&request, &shelf).map_err(|misuse| misuse.0)? {
         Some(Resolution::Solved(solution)) => {
             Ok(solution.packages.iter().map(|chosen| offered(offers, &chosen.id)[chosen.position]).collect())

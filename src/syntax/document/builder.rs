@@ -129,7 +129,7 @@ impl<'a> Builder<'a> {
         let mut repeats = index::repeats(
             members.map(|member| (id_of(member, &self.slots), member.key.unwrap_or_default())),
         );
-        index::sort_by_number(&mut repeats, |(first, _)| first.0.into());
+        repeats.sort_by_key(|(first, _)| first.0);
         for same_key in repeats.chunk_by(|a, b| a.0 == b.0) {
             let mut earlier = same_key[0].0;
             for &(_, later) in same_key {

@@ -291,7 +291,7 @@ impl<'a> Node<'a> {
             Value::Text(text) => write_text(out, text),
             Value::List | Value::Object => {
                 let mut children: Vec<Self> = self.children().collect();
-                crate::base::index::sort_by_text(&mut children, |child| child.key().unwrap_or_default());
+                children.sort_by_key(|child| child.key().unwrap_or_default());
                 out.push(if self.is_list() { '[' } else { '{' });
                 for child in children {
                     _ = write_text(out, child.key().unwrap_or_default());

@@ -7,7 +7,6 @@ use serde::ser::Error;
 use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
-use crate::base::index::sort_by;
 use crate::syntax::document::{Node, Value};
 
 /// With its keys in their order. What JSON cannot hold, a date or an infinity, is `null`.
@@ -42,7 +41,7 @@ impl Serialize for AsJson<'_> {
             Value::List => serializer.collect_seq(self.value.children().map(inner)),
             Value::Object if self.is_canonical => {
                 let mut members: Vec<Node> = self.value.children().collect();
-                sort_by(&mut members, |a, b| compare_as_utf16(key_of(*a), key_of(*b)));
+                members.sort_by(|a, b| compare_as_utf16(key_of(*a), key_of(*b)));
                 serializer.collect_map(members.into_iter().map(entry))
             }
             Value::Object => serializer.collect_map(self.value.children().map(entry)),

@@ -7,7 +7,6 @@ use granit_parser::{ErrorKind, ScanError};
 use super::codes;
 use super::unquoted::offset_of;
 use crate::base::diagnostics::{Edit, Finding, Findings};
-use crate::base::index::sort_by_number;
 use crate::base::text::lines::line_end;
 use crate::base::text::phrase::character;
 use crate::base::text::{Span, span_of};
@@ -116,7 +115,7 @@ pub fn check_tabs(source: &str, region: Span, spans: &[Spans], out: &mut Finding
         .peekable();
     let scalars = LazyCell::new(|| {
         let mut scalars: Vec<Span> = spans.iter().filter_map(Spans::key).chain(leaves(spans)).collect();
-        sort_by_number(&mut scalars, |scalar| scalar.end as u64);
+        scalars.sort_by_key(|scalar| scalar.end);
         scalars
     });
     let mut from = region.start;

@@ -1,12 +1,13 @@
 //! Builds one tree from the parser's events.
 
+use std::collections::BTreeSet;
+
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, Tag};
 
 use super::unquoted::Unquoted;
 use super::{Reader, codes, faults, scalars};
 use crate::base::diagnostics::Finding;
 use crate::base::limits::{MAX_ALIASED_BYTES, MAX_ALIASED_VALUES, MAX_NESTING};
-use crate::base::map::Set;
 use crate::base::text::{Span, is_numeric};
 use crate::syntax::document::{NodeId, Spans, Value};
 
@@ -221,11 +222,14 @@ impl<'r, 'a, 't> Tree<'r, 'a, 't> {
         if merged.is_empty() {
             return Ok(());
         }
-        let mut keys = Set::of_keys(self.reader.builder.children_so_far(mapping).filter_map(|(_, key)| key));
+        let mut keys =
+            self.reader.builder.children_so_far(mapping).filter_map(|(_, key)| key).collect::<BTreeSet<_>>();
         for (original, alias) in merged {
             let members: Vec<_> = self.reader.builder.children(*original).collect();
             self.spend(members.len(), 0, alias)?;
-            for (member, key) in members.into_iter().filter(|(_, key)| key.is_some_and(|key| keys.add(key))) {
+            for (member, key) in
+                members.into_iter().filter(|(_, key)| key.is_some_and(|key| keys.insert(key)))
+            {
                 self.copy(member, alias, (key, None), depth)?;
             }
         }
