@@ -9,6 +9,7 @@ mod check;
 mod formats;
 #[cfg(feature = "tools")]
 pub mod guard;
+mod hosts;
 mod install;
 mod locks;
 mod resolve;
@@ -30,13 +31,13 @@ pub use check::document::{check_json, validate, validate_value};
 pub use check::fix::{FixResult, fix};
 pub use check::parse::parse;
 pub use check::project::{FileReport, Need, Project, ProjectReport, Question};
-pub use check::reference::{Example, FormatInfo, RuleInfo, explain, formats, rules};
+pub use check::reference::{Example, FormatInfo, HostInfo, RuleInfo, explain, formats, hosts, rules};
 pub use check::render::{RenderOptions, render};
 pub use check::verify::{Download, DownloadVerdict, FolderEntry, rewrite_files, verify, verify_locked};
 pub use check::{Options, Report, bundle, publish};
-pub use formats::hosts::{SkillHost, install_folders};
 pub use formats::rasa_skill::RasaVersion;
 pub use formats::{Kind, Origin};
+pub use hosts::{Depth, SkillHost, all_skill_folders, skill_folders};
 pub use install::{Change, Installation, Places, Plan, WantedFile};
 pub use locks::faults::lock_faults;
 pub use locks::merge::{
@@ -48,5 +49,5 @@ pub use locks::{lock_file_names, outdated::Outdated};
 pub use resolve::spec_graph::SpecGraph;
 pub use resolve::{Prefetch, Registry, Request, Resolution, holds_manifests, resolve};
 pub use sift::{
-    Catalog, CatalogBuilder, CatalogOptions, FilterOptions, PlanOptions, filter_sift, plan_install,
+    Catalog, CatalogBuilder, CatalogOptions, FilterOptions, PlanOptions, SiftHost, filter_sift, plan_install,
 };

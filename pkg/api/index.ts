@@ -4,6 +4,7 @@ import type {
   ConfigResult,
   FixResult,
   FormatInfo,
+  HostInfo,
   Kind,
   Options,
   ProjectReport,
@@ -133,4 +134,9 @@ export function listKinds(): Kind[] {
 /** Each kind with its title, and its smallest valid file. */
 export function listFormats(): FormatInfo[] {
   return JSON.parse(engine.formats());
+}
+
+/** Each host with the folders in which it looks for skills, and its other files that capsift checks. */
+export function listHosts(): HostInfo[] {
+  return JSON.parse(engine.hosts());
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { mostBytes } from "../api/boundary.js";
-import { listKinds, type RasaVersion, type SkillHost } from "../api/index.js";
+import { listHosts, listKinds, type RasaVersion } from "../api/index.js";
 import { github } from "../draw/reports/github.js";
 import { overview } from "../draw/reports/overview.js";
 import { pretty } from "../draw/reports/pretty.js";
@@ -19,30 +19,21 @@ const FORMATS = {
   github,
 };
 
-const HOSTS: SkillHost[] = [
-  "claude-code",
-  "codex",
-  "copilot",
-  "cursor",
-  "gemini",
-  "opencode",
-  "pi",
-  "vscode",
-  "generic",
-];
+const hostNames = () => listHosts().map(({ host }) => host);
 const RASA_VERSIONS: RasaVersion[] = ["3.20", "3.21", "3.22", "3.23"];
 
 export const check: Command = {
   summary: "Find the mistakes in files and folders",
-  help: `Usage: capsift check [PATH...] [options]
+  get help() {
+    return `Usage: capsift check [PATH...] [options]
 
 Checks files, and all that capsift knows in folders. The default is the current folder; - is standard input.
 
   --fix                  Apply the safe fixes. For standard input, print the fixed text.
   --unsafe-fixes         With --fix, apply the suggestions too
   --strict               Count warnings as errors
-  --host HOST            Hold every skill to this host. It can be repeated: claude-code, codex,
-                         copilot, cursor, gemini, opencode, pi, vscode, or generic for the standard.
+  --host HOST            Hold every skill to this host, where generic is the standard. It can be repeated:
+                         ${hostNames().join(", ")}
   --write-baseline FILE  Accept all that is found now
   --baseline FILE        Hide what that file has accepted
   --quiet, -q            Show only errors
@@ -54,7 +45,8 @@ Checks files, and all that capsift knows in folders. The default is the current 
   --schema-only          Give only the verdict of the JSON Schema
   --config FILE          Use this configuration, instead of the nearest capsift.config.json
   --stdin-path PATH      The path that standard input stands for
-`,
+`;
+  },
 
   async run(args) {
     const { values, positionals } = parseFlags(args, {
@@ -98,7 +90,7 @@ Checks files, and all that capsift knows in folders. The default is the current 
       fix: values.fix,
       unsafeFixes: values["unsafe-fixes"],
       strict: values.strict,
-      hosts: values.host?.map((host) => oneOf("host", host, HOSTS)),
+      hosts: values.host?.map((host) => oneOf("host", host, hostNames())),
       baseline: values.baseline,
       writeBaseline: values["write-baseline"] && refuseUrl(values["write-baseline"]),
       schemaOnly: values["schema-only"],

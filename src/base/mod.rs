@@ -5,6 +5,7 @@ pub mod diagnostics;
 mod digest;
 pub mod graph;
 pub mod index;
+mod kind;
 pub mod limits;
 mod misuse;
 pub mod paths;
@@ -14,4 +15,5 @@ pub mod source;
 pub mod text;
 
 pub use digest::Digest;
+pub use kind::Kind;
 pub use misuse::Misuse;

@@ -1,7 +1,7 @@
 //! What makes a folder one thing to a host, and where hosts look for those.
 
-use crate::formats::hosts::is_host_folder;
-use crate::formats::skill_file::detect::is_skill_file_name;
+use crate::hosts::paths::is_host_folder;
+use crate::hosts::paths::is_skill_file_name;
 
 const VENDOR_FOLDERS: [&str; 6] =
     ["vendor", "vendored", "third_party", "third-party", "external", "node_modules"];

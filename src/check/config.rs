@@ -27,7 +27,7 @@ pub struct Config {
     pub ignore: Vec<String>,
     pub rasa_version: Option<crate::formats::rasa_skill::RasaVersion>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub hosts: Vec<crate::formats::hosts::SkillHost>,
+    pub hosts: Vec<crate::hosts::SkillHost>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub allow_keys: Vec<String>,
     /// From the folder of the file.

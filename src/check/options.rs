@@ -6,8 +6,8 @@ use crate::base::Misuse;
 use crate::base::diagnostics::{Level, Severities};
 use crate::check::reference;
 use crate::formats::Kind;
-use crate::formats::hosts::SkillHost;
 use crate::formats::rasa_skill::RasaVersion;
+use crate::hosts::SkillHost;
 
 #[derive(Deserialize, Clone, Debug, Default)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]

@@ -8,6 +8,7 @@ use crate::base::text::phrase::quote;
 use crate::base::text::spelling;
 use crate::check::codes;
 use crate::formats::{Format, Kind, instructions, skill_file};
+use crate::hosts::{Depth, HostFile, Place, SkillHost};
 use crate::syntax::{json, yaml};
 
 /// A rule as the reference describes it.
@@ -46,6 +47,26 @@ pub struct FormatInfo {
     pub text: String,
 }
 
+/// A row of the table of hosts, as lists and menus describe it.
+#[derive(Serialize, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct HostInfo {
+    pub host: SkillHost,
+    pub title: String,
+    /// The folders of a project that are meant for its skills.
+    pub skills: Vec<String>,
+    /// Other hosts' folders that it reads too.
+    pub borrows: Vec<String>,
+    /// Folders that it reads and no install writes.
+    pub also_reads: Vec<String>,
+    pub depth: Depth,
+    /// Whether `NAME.md` in its own folder is a skill too.
+    pub loads_lone_files: bool,
+    /// The other files that capsift checks for it: the end of a path, with `**` for any folders, and its kind.
+    pub files: Vec<(String, Kind)>,
+}
+
 /// The rules that belong to no one format, each with the format of its examples.
 static SHARED: &[(&[&Rule], Kind)] = &[
     (crate::base::codes::ALL, Kind::AgentSpec),
@@ -81,6 +102,28 @@ pub fn formats() -> Vec<FormatInfo> {
         FormatInfo { kind, title: format.title.into(), path: path.into(), text: text.into() }
     };
     Kind::all().map(describe).collect()
+}
+
+pub fn hosts() -> Vec<HostInfo> {
+    let strings = |list: &[&str]| list.iter().map(|&text| text.into()).collect();
+    let file = |&(place, kind): &HostFile| match place {
+        Place::File(path) | Place::Settings(path) => (path.into(), kind),
+        Place::Prompts(folder) => (format!("{folder}/**/*.md"), kind),
+    };
+    let describe = |&host: &SkillHost| {
+        let profile = host.profile();
+        HostInfo {
+            host,
+            title: profile.title.into(),
+            skills: strings(profile.skills),
+            borrows: strings(profile.borrows),
+            also_reads: strings(profile.also_reads),
+            depth: profile.depth,
+            loads_lone_files: profile.loads_lone_files,
+            files: profile.files.iter().map(file).collect(),
+        }
+    };
+    SkillHost::ALL.iter().map(describe).collect()
 }
 
 pub fn rules() -> Vec<RuleInfo> {

@@ -1,8 +1,8 @@
 //! A document's folder, as its host loads it.
 
-use super::claude_plugin::Plugin;
-use super::hosts::host_folder_of;
 use crate::base::paths::{file_name, join, parent};
+use crate::hosts::paths::host_folder_of;
+use crate::hosts::plugin::Plugin;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Sort {

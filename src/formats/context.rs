@@ -1,10 +1,11 @@
 //! What the rules of a format are told about the world around a document.
 
-use super::claude_plugin::Plugin;
-use super::hosts::{Hosts, SkillHost, host_folder_of, shows_another_host};
 use super::rasa_project::{RasaProject, RasaVersion};
 use super::{Bundle, Sort};
 use crate::base::paths::{ancestors, parent};
+use crate::hosts::paths::{host_folder_of, shows_another_host};
+use crate::hosts::plugin::Plugin;
+use crate::hosts::{Hosts, SkillHost};
 
 /// How a file came to be checked.
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -57,9 +58,9 @@ impl<'a> Context<'a> {
             [] => {
                 let own = Hosts::owning(self.path).unwrap_or(Hosts::STANDARD);
                 let is_linked = self.bundle().is_some_and(|bundle| bundle.is_linked_for_claude);
-                if is_linked { own.and(Hosts::CLAUDE_CODE) } else { own }
+                if is_linked { own.with(SkillHost::ClaudeCode) } else { own }
             }
-            named => named.iter().fold(Hosts::of(&[]), |hosts, &host| hosts.and(Hosts::of(&[host]))),
+            named => Hosts::of(named),
         }
     }
 

@@ -7,6 +7,7 @@
 use super::{Evidence, Format, Kind, Origin, hub_index, skills_lock, vercel_lock};
 use crate::base::paths::file_name;
 use crate::base::text::spelling;
+use crate::hosts::paths::kind_at;
 use crate::schema::Schema;
 use crate::syntax::document::Node;
 
@@ -28,7 +29,7 @@ pub fn detect(root: Option<Node>, path: &str, broken: Option<&str>, origin: Orig
         return Detected::Foreign("a lock of the APM package manager");
     }
     let root = root.filter(|root| root.is_object());
-    if let Some(kind) = by_place(path).filter(|kind| !kind.is_markdown()).or_else(|| by_address(root?)) {
+    if let Some(kind) = kind_at(path).filter(|kind| !kind.is_markdown()).or_else(|| by_address(root?)) {
         return Detected::Kind(kind);
     }
     let least = if origin == Origin::Named { Evidence::Hint } else { Evidence::Common };
@@ -55,11 +56,6 @@ pub fn detect(root: Option<Node>, path: &str, broken: Option<&str>, origin: Orig
 }
 
 const OTHER_LOCK: &str = "another tool's skills lock";
-
-/// The kind that the path alone settles.
-pub fn by_place(path: &str) -> Option<Kind> {
-    Kind::all().find(|(_, format)| !path.is_empty() && (format.signs.place)(path)).map(|(kind, _)| kind)
-}
 
 fn strongest(
     least: Evidence,

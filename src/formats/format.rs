@@ -36,10 +36,9 @@ pub enum Syntax {
     Yaml(CheckFile),
 }
 
-/// How a file shows that it is of a format, from the strongest sign to the weakest.
+/// How a file shows that it is of a format, from the strongest sign to the weakest. Its place in the table of hosts
+/// comes before them all.
 pub struct Signs {
-    /// Whether the path settles it, since a host reads whatever lies there as this format.
-    pub place: fn(&str) -> bool,
     /// The ends of its published `$schema` addresses. Our own schema file counts too.
     pub addresses: &'static [&'static str],
     /// What the keys of an object at this path say.
@@ -64,7 +63,6 @@ pub enum Evidence {
 
 impl Signs {
     pub const NONE: Self = Self {
-        place: |_| false,
         addresses: &[],
         keys: |_, _| None,
         broken: |_, _, _| None,

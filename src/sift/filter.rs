@@ -143,7 +143,7 @@ pub fn filter(
         install_request: (!selection.order.is_empty()).then(|| InstallRequest {
             plan_id: root.str("plan_id").unwrap_or_default().into(),
             artifact_ids: selection.order.iter().filter_map(|&at| id_of(at)).collect(),
-            host: options.host,
+            host: options.host.map(Into::into),
         }),
         diagnostics,
     })

@@ -14,3 +14,4 @@ pub use broker::{Catalog, CatalogBuilder, CatalogOptions};
 pub use filter::filter_sift;
 pub use plan::{PlanOptions, plan_install};
 pub use policy::FilterOptions;
+pub use protocol::SiftHost;

@@ -3,7 +3,6 @@
 use bumpalo::Bump;
 use serde::{Deserialize, Serialize};
 
-use super::protocol::SiftHost;
 use super::reply::{self, Item, field};
 use crate::base::diagnostics::{Diagnostic, Findings};
 use crate::base::index::Index;
@@ -11,6 +10,7 @@ use crate::base::paths;
 use crate::base::text::phrase::quote;
 use crate::formats::Context;
 use crate::formats::sift::{self, codes};
+use crate::hosts::SkillHost;
 use crate::syntax::document::Node;
 
 #[derive(Deserialize)]
@@ -21,7 +21,7 @@ pub struct PlanOptions {
     pub artifact_ids: Vec<String>,
     /// Without it, the skills folder of any host will do.
     #[serde(default)]
-    pub host: Option<SiftHost>,
+    pub host: Option<SkillHost>,
 }
 
 #[derive(Serialize, Debug)]
@@ -79,11 +79,13 @@ fn compare_ids(response: Node, requested: &[String], out: &mut Findings) {
     }
 }
 
-fn judge(Item { node, fault }: Item, host: Option<SiftHost>) -> StepVerdict {
+fn judge(Item { node, fault }: Item, host: Option<SkillHost>) -> StepVerdict {
     let text = |key| field(node, key).and_then(Node::as_str);
     let is_in_skills_folder = |target: &str| {
-        let hosts = SiftHost::ALL.into_iter().filter(|&known| host.is_none_or(|host| host == known));
-        hosts.flat_map(SiftHost::skill_folders).any(|folder| paths::tidy(target).starts_with(folder))
+        let hosts = SkillHost::ALL.iter().filter(|&&known| host.is_none_or(|host| host == known));
+        hosts
+            .flat_map(|host| host.profile().skills)
+            .any(|folder| paths::is_within(paths::parent(&paths::tidy(target)), folder))
     };
     let (verdict, reason) = match (fault, text("method"), text("sha256").and(text("target"))) {
         (Some(fault), ..) => (Verdict::Refused, fault),

@@ -5,12 +5,13 @@ use serde::de::IntoDeserializer;
 use serde::de::value::{Error, StrDeserializer};
 use serde::{Deserialize, Serialize};
 
-use super::protocol::{ArtifactType, SiftHost};
+use super::protocol::ArtifactType;
 use super::reply::{Item, field};
 use super::sources::{AllowedSource, normalized};
 use crate::base::Misuse;
 use crate::base::index::Index;
 use crate::base::text::phrase::quote;
+use crate::hosts::SkillHost;
 use crate::syntax::document::{Node, Value};
 
 const DAY_MS: f64 = 86_400_000.0;
@@ -35,7 +36,7 @@ pub struct FilterOptions {
     /// Ids that cost nothing, and satisfy a requirement.
     pub installed: Vec<String>,
     /// For the install request.
-    pub host: Option<SiftHost>,
+    pub host: Option<SkillHost>,
 }
 
 #[derive(Serialize, Clone, Copy, Debug, PartialEq)]

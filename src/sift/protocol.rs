@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::hosts::SkillHost;
+
+/// The names that the protocol has for hosts. A message holds no other.
 #[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
@@ -14,18 +17,23 @@ pub enum SiftHost {
     Generic,
 }
 
-impl SiftHost {
-    pub const ALL: [Self; 6] =
-        [Self::ClaudeCode, Self::Codex, Self::Cursor, Self::Copilot, Self::Vscode, Self::Generic];
+impl From<SkillHost> for SiftHost {
+    /// A host that the protocol has no name for goes by `generic`.
+    fn from(host: SkillHost) -> Self {
+        let named = [Self::ClaudeCode, Self::Codex, Self::Cursor, Self::Copilot, Self::Vscode];
+        named.into_iter().find(|&name| SkillHost::from(name) == host).unwrap_or(Self::Generic)
+    }
+}
 
-    /// Where in a project it looks for skills. We install into the first.
-    pub fn skill_folders(self) -> &'static [&'static str] {
-        match self {
-            Self::ClaudeCode => &[".claude/skills/"],
-            Self::Codex => &[".agents/skills/", ".codex/skills/"],
-            Self::Cursor => &[".cursor/skills/", ".agents/skills/"],
-            Self::Copilot | Self::Vscode => &[".github/skills/", ".agents/skills/"],
-            Self::Generic => &[".agents/skills/"],
+impl From<SiftHost> for SkillHost {
+    fn from(name: SiftHost) -> Self {
+        match name {
+            SiftHost::ClaudeCode => Self::ClaudeCode,
+            SiftHost::Codex => Self::Codex,
+            SiftHost::Cursor => Self::Cursor,
+            SiftHost::Copilot => Self::Copilot,
+            SiftHost::Vscode => Self::Vscode,
+            SiftHost::Generic => Self::Generic,
         }
     }
 }

@@ -45,12 +45,12 @@ impl Installation {
     }
 }
 
-/// Where each of the hosts gets its skills. Without a list, where every host does.
+/// The fewest folders that reach the hosts. Without a list, every folder that an install may have written.
 #[wasm_bindgen(js_name = skillFolders)]
 pub fn skill_folders(hosts: Option<String>) -> Outcome {
     let hosts: Option<Vec<SkillHost>> =
         hosts.map(|json| serde_json::from_str(&json)).transpose().map_err(|error| misuse("hosts", &error))?;
-    Ok(to_json(&crate::install_folders(hosts.as_deref())))
+    Ok(to_json(&hosts.map_or_else(crate::all_skill_folders, |hosts| crate::skill_folders(&hosts))))
 }
 
 /// The hash that a lock would have of a manifest.

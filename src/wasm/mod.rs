@@ -39,8 +39,9 @@ pub fn max_document_bytes() -> usize {
 #[wasm_bindgen(unchecked_return_type = "string | number")]
 pub fn validate(source: &[u8], options: Option<String>) -> Outcome<JsValue> {
     let report = crate::validate(source, &read_options(options)?);
-    Ok(match report.kind.filter(|_| report.diagnostics.is_empty()) {
-        Some(kind) => (kind as u8).into(),
+    let kind = report.kind.filter(|_| report.diagnostics.is_empty());
+    Ok(match crate::Kind::ALL.iter().position(|&known| Some(known) == kind) {
+        Some(position) => (position as u8).into(),
         None => to_json(&report).into(),
     })
 }
@@ -127,6 +128,11 @@ pub fn kinds() -> String {
 #[wasm_bindgen]
 pub fn formats() -> String {
     to_json(&crate::formats())
+}
+
+#[wasm_bindgen]
+pub fn hosts() -> String {
+    to_json(&crate::hosts())
 }
 
 #[wasm_bindgen(js_name = readConfig)]

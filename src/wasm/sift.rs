@@ -92,3 +92,10 @@ impl CatalogIndex {
         self.0.file_of(id)
     }
 }
+
+/// The protocol's name for a host. What is no host stays as it is, for the check of the message to refuse.
+#[wasm_bindgen(js_name = siftHost)]
+pub fn sift_host(name: &str) -> String {
+    let host = serde_json::from_value::<crate::SkillHost>(name.into()).map(crate::SiftHost::from);
+    host.map_or_else(|_| name.into(), |host| to_json(&host).replace('"', ""))
+}

@@ -9,6 +9,7 @@ mod detection;
 mod fix_law;
 mod fixes;
 mod guesses;
+mod hosts;
 mod limits;
 mod locks;
 mod plugins;

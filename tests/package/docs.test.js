@@ -12,11 +12,41 @@ import { capsift, ROOT } from "./support.js";
 
 const listsIn = (page) => [...read(page).matchAll(GENERATED)].map(([, name]) => name);
 
-/** A list is named "formats", or after the command that prints it. */
+const code = (...words) => words.map((word) => `\`${word}\``).join(", ");
+const DEPTHS = { one: "1", "zero-or-one": "0 or 1", any: "any" };
+
+/** Each gives its heading, and then its rows. */
+const TABLES = {
+  formats: () => [
+    ["Kind", "Format", "Example of a path"],
+    ...api
+      .listFormats()
+      .map(({ kind, title, path }) => [code(kind), title, code(path)])
+      .sort(),
+  ],
+  hosts: () => [
+    ["`--host`", "Host", "Its folders of skills", "Also reads", "Folders down to a `SKILL.md`"],
+    ...api
+      .listHosts()
+      .map(({ host, title, skills, borrows, alsoReads, depth, loadsLoneFiles }) => [
+        code(host),
+        title,
+        code(...skills),
+        code(...borrows, ...alsoReads),
+        DEPTHS[depth] + (loadsLoneFiles ? `, and a lone \`${skills[0]}/NAME.md\` is a skill too` : ""),
+      ]),
+  ],
+  "files of hosts": () => [
+    ["Host", "Path", "Kind"],
+    ...api.listHosts().flatMap(({ title, files }) => files.map(([path, kind]) => [title, code(path), code(kind)])),
+  ],
+};
+
+/** A list is one of the tables, or is named after the command that prints it. */
 function generate(name) {
-  if (name === "formats") {
-    const rows = api.listFormats().map(({ kind, title, path }) => `| \`${kind}\` | ${title} | \`${path}\` |\n`);
-    return `\n| Kind | Format | Example of a path |\n|---|---|---|\n${rows.sort().join("")}\n`;
+  if (name in TABLES) {
+    const [heading, ...rows] = TABLES[name]().map((cells) => `| ${cells.join(" | ")} |\n`);
+    return `\n${heading}${heading.replace(/[^|\n]+/g, "---")}${rows.join("")}\n`;
   }
   assert.match(name, /^capsift (\w+ )?--help$/);
   const { status, stdout } = capsift(name.split(" ").slice(1));

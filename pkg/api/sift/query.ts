@@ -1,9 +1,15 @@
-import type { SiftRequest } from "../../engine/generated/types.js";
+import * as engine from "#engine";
+import type { SiftHost, SiftRequest, SkillHost } from "../../engine/generated/types.js";
 import type { Broker, CallOptions } from "./broker.js";
 import { type FilterResult, type FilterSiftOptions, filterSift } from "./filter.js";
 
 /** The protocol's default. */
 const BUDGET_TOKENS = 4000;
+
+/** A host as a message names it. One that the protocol has no name for is `generic` there. */
+export function siftHost(host: SkillHost | undefined): SiftHost | undefined {
+  return typeof host === "string" ? (engine.siftHost(host) as SiftHost) : host;
+}
 
 /** Asks a broker and filters its reply. The broker is told what it can act on, and is then held to that as well. */
 export async function queryBroker(
@@ -17,7 +23,7 @@ export async function queryBroker(
     minTrust = request.min_trust,
     budgetTokens = request.budget_tokens ?? BUDGET_TOKENS,
   } = filters;
-  const asked = { ...request, host, types, min_trust: minTrust };
+  const asked = { ...request, host: siftHost(host), types, min_trust: minTrust };
   if (broker.query) return broker.query(asked, { ...filters, budgetTokens, signal });
   // A broker spends the budget on what is installed or denied too. One in this process can just as well offer everything.
   const offered = broker.origin === undefined ? Number.MAX_SAFE_INTEGER : budgetTokens;

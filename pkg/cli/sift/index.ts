@@ -20,7 +20,7 @@ query     Asks a broker, and shows what is worth taking and what is not.
   --verified ID       An artifact of the catalog that you have reviewed
 
 filter    Does the same for a saved reply. These are for query and install too:
-  --host HOST         claude-code, codex, cursor, copilot, vscode or generic
+  --host HOST         Any host that "capsift check --help" lists
   --budget N          The tokens to spend. A broker's default is 4000.
   --min-trust N       From 0 to 100
   --verified-only     Take only what a person has reviewed

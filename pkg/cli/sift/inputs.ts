@@ -7,8 +7,8 @@ import {
   type Catalog,
   type FilterSiftOptions,
   type InstallRequest,
-  type SiftHost,
   type SiftRequest,
+  type SkillHost,
   validate,
   validateValue,
 } from "../../api/index.js";
@@ -57,7 +57,7 @@ export function wholeNumber(flag: string, value: string | undefined): number | u
 /** The engine checks the names of the host and the types. */
 export function filterOptions(flags: QueryFlags): FilterSiftOptions {
   return {
-    host: flags.host as SiftHost,
+    host: flags.host as SkillHost,
     budgetTokens: wholeNumber("budget", flags.budget),
     minTrust: wholeNumber("min-trust", flags["min-trust"]),
     types: flags.type as ArtifactType[],

@@ -1,4 +1,5 @@
-import type { InstallPlan, PlannedStep } from "../../api/index.js";
+import type { InstallPlan, PlannedStep, SkillHost } from "../../api/index.js";
+import { siftHost } from "../../api/sift/query.js";
 import { section } from "../../draw/pieces.js";
 import { lostBest } from "../../draw/selection.js";
 import { count, printable, printableJson } from "../../draw/terminal.js";
@@ -36,7 +37,7 @@ export async function installAction(args: string[]): Promise<Exit> {
   const detail = lost && `The best match, ${lost.id}, was left out, and no other is close to it.`;
   const result = !request
     ? { ...NOTHING, ...(lost && { ok: false, detail }) }
-    : await install(Object.assign(request, values.host && { host: values.host }), {
+    : await install(Object.assign(request, values.host && { host: siftHost(values.host as SkillHost) }), {
         broker,
         root: values.dir,
         force: values.force,

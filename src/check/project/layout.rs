@@ -13,11 +13,13 @@ use crate::base::text::phrase::quote;
 use crate::check::bundle::is_definition;
 use crate::check::{Options, Report, Run};
 use crate::formats::agent_skill::codes::NOT_FOUND;
-use crate::formats::claude_plugin::{self, MANIFEST, Part, Plugin};
+use crate::formats::claude_plugin;
 use crate::formats::detect::wholly_fits;
-use crate::formats::hosts::{Hosts, SkillHost, host_folder_of, is_host_folder};
-use crate::formats::skill_file::detect::is_skill_file_name;
 use crate::formats::{Bundle, Tree};
+use crate::hosts::paths::is_skill_file_name;
+use crate::hosts::paths::{host_folder_of, is_host_folder};
+use crate::hosts::plugin::{self, MANIFEST, Part, Plugin};
+use crate::hosts::{Hosts, SkillHost};
 use crate::syntax::document::Node;
 use crate::syntax::json;
 
@@ -77,10 +79,8 @@ pub fn flat_file(path: &str, source: &[u8], plugins: &[Rc<Plugin>], options: &Op
         || stem.starts_with(['_', '.'])
         || ["readme", "index"].contains(&stem);
     let is_meant = has_keys(&["name:", "description:"]) || is_read_by_a_host(skills, plugins) && !is_a_notice;
-    let is_loaded = match &options.hosts[..] {
-        [] => Hosts::owning(path) == Some(Hosts::of(&[SkillHost::Pi])),
-        named => named == [SkillHost::Pi],
-    };
+    let hosts = if options.hosts.is_empty() { Hosts::owning(path) } else { Some(Hosts::of(&options.hosts)) };
+    let is_loaded = hosts.is_some_and(|hosts| hosts.iter().all(|host| host.profile().loads_lone_files));
     let finding = NOT_FOUND.at(0..0, "Hosts do not load a skill that is a file on its own");
     (is_meant && !is_loaded).then(|| {
         reported(finding.help(format!("Move it to {}.", quote(&format!("{stem}/SKILL.md")))), options)
@@ -105,7 +105,7 @@ pub fn misplaced_manifest(path: &str, source: &[u8], bundle: Bundle, options: &O
             && !bundle.has(folder, MANIFEST)
     };
     let is_misplaced =
-        if file_name(folder) == claude_plugin::FOLDER { name != "plugin.json" } else { is_at_the_top() };
+        if file_name(folder) == plugin::FOLDER { name != "plugin.json" } else { is_at_the_top() };
     let finding = claude_plugin::codes::NOT_LOADED.at(0..0, "Claude Code does not read a manifest here");
     reported(Some(finding.help(format!("Move it to {MANIFEST}."))).filter(|_| is_misplaced)?, options)
 }

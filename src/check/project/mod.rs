@@ -38,8 +38,9 @@ use crate::check::bundle::is_definition;
 use crate::check::fix::{FixResult, fix_as};
 use crate::check::{Options, Report, Run};
 use crate::formats::rasa_project::{self, RasaProject, RasaVersion};
-use crate::formats::skill_file::detect::{is_skill_file_name, lies_in};
 use crate::formats::{Bundle, Kind, Origin, Surroundings, Tree};
+use crate::hosts::paths::{is_skill_file_name, kind_at};
+use crate::hosts::plugin::may_be_a_prompt;
 
 #[derive(Serialize, Clone, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -85,12 +86,7 @@ struct Link {
 impl Project {
     /// Whether a walk should read the file at this path, though it lies in no skill or capability.
     pub fn wants(path: &str) -> bool {
-        let name = file_name(path);
-        name.ends_with(".json") && name != crate::check::config::FILE_NAME
-            || is_skill_file_name(name)
-            || rasa_project::layout::ROOT_FILES.contains(&name)
-            || lies_in(path, &|folder| matches!(file_name(folder), "agents" | "commands"))
-            || layout::is_among_skills(&paths::tidy(path))
+        may_be_a_document(path) || layout::is_among_skills(&paths::tidy(path))
     }
 
     /// Adds or replaces a file. False if it is sure to get no diagnostics, so that the caller can drop its text.
@@ -100,13 +96,9 @@ impl Project {
             self.placed = BTreeMap::new();
         }
         let is_included = self.files.included().contains(&key);
-        let is_ours = || match paths::is_markdown(&key) && !is_skill_file_name(&key) {
-            true => {
-                is_included
-                    || file_name(parent(&key)) == "skills"
-                    || lies_in(&key, &|folder| matches!(file_name(folder), "agents" | "commands"))
-            }
-            false => Self::wants(file_name(&key)) && !rasa::is_passed_by(&key),
+        let is_ours = || {
+            may_be_a_document(&key) && !rasa::is_passed_by(&key)
+                || paths::is_markdown(&key) && (is_included || file_name(parent(&key)) == "skills")
         };
         let file = (origin == Origin::Named || is_ours()).then(|| Checked::new(path, options, origin));
         let file = file.and_then(|file| file.read(&key, source, is_included));
@@ -258,7 +250,7 @@ impl Project {
             }
         }
         for path in paths {
-            let is_read = Self::wants(file_name(&path)) && !path.ends_with(".json");
+            let is_read = may_be_a_document(file_name(&path)) && !path.ends_with(".json");
             self.files.ask(&path, if is_read { Need::Content } else { Need::Presence });
         }
         let mentioned = self.placed.values().flat_map(|placed| &placed.mentions);
@@ -422,6 +414,16 @@ impl Project {
         let (text, fault) = source::decode(self.files.known_bytes(key)?);
         fault.is_none().then_some(text)
     }
+}
+
+/// Whether a host reads the file, or its name is one that a format may have. Any JSON may show its kind by its keys.
+fn may_be_a_document(path: &str) -> bool {
+    let name = file_name(path);
+    name.ends_with(".json") && name != crate::check::config::FILE_NAME
+        || is_skill_file_name(name)
+        || rasa_project::layout::ROOT_FILES.contains(&name)
+        || kind_at(path).is_some()
+        || may_be_a_prompt(path)
 }
 
 /// Whether the file was checked as a format, and so has had the safety pass.

@@ -10,9 +10,10 @@ use crate::base::text::phrase::{count, quote};
 use crate::base::text::span_of;
 use crate::check::{Options, Report, Run};
 use crate::formats::agent_skill::codes::{NESTED, NOT_FOUND, OVER_BUDGET};
-use crate::formats::claude_plugin::Plugin;
-use crate::formats::hosts::{Hosts, SkillHost, host_folder_of};
 use crate::formats::{Kind, Origin};
+use crate::hosts::paths::host_folder_of;
+use crate::hosts::plugin::Plugin;
+use crate::hosts::{Hosts, SkillHost};
 
 /// In characters, as Claude Code and Codex have it by default.
 const BUDGET: usize = 8000;

@@ -6,8 +6,8 @@ use super::files::Files;
 use crate::base::paths::{ancestors, below_home, file_name, join, parent, tidy};
 use crate::formats::Tree;
 use crate::formats::capability::{FILE_NAME, Manifest};
-use crate::formats::hosts::{CAPABILITIES_FOLDER, INSTALL_RECORD};
 use crate::formats::vercel_lock::{folder_name, folders};
+use crate::hosts::paths::{CAPABILITIES_FOLDER, INSTALL_RECORD};
 use crate::syntax::document::Node;
 use crate::syntax::json;
 

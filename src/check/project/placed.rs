@@ -6,9 +6,9 @@ use super::{Checked, Project, companions, layout, pins, rasa};
 use crate::base::paths::{file_name, is_markdown};
 use crate::base::source;
 use crate::check::{Report, Run};
-use crate::formats::detect::by_place;
-use crate::formats::skill_file::detect::is_skill_file_name;
-use crate::formats::{Bundle, Kind, Origin, Surroundings, agent_skill, hooks};
+use crate::formats::{Bundle, Kind, Origin, Surroundings, agent_skill};
+use crate::hosts::paths::is_skill_file_name;
+use crate::hosts::paths::{kind_at, kind_in_settings};
 use crate::syntax::document::Node;
 
 /// What came of such a file.
@@ -23,10 +23,10 @@ pub struct Placed {
 
 pub fn depends_on_its_place(path: &str) -> bool {
     is_markdown(path)
-        || by_place(path).is_some()
+        || kind_at(path).is_some()
         || file_name(path) == "hooks.json"
         || file_name(path).eq_ignore_ascii_case("plugin.json")
-        || hooks::is_settings(path)
+        || kind_in_settings(path).is_some()
         || pins::is_lock(path)
 }
 
@@ -54,7 +54,7 @@ pub fn check(
     let flat = flat.or_else(|| layout::misplaced_manifest(key, source, bundle, &file.options));
     if file.origin == Origin::Found && is_markdown(key) && !is_skill_file_name(key) {
         // Whatever kind the user has named, a walk does not take all Markdown for it.
-        let Some(kind) = kind.or_else(|| by_place(key)) else {
+        let Some(kind) = kind.or_else(|| kind_at(key)) else {
             return Some(Placed {
                 report: flat.map(|flat| Report { kind: Some(Kind::AgentSkill), ..flat }),
                 ..Placed::default()

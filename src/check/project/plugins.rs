@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::files::Files;
 use crate::base::paths::{ancestors, join};
 use crate::formats::claude_marketplace::{LIST, local_entries};
-use crate::formats::claude_plugin::{FOLDER, MANIFEST, Plugin};
 use crate::formats::{Kind, Tree};
+use crate::hosts::plugin::{FOLDER, MANIFEST, Plugin};
 use crate::syntax::json;
 
 /// The plugins that a folder lies in, from the nearest, and whether that rests on an open question.

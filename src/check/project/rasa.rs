@@ -9,9 +9,10 @@ use crate::formats::rasa_project::layout::{DOMAIN, ROOT_FILES, SKILL_FILES, fold
 use crate::formats::rasa_project::{RasaProject, RasaVersion, locate};
 use crate::formats::skill_file::detect::{self, Told};
 use crate::formats::{Kind, Sort, Surroundings};
+use crate::hosts::paths::kind_at;
 
 pub fn may_depend_on_project(path: &str) -> bool {
-    file_name(path) == "skill.md" && crate::formats::detect::by_place(path).is_none()
+    file_name(path) == "skill.md" && kind_at(path).is_none()
         || path.ends_with(".yml") && locate(path).is_some()
 }
 

@@ -6,9 +6,9 @@ use crate::base::text::lines::line_end;
 use crate::base::text::phrase::{all_of, quote};
 use crate::base::text::spelling;
 use crate::formats::Context;
-use crate::formats::hosts::Hosts;
-use crate::formats::hosts::SkillHost::{ClaudeCode, Copilot, Cursor, Generic, Pi, Vscode};
 use crate::formats::instructions;
+use crate::hosts::Hosts;
+use crate::hosts::SkillHost::{ClaudeCode, Copilot, Cursor, Generic, Pi, Vscode};
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::Node;
 use crate::syntax::yaml::{Yaml, quoted};
@@ -55,12 +55,12 @@ pub fn check(frontmatter: Node, yaml: Option<&Yaml>, context: Context, out: &mut
             continue;
         };
         if let Some(hosts) = hosts_of(key) {
-            let is_read = held_to.that(&|own| own.host == Generic || hosts.has(own.host)).is_some();
+            let is_read = held_to.iter().any(|own| own == Generic || hosts.has(own));
             let schema = compiled::AGENT_SKILL_HOSTS.property(key).filter(|_| is_read);
             if let Some(schema) = schema.filter(|_| !context.allows_key(key)) {
                 Checker::rewording(out, instructions::keys::as_ignored_value).check(member, schema);
             }
-            if !held_to.are_all_in(hosts) && !context.allows_key(key) {
+            if held_to.iter().any(|own| !hosts.has(own)) && !context.allows_key(key) {
                 of_hosts.push((member, key, hosts));
             }
             continue;

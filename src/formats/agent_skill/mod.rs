@@ -8,12 +8,12 @@ pub mod place;
 use bumpalo::Bump;
 pub use keys::hosts_of;
 
-use super::hosts::{Hosts, SkillHost};
 use super::skill_file::{self, check_not_blank, reword_lost_text};
 use super::{Context, Kind, instructions};
 use crate::base::diagnostics::{Edit, Finding, Findings, Place, Rule};
 use crate::base::text::phrase::quote;
 use crate::formats::{Format, Signs, Syntax};
+use crate::hosts::{Hosts, SkillHost};
 use crate::schema;
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::{Node, Value};
@@ -27,7 +27,7 @@ pub static FORMAT: Format = Format {
     name: "agent-skill",
     title: "Agent Skill",
     syntax: Syntax::Markdown(check_file),
-    signs: Signs { place: skill_file::detect::is_agent_skill_path, ..Signs::NONE },
+    signs: Signs::NONE,
     schema: &compiled::AGENT_SKILL,
     check,
     rules: codes::ALL,

@@ -6,8 +6,8 @@ use crate::base::paths::{file_name, parent};
 use crate::base::text::phrase::{character, quote};
 use crate::base::text::unicode::{lower_case, nfkc};
 use crate::formats::Context;
-use crate::formats::hosts::SkillHost;
-use crate::formats::skill_file::detect::is_skill_file_name;
+use crate::hosts::SkillHost;
+use crate::hosts::paths::is_skill_file_name;
 use crate::syntax::document::Node;
 
 pub fn check(frontmatter: Node, context: Context, out: &mut Findings) {

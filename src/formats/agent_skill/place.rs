@@ -4,10 +4,11 @@ use super::codes;
 use crate::base::diagnostics::{Finding, Findings};
 use crate::base::paths::{ancestors, file_name, join, parent};
 use crate::base::text::phrase::quote;
-use crate::formats::claude_plugin::Part;
-use crate::formats::hosts::{Hosts, SkillHost, host_folder_of, is_host_folder};
-use crate::formats::skill_file::detect::is_skill_file_name;
 use crate::formats::{Bundle, Context};
+use crate::hosts::paths::is_skill_file_name;
+use crate::hosts::paths::{host_folder_of, is_host_folder, is_skills_folder};
+use crate::hosts::plugin::Part;
+use crate::hosts::{Depth, Hosts, Profile, SkillHost};
 
 const DEEPEST_NESTING: usize = 6;
 
@@ -72,36 +73,36 @@ fn not_found(context: Context, folder: &str) -> Option<Finding> {
     let Some(host_folder) = host_folder_of(context.path) else {
         let is_misnamed =
             matches!(file_name(group), "skill" | "Skills") && is_host_folder(file_name(parent(group)));
-        let is_read = file_name(parent(group)) == ".opencode";
+        let is_read = is_skills_folder(group);
         let finding =
             codes::NOT_FOUND.at(0..0, format!("No host looks for skills in {}", quote(file_name(group))));
         return (is_misnamed && !is_read).then(|| finding.help("Rename that folder to \"skills\"."));
     };
     let (skills, hosts) = (join(host_folder, "skills"), context.hosts());
-    let has_a_copy = |folders: &[&str]| {
-        let copy = |own: &&str| {
-            context
-                .bundle()
-                .is_none_or(|bundle| bundle.has(parent(host_folder), &format!("{own}/skills/{name}")))
-        };
-        folders.contains(&file_name(host_folder)) || folders.iter().any(copy)
+    let finds_it = |host: &Profile| {
+        let has_a_copy =
+            |own| context.bundle().is_none_or(|bundle| bundle.has(parent(host_folder), &join(own, name)));
+        host.all_folders().any(|own| parent(own) == file_name(host_folder))
+            || host.all_folders().any(has_a_copy)
     };
-    if let Some(blind) = hosts.that(&|host| host.host != SkillHost::Generic && !has_a_copy(host.folders)) {
+    if let Some(blind) = hosts.that(|host, profile| host != SkillHost::Generic && !finds_it(profile)) {
         let why = format!("which does not read {}", file_name(host_folder));
-        finding(blind, &why, format!("Link to its folder from {}/skills.", blind.first().folders[0]))
+        finding(
+            blind,
+            &why,
+            format!("Link to its folder from {}.", blind.iter().next()?.profile().own_folder()),
+        )
     } else if folder == skills {
-        let hosts = hosts.that(&|host| !host.looks_deep && host.host != SkillHost::Gemini)?;
+        let hosts = hosts.that(|_, host| host.depth == Depth::One)?;
         finding(hosts, "which looks for a folder for each skill", "Move it into a folder of its name.".into())
     } else if group != skills {
         finding(
-            hosts.that(&|host| !host.looks_deep)?,
+            hosts.that(|_, host| host.depth != Depth::Any)?,
             "which looks only one folder down",
             "Move its folder to just under \"skills\".".into(),
         )
     } else {
-        let hosts = hosts.that(&|host| {
-            host.host == SkillHost::ClaudeCode && matches!(name, "synced" | "anthropic-skills")
-        })?;
+        let hosts = hosts.that(|_, host| host.reserved_names.contains(&name))?;
         finding(hosts, "which keeps a folder of this name for itself", "Choose another name.".into())
     }
 }

@@ -53,7 +53,6 @@ pub static FORMAT: Format = Format {
             let required = ["id", "version", "name", "summary", "license", "publisher"];
             required.iter().filter(|key| root.has(key)).count() >= 4 || wholly_fits(root, FORMAT.schema)
         },
-        ..Signs::NONE
     },
     schema: &compiled::CAPABILITY,
     check,

@@ -4,13 +4,15 @@ pub mod codes;
 
 use std::collections::BTreeMap;
 
-use super::claude_plugin::{self, MANIFEST, Part, Plugin, check_keys, names, paths};
+use super::claude_plugin::{self, check_keys, names, paths};
 use super::common::check_unique;
 use super::detect::items_have;
-use super::{Bundle, Context, Evidence, Format, Signs, Sort, Syntax};
+use super::{Bundle, Context, Evidence, Format, Kind, Signs, Sort, Syntax};
 use crate::base::diagnostics::{Finding, Findings, Place};
 use crate::base::paths::{follow, join, parent};
 use crate::base::text::phrase::quote;
+use crate::hosts::paths::kind_at;
+use crate::hosts::plugin::{MANIFEST, Part, Plugin};
 use crate::schema::{self, Checker, Schema, Shape, compiled};
 use crate::syntax::document::{Node, Value};
 use crate::syntax::json;
@@ -22,7 +24,6 @@ pub static FORMAT: Format = Format {
     title: "Claude Code marketplace",
     syntax: Syntax::Json,
     signs: Signs {
-        place: |path| claude_plugin::is_in_its_folder(path, "marketplace.json"),
         addresses: &["json.schemastore.org/claude-code-marketplace.json"],
         // Cursor and Copilot have lists of the same form, under other rules.
         keys: |root, _| {
@@ -61,7 +62,7 @@ fn check(marketplace: Node, context: Context, out: &mut Findings) {
         out.add(claude_plugin::codes::INCOMPLETE.at(plugins, "This marketplace has no plugins"));
     }
     check_unique(marketplace.each("plugins"), "name", "plugin", &codes::DUPLICATE_PLUGIN, out);
-    let bundle = context.bundle().filter(|_| (FORMAT.signs.place)(context.path));
+    let bundle = context.bundle().filter(|_| kind_at(context.path) == Some(Kind::ClaudeMarketplace));
     let (root, base) = (parent(parent(context.path)), base_of(marketplace));
     let mut manifests = BTreeMap::new();
     for entry in marketplace.each("plugins") {

@@ -1,30 +1,25 @@
 //! `.claude-plugin/plugin.json`, the manifest of a Claude Code plugin.
 
 pub mod codes;
-mod model;
 pub mod names;
 pub mod paths;
 pub mod programs;
 
-pub use model::{Part, Plugin};
-
-use super::{Bundle, Context, Evidence, Format, Signs, Surroundings, Syntax, hooks, mcp_config};
+use super::{Bundle, Context, Evidence, Format, Kind, Signs, Surroundings, Syntax, hooks, mcp_config};
 use crate::base::diagnostics::{Edit, Finding, Findings, Place};
 use crate::base::paths::{file_name, parent};
 use crate::base::text::phrase::{all_of, quote};
 use crate::base::text::spelling;
+use crate::hosts::paths::kind_at;
+use crate::hosts::plugin::{MANIFEST, Plugin};
 use crate::schema::{self, Checker, Schema, compiled};
 use crate::syntax::document::{Node, Value};
-
-pub const FOLDER: &str = ".claude-plugin";
-pub const MANIFEST: &str = ".claude-plugin/plugin.json";
 
 pub static FORMAT: Format = Format {
     name: "claude-plugin",
     title: "Claude Code plugin",
     syntax: Syntax::Json,
     signs: Signs {
-        place: |path| is_in_its_folder(path, "plugin.json"),
         addresses: &["json.schemastore.org/claude-code-plugin-manifest.json"],
         // Many tools have a plugin.json.
         keys: |root, path| {
@@ -49,10 +44,6 @@ pub static FORMAT: Format = Format {
     ),
 };
 
-pub fn is_in_its_folder(path: &str, name: &str) -> bool {
-    file_name(path) == name && file_name(parent(path)) == FOLDER
-}
-
 fn check(manifest: Node, context: Context, out: &mut Findings) {
     Checker::rewording(out, reword).check(manifest, FORMAT.schema);
     if !manifest.is_object() {
@@ -67,7 +58,7 @@ fn check(manifest: Node, context: Context, out: &mut Findings) {
     }
     let mut plugin = Plugin::at(parent(parent(context.path)));
     plugin.learn(manifest);
-    let bundle = context.bundle().filter(|_| is_in_its_folder(context.path, "plugin.json"));
+    let bundle = context.bundle().filter(|_| kind_at(context.path) == Some(Kind::ClaudePlugin));
     check_parts(manifest, &plugin, bundle, context, out);
     if let Some(bundle) = bundle {
         paths::check_unread(manifest, &plugin, bundle, out);

@@ -1,12 +1,12 @@
 //! The paths in a manifest, and the files that it leaves unread.
 
-use super::model::declared_paths;
-use super::{FOLDER, Part, Plugin, codes};
+use super::codes;
 use crate::base::diagnostics::{Finding, Findings, Place};
 use crate::base::paths::{file_name, follow, is_markdown, join, parent};
 use crate::base::text::phrase::{all_of, count, quote};
 use crate::base::text::spelling;
 use crate::formats::{Bundle, Sort};
+use crate::hosts::plugin::{FOLDER, Part, Plugin, declared_paths};
 use crate::syntax::document::Node;
 
 const KEYS: [&str; 9] = [

@@ -5,12 +5,12 @@ mod command;
 mod matcher;
 
 use super::claude_plugin::programs;
-use super::skill_file::detect::is_of_claude;
-use super::{Context, Evidence, Format, Signs, Syntax};
+use super::{Context, Evidence, Format, Kind, Signs, Syntax};
 use crate::base::diagnostics::{Finding, Findings, Place};
 use crate::base::paths::file_name;
 use crate::base::text::phrase::quote;
 use crate::base::text::spelling;
+use crate::hosts::paths::kind_in_settings;
 use crate::schema::{self, Checker, Schema, compiled};
 use crate::syntax::document::Node;
 
@@ -51,8 +51,8 @@ pub static FORMAT: Format = Format {
     ),
 };
 
-pub fn is_settings(path: &str) -> bool {
-    is_of_claude(path, "settings.json") || is_of_claude(path, "settings.local.json")
+fn is_settings(path: &str) -> bool {
+    kind_in_settings(path) == Some(Kind::Hooks)
 }
 
 pub fn events_schema() -> &'static Schema {

@@ -12,10 +12,10 @@ use bumpalo::Bump;
 pub use leftovers::check_home_paths;
 pub use references::{check_page, linked_pages};
 
-use super::hosts::SkillHost;
 use super::{Context, Kind, skill_file};
 use crate::base::diagnostics::{Findings, Rule};
 use crate::base::text::Span;
+use crate::hosts::SkillHost;
 use crate::schema::Checker;
 use crate::syntax::document::Node;
 use crate::syntax::markdown::Body;

@@ -13,8 +13,8 @@ use crate::base::text::lines::lines;
 use crate::base::text::phrase::quote;
 use crate::base::text::spelling;
 use crate::base::text::unicode::lower_case;
-use crate::formats::hosts::host_folder_of;
 use crate::formats::{Bundle, Context, Kind, Sort};
+use crate::hosts::paths::host_folder_of;
 use crate::syntax::markdown::{Body, Sort as Piece};
 
 const SKILL_ROOTS: [&str; 2] = ["${CLAUDE_SKILL_DIR}/", "{baseDir}/"];

@@ -3,8 +3,8 @@
 use super::codes;
 use crate::base::diagnostics::{Edit, Findings, Severity};
 use crate::base::text::phrase::quote;
-use crate::formats::hosts::host_folder_of;
 use crate::formats::{Context, Kind};
+use crate::hosts::paths::host_folder_of;
 use crate::syntax::document::Node;
 use crate::syntax::markdown::{Body, Piece, Sort};
 

@@ -8,7 +8,6 @@ use super::claude_plugin::programs;
 use super::instructions::codes::NOT_REPLACED;
 use super::{Context, Evidence, Format, Signs, Syntax};
 use crate::base::diagnostics::{Findings, Place};
-use crate::base::paths::file_name;
 use crate::base::secrets::{credential_in_url, is_placeholder, is_secret_name, looks_like_a_token};
 use crate::base::text::phrase::quote;
 use crate::schema::{self, Checker, compiled};
@@ -19,7 +18,6 @@ pub static FORMAT: Format = Format {
     title: "MCP servers",
     syntax: Syntax::Json,
     signs: Signs {
-        place: |path| file_name(path) == ".mcp.json",
         // Many hosts have this key, each with its own rules.
         keys: |root, _| (root.has("mcpServers") && !root.has("name")).then_some(Evidence::Hint),
         ..Signs::NONE

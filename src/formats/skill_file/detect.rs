@@ -4,9 +4,8 @@
 use crate::base::paths::{self, file_name};
 use crate::base::text::BOM;
 use crate::base::text::lines::lines;
-use crate::formats::detect::by_place;
-use crate::formats::hosts::is_host_folder;
 use crate::formats::{Kind, agent_skill};
+use crate::hosts::paths::{is_prompt, is_skill_file_name, kind_at};
 use crate::syntax::document::Node;
 
 const RASA_KEYS: [&str; 8] = [
@@ -28,10 +27,6 @@ pub enum Told {
     ByGuess(Kind),
 }
 
-pub fn is_skill_file_name(path: &str) -> bool {
-    file_name(path).eq_ignore_ascii_case("skill.md")
-}
-
 /// Whether a document of no stated kind is to be read as Markdown, and not as JSON.
 pub fn is_markdown(source: &str, path: &str) -> bool {
     let has_frontmatter = || {
@@ -40,29 +35,6 @@ pub fn is_markdown(source: &str, path: &str) -> bool {
     };
     let is_data_file = [".json", ".yml", ".yaml"].iter().any(|extension| path.ends_with(extension));
     is_skill_file_name(path) || path.ends_with(".md") || !is_data_file && has_frontmatter()
-}
-
-pub fn is_agent_skill_path(path: &str) -> bool {
-    // As in .claude/skills/NAME/skill.md. A whole checkout may lie further down such a folder.
-    let is_in_a_host_folder = path
-        .rsplit(['/', '\\'])
-        .skip(1)
-        .take(3)
-        .any(|folder| is_host_folder(folder) || folder == ".well-known");
-    file_name(path) == "SKILL.md" || is_in_a_host_folder && is_skill_file_name(path)
-}
-
-/// Whether it is Markdown in a folder of this name, or a little below one.
-pub fn lies_in(path: &str, is_the_folder: &dyn Fn(&str) -> bool) -> bool {
-    paths::is_markdown(path)
-        && !is_skill_file_name(path)
-        && !file_name(path).eq_ignore_ascii_case("readme.md")
-        && paths::ancestors(path).take(4).any(is_the_folder)
-}
-
-/// Whether a folder is `.claude/NAME`.
-pub fn is_of_claude(folder: &str, name: &str) -> bool {
-    file_name(folder) == name && file_name(paths::parent(folder)) == ".claude"
 }
 
 /// Such as docs/skill.md, which is a page about skills. A skill would have frontmatter, or lie in `skills/`.
@@ -74,7 +46,7 @@ pub fn is_only_prose(source: &str, path: &str) -> bool {
 /// It goes by lines, so that broken YAML does not change the answer.
 pub fn detect(source: &str, path: &str, has_rasa_neighbours: bool) -> Option<Told> {
     if let Some(kind) =
-        by_place(path).filter(|kind| kind.is_markdown()).or(has_rasa_neighbours.then_some(Kind::RasaSkill))
+        kind_at(path).filter(|kind| kind.is_markdown()).or(has_rasa_neighbours.then_some(Kind::RasaSkill))
     {
         return Some(Told::Surely(kind));
     }
@@ -97,7 +69,7 @@ pub fn detect(source: &str, path: &str, has_rasa_neighbours: bool) -> Option<Tol
         Some(Kind::RasaSkill) => Some(Told::Surely(Kind::RasaSkill)),
         // Copilot's agents.
         _ if path.ends_with(".agent.md") => None,
-        _ if lies_in(path, &|folder| folder == paths::parent(path) && file_name(folder) == "commands") => {
+        _ if is_prompt(path) && file_name(paths::parent(path)) == "commands" => {
             Some(Told::Surely(Kind::SlashCommand))
         }
         _ if !is_skill_file_name(path) && value("name").or(value("description")).is_none() => None,

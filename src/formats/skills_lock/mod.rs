@@ -28,7 +28,6 @@ pub static FORMAT: Format = Format {
         could_be: |root| {
             skill_locks::could_be(root, FORMAT.schema, has_its_version(root), |key| key.contains(':'))
         },
-        ..Signs::NONE
     },
     schema: &compiled::SKILLS_LOCK,
     check,

@@ -1,7 +1,6 @@
 //! A command of Claude Code: `.claude/commands/NAME.md`, or `commands/NAME.md` in a plugin.
 
 use super::instructions::{self, keys};
-use super::skill_file::detect::{is_of_claude, lies_in};
 use super::{Context, Format, Kind, Signs, Syntax, skill_file};
 use crate::base::diagnostics::Findings;
 use crate::schema::{Checker, compiled};
@@ -13,7 +12,7 @@ pub static FORMAT: Format = Format {
     syntax: Syntax::Markdown(|source, arena, context, out| {
         instructions::check_file(Kind::SlashCommand, source, arena, context, out)
     }),
-    signs: Signs { place: |path| lies_in(path, &|folder| is_of_claude(folder, "commands")), ..Signs::NONE },
+    signs: Signs::NONE,
     schema: &compiled::SLASH_COMMAND,
     check,
     rules: &[],

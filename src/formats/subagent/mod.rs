@@ -7,12 +7,12 @@ use super::instructions::{
     codes::{IGNORED_VALUE, NO_EFFECT},
     keys,
 };
-use super::skill_file::detect::{is_of_claude, lies_in};
 use super::{Context, Format, Kind, Signs, Syntax, skill_file};
 use crate::base::diagnostics::{Finding, Findings, Place};
 use crate::base::paths::{ancestors, join, parent};
 use crate::base::text::phrase::{any_of, quote};
 use crate::base::text::{span_of, spelling};
+use crate::hosts::paths::{ends_with, kind_at};
 use crate::schema::{self, Checker, compiled};
 use crate::syntax::document::Node;
 
@@ -26,7 +26,7 @@ pub static FORMAT: Format = Format {
     syntax: Syntax::Markdown(|source, arena, context, out| {
         instructions::check_file(Kind::Subagent, source, arena, context, out)
     }),
-    signs: Signs { place: |path| lies_in(path, &|folder| is_of_claude(folder, "agents")), ..Signs::NONE },
+    signs: Signs::NONE,
     schema: &compiled::SUBAGENT,
     check,
     rules: codes::ALL,
@@ -40,7 +40,7 @@ fn check(frontmatter: Node, context: Context, out: &mut Findings) {
     if !skill_file::is_mapping(frontmatter, out) {
         return;
     }
-    let is_in_a_project = (FORMAT.signs.place)(context.path) && context.plugin().is_none();
+    let is_in_a_project = kind_at(context.path) == Some(Kind::Subagent) && context.plugin().is_none();
     // A plugin falls back on the name of the file, and on a description that says nothing.
     let reword: schema::Reword = match is_in_a_project {
         true => reword,
@@ -96,7 +96,7 @@ fn is_model(model: &str) -> bool {
 
 fn check_skills(frontmatter: Node, context: Context, out: &mut Findings) {
     let (Some(bundle), Some(skills)) = (context.bundle(), frontmatter.get("skills")) else { return };
-    let project = ancestors(context.path).find(|folder| is_of_claude(folder, "agents")).map(parent);
+    let project = ancestors(context.path).find(|folder| ends_with(folder, ".claude/agents")).map(parent);
     let folders = match (bundle.plugin, project) {
         (Some(plugin), _) => plugin.folders_of_skills(),
         (None, Some(claude)) => vec![join(claude, "skills")],

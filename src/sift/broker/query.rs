@@ -7,9 +7,10 @@ use super::ranking::Scores;
 use super::{Catalog, meaning, read_request, versions};
 use crate::base::{Digest, Misuse};
 use crate::formats::Kind;
+use crate::hosts::SkillHost;
 use crate::sift::filter::{FilterOutcome, Insight, filter};
 use crate::sift::policy::{DropReason, FilterOptions, Objection};
-use crate::sift::protocol::{ArtifactType, SiftHost, SiftManifest, SiftRequest};
+use crate::sift::protocol::{ArtifactType, SiftManifest, SiftRequest};
 
 const DEFAULT_BUDGET: f64 = 4000.0;
 
@@ -39,7 +40,7 @@ impl Catalog {
             None => Vec::new(),
         };
         let scores = self.ranking.score(&self.offers, &request, &likeness);
-        options.host = options.host.or(request.host);
+        options.host = options.host.or(request.host.map(Into::into));
         options.types = options.types.or(request.types);
         options.min_trust = options.min_trust.or(request.min_trust);
         options.budget_tokens = options.budget_tokens.or(request.budget_tokens).or(Some(DEFAULT_BUDGET));
@@ -143,17 +144,16 @@ impl Catalog {
 }
 
 /// Why this host cannot have it, whatever the filters are.
-pub fn objection_to(offer: &Offer, host: Option<SiftHost>) -> Option<Objection> {
-    use SiftHost::{Copilot, Cursor, Generic, Vscode};
-    let words = match host.unwrap_or(Generic) {
+pub fn objection_to(offer: &Offer, host: Option<SkillHost>) -> Option<Objection> {
+    let words = match host.unwrap_or(SkillHost::Generic) {
         _ if !offer.fault.is_empty() => {
             return Some(DropReason::Malformed.because(format!("is not offered. {}", offer.fault)));
         }
-        Generic => return None,
+        SkillHost::Generic => return None,
         _ if offer.artifact.r#type != ArtifactType::Skill => {
             "is more than skills, and this host loads only those".into()
         }
-        Copilot | Cursor | Vscode if !offer.leniency.is_empty() => {
+        host if host.profile().is_strict && !offer.leniency.is_empty() => {
             format!("breaks the standard, which this host holds to: {}", offer.leniency)
         }
         _ => return None,

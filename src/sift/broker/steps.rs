@@ -8,9 +8,9 @@ use super::study::SKILL_FILE;
 use super::{Catalog, names, read_request, versions};
 use crate::base::{Misuse, paths};
 use crate::formats::Kind;
-use crate::sift::protocol::{ArtifactType, InstallRequest, InstallStep, SiftHost};
-
-const CAPABILITY_FOLDER: &str = ".agents/capabilities/";
+use crate::hosts::SkillHost;
+use crate::hosts::paths::CAPABILITIES_FOLDER;
+use crate::sift::protocol::{ArtifactType, InstallRequest, InstallStep};
 
 /// With the name that its content must be `renamed` to, or nothing.
 pub type Step = (InstallStep, String);
@@ -40,7 +40,8 @@ impl Catalog {
         }
         let chosen = versions::choose(&self.offers, &wanted).map_err(Misuse)?;
 
-        let skills = host.unwrap_or(SiftHost::Generic).skill_folders()[0];
+        let host = host.map(SkillHost::from);
+        let skills = host.unwrap_or(SkillHost::Generic).profile().skills[0];
         let (mut steps, mut is_done) = (Vec::new(), vec![false; self.offers.len()]);
         for (id, highest) in artifact_ids.iter().zip(listed) {
             let at = positions(&self.offers, id).find(|at| chosen.contains(at)).unwrap_or(highest);
@@ -72,11 +73,11 @@ impl Catalog {
                     name = names::qualified(&name, id, &mut taken);
                 }
                 // Claude Code goes by the folder. The others go by the name, or want the two to agree.
-                let keeps_name = name == skill.name || host == Some(SiftHost::ClaudeCode);
-                copy(&skill.folder, format!("{skills}{name}"), if keeps_name { "" } else { &name });
+                let keeps_name = name == skill.name || host == Some(SkillHost::ClaudeCode);
+                copy(&skill.folder, format!("{skills}/{name}"), if keeps_name { "" } else { &name });
             }
             if offer.artifact.r#type == ArtifactType::Plugin {
-                copy(paths::parent(&offer.path), format!("{CAPABILITY_FOLDER}{id}"), "");
+                copy(paths::parent(&offer.path), format!("{CAPABILITIES_FOLDER}/{id}"), "");
             }
         }
         Ok(Ok(steps))

@@ -11,8 +11,8 @@ use crate::base::paths::{file_name, join, parent};
 use crate::base::text::unicode::lower_case;
 use crate::check::{Options, Report, Run};
 use crate::formats::agent_skill::codes::{INVALID_NAME, NAME_MISMATCH};
-use crate::formats::hosts::SkillHost;
 use crate::formats::{Bundle, Kind, Sort, Surroundings, Tree};
+use crate::hosts::SkillHost;
 use crate::syntax::document::Node;
 
 pub const SKILL_FILE: &str = "SKILL.md";

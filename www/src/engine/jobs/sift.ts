@@ -1,6 +1,6 @@
 import { filterSift } from "@pkg/api/index.ts";
 import request from "capsift/schemas/sift-request.schema.json";
-import type { ArtifactType, FilterResult, SiftHost } from "capsift/slim";
+import type { ArtifactType, FilterResult, SkillHost } from "capsift/slim";
 import type { Inputs } from "../../state/inputs.ts";
 
 const MOST_TRUST = request.properties.min_trust.maximum;
@@ -24,7 +24,7 @@ export function sift({ reply, budgetTokens, minTrust, verifiedOnly, types, host 
     minTrust: trust,
     verifiedOnly,
     types: types.length > 0 ? (types as ArtifactType[]) : undefined,
-    host: (host as SiftHost) ?? undefined,
+    host: (host as SkillHost) ?? undefined,
   });
   return { result, budget, faults };
 }

@@ -1,3 +1,4 @@
+import config from "capsift/schemas/config.schema.json";
 import request from "capsift/schemas/sift-request.schema.json";
 import type { SiftAnswer } from "../../engine/jobs/sift.ts";
 import type { Inputs } from "../../state/inputs.ts";
@@ -6,7 +7,7 @@ import { Amount, Checkbox, Chips, Select } from "../../ui/fields.tsx";
 import { Panel } from "../../ui/Panel.tsx";
 
 const TYPES = request.$defs.ArtifactType.enum;
-const HOSTS = Object.fromEntries([["", "Any"], ...request.$defs.Host.enum.map((host) => [host, host])]);
+const HOSTS = Object.fromEntries([["", "Any"], ...config.properties.hosts.items.enum.map((host) => [host, host])]);
 const BUDGET_SCALE = 10_000;
 
 export function Filters({ input, faults = {} }: { input: Inputs["sift"]; faults?: SiftAnswer["faults"] }) {

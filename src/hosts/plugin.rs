@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::paths::{ancestors, file_name, follow, is_markdown, join, parent};
-use crate::formats::Kind;
-use crate::formats::skill_file::detect::is_skill_file_name;
+use super::paths::{is_prompt, is_prompt_in, is_skill_file_name};
+use crate::base::Kind;
+use crate::base::paths::{ancestors, file_name, follow, join, parent};
 use crate::syntax::document::Node;
+
+pub const FOLDER: &str = ".claude-plugin";
+pub const MANIFEST: &str = ".claude-plugin/plugin.json";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Part {
@@ -84,7 +87,7 @@ impl Plugin {
             let is_ours = self.loads_skill(parent(path)) || ancestors(path).any(|folder| folder == usual);
             return is_ours.then_some(Kind::AgentSkill);
         }
-        let is_prompt = is_markdown(path) && !file_name(path).eq_ignore_ascii_case("readme.md");
+        let is_prompt = is_prompt(path);
         match () {
             () if is_prompt && lies_in(Part::Agents) => Some(Kind::Subagent),
             () if is_prompt && lies_in(Part::Commands) => Some(Kind::SlashCommand),
@@ -93,6 +96,12 @@ impl Plugin {
             () => None,
         }
     }
+}
+
+/// Whether a file would be a subagent or a command, if a folder above it turned out to be a plugin.
+pub fn may_be_a_prompt(path: &str) -> bool {
+    let usual = |part: Part| Part::ALL[part as usize].2;
+    is_prompt_in(path, |folder| [Part::Agents, Part::Commands].map(usual).contains(&file_name(folder)))
 }
 
 /// The paths under a key: one, a list, or the `source` of each command in a map.

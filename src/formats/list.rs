@@ -1,0 +1,63 @@
+//! The one list of the formats.
+
+use super::{
+    Format, Kind, Syntax, agent_skill, agent_spec, capability, capability_lock, claude_marketplace,
+    claude_plugin, hooks, hub_index, mcp_config, rasa_memory, rasa_responses, rasa_skill, registry_index,
+    requirements, sift, skills_lock, slash_command, subagent, vercel_lock,
+};
+
+macro_rules! formats {
+    ($($kind:ident => $format:path,)*) => {
+        impl Kind {
+            pub const ALL: &[Self] = &[$(Self::$kind,)*];
+
+            pub(crate) fn format(self) -> &'static Format {
+                match self { $(Self::$kind => &$format,)* }
+            }
+        }
+    };
+}
+
+// Where two formats have equal evidence for a file, the earlier one gets it.
+formats! {
+    Capability => capability::FORMAT,
+    AgentSpec => agent_spec::FORMAT,
+    SkillsLock => skills_lock::FORMAT,
+    VercelLock => vercel_lock::FORMAT,
+    HubIndex => hub_index::FORMAT,
+    SiftRequest => sift::REQUEST,
+    SiftManifest => sift::MANIFEST,
+    SiftInstallRequest => sift::INSTALL_REQUEST,
+    SiftInstallResponse => sift::INSTALL_RESPONSE,
+    RasaSkill => rasa_skill::FORMAT,
+    AgentSkill => agent_skill::FORMAT,
+    CapabilityLock => capability_lock::FORMAT,
+    Requirements => requirements::FORMAT,
+    RegistryIndex => registry_index::FORMAT,
+    ClaudePlugin => claude_plugin::FORMAT,
+    ClaudeMarketplace => claude_marketplace::FORMAT,
+    Subagent => subagent::FORMAT,
+    SlashCommand => slash_command::FORMAT,
+    Hooks => hooks::FORMAT,
+    McpConfig => mcp_config::FORMAT,
+    RasaMemory => rasa_memory::FORMAT,
+    RasaResponses => rasa_responses::FORMAT,
+}
+
+impl Kind {
+    pub(crate) fn all() -> impl Iterator<Item = (Self, &'static Format)> + Clone {
+        Self::ALL.iter().map(|&kind| (kind, kind.format()))
+    }
+
+    pub(crate) fn is_markdown(self) -> bool {
+        matches!(self.format().syntax, Syntax::Markdown(_))
+    }
+
+    pub(crate) fn is_yaml(self) -> bool {
+        matches!(self.format().syntax, Syntax::Yaml(_))
+    }
+
+    pub(crate) fn is_lock(self) -> bool {
+        matches!(self.format().syntax, Syntax::Lock)
+    }
+}

@@ -1,0 +1,13 @@
+//! The programs that load skills: the one table of them, and what follows from it. It knows no format's rules.
+
+mod cover;
+pub mod paths;
+pub mod plugin;
+mod profile;
+mod set;
+mod table;
+
+pub use cover::{all_skill_folders, skill_folders};
+pub use profile::{Depth, HostFile, Place, Profile, SHARED_SKILLS};
+pub use set::Hosts;
+pub use table::SkillHost;

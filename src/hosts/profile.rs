@@ -1,0 +1,79 @@
+//! What a row of the table says about a host.
+
+use serde::Serialize;
+
+use crate::base::Kind;
+
+/// The folder of skills that belongs to no one host.
+pub const SHARED_SKILLS: &str = ".agents/skills";
+
+pub struct Profile {
+    pub title: &'static str,
+    /// The folders of a project that are meant for its skills. What is for this host alone goes in the first.
+    pub skills: &'static [&'static str],
+    /// Other hosts' folders that it reads too.
+    pub borrows: &'static [&'static str],
+    /// Folders that it reads and no install writes: those of a home folder, and older names.
+    pub also_reads: &'static [&'static str],
+    pub depth: Depth,
+    /// Whether `NAME.md` in its own folder is a skill too.
+    pub loads_lone_files: bool,
+    /// It skips a skill in a folder of such a name.
+    pub reserved_names: &'static [&'static str],
+    /// Whether it refuses a skill that breaks the standard.
+    pub is_strict: bool,
+    /// What it reads besides skills. The first that fits a path counts.
+    pub files: &'static [HostFile],
+}
+
+/// How many folders below a folder of skills a host looks for SKILL.md.
+#[derive(Serialize, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Depth {
+    One,
+    ZeroOrOne,
+    Any,
+}
+
+/// A path that a host reads, and as what. The kind's format has the syntax.
+pub type HostFile = (Place, Kind);
+
+/// Each holds the end of a path, since a project may lie anywhere.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    File(&'static str),
+    /// A file that is of the kind only if it has the kind's keys, among other settings.
+    Settings(&'static str),
+    /// The Markdown files in a folder, or a little below it.
+    Prompts(&'static str),
+}
+
+impl Profile {
+    /// What a row need not say.
+    pub(super) const USUAL: Self = Self {
+        title: "",
+        skills: &[SHARED_SKILLS],
+        borrows: &[],
+        also_reads: &[],
+        depth: Depth::Any,
+        loads_lone_files: false,
+        reserved_names: &[],
+        is_strict: false,
+        files: &[],
+    };
+
+    /// The folder whose skills are taken to be for this host.
+    pub fn own_folder(&self) -> &'static str {
+        self.skills.iter().find(|&&folder| folder != SHARED_SKILLS).unwrap_or(&SHARED_SKILLS)
+    }
+
+    /// The folders from which an installed skill reaches this host.
+    pub fn project_folders(&self) -> impl Iterator<Item = &'static str> {
+        self.skills.iter().chain(self.borrows).copied()
+    }
+
+    pub fn all_folders(&self) -> impl Iterator<Item = &'static str> {
+        self.project_folders().chain(self.also_reads.iter().copied())
+    }
+}
