@@ -12,6 +12,7 @@ pub mod guard;
 mod hosts;
 mod install;
 mod locks;
+mod merge;
 mod resolve;
 mod schema;
 mod sift;
@@ -35,17 +36,15 @@ pub use check::reference::{Example, FormatInfo, HostInfo, RuleInfo, explain, for
 pub use check::render::{RenderOptions, render};
 pub use check::verify::{Download, DownloadVerdict, FolderEntry, rewrite_files, verify, verify_locked};
 pub use check::{Options, Report, bundle, publish};
-pub use formats::rasa_skill::RasaVersion;
+pub use formats::rasa_model::RasaVersion;
 pub use formats::{Kind, Origin};
 pub use hosts::{Depth, SkillHost, all_skill_folders, skill_folders};
 pub use install::{Change, Installation, Places, Plan, WantedFile};
 pub use locks::faults::lock_faults;
-pub use locks::merge::{
-    Markers, MergeOptions, MergeOutcome, have_same_sides, markers_in, merge_cleanly, merge_conflicted_lock,
-    merge_locks,
-};
+pub use locks::merge::{merge_conflicted_lock, merge_locks};
 pub use locks::verify::{LockedSkill, verify_skills};
 pub use locks::{lock_file_names, outdated::Outdated};
+pub use merge::{Markers, MergeOptions, MergeOutcome, have_same_sides, markers_in};
 pub use resolve::spec_graph::SpecGraph;
 pub use resolve::{Prefetch, Registry, Request, Resolution, holds_manifests, resolve};
 pub use sift::{

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::outline::{Part, Spot, Syntax};
-use super::vocabulary::Term;
+use super::term::{CompletionKind, Term};
 use crate::base::diagnostics::TextEdit;
 use crate::base::text::json_string;
 use crate::base::text::lines::Lines;
@@ -22,16 +22,6 @@ pub struct Completion {
     pub edit: TextEdit,
     /// Where in the new text the cursor belongs, in UTF-16 code units.
     pub caret: usize,
-}
-
-/// A name is one that the project declares, such as a response or a field of memory.
-#[derive(Serialize, Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[serde(rename_all = "lowercase")]
-pub enum CompletionKind {
-    Key,
-    Value,
-    Name,
 }
 
 impl Completion {

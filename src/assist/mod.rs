@@ -12,14 +12,16 @@ mod rasa_yaml;
 mod rename;
 mod schemas;
 mod skill;
+mod term;
 mod uses;
 mod vocabulary;
 mod yaml;
 
-pub use completion::{Completion, CompletionKind};
+pub use completion::Completion;
 use outline::Spot;
 pub use rename::{FileEdit, Renaming, rename};
 use serde::Serialize;
+pub use term::CompletionKind;
 pub use uses::{Location, Uses, find_uses};
 use vocabulary::Vocabulary;
 

@@ -1,14 +1,14 @@
 //! Where in a Rasa skill the names of its project go: responses, skills, blocks, tools and memory.
 
 use super::outline::{ITEM, Spot, Syntax};
-use super::vocabulary::Term;
+use super::term::Term;
 use super::{CompletionKind, skill, yaml};
 use crate::base::text::phrase::{any_of, quote};
 use crate::base::text::{Span, is_identifier};
 use crate::check::Options;
 use crate::formats::Kind;
+use crate::formats::rasa_model::{Declared, Facts, RasaProject, RasaVersion, bundled, locate};
 use crate::formats::rasa_project::vocabulary::{self, END};
-use crate::formats::rasa_project::{Declared, Facts, RasaProject, RasaVersion, bundled, locate};
 
 pub struct Rasa<'a> {
     pub(super) kind: Option<Kind>,

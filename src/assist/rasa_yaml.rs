@@ -4,8 +4,8 @@ use super::CompletionKind;
 use super::outline::{ITEM, Spot};
 use super::rasa::{Names, Rasa, word_at};
 use crate::formats::Kind;
+use crate::formats::rasa_model::{Sort, bundled};
 use crate::formats::rasa_project::vocabulary::TYPES;
-use crate::formats::rasa_project::{Sort, bundled};
 
 impl Rasa<'_> {
     /// What the project uses and does not declare yet, and the responses of Rasa's that it can replace.

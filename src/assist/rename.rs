@@ -8,7 +8,8 @@ use crate::base::paths::{join, parent};
 use crate::base::text::is_identifier;
 use crate::base::text::phrase::{escape, quote};
 use crate::check::{Options, Project};
-use crate::formats::rasa_project::{Sort, bundled, condition, locate};
+use crate::formats::rasa_model::{Sort, bundled, locate};
+use crate::formats::rasa_scope::condition;
 use crate::formats::rasa_skill::is_reserved_id;
 use crate::syntax::yaml;
 

@@ -12,9 +12,10 @@ use crate::base::text::Span;
 use crate::base::text::lines::Lines;
 use crate::base::{paths, source};
 use crate::check::{Options, Project};
+use crate::formats::codes::rasa_skill as codes;
+use crate::formats::rasa_model::{Mention, RasaProject, RasaVersion, Sort, locate};
 use crate::formats::rasa_project::files::locate_names;
-use crate::formats::rasa_project::{Mention, RasaProject, RasaVersion, Sort, locate};
-use crate::formats::rasa_skill::{codes, is_word_character};
+use crate::formats::rasa_scope::is_word_character;
 
 /// A skill, a response, a field, a precondition, an MCP server or a model group.
 #[derive(Serialize, Debug)]

@@ -1,32 +1,14 @@
 //! The keys, values and names that one file may use.
 
-use super::CompletionKind;
 use super::outline::{ITEM, Part, ROOT, Spot, Syntax};
 use super::rasa::Rasa;
 use super::schemas::{self, branches, follow};
-use crate::base::text::Span;
+use super::term::{CompletionKind, Term};
 use crate::check::Options;
-use crate::formats::rasa_project::RasaProject;
-use crate::formats::rasa_project::files::YamlFile;
-use crate::formats::{Kind, agent_skill, agent_spec, hooks};
+use crate::formats::rasa_model::RasaProject;
+use crate::formats::rasa_project::files::yaml_file_at;
+use crate::formats::{Kind, agent_skill, agent_spec, hook_events};
 use crate::schema::{ObjectShape, Property, Schema, Shape, compiled};
-
-/// Something that can be written in the place of `span`.
-pub struct Term {
-    pub label: String,
-    pub kind: CompletionKind,
-    pub detail: String,
-    pub documentation: String,
-    pub span: Span,
-    /// For a key, the schema of its value. For a value, its own.
-    pub shape: &'static Shape,
-}
-
-impl Term {
-    pub fn new(label: String, kind: CompletionKind, detail: &str, span: Span) -> Self {
-        Self { label, kind, detail: detail.into(), documentation: String::new(), span, shape: &Shape::Any }
-    }
-}
 
 pub struct Vocabulary<'a> {
     /// `None` for capsift's own configuration, and for Rasa's.
@@ -54,7 +36,7 @@ impl<'a> Vocabulary<'a> {
         let rasa = is_rasas.then(|| Rasa::new(kind, options, project, spot));
         let roots = match (kind, spot.syntax) {
             (None, Syntax::Yaml) => {
-                Vec::from_iter(options.path.as_deref().and_then(YamlFile::at).map(|file| file.schema))
+                Vec::from_iter(options.path.as_deref().and_then(yaml_file_at).map(|file| file.schema))
             }
             (Some(Kind::RasaMemory), _) if rasa.as_ref().is_some_and(|rasa| !rasa.is_of_skill) => {
                 vec![&compiled::RASA_MEMORY_FIELDS]
@@ -75,10 +57,10 @@ impl<'a> Vocabulary<'a> {
         match kind {
             Some(Kind::ClaudeMarketplace) => roots.push((&["plugins", ITEM], &compiled::CLAUDE_PLUGIN)),
             Some(Kind::ClaudePlugin) => {
-                roots.extend([(&["hooks"][..], hooks::events_schema()), (&["mcpServers"], servers)])
+                roots.extend([(&["hooks"][..], hook_events::events_schema()), (&["mcpServers"], servers)])
             }
             Some(Kind::AgentSkill | Kind::Subagent | Kind::SlashCommand) => {
-                roots.push((&["hooks"], hooks::events_schema()))
+                roots.push((&["hooks"], hook_events::events_schema()))
             }
             Some(Kind::McpConfig) if spot.path().first() != Some(&"mcpServers") => roots.push((&[], servers)),
             _ => {}

@@ -25,7 +25,7 @@ pub struct Config {
     pub rules: BTreeMap<String, Level>,
     /// Patterns in the syntax of .gitignore.
     pub ignore: Vec<String>,
-    pub rasa_version: Option<crate::formats::rasa_skill::RasaVersion>,
+    pub rasa_version: Option<crate::formats::rasa_model::RasaVersion>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hosts: Vec<crate::hosts::SkillHost>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -11,10 +11,11 @@ use crate::base::paths::file_name;
 use crate::base::source;
 use crate::base::text::phrase::{any_of, count, escape, quote};
 use crate::check::{Options, Report, safety};
+use crate::formats::detect::markdown::{self as detect_skill, Told};
 use crate::formats::detect::{self, Detected};
-use crate::formats::instructions::{check_home_paths, scripts};
-use crate::formats::skill_file::detect::{self as detect_skill, Told};
+use crate::formats::programs::{check_home_paths, scripts};
 use crate::formats::{CheckFile, Context, Kind, Origin, Surroundings, Syntax, rasa_project, vercel_lock};
+use crate::merge::{MergeOptions, merge_marked};
 use crate::schema::Checker;
 use crate::syntax::document::{Document, Node};
 use crate::syntax::json::codes::CONFLICT_MARKERS;
@@ -223,7 +224,7 @@ impl<'a> Run<'a> {
             (Some(cause), ..) => return refused(kind, cause, text),
             _ if kind.is_none() && self.origin == Origin::Found => return self.unknown(text),
             (None, Some(fault), _) if fault.rule.is(&CONFLICT_MARKERS) && kind.is_some_and(Kind::is_lock) => {
-                out.insist(self.offer_merge(fault, text))
+                out.insist(offer_merge(fault, text))
             }
             (None, Some(fault), _) => out.insist(fault),
             (None, None, Some((kind, root))) if self.options.schema_only => {
@@ -252,15 +253,6 @@ impl<'a> Run<'a> {
         match kind.filter(|_| is_weak && !diagnostics.is_empty()) {
             Some(kind) => Report { kind: Some(kind), ..self.report_only(only_a_guess(kind, &diagnostics)) },
             None => Report::new(kind, diagnostics),
-        }
-    }
-
-    fn offer_merge(&self, markers: Finding, text: &str) -> Finding {
-        let finding =
-            markers.help("Run \"capsift lock merge\". Until then, tools may take this for an empty lock.");
-        match self.options.merge.and_then(|merge| merge(text)) {
-            Some(merged) => finding.suggest("Merge the two sides", Edit::Source(0..text.len(), merged)),
-            None => finding,
         }
     }
 
@@ -311,6 +303,18 @@ impl<'a> Run<'a> {
             allowed_keys: &self.options.allow_keys,
             surroundings: self.surroundings,
         }
+    }
+}
+
+/// The merge of a lock's two sides is a fix if it leaves nothing to choose, and is valid.
+fn offer_merge(markers: Finding, text: &str) -> Finding {
+    let finding =
+        markers.help("Run \"capsift lock merge\". Until then, tools may take this for an empty lock.");
+    let outcome = merge_marked(text.as_bytes(), &MergeOptions::default());
+    let options = Options { kind: outcome.kind, ..Options::default() };
+    match outcome.text.filter(|merged| outcome.ok && validate(merged.as_bytes(), &options).valid) {
+        Some(merged) => finding.suggest("Merge the two sides", Edit::Source(0..text.len(), merged)),
+        None => finding,
     }
 }
 

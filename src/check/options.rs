@@ -6,7 +6,7 @@ use crate::base::Misuse;
 use crate::base::diagnostics::{Level, Severities};
 use crate::check::reference;
 use crate::formats::Kind;
-use crate::formats::rasa_skill::RasaVersion;
+use crate::formats::rasa_model::RasaVersion;
 use crate::hosts::SkillHost;
 
 #[derive(Deserialize, Clone, Debug, Default)]
@@ -32,9 +32,6 @@ pub struct Options {
     pub allow_keys: Vec<String>,
     /// Counts the fixes that are only suggestions as safe, so that fixing applies them too.
     pub unsafe_fixes: bool,
-    /// Merges a lock that has conflict markers, to offer as a fix. Merging is a job, so whoever has it passes it down.
-    #[serde(skip)]
-    pub merge: Option<fn(&str) -> Option<String>>,
 }
 
 impl Options {

@@ -7,7 +7,7 @@ use crate::base::diagnostics::{Category, Rule, Severity};
 use crate::base::text::phrase::quote;
 use crate::base::text::spelling;
 use crate::check::codes;
-use crate::formats::{Format, Kind, instructions, skill_file};
+use crate::formats::{Format, Kind, skill_file};
 use crate::hosts::{Depth, HostFile, Place, SkillHost};
 use crate::syntax::{json, yaml};
 
@@ -70,22 +70,22 @@ pub struct HostInfo {
 /// The rules that belong to no one format, each with the format of its examples.
 static SHARED: &[(&[&Rule], Kind)] = &[
     (crate::base::codes::ALL, Kind::AgentSpec),
-    (super::project::codes::ALL, Kind::AgentSkill),
+    (codes::project::ALL, Kind::AgentSkill),
     (json::codes::ALL, Kind::AgentSpec),
     (yaml::codes::ALL, Kind::AgentSkill),
     (skill_file::codes::ALL, Kind::AgentSkill),
-    (instructions::codes::ALL, Kind::AgentSkill),
-    (crate::formats::rasa_project::codes::ALL, Kind::RasaSkill),
+    (crate::formats::codes::instructions::ALL, Kind::AgentSkill),
+    (crate::formats::codes::rasa_project::ALL, Kind::RasaSkill),
     (crate::schema::codes::ALL, Kind::Capability),
     (super::safety::codes::ALL, Kind::Capability),
 ];
 
 static OF_JOBS: &[(&[&Rule], Kind)] = &[
-    (super::verify::codes::ALL, Kind::Capability),
-    (super::publish::codes::ALL, Kind::Capability),
+    (codes::verify::ALL, Kind::Capability),
+    (codes::publish::ALL, Kind::Capability),
     (codes::resolve::ALL, Kind::Capability),
     (codes::spec_graph::ALL, Kind::AgentSpec),
-    (codes::merge::ALL, Kind::SkillsLock),
+    (crate::merge::codes::ALL, Kind::SkillsLock),
     (codes::tool::ALL, Kind::Capability),
 ];
 

@@ -1,6 +1,6 @@
 //! What the rules of a format are told about the world around a document.
 
-use super::rasa_project::{RasaProject, RasaVersion};
+use super::rasa_model::{RasaProject, RasaVersion};
 use super::{Bundle, Sort};
 use crate::base::paths::{ancestors, parent};
 use crate::hosts::paths::{host_folder_of, shows_another_host};

@@ -1,4 +1,5 @@
-//! A folder for each format, and the one list of them. A format knows nothing of options or jobs.
+//! A folder for each format, with what several share below them and the one list above. No format knows of options or
+//! jobs.
 
 pub mod agent_skill;
 pub mod agent_spec;
@@ -10,7 +11,6 @@ pub mod hooks;
 pub mod hub_index;
 pub mod mcp_config;
 pub mod rasa_memory;
-pub mod rasa_project;
 pub mod rasa_responses;
 pub mod rasa_skill;
 pub mod registry_index;
@@ -21,14 +21,25 @@ pub mod slash_command;
 pub mod subagent;
 pub mod vercel_lock;
 
+// What needs several formats, or all.
+pub mod detect;
+mod list;
+pub mod rasa_project;
+
 // What the formats share.
 mod bundle;
+pub mod codes;
 pub mod common;
 mod context;
-pub mod detect;
 mod format;
+pub mod hook_events;
 pub mod instructions;
-mod list;
+mod plugin_manifest;
+pub mod programs;
+pub mod rasa_model;
+pub mod rasa_scope;
+mod servers;
+pub mod signs;
 pub mod skill_file;
 
 pub use bundle::{Bundle, Sort, Tree};

@@ -1,8 +1,8 @@
 //! Misspelt keys that a schema lets pass. Most allow any key, so the tool would do without that argument.
 
 use super::faults::Scope;
+use super::faults::keys::are_opposites;
 use super::forms::Form;
-use super::keys::are_opposites;
 use crate::base::diagnostics::{Findings, Place};
 use crate::base::text::phrase::quote;
 use crate::base::text::spelling;

@@ -8,19 +8,16 @@ mod compile;
 mod faults;
 mod forms;
 mod ignored;
-mod keys;
 mod schemas;
 mod steps;
-mod unexpected;
-mod unions;
 mod validators;
 mod values;
-mod wording;
 
 use std::collections::BTreeMap;
 
 use bumpalo::Bump;
 use compile::Compiled;
+use faults::{keys, wording};
 use schemas::Schemas;
 
 use crate::base::codes::{EMPTY, UNREADABLE};

@@ -6,6 +6,7 @@ pub mod plugin;
 mod profile;
 mod set;
 mod table;
+pub mod tools;
 
 pub use cover::{all_skill_folders, skill_folders};
 pub use profile::{Depth, HostFile, Place, Profile, SHARED_SKILLS};

@@ -8,7 +8,7 @@ use crate::base::diagnostics::{Finding, SourcedDiagnostic};
 use crate::base::index::Index;
 use crate::base::range::ordered_version;
 use crate::formats::Kind;
-use crate::locks::merge::{is_same_commit, lock_kind};
+use crate::merge::{is_same_commit, lock_kind};
 use crate::syntax::document::Node;
 use crate::syntax::json;
 

@@ -1,6 +1,7 @@
 //! Whether a valid manifest suits the host and the policy.
 
-use super::outcome::UnavailableTool;
+use serde::Serialize;
+
 use super::request::{Agent, Host, Request};
 use crate::base::index::Index;
 use crate::base::range;
@@ -8,6 +9,13 @@ use crate::base::text::phrase::{escape, join, quote};
 use crate::formats::capability::permissions::is_scope;
 use crate::formats::capability::{Manifest, Tool};
 use crate::formats::capability_lock::Permission;
+
+#[derive(Serialize, Clone, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct UnavailableTool {
+    pub name: String,
+    pub reason: String,
+}
 
 #[derive(Clone, PartialEq)]
 pub enum Obstacle {

@@ -1,20 +1,16 @@
 //! Chooses one version of each capability that a host needs.
 
-mod explain;
 mod fit;
-mod manifest;
-mod outcome;
 mod prefetch;
 mod request;
 mod search;
 pub mod spec_graph;
 mod version_set;
 
-pub use manifest::holds_manifests;
-pub use outcome::Resolution;
 pub use prefetch::Prefetch;
 pub use request::Request;
 use search::Search;
+pub use search::{Resolution, holds_manifests};
 
 use crate::base::Misuse;
 use crate::check::codes::resolve as codes;

@@ -6,13 +6,11 @@ mod check;
 pub mod codes;
 mod coercion;
 pub mod foreign;
-mod keys;
 pub mod patterns;
 pub mod wording;
 
-pub use check::{Checker, Reword};
+pub use check::{Checker, Reword, missing_key};
 pub use coercion::{as_flag, as_number};
-pub use keys::missing_key;
 use patterns::Pattern;
 
 use crate::syntax::document::Value;

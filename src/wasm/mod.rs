@@ -158,7 +158,7 @@ pub fn verify_options(options: Option<String>) -> Outcome<()> {
 fn read_options(json: Option<String>) -> Outcome<Options> {
     let options: Options = from_json(json)?;
     options.verify()?;
-    Ok(Options { merge: Some(crate::merge_cleanly), ..options })
+    Ok(options)
 }
 
 fn from_json<T: DeserializeOwned + Default>(options: Option<String>) -> Outcome<T> {

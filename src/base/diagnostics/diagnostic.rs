@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Rule;
 use crate::base::secrets::mask;
+use crate::base::text::lines::Range;
 
 /// One mistake.
 #[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
@@ -101,20 +102,4 @@ pub struct Fix {
 pub struct TextEdit {
     pub range: Range,
     pub new_text: String,
-}
-
-/// The end is not included.
-#[derive(Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-pub struct Range {
-    pub start: Position,
-    pub end: Position,
-}
-
-/// As in LSP: both count from 0, and `character` counts UTF-16 code units.
-#[derive(Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-pub struct Position {
-    pub line: u32,
-    pub character: u32,
 }

@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::codes::TOO_MANY_DIAGNOSTICS;
 use super::{Category, Finding, Place, Rule, Severity};
-use crate::base::codes::TOO_MANY_DIAGNOSTICS;
 use crate::base::limits::{MAX_COUNTED, MAX_DIAGNOSTICS};
 use crate::base::text::phrase::count;
 

@@ -2,11 +2,28 @@
 
 use std::cell::RefCell;
 
+use serde::{Deserialize, Serialize};
+
 use super::Span;
-use crate::base::diagnostics::{Position, Range};
 
 /// There is a waypoint this often, so that a look-up never scans much more than this.
 const WAYPOINT_BYTES: usize = 256;
+
+/// The end is not included.
+#[derive(Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Range {
+    pub start: Position,
+    pub end: Position,
+}
+
+/// As in LSP: both count from 0, and `character` counts UTF-16 code units.
+#[derive(Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct Position {
+    pub line: u32,
+    pub character: u32,
+}
 
 /// It reads only as far into the text as it is asked about.
 pub struct Lines<'a> {

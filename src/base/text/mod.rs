@@ -8,6 +8,7 @@ pub mod phrase;
 pub mod regex;
 mod scan;
 pub mod search;
+pub mod secrets;
 pub mod spelling;
 pub mod unicode;
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::all_bytes;
 use super::invisible::is_unprintable;
-use crate::base::secrets::mask;
+use super::secrets::mask;
 
 const LONGEST_QUOTE: usize = 80;
 /// A secret is masked before the text is cut, and this much of the text tells whether there is one.

@@ -14,7 +14,8 @@ use crate::check::bundle::is_definition;
 use crate::check::{Options, Report, Run};
 use crate::formats::agent_skill::codes::NOT_FOUND;
 use crate::formats::claude_plugin;
-use crate::formats::detect::wholly_fits;
+use crate::formats::codes::plugin::NOT_LOADED;
+use crate::formats::signs::wholly_fits;
 use crate::formats::{Bundle, Tree};
 use crate::hosts::paths::is_skill_file_name;
 use crate::hosts::paths::{host_folder_of, is_host_folder};
@@ -106,7 +107,7 @@ pub fn misplaced_manifest(path: &str, source: &[u8], bundle: Bundle, options: &O
     };
     let is_misplaced =
         if file_name(folder) == plugin::FOLDER { name != "plugin.json" } else { is_at_the_top() };
-    let finding = claude_plugin::codes::NOT_LOADED.at(0..0, "Claude Code does not read a manifest here");
+    let finding = NOT_LOADED.at(0..0, "Claude Code does not read a manifest here");
     reported(Some(finding.help(format!("Move it to {MANIFEST}."))).filter(|_| is_misplaced)?, options)
 }
 

@@ -4,7 +4,6 @@
 //! how the engine learns about files that were not walked without doing any I/O.
 
 mod checked;
-pub mod codes;
 mod companions;
 mod files;
 mod layout;
@@ -35,9 +34,10 @@ use crate::base::source;
 use crate::base::text::phrase::{escape, quote};
 use crate::base::text::unicode::lower_case;
 use crate::check::bundle::is_definition;
+use crate::check::codes::project as codes;
 use crate::check::fix::{FixResult, fix_as};
 use crate::check::{Options, Report, Run};
-use crate::formats::rasa_project::{self, RasaProject, RasaVersion};
+use crate::formats::rasa_model::{self, RasaProject, RasaVersion};
 use crate::formats::{Bundle, Kind, Origin, Surroundings, Tree};
 use crate::hosts::paths::{is_skill_file_name, kind_at};
 use crate::hosts::plugin::may_be_a_prompt;
@@ -421,7 +421,7 @@ fn may_be_a_document(path: &str) -> bool {
     let name = file_name(path);
     name.ends_with(".json") && name != crate::check::config::FILE_NAME
         || is_skill_file_name(name)
-        || rasa_project::layout::ROOT_FILES.contains(&name)
+        || rasa_model::layout::ROOT_FILES.contains(&name)
         || kind_at(path).is_some()
         || may_be_a_prompt(path)
 }

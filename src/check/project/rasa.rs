@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use super::{Checked, FileReport, Need, Origin, Project};
 use crate::base::paths::{file_name, join, parent};
 use crate::check::{Report, Run};
-use crate::formats::rasa_project::layout::{DOMAIN, ROOT_FILES, SKILL_FILES, folder_without_skill};
-use crate::formats::rasa_project::{RasaProject, RasaVersion, locate};
-use crate::formats::skill_file::detect::{self, Told};
+use crate::formats::detect::markdown::{self, Told};
+use crate::formats::rasa_model::layout::{DOMAIN, ROOT_FILES, SKILL_FILES};
+use crate::formats::rasa_model::{RasaProject, RasaVersion, locate};
+use crate::formats::rasa_project::files::learn;
+use crate::formats::rasa_scope::layout::folder_without_skill;
 use crate::formats::{Kind, Sort, Surroundings};
 use crate::hosts::paths::kind_at;
 
@@ -143,7 +145,11 @@ pub(super) fn read_project(
     let is_said_to_be = files.iter().any(|(_, file)| file.options.kind == Some(Kind::RasaSkill));
     let is_rasa_skill = |path: &String| {
         let told = || {
-            detect::detect(&project.text(path).unwrap_or_default(), path, has_rasa_neighbours(project, path))
+            markdown::detect(
+                &project.text(path).unwrap_or_default(),
+                path,
+                has_rasa_neighbours(project, path),
+            )
         };
         file_name(path) == "skill.md" && (is_said_to_be || told() == Some(Told::Surely(Kind::RasaSkill)))
     };
@@ -162,7 +168,7 @@ pub(super) fn read_project(
         rasa.add_skill(file_name(folder));
     }
     for path in &members {
-        rasa.learn(path, project.text(path).as_deref(), project.checked.contains_key(path), version);
+        learn(&mut rasa, path, project.text(path).as_deref(), project.checked.contains_key(path), version);
     }
     for folder in &folders {
         if rasa.skills.contains_key(file_name(folder)) {

@@ -1,7 +1,5 @@
 //! What may be published: which files of a folder are left out, and what in the others stops a release.
 
-pub mod codes;
-
 use std::collections::BTreeSet;
 
 use serde::Serialize;
@@ -12,6 +10,7 @@ use crate::base::diagnostics::{Category, Diagnostic, Findings, Level, Severity};
 use crate::base::paths::{ancestors, file_name, is_litter, tidy};
 use crate::base::source;
 use crate::base::text::span_of;
+use crate::check::codes::publish as codes;
 use crate::formats::{Origin, capability};
 use crate::syntax::document::Node;
 use crate::syntax::json;

@@ -17,14 +17,15 @@ use crate::base::codes::TOO_LARGE;
 use crate::base::diagnostics::{Diagnostic, Findings, Position, Rule, Severity};
 use crate::base::text::{BOM, Span, span_of};
 use crate::base::{paths, secrets, source};
-use crate::formats::{Kind, agent_spec, capability, mcp_config, requirements};
+use crate::formats::codes::mcp;
+use crate::formats::{Kind, agent_spec, capability, requirements};
 use crate::syntax::{json, yaml};
 
 /// The rules that find a secret. The first reads any text, and the others know a format.
 pub static SECRET_RULES: [&Rule; 5] = [
     &codes::SECRET,
     &agent_spec::codes::LITERAL_SECRET,
-    &mcp_config::codes::LITERAL_SECRET,
+    &mcp::LITERAL_SECRET,
     &capability::codes::CREDENTIAL_IN_URL,
     &requirements::codes::CREDENTIAL_IN_URL,
 ];

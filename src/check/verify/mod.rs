@@ -2,7 +2,6 @@
 //!
 //! The host lists and hashes the folder. All that follows from that is decided here.
 
-pub mod codes;
 mod download;
 mod locked;
 mod rewrite;
@@ -19,7 +18,8 @@ use crate::base::limits::MAX_DIAGNOSTICS;
 use crate::base::paths::{self, PathSet};
 use crate::base::source;
 use crate::base::text::phrase::{escape, quote};
-use crate::check::publish::codes::LEFT_OUT;
+use crate::check::codes::publish::LEFT_OUT;
+use crate::check::codes::verify as codes;
 use crate::check::{Options, Report, safety};
 use crate::formats::capability::{self, UNLISTED};
 use crate::formats::{Context, Kind};

@@ -3,7 +3,7 @@
 use crate::base::paths::{ancestors, file_name, parent};
 use crate::base::text::spelling;
 use crate::formats::Evidence;
-use crate::formats::detect::{has_any, mostly_fits, wholly_fits};
+use crate::formats::signs::{has_any, mostly_fits, wholly_fits};
 use crate::schema::compiled;
 use crate::syntax::document::Node;
 

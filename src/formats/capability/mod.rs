@@ -21,7 +21,7 @@ pub use ranges::check_range;
 
 use super::{Context, Surroundings};
 use crate::base::diagnostics::Findings;
-use crate::formats::detect::{mostly_fits, wholly_fits};
+use crate::formats::signs::{mostly_fits, wholly_fits};
 use crate::formats::{Evidence, Format, Signs, Syntax};
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::Node;

@@ -10,7 +10,7 @@ use super::Context;
 use crate::base::diagnostics::{Findings, Place};
 use crate::base::range;
 use crate::base::text::phrase::quote;
-use crate::formats::detect::mostly_fits;
+use crate::formats::signs::mostly_fits;
 use crate::formats::{Evidence, Format, Signs, Syntax};
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::Node;

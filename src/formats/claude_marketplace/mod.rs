@@ -4,9 +4,11 @@ pub mod codes;
 
 use std::collections::BTreeMap;
 
-use super::claude_plugin::{self, check_keys, names, paths};
+use super::codes::plugin::INCOMPLETE;
 use super::common::check_unique;
-use super::detect::items_have;
+use super::plugin_manifest::{self, check_keys, names, paths};
+use super::programs::existing;
+use super::signs::items_have;
 use super::{Bundle, Context, Evidence, Format, Kind, Signs, Sort, Syntax};
 use crate::base::diagnostics::{Finding, Findings, Place};
 use crate::base::paths::{follow, join, parent};
@@ -47,7 +49,7 @@ pub static FORMAT: Format = Format {
 };
 
 fn check(marketplace: Node, context: Context, out: &mut Findings) {
-    Checker::rewording(out, claude_plugin::reword).check(marketplace, FORMAT.schema);
+    Checker::rewording(out, plugin_manifest::reword).check(marketplace, FORMAT.schema);
     if !marketplace.is_object() {
         return;
     }
@@ -56,10 +58,10 @@ fn check(marketplace: Node, context: Context, out: &mut Findings) {
     if !marketplace.has("description")
         && !marketplace.get("metadata").is_some_and(|more| more.has("description"))
     {
-        out.add(claude_plugin::codes::INCOMPLETE.at(marketplace, "This marketplace lacks \"description\""));
+        out.add(INCOMPLETE.at(marketplace, "This marketplace lacks \"description\""));
     }
     if let Some(plugins) = marketplace.get("plugins").filter(|plugins| plugins.children().next().is_none()) {
-        out.add(claude_plugin::codes::INCOMPLETE.at(plugins, "This marketplace has no plugins"));
+        out.add(INCOMPLETE.at(plugins, "This marketplace has no plugins"));
     }
     check_unique(marketplace.each("plugins"), "name", "plugin", &codes::DUPLICATE_PLUGIN, out);
     let bundle = context.bundle().filter(|_| kind_at(context.path) == Some(Kind::ClaudeMarketplace));
@@ -88,7 +90,7 @@ fn check(marketplace: Node, context: Context, out: &mut Findings) {
         if is_named_here && !names::is_anthropic(marketplace.get("owner")) {
             names::check_plugin(entry, out);
         }
-        claude_plugin::check_parts(entry, &plugin, bundle, context, out);
+        plugin_manifest::check_parts(entry, &plugin, bundle, context, out);
     }
 }
 
@@ -104,7 +106,7 @@ fn reword_as_plugin(finding: Finding, node: Node) -> Option<Finding> {
     let is_of_the_name = !finding.rule.is(&schema::codes::WRONG_TYPE)
         && finding.message.contains("\"name\"")
         && node.key() != Some("author");
-    claude_plugin::reword(finding, node).filter(|_| !is_of_the_name)
+    plugin_manifest::reword(finding, node).filter(|_| !is_of_the_name)
 }
 
 fn base_of(marketplace: Node<'_>) -> Option<&str> {
@@ -165,7 +167,7 @@ fn check_source(
         return None;
     }
     let bundle = bundle?;
-    paths::existing(bundle, root, &path, source.into(), out)
+    existing(bundle, root, &path, source.into(), out)
         .filter(|folder| bundle.files.sort_of(folder) == Some(Sort::Folder))
 }
 

@@ -4,11 +4,11 @@ pub mod skill_locks;
 
 use std::hash::Hash;
 
-use crate::base::diagnostics::{Finding, Findings, Rule};
+use crate::base::diagnostics::{Edit, Finding, Findings, Rule};
 use crate::base::index;
 use crate::base::paths::Hazard;
 use crate::base::text::phrase::{character, quote};
-use crate::syntax::document::Node;
+use crate::syntax::document::{Node, Value};
 
 /// Reports each item of a list whose `key` has the value that an earlier item gave it.
 pub fn check_unique<'a>(
@@ -43,11 +43,7 @@ pub fn check_redundant<'a, K: Hash + Ord>(
         let is_exact = first.fingerprint() == repeat.fingerprint();
         let finding =
             rule.at(repeat, format!("{what} is already in the list")).related(first, "first listed here");
-        out.add(finding.repair(
-            "Remove the repeat",
-            is_exact,
-            vec![crate::base::diagnostics::Edit::Remove(repeat.id())],
-        ));
+        out.add(finding.repair("Remove the repeat", is_exact, vec![Edit::Remove(repeat.id())]));
     }
 }
 
@@ -78,4 +74,12 @@ pub fn describe_hazard(rule: &'static Rule, node: Node, hazard: &Hazard, root: &
         }
     };
     rule.at(node, message).help(help)
+}
+
+/// A string with a space or a comma may stand for several items, and is no list of one.
+pub fn without_lossy_fix(mut finding: Finding, node: Node) -> Option<Finding> {
+    if matches!(node.value(), Value::Text(text) if text.contains([' ', ','])) {
+        finding.repair.take_if(|repair| matches!(repair.edits[..], [Edit::Enlist(_)]));
+    }
+    Some(finding)
 }

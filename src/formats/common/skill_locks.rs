@@ -5,8 +5,8 @@ use serde::Serialize;
 use crate::base::diagnostics::{Edit, Findings, Place};
 use crate::base::text::phrase::quote;
 use crate::formats::Bundle;
-use crate::formats::detect::{mostly_fits, wholly_fits};
-use crate::formats::vercel_lock::codes::STALE_ENTRY;
+use crate::formats::codes::vercel_lock::STALE_ENTRY;
+use crate::formats::signs::{mostly_fits, wholly_fits};
 use crate::schema::{Schema, Shape, compiled};
 use crate::syntax::document::{Node, Value};
 

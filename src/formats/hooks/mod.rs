@@ -1,26 +1,13 @@
-//! The hooks of Claude Code: `hooks/hooks.json` in a plugin, and the same under `hooks` in settings and frontmatter.
+//! The hooks of Claude Code: `hooks/hooks.json` in a plugin, and the same under `hooks` in settings.
 
-pub mod codes;
-mod command;
-mod matcher;
-
-use super::claude_plugin::programs;
+use super::codes::hooks as codes;
+use super::hook_events::{check_rules, is_event, reword};
 use super::{Context, Evidence, Format, Kind, Signs, Syntax};
-use crate::base::diagnostics::{Finding, Findings, Place};
+use crate::base::diagnostics::Findings;
 use crate::base::paths::file_name;
-use crate::base::text::phrase::quote;
-use crate::base::text::spelling;
 use crate::hosts::paths::kind_in_settings;
-use crate::schema::{self, Checker, Schema, compiled};
+use crate::schema::{self, Checker, compiled};
 use crate::syntax::document::Node;
-
-const OF_TOOLS: &str = "PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionDenied";
-const WITHOUT_A_MODEL: &str = "ConfigChange CwdChanged DirectoryAdded Elicitation ElicitationResult FileChanged InstructionsLoaded \
-    MessageDisplay Notification PreCompact PostCompact SessionEnd StopFailure SubagentStart WorktreeCreate WorktreeRemove \
-    SessionStart Setup";
-const WITHOUT_HTTP: &str = "SessionStart Setup";
-const WITHOUT_A_MATCHER: &str = "UserPromptSubmit PostToolBatch Stop TaskCreated TaskCompleted TeammateIdle CwdChanged \
-    MessageDisplay WorktreeCreate WorktreeRemove";
 
 pub static FORMAT: Format = Format {
     name: "hooks",
@@ -55,88 +42,11 @@ fn is_settings(path: &str) -> bool {
     kind_in_settings(path) == Some(Kind::Hooks)
 }
 
-pub fn events_schema() -> &'static Schema {
-    FORMAT.schema.property("hooks").expect("the schema has the events")
-}
-
-fn is_event(name: &str) -> bool {
-    events_schema().property(name).is_some()
-}
-
 fn check(file: Node, context: Context, out: &mut Findings) {
     Checker::rewording(out, reword).check(file, FORMAT.schema);
     if let Some(events) = file.get("hooks") {
         check_rules(events, context, out);
     } else if file.is_object() && !file.has("hooks") && !file.has("modules") {
         out.add(schema::missing_key(file, FORMAT.schema.title, "hooks").help("The events go inside it."));
-    }
-}
-
-/// The events that a manifest has in the place of a path.
-pub fn check_inline(events: Node, context: Context, out: &mut Findings) {
-    match events.get("hooks").filter(|inner| inner.is_object()) {
-        Some(inner) => {
-            let finding = schema::codes::UNKNOWN_KEY
-                .at(Place::key(inner), "In a manifest the events have no second \"hooks\" around them");
-            out.add(finding.help("Move them one level up."));
-        }
-        None => check_events(events, context, out),
-    }
-}
-
-pub fn check_events(events: Node, context: Context, out: &mut Findings) {
-    Checker::rewording(out, reword).check(events, events_schema());
-    check_rules(events, context, out);
-}
-
-/// A key that is near an event gets the finding of an unknown one.
-fn reword(finding: Finding, node: Node) -> Option<Finding> {
-    Some(finding).filter(|finding| !finding.rule.is(&schema::codes::MISSPELT_KEY) || !node.is_list())
-}
-
-fn check_rules(events: Node, context: Context, out: &mut Findings) {
-    for (groups, event) in events.children().filter_map(|groups| Some((groups, groups.key()?))) {
-        if !is_event(event) {
-            let known =
-                events_schema().properties().iter().map(|event| event.name).filter(|_| !out.is_full());
-            let guess = spelling::guess(event, known.filter(|known| !events.has(known)));
-            let finding = codes::UNKNOWN_EVENT
-                .at(Place::key(groups), format!("Claude Code has no event {}", quote(event)));
-            out.add(finding.did_you_perhaps_mean(guess));
-            continue;
-        }
-        let is_among = |events: &str| events.split_ascii_whitespace().any(|one| one == event);
-        for group in groups.children() {
-            if let Some((node, text)) =
-                group.text("matcher").filter(|(_, text)| !matches!(*text, "" | "*" | ".*"))
-            {
-                matcher::check(
-                    node,
-                    text,
-                    is_among(OF_TOOLS),
-                    is_among(WITHOUT_A_MATCHER).then_some(event),
-                    out,
-                );
-            }
-            for hook in group.each("hooks") {
-                match (hook.text("type"), hook.get("if")) {
-                    (Some((node, sort @ ("prompt" | "agent" | "http"))), _)
-                        if is_among(if sort == "http" { WITHOUT_HTTP } else { WITHOUT_A_MODEL }) =>
-                    {
-                        let finding = codes::NEVER_RUNS
-                            .at(node, format!("{event} does not run hooks of the type {}", quote(sort)));
-                        out.add(finding.help("Use a \"command\"."));
-                    }
-                    (_, Some(condition)) if !is_among(OF_TOOLS) => {
-                        let message =
-                            format!("With \"if\" this hook never runs, since {event} is about no tool");
-                        out.add(codes::NEVER_RUNS.at(Place::key(condition), message).help("Remove it."));
-                    }
-                    _ => {}
-                }
-                command::check(hook, context, out);
-                programs::check_strings(hook, context, out);
-            }
-        }
     }
 }

@@ -7,7 +7,7 @@ use super::common::{check_unique, describe_hazard};
 use crate::base::diagnostics::Findings;
 use crate::base::paths::{self, Hazard};
 use crate::base::text::phrase::quote;
-use crate::formats::detect::{items_have, mostly_fits};
+use crate::formats::signs::{items_have, mostly_fits};
 use crate::formats::{Evidence, Format, Signs, Syntax};
 use crate::schema::patterns::Pattern;
 use crate::schema::{Checker, compiled};

@@ -1,10 +1,9 @@
 //! The keys that say how a skill, a command or a subagent is run.
 
-pub use super::tools::TOOLS;
 use super::{codes, tools};
 use crate::base::diagnostics::{Finding, Findings, Place, Severity};
 use crate::base::text::phrase::quote;
-use crate::formats::{Context, hooks};
+use crate::formats::{Context, hook_events};
 use crate::schema::Schema;
 use crate::syntax::document::{Node, Value};
 
@@ -41,7 +40,7 @@ pub fn check(
         out.add(finding.help("Add that, to run this in the subagent."));
     }
     if let Some(events) = frontmatter.get("hooks").filter(|events| events.is_object()) {
-        hooks::check_events(events, context, out);
+        hook_events::check(events, context, out);
     }
 }
 

@@ -1,18 +1,16 @@
 //! What skills, commands and subagents share: a body that a model reads, and keys that say how.
 
-pub mod codes;
 pub mod keys;
 mod leftovers;
 mod references;
-pub mod scripts;
 mod substitutions;
 mod tools;
 
 use bumpalo::Bump;
-pub use leftovers::check_home_paths;
 pub use references::{check_page, linked_pages};
 
-use super::{Context, Kind, skill_file};
+use super::codes::instructions as codes;
+use super::{Context, Format, Kind, skill_file};
 use crate::base::diagnostics::{Findings, Rule};
 use crate::base::text::Span;
 use crate::hosts::SkillHost;
@@ -23,7 +21,7 @@ use crate::syntax::yaml::{self, Reader, Version, Yaml};
 
 /// A file that only Claude Code reads.
 pub fn check_file<'a>(
-    kind: Kind,
+    (kind, format): (Kind, &Format),
     source: &'a str,
     arena: &'a Bump,
     context: Context,
@@ -39,11 +37,11 @@ pub fn check_file<'a>(
     let yaml = reader.finish();
     let Some(frontmatter) = yaml.document.root() else { return yaml };
     if context.is_schema_only {
-        Checker::verdict_only(out).check(frontmatter, kind.format().schema);
+        Checker::verdict_only(out).check(frontmatter, format.schema);
     } else {
         yaml.check_repeated_keys(false, out);
         skill_file::check_cut_description(&yaml, frontmatter, out);
-        (kind.format().check)(frontmatter, context, out);
+        (format.check)(frontmatter, context, out);
         check_body(kind, source, parts.body, frontmatter, context, out);
     }
     yaml

@@ -6,13 +6,14 @@ use std::collections::BTreeSet;
 
 use fluent_uri::pct_enc::{EStr, encoder};
 
-use super::{codes, scripts};
+use super::codes;
 use crate::base::diagnostics::{Finding, Findings};
 use crate::base::paths::{ancestors, file_name, follow, is_markdown, is_within, join, parent};
 use crate::base::text::lines::lines;
 use crate::base::text::phrase::quote;
 use crate::base::text::spelling;
 use crate::base::text::unicode::lower_case;
+use crate::formats::programs::scripts;
 use crate::formats::{Bundle, Context, Kind, Sort};
 use crate::hosts::paths::host_folder_of;
 use crate::syntax::markdown::{Body, Sort as Piece};

@@ -4,25 +4,8 @@ use super::codes;
 use crate::base::diagnostics::{Edit, Findings, Place};
 use crate::base::text::phrase::quote;
 use crate::base::text::{span_of, spelling};
+use crate::hosts::tools::TOOLS;
 use crate::syntax::document::Node;
-
-/// Those of Claude Code that have been there long enough to be misspelt.
-pub const TOOLS: [&str; 14] = [
-    "Agent",
-    "AskUserQuestion",
-    "Bash",
-    "Edit",
-    "Glob",
-    "Grep",
-    "NotebookEdit",
-    "Read",
-    "Skill",
-    "Task",
-    "TodoWrite",
-    "WebFetch",
-    "WebSearch",
-    "Write",
-];
 
 /// Other hosts have tools of their own, so a bare name is judged only for Claude Code.
 pub fn check(list: Node, is_for_claude: bool, out: &mut Findings) {

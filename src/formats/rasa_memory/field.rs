@@ -6,9 +6,10 @@ use super::codes;
 use crate::base::diagnostics::{Edit, Place};
 use crate::base::text::phrase::{any_of, quote};
 use crate::base::text::spelling;
-use crate::formats::rasa_project::RasaVersion::{self, V3_21, V3_22};
-use crate::formats::rasa_project::{Facts, Scope, Sort, bundled, files};
-use crate::formats::rasa_skill::codes::WRONG_RELEASE;
+use crate::formats::codes::rasa_skill::WRONG_RELEASE;
+use crate::formats::rasa_model::RasaVersion::{self, V3_21, V3_22};
+use crate::formats::rasa_model::{Facts, Sort, bundled};
+use crate::formats::rasa_scope::{Scope, demand_description, files};
 use crate::schema::{Checker, as_flag, compiled};
 use crate::syntax::document::{Node, Value};
 use crate::syntax::yaml::Yaml;
@@ -157,16 +158,6 @@ fn check_description(file: &mut Scope, field: Node, description: Option<Node>, i
         let finding =
             codes::SKIPPED_QUESTION.at(value, "With this value, the step that collects the field never asks");
         file.out.add(finding.help("Remove it, or give that step \"ask_before_filling: true\"."));
-    }
-}
-
-/// For a field that the model can set, and that nothing describes.
-pub fn demand_description(file: &mut Scope, place: Place, name: &str) {
-    if file.is_at_least(V3_21) && !file.id.is_some_and(|id| bundled::is_skill(id, file.version)) {
-        let finding = codes::MISSING_DESCRIPTION
-            .at(place, format!("The model can set {}, and nothing tells it what to store", quote(name)))
-            .help("Give a \"description\" to the field, or to the last step that collects it.");
-        file.out.add(finding.only_warn_if(file.may_be_older()));
     }
 }
 

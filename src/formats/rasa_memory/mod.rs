@@ -1,14 +1,15 @@
 //! Rasa Mantle's `memory.yml`. That of a skill has its fields under `schema`, and that of the project at the top.
 
-pub mod codes;
 mod field;
 
 use std::collections::BTreeSet;
 
-pub use field::{TYPES, demand_description, takes};
+pub use field::{TYPES, takes};
 
-use super::rasa_project::files::YamlFile;
-use super::rasa_project::{Scope, Sort};
+use super::codes::rasa_memory as codes;
+use super::rasa_model::Sort;
+use super::rasa_scope::Scope;
+use super::rasa_scope::files::YamlFile;
 use crate::formats::{Format, Signs, Syntax};
 use crate::schema::compiled;
 use crate::syntax::document::Node;
@@ -25,8 +26,13 @@ pub static FORMAT: Format = Format {
     smallest: ("skills/check_balance/memory.yml", "schema:\n  public:\n    account:\n      type: text\n"),
 };
 
-pub static FILE: YamlFile =
-    YamlFile { version: Version::V1_1, schema: &compiled::RASA_MEMORY, sorts: &[Sort::Field], check };
+pub static FILE: YamlFile = YamlFile {
+    name: "memory.yml",
+    version: Version::V1_1,
+    schema: &compiled::RASA_MEMORY,
+    sorts: &[Sort::Field],
+    check,
+};
 
 const SECTIONS: [&str; 2] = ["public", "private"];
 const SKILL_LAYOUT: &str = "The fields of a skill go under \"schema\", in \"public\" or \"private\".";

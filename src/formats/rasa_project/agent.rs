@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::RasaVersion::{V3_20, V3_21, V3_22};
-use super::{Facts, Passage, Scope, SkillFacts, Sort, Use, bundled, codes, condition, files, privacy};
+use super::privacy;
 use crate::base::diagnostics::{Place, Rule};
 use crate::base::text::phrase::quote;
-use crate::formats::rasa_skill::codes::{
+use crate::formats::codes::rasa_project as codes;
+use crate::formats::codes::rasa_skill::{
     INVALID_CONDITION, INVALID_PRECONDITION, UNKNOWN_SKILL, WRONG_RELEASE,
 };
+use crate::formats::rasa_model::RasaVersion::{V3_20, V3_21, V3_22};
+use crate::formats::rasa_model::{Facts, SkillFacts, Sort, Use, bundled};
+use crate::formats::rasa_scope::{Passage, Scope, condition, files};
 use crate::schema::{Checker, as_flag, as_number, compiled};
 use crate::syntax::document::{Node, Value};
 use crate::syntax::yaml::Yaml;

@@ -1,6 +1,7 @@
 //! The policies in agent.yml by which stored conversations are anonymised and deleted.
 
-use super::{Scope, codes::INVALID_AGENT};
+use crate::formats::codes::rasa_project::INVALID_AGENT;
+use crate::formats::rasa_scope::Scope;
 use crate::schema::as_number;
 use crate::syntax::document::Node;
 

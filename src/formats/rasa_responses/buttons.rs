@@ -3,8 +3,9 @@
 use super::{check_placeholders, codes};
 use crate::base::text::phrase::{any_of, quote};
 use crate::base::text::spelling;
-use crate::formats::rasa_memory::codes::NOT_WRITABLE;
-use crate::formats::rasa_project::{Facts, Passage, Scope, Sort, Use, bundled};
+use crate::formats::codes::rasa_memory::NOT_WRITABLE;
+use crate::formats::rasa_model::{Facts, Sort, Use, bundled};
+use crate::formats::rasa_scope::{Passage, Scope};
 use crate::syntax::document::Node;
 
 /// More values than this are no help in a message.

@@ -3,8 +3,9 @@
 mod buttons;
 pub mod codes;
 
-use super::rasa_project::files::{self, YamlFile};
-use super::rasa_project::{Facts, Passage, Scope, Sort, Use, condition};
+use super::rasa_model::{Facts, Sort, Use};
+use super::rasa_scope::files::{self, YamlFile};
+use super::rasa_scope::{Passage, Scope, condition};
 use crate::base::diagnostics::{Finding, Place};
 use crate::base::text::phrase::quote;
 use crate::base::text::{is_identifier, spelling};
@@ -24,8 +25,13 @@ pub static FORMAT: Format = Format {
     smallest: ("responses.yml", "responses:\n  utter_notice:\n    - text: This call is recorded.\n"),
 };
 
-pub static FILE: YamlFile =
-    YamlFile { version: Version::V1_1, schema: &compiled::RASA_RESPONSES, sorts: &[Sort::Response], check };
+pub static FILE: YamlFile = YamlFile {
+    name: "responses.yml",
+    version: Version::V1_1,
+    schema: &compiled::RASA_RESPONSES,
+    sorts: &[Sort::Response],
+    check,
+};
 
 fn check<'a>(file: &mut Scope<'a, '_, '_>, root: Node<'a>, yaml: Option<&Yaml>) {
     for member in root.children() {

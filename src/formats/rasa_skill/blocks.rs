@@ -6,7 +6,8 @@ use crate::base::diagnostics::{Edit, Place};
 use crate::base::index;
 use crate::base::text::Span;
 use crate::base::text::phrase::quote;
-use crate::formats::rasa_project::{RasaVersion, Scope, Use, condition};
+use crate::formats::rasa_model::{RasaVersion, Use};
+use crate::formats::rasa_scope::{Scope, condition};
 use crate::syntax::document::{Node, Value};
 use crate::syntax::yaml::Yaml;
 

@@ -5,6 +5,7 @@ use super::codes;
 use crate::base::diagnostics::{Findings, Place};
 use crate::base::text::lines::lines;
 use crate::base::text::{Span, span_of};
+use crate::formats::rasa_scope::is_word_character;
 use crate::syntax::document::NodeId;
 use crate::syntax::yaml::Reader;
 
@@ -81,10 +82,6 @@ pub fn read<'a>(source: &'a str, region: Span, reader: &mut Reader<'a>, out: &mu
         }
     }
     body
-}
-
-pub fn is_word_character(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
 }
 
 fn is_id(text: &str) -> bool {

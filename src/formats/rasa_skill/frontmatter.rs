@@ -5,8 +5,9 @@ use super::codes;
 use crate::base::diagnostics::{Edit, Finding, Place};
 use crate::base::index;
 use crate::base::text::phrase::quote;
-use crate::formats::rasa_project::tools::{HANDOFF, RESERVED, ToolUse};
-use crate::formats::rasa_project::{Passage, RasaVersion, Scope, Sort, Use, condition, release};
+use crate::formats::rasa_model::{RasaVersion, Sort, Use};
+use crate::formats::rasa_scope::tools::{HANDOFF, RESERVED, ToolUse};
+use crate::formats::rasa_scope::{Passage, Scope, condition, is_mcp_name, release};
 use crate::formats::skill_file::{check_not_blank, is_mapping, reword_lost_text};
 use crate::schema;
 use crate::schema::{Checker, as_flag, compiled};
@@ -193,11 +194,6 @@ fn imports<'a>(skill: &mut Scope<'a, '_, '_>, frontmatter: Node<'a>) {
 }
 
 const MCP_FORM: &str = "An MCP tool is imported as mcp/SERVER:TOOL, as in mcp/bank:get_balance.";
-
-pub fn is_mcp_name(text: &str, marks: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
-}
 
 #[inline(never)]
 fn repeats<'a>(named: &[(Node<'a>, &str)]) -> Vec<(Node<'a>, Node<'a>)> {

@@ -3,8 +3,9 @@
 use super::body::Body;
 use super::codes;
 use crate::base::text::phrase::quote;
-use crate::formats::rasa_project::release::note;
-use crate::formats::rasa_project::{RasaVersion, Scope, State, bundled};
+use crate::formats::rasa_model::{RasaVersion, State, bundled};
+use crate::formats::rasa_scope::Scope;
+use crate::formats::rasa_scope::release::note;
 use crate::schema::as_flag;
 use crate::syntax::document::Node;
 

@@ -2,20 +2,19 @@
 
 mod blocks;
 mod body;
-pub mod codes;
 mod frontmatter;
 mod identity;
 mod prose;
 mod steps;
 
-pub use body::{OPENING as BLOCK_OPENING, is_word_character};
+pub use body::OPENING as BLOCK_OPENING;
 use bumpalo::Bump;
-pub use frontmatter::is_mcp_name;
 pub use identity::is_reserved_id;
 pub use steps::{ACTIONS, END, takes as step_takes};
 
-pub use super::rasa_project::RasaVersion;
-use super::rasa_project::{Facts, Passage, Scope, Sort, Summary};
+use super::codes::rasa_skill as codes;
+use super::rasa_model::{Facts, Sort, Summary};
+use super::rasa_scope::{Passage, Scope};
 use super::{Context, Kind, skill_file};
 use crate::base::diagnostics::{Findings, Place};
 use crate::base::index::Index;

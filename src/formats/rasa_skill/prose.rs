@@ -1,12 +1,13 @@
 //! Text for the model: `if:` paragraphs, `@` tokens, and what only looks like either.
 
-use super::body::is_word_character;
 use super::codes;
 use crate::base::text::dictionary::Dictionary;
 use crate::base::text::phrase::quote;
 use crate::base::text::span_of;
-use crate::formats::rasa_project::tools::ToolUse;
-use crate::formats::rasa_project::{Passage, Scope, Sort, Use, condition};
+use crate::formats::rasa_model::{Sort, Use};
+use crate::formats::rasa_scope::is_word_character;
+use crate::formats::rasa_scope::tools::ToolUse;
+use crate::formats::rasa_scope::{Passage, Scope, condition};
 
 pub fn check_paragraph<'a>(skill: &mut Scope<'a, '_, '_>, paragraph: Passage<'a>) {
     let (first, rest) =

@@ -3,7 +3,7 @@
 pub mod codes;
 
 use super::capability::{check_range, permissions};
-use super::detect::{mostly_fits, wholly_fits};
+use super::signs::{mostly_fits, wholly_fits};
 use super::{Context, Evidence, Format, Signs, Syntax};
 use crate::base::diagnostics::{Edit, Findings, Place};
 use crate::base::secrets::{credential_in_url, without_credentials};

@@ -10,7 +10,7 @@ pub use steps::check as check_install_response;
 use super::Context;
 use super::common::check_redundant;
 use crate::base::diagnostics::Findings;
-use crate::formats::detect::{has_any, items_have, mostly_fits};
+use crate::formats::signs::{has_any, items_have, mostly_fits};
 use crate::formats::{Evidence, Format, Signs, Syntax};
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::Node;

@@ -1,7 +1,6 @@
 //! Markdown with YAML frontmatter, which skills, commands and subagents are written in.
 
 pub mod codes;
-pub mod detect;
 
 use super::{Context, Kind};
 use crate::base::diagnostics::{Edit, Finding, Findings, Place, Severity};

@@ -10,7 +10,7 @@ pub static FORMAT: Format = Format {
     name: "slash-command",
     title: "Slash command",
     syntax: Syntax::Markdown(|source, arena, context, out| {
-        instructions::check_file(Kind::SlashCommand, source, arena, context, out)
+        instructions::check_file((Kind::SlashCommand, &FORMAT), source, arena, context, out)
     }),
     signs: Signs::NONE,
     schema: &compiled::SLASH_COMMAND,

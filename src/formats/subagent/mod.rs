@@ -2,11 +2,8 @@
 
 pub mod codes;
 
-use super::instructions::{
-    self,
-    codes::{IGNORED_VALUE, NO_EFFECT},
-    keys,
-};
+use super::codes::instructions::{IGNORED_VALUE, NO_EFFECT};
+use super::instructions::{self, keys};
 use super::{Context, Format, Kind, Signs, Syntax, skill_file};
 use crate::base::diagnostics::{Finding, Findings, Place};
 use crate::base::paths::{ancestors, join, parent};
@@ -24,7 +21,7 @@ pub static FORMAT: Format = Format {
     name: "subagent",
     title: "Subagent",
     syntax: Syntax::Markdown(|source, arena, context, out| {
-        instructions::check_file(Kind::Subagent, source, arena, context, out)
+        instructions::check_file((Kind::Subagent, &FORMAT), source, arena, context, out)
     }),
     signs: Signs::NONE,
     schema: &compiled::SUBAGENT,

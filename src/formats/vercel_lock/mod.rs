@@ -1,6 +1,5 @@
 //! The locks of the `skills` CLI: `skills-lock.json` in a project, and `.skill-lock.json` for a user.
 
-pub mod codes;
 pub mod folders;
 mod hash;
 pub mod installed;
@@ -8,12 +7,13 @@ pub mod installed;
 pub use installed::folder_name;
 
 use super::Context;
+use super::codes::vercel_lock as codes;
 use super::common::describe_hazard;
 use crate::base::diagnostics::{Finding, Findings, Place, Severity};
 use crate::base::paths::{self, Hazard};
 use crate::base::text::phrase::{all_of, quote};
 use crate::formats::common::skill_locks;
-use crate::formats::detect::has_any;
+use crate::formats::signs::has_any;
 use crate::formats::{Evidence, Format, Signs, Syntax};
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::Node;

@@ -2,8 +2,9 @@
 
 use super::{USE_A_VARIABLE, demand, demand_variable, is_variable, refusal, refuse};
 use crate::base::diagnostics::Edit;
-use crate::formats::rasa_project::codes::DOUBTFUL_SETTING;
-use crate::formats::rasa_project::{RasaVersion, Scope};
+use crate::formats::codes::rasa_project::DOUBTFUL_SETTING;
+use crate::formats::rasa_model::RasaVersion;
+use crate::formats::rasa_scope::Scope;
 use crate::syntax::document::Node;
 
 const SECRETS: &str = "api_key aws_access_key_id aws_secret_access_key aws_session_token public_key private_key \

@@ -3,8 +3,8 @@
 use super::{demand_variable, invalid, refuse};
 use crate::base::diagnostics::Place;
 use crate::base::text::phrase::quote;
-use crate::formats::rasa_project::Scope;
-use crate::formats::rasa_skill::is_mcp_name;
+use crate::formats::rasa_scope::Scope;
+use crate::formats::rasa_scope::is_mcp_name;
 use crate::syntax::document::{Node, Value};
 
 pub fn check(file: &mut Scope, server: Node) {

@@ -3,8 +3,8 @@
 use super::{USE_A_VARIABLE, demand, demand_variable, invalid, refusal, refuse};
 use crate::base::text::phrase::{any_of, quote};
 use crate::base::text::spelling;
-use crate::formats::rasa_project::Scope;
-use crate::formats::rasa_project::codes::{DOUBTFUL_SETTING, LITERAL_SECRET};
+use crate::formats::codes::rasa_project::{DOUBTFUL_SETTING, LITERAL_SECRET};
+use crate::formats::rasa_scope::Scope;
 use crate::schema::as_flag;
 use crate::syntax::document::Node;
 
