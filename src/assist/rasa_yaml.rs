@@ -4,29 +4,31 @@ use super::CompletionKind;
 use super::outline::{ITEM, Spot};
 use super::rasa::{Names, Rasa, word_at};
 use crate::formats::Kind;
-use crate::formats::rasa_model::{Sort, bundled};
+use crate::formats::rasa_model::{NameKind, bundled};
 use crate::formats::rasa_project::vocabulary::TYPES;
 
 impl Rasa<'_> {
     /// What the project uses and does not declare yet, and the responses of Rasa's that it can replace.
     pub(super) fn keys_in_yaml(&self, path: &[&str], names: &mut Names) {
-        let (sort, owner) = match (self.kind, path) {
-            (Some(Kind::RasaResponses), ["responses"]) => (Sort::Response, ""),
-            (Some(Kind::RasaMemory), ["schema", "public" | "private"]) => (Sort::Field, self.id),
-            (None, ["orchestrator", "preconditions"]) => (Sort::Precondition, ""),
+        let (kind, owner) = match (self.kind, path) {
+            (Some(Kind::RasaResponses), ["responses"]) => (NameKind::Response, ""),
+            (Some(Kind::RasaMemory), ["schema", "public" | "private"]) => (NameKind::Field, self.id),
+            (None, ["orchestrator", "preconditions"]) => (NameKind::Precondition, ""),
             _ => return,
         };
         if let Some(project) = self.project {
-            let is_declared = |name: &&str| match sort {
-                Sort::Response => project.responses.contains_key(*name) || bundled::is_response(name, None),
-                Sort::Field => project.owner_of(name, owner).is_some(),
+            let is_declared = |name: &&str| match kind {
+                NameKind::Response => {
+                    project.responses.contains_key(*name) || bundled::is_response(name, None)
+                }
+                NameKind::Field => project.owner_of(name, owner).is_some(),
                 _ => project.preconditions.contains_key(*name),
             };
-            for name in project.used(sort, owner).filter(|name| !is_declared(name)) {
+            for name in project.used(kind, owner).filter(|name| !is_declared(name)) {
                 names.add("", name, "used in this project, and not declared yet");
             }
         }
-        for name in bundled::responses(self.version).filter(|_| sort == Sort::Response) {
+        for name in bundled::responses(self.version).filter(|_| kind == NameKind::Response) {
             names.add("utter_", name, "a response that comes with Rasa");
         }
     }

@@ -8,7 +8,7 @@ use crate::base::paths::{join, parent};
 use crate::base::text::is_identifier;
 use crate::base::text::phrase::{escape, quote};
 use crate::check::{Options, Project};
-use crate::formats::rasa_model::{Sort, bundled, locate};
+use crate::formats::rasa_model::{NameKind, bundled, locate};
 use crate::formats::rasa_scope::condition;
 use crate::formats::rasa_skill::is_reserved_id;
 use crate::syntax::yaml;
@@ -49,7 +49,7 @@ pub fn rename(
 }
 
 fn plan(search: &Search, new: &str, project: &Project) -> Result<Renaming, String> {
-    let (Search { rasa, sort, owner, name, .. }, mut renaming) = (search, Renaming::default());
+    let (Search { rasa, kind, owner, name, .. }, mut renaming) = (search, Renaming::default());
     if new == name {
         return Ok(renaming);
     }
@@ -76,15 +76,15 @@ fn plan(search: &Search, new: &str, project: &Project) -> Result<Renaming, Strin
             false => id.is_none() && rasa.declarers(name).len() > 1 && text.contains(&format!("{{{name}}}")),
         };
         if text.as_deref().is_none_or(may_name_it)
-            && (is_python || *sort == Sort::Field && owner != "project")
+            && (is_python || *kind == NameKind::Field && owner != "project")
         {
             renaming.review.push(path.clone());
         }
         for one in found {
             is_declared |= one.is_definition;
-            if one.is_definition && *sort == Sort::Skill {
+            if one.is_definition && *kind == NameKind::Skill {
                 let target = join(parent(parent(path)), new);
-                if project.bundle().files.sort_of(&target).is_some() {
+                if project.bundle().files.file_kind(&target).is_some() {
                     return Err(format!("There is already a {}.", escape(&target)));
                 }
                 renaming.folder = Some((parent(path).into(), target));
@@ -99,27 +99,27 @@ fn plan(search: &Search, new: &str, project: &Project) -> Result<Renaming, Strin
 }
 
 fn fault_of_name(
-    Search { rasa, version, sort, owner, name, .. }: &Search,
+    Search { rasa, version, kind, owner, name, .. }: &Search,
     new: &str,
 ) -> Option<&'static str> {
-    let is_rasas = |name: &str| match sort {
-        Sort::Skill => bundled::is_skill(name, None),
-        Sort::Response => bundled::is_response(name, *version),
-        Sort::Field => bundled::is_field(owner, name),
+    let is_rasas = |name: &str| match kind {
+        NameKind::Skill => bundled::is_skill(name, None),
+        NameKind::Response => bundled::is_response(name, *version),
+        NameKind::Field => bundled::is_field(owner, name),
         _ => false,
     };
-    let is_taken = match sort {
-        Sort::Skill => rasa.skills.contains_key(new),
-        Sort::Response => rasa.responses.contains_key(new),
+    let is_taken = match kind {
+        NameKind::Skill => rasa.skills.contains_key(new),
+        NameKind::Response => rasa.responses.contains_key(new),
         // A field of a skill would hide that of the project from its steps and its placeholders.
-        Sort::Field => rasa.owner_of(new, owner).is_some(),
-        Sort::Precondition => rasa.preconditions.contains_key(new),
-        Sort::Server => rasa.servers.contains_key(new),
-        Sort::ModelGroup => rasa.model_groups.contains_key(new),
+        NameKind::Field => rasa.owner_of(new, owner).is_some(),
+        NameKind::Precondition => rasa.preconditions.contains_key(new),
+        NameKind::Server => rasa.servers.contains_key(new),
+        NameKind::ModelGroup => rasa.model_groups.contains_key(new),
     };
-    let is_in_conditions = matches!(sort, Sort::Skill | Sort::Field);
+    let is_in_conditions = matches!(kind, NameKind::Skill | NameKind::Field);
     let spelling = if is_in_conditions { new.into() } else { new.replace('-', "_") };
-    Some(match sort {
+    Some(match kind {
         _ if is_rasas(name) => "Rasa knows it by this name",
         _ if !is_identifier(&spelling) || !new.starts_with(char::is_alphabetic) => {
             "a name is a letter and then letters, digits and underscores"
@@ -128,17 +128,17 @@ fn fault_of_name(
         _ if is_in_conditions && condition::is_keyword(new) => "no condition can read a keyword of Python",
         _ if is_taken => "that name is taken",
         _ if is_rasas(new) => "Rasa has that name for its own",
-        Sort::Skill if is_reserved_id(new) || new.contains("__") => "Rasa reserves such an id",
+        NameKind::Skill if is_reserved_id(new) || new.contains("__") => "Rasa reserves such an id",
         // A step looks among the blocks of its file first.
-        Sort::Skill
+        NameKind::Skill
             if rasa
-                .users(*sort, "", name)
+                .users(*kind, "", name)
                 .iter()
                 .any(|id| rasa.skills.get(id).is_some_and(|own| own.blocks.contains(new))) =>
         {
             "a skill that uses it has a block of that name"
         }
-        Sort::Response if name.starts_with("utter_") && !new.starts_with("utter_") => {
+        NameKind::Response if name.starts_with("utter_") && !new.starts_with("utter_") => {
             "a step sends only a response that starts with \"utter_\""
         }
         _ => return None,

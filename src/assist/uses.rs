@@ -13,7 +13,7 @@ use crate::base::text::lines::Lines;
 use crate::base::{paths, source};
 use crate::check::{Options, Project};
 use crate::formats::codes::rasa_skill as codes;
-use crate::formats::rasa_model::{Mention, RasaProject, RasaVersion, Sort, locate};
+use crate::formats::rasa_model::{Mention, NameKind, RasaProject, RasaVersion, locate};
 use crate::formats::rasa_project::files::locate_names;
 use crate::formats::rasa_scope::is_word_character;
 
@@ -54,7 +54,7 @@ pub(super) struct Search<'a> {
     pub rasa: RasaProject,
     pub version: Option<RasaVersion>,
     pub files: Vec<(String, Option<Cow<'a, str>>)>,
-    pub sort: Sort,
+    pub kind: NameKind,
     /// The namespace of a field.
     pub owner: String,
     pub name: String,
@@ -90,18 +90,19 @@ impl<'a> Search<'a> {
         let (mention, (span, _)) = names.swap_remove(at(offset).or_else(|| at(end.max(offset)))?);
         let owner = owner_of(&rasa, &mention, &path).into();
         let (files, range) = (project.rasa_files_of(&path, with_python), lines.range(span));
-        Some(Self { rasa, version, files, sort: mention.sort, owner, name: mention.name, range })
+        Some(Self { rasa, version, files, kind: mention.kind, owner, name: mention.name, range })
     }
 
     /// Also tells whether a fault in the file may hide a use.
     pub fn in_file(&self, path: &str, text: &str) -> (Vec<Found>, bool) {
-        let is_its_folder = self.sort == Sort::Skill && paths::file_name(paths::parent(path)) == self.name;
+        let is_its_folder =
+            self.kind == NameKind::Skill && paths::file_name(paths::parent(path)) == self.name;
         if path.ends_with(".py") || !is_its_folder && !has_word(text, &self.name) {
             return (Vec::new(), false);
         }
         let (mut out, lines) = (Findings::new(Severities::DEFAULT, MAX_DIAGNOSTICS), Lines::new(text));
         let is_it = |(mention, _): &(Mention, (Span, bool))| {
-            mention.sort == self.sort
+            mention.kind == self.kind
                 && mention.name == self.name
                 && owner_of(&self.rasa, mention, path) == self.owner
         };
@@ -109,7 +110,7 @@ impl<'a> Search<'a> {
         let found = found.map(|(mention, (span, is_alone))| Found {
             is_definition: mention.facts.is_some(),
             is_plain: is_alone && text[span.clone()] == self.name,
-            is_bare: mention.sort == Sort::Field && mention.owner.is_empty(),
+            is_bare: mention.kind == NameKind::Field && mention.owner.is_empty(),
             range: lines.range(span),
         });
         (found.collect(), out.finish().0.iter().any(may_hide_a_name))
@@ -118,7 +119,7 @@ impl<'a> Search<'a> {
 
 /// The namespace of a field. A placeholder at the root may mean the field of any skill, if only one has it.
 fn owner_of<'a>(rasa: &'a RasaProject, mention: &'a Mention, path: &'a str) -> &'a str {
-    if mention.sort != Sort::Field || !mention.owner.is_empty() {
+    if mention.kind != NameKind::Field || !mention.owner.is_empty() {
         return &mention.owner;
     }
     let skill = locate(path).and_then(|(_, id)| id);

@@ -5,7 +5,7 @@ use crate::hosts::paths::host_folder_of;
 use crate::hosts::plugin::Plugin;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
-pub enum Sort {
+pub enum FileKind {
     File,
     Folder,
 }
@@ -13,7 +13,7 @@ pub enum Sort {
 /// The files around a document. What is not known yet reads as absent, and the document is checked again once it is.
 pub trait Tree {
     /// Letter case counts, as it does on Linux.
-    fn sort_of(&self, path: &str) -> Option<Sort>;
+    fn file_kind(&self, path: &str) -> Option<FileKind>;
     /// The first names in a folder, in order. Rules list one only to guess a name or to go through a small one.
     fn names_in(&self, folder: &str) -> Vec<&str>;
     fn all_names_in(&self, folder: &str) -> Vec<&str> {
@@ -48,12 +48,12 @@ impl<'a> Bundle<'a> {
         let may_be_linked =
             file_name(path) == "SKILL.md" && plugin.is_none() && file_name(parent(folder)) == "skills";
         let is_linked_for_claude =
-            may_be_linked && files.sort_of(&link()).is_some() && files.is_link(&link());
+            may_be_linked && files.file_kind(&link()).is_some() && files.is_link(&link());
         Self { files, plugin, is_linked_for_claude }
     }
 
     pub fn has(self, folder: &str, path: &str) -> bool {
-        self.files.sort_of(&join(folder, path)).is_some()
+        self.files.file_kind(&join(folder, path)).is_some()
     }
 
     /// A relative path that is not there, in the letter case in which it is.

@@ -1,7 +1,7 @@
 //! What the rules of a format are told about the world around a document.
 
 use super::rasa_model::{RasaProject, RasaVersion};
-use super::{Bundle, Sort};
+use super::{Bundle, FileKind};
 use crate::base::paths::{ancestors, parent};
 use crate::hosts::paths::{host_folder_of, shows_another_host};
 use crate::hosts::plugin::Plugin;
@@ -92,7 +92,7 @@ pub enum Surroundings<'a> {
     /// The document is part of a plugin whose files are not at hand.
     Plugin(&'a Plugin),
     /// Tells what is at a path in the folder of a capability.
-    Folder(&'a dyn Fn(&str) -> Option<Sort>),
+    Folder(&'a dyn Fn(&str) -> Option<FileKind>),
     /// The file of another agent spec that has the same name.
     Namesake(&'a str),
     /// Rasa's files lie beside this one, though not in the layout of a project.

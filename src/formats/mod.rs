@@ -42,7 +42,7 @@ mod servers;
 pub mod signs;
 pub mod skill_file;
 
-pub use bundle::{Bundle, Sort, Tree};
+pub use bundle::{Bundle, FileKind, Tree};
 pub use context::{Context, Origin, Surroundings};
 pub use format::{CheckFile, Evidence, Format, Signs, Syntax};
 

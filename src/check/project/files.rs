@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::base::index::with_prefix;
 use crate::base::paths::{ancestors, file_name, is_markdown, join, parent};
-use crate::formats::{Sort, Tree};
+use crate::formats::{FileKind, Tree};
 
 const MOST_NAMES_LISTED: usize = 1000;
 const DEEPEST_INCLUDED: usize = 4;
@@ -77,9 +77,9 @@ impl Files {
     }
 
     /// As far as is known, without asking.
-    pub fn known_sort(&self, path: &str) -> Option<Sort> {
+    pub fn known_kind(&self, path: &str) -> Option<FileKind> {
         let is_folder = path.is_empty() || self.get(path)?.is_folder;
-        Some(if is_folder { Sort::Folder } else { Sort::File })
+        Some(if is_folder { FileKind::Folder } else { FileKind::File })
     }
 
     pub fn known_bytes(&self, path: &str) -> Option<&[u8]> {
@@ -87,7 +87,7 @@ impl Files {
     }
 
     pub fn has_file(&self, folder: &str, name: &str) -> bool {
-        self.known_sort(&join(folder, name)) == Some(Sort::File)
+        self.known_kind(&join(folder, name)) == Some(FileKind::File)
     }
 
     pub fn folders_in(&self, folder: &str) -> Vec<&str> {
@@ -110,7 +110,7 @@ impl Files {
     }
 
     fn listing(&self, folder: &str) -> impl Iterator<Item = &str> + use<'_> {
-        if self.sort_of(folder).is_some() {
+        if self.file_kind(folder).is_some() {
             self.ask(folder, Need::Presence);
         }
         self.starting(format!("{folder}\0")).map(|(name, _)| name)
@@ -156,7 +156,7 @@ impl Files {
     }
 
     fn include_within(&self, path: &str, depth: usize) {
-        if self.known_sort(path) != Some(Sort::Folder) {
+        if self.known_kind(path) != Some(FileKind::Folder) {
             self.included.borrow_mut().insert(path.into());
         } else if depth > 0 && !self.is_link(path) {
             let inner = self
@@ -165,7 +165,7 @@ impl Files {
                 .filter(|name| !name.starts_with('.'))
                 .map(|name| join(path, name));
             let wanted =
-                inner.filter(|path| is_markdown(path) || self.known_sort(path) == Some(Sort::Folder));
+                inner.filter(|path| is_markdown(path) || self.known_kind(path) == Some(FileKind::Folder));
             wanted.for_each(|path| self.include_within(&path, depth - 1));
         }
     }
@@ -173,15 +173,15 @@ impl Files {
 
 impl Tree for Files {
     /// It goes by the names in each folder on the way, since some systems find a file in any letter case.
-    fn sort_of(&self, path: &str) -> Option<Sort> {
-        let sort = self.known_sort(path);
-        if sort.is_none() && !self.was_asked(parent(path), Need::Presence) {
+    fn file_kind(&self, path: &str) -> Option<FileKind> {
+        let kind = self.known_kind(path);
+        if kind.is_none() && !self.was_asked(parent(path), Need::Presence) {
             // A path that shares no folder with the project is asked for as it is.
-            let nearest = ancestors(path).find(|folder| self.known_sort(folder).is_some());
+            let nearest = ancestors(path).find(|folder| self.known_kind(folder).is_some());
             let is_apart = nearest.is_none_or(str::is_empty) && !parent(path).is_empty();
             self.ask(if is_apart { path } else { nearest.unwrap_or_default() }, Need::Presence);
         }
-        sort
+        kind
     }
 
     fn names_in(&self, folder: &str) -> Vec<&str> {
@@ -193,12 +193,12 @@ impl Tree for Files {
     }
 
     fn in_any_case(&self, folder: &str, name: &str) -> Option<&str> {
-        self.sort_of(&join(folder, name));
+        self.file_kind(&join(folder, name));
         self.starting(format!("{folder}\0{}\0", name.to_ascii_lowercase())).next().map(|(name, _)| name)
     }
 
     fn bytes(&self, path: &str) -> Option<&[u8]> {
-        if self.sort_of(path)? == Sort::File {
+        if self.file_kind(path)? == FileKind::File {
             self.ask(path, Need::Content);
         }
         self.known_bytes(path)

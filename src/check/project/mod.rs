@@ -166,7 +166,7 @@ impl Project {
         });
         let (around, _) = Plugins::new(&self.files).around(&key);
         let bundle = Bundle::of(&self.files, plugins::role(&around, &key).map(|(plugin, _)| plugin), &key);
-        let exists = |reference: &str| self.files.sort_of(&join(parent(&key), reference));
+        let exists = |reference: &str| self.files.file_kind(&join(parent(&key), reference));
         let surroundings = match project {
             Some(project) => Surroundings::Rasa(project),
             None if self.checked.get(&*key).is_some_and(|file| !file.references.is_empty()) => {
@@ -287,7 +287,7 @@ impl Project {
                 .spec_name
                 .as_ref()
                 .map(|name| *first_with_name.entry(format!("{folder}\0{}", lower_case(name))).or_insert(key));
-            let exists = |reference: &str| self.files.known_sort(&join(folder, reference));
+            let exists = |reference: &str| self.files.known_kind(&join(folder, reference));
             let surroundings = match namesake.filter(|first| *first != key) {
                 Some(first) => Surroundings::Namesake(file_name(first)),
                 None if !file.references.is_empty() => Surroundings::Folder(&exists),

@@ -33,7 +33,7 @@ impl Page {
 
 pub fn reports(project: &Project) -> Vec<(String, Report)> {
     let report = |(key, page): (&String, &Page)| {
-        page.targets.iter().find(|target| project.files.known_sort(target).is_none())?;
+        page.targets.iter().find(|target| project.files.known_kind(target).is_none())?;
         let skill = ancestors(key).find(|folder| project.files.has_file(folder, "SKILL.md"))?;
         let (text, bundle) = (project.text(key)?, project.bundle());
         let mut report =

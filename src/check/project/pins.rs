@@ -99,7 +99,7 @@ impl Pinned {
         let (relative, name) = (place[root.len()..].trim_start_matches('/'), file_name(place));
         let is_installed = || match parent(relative) {
             // Some hosts use this folder too, but beside an installed copy it is the author's source.
-            "skills" => files.sort_of(&join(root, &join(folders::CANONICAL, name))).is_none(),
+            "skills" => files.file_kind(&join(root, &join(folders::CANONICAL, name))).is_none(),
             skills => skills.starts_with('.') && file_name(skills) == "skills" || folders::is_one(skills),
         };
         self.names.contains(name) && is_installed()

@@ -46,7 +46,7 @@ impl<'a> Plugins<'a> {
     }
 
     fn read(&mut self, folder: &str) -> Option<Plugin> {
-        if self.files.sort_of(&join(folder, FOLDER)).is_none() {
+        if self.files.file_kind(&join(folder, FOLDER)).is_none() {
             return self.listed.remove(folder);
         }
         if let Some(marketplace) = self.files.bytes(&join(folder, LIST)) {

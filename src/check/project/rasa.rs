@@ -10,7 +10,7 @@ use crate::formats::rasa_model::layout::{DOMAIN, ROOT_FILES, SKILL_FILES};
 use crate::formats::rasa_model::{RasaProject, RasaVersion, locate};
 use crate::formats::rasa_project::files::learn;
 use crate::formats::rasa_scope::layout::folder_without_skill;
-use crate::formats::{Kind, Sort, Surroundings};
+use crate::formats::{FileKind, Kind, Surroundings};
 use crate::hosts::paths::kind_at;
 
 pub fn may_depend_on_project(path: &str) -> bool {
@@ -66,7 +66,7 @@ fn python_in(project: &Project, folder: &str) -> Vec<String> {
 pub fn files_of(project: &Project, root: &str, with_python: bool) -> Vec<String> {
     let folders = skill_folders(project, root);
     let mut paths = members(root, &folders);
-    paths.retain(|path| project.files.known_sort(path) == Some(Sort::File));
+    paths.retain(|path| project.files.known_kind(path) == Some(FileKind::File));
     if !with_python {
         return paths;
     }
@@ -141,7 +141,7 @@ pub(super) fn read_project(
 ) -> Option<RasaProject> {
     let (known, folders) = (&project.files, skill_folders(project, root));
     let mut members = members(root, &folders);
-    members.retain(|path| known.known_sort(path).is_some());
+    members.retain(|path| known.known_kind(path).is_some());
     let is_said_to_be = files.iter().any(|(_, file)| file.options.kind == Some(Kind::RasaSkill));
     let is_rasa_skill = |path: &String| {
         let told = || {

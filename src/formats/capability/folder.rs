@@ -5,7 +5,7 @@ use super::files::{Reference, Target, references};
 use crate::base::diagnostics::Findings;
 use crate::base::paths::{self, Hazard};
 use crate::base::text::phrase::quote;
-use crate::formats::Sort;
+use crate::formats::FileKind;
 use crate::syntax::document::Node;
 
 /// The paths to look for. None of them leaves the folder.
@@ -17,12 +17,12 @@ pub fn referenced_paths(manifest: Node) -> Vec<String> {
         .collect()
 }
 
-pub fn check(manifest: Node, sort_of: &dyn Fn(&str) -> Option<Sort>, out: &mut Findings) {
+pub fn check(manifest: Node, file_kind: &dyn Fn(&str) -> Option<FileKind>, out: &mut Findings) {
     for reference in references(manifest).iter().filter(|reference| stays_inside(reference)) {
         let wanted = reference.wanted();
-        let (problem, help) = match (sort_of(&wanted), reference.target) {
-            (Some(Sort::File), _) | (Some(Sort::Folder), Target::FileOrFolder) => continue,
-            (Some(Sort::Folder), _) => ("is a folder", "Name a file in it."),
+        let (problem, help) = match (file_kind(&wanted), reference.target) {
+            (Some(FileKind::File), _) | (Some(FileKind::Folder), Target::FileOrFolder) => continue,
+            (Some(FileKind::Folder), _) => ("is a folder", "Name a file in it."),
             (None, Target::SkillFolder) => {
                 ("does not exist", "The folder of a skill must hold a SKILL.md, in capitals.")
             }

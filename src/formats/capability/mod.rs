@@ -82,7 +82,7 @@ pub fn check(manifest: Node, context: Context, out: &mut Findings) {
     platforms::check(manifest, out);
     resources::check(manifest, out);
     files::check(manifest, out);
-    if let Surroundings::Folder(sort_of) = context.surroundings {
-        folder::check(manifest, sort_of, out);
+    if let Surroundings::Folder(file_kind) = context.surroundings {
+        folder::check(manifest, file_kind, out);
     }
 }

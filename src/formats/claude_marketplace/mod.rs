@@ -9,7 +9,7 @@ use super::common::check_unique;
 use super::plugin_manifest::{self, check_keys, names, paths};
 use super::programs::existing;
 use super::signs::items_have;
-use super::{Bundle, Context, Evidence, Format, Kind, Signs, Sort, Syntax};
+use super::{Bundle, Context, Evidence, FileKind, Format, Kind, Signs, Syntax};
 use crate::base::diagnostics::{Finding, Findings, Place};
 use crate::base::paths::{follow, join, parent};
 use crate::base::text::phrase::quote;
@@ -168,7 +168,7 @@ fn check_source(
     }
     let bundle = bundle?;
     existing(bundle, root, &path, source.into(), out)
-        .filter(|folder| bundle.files.sort_of(folder) == Some(Sort::Folder))
+        .filter(|folder| bundle.files.file_kind(folder) == Some(FileKind::Folder))
 }
 
 /// What the plugin.json of a plugin says that it is.

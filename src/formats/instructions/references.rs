@@ -14,9 +14,9 @@ use crate::base::text::phrase::quote;
 use crate::base::text::spelling;
 use crate::base::text::unicode::lower_case;
 use crate::formats::programs::scripts;
-use crate::formats::{Bundle, Context, Kind, Sort};
+use crate::formats::{Bundle, Context, FileKind, Kind};
 use crate::hosts::paths::host_folder_of;
-use crate::syntax::markdown::{Body, Sort as Piece};
+use crate::syntax::markdown::{Body, PieceKind};
 
 const SKILL_ROOTS: [&str; 2] = ["${CLAUDE_SKILL_DIR}/", "{baseDir}/"];
 const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}/";
@@ -44,14 +44,14 @@ struct References<'a> {
 pub fn check(kind: Kind, body: &Body, context: Context, out: &mut Findings) {
     let is_skill = kind == Kind::AgentSkill;
     let mut references = References::new(body, context, is_skill);
-    for piece in body.pieces.iter().filter(|piece| piece.sort == Piece::Link && is_skill) {
+    for piece in body.pieces.iter().filter(|piece| piece.kind == PieceKind::Link && is_skill) {
         references.link(piece.text, out);
     }
     let Some(bundle) = context.bundle() else { return };
     for piece in &body.pieces {
-        match piece.sort {
-            Piece::Code { .. } => references.code(piece.text, false, bundle, out),
-            Piece::Fence { language: "" | "sh" | "bash" | "shell" | "zsh" | "console" | "!" } => {
+        match piece.kind {
+            PieceKind::Code { .. } => references.code(piece.text, false, bundle, out),
+            PieceKind::Fence { language: "" | "sh" | "bash" | "shell" | "zsh" | "console" | "!" } => {
                 let mut is_continued = false;
                 for line in lines(piece.text) {
                     if !is_continued {
@@ -72,7 +72,7 @@ pub fn linked_pages(text: &str) -> Vec<(&str, Cow<'_, str>)> {
     let pieces = if has_any { Body::read(text, 0..text.len()).pieces } else { Vec::new() };
     let links = pieces
         .into_iter()
-        .filter(|piece| piece.sort == Piece::Link)
+        .filter(|piece| piece.kind == PieceKind::Link)
         .filter_map(|piece| linked_path(piece.text));
     links.filter(|(_, path)| is_markdown(path) && !is_placeholder(path)).collect()
 }
@@ -82,7 +82,8 @@ pub fn check_page(text: &str, path: &str, skill: &str, bundle: Bundle, out: &mut
     let body = Body { source: text, text, pieces: Vec::new() };
     let mut references = References::new(&body, Context { path, ..Context::ALONE }, false);
     for (written, target) in linked_pages(text) {
-        let is_there = |root| follow(root, &target).is_some_and(|full| bundle.files.sort_of(&full).is_some());
+        let is_there =
+            |root| follow(root, &target).is_some_and(|full| bundle.files.file_kind(&full).is_some());
         let stays_inside = follow(parent(path), &target).is_some_and(|full| is_within(&full, skill));
         if stays_inside && !is_there(parent(path)) && !is_there(skill) {
             references.report_dead(bundle, parent(path), &target, written, false, out);
@@ -119,7 +120,7 @@ impl<'a> References<'a> {
         let full = follow(self.folder, path);
         let bundle = self.context.bundle();
         let is_there =
-            bundle.zip(full.as_ref()).is_some_and(|(bundle, full)| bundle.files.sort_of(full).is_some());
+            bundle.zip(full.as_ref()).is_some_and(|(bundle, full)| bundle.files.file_kind(full).is_some());
         // A model reads it, whatever git makes of it.
         if let Some((bundle, full)) =
             bundle.zip(full.as_ref()).filter(|(_, full)| is_there && is_markdown(full))
@@ -188,8 +189,8 @@ impl<'a> References<'a> {
         };
         let Some(full) = follow(root, path) else { return };
         let has_arguments = words.next().is_some_and(|next| !next.starts_with('#'));
-        match bundle.files.sort_of(&full) {
-            Some(Sort::File) if word == first => {
+        match bundle.files.file_kind(&full) {
+            Some(FileKind::File) if word == first => {
                 let is_run = scripts::is_script(path)
                     && (has_arguments
                         || word.starts_with("./")

@@ -6,7 +6,7 @@ use crate::base::text::phrase::quote;
 use crate::formats::{Context, Kind};
 use crate::hosts::paths::host_folder_of;
 use crate::syntax::document::Node;
-use crate::syntax::markdown::{Body, Piece, Sort};
+use crate::syntax::markdown::{Body, Piece, PieceKind};
 
 /// Code with any of these has parameters or fields of its own.
 const OWN_PARAMETERS: [&str; 7] = ["awk", "perl ", "() {", "(){", "function ", "#!/", "sh -c"];
@@ -31,9 +31,9 @@ fn check_commands(body: &Body, out: &mut Findings) {
         if last.replace(piece).is_some_and(|last| std::ptr::eq(last, piece)) {
             continue;
         }
-        let is_example = match piece.sort {
-            Sort::Code { ticks } => ticks > 1,
-            Sort::Fence { language: "markdown" | "md" | "yaml" } => true,
+        let is_example = match piece.kind {
+            PieceKind::Code { ticks } => ticks > 1,
+            PieceKind::Fence { language: "markdown" | "md" | "yaml" } => true,
             _ => {
                 piece.text.lines().any(|line| !line.trim().is_empty() && !line.trim_start().starts_with("!`"))
             }
@@ -72,7 +72,7 @@ fn check_numbers(
             None => !is_price(first),
             Some(_) if body.before(first).contains(".replace(") => false,
             Some(code) if OWN_PARAMETERS.iter().any(|sign| code.text.contains(sign)) => false,
-            Some(Piece { sort: Sort::Fence { language }, .. })
+            Some(Piece { kind: PieceKind::Fence { language }, .. })
                 if !matches!(*language, "" | "!" | "sh" | "bash" | "shell" | "zsh" | "text" | "markdown") =>
             {
                 takes_arguments && !is_price(first) && *language != "sql"

@@ -5,7 +5,7 @@ use crate::base::diagnostics::{Finding, Findings, Place};
 use crate::base::paths::{follow, is_markdown, join};
 use crate::base::text::phrase::{all_of, count, quote};
 use crate::formats::programs::existing;
-use crate::formats::{Bundle, Sort};
+use crate::formats::{Bundle, FileKind};
 use crate::hosts::plugin::{FOLDER, Part, Plugin, declared_paths};
 use crate::syntax::document::Node;
 
@@ -117,11 +117,11 @@ pub fn check_unread(manifest: Node, plugin: &Plugin, bundle: Bundle, out: &mut F
             continue;
         };
         let is_absent = |(_, path): &(Node, &str)| {
-            follow(&plugin.root, path).is_none_or(|path| bundle.files.sort_of(&path).is_none())
+            follow(&plugin.root, path).is_none_or(|path| bundle.files.file_kind(&path).is_none())
         };
         let is_unread = |name: &&str| {
             let path = join(&usual, name);
-            bundle.files.sort_of(&path) == Some(Sort::File)
+            bundle.files.file_kind(&path) == Some(FileKind::File)
                 && plugin.kind_of(&path).is_some()
                 && !plugin.declares(part, &path)
         };

@@ -12,7 +12,7 @@ const BUILT: [&str; 8] = ["vendor", "venv", "dist", "build", "out", "target", "n
 /// Where a path leads from `root`, or else a finding that nothing is there.
 pub fn existing(bundle: Bundle, root: &str, path: &str, place: Place, out: &mut Findings) -> Option<String> {
     let full = follow(root, path)?;
-    if bundle.files.sort_of(&full).is_some() {
+    if bundle.files.file_kind(&full).is_some() {
         return Some(full);
     }
     let at = |message: String| codes::MISSING_FILE.at(place.clone(), message);

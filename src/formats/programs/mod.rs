@@ -12,7 +12,7 @@ use crate::base::diagnostics::{Findings, Place};
 use crate::base::paths::{below_home, file_name, follow, parent};
 use crate::base::text::phrase::quote;
 use crate::formats::codes::instructions::NOT_REPLACED;
-use crate::formats::{Context, Sort};
+use crate::formats::{Context, FileKind};
 use crate::syntax::document::Node;
 
 pub const PLUGIN_ROOT: [&str; 2] = ["${CLAUDE_PLUGIN_ROOT}", "$CLAUDE_PLUGIN_ROOT"];
@@ -63,7 +63,7 @@ pub fn check(words: &[Word], context: Context, out: &mut Findings) {
         })
     };
     let is_in_the_plugin =
-        || follow(root, text).is_some_and(|file| bundle.files.sort_of(&file) == Some(Sort::File));
+        || follow(root, text).is_some_and(|file| bundle.files.file_kind(&file) == Some(FileKind::File));
     match rooted.or_else(in_project) {
         Some(path) if path.contains(['$', '*', '`', '\\', ' ']) => {}
         // Node adds the extension.
@@ -73,7 +73,7 @@ pub fn check(words: &[Word], context: Context, out: &mut Findings) {
                     .is_some_and(|file| !bundle.has("", &file) && bundle.has("", &(file + ".js"))) => {}
         Some(path) => {
             let Some(file) = existing(bundle, root, path, place.clone(), out) else { return };
-            if bundle.files.sort_of(&file) == Some(Sort::File) {
+            if bundle.files.file_kind(&file) == Some(FileKind::File) {
                 bundle.files.include(&file);
                 if is_direct {
                     scripts::check_direct_run(bundle, &file, place.clone(), out);

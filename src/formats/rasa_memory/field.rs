@@ -8,7 +8,7 @@ use crate::base::text::phrase::{any_of, quote};
 use crate::base::text::spelling;
 use crate::formats::codes::rasa_skill::WRONG_RELEASE;
 use crate::formats::rasa_model::RasaVersion::{self, V3_21, V3_22};
-use crate::formats::rasa_model::{Facts, Sort, bundled};
+use crate::formats::rasa_model::{Facts, NameKind, bundled};
 use crate::formats::rasa_scope::{Scope, demand_description, files};
 use crate::schema::{Checker, as_flag, compiled};
 use crate::syntax::document::{Node, Value};
@@ -83,7 +83,7 @@ pub fn check(
             .map(|_| field.each_text("writable_by").map(|(_, id)| id.into()).collect()),
         ..Facts::default()
     };
-    file.declare(Sort::Field, owner, name, Place::key(field), facts);
+    file.declare(NameKind::Field, owner, name, Place::key(field), facts);
 }
 
 fn is_on(field: Node, key: &str) -> bool {

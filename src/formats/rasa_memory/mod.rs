@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 pub use field::{TYPES, takes};
 
 use super::codes::rasa_memory as codes;
-use super::rasa_model::Sort;
+use super::rasa_model::NameKind;
 use super::rasa_scope::Scope;
 use super::rasa_scope::files::YamlFile;
 use crate::formats::{Format, Signs, Syntax};
@@ -30,7 +30,7 @@ pub static FILE: YamlFile = YamlFile {
     name: "memory.yml",
     version: Version::V1_1,
     schema: &compiled::RASA_MEMORY,
-    sorts: &[Sort::Field],
+    kinds: &[NameKind::Field],
     check,
 };
 
@@ -52,7 +52,7 @@ fn check<'a>(file: &mut Scope<'a, '_, '_>, root: Node<'a>, yaml: Option<&Yaml>) 
         let strays = if is_like_a_field(member) { Vec::new() } else { fields_within(member) };
         if !strays.is_empty() {
             let help = "The fields of the project stand at the top of its memory.yml.";
-            file.pass_by(member, &strays, Sort::Field, "project", &[], help);
+            file.pass_by(member, &strays, NameKind::Field, "project", &[], help);
         }
     }
 }
@@ -65,7 +65,7 @@ fn check_skills<'a>(file: &mut Scope<'a, '_, '_>, root: Node<'a>, yaml: Option<&
         let strays = if is_like_a_field(member) { vec![member] } else { fields_within(member) };
         // A key that holds an anchor is there for its aliases.
         if member.children().next().is_some() && !member.is_aliased() {
-            file.pass_by(member, &strays, Sort::Field, id, expected, SKILL_LAYOUT);
+            file.pass_by(member, &strays, NameKind::Field, id, expected, SKILL_LAYOUT);
         }
     };
     for member in root.children().filter(|member| schema.is_none_or(|own| own.id() != member.id())) {
@@ -89,7 +89,7 @@ fn is_mapping(file: &mut Scope, section: Node) -> bool {
         let key = crate::base::text::phrase::quote(section.key().unwrap_or_default());
         let finding = codes::INVALID_FIELD.at(section, format!("{key} must hold keys and their values"));
         file.out.add(finding.help(format!("{SKILL_LAYOUT} Leave out a section that has none.")));
-        file.summary.gaps.push(Sort::Field);
+        file.summary.gaps.push(NameKind::Field);
     }
     section.is_object()
 }

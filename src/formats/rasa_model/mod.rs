@@ -16,5 +16,5 @@ mod version;
 
 pub use layout::locate;
 pub use project::{Declared, RasaProject, SkillFacts, State, Tool};
-pub use summary::{Facts, Mention, Sort, Summary, Use};
+pub use summary::{Facts, Mention, NameKind, Summary, Use};
 pub use version::RasaVersion;

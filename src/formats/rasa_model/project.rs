@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 
-use super::{Facts, Sort, Summary, Use, bundled};
+use super::{Facts, NameKind, Summary, Use, bundled};
 use crate::base::index::with_prefix;
 use crate::base::text::dictionary::Dictionary;
 
@@ -64,7 +64,7 @@ pub struct Tool {
     pub needs_confirmation: bool,
 }
 
-/// The names of one sort, and how far the files that would declare them are known.
+/// The names of one kind, and how far the files that would declare them are known.
 #[derive(Default)]
 pub struct Declared {
     names: Names<Facts>,
@@ -90,40 +90,40 @@ pub struct Names<T> {
 }
 
 impl RasaProject {
-    /// Takes in a file of the skill `id`, or of the root. `sorts` are those that a YAML file declares, and a skill.md
+    /// Takes in a file of the skill `id`, or of the root. `kinds` are those that a YAML file declares, and a skill.md
     /// has none. That must come before the other files of its folder. Of two responses with one name, the later counts.
-    pub fn learn(&mut self, id: Option<&str>, sorts: &[Sort], summary: Summary, is_reported: bool) {
-        if let ([], Some(id)) = (sorts, id) {
+    pub fn learn(&mut self, id: Option<&str>, kinds: &[NameKind], summary: Summary, is_reported: bool) {
+        if let ([], Some(id)) = (kinds, id) {
             self.has_broken_skill |= summary.skill.is_broken;
             *self.add_skill(id) = summary.skill;
         }
-        for &sort in sorts {
-            let Some(declared) = self.table(sort, id).filter(|own| own.state != State::Unreadable) else {
+        for &kind in kinds {
+            let Some(declared) = self.table(kind, id).filter(|own| own.state != State::Unreadable) else {
                 continue;
             };
-            let is_read = !summary.gaps.contains(&sort);
+            let is_read = !summary.gaps.contains(&kind);
             declared.state = if is_read { State::Known } else { State::Unreadable };
             declared.is_reported = is_reported;
         }
         let user = id.unwrap_or_default();
         for mention in summary.mentions {
-            let (sort, name) = (mention.sort, &mention.name);
-            match (mention.facts, self.table(sort, id)) {
+            let (kind, name) = (mention.kind, &mention.name);
+            match (mention.facts, self.table(kind, id)) {
                 // A fault that is reported where a name is declared is not reported again where it is used.
                 (Some(facts), Some(own)) if facts.is_stray && (!is_reported || own.contains_key(name)) => {}
                 (Some(mut facts), Some(own)) => {
-                    facts.is_blank &= sort == Sort::Field || !is_reported;
+                    facts.is_blank &= kind == NameKind::Field || !is_reported;
                     facts.is_private &= own.get(name).is_none_or(|earlier| earlier.is_private);
                     own.names.facts.insert(name.clone(), *facts);
-                    if sort == Sort::Field && id.is_some() {
-                        self.add_user(sort, "", name, user);
+                    if kind == NameKind::Field && id.is_some() {
+                        self.add_user(kind, "", name, user);
                     }
                 }
                 (None, _) if mention.usage == Use::Unchecked => {}
-                (None, _) if sort == Sort::Field && mention.owner.is_empty() => {
-                    [user, "project"].iter().for_each(|owner| self.add_user(sort, owner, name, user));
+                (None, _) if kind == NameKind::Field && mention.owner.is_empty() => {
+                    [user, "project"].iter().for_each(|owner| self.add_user(kind, owner, name, user));
                 }
-                (None, _) => self.add_user(sort, &mention.owner, name, user),
+                (None, _) => self.add_user(kind, &mention.owner, name, user),
                 _ => {}
             }
         }
@@ -143,7 +143,7 @@ impl RasaProject {
             if self.skill(&id).is_some() {
                 continue;
             }
-            self.add_user(Sort::Response, "", response, &id);
+            self.add_user(NameKind::Response, "", response, &id);
             let memory = &mut self.bundled.entry(id).or_default().memory;
             memory.state = State::Known;
             for (name, type_name) in fields.split(' ').filter_map(|field| field.split_once(':')) {
@@ -180,17 +180,17 @@ impl RasaProject {
             .find(|owner| self.fields(owner).is_some_and(|all| all.contains_key(name)))
     }
 
-    pub fn users(&self, sort: Sort, owner: &str, name: &str) -> &[String] {
-        self.users.get(&key(sort, owner, name)).map_or(&[], Vec::as_slice)
+    pub fn users(&self, kind: NameKind, owner: &str, name: &str) -> &[String] {
+        self.users.get(&key(kind, owner, name)).map_or(&[], Vec::as_slice)
     }
 
     /// The skills that have a field of this name.
     pub fn declarers(&self, name: &str) -> &[String] {
-        self.users(Sort::Field, "", name)
+        self.users(NameKind::Field, "", name)
     }
 
-    pub fn used(&self, sort: Sort, owner: &str) -> impl Iterator<Item = &str> {
-        with_prefix(&self.users, key(sort, owner, "")).map(|(name, _)| name)
+    pub fn used(&self, kind: NameKind, owner: &str) -> impl Iterator<Item = &str> {
+        with_prefix(&self.users, key(kind, owner, "")).map(|(name, _)| name)
     }
 
     /// A skill has its own Python, and the shared tools that it imports or constrains.
@@ -204,28 +204,28 @@ impl RasaProject {
         self.said.borrow_mut().insert(topic.into())
     }
 
-    fn add_user(&mut self, sort: Sort, owner: &str, name: &str, user: &str) {
-        let users = self.users.entry(key(sort, owner, name)).or_default();
+    fn add_user(&mut self, kind: NameKind, owner: &str, name: &str, user: &str) {
+        let users = self.users.entry(key(kind, owner, name)).or_default();
         if users.last().is_none_or(|last| last != user) {
             users.push(user.into());
         }
     }
 
-    fn table(&mut self, sort: Sort, skill: Option<&str>) -> Option<&mut Declared> {
-        Some(match (sort, skill) {
-            (Sort::Skill, _) => return None,
-            (Sort::Field, Some(id)) => &mut self.skills.facts.get_mut(id)?.memory,
-            (Sort::Field, None) => &mut self.memory,
-            (Sort::Response, _) => &mut self.responses,
-            (Sort::Precondition, _) => &mut self.preconditions,
-            (Sort::Server, _) => &mut self.servers,
-            (Sort::ModelGroup, _) => &mut self.model_groups,
+    fn table(&mut self, kind: NameKind, skill: Option<&str>) -> Option<&mut Declared> {
+        Some(match (kind, skill) {
+            (NameKind::Skill, _) => return None,
+            (NameKind::Field, Some(id)) => &mut self.skills.facts.get_mut(id)?.memory,
+            (NameKind::Field, None) => &mut self.memory,
+            (NameKind::Response, _) => &mut self.responses,
+            (NameKind::Precondition, _) => &mut self.preconditions,
+            (NameKind::Server, _) => &mut self.servers,
+            (NameKind::ModelGroup, _) => &mut self.model_groups,
         })
     }
 }
 
-fn key(sort: Sort, owner: &str, name: &str) -> String {
-    [sort.noun(), owner, name].join("\0")
+fn key(kind: NameKind, owner: &str, name: &str) -> String {
+    [kind.noun(), owner, name].join("\0")
 }
 
 impl SkillFacts {

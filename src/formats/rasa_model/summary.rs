@@ -10,12 +10,12 @@ pub struct Summary {
     pub mentions: Vec<Mention>,
     /// Of a skill.md.
     pub skill: SkillFacts,
-    /// The sorts of which a fault may hide a declaration.
-    pub gaps: Vec<Sort>,
+    /// The kinds of which a fault may hide a declaration.
+    pub gaps: Vec<NameKind>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Sort {
+pub enum NameKind {
     Skill,
     Response,
     Field,
@@ -32,7 +32,7 @@ pub enum Use {
 }
 
 pub struct Mention {
-    pub sort: Sort,
+    pub kind: NameKind,
     /// The namespace of a field, if one is written or it is declared here.
     pub owner: String,
     pub name: String,
@@ -64,7 +64,7 @@ impl Facts {
     }
 }
 
-impl Sort {
+impl NameKind {
     pub fn noun(self) -> &'static str {
         ["skill", "response", "field", "precondition", "MCP server", "model group"][self as usize]
     }

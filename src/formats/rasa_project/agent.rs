@@ -10,7 +10,7 @@ use crate::formats::codes::rasa_skill::{
     INVALID_CONDITION, INVALID_PRECONDITION, UNKNOWN_SKILL, WRONG_RELEASE,
 };
 use crate::formats::rasa_model::RasaVersion::{V3_20, V3_21, V3_22};
-use crate::formats::rasa_model::{Facts, SkillFacts, Sort, Use, bundled};
+use crate::formats::rasa_model::{Facts, NameKind, SkillFacts, Use, bundled};
 use crate::formats::rasa_scope::{Passage, Scope, condition, files};
 use crate::schema::{Checker, as_flag, as_number, compiled};
 use crate::syntax::document::{Node, Value};
@@ -66,13 +66,13 @@ pub fn check<'a>(file: &mut Scope<'a, '_, '_>, root: Node<'a>, _: Option<&Yaml>)
         privacy::check(file, settings);
     }
     let Some(orchestrator) = root.get("orchestrator") else {
-        return file.summary.gaps.push(Sort::Precondition);
+        return file.summary.gaps.push(NameKind::Precondition);
     };
     file.demand_text(orchestrator, "model_group", &codes::INVALID_AGENT);
     file.refer_to_model_group(orchestrator, "model_group");
     orchestrator.each("tool_constraints").for_each(|tool| check_constraint(file, tool));
     match orchestrator.member("preconditions") {
-        Some(bindings) if bindings.is_rejected() => file.summary.gaps.push(Sort::Precondition),
+        Some(bindings) if bindings.is_rejected() => file.summary.gaps.push(NameKind::Precondition),
         Some(bindings) => check_preconditions(file, bindings),
         None => {}
     }
@@ -90,7 +90,7 @@ impl<'a> Scope<'a, '_, '_> {
     pub(super) fn refer_to_model_group(&mut self, owner: Node<'a>, key: &str) {
         if let Some(id) = owner.get(key).and_then(Passage::of_string).filter(|id| !id.text.trim().is_empty())
         {
-            self.refer_to_setting(Sort::ModelGroup, id.place(id.text.trim()), id.text.trim());
+            self.refer_to_setting(NameKind::ModelGroup, id.place(id.text.trim()), id.text.trim());
         }
     }
 }
@@ -193,7 +193,7 @@ fn check_preconditions<'a>(file: &mut Scope<'a, '_, '_>, bindings: Node<'a>) {
         .collect::<BTreeMap<_, _>>();
     for binding in bindings.children() {
         let name = binding.key().unwrap_or_default();
-        file.declare(Sort::Precondition, "", name, Place::key(binding), Facts::default());
+        file.declare(NameKind::Precondition, "", name, Place::key(binding), Facts::default());
         for key in ["satisfied_when", "resolve_with"].into_iter().filter(|_| !binding.is_rejected()) {
             file.demand_text(binding, key, &INVALID_PRECONDITION);
             if !binding.has(key) {
@@ -202,7 +202,7 @@ fn check_preconditions<'a>(file: &mut Scope<'a, '_, '_>, bindings: Node<'a>) {
                 file.out.add(finding.help("It needs a condition in \"satisfied_when\", and the skill that brings that about in \"resolve_with\"."));
             }
         }
-        if file.project.is_some_and(|project| project.users(Sort::Precondition, "", name).is_empty()) {
+        if file.project.is_some_and(|project| project.users(NameKind::Precondition, "", name).is_empty()) {
             file.out.tolerate(&HARMLESS_IF_UNUSED);
         }
         condition::check_member(file, binding, "satisfied_when", Use::Unchecked);

@@ -6,7 +6,7 @@ use super::{agent, integrations};
 use crate::base::diagnostics::Findings;
 use crate::base::paths::file_name;
 use crate::base::text::Span;
-use crate::formats::rasa_model::{Mention, RasaProject, RasaVersion, Sort, Summary, locate};
+use crate::formats::rasa_model::{Mention, NameKind, RasaProject, RasaVersion, Summary, locate};
 use crate::formats::rasa_scope::files::YamlFile;
 use crate::formats::{Context, Surroundings, rasa_memory, rasa_responses, rasa_skill};
 use crate::schema::compiled;
@@ -16,14 +16,14 @@ static AGENT: YamlFile = YamlFile {
     name: "agent.yml",
     version: Version::V1_2,
     schema: &compiled::RASA_AGENT,
-    sorts: &[Sort::Precondition],
+    kinds: &[NameKind::Precondition],
     check: agent::check,
 };
 static INTEGRATIONS: YamlFile = YamlFile {
     name: "integrations.yml",
     version: Version::V1_2,
     schema: &compiled::RASA_INTEGRATIONS,
-    sorts: &[Sort::Server, Sort::ModelGroup],
+    kinds: &[NameKind::Server, NameKind::ModelGroup],
     check: integrations::check,
 };
 
@@ -63,13 +63,13 @@ pub fn learn(
     version: Option<RasaVersion>,
 ) {
     let Some((_, id)) = locate(path) else { return };
-    let sorts = yaml_file_at(path).map_or(&[][..], |file| file.sorts);
+    let kinds = yaml_file_at(path).map_or(&[][..], |file| file.kinds);
     let mut summary =
         read_alone(path, text.unwrap_or_default(), &Bump::new(), version, &mut Findings::unheard()).1;
     if text.is_none() {
-        summary.gaps.extend(sorts);
+        summary.gaps.extend(kinds);
     }
-    project.learn(id, sorts, summary, is_reported);
+    project.learn(id, kinds, summary, is_reported);
 }
 
 /// The names in a file, each with where it is written, and whether it can be changed there and nowhere else.

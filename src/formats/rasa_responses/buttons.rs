@@ -4,7 +4,7 @@ use super::{check_placeholders, codes};
 use crate::base::text::phrase::{any_of, quote};
 use crate::base::text::spelling;
 use crate::formats::codes::rasa_memory::NOT_WRITABLE;
-use crate::formats::rasa_model::{Facts, Sort, Use, bundled};
+use crate::formats::rasa_model::{Facts, NameKind, Use, bundled};
 use crate::formats::rasa_scope::{Passage, Scope};
 use crate::syntax::document::Node;
 
@@ -18,7 +18,7 @@ pub fn check<'a>(file: &mut Scope<'a, '_, '_>, variant: Node<'a>, response: &str
     let users = match (&own, file.project) {
         (Some(own), _) => &own[..],
         (None, Some(project)) if response.starts_with("utter_") => {
-            project.users(Sort::Response, "", response)
+            project.users(NameKind::Response, "", response)
         }
         _ => &[],
     };

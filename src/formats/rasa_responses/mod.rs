@@ -3,7 +3,7 @@
 mod buttons;
 pub mod codes;
 
-use super::rasa_model::{Facts, Sort, Use};
+use super::rasa_model::{Facts, NameKind, Use};
 use super::rasa_scope::files::{self, YamlFile};
 use super::rasa_scope::{Passage, Scope, condition};
 use crate::base::diagnostics::{Finding, Place};
@@ -29,7 +29,7 @@ pub static FILE: YamlFile = YamlFile {
     name: "responses.yml",
     version: Version::V1_1,
     schema: &compiled::RASA_RESPONSES,
-    sorts: &[Sort::Response],
+    kinds: &[NameKind::Response],
     check,
 };
 
@@ -51,7 +51,7 @@ fn check<'a>(file: &mut Scope<'a, '_, '_>, root: Node<'a>, yaml: Option<&Yaml>) 
         };
         if !strays.is_empty() {
             let help = "Each response is a key directly under \"responses\", with no dash in front.";
-            file.pass_by(member, &strays, Sort::Response, "", &["responses"], help);
+            file.pass_by(member, &strays, NameKind::Response, "", &["responses"], help);
         }
     }
 }
@@ -77,7 +77,7 @@ fn check_response<'a>(file: &mut Scope<'a, '_, '_>, response: Node<'a>, yaml: Op
         condition::check_member(file, variant, "condition", Use::Checked);
         buttons::check(file, variant, name);
     }
-    file.declare(Sort::Response, "", name, Place::key(response), Facts { is_blank, ..Facts::default() });
+    file.declare(NameKind::Response, "", name, Place::key(response), Facts { is_blank, ..Facts::default() });
 
     let is_default =
         |variant: &Node| variant.member("condition").is_none_or(|own| own.value() == Value::Null);
@@ -133,7 +133,7 @@ fn check_placeholders<'a>(file: &mut Scope<'a, '_, '_>, passage: Passage<'a>) {
                 file.look_up_memory(passage, [root, namespace, entry], Use::Unchecked);
             }
             [entry] if is_identifier(entry) => {
-                file.mention(Sort::Field, "", entry, &passage.place(entry), Use::Unchecked)
+                file.mention(NameKind::Field, "", entry, &passage.place(entry), Use::Unchecked)
             }
             _ => {}
         }

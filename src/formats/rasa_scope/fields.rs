@@ -1,6 +1,6 @@
 //! References to fields of memory.
 
-use super::{Facts, Passage, RasaProject, RasaVersion, Scope, Sort, State, Use, bundled};
+use super::{Facts, NameKind, Passage, RasaProject, RasaVersion, Scope, State, Use, bundled};
 use crate::base::diagnostics::Place;
 use crate::base::text::phrase::{escape, quote};
 use crate::base::text::spelling::guess;
@@ -57,7 +57,7 @@ impl<'a> Scope<'a, '_, '_> {
 
     /// A field that a step collects or sets is the skill's own or the project's. Gives its namespace too.
     fn refer_to_field(&mut self, place: Place, name: &str) -> Option<(&'a str, &'a Facts)> {
-        self.mention(Sort::Field, "", name, &place, Use::Checked);
+        self.mention(NameKind::Field, "", name, &place, Use::Checked);
         let (project, id) = self.project.zip(self.id)?;
         let own = project.fields(id)?;
         if let Some(owner) = project.owner_of(name, id) {
@@ -107,7 +107,7 @@ impl<'a> Scope<'a, '_, '_> {
         usage: Use,
     ) -> Option<&'a Facts> {
         let (owner, place) = (passage.place(namespace), passage.place(entry));
-        self.mention(Sort::Field, namespace, entry, &place, usage);
+        self.mention(NameKind::Field, namespace, entry, &place, usage);
         let is_known =
             matches!(namespace, "project" | "system") || self.knows_skill(&owner, namespace, usage);
         let project = self.project?;

@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 
-use super::{Facts, Scope, Sort, Summary, layout};
+use super::{Facts, NameKind, Scope, Summary, layout};
 use crate::base::diagnostics::{Edit, Finding, Findings, Place, Rule};
 use crate::base::text::phrase::quote;
 use crate::base::text::{BOM, spelling};
@@ -16,8 +16,8 @@ pub struct YamlFile {
     /// Rasa has two readers. That of YAML 1.2 also refuses a repeated key.
     pub version: Version,
     pub schema: &'static Schema,
-    /// The sorts of name that it declares.
-    pub sorts: &'static [Sort],
+    /// The kinds of name that it declares.
+    pub kinds: &'static [NameKind],
     /// It is given a mapping, and the text of that unless it came as a value.
     pub check: for<'a> fn(&mut Scope<'a, '_, '_>, Node<'a>, Option<&Yaml>),
 }
@@ -58,7 +58,7 @@ impl YamlFile {
         if root.is_object() {
             (self.check)(&mut file, root, yaml);
         } else if root.is_rejected() || !is_empty || self.name == "agent.yml" {
-            file.summary.gaps.extend(self.sorts);
+            file.summary.gaps.extend(self.kinds);
             if !root.is_rejected() {
                 file.out.add(schema::codes::WRONG_TYPE.at(root, "This file must hold keys and their values"));
             }
@@ -99,7 +99,7 @@ impl Scope<'_, '_, '_> {
         &mut self,
         member: Node,
         names: &[Node],
-        sort: Sort,
+        kind: NameKind,
         owner: &str,
         expected: &[&str],
         help: &str,
@@ -107,19 +107,19 @@ impl Scope<'_, '_, '_> {
         let mut is_missed = false;
         for stray in names {
             let name = stray.key().unwrap_or_default();
-            self.declare(sort, owner, name, Place::key(*stray), Facts { is_stray: true, ..Facts::default() });
+            self.declare(kind, owner, name, Place::key(*stray), Facts { is_stray: true, ..Facts::default() });
             is_missed |= self.project.is_some_and(|project| {
                 let declared =
-                    if sort == Sort::Field { project.fields(owner) } else { Some(&project.responses) };
+                    if kind == NameKind::Field { project.fields(owner) } else { Some(&project.responses) };
                 declared.and_then(|all| all.get(name)).is_some_and(|facts| facts.is_stray)
-                    && !project.users(sort, owner, name).is_empty()
+                    && !project.users(kind, owner, name).is_empty()
                     && !super::bundled::is_response(name, self.version)
             });
         }
         let key = member.key().unwrap_or_default();
-        let message = format!("Rasa finds no {}s under {} here", sort.noun(), quote(key));
+        let message = format!("Rasa finds no {}s under {} here", kind.noun(), quote(key));
         let message = if names.first().is_some_and(|first| first.id() == member.id()) {
-            format!("Rasa does not read the {} {} here", sort.noun(), quote(key))
+            format!("Rasa does not read the {} {} here", kind.noun(), quote(key))
         } else {
             message
         };

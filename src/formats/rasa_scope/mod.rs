@@ -14,7 +14,7 @@ pub use scope::{Passage, Scope};
 
 use super::codes::rasa_project as codes;
 use super::rasa_model::{
-    Declared, Facts, Mention, RasaProject, RasaVersion, Sort, State, Summary, Tool, Use, bundled, locate,
+    Declared, Facts, Mention, NameKind, RasaProject, RasaVersion, State, Summary, Tool, Use, bundled, locate,
 };
 
 pub fn is_word_character(c: char) -> bool {

@@ -1,6 +1,6 @@
 //! References to the responses, skills, servers, preconditions and model groups of a project.
 
-use super::{Declared, Passage, RasaVersion, Scope, Sort, State, Use, bundled, is_word_character};
+use super::{Declared, NameKind, Passage, RasaVersion, Scope, State, Use, bundled, is_word_character};
 use crate::base::diagnostics::{Finding, Place, Rule};
 use crate::base::text::phrase::{escape, quote};
 use crate::base::text::span_of;
@@ -10,7 +10,7 @@ use crate::syntax::document::Node;
 
 impl<'a> Scope<'a, '_, '_> {
     pub fn refer_to_response(&mut self, place: Place, name: &str) {
-        self.mention(Sort::Response, "", name, &place, Use::Checked);
+        self.mention(NameKind::Response, "", name, &place, Use::Checked);
         let Some(responses) = self.project.map(|project| &project.responses) else { return };
         let finding = match responses.get(name) {
             Some(facts) if facts.is_blank => {
@@ -32,18 +32,20 @@ impl<'a> Scope<'a, '_, '_> {
         for key in ["utter_for_confirmation", "utter_on_user_denial"] {
             match confirmation.text(key) {
                 Some((node, name)) if is_enabled => self.refer_to_response(node.into(), name),
-                Some((node, name)) => self.mention(Sort::Response, "", name, &node.into(), Use::Unchecked),
+                Some((node, name)) => {
+                    self.mention(NameKind::Response, "", name, &node.into(), Use::Unchecked)
+                }
                 None => {}
             }
         }
     }
 
     /// A precondition, an MCP server or a model group.
-    pub fn refer_to_setting(&mut self, sort: Sort, place: Place, name: &str) {
-        self.mention(sort, "", name, &place, Use::Checked);
+    pub fn refer_to_setting(&mut self, kind: NameKind, place: Place, name: &str) {
+        self.mention(kind, "", name, &place, Use::Checked);
         let Some(project) = self.project else { return };
-        let (declared, rule, file, what, start, help) = match sort {
-            Sort::Precondition => (
+        let (declared, rule, file, what, start, help) = match kind {
+            NameKind::Precondition => (
                 &project.preconditions,
                 &codes::INVALID_PRECONDITION,
                 "agent.yml",
@@ -51,7 +53,7 @@ impl<'a> Scope<'a, '_, '_> {
                 "agent.yml does not bind the precondition",
                 "Add it under orchestrator.preconditions there, with \"satisfied_when\" and \"resolve_with\".",
             ),
-            Sort::Server => (
+            NameKind::Server => (
                 &project.servers,
                 &codes::UNKNOWN_SERVER,
                 "integrations.yml",
@@ -82,10 +84,10 @@ impl<'a> Scope<'a, '_, '_> {
             && (project.is_none()
                 || skill(owner).is_some_and(|own| own.is_broken || own.blocks.contains(block)))
         {
-            self.mention(Sort::Skill, "", owner, &passage.place(owner), Use::Checked);
-            self.mention(Sort::Skill, "", id, &place, Use::Unchecked);
+            self.mention(NameKind::Skill, "", owner, &passage.place(owner), Use::Checked);
+            self.mention(NameKind::Skill, "", id, &place, Use::Unchecked);
         } else if skill(id).is_some_and(|own| own.is_hidden) && self.is_at_least(RasaVersion::V3_21) {
-            self.mention(Sort::Skill, "", id, &place, Use::Checked);
+            self.mention(NameKind::Skill, "", id, &place, Use::Checked);
             let finding = codes::HIDDEN_SKILL
                 .at(place, format!("The skill {} is hidden, so the model cannot start it", quote(id)));
             self.out.add(finding.help("Start it from a step with \"call\" or \"link\", or stop hiding it."));
@@ -107,7 +109,7 @@ impl<'a> Scope<'a, '_, '_> {
 
     /// Notes the id, and reports that of a skill which the release calls otherwise.
     pub fn knows_skill(&mut self, place: &Place, id: &str, usage: Use) -> bool {
-        self.mention(Sort::Skill, "", id, place, usage);
+        self.mention(NameKind::Skill, "", id, place, usage);
         let is_own = self.project.map(|project| project.skills.contains_key(id));
         if bundled::is_skill(id, self.version) {
             return true;
@@ -137,7 +139,7 @@ impl<'a> Scope<'a, '_, '_> {
         let target = passage.text;
         let (place, qualified) = (passage.place(target), target.split_once("__"));
         if let Some((id, _)) = qualified.filter(|_| !self.block_ids.contains(&target)) {
-            self.mention(Sort::Skill, "", id, &passage.place(id), Use::Checked);
+            self.mention(NameKind::Skill, "", id, &passage.place(id), Use::Checked);
         }
         let (rule, message, help) = match (self.local_block(target), qualified) {
             (Some(_), _) if self.summary.skill.has_prose && self.project.is_some() => (
@@ -148,7 +150,7 @@ impl<'a> Scope<'a, '_, '_> {
             (Some(_), _) => return,
             _ if self.has_unread_block => return,
             _ if self.id == Some(target) => {
-                self.mention(Sort::Skill, "", target, &place, Use::Checked);
+                self.mention(NameKind::Skill, "", target, &place, Use::Checked);
                 (
                     &codes::SELF_CALL,
                     "A step cannot start the skill that it is part of",

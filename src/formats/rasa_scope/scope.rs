@@ -2,7 +2,7 @@
 
 use super::release::RootsSeen;
 use super::tools::ToolUse;
-use super::{Facts, Mention, RasaProject, RasaVersion, Sort, Summary, Use, locate};
+use super::{Facts, Mention, NameKind, RasaProject, RasaVersion, Summary, Use, locate};
 use crate::base::diagnostics::{Findings, Place};
 use crate::base::index::Index;
 use crate::base::text::dictionary::Dictionary;
@@ -65,14 +65,14 @@ impl<'a, 'f, 's> Scope<'a, 'f, 's> {
         self.version.is_none() && !self.project.is_some_and(|project| project.is_whole)
     }
 
-    pub fn mention(&mut self, sort: Sort, owner: &str, name: &str, place: &Place, usage: Use) {
+    pub fn mention(&mut self, kind: NameKind, owner: &str, name: &str, place: &Place, usage: Use) {
         let (owner, name, place) = (owner.into(), name.into(), place.clone());
-        self.summary.mentions.push(Mention { sort, owner, name, place, usage, facts: None });
+        self.summary.mentions.push(Mention { kind, owner, name, place, usage, facts: None });
     }
 
-    pub fn declare(&mut self, sort: Sort, owner: &str, name: &str, place: Place, facts: Facts) {
+    pub fn declare(&mut self, kind: NameKind, owner: &str, name: &str, place: Place, facts: Facts) {
         let (owner, name, facts) = (owner.into(), name.into(), Some(Box::new(facts)));
-        self.summary.mentions.push(Mention { sort, owner, name, place, usage: Use::Checked, facts });
+        self.summary.mentions.push(Mention { kind, owner, name, place, usage: Use::Checked, facts });
     }
 }
 

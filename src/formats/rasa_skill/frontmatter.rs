@@ -5,7 +5,7 @@ use super::codes;
 use crate::base::diagnostics::{Edit, Finding, Place};
 use crate::base::index;
 use crate::base::text::phrase::quote;
-use crate::formats::rasa_model::{RasaVersion, Sort, Use};
+use crate::formats::rasa_model::{NameKind, RasaVersion, Use};
 use crate::formats::rasa_scope::tools::{HANDOFF, RESERVED, ToolUse};
 use crate::formats::rasa_scope::{Passage, Scope, condition, is_mcp_name, release};
 use crate::formats::skill_file::{check_not_blank, is_mapping, reword_lost_text};
@@ -100,7 +100,7 @@ fn precondition<'a>(skill: &mut Scope<'a, '_, '_>, frontmatter: Node<'a>) {
             .at(node, "A precondition is a name, and this looks like a condition");
         skill.out.add(finding.help("Put the condition in agent.yml, as the \"satisfied_when\" of a name under orchestrator.preconditions."));
     } else if skill.version != Some(RasaVersion::V3_20) {
-        skill.refer_to_setting(Sort::Precondition, node.into(), name.trim());
+        skill.refer_to_setting(NameKind::Precondition, node.into(), name.trim());
     }
 }
 
@@ -178,7 +178,7 @@ fn imports<'a>(skill: &mut Scope<'a, '_, '_>, frontmatter: Node<'a>) {
                         "From 3.22 Rasa has a tool of its own by this name".into(),
                     ));
                 }
-                skill.refer_to_setting(Sort::Server, passage.place(server), server);
+                skill.refer_to_setting(NameKind::Server, passage.place(server), server);
                 names.push(((passage, true), tool));
             }
         }

@@ -13,7 +13,7 @@ pub use identity::is_reserved_id;
 pub use steps::{ACTIONS, END, takes as step_takes};
 
 use super::codes::rasa_skill as codes;
-use super::rasa_model::{Facts, Sort, Summary};
+use super::rasa_model::{Facts, NameKind, Summary};
 use super::rasa_scope::{Passage, Scope};
 use super::{Context, Kind, skill_file};
 use crate::base::diagnostics::{Findings, Place};
@@ -65,7 +65,7 @@ pub fn read<'a>(
     skill.summary.skill.has_prose = !body.paragraphs.is_empty();
     if let Some(id) = skill.id {
         let place = frontmatter.member("name").map_or(parts.opening.clone().into(), Place::key);
-        skill.declare(Sort::Skill, "", id, place, Facts::default());
+        skill.declare(NameKind::Skill, "", id, place, Facts::default());
     }
     frontmatter::check(&mut skill, frontmatter);
     identity::check(&mut skill, frontmatter);

@@ -4,7 +4,7 @@ use super::codes;
 use crate::base::text::dictionary::Dictionary;
 use crate::base::text::phrase::quote;
 use crate::base::text::span_of;
-use crate::formats::rasa_model::{Sort, Use};
+use crate::formats::rasa_model::{NameKind, Use};
 use crate::formats::rasa_scope::is_word_character;
 use crate::formats::rasa_scope::tools::ToolUse;
 use crate::formats::rasa_scope::{Passage, Scope, condition};
@@ -73,8 +73,8 @@ pub fn check_instructions<'a>(skill: &mut Scope<'a, '_, '_>, passage: Passage<'a
         let name = dotted_name(&text[at..]);
         seen_up_to = at + name.len();
         let [_, namespace, entry, ..] = name.splitn(4, '.').collect::<Vec<_>>()[..] else { continue };
-        skill.mention(Sort::Skill, "", namespace, &passage.place(namespace), Use::Unchecked);
-        skill.mention(Sort::Field, namespace, entry, &passage.place(entry), Use::Unchecked);
+        skill.mention(NameKind::Skill, "", namespace, &passage.place(namespace), Use::Unchecked);
+        skill.mention(NameKind::Field, namespace, entry, &passage.place(entry), Use::Unchecked);
         let finding = codes::SESSION_IN_PROSE.at(
             passage.place(name),
             format!("Rasa refuses {} in instructions, where it is never filled in", quote(name)),

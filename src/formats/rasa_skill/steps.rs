@@ -9,7 +9,7 @@ use crate::base::text::dictionary::Dictionary;
 use crate::base::text::phrase::{any_of, quote};
 use crate::base::text::spelling;
 use crate::formats::common::check_unique;
-use crate::formats::rasa_model::{RasaVersion, Sort, Use, bundled};
+use crate::formats::rasa_model::{NameKind, RasaVersion, Use, bundled};
 use crate::formats::rasa_scope::tools::ToolUse;
 use crate::formats::rasa_scope::{Passage, Scope, condition, release};
 use crate::schema;
@@ -137,7 +137,7 @@ fn check_references<'a>(skill: &mut Scope<'a, '_, '_>, step: Node<'a>) {
     }
     match step.text("utterance") {
         Some((node, name)) if name.starts_with("utter_") => skill.refer_to_response(node.into(), name),
-        Some((node, name)) => skill.mention(Sort::Response, "", name, &node.into(), Use::Unchecked),
+        Some((node, name)) => skill.mention(NameKind::Response, "", name, &node.into(), Use::Unchecked),
         None => {}
     }
     if let Some((node, field)) = step.text("collect") {

@@ -5,7 +5,7 @@ use super::{codes, folders};
 use crate::base::diagnostics::Findings;
 use crate::base::paths::{file_name, is_litter, join, parent};
 use crate::formats::common::skill_locks::{Installed, check_installed, holds_a_skill};
-use crate::formats::{Bundle, Sort};
+use crate::formats::{Bundle, FileKind};
 use crate::syntax::document::Node;
 
 /// A check hashes no larger skill, since it looks only for other line ends.
@@ -79,9 +79,9 @@ pub fn files_of<'a>(copy: &str, most: usize, bundle: Bundle<'a>) -> Option<Files
         for name in bundle.files.all_names_in(&folder) {
             let path = join(&folder, name);
             let is_left_out = matches!(name, ".git" | "node_modules" | "__pycache__") || is_litter(name);
-            match bundle.files.sort_of(&path) {
+            match bundle.files.file_kind(&path) {
                 _ if is_left_out || bundle.files.is_link(&path) => {}
-                Some(Sort::Folder) => folders.push(path),
+                Some(FileKind::Folder) => folders.push(path),
                 _ => paths.push(path),
             }
         }

@@ -8,7 +8,7 @@ use crate::base::paths;
 use crate::base::text::phrase::quote;
 use crate::check::{FolderEntry, Options, Report, Run};
 use crate::formats::capability::{Manifest, Tool};
-use crate::formats::{Kind, Sort, Surroundings};
+use crate::formats::{FileKind, Kind, Surroundings};
 use crate::sift::protocol::{Artifact, ArtifactType};
 use crate::syntax::document::Node;
 use crate::syntax::json;
@@ -183,8 +183,8 @@ fn check_capability(manifest: &[u8], folder: &str, files: &[File]) -> Report {
     let sort_of = |reference: &str| {
         let path = paths::join(folder, reference);
         file_at(files, &path)
-            .map(|_| Sort::File)
-            .or_else(|| files_in(files, &path).first().map(|_| Sort::Folder))
+            .map(|_| FileKind::File)
+            .or_else(|| files_in(files, &path).first().map(|_| FileKind::Folder))
     };
     Run { surroundings: Surroundings::Folder(&sort_of), ..Run::new(&options) }.report(manifest)
 }

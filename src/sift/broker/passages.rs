@@ -1,7 +1,7 @@
 //! The texts of a skill that a model makes vectors of.
 
 use crate::base::text::span_of;
-use crate::syntax::markdown::{Body, Sort};
+use crate::syntax::markdown::{Body, PieceKind};
 
 /// A small model blurs a longer text. A passage ends with the word that reaches this many bytes.
 const PASSAGE_BYTES: usize = 140;
@@ -21,7 +21,7 @@ pub fn of_body(name: &str, body: &str) -> String {
     let (mut prose, mut copied) = (String::new(), 0);
     for piece in Body::read(body, 0..body.len()).pieces {
         let span = span_of(piece.text, body);
-        if !matches!(piece.sort, Sort::Code { .. }) && span.start >= copied {
+        if !matches!(piece.kind, PieceKind::Code { .. }) && span.start >= copied {
             prose += &body[copied..span.start];
             copied = span.end;
         }

@@ -11,7 +11,7 @@ use crate::base::paths::{file_name, join, parent};
 use crate::base::text::unicode::lower_case;
 use crate::check::{Options, Report, Run};
 use crate::formats::agent_skill::codes::{INVALID_NAME, NAME_MISMATCH};
-use crate::formats::{Bundle, Kind, Sort, Surroundings, Tree};
+use crate::formats::{Bundle, FileKind, Kind, Surroundings, Tree};
 use crate::hosts::SkillHost;
 use crate::syntax::document::Node;
 
@@ -160,17 +160,17 @@ pub fn first_error(diagnostics: &[Diagnostic], counts: &dyn Fn(&Diagnostic) -> b
 
 /// The folder of a skill, of which only the paths are known.
 #[derive(Default)]
-pub struct Listing(BTreeMap<String, Sort>);
+pub struct Listing(BTreeMap<String, FileKind>);
 
 impl Listing {
     fn of(folder: &str, paths: &[&str]) -> Self {
-        Self(paths.iter().map(|path| (join(folder, path), Sort::File)).collect())
+        Self(paths.iter().map(|path| (join(folder, path), FileKind::File)).collect())
     }
 }
 
 impl Tree for Listing {
-    fn sort_of(&self, path: &str) -> Option<Sort> {
-        let as_folder = || with_prefix(&self.0, join(path, "")).next().map(|_| Sort::Folder);
+    fn file_kind(&self, path: &str) -> Option<FileKind> {
+        let as_folder = || with_prefix(&self.0, join(path, "")).next().map(|_| FileKind::Folder);
         self.0.get(path).copied().or_else(as_folder)
     }
     fn names_in(&self, _: &str) -> Vec<&str> {

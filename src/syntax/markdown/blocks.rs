@@ -1,6 +1,6 @@
 //! CommonMark's blocks, as far as they tell code from text.
 
-use super::{Piece, Sort, inline};
+use super::{Piece, PieceKind, inline};
 use crate::base::text::lines::lines;
 use crate::base::text::{Span, span_of};
 
@@ -139,7 +139,7 @@ impl<'a> Reader<'a> {
             Leaf::Indented(code) => ("", code),
             Leaf::Fenced { info, code, .. } => (language(info), code),
         };
-        self.pieces.push(Piece { sort: Sort::Fence { language }, text: &self.text[code] });
+        self.pieces.push(Piece { kind: PieceKind::Fence { language }, text: &self.text[code] });
     }
 }
 

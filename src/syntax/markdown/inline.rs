@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Piece, Sort};
+use super::{Piece, PieceKind};
 use crate::base::text::span_of;
 
 /// No file has a longer path.
@@ -37,7 +37,7 @@ pub fn read<'a>(text: &'a str, pieces: &mut Vec<Piece<'a>>) {
                 let ticks = run_length(&bytes[at..]);
                 from = at + ticks;
                 if let Some(end) = closing_run(bytes, from, ticks, &mut last_runs) {
-                    pieces.push(Piece { sort: Sort::Code { ticks }, text: &text[from..end] });
+                    pieces.push(Piece { kind: PieceKind::Code { ticks }, text: &text[from..end] });
                     from = end + ticks;
                 }
             }
@@ -46,7 +46,7 @@ pub fn read<'a>(text: &'a str, pieces: &mut Vec<Piece<'a>>) {
 }
 
 pub fn link(target: &str) -> Option<Piece<'_>> {
-    (1..LONGEST_TARGET).contains(&target.len()).then_some(Piece { sort: Sort::Link, text: target })
+    (1..LONGEST_TARGET).contains(&target.len()).then_some(Piece { kind: PieceKind::Link, text: target })
 }
 
 /// The target of a line that is `[label]: target`. A footnote has none.

@@ -12,13 +12,13 @@ mod tests;
 use crate::base::text::{Span, span_of};
 
 pub struct Piece<'a> {
-    pub sort: Sort<'a>,
+    pub kind: PieceKind<'a>,
     /// The code, or the target of the link.
     pub text: &'a str,
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
-pub enum Sort<'a> {
+pub enum PieceKind<'a> {
     /// A block of code. An indented one has no language.
     Fence {
         language: &'a str,
@@ -52,7 +52,7 @@ impl<'a> Body<'a> {
         let start = self.span_of(part).start;
         let after = self.pieces.partition_point(|piece| self.span_of(piece.text).start <= start);
         let piece = self.pieces[..after].last()?;
-        (piece.sort != Sort::Link && start < self.span_of(piece.text).end).then_some(piece)
+        (piece.kind != PieceKind::Link && start < self.span_of(piece.text).end).then_some(piece)
     }
 
     /// Each place where `needle` stands, with all that follows it.

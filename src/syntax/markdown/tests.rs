@@ -50,10 +50,10 @@ fn describe(kind: &str, text: &str) -> String {
 
 fn by_scan(text: &str) -> Vec<String> {
     let pieces = Body::read(text, 0..text.len()).pieces;
-    let described = pieces.iter().map(|piece| match piece.sort {
-        Sort::Fence { language } => describe(&format!("block {language}"), piece.text),
-        Sort::Code { .. } => describe("code", piece.text),
-        Sort::Link => describe("link", piece.text),
+    let described = pieces.iter().map(|piece| match piece.kind {
+        PieceKind::Fence { language } => describe(&format!("block {language}"), piece.text),
+        PieceKind::Code { .. } => describe("code", piece.text),
+        PieceKind::Link => describe("link", piece.text),
     });
     described.collect()
 }

@@ -10,7 +10,7 @@ use crate::formats::codes::rasa_project::{INVALID_INTEGRATIONS, LITERAL_SECRET};
 use crate::formats::codes::rasa_skill::WRONG_RELEASE;
 use crate::formats::common::check_unique;
 use crate::formats::rasa_model::RasaVersion::V3_20;
-use crate::formats::rasa_model::{Facts, Sort};
+use crate::formats::rasa_model::{Facts, NameKind};
 use crate::formats::rasa_scope::is_word_character;
 use crate::formats::rasa_scope::{Scope, files};
 use crate::schema::{self, Checker, compiled};
@@ -49,15 +49,16 @@ pub fn check<'a>(file: &mut Scope<'a, '_, '_>, root: Node<'a>, _: Option<&Yaml>)
         checker.check(root, &compiled::RASA_INTEGRATIONS);
         services::check(file, root);
     }
-    for (sort, list, key) in [(Sort::ModelGroup, "model_groups", "id"), (Sort::Server, "mcp_servers", "name")]
+    for (kind, list, key) in
+        [(NameKind::ModelGroup, "model_groups", "id"), (NameKind::Server, "mcp_servers", "name")]
     {
         root.each(list).for_each(|item| file.demand_text(item, key, &INVALID_INTEGRATIONS));
-        check_unique(root.each(list), key, sort.noun(), &INVALID_INTEGRATIONS, file.out);
+        check_unique(root.each(list), key, kind.noun(), &INVALID_INTEGRATIONS, file.out);
         for (node, name) in root.each(list).filter_map(|item| item.text(key)) {
-            file.declare(sort, "", name, node.into(), Facts::default());
+            file.declare(kind, "", name, node.into(), Facts::default());
         }
         if root.has_gaps(list, key) {
-            file.summary.gaps.push(sort);
+            file.summary.gaps.push(kind);
         }
     }
     root.each("model_groups").for_each(|group| models::check_group(file, group));

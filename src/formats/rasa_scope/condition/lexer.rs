@@ -6,7 +6,7 @@ use crate::base::text::phrase::character;
 const OPERATORS: [&str; 9] = ["===", "!==", "==", "!=", "<=", ">=", "<>", "&&", "||"];
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Sort {
+pub enum TokenKind {
     Word,
     Number,
     Text,
@@ -17,7 +17,7 @@ pub enum Sort {
 
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
-    pub sort: Sort,
+    pub kind: TokenKind,
     pub text: &'a str,
 }
 
@@ -34,10 +34,10 @@ impl<'a> Lexer<'a> {
 
     pub fn next(&mut self) -> Result<Token<'a>, Mistake<'a>> {
         let has_broken_line = self.skip_blanks();
-        let (sort, length) = self.measure()?;
+        let (kind, length) = self.measure()?;
         let (text, rest) = self.rest.split_at(length);
         self.rest = rest;
-        if has_broken_line && self.has_started && self.open_parentheses == 0 && sort != Sort::End {
+        if has_broken_line && self.has_started && self.open_parentheses == 0 && kind != TokenKind::End {
             let mistake = Mistake::new(text, "A condition cannot go on after a line break");
             return Err(mistake
                 .help("Put all of it in parentheses, or fold the lines with \">\" in the place of \"|\"."));
@@ -45,7 +45,7 @@ impl<'a> Lexer<'a> {
         self.has_started = true;
         self.open_parentheses =
             (self.open_parentheses + usize::from(text == "(")).saturating_sub(usize::from(text == ")"));
-        Ok(Token { sort, text })
+        Ok(Token { kind, text })
     }
 
     /// Skips spaces and comments. True if a line ended among them.
@@ -65,24 +65,24 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn measure(&self) -> Result<(Sort, usize), Mistake<'a>> {
+    fn measure(&self) -> Result<(TokenKind, usize), Mistake<'a>> {
         let rest = self.rest;
         let word = rest.len() - rest.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_').len();
         let is_prefix =
             matches!(rest[..word].to_ascii_lowercase().as_str(), "" | "r" | "u" | "b" | "rb" | "br");
         Ok(match rest.as_bytes() {
-            [] => (Sort::End, 0),
+            [] => (TokenKind::End, 0),
             _ if is_prefix && rest[word..].starts_with(['"', '\'']) => {
-                (Sort::Text, word + string_length(&rest[word..])?)
+                (TokenKind::Text, word + string_length(&rest[word..])?)
             }
-            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Sort::Number, number_length(rest)?),
-            _ if word > 0 => (Sort::Word, word),
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (TokenKind::Number, number_length(rest)?),
+            _ if word > 0 => (TokenKind::Word, word),
             _ => match (
                 OPERATORS.iter().find(|operator| rest.starts_with(*operator)),
                 rest.chars().next().unwrap_or_default(),
             ) {
-                (Some(operator), _) => (Sort::Mark, operator.len()),
-                (None, c) if c.is_ascii_graphic() => (Sort::Mark, 1),
+                (Some(operator), _) => (TokenKind::Mark, operator.len()),
+                (None, c) if c.is_ascii_graphic() => (TokenKind::Mark, 1),
                 (None, c) => {
                     let mistake = Mistake::new(
                         &rest[..c.len_utf8()],

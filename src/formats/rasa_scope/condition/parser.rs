@@ -7,7 +7,7 @@
 //!
 //! Nothing is evaluated, so `and` and `or` need no precedence here.
 
-use super::lexer::{Lexer, Sort, Token};
+use super::lexer::{Lexer, Token, TokenKind};
 use super::{Mistake, Reference};
 use crate::base::limits::MAX_NESTING;
 use crate::base::text::phrase::quote;
@@ -24,7 +24,7 @@ type Parsed<'a> = Result<(), Mistake<'a>>;
 /// A word or a mark from another language is noted and read as what it stands for. Any other mistake
 /// is the last.
 pub fn parse(condition: &str) -> (Vec<Reference<'_>>, Vec<Mistake<'_>>) {
-    let start = Token { sort: Sort::End, text: &condition[..0] };
+    let start = Token { kind: TokenKind::End, text: &condition[..0] };
     let mut parser = Parser {
         condition,
         lexer: Lexer::new(condition),
@@ -50,11 +50,11 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     fn whole(&mut self) -> Parsed<'a> {
         self.advance()?;
-        if self.token.sort == Sort::End {
+        if self.token.kind == TokenKind::End {
             return Err(Mistake::new("", "The condition is empty"));
         }
         self.condition(0)?;
-        if self.token.sort == Sort::End { Ok(()) } else { Err(self.not_an_operator()) }
+        if self.token.kind == TokenKind::End { Ok(()) } else { Err(self.not_an_operator()) }
     }
 
     fn advance(&mut self) -> Parsed<'a> {
@@ -69,7 +69,7 @@ impl<'a> Parser<'a> {
         if is_foreign && self.mistakes.len() <= crate::base::limits::MAX_DIAGNOSTICS {
             let span = span_of(text, self.condition);
             let pad = |is_joined: bool| {
-                if is_joined && word.starts_with(char::is_alphabetic) && self.token.sort == Sort::Mark {
+                if is_joined && word.starts_with(char::is_alphabetic) && self.token.kind == TokenKind::Mark {
                     " "
                 } else {
                     ""
@@ -127,16 +127,16 @@ impl<'a> Parser<'a> {
         {
             return Ok(());
         }
-        let Token { sort, text } = self.token;
-        match (sort, text) {
-            (Sort::Number, _) => self.advance(),
-            (Sort::Text, _) => {
-                while self.token.sort == Sort::Text {
+        let Token { kind, text } = self.token;
+        match (kind, text) {
+            (TokenKind::Number, _) => self.advance(),
+            (TokenKind::Text, _) => {
+                while self.token.kind == TokenKind::Text {
                     self.advance()?;
                 }
                 Ok(())
             }
-            (Sort::Word, _) if !is_keyword(text) => self.reference(),
+            (TokenKind::Word, _) if !is_keyword(text) => self.reference(),
             (_, "(") if depth == MAX_NESTING => Err(Mistake::new(
                 text,
                 format!("Parentheses are nested more than {MAX_NESTING} deep, which is the limit"),
@@ -155,7 +155,7 @@ impl<'a> Parser<'a> {
             (_, "[" | "{") => {
                 Err(Mistake::new(text, "A condition cannot have a list or a template").help(REFERENCE_FORM))
             }
-            (Sort::End, _) => Err(Mistake::new(
+            (TokenKind::End, _) => Err(Mistake::new(
                 self.previous,
                 format!("The condition ends after {}, where a value should follow", quote(self.previous)),
             )),
@@ -168,7 +168,7 @@ impl<'a> Parser<'a> {
         self.advance()?;
         while self.token.text == "." {
             self.advance()?;
-            let Token { sort: Sort::Word, text: name } = self.token else {
+            let Token { kind: TokenKind::Word, text: name } = self.token else {
                 return Err(Mistake::new(self.previous, "A name should follow this dot").help(REFERENCE_FORM));
             };
             if is_keyword(name) {
