@@ -9,8 +9,10 @@ mod check;
 mod formats;
 #[cfg(feature = "tools")]
 pub mod guard;
+mod hosts;
 mod install;
 mod locks;
+mod merge;
 mod resolve;
 mod schema;
 mod sift;
@@ -30,24 +32,23 @@ pub use check::document::{check_json, validate, validate_value};
 pub use check::fix::{FixResult, fix};
 pub use check::parse::parse;
 pub use check::project::{FileReport, Need, Project, ProjectReport, Question};
-pub use check::reference::{Example, FormatInfo, RuleInfo, explain, formats, rules};
+pub use check::reference::{Example, FormatInfo, HostInfo, RuleInfo, explain, formats, hosts, rules};
 pub use check::render::{RenderOptions, render};
 pub use check::verify::{Download, DownloadVerdict, FolderEntry, rewrite_files, verify, verify_locked};
 pub use check::{Options, Report, bundle, publish};
-pub use formats::hosts::{SkillHost, install_folders};
-pub use formats::rasa_skill::RasaVersion;
+pub use formats::rasa_model::RasaVersion;
 pub use formats::{Kind, Origin};
+pub use hosts::{Depth, SkillHost, all_skill_folders, skill_folders};
 pub use install::{
-    Change, InstallSettings, Installation, LockUpdate, Places, Plan, Settled, Unaudited, WantedFile, Wishes,
+    Action, Change, InstallSettings, Installation, LockUpdate, Places, Plan, Purpose, State, Wishes,
 };
-pub use locks::merge::{
-    Markers, MergeOptions, MergeOutcome, have_same_sides, markers_in, merge_cleanly, merge_conflicted_lock,
-    merge_locks,
-};
+pub use locks::merge::{merge_conflicted_lock, merge_locks};
 pub use locks::verify::{LockedSkill, verify_skills};
 pub use locks::{lock_file_names, outdated::Outdated};
+pub use merge::{Markers, MergeOptions, MergeOutcome, have_same_sides, markers_in};
 pub use resolve::spec_graph::SpecGraph;
 pub use resolve::{Prefetch, Registry, Request, Resolution, holds_manifests, manifest_spans, resolve};
 pub use sift::{
-    Catalog, CatalogBuilder, CatalogOptions, Delivery, FilterOptions, PlanOptions, filter_sift, plan_install,
+    Catalog, CatalogBuilder, CatalogOptions, Delivery, FilterOptions, PlanOptions, SiftHost, filter_sift,
+    plan_install,
 };

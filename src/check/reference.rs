@@ -7,7 +7,8 @@ use crate::base::diagnostics::{Category, Rule, Severity};
 use crate::base::text::phrase::quote;
 use crate::base::text::spelling;
 use crate::check::codes;
-use crate::formats::{Format, Kind, instructions, skill_file};
+use crate::formats::{Format, Kind, skill_file};
+use crate::hosts::{Depth, HostFile, Place, SkillHost};
 use crate::syntax::{json, yaml};
 
 /// A rule as the reference describes it.
@@ -46,25 +47,45 @@ pub struct FormatInfo {
     pub text: String,
 }
 
+/// A row of the table of hosts, as lists and menus describe it.
+#[derive(Serialize, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct HostInfo {
+    pub host: SkillHost,
+    pub title: String,
+    /// The folders of a project that are meant for its skills.
+    pub skills: Vec<String>,
+    /// Other hosts' folders that it reads too.
+    pub borrows: Vec<String>,
+    /// Folders that it reads and no install writes.
+    pub also_reads: Vec<String>,
+    pub depth: Depth,
+    /// Whether `NAME.md` in its own folder is a skill too.
+    pub loads_lone_files: bool,
+    /// The other files that capsift checks for it: the end of a path, with `**` for any folders, and its kind.
+    pub files: Vec<(String, Kind)>,
+}
+
 /// The rules that belong to no one format, each with the format of its examples.
 static SHARED: &[(&[&Rule], Kind)] = &[
     (crate::base::codes::ALL, Kind::AgentSpec),
-    (super::project::codes::ALL, Kind::AgentSkill),
+    (codes::project::ALL, Kind::AgentSkill),
     (json::codes::ALL, Kind::AgentSpec),
     (yaml::codes::ALL, Kind::AgentSkill),
     (skill_file::codes::ALL, Kind::AgentSkill),
-    (instructions::codes::ALL, Kind::AgentSkill),
-    (crate::formats::rasa_project::codes::ALL, Kind::RasaSkill),
+    (crate::formats::codes::instructions::ALL, Kind::AgentSkill),
+    (crate::formats::codes::rasa_project::ALL, Kind::RasaSkill),
     (crate::schema::codes::ALL, Kind::Capability),
     (super::safety::codes::ALL, Kind::Capability),
 ];
 
 static OF_JOBS: &[(&[&Rule], Kind)] = &[
-    (super::verify::codes::ALL, Kind::Capability),
-    (super::publish::codes::ALL, Kind::Capability),
+    (codes::verify::ALL, Kind::Capability),
+    (codes::publish::ALL, Kind::Capability),
     (codes::resolve::ALL, Kind::Capability),
     (codes::spec_graph::ALL, Kind::AgentSpec),
-    (codes::merge::ALL, Kind::SkillsLock),
+    (crate::merge::codes::ALL, Kind::SkillsLock),
     (codes::tool::ALL, Kind::Capability),
 ];
 
@@ -81,6 +102,28 @@ pub fn formats() -> Vec<FormatInfo> {
         FormatInfo { kind, title: format.title.into(), path: path.into(), text: text.into() }
     };
     Kind::all().map(describe).collect()
+}
+
+pub fn hosts() -> Vec<HostInfo> {
+    let strings = |list: &[&str]| list.iter().map(|&text| text.into()).collect();
+    let file = |&(place, kind): &HostFile| match place {
+        Place::File(path) | Place::Settings(path) => (path.into(), kind),
+        Place::Prompts(folder) => (format!("{folder}/**/*.md"), kind),
+    };
+    let describe = |&host: &SkillHost| {
+        let profile = host.profile();
+        HostInfo {
+            host,
+            title: profile.title.into(),
+            skills: strings(profile.skills),
+            borrows: strings(profile.borrows),
+            also_reads: strings(profile.also_reads),
+            depth: profile.depth,
+            loads_lone_files: profile.loads_lone_files,
+            files: profile.files.iter().map(file).collect(),
+        }
+    };
+    SkillHost::ALL.iter().map(describe).collect()
 }
 
 pub fn rules() -> Vec<RuleInfo> {

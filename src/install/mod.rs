@@ -5,6 +5,7 @@
 
 mod attributes;
 mod audit;
+mod changes;
 mod faults;
 mod layout;
 mod plan;
@@ -13,14 +14,16 @@ mod update;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use audit::{Concern, Unaudited};
+pub use audit::Concern;
+pub use changes::{Action, Change, State};
 pub use layout::{Places, WantedFile};
-pub use plan::{Action, Change, Plan, Stop};
+pub use plan::{Plan, Stop};
 use record::Record;
 use serde::Deserialize;
-pub use update::{LockUpdate, Settled, Wishes};
+pub use update::{LockUpdate, Wishes};
 
 use crate::base::diagnostics::Level;
+use crate::base::index::with_prefix;
 use crate::base::limits::MAX_DOCUMENT_BYTES;
 use crate::base::{Digest, Misuse};
 use crate::check::Options;
@@ -174,5 +177,5 @@ impl Installation {
 
 /// Whether any of the paths lies in `folder`.
 fn has_below<T>(paths: &BTreeMap<String, T>, folder: &str) -> bool {
-    paths.range(format!("{folder}/")..format!("{folder}0")).next().is_some()
+    with_prefix(paths, format!("{folder}/")).next().is_some()
 }

@@ -26,8 +26,6 @@ type Outcome<T = String> = Result<T, JsValue>;
 #[wasm_bindgen(start)]
 fn start() {
     panic::set_hook();
-    // The allocator would otherwise get here in 64 steps, and each growth of the memory is slow.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
 }
 
 /// A host need not pass more than one byte beyond this to get the refusal.
@@ -41,8 +39,9 @@ pub fn max_document_bytes() -> usize {
 #[wasm_bindgen(unchecked_return_type = "string | number")]
 pub fn validate(source: &[u8], options: Option<String>) -> Outcome<JsValue> {
     let report = crate::validate(source, &read_options(options)?);
-    Ok(match report.kind.filter(|_| report.diagnostics.is_empty()) {
-        Some(kind) => (kind as u8).into(),
+    let kind = report.kind.filter(|_| report.diagnostics.is_empty());
+    Ok(match crate::Kind::ALL.iter().position(|&known| Some(known) == kind) {
+        Some(position) => (position as u8).into(),
         None => to_json(&report).into(),
     })
 }
@@ -131,6 +130,11 @@ pub fn formats() -> String {
     to_json(&crate::formats())
 }
 
+#[wasm_bindgen]
+pub fn hosts() -> String {
+    to_json(&crate::hosts())
+}
+
 #[wasm_bindgen(js_name = readConfig)]
 pub fn read_config(source: &[u8]) -> String {
     to_json(&crate::read_config(source))
@@ -154,7 +158,7 @@ pub fn verify_options(options: Option<String>) -> Outcome<()> {
 fn read_options(json: Option<String>) -> Outcome<Options> {
     let options: Options = from_json(json)?;
     options.verify()?;
-    Ok(Options { merge: Some(crate::merge_cleanly), ..options })
+    Ok(options)
 }
 
 fn from_json<T: DeserializeOwned + Default>(options: Option<String>) -> Outcome<T> {

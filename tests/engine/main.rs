@@ -10,6 +10,8 @@ mod detection;
 mod fix_law;
 mod fixes;
 mod guesses;
+mod hosts;
+mod install;
 mod limits;
 mod locks;
 mod plugins;

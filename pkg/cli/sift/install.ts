@@ -1,4 +1,5 @@
-import type { PlannedStep } from "../../api/index.js";
+import type { PlannedStep, SkillHost } from "../../api/index.js";
+import { siftHost } from "../../api/sift/query.js";
 import { drawFindings } from "../../draw/install.js";
 import { section } from "../../draw/pieces.js";
 import { lostBest } from "../../draw/selection.js";
@@ -50,7 +51,7 @@ export async function installAction(args: string[]): Promise<Exit> {
   const result = !request
     ? { ...NOTHING, ...(lost && { ok: false, detail }) }
     : await interruptibly((signal) =>
-        install(Object.assign(request, values.host && { host: values.host }), {
+        install(Object.assign(request, values.host && { host: siftHost(values.host as SkillHost) }), {
           broker,
           signal,
           root: values.dir ?? projectFolder(),

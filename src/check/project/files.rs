@@ -1,12 +1,13 @@
 //! What is known of the tree that a project lies in, and what is still to be asked about it.
 
 use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::base::map::{Map, Set};
+use crate::base::index::with_prefix;
 use crate::base::paths::{ancestors, file_name, is_markdown, join, parent};
-use crate::formats::{Sort, Tree};
+use crate::formats::{FileKind, Tree};
 
 const MOST_NAMES_LISTED: usize = 1000;
 const DEEPEST_INCLUDED: usize = 4;
@@ -46,11 +47,11 @@ pub struct Entry {
 #[derive(Default)]
 pub struct Files {
     /// Under [`key`], so that the names in a folder lie together, and among them those that differ only in case.
-    entries: Map<Entry>,
-    asked: [Set; 3],
+    entries: BTreeMap<String, Entry>,
+    asked: [BTreeSet<String>; 3],
     /// What rules have wanted to know since the last questions.
     open: RefCell<Vec<Question>>,
-    included: RefCell<Set>,
+    included: RefCell<BTreeSet<String>>,
 }
 
 fn key(path: &str) -> String {
@@ -64,12 +65,11 @@ fn key(path: &str) -> String {
 impl Files {
     pub fn entry(&mut self, path: &str) -> &mut Entry {
         for folder in ancestors(path).filter(|folder| !folder.is_empty()) {
-            if std::mem::replace(&mut self.entries.slot(&key(folder)).get_or_insert_default().is_folder, true)
-            {
+            if std::mem::replace(&mut self.entries.entry(key(folder)).or_default().is_folder, true) {
                 break;
             }
         }
-        self.entries.slot(&key(path)).get_or_insert_default()
+        self.entries.entry(key(path)).or_default()
     }
 
     fn get(&self, path: &str) -> Option<&Entry> {
@@ -77,9 +77,9 @@ impl Files {
     }
 
     /// As far as is known, without asking.
-    pub fn known_sort(&self, path: &str) -> Option<Sort> {
+    pub fn known_kind(&self, path: &str) -> Option<FileKind> {
         let is_folder = path.is_empty() || self.get(path)?.is_folder;
-        Some(if is_folder { Sort::Folder } else { Sort::File })
+        Some(if is_folder { FileKind::Folder } else { FileKind::File })
     }
 
     pub fn known_bytes(&self, path: &str) -> Option<&[u8]> {
@@ -87,7 +87,7 @@ impl Files {
     }
 
     pub fn has_file(&self, folder: &str, name: &str) -> bool {
-        self.known_sort(&join(folder, name)) == Some(Sort::File)
+        self.known_kind(&join(folder, name)) == Some(FileKind::File)
     }
 
     pub fn folders_in(&self, folder: &str) -> Vec<&str> {
@@ -105,11 +105,12 @@ impl Files {
     }
 
     fn starting(&self, prefix: String) -> impl Iterator<Item = (&str, &Entry)> {
-        self.entries.starting(prefix).filter_map(|(rest, entry)| Some((rest.rsplit('\0').next()?, entry)))
+        with_prefix(&self.entries, prefix)
+            .filter_map(|(rest, entry)| Some((rest.rsplit('\0').next()?, entry)))
     }
 
     fn listing(&self, folder: &str) -> impl Iterator<Item = &str> + use<'_> {
-        if self.sort_of(folder).is_some() {
+        if self.file_kind(folder).is_some() {
             self.ask(folder, Need::Presence);
         }
         self.starting(format!("{folder}\0")).map(|(name, _)| name)
@@ -135,7 +136,7 @@ impl Files {
     /// Takes note that all in a folder is known.
     pub fn mark_listed(&mut self, folder: &str) {
         self.entry(folder).is_folder = true;
-        self.asked[Need::Presence as usize].add(folder);
+        self.asked[Need::Presence as usize].insert(folder.into());
     }
 
     /// It grows whenever something is asked.
@@ -145,18 +146,18 @@ impl Files {
 
     pub fn take_questions(&mut self) -> Vec<Question> {
         let mut questions = self.open.take();
-        questions.retain(|question| self.asked[question.need as usize].add(&question.path));
+        questions.retain(|question| self.asked[question.need as usize].insert(question.path.clone()));
         questions
     }
 
     /// The files that documents have named as parts of themselves.
-    pub fn included(&self) -> std::cell::Ref<'_, Set> {
+    pub fn included(&self) -> std::cell::Ref<'_, BTreeSet<String>> {
         self.included.borrow()
     }
 
     fn include_within(&self, path: &str, depth: usize) {
-        if self.known_sort(path) != Some(Sort::Folder) {
-            self.included.borrow_mut().add(path);
+        if self.known_kind(path) != Some(FileKind::Folder) {
+            self.included.borrow_mut().insert(path.into());
         } else if depth > 0 && !self.is_link(path) {
             let inner = self
                 .names_in(path)
@@ -164,7 +165,7 @@ impl Files {
                 .filter(|name| !name.starts_with('.'))
                 .map(|name| join(path, name));
             let wanted =
-                inner.filter(|path| is_markdown(path) || self.known_sort(path) == Some(Sort::Folder));
+                inner.filter(|path| is_markdown(path) || self.known_kind(path) == Some(FileKind::Folder));
             wanted.for_each(|path| self.include_within(&path, depth - 1));
         }
     }
@@ -172,15 +173,15 @@ impl Files {
 
 impl Tree for Files {
     /// It goes by the names in each folder on the way, since some systems find a file in any letter case.
-    fn sort_of(&self, path: &str) -> Option<Sort> {
-        let sort = self.known_sort(path);
-        if sort.is_none() && !self.was_asked(parent(path), Need::Presence) {
+    fn file_kind(&self, path: &str) -> Option<FileKind> {
+        let kind = self.known_kind(path);
+        if kind.is_none() && !self.was_asked(parent(path), Need::Presence) {
             // A path that shares no folder with the project is asked for as it is.
-            let nearest = ancestors(path).find(|folder| self.known_sort(folder).is_some());
+            let nearest = ancestors(path).find(|folder| self.known_kind(folder).is_some());
             let is_apart = nearest.is_none_or(str::is_empty) && !parent(path).is_empty();
             self.ask(if is_apart { path } else { nearest.unwrap_or_default() }, Need::Presence);
         }
-        sort
+        kind
     }
 
     fn names_in(&self, folder: &str) -> Vec<&str> {
@@ -192,12 +193,12 @@ impl Tree for Files {
     }
 
     fn in_any_case(&self, folder: &str, name: &str) -> Option<&str> {
-        self.sort_of(&join(folder, name));
+        self.file_kind(&join(folder, name));
         self.starting(format!("{folder}\0{}\0", name.to_ascii_lowercase())).next().map(|(name, _)| name)
     }
 
     fn bytes(&self, path: &str) -> Option<&[u8]> {
-        if self.sort_of(path)? == Sort::File {
+        if self.file_kind(path)? == FileKind::File {
             self.ask(path, Need::Content);
         }
         self.known_bytes(path)

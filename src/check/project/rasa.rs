@@ -1,16 +1,20 @@
 //! Sorts files into Rasa projects, and checks each against its own.
 
+use std::collections::BTreeMap;
+
 use super::{Checked, FileReport, Need, Origin, Project};
-use crate::base::map::Map;
 use crate::base::paths::{file_name, join, parent};
 use crate::check::{Report, Run};
-use crate::formats::rasa_project::layout::{DOMAIN, ROOT_FILES, SKILL_FILES, folder_without_skill};
-use crate::formats::rasa_project::{RasaProject, RasaVersion, locate};
-use crate::formats::skill_file::detect::{self, Told};
-use crate::formats::{Kind, Sort, Surroundings};
+use crate::formats::detect::markdown::{self, Told};
+use crate::formats::rasa_model::layout::{DOMAIN, ROOT_FILES, SKILL_FILES};
+use crate::formats::rasa_model::{RasaProject, RasaVersion, locate};
+use crate::formats::rasa_project::files::learn;
+use crate::formats::rasa_scope::layout::folder_without_skill;
+use crate::formats::{FileKind, Kind, Surroundings};
+use crate::hosts::paths::kind_at;
 
 pub fn may_depend_on_project(path: &str) -> bool {
-    file_name(path) == "skill.md" && crate::formats::detect::by_place(path).is_none()
+    file_name(path) == "skill.md" && kind_at(path).is_none()
         || path.ends_with(".yml") && locate(path).is_some()
 }
 
@@ -29,10 +33,10 @@ pub fn root_of(path: &str) -> Option<&str> {
 const NO_ROOT: &str = "\0";
 
 /// The files whose reports wait for their project, under the root of that project.
-fn waiting(project: &Project) -> Map<Vec<(&str, &Checked)>> {
-    let mut by_root = Map::<Vec<_>>::default();
+fn waiting(project: &Project) -> BTreeMap<String, Vec<(&str, &Checked)>> {
+    let mut by_root = BTreeMap::<String, Vec<_>>::default();
     for (key, file) in project.waiting().filter(|(key, _)| may_depend_on_project(key)) {
-        by_root.slot(root_of(key).unwrap_or(NO_ROOT)).get_or_insert_default().push((key, file));
+        by_root.entry(root_of(key).unwrap_or(NO_ROOT).into()).or_default().push((key, file));
     }
     by_root
 }
@@ -62,7 +66,7 @@ fn python_in(project: &Project, folder: &str) -> Vec<String> {
 pub fn files_of(project: &Project, root: &str, with_python: bool) -> Vec<String> {
     let folders = skill_folders(project, root);
     let mut paths = members(root, &folders);
-    paths.retain(|path| project.files.known_sort(path) == Some(Sort::File));
+    paths.retain(|path| project.files.known_kind(path) == Some(FileKind::File));
     if !with_python {
         return paths;
     }
@@ -137,11 +141,15 @@ pub(super) fn read_project(
 ) -> Option<RasaProject> {
     let (known, folders) = (&project.files, skill_folders(project, root));
     let mut members = members(root, &folders);
-    members.retain(|path| known.known_sort(path).is_some());
+    members.retain(|path| known.known_kind(path).is_some());
     let is_said_to_be = files.iter().any(|(_, file)| file.options.kind == Some(Kind::RasaSkill));
     let is_rasa_skill = |path: &String| {
         let told = || {
-            detect::detect(&project.text(path).unwrap_or_default(), path, has_rasa_neighbours(project, path))
+            markdown::detect(
+                &project.text(path).unwrap_or_default(),
+                path,
+                has_rasa_neighbours(project, path),
+            )
         };
         file_name(path) == "skill.md" && (is_said_to_be || told() == Some(Told::Surely(Kind::RasaSkill)))
     };
@@ -160,10 +168,10 @@ pub(super) fn read_project(
         rasa.add_skill(file_name(folder));
     }
     for path in &members {
-        rasa.learn(path, project.text(path).as_deref(), project.checked.contains(path), version);
+        learn(&mut rasa, path, project.text(path).as_deref(), project.checked.contains_key(path), version);
     }
     for folder in &folders {
-        if rasa.skills.contains(file_name(folder)) {
+        if rasa.skills.contains_key(file_name(folder)) {
             rasa.add_skill(file_name(folder)).has_python =
                 known.has_file(folder, "tools.py") || !python_in(project, &join(folder, "tools")).is_empty();
         }

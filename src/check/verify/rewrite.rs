@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::FolderEntry;
-use crate::base::index::{Index, sort_by_text};
+use crate::base::index::Index;
 use crate::base::source;
 use crate::formats::capability::UNLISTED;
 use crate::syntax::document::{Node, Value};
@@ -52,7 +52,7 @@ fn listing<'a>(manifest: Node, entries: &'a [FolderEntry]) -> Option<Vec<Listed<
             _ => {}
         }
     }
-    sort_by_text(&mut files, |file| file.path);
+    files.sort_by_key(|file| file.path);
     Some(files)
 }
 

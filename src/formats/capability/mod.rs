@@ -21,7 +21,7 @@ pub use ranges::check_range;
 
 use super::{Context, Surroundings};
 use crate::base::diagnostics::Findings;
-use crate::formats::detect::{mostly_fits, wholly_fits};
+use crate::formats::signs::{mostly_fits, wholly_fits};
 use crate::formats::{Evidence, Format, Signs, Syntax};
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::Node;
@@ -53,7 +53,6 @@ pub static FORMAT: Format = Format {
             let required = ["id", "version", "name", "summary", "license", "publisher"];
             required.iter().filter(|key| root.has(key)).count() >= 4 || wholly_fits(root, FORMAT.schema)
         },
-        ..Signs::NONE
     },
     schema: &compiled::CAPABILITY,
     check,
@@ -83,7 +82,7 @@ pub fn check(manifest: Node, context: Context, out: &mut Findings) {
     platforms::check(manifest, out);
     resources::check(manifest, out);
     files::check(manifest, out);
-    if let Surroundings::Folder(sort_of) = context.surroundings {
-        folder::check(manifest, sort_of, out);
+    if let Surroundings::Folder(file_kind) = context.surroundings {
+        folder::check(manifest, file_kind, out);
     }
 }

@@ -2,14 +2,19 @@
 
 pub mod codes;
 
-use super::claude_plugin::{self, MANIFEST, Part, Plugin, check_keys, names, paths};
+use std::collections::BTreeMap;
+
+use super::codes::plugin::INCOMPLETE;
 use super::common::check_unique;
-use super::detect::items_have;
-use super::{Bundle, Context, Evidence, Format, Signs, Sort, Syntax};
+use super::plugin_manifest::{self, check_keys, names, paths};
+use super::programs::existing;
+use super::signs::items_have;
+use super::{Bundle, Context, Evidence, FileKind, Format, Kind, Signs, Syntax};
 use crate::base::diagnostics::{Finding, Findings, Place};
-use crate::base::map::Map;
 use crate::base::paths::{follow, join, parent};
 use crate::base::text::phrase::quote;
+use crate::hosts::paths::kind_at;
+use crate::hosts::plugin::{MANIFEST, Part, Plugin};
 use crate::schema::{self, Checker, Schema, Shape, compiled};
 use crate::syntax::document::{Node, Value};
 use crate::syntax::json;
@@ -21,7 +26,6 @@ pub static FORMAT: Format = Format {
     title: "Claude Code marketplace",
     syntax: Syntax::Json,
     signs: Signs {
-        place: |path| claude_plugin::is_in_its_folder(path, "marketplace.json"),
         addresses: &["json.schemastore.org/claude-code-marketplace.json"],
         // Cursor and Copilot have lists of the same form, under other rules.
         keys: |root, _| {
@@ -45,7 +49,7 @@ pub static FORMAT: Format = Format {
 };
 
 fn check(marketplace: Node, context: Context, out: &mut Findings) {
-    Checker::rewording(out, claude_plugin::reword).check(marketplace, FORMAT.schema);
+    Checker::rewording(out, plugin_manifest::reword).check(marketplace, FORMAT.schema);
     if !marketplace.is_object() {
         return;
     }
@@ -54,15 +58,15 @@ fn check(marketplace: Node, context: Context, out: &mut Findings) {
     if !marketplace.has("description")
         && !marketplace.get("metadata").is_some_and(|more| more.has("description"))
     {
-        out.add(claude_plugin::codes::INCOMPLETE.at(marketplace, "This marketplace lacks \"description\""));
+        out.add(INCOMPLETE.at(marketplace, "This marketplace lacks \"description\""));
     }
     if let Some(plugins) = marketplace.get("plugins").filter(|plugins| plugins.children().next().is_none()) {
-        out.add(claude_plugin::codes::INCOMPLETE.at(plugins, "This marketplace has no plugins"));
+        out.add(INCOMPLETE.at(plugins, "This marketplace has no plugins"));
     }
     check_unique(marketplace.each("plugins"), "name", "plugin", &codes::DUPLICATE_PLUGIN, out);
-    let bundle = context.bundle().filter(|_| (FORMAT.signs.place)(context.path));
+    let bundle = context.bundle().filter(|_| kind_at(context.path) == Some(Kind::ClaudeMarketplace));
     let (root, base) = (parent(parent(context.path)), base_of(marketplace));
-    let mut manifests = Map::default();
+    let mut manifests = BTreeMap::new();
     for entry in marketplace.each("plugins") {
         Checker::rewording(out, reword_as_plugin).check(entry, &compiled::CLAUDE_PLUGIN);
         check_keys(entry, &[entry_schema(), &compiled::CLAUDE_PLUGIN], context, out);
@@ -72,7 +76,7 @@ fn check(marketplace: Node, context: Context, out: &mut Findings) {
         plugin.learn(entry);
         let path = join(&plugin.root, MANIFEST);
         let own = bundle.and_then(|bundle| {
-            manifests.slot(&path).get_or_insert_with(|| Identity::read(bundle, &path)).as_ref()
+            manifests.entry(path.clone()).or_insert_with(|| Identity::read(bundle, &path)).as_ref()
         });
         if let Some(own) = own {
             compare(entry, own, out);
@@ -86,7 +90,7 @@ fn check(marketplace: Node, context: Context, out: &mut Findings) {
         if is_named_here && !names::is_anthropic(marketplace.get("owner")) {
             names::check_plugin(entry, out);
         }
-        claude_plugin::check_parts(entry, &plugin, bundle, context, out);
+        plugin_manifest::check_parts(entry, &plugin, bundle, context, out);
     }
 }
 
@@ -102,7 +106,7 @@ fn reword_as_plugin(finding: Finding, node: Node) -> Option<Finding> {
     let is_of_the_name = !finding.rule.is(&schema::codes::WRONG_TYPE)
         && finding.message.contains("\"name\"")
         && node.key() != Some("author");
-    claude_plugin::reword(finding, node).filter(|_| !is_of_the_name)
+    plugin_manifest::reword(finding, node).filter(|_| !is_of_the_name)
 }
 
 fn base_of(marketplace: Node<'_>) -> Option<&str> {
@@ -163,8 +167,8 @@ fn check_source(
         return None;
     }
     let bundle = bundle?;
-    paths::existing(bundle, root, &path, source.into(), out)
-        .filter(|folder| bundle.files.sort_of(folder) == Some(Sort::Folder))
+    existing(bundle, root, &path, source.into(), out)
+        .filter(|folder| bundle.files.file_kind(folder) == Some(FileKind::Folder))
 }
 
 /// What the plugin.json of a plugin says that it is.

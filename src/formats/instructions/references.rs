@@ -2,20 +2,21 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use fluent_uri::pct_enc::{EStr, encoder};
 
-use super::{codes, scripts};
+use super::codes;
 use crate::base::diagnostics::{Finding, Findings};
-use crate::base::map::Set;
 use crate::base::paths::{ancestors, file_name, follow, is_markdown, is_within, join, parent};
 use crate::base::text::lines::lines;
 use crate::base::text::phrase::quote;
 use crate::base::text::spelling;
 use crate::base::text::unicode::lower_case;
-use crate::formats::hosts::host_folder_of;
-use crate::formats::{Bundle, Context, Kind, Sort};
-use crate::syntax::markdown::{Body, Sort as Piece};
+use crate::formats::programs::scripts;
+use crate::formats::{Bundle, Context, FileKind, Kind};
+use crate::hosts::paths::host_folder_of;
+use crate::syntax::markdown::{Body, PieceKind};
 
 const SKILL_ROOTS: [&str; 2] = ["${CLAUDE_SKILL_DIR}/", "{baseDir}/"];
 const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}/";
@@ -35,22 +36,22 @@ struct References<'a> {
     is_skill: bool,
     folder: &'a str,
     /// A path is reported where it is first named.
-    seen: Set,
+    seen: BTreeSet<String>,
     is_a_guide: OnceCell<bool>,
-    siblings: OnceCell<Set>,
+    siblings: OnceCell<BTreeSet<String>>,
 }
 
 pub fn check(kind: Kind, body: &Body, context: Context, out: &mut Findings) {
     let is_skill = kind == Kind::AgentSkill;
     let mut references = References::new(body, context, is_skill);
-    for piece in body.pieces.iter().filter(|piece| piece.sort == Piece::Link && is_skill) {
+    for piece in body.pieces.iter().filter(|piece| piece.kind == PieceKind::Link && is_skill) {
         references.link(piece.text, out);
     }
     let Some(bundle) = context.bundle() else { return };
     for piece in &body.pieces {
-        match piece.sort {
-            Piece::Code { .. } => references.code(piece.text, false, bundle, out),
-            Piece::Fence { language: "" | "sh" | "bash" | "shell" | "zsh" | "console" | "!" } => {
+        match piece.kind {
+            PieceKind::Code { .. } => references.code(piece.text, false, bundle, out),
+            PieceKind::Fence { language: "" | "sh" | "bash" | "shell" | "zsh" | "console" | "!" } => {
                 let mut is_continued = false;
                 for line in lines(piece.text) {
                     if !is_continued {
@@ -71,7 +72,7 @@ pub fn linked_pages(text: &str) -> Vec<(&str, Cow<'_, str>)> {
     let pieces = if has_any { Body::read(text, 0..text.len()).pieces } else { Vec::new() };
     let links = pieces
         .into_iter()
-        .filter(|piece| piece.sort == Piece::Link)
+        .filter(|piece| piece.kind == PieceKind::Link)
         .filter_map(|piece| linked_path(piece.text));
     links.filter(|(_, path)| is_markdown(path) && !is_placeholder(path)).collect()
 }
@@ -81,7 +82,8 @@ pub fn check_page(text: &str, path: &str, skill: &str, bundle: Bundle, out: &mut
     let body = Body { source: text, text, pieces: Vec::new() };
     let mut references = References::new(&body, Context { path, ..Context::ALONE }, false);
     for (written, target) in linked_pages(text) {
-        let is_there = |root| follow(root, &target).is_some_and(|full| bundle.files.sort_of(&full).is_some());
+        let is_there =
+            |root| follow(root, &target).is_some_and(|full| bundle.files.file_kind(&full).is_some());
         let stays_inside = follow(parent(path), &target).is_some_and(|full| is_within(&full, skill));
         if stays_inside && !is_there(parent(path)) && !is_there(skill) {
             references.report_dead(bundle, parent(path), &target, written, false, out);
@@ -118,7 +120,7 @@ impl<'a> References<'a> {
         let full = follow(self.folder, path);
         let bundle = self.context.bundle();
         let is_there =
-            bundle.zip(full.as_ref()).is_some_and(|(bundle, full)| bundle.files.sort_of(full).is_some());
+            bundle.zip(full.as_ref()).is_some_and(|(bundle, full)| bundle.files.file_kind(full).is_some());
         // A model reads it, whatever git makes of it.
         if let Some((bundle, full)) =
             bundle.zip(full.as_ref()).filter(|(_, full)| is_there && is_markdown(full))
@@ -142,7 +144,7 @@ impl<'a> References<'a> {
             None => home.is_none(),
         };
         if leaves && (is_there || bundle.is_none() || full.is_none()) {
-            if self.seen.add(path) {
+            if self.seen.insert(path.into()) {
                 let message = format!(
                     "{} is outside the skill, so it is gone when the skill is installed",
                     quote(written)
@@ -187,13 +189,13 @@ impl<'a> References<'a> {
         };
         let Some(full) = follow(root, path) else { return };
         let has_arguments = words.next().is_some_and(|next| !next.starts_with('#'));
-        match bundle.files.sort_of(&full) {
-            Some(Sort::File) if word == first => {
+        match bundle.files.file_kind(&full) {
+            Some(FileKind::File) if word == first => {
                 let is_run = scripts::is_script(path)
                     && (has_arguments
                         || word.starts_with("./")
                         || is_rooted && (is_fenced || self.body.before(code).ends_with("!`")));
-                if is_run && self.seen.add(&full) {
+                if is_run && self.seen.insert(full.clone()) {
                     scripts::check_direct_run(bundle, &full, self.body.span_of(word).into(), out);
                 }
             }
@@ -241,9 +243,11 @@ impl<'a> References<'a> {
 
     /// A path may well start from the top of the project or the plugin, or from another skill that is named near it.
     fn is_elsewhere(&self, bundle: Bundle, path: &str, code: &str) -> bool {
-        let siblings = self.siblings.get_or_init(|| Set::of_keys(bundle.files.names_in(parent(self.folder))));
+        let siblings = self.siblings.get_or_init(|| {
+            bundle.files.names_in(parent(self.folder)).into_iter().map(String::from).collect()
+        });
         let words = self.body.near(code).split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
-        let mut named = words.filter(|word| word.len() > 2 && siblings.contains(word));
+        let mut named = words.filter(|word| word.len() > 2 && siblings.contains(*word));
         ancestors(self.folder).take(4).any(|root| bundle.has(root, path))
             || named.any(|name| bundle.has(&join(parent(self.folder), name), path))
     }
@@ -259,7 +263,8 @@ impl<'a> References<'a> {
         out: &mut Findings,
     ) {
         let in_true_case = bundle.in_true_case(root, path);
-        if is_doubtful && in_true_case.is_none() || !self.seen.add(&join(root, path.trim_start_matches("./")))
+        if is_doubtful && in_true_case.is_none()
+            || !self.seen.insert(join(root, path.trim_start_matches("./")))
         {
             return;
         }

@@ -1,13 +1,15 @@
 //! Rasa Mantle's `memory.yml`. That of a skill has its fields under `schema`, and that of the project at the top.
 
-pub mod codes;
 mod field;
 
-pub use field::{TYPES, demand_description, takes};
+use std::collections::BTreeSet;
 
-use super::rasa_project::files::YamlFile;
-use super::rasa_project::{Scope, Sort};
-use crate::base::map::Set;
+pub use field::{TYPES, takes};
+
+use super::codes::rasa_memory as codes;
+use super::rasa_model::NameKind;
+use super::rasa_scope::Scope;
+use super::rasa_scope::files::YamlFile;
 use crate::formats::{Format, Signs, Syntax};
 use crate::schema::compiled;
 use crate::syntax::document::Node;
@@ -24,8 +26,13 @@ pub static FORMAT: Format = Format {
     smallest: ("skills/check_balance/memory.yml", "schema:\n  public:\n    account:\n      type: text\n"),
 };
 
-pub static FILE: YamlFile =
-    YamlFile { version: Version::V1_1, schema: &compiled::RASA_MEMORY, sorts: &[Sort::Field], check };
+pub static FILE: YamlFile = YamlFile {
+    name: "memory.yml",
+    version: Version::V1_1,
+    schema: &compiled::RASA_MEMORY,
+    kinds: &[NameKind::Field],
+    check,
+};
 
 const SECTIONS: [&str; 2] = ["public", "private"];
 const SKILL_LAYOUT: &str = "The fields of a skill go under \"schema\", in \"public\" or \"private\".";
@@ -41,11 +48,11 @@ fn check<'a>(file: &mut Scope<'a, '_, '_>, root: Node<'a>, yaml: Option<&Yaml>) 
         return check_skills(file, root, yaml);
     }
     for member in root.children() {
-        field::check(file, member, "project", false, yaml, &Set::default());
+        field::check(file, member, "project", false, yaml, &BTreeSet::new());
         let strays = if is_like_a_field(member) { Vec::new() } else { fields_within(member) };
         if !strays.is_empty() {
             let help = "The fields of the project stand at the top of its memory.yml.";
-            file.pass_by(member, &strays, Sort::Field, "project", &[], help);
+            file.pass_by(member, &strays, NameKind::Field, "project", &[], help);
         }
     }
 }
@@ -58,7 +65,7 @@ fn check_skills<'a>(file: &mut Scope<'a, '_, '_>, root: Node<'a>, yaml: Option<&
         let strays = if is_like_a_field(member) { vec![member] } else { fields_within(member) };
         // A key that holds an anchor is there for its aliases.
         if member.children().next().is_some() && !member.is_aliased() {
-            file.pass_by(member, &strays, Sort::Field, id, expected, SKILL_LAYOUT);
+            file.pass_by(member, &strays, NameKind::Field, id, expected, SKILL_LAYOUT);
         }
     };
     for member in root.children().filter(|member| schema.is_none_or(|own| own.id() != member.id())) {
@@ -82,18 +89,22 @@ fn is_mapping(file: &mut Scope, section: Node) -> bool {
         let key = crate::base::text::phrase::quote(section.key().unwrap_or_default());
         let finding = codes::INVALID_FIELD.at(section, format!("{key} must hold keys and their values"));
         file.out.add(finding.help(format!("{SKILL_LAYOUT} Leave out a section that has none.")));
-        file.summary.gaps.push(Sort::Field);
+        file.summary.gaps.push(NameKind::Field);
     }
     section.is_object()
 }
 
 /// The fields that a step was probably meant to collect, and that are reported there.
-fn misspelt_in_steps(file: &Scope) -> Set {
+fn misspelt_in_steps(file: &Scope) -> BTreeSet<String> {
     let skill = file.project.zip(file.id).and_then(|(project, id)| project.skills.get(id));
-    Set::of_keys(skill.into_iter().flat_map(|skill| {
-        let unknown = skill.collected.keys().filter(|name| !skill.memory.contains(name));
-        unknown.take(crate::base::limits::MAX_DIAGNOSTICS).filter_map(|name| skill.memory.nearest(name))
-    }))
+    skill
+        .into_iter()
+        .flat_map(|skill| {
+            let unknown = skill.collected.keys().filter(|name| !skill.memory.contains_key(*name));
+            unknown.take(crate::base::limits::MAX_DIAGNOSTICS).filter_map(|name| skill.memory.nearest(name))
+        })
+        .map(String::from)
+        .collect()
 }
 
 fn is_like_a_field(node: Node) -> bool {

@@ -3,8 +3,9 @@
 mod buttons;
 pub mod codes;
 
-use super::rasa_project::files::{self, YamlFile};
-use super::rasa_project::{Facts, Passage, Scope, Sort, Use, condition};
+use super::rasa_model::{Facts, NameKind, Use};
+use super::rasa_scope::files::{self, YamlFile};
+use super::rasa_scope::{Passage, Scope, condition};
 use crate::base::diagnostics::{Finding, Place};
 use crate::base::text::phrase::quote;
 use crate::base::text::{is_identifier, spelling};
@@ -24,8 +25,13 @@ pub static FORMAT: Format = Format {
     smallest: ("responses.yml", "responses:\n  utter_notice:\n    - text: This call is recorded.\n"),
 };
 
-pub static FILE: YamlFile =
-    YamlFile { version: Version::V1_1, schema: &compiled::RASA_RESPONSES, sorts: &[Sort::Response], check };
+pub static FILE: YamlFile = YamlFile {
+    name: "responses.yml",
+    version: Version::V1_1,
+    schema: &compiled::RASA_RESPONSES,
+    kinds: &[NameKind::Response],
+    check,
+};
 
 fn check<'a>(file: &mut Scope<'a, '_, '_>, root: Node<'a>, yaml: Option<&Yaml>) {
     for member in root.children() {
@@ -45,7 +51,7 @@ fn check<'a>(file: &mut Scope<'a, '_, '_>, root: Node<'a>, yaml: Option<&Yaml>) 
         };
         if !strays.is_empty() {
             let help = "Each response is a key directly under \"responses\", with no dash in front.";
-            file.pass_by(member, &strays, Sort::Response, "", &["responses"], help);
+            file.pass_by(member, &strays, NameKind::Response, "", &["responses"], help);
         }
     }
 }
@@ -71,7 +77,7 @@ fn check_response<'a>(file: &mut Scope<'a, '_, '_>, response: Node<'a>, yaml: Op
         condition::check_member(file, variant, "condition", Use::Checked);
         buttons::check(file, variant, name);
     }
-    file.declare(Sort::Response, "", name, Place::key(response), Facts { is_blank, ..Facts::default() });
+    file.declare(NameKind::Response, "", name, Place::key(response), Facts { is_blank, ..Facts::default() });
 
     let is_default =
         |variant: &Node| variant.member("condition").is_none_or(|own| own.value() == Value::Null);
@@ -127,7 +133,7 @@ fn check_placeholders<'a>(file: &mut Scope<'a, '_, '_>, passage: Passage<'a>) {
                 file.look_up_memory(passage, [root, namespace, entry], Use::Unchecked);
             }
             [entry] if is_identifier(entry) => {
-                file.mention(Sort::Field, "", entry, &passage.place(entry), Use::Unchecked)
+                file.mention(NameKind::Field, "", entry, &passage.place(entry), Use::Unchecked)
             }
             _ => {}
         }

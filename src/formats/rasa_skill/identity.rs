@@ -3,8 +3,9 @@
 use super::body::Body;
 use super::codes;
 use crate::base::text::phrase::quote;
-use crate::formats::rasa_project::release::note;
-use crate::formats::rasa_project::{RasaVersion, Scope, State, bundled};
+use crate::formats::rasa_model::{RasaVersion, State, bundled};
+use crate::formats::rasa_scope::Scope;
+use crate::formats::rasa_scope::release::note;
 use crate::schema::as_flag;
 use crate::syntax::document::Node;
 
@@ -83,7 +84,7 @@ pub fn check_override(skill: &mut Scope, frontmatter: Node, body: &Body) {
             let lacks_it = project.fields(id).is_some_and(|fields| {
                 let is_known =
                     fields.state == State::Known || fields.state == State::Absent && project.is_whole;
-                is_known && !fields.contains("request_type")
+                is_known && !fields.contains_key("request_type")
             });
             if lacks_it {
                 let finding = codes::INVALID_OVERRIDE

@@ -2,24 +2,22 @@
 
 mod blocks;
 mod body;
-pub mod codes;
 mod frontmatter;
 mod identity;
 mod prose;
 mod steps;
 
-pub use body::{OPENING as BLOCK_OPENING, is_word_character};
+pub use body::OPENING as BLOCK_OPENING;
 use bumpalo::Bump;
-pub use frontmatter::is_mcp_name;
 pub use identity::is_reserved_id;
 pub use steps::{ACTIONS, END, takes as step_takes};
 
-pub use super::rasa_project::RasaVersion;
-use super::rasa_project::{Facts, Passage, Scope, Sort, Summary};
+use super::codes::rasa_skill as codes;
+use super::rasa_model::{Facts, NameKind, Summary};
+use super::rasa_scope::{Passage, Scope};
 use super::{Context, Kind, skill_file};
 use crate::base::diagnostics::{Findings, Place};
 use crate::base::index::Index;
-use crate::base::map::Set;
 use crate::formats::{Format, Signs, Syntax};
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::Node;
@@ -62,12 +60,12 @@ pub fn read<'a>(
     skill_file::check_cut_description(&yaml, frontmatter, out);
     let mut skill = Scope::new(context, out);
     skill.block_ids = Index::new(body.blocks.iter().filter_map(|block| block.id));
-    skill.summary.skill.blocks = Set::of_keys(skill.block_ids.keys());
+    skill.summary.skill.blocks = skill.block_ids.keys().iter().map(|&id| id.into()).collect();
     skill.has_unread_block = body.has_unread_block;
     skill.summary.skill.has_prose = !body.paragraphs.is_empty();
     if let Some(id) = skill.id {
         let place = frontmatter.member("name").map_or(parts.opening.clone().into(), Place::key);
-        skill.declare(Sort::Skill, "", id, place, Facts::default());
+        skill.declare(NameKind::Skill, "", id, place, Facts::default());
     }
     frontmatter::check(&mut skill, frontmatter);
     identity::check(&mut skill, frontmatter);

@@ -1,12 +1,13 @@
 //! Text for the model: `if:` paragraphs, `@` tokens, and what only looks like either.
 
-use super::body::is_word_character;
 use super::codes;
 use crate::base::text::dictionary::Dictionary;
 use crate::base::text::phrase::quote;
 use crate::base::text::span_of;
-use crate::formats::rasa_project::tools::ToolUse;
-use crate::formats::rasa_project::{Passage, Scope, Sort, Use, condition};
+use crate::formats::rasa_model::{NameKind, Use};
+use crate::formats::rasa_scope::is_word_character;
+use crate::formats::rasa_scope::tools::ToolUse;
+use crate::formats::rasa_scope::{Passage, Scope, condition};
 
 pub fn check_paragraph<'a>(skill: &mut Scope<'a, '_, '_>, paragraph: Passage<'a>) {
     let (first, rest) =
@@ -72,8 +73,8 @@ pub fn check_instructions<'a>(skill: &mut Scope<'a, '_, '_>, passage: Passage<'a
         let name = dotted_name(&text[at..]);
         seen_up_to = at + name.len();
         let [_, namespace, entry, ..] = name.splitn(4, '.').collect::<Vec<_>>()[..] else { continue };
-        skill.mention(Sort::Skill, "", namespace, &passage.place(namespace), Use::Unchecked);
-        skill.mention(Sort::Field, namespace, entry, &passage.place(entry), Use::Unchecked);
+        skill.mention(NameKind::Skill, "", namespace, &passage.place(namespace), Use::Unchecked);
+        skill.mention(NameKind::Field, namespace, entry, &passage.place(entry), Use::Unchecked);
         let finding = codes::SESSION_IN_PROSE.at(
             passage.place(name),
             format!("Rasa refuses {} in instructions, where it is never filled in", quote(name)),

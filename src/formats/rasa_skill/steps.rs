@@ -9,8 +9,9 @@ use crate::base::text::dictionary::Dictionary;
 use crate::base::text::phrase::{any_of, quote};
 use crate::base::text::spelling;
 use crate::formats::common::check_unique;
-use crate::formats::rasa_project::tools::ToolUse;
-use crate::formats::rasa_project::{Passage, RasaVersion, Scope, Sort, Use, bundled, condition, release};
+use crate::formats::rasa_model::{NameKind, RasaVersion, Use, bundled};
+use crate::formats::rasa_scope::tools::ToolUse;
+use crate::formats::rasa_scope::{Passage, Scope, condition, release};
 use crate::schema;
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::{Node, Value};
@@ -76,7 +77,7 @@ fn reword(finding: Finding, node: Node) -> Option<Finding> {
 fn check_keys(skill: &mut Scope, step: Node) {
     let mut kinds: Vec<_> =
         KINDS.iter().filter_map(|&(kind, keys)| Some((step.member(kind)?, kind, keys))).collect();
-    crate::base::index::sort_by_number(&mut kinds, |(member, ..)| member.id().index() as u64);
+    kinds.sort_by_key(|(member, ..)| member.id().index());
     let Some(&(member, kind, keys)) = kinds.first() else {
         if step.children().all(|member| !member.is_rejected()) {
             let finding = codes::INVALID_STEP.at(step, "This step does nothing");
@@ -136,7 +137,7 @@ fn check_references<'a>(skill: &mut Scope<'a, '_, '_>, step: Node<'a>) {
     }
     match step.text("utterance") {
         Some((node, name)) if name.starts_with("utter_") => skill.refer_to_response(node.into(), name),
-        Some((node, name)) => skill.mention(Sort::Response, "", name, &node.into(), Use::Unchecked),
+        Some((node, name)) => skill.mention(NameKind::Response, "", name, &node.into(), Use::Unchecked),
         None => {}
     }
     if let Some((node, field)) = step.text("collect") {

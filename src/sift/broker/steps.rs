@@ -1,15 +1,16 @@
 //! The writes that install a selection.
 
+use std::collections::BTreeMap;
+
 use super::offer::{file_at, files_in, positions};
 use super::query::objection_to;
 use super::study::SKILL_FILE;
 use super::{Catalog, names, read_request, versions};
-use crate::base::map::Map;
 use crate::base::{Misuse, paths};
 use crate::formats::Kind;
-use crate::sift::protocol::{ArtifactType, InstallRequest, InstallStep, SiftHost};
-
-const CAPABILITY_FOLDER: &str = ".agents/capabilities/";
+use crate::hosts::SkillHost;
+use crate::hosts::paths::CAPABILITIES_FOLDER;
+use crate::sift::protocol::{ArtifactType, InstallRequest, InstallStep};
 
 /// With the name that its content must be `renamed` to, and the hash of its capability's manifest. Either may be empty.
 pub type Step = (InstallStep, String, String);
@@ -27,11 +28,11 @@ impl Catalog {
         if let Some((id, version)) = wanted.iter().find(|(id, version)| !has(id, *version)) {
             return Ok(Err(format!("{id}@{version}")));
         }
-        let (mut listed, mut taken, pins) = (Vec::new(), Map::default(), wanted.len());
+        let (mut listed, mut taken, pins) = (Vec::new(), BTreeMap::new(), wanted.len());
         for id in &artifact_ids {
             let Some(&at) = versions::offered(&self.offers, id).first() else { return Ok(Err(id.clone())) };
             if !self.offers[at].is_capability() {
-                taken.insert(id, 1);
+                taken.insert(id.clone(), 1);
             } else if wanted[..pins].iter().all(|(pinned, _)| pinned != id) {
                 wanted.push((id, ""));
             }
@@ -39,7 +40,8 @@ impl Catalog {
         }
         let chosen = versions::choose(&self.offers, &wanted).map_err(Misuse)?;
 
-        let skills = host.unwrap_or(SiftHost::Generic).skill_folders()[0];
+        let host = host.map(SkillHost::from);
+        let skills = host.unwrap_or(SkillHost::Generic).profile().skills[0];
         let (mut steps, mut is_done) = (Vec::new(), vec![false; self.offers.len()]);
         for (id, highest) in artifact_ids.iter().zip(listed) {
             let at = positions(&self.offers, id).find(|at| chosen.contains(at)).unwrap_or(highest);
@@ -73,15 +75,15 @@ impl Catalog {
                 let mut name = names::valid_name(&skill.name, &skill.folder);
                 if !offer.is_capability() {
                     name.clone_from(id);
-                } else if taken.slot(&name).replace(1).is_some() {
+                } else if taken.insert(name.clone(), 1).is_some() {
                     name = names::qualified(&name, id, &mut taken);
                 }
                 // Claude Code goes by the folder. The others go by the name, or want the two to agree.
-                let keeps_name = name == skill.name || host == Some(SiftHost::ClaudeCode);
-                copy(&skill.folder, format!("{skills}{name}"), if keeps_name { "" } else { &name });
+                let keeps_name = name == skill.name || host == Some(SkillHost::ClaudeCode);
+                copy(&skill.folder, format!("{skills}/{name}"), if keeps_name { "" } else { &name });
             }
             if offer.artifact.r#type == ArtifactType::Plugin {
-                copy(paths::parent(&offer.path), format!("{CAPABILITY_FOLDER}{id}"), "");
+                copy(paths::parent(&offer.path), format!("{CAPABILITIES_FOLDER}/{id}"), "");
             }
         }
         Ok(Ok(steps))
