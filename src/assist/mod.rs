@@ -26,11 +26,11 @@ pub use uses::{Location, Uses, find_uses};
 use vocabulary::Vocabulary;
 
 use crate::base::diagnostics::{Position, Range};
-use crate::base::paths::file_name;
+use crate::base::paths::{file_name, is_yaml};
 use crate::base::source;
 use crate::base::text::lines::Lines;
 use crate::check::{Options, Project, Run};
-use crate::formats::{Kind, Surroundings};
+use crate::formats::{Surroundings, Syntax};
 
 /// What is under the cursor. All of it is plain text.
 #[derive(Serialize, Debug)]
@@ -73,7 +73,7 @@ fn at<T>(
     let (text, None) = source::decode(source) else { return None };
     let path = options.path.as_deref().unwrap_or_default();
     let rasa = project.rasa_project_of(path, options.rasa_version);
-    let is_rasa_yaml = rasa.is_some() && path.ends_with(".yml");
+    let is_rasa_yaml = rasa.is_some() && is_yaml(path);
     let kind = match options.kind {
         None if file_name(path) == crate::check::config::FILE_NAME => None,
         None if is_rasa_yaml => crate::formats::detect::by_name(file_name(path)),
@@ -89,12 +89,12 @@ fn at<T>(
         kind => kind,
     };
     let offset = Lines::new(&text).offset(position);
-    let spot = if kind.is_some_and(Kind::is_markdown) {
-        skill::spot(&text, offset)?
-    } else if kind.map_or(is_rasa_yaml, Kind::is_yaml) {
-        yaml::spot(&text, offset)?
-    } else {
-        json::spot(&text, offset)?
+    let without_kind = if is_rasa_yaml { Syntax::Yaml } else { Syntax::Json };
+    let spot = match kind.map_or(without_kind, |kind| kind.format().syntax) {
+        Syntax::Markdown => skill::spot(&text, offset)?,
+        Syntax::Yaml => yaml::spot(&text, offset)?,
+        Syntax::Json | Syntax::Jsonc => json::spot(&text, offset)?,
+        Syntax::Toml => return None,
     };
     answer(&spot, &Vocabulary::new(kind, options, rasa.as_ref(), &spot))
 }

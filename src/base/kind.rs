@@ -29,4 +29,6 @@ pub enum Kind {
     McpConfig,
     RasaMemory,
     RasaResponses,
+    CodexConfig,
+    OpencodeConfig,
 }

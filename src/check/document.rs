@@ -15,11 +15,13 @@ use crate::formats::detect::markdown::{self as detect_skill, Told};
 use crate::formats::detect::{self, Detected};
 use crate::formats::programs::{check_home_paths, scripts};
 use crate::formats::{CheckFile, Context, Kind, Origin, Surroundings, Syntax, rasa_project, vercel_lock};
+use crate::hosts::paths::kind_at;
 use crate::merge::{MergeOptions, merge_marked};
 use crate::schema::Checker;
 use crate::syntax::document::{Document, Node};
 use crate::syntax::json::codes::CONFLICT_MARKERS;
 use crate::syntax::json::{self, Json};
+use crate::syntax::toml;
 
 pub fn validate(source: &[u8], options: &Options) -> Report {
     Run::new(options).report(source)
@@ -78,35 +80,18 @@ impl<'a> Run<'a> {
     /// A file that was only found, and is not ours, gets no kind and no diagnostics.
     pub fn report(&self, source: &[u8]) -> Report {
         let (text, undecodable) = source::decode(source);
-        let is_yaml = self.path.ends_with(".yml");
-        let looks_like_markdown = || !self.is_value && detect_skill::is_markdown(&text, self.path);
-        let named =
-            is_yaml.then(|| detect::by_name(file_name(self.path))).flatten().filter(|kind| kind.is_yaml());
-        // In a walk, a kind goes only for the files of its syntax.
+        let of_path = || detect::syntax_of(&text, self.path);
+        // In a walk, a kind goes only for the files of its syntax. Rasa's YAML goes by its names alone.
         let kind = self.kind.filter(|kind| {
-            self.origin == Origin::Named
-                || !is_yaml && !kind.is_yaml() && kind.is_markdown() == looks_like_markdown()
+            self.origin == Origin::Named || !kind.is_yaml() && kind.format().syntax == of_path()
         });
-        let is_in_project = is_yaml && matches!(self.surroundings, Surroundings::Rasa(_));
-        // Other tools have files of these names too.
-        let is_rasas = is_in_project || matches!(self.surroundings, Surroundings::BesideRasaFiles);
-        let kind = kind.or(named.filter(|_| is_rasas || self.origin == Origin::Named));
-        let check: Option<CheckFile> = match kind.map(|kind| kind.format().syntax) {
-            Some(Syntax::Yaml(check)) if !self.is_value => Some(check),
-            None if is_in_project => Some(rasa_project::files::check_file),
-            _ => None,
-        };
-        match (kind, check, undecodable) {
-            (_, Some(_), Some(cause)) => refused(kind, cause, &text),
-            (None, Some(_), None) if self.options.schema_only => Report::new(None, Vec::new()),
-            (_, Some(check), None) => self.with_yaml(kind, &text, check, self.findings()),
-            (None, ..) if is_yaml => self.unknown(&text),
-            (kind, _, undecodable)
-                if kind.map_or_else(looks_like_markdown, |kind| kind.is_markdown() && !self.is_value) =>
-            {
-                self.markdown(&text, kind, undecodable)
-            }
-            (kind, _, undecodable) => self.json(&text, kind, undecodable),
+        let syntax = kind.map_or_else(of_path, |kind| kind.format().syntax);
+        match syntax {
+            Syntax::Yaml => self.yaml(&text, kind, undecodable),
+            _ if self.is_value => self.json(Syntax::Json, &text, kind, undecodable),
+            Syntax::Markdown => self.markdown(&text, kind, undecodable),
+            Syntax::Toml => self.toml(&text, kind.or(kind_at(self.path)), undecodable),
+            _ => self.json(syntax, &text, kind, undecodable),
         }
     }
 
@@ -134,6 +119,55 @@ impl<'a> Run<'a> {
         let mut out = self.findings();
         check(&mut out);
         Report::new(None, Json::unread(text).diagnostics(out))
+    }
+
+    fn yaml(&self, text: &str, kind: Option<Kind>, undecodable: Option<Finding>) -> Report {
+        let is_in_project = matches!(self.surroundings, Surroundings::Rasa(_));
+        // Other tools have files of these names too.
+        let is_rasas = is_in_project || matches!(self.surroundings, Surroundings::BesideRasaFiles);
+        let named = || detect::by_name(file_name(self.path)).filter(|kind| kind.is_yaml());
+        let kind = kind.or_else(|| named().filter(|_| is_rasas || self.origin == Origin::Named));
+        let check: Option<CheckFile> = match kind {
+            Some(_) if self.is_value => return self.json(Syntax::Json, text, kind, undecodable),
+            Some(kind) => kind.format().check_file,
+            None => is_in_project.then_some(rasa_project::files::check_file),
+        };
+        match (check, undecodable) {
+            (None, _) => self.unknown(text),
+            (_, Some(cause)) => refused(kind, cause, text),
+            _ if kind.is_none() && self.options.schema_only => Report::new(None, Vec::new()),
+            (Some(check), None) => self.with_yaml(kind, text, check, self.findings()),
+        }
+    }
+
+    fn toml(&self, text: &str, kind: Option<Kind>, undecodable: Option<Finding>) -> Report {
+        if let Some(cause) = undecodable {
+            return refused(kind, cause, text);
+        }
+        let (arena, mut out) = (Bump::new(), self.findings());
+        let (toml, fault) = toml::read(text, &arena);
+        let is_whole = fault.is_none();
+        match (fault, kind.zip(toml.document.root())) {
+            (Some(fault), _) => out.insist(fault),
+            (None, Some((kind, root))) => self.check_tree(kind, root, &mut out),
+            (None, None) => {}
+        }
+        if !self.options.schema_only {
+            safety::check_text(text, &toml.escaped_strings(), &mut out);
+        }
+        let mut diagnostics = toml.diagnostics(out);
+        safety::drop_echoes(&mut diagnostics);
+        if is_whole {
+            self.hand_over(&toml.document);
+        }
+        Report::new(kind, diagnostics)
+    }
+
+    fn check_tree(&self, kind: Kind, root: Node, out: &mut Findings) {
+        match self.options.schema_only {
+            true => Checker::verdict_only(out).check(root, kind.format().schema),
+            false => (kind.format().check)(root, self.context(), out),
+        }
     }
 
     fn markdown(&self, text: &str, kind: Option<Kind>, undecodable: Option<Finding>) -> Report {
@@ -170,7 +204,7 @@ impl<'a> Run<'a> {
         if let Some(cause) = undecodable {
             return refused(Some(kind), cause, text);
         }
-        let Syntax::Markdown(check) = kind.format().syntax else { return self.unknown(text) };
+        let Some(check) = kind.format().check_file else { return self.unknown(text) };
         let mut report = self.with_yaml(Some(kind), text, check, out);
         if self.origin == Origin::Found && told == Some(Told::ByGuess(kind)) {
             report.withhold_fixes();
@@ -202,10 +236,10 @@ impl<'a> Run<'a> {
         report
     }
 
-    fn json(&self, text: &str, kind: Option<Kind>, undecodable: Option<Finding>) -> Report {
+    fn json(&self, syntax: Syntax, text: &str, kind: Option<Kind>, undecodable: Option<Finding>) -> Report {
         let arena = Bump::new();
         let mut out = self.findings();
-        let (json, fault) = json::read(text, &arena, &mut out);
+        let (json, fault) = json::read_as(syntax, text, &arena, &mut out);
         let root = json.document.root();
         let detected = self.detect(kind, root, fault.is_some().then_some(text));
         let kind = match detected {
@@ -228,14 +262,14 @@ impl<'a> Run<'a> {
             }
             (None, Some(fault), _) => out.insist(fault),
             (None, None, Some((kind, root))) if self.options.schema_only => {
-                Checker::verdict_only(&mut out).check(root, kind.format().schema)
+                self.check_tree(kind, root, &mut out)
             }
             (None, None, Some((kind, root))) => {
                 if let Some(bom) = json.bom() {
                     out.add(if kind == Kind::VercelLock { vercel_lock::reword_bom(bom) } else { bom });
                 }
                 json.check_repeated_keys(&mut out);
-                (kind.format().check)(root, self.context(), &mut out);
+                self.check_tree(kind, root, &mut out);
             }
             (None, None, None) => {
                 json.check_pitfalls(&mut out);

@@ -73,6 +73,7 @@ static SHARED: &[(&[&Rule], Kind)] = &[
     (codes::project::ALL, Kind::AgentSkill),
     (json::codes::ALL, Kind::AgentSpec),
     (yaml::codes::ALL, Kind::AgentSkill),
+    (crate::syntax::toml::codes::ALL, Kind::CodexConfig),
     (skill_file::codes::ALL, Kind::AgentSkill),
     (crate::formats::codes::instructions::ALL, Kind::AgentSkill),
     (crate::formats::codes::rasa_project::ALL, Kind::RasaSkill),

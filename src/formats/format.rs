@@ -5,6 +5,7 @@ use bumpalo::Bump;
 use super::Context;
 use crate::base::diagnostics::{Findings, Rule};
 use crate::schema::Schema;
+use crate::syntax::Syntax;
 use crate::syntax::document::Node;
 use crate::syntax::yaml::Yaml;
 
@@ -13,6 +14,8 @@ pub struct Format {
     pub name: &'static str,
     pub title: &'static str,
     pub syntax: Syntax,
+    /// Reads and checks a whole file of Markdown or YAML, since hosts differ in how they read those.
+    pub check_file: Option<CheckFile>,
     pub signs: Signs,
     /// It alone decides under `schemaOnly`.
     pub schema: &'static Schema,
@@ -25,16 +28,6 @@ pub struct Format {
 }
 
 pub type CheckFile = for<'a> fn(&'a str, &'a Bump, Context, &mut Findings) -> Yaml<'a>;
-
-#[derive(Clone, Copy)]
-pub enum Syntax {
-    Json,
-    /// JSON that branches change at once, and that capsift merges.
-    Lock,
-    /// With YAML frontmatter. The function reads and checks a whole file.
-    Markdown(CheckFile),
-    Yaml(CheckFile),
-}
 
 /// How a file shows that it is of a format, from the strongest sign to the weakest. Its place in the table of hosts
 /// comes before them all.

@@ -2,8 +2,8 @@
 
 use super::{
     Format, Kind, Syntax, agent_skill, agent_spec, capability, capability_lock, claude_marketplace,
-    claude_plugin, hooks, hub_index, mcp_config, rasa_memory, rasa_responses, rasa_skill, registry_index,
-    requirements, sift, skills_lock, slash_command, subagent, vercel_lock,
+    claude_plugin, codex_config, hooks, hub_index, mcp_config, opencode_config, rasa_memory, rasa_responses,
+    rasa_skill, registry_index, requirements, sift, skills_lock, slash_command, subagent, vercel_lock,
 };
 
 macro_rules! formats {
@@ -42,6 +42,8 @@ formats! {
     McpConfig => mcp_config::FORMAT,
     RasaMemory => rasa_memory::FORMAT,
     RasaResponses => rasa_responses::FORMAT,
+    CodexConfig => codex_config::FORMAT,
+    OpencodeConfig => opencode_config::FORMAT,
 }
 
 impl Kind {
@@ -50,14 +52,15 @@ impl Kind {
     }
 
     pub(crate) fn is_markdown(self) -> bool {
-        matches!(self.format().syntax, Syntax::Markdown(_))
+        self.format().syntax == Syntax::Markdown
     }
 
     pub(crate) fn is_yaml(self) -> bool {
-        matches!(self.format().syntax, Syntax::Yaml(_))
+        self.format().syntax == Syntax::Yaml
     }
 
+    /// Whether branches change such a file at once, and capsift merges it.
     pub(crate) fn is_lock(self) -> bool {
-        matches!(self.format().syntax, Syntax::Lock)
+        matches!(self, Self::SkillsLock | Self::VercelLock | Self::CapabilityLock)
     }
 }

@@ -7,9 +7,11 @@ pub mod capability;
 pub mod capability_lock;
 pub mod claude_marketplace;
 pub mod claude_plugin;
+pub mod codex_config;
 pub mod hooks;
 pub mod hub_index;
 pub mod mcp_config;
+pub mod opencode_config;
 pub mod rasa_memory;
 pub mod rasa_responses;
 pub mod rasa_skill;
@@ -44,6 +46,7 @@ pub mod skill_file;
 
 pub use bundle::{Bundle, FileKind, Tree};
 pub use context::{Context, Origin, Surroundings};
-pub use format::{CheckFile, Evidence, Format, Signs, Syntax};
+pub use format::{CheckFile, Evidence, Format, Signs};
 
 pub use crate::base::Kind;
+pub use crate::syntax::Syntax;

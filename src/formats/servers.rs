@@ -12,6 +12,23 @@ use crate::base::text::phrase::quote;
 use crate::schema::{self, Checker, compiled};
 use crate::syntax::document::Node;
 
+/// Where a host's form of a server has what may be secret, and how it keeps that out of the file.
+pub struct ServerForm {
+    /// The keys of the environment and of the headers.
+    pub settings: [&'static str; 2],
+    pub arguments: &'static str,
+    /// What a variable starts with.
+    pub variable: &'static str,
+    pub instead_of_a_secret: &'static str,
+}
+
+const CLAUDE_CODE: ServerForm = ServerForm {
+    settings: ["env", "headers"],
+    arguments: "args",
+    variable: "${",
+    instead_of_a_secret: "Write \"${NAME}\" to take it from the environment",
+};
+
 /// Servers in the form that Claude Code reads.
 pub fn check_servers(servers: Node, context: Context, out: &mut Findings) {
     for server in servers.children().filter(|server| server.key() != Some("$schema")) {
@@ -23,18 +40,10 @@ pub fn check_servers(servers: Node, context: Context, out: &mut Findings) {
             }
             None => Checker::rewording(out, without_lossy_fix).check(server, &compiled::MCP_CONFIG_SERVER),
         }
-        match server.text("command") {
-            Some((node, command)) if has_arguments(command) => {
-                let finding =
-                    codes::ARGUMENTS_IN_COMMAND.at(node, "All of this is taken for the name of a program");
-                out.add(finding.help("Move all after the first word to \"args\", as a list."));
-            }
-            _ => programs::check(&programs::words_of(server), context, out),
+        if check_command(server, out) {
+            programs::check(&programs::words_of(server), context, out);
         }
-        if let Some((node, url)) = server.text("url") {
-            check_url(node, url, out);
-        }
-        check_secrets(server, out);
+        check_exposure(server, &CLAUDE_CODE, out);
         for (node, text) in server.descendants().filter_map(Node::with_text) {
             // Further on in a string, it may be meant for a shell.
             if text.starts_with(programs::PLUGIN_ROOT[1]) {
@@ -49,6 +58,24 @@ pub fn check_servers(servers: Node, context: Context, out: &mut Findings) {
     }
 }
 
+/// False if `command` is more than the name of a program.
+pub fn check_command(server: Node, out: &mut Findings) -> bool {
+    let Some((node, _)) = server.text("command").filter(|(_, command)| has_arguments(command)) else {
+        return true;
+    };
+    let finding = codes::ARGUMENTS_IN_COMMAND.at(node, "All of this is taken for the name of a program");
+    out.add(finding.help("Move all after the first word to \"args\", as a list."));
+    false
+}
+
+/// Checks the address of a server, and that no secret is written out.
+pub fn check_exposure(server: Node, form: &ServerForm, out: &mut Findings) {
+    if let Some((node, url)) = server.text("url") {
+        check_url(node, url, form, out);
+    }
+    check_secrets(server, form, out);
+}
+
 /// The path of a program may have a space too.
 fn has_arguments(command: &str) -> bool {
     command
@@ -57,8 +84,8 @@ fn has_arguments(command: &str) -> bool {
         .is_some_and(|(first, rest)| !first.contains(['/', '\\', '$']) || rest.starts_with('-'))
 }
 
-fn check_url(node: Node, url: &str, out: &mut Findings) {
-    if !url.contains("://") && !url.contains("${") && !url.is_empty() {
+fn check_url(node: Node, url: &str, form: &ServerForm, out: &mut Findings) {
+    if !url.contains("://") && !url.contains(form.variable) && !url.is_empty() {
         out.add(
             schema::codes::MALFORMED
                 .at(node, format!("{} is not a URL", quote(url)))
@@ -80,17 +107,18 @@ fn check_url(node: Node, url: &str, out: &mut Findings) {
     }
     if let Some((span, what)) = credential_in_url(url).filter(|(span, _)| !is_placeholder(&url[span.clone()]))
     {
-        report_secret(Place::within(node, span), &format!("This URL holds a {what}"), out);
+        report_secret(Place::within(node, span), &format!("This URL holds a {what}"), form, out);
     }
 }
 
-fn check_secrets(server: Node, out: &mut Findings) {
-    let settings = server
-        .each_text("env")
-        .chain(server.each_text("headers"))
+fn check_secrets(server: Node, form: &ServerForm, out: &mut Findings) {
+    let settings = form
+        .settings
+        .into_iter()
+        .flat_map(|key| server.each_text(key))
         .map(|(node, value)| (node.key().unwrap_or_default(), node, value));
     let mut flag = "";
-    let arguments = server.each_text("args").map(|(node, word)| {
+    let arguments = server.each_text(form.arguments).map(|(node, word)| {
         match (std::mem::replace(&mut flag, word), word.split_once('=')) {
             (_, Some((name, value))) => (name, node, value),
             (before, None) => {
@@ -107,16 +135,17 @@ fn check_secrets(server: Node, out: &mut Findings) {
             report_secret(
                 node.into(),
                 "This looks like a secret, which everyone who gets the file can read",
+                form,
                 out,
             );
         }
     }
 }
 
-fn report_secret(place: Place, message: &str, out: &mut Findings) {
+fn report_secret(place: Place, message: &str, form: &ServerForm, out: &mut Findings) {
     out.add(
         codes::LITERAL_SECRET
             .at(place, message)
-            .help("Write \"${NAME}\" to take it from the environment, and revoke this one."),
+            .help(format!("{}, and revoke this one.", form.instead_of_a_secret)),
     );
 }

@@ -42,6 +42,7 @@ hosts! {
     Codex {
         title: "Codex",
         skills: &[SHARED_SKILLS, ".codex/skills"],
+        files: &[(File(".codex/config.toml"), Kind::CodexConfig)],
     }
     Copilot {
         title: "Copilot",
@@ -67,6 +68,10 @@ hosts! {
         skills: &[".opencode/skills", SHARED_SKILLS],
         borrows: &[".claude/skills"],
         also_reads: &[".opencode/skill"],
+        files: &[
+            (File("opencode.json"), Kind::OpencodeConfig),
+            (File("opencode.jsonc"), Kind::OpencodeConfig),
+        ],
     }
     Pi {
         title: "Pi",

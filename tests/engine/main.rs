@@ -25,3 +25,4 @@ mod sift;
 mod skill_folders;
 mod snapshots;
 mod support;
+mod syntaxes;

@@ -3,11 +3,15 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { listFormats, parse, validate } from "capsift";
+import { parse as parseJsonc } from "jsonc-parser";
+import { parse as parseToml } from "smol-toml";
 import { parse as parseYaml } from "yaml";
 import { codes, exampleText, NEEDS_SHARED, SHARED } from "./support.js";
 
 function readByOthers(path, text) {
   if (path.endsWith(".json")) return JSON.parse(text.replace(/^\ufeff/, ""));
+  if (path.endsWith(".jsonc")) return parseJsonc(text);
+  if (path.endsWith(".toml")) return structuredClone(parseToml(text));
   return parseYaml(path.endsWith(".md") ? (text.match(/^\ufeff?---\s*?\n(.*?)^---/ms)?.[1] ?? "") : text) ?? {};
 }
 

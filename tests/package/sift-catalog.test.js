@@ -103,6 +103,21 @@ test("a short plan is for a catalog, and is never sent to a broker", async (t) =
   assert.deepEqual(requests, []);
 });
 
+test("every host can be sifted for, and a broker hears only the protocol's names", async (t) => {
+  const asked = [];
+  const catalog = createCatalog(FILES);
+  const sift = (request) => asked.push(request.host) && catalog.sift(request);
+  for (const [host, name] of Object.entries({ cursor: "cursor", gemini: "generic", pi: "generic" })) {
+    const { installRequest } = await queryBroker({ sift }, { intent: INTENT }, { host });
+    assert.deepEqual([asked.pop(), installRequest.host], [name, name]);
+  }
+  const cwd = folderWith(t, FILES);
+  const dir = folderWith(t);
+  const run = capsift(["sift", "install", "slides", "--catalog=.", "--host=opencode", "--dir", dir], { cwd });
+  assert.equal(run.status, 0, run.stderr);
+  assert.match(run.stdout, /\.agents\/skills\/slides/);
+});
+
 test("trust goes by the category of each broken rule, in any file and however often", () => {
   const trust = (body, more) => createCatalog({ ...skill("a", "Sorts receipts.", body), ...more }).artifacts[0].trust;
   const linked = "See [the notes](notes.md).";

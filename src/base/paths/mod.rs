@@ -40,6 +40,11 @@ pub fn is_markdown(path: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
 }
 
+/// Rasa, whose YAML files are the only ones that capsift checks, reads no other extension.
+pub fn is_yaml(path: &str) -> bool {
+    path.ends_with(".yml")
+}
+
 /// Whether a file manager writes files of this name into any folder that it shows.
 pub fn is_litter(name: &str) -> bool {
     matches!(name, ".DS_Store" | "Thumbs.db")

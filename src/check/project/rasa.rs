@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Checked, FileReport, Need, Origin, Project};
-use crate::base::paths::{file_name, join, parent};
+use crate::base::paths::{file_name, is_yaml, join, parent};
 use crate::check::{Report, Run};
 use crate::formats::detect::markdown::{self, Told};
 use crate::formats::rasa_model::layout::{DOMAIN, ROOT_FILES, SKILL_FILES};
@@ -14,8 +14,7 @@ use crate::formats::{FileKind, Kind, Surroundings};
 use crate::hosts::paths::kind_at;
 
 pub fn may_depend_on_project(path: &str) -> bool {
-    file_name(path) == "skill.md" && kind_at(path).is_none()
-        || path.ends_with(".yml") && locate(path).is_some()
+    file_name(path) == "skill.md" && kind_at(path).is_none() || is_yaml(path) && locate(path).is_some()
 }
 
 /// Rasa does not load `skills/_draft/`.

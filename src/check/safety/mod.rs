@@ -41,7 +41,7 @@ pub fn check_json(source: &str, kind: Option<Kind>, out: &mut Findings) {
     check_secrets(source, out);
 }
 
-/// A text that a host parses, of which `escaped` is YAML in double quotes.
+/// A text that a host parses, of which `escaped` is YAML or TOML in double quotes.
 pub fn check_text(source: &str, escaped: &[Span], out: &mut Findings) {
     for passage in passage::of_text(source, after_bom(source), escaped) {
         hidden::check_lines(&passage, hidden::Notice::Everything, out);

@@ -26,7 +26,8 @@ const MOST_LISTED_BY_CLAUDE: usize = 1536;
 pub static FORMAT: Format = Format {
     name: "agent-skill",
     title: "Agent Skill",
-    syntax: Syntax::Markdown(check_file),
+    syntax: Syntax::Markdown,
+    check_file: Some(check_file),
     signs: Signs::NONE,
     schema: &compiled::AGENT_SKILL,
     check,

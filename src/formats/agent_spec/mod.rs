@@ -27,6 +27,7 @@ pub static FORMAT: Format = Format {
     name: "agent-spec",
     title: "Agent spec",
     syntax: Syntax::Json,
+    check_file: None,
     signs: Signs {
         addresses: &[
             "registry.drej.dev/schema/agent-item.json",

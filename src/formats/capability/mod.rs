@@ -32,6 +32,7 @@ pub static FORMAT: Format = Format {
     name: "capability",
     title: "Capability manifest",
     syntax: Syntax::Json,
+    check_file: None,
     signs: Signs {
         addresses: &["arcotheon/schema/capability-1.json"],
         keys: |root, _| {

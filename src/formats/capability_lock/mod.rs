@@ -20,7 +20,8 @@ const VERSION: u32 = 1;
 pub static FORMAT: Format = Format {
     name: "capability-lock",
     title: "Capability lock",
-    syntax: Syntax::Lock,
+    syntax: Syntax::Json,
+    check_file: None,
     signs: Signs {
         keys: |root, _| (root.has("lockVersion") && root.has("capabilities")).then_some(Evidence::Coined),
         broken: |text, _, _| Evidence::Coined.if_all_in(text, &["\"lockVersion\"", "\"capabilities\""]),

@@ -25,6 +25,7 @@ pub static FORMAT: Format = Format {
     name: "claude-marketplace",
     title: "Claude Code marketplace",
     syntax: Syntax::Json,
+    check_file: None,
     signs: Signs {
         addresses: &["json.schemastore.org/claude-code-marketplace.json"],
         // Cursor and Copilot have lists of the same form, under other rules.

@@ -15,6 +15,7 @@ pub static FORMAT: Format = Format {
     name: "claude-plugin",
     title: "Claude Code plugin",
     syntax: Syntax::Json,
+    check_file: None,
     signs: Signs {
         addresses: &["json.schemastore.org/claude-code-plugin-manifest.json"],
         // Many tools have a plugin.json.

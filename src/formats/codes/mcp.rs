@@ -1,7 +1,7 @@
 crate::base::diagnostics::rules! {
     FORM "mcp/form" Error Runtime
-    "Claude Code drops a server that other programs would take."
-    "A `url` needs a `type`, and the servers go under `mcpServers`. Outside a plugin, VS Code's `servers` only warns, since Visual Studio reads a file of this name."
+    "A server is written as another host would take it."
+    "For Claude Code a `url` needs a `type`, and the servers go under `mcpServers`. Outside a plugin, VS Code's `servers` only warns, since Visual Studio reads a file of this name. OpenCode has no `args` or `env`."
     bad: r#""mcpServers": { "notes": { "url": "https://example.com/mcp" } }"#
     good: r#""mcpServers": { "notes": { "type": "http", "url": "https://example.com/mcp" } }"#
 

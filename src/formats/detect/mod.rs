@@ -1,4 +1,4 @@
-//! Tells what a JSON document is, from the [`Signs`](super::Signs) of each format.
+//! Tells the syntax of a file, and what a JSON document is, from the [`Signs`](super::Signs) of each format.
 //!
 //! A folder walk meets every JSON file of a project, so a wrong "yes" buries the author in errors
 //! about a file that is not ours. A wrong "no" hides a broken file. Mistakes in a file must not
@@ -6,8 +6,8 @@
 
 pub mod markdown;
 
-use super::{Evidence, Format, Kind, Origin, hub_index, skills_lock, vercel_lock};
-use crate::base::paths::file_name;
+use super::{Evidence, Format, Kind, Origin, Syntax, hub_index, skills_lock, vercel_lock};
+use crate::base::paths::{file_name, is_yaml};
 use crate::hosts::paths::kind_at;
 use crate::syntax::document::Node;
 
@@ -19,6 +19,16 @@ pub enum Detected {
     /// Named or laid out like one of our formats, but something else, which the text describes.
     Foreign(&'static str),
     Unknown,
+}
+
+/// The syntax of a file whose kind nobody has given. Comments and TOML are only for the files that hosts read so.
+pub fn syntax_of(text: &str, path: &str) -> Syntax {
+    match kind_at(path) {
+        Some(kind) => kind.format().syntax,
+        None if is_yaml(path) => Syntax::Yaml,
+        None if markdown::is_markdown(text, path) => Syntax::Markdown,
+        None => Syntax::Json,
+    }
 }
 
 /// `broken` is the text if it could not be read to its end, and `root` then as much as could be. A
@@ -93,7 +103,9 @@ fn by_address(root: Node) -> Option<Kind> {
     let own_name = file_name(address).strip_suffix(".schema.json").filter(|_| may_be_ours);
     let is_it =
         |format: &Format| own_name == Some(format.name) || format.signs.addresses.iter().any(ends_with);
-    Kind::all().find(|(kind, format)| !kind.is_markdown() && is_it(format)).map(|(kind, _)| kind)
+    Kind::all()
+        .find(|(_, format)| matches!(format.syntax, Syntax::Json | Syntax::Yaml) && is_it(format))
+        .map(|(kind, _)| kind)
 }
 
 /// Which of the two locks of skills has such entries.

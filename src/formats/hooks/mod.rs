@@ -13,6 +13,7 @@ pub static FORMAT: Format = Format {
     name: "hooks",
     title: "Claude Code hooks",
     syntax: Syntax::Json,
+    check_file: None,
     signs: Signs {
         // Cursor, Copilot, Codex and Gemini CLI have a hooks.json too, so outside a plugin its name proves nothing.
         keys: |root, path| {

@@ -21,6 +21,7 @@ pub static FORMAT: Format = Format {
     name: "hub-index",
     title: "Hub index",
     syntax: Syntax::Json,
+    check_file: None,
     signs: Signs {
         addresses: &["agent-foundation/schemas/skills-index.json"],
         keys: |root, _| {

@@ -11,6 +11,7 @@ pub static FORMAT: Format = Format {
     name: "mcp-config",
     title: "MCP servers",
     syntax: Syntax::Json,
+    check_file: None,
     signs: Signs {
         // Many hosts have this key, each with its own rules.
         keys: |root, _| (root.has("mcpServers") && !root.has("name")).then_some(Evidence::Hint),

@@ -17,7 +17,8 @@ use crate::syntax::yaml::{Version, Yaml};
 pub static FORMAT: Format = Format {
     name: "rasa-responses",
     title: "Rasa responses",
-    syntax: Syntax::Yaml(|source, arena, context, out| FILE.read(source, arena, context, out).0),
+    syntax: Syntax::Yaml,
+    check_file: Some(|source, arena, context, out| FILE.read(source, arena, context, out).0),
     signs: Signs { file_names: &["responses.yml"], ..Signs::NONE },
     schema: &compiled::RASA_RESPONSES,
     check: |root, context, out| _ = FILE.check_tree(root, None, context, out),

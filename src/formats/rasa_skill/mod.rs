@@ -26,7 +26,8 @@ use crate::syntax::yaml::{Reader, Version, Yaml};
 pub static FORMAT: Format = Format {
     name: "rasa-skill",
     title: "Rasa skill",
-    syntax: Syntax::Markdown(|source, arena, context, out| read(source, arena, context, out).0),
+    syntax: Syntax::Markdown,
+    check_file: Some(|source, arena, context, out| read(source, arena, context, out).0),
     signs: Signs::NONE,
     schema: &compiled::RASA_SKILL,
     check,

@@ -7,6 +7,7 @@ pub static FORMAT: Format = Format {
     name: "registry-index",
     title: "Registry index",
     syntax: Syntax::Json,
+    check_file: None,
     signs: Signs {
         keys: |root, _| (root.has("registryVersion") && root.has("ids")).then_some(Evidence::Coined),
         broken: |text, _, _| Evidence::Coined.if_all_in(text, &["\"registryVersion\"", "\"ids\""]),

@@ -14,6 +14,7 @@ pub static FORMAT: Format = Format {
     name: "requirements",
     title: "Requirements",
     syntax: Syntax::Json,
+    check_file: None,
     signs: Signs {
         // Every package.json has "dependencies" too.
         keys: |root, _| {

@@ -19,6 +19,7 @@ pub static REQUEST: Format = Format {
     name: "sift-request",
     title: "Sift request",
     syntax: Syntax::Json,
+    check_file: None,
     signs: Signs {
         keys: |root, _| {
             let (has_plan, has_limits) = (root.has("intent"), has_any(root, &["budget_tokens", "min_trust"]));
@@ -46,6 +47,7 @@ pub static MANIFEST: Format = Format {
     name: "sift-manifest",
     title: "Sift reply",
     syntax: Syntax::Json,
+    check_file: None,
     signs: Signs {
         keys: |root, _| {
             let has_envelope = root.has("plan_id") && has_any(root, &["artifacts", "truncated"]);
@@ -78,6 +80,7 @@ pub static INSTALL_REQUEST: Format = Format {
     name: "sift-install-request",
     title: "Install request",
     syntax: Syntax::Json,
+    check_file: None,
     signs: Signs {
         keys: |root, _| {
             let (has_plan, has_ids) = (root.has("plan_id"), root.has("artifact_ids"));
@@ -105,6 +108,7 @@ pub static INSTALL_RESPONSE: Format = Format {
     name: "sift-install-response",
     title: "Install response",
     syntax: Syntax::Json,
+    check_file: None,
     signs: Signs {
         keys: |root, _| {
             let is_empty = |steps: Node| steps.is_list() && steps.children().next().is_none();

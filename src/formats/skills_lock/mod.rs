@@ -17,7 +17,8 @@ use crate::syntax::document::{Node, Value};
 pub static FORMAT: Format = Format {
     name: "skills-lock",
     title: "Skills lock",
-    syntax: Syntax::Lock,
+    syntax: Syntax::Json,
+    check_file: None,
     signs: Signs {
         addresses: &["agent-foundation/schemas/skills-lock.json"],
         keys: |root, _| {

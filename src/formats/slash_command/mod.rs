@@ -9,7 +9,8 @@ use crate::syntax::document::Node;
 pub static FORMAT: Format = Format {
     name: "slash-command",
     title: "Slash command",
-    syntax: Syntax::Markdown(|source, arena, context, out| {
+    syntax: Syntax::Markdown,
+    check_file: Some(|source, arena, context, out| {
         instructions::check_file((Kind::SlashCommand, &FORMAT), source, arena, context, out)
     }),
     signs: Signs::NONE,

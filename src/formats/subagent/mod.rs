@@ -20,7 +20,8 @@ const MODELS: [&str; 5] = ["sonnet", "opus", "haiku", "fable", "inherit"];
 pub static FORMAT: Format = Format {
     name: "subagent",
     title: "Subagent",
-    syntax: Syntax::Markdown(|source, arena, context, out| {
+    syntax: Syntax::Markdown,
+    check_file: Some(|source, arena, context, out| {
         instructions::check_file((Kind::Subagent, &FORMAT), source, arena, context, out)
     }),
     signs: Signs::NONE,

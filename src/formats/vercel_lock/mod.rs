@@ -24,7 +24,8 @@ const USER_VERSION: f64 = 3.0;
 pub static FORMAT: Format = Format {
     name: "vercel-lock",
     title: "Skills CLI lock",
-    syntax: Syntax::Lock,
+    syntax: Syntax::Json,
+    check_file: None,
     signs: Signs {
         keys: |root, _| {
             let has_its_version = matches!(version_of(root), Some(PROJECT_VERSION | USER_VERSION));

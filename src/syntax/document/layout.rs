@@ -42,6 +42,8 @@ pub struct Layout<'a> {
     /// The nodes at each depth, in order. Siblings are neighbours here, and a parent is the last node before its
     /// child in the level above.
     levels: Vec<Vec<NodeId>>,
+    /// The nodes in the order of the text, where the tree has another.
+    by_start: Option<Vec<NodeId>>,
 }
 
 /// One step down from the root.
@@ -63,7 +65,14 @@ impl<'a> Layout<'a> {
         }
         let mut levels: Vec<Vec<NodeId>> = counts.into_iter().map(Vec::with_capacity).collect();
         depths(document).for_each(|(depth, id)| levels[depth].push(id));
-        Self { document, spans, levels }
+        Self { document, spans, levels, by_start: None }
+    }
+
+    /// For a syntax in which the members of an object may lie anywhere in the text.
+    pub fn scattered(document: &'a Document<'a>, spans: &'a [Spans]) -> Self {
+        let mut ids: Vec<NodeId> = (0..spans.len() as u32).map(NodeId).collect();
+        ids.sort_by_key(|id| spans[id.index()].whole().start);
+        Self { by_start: Some(ids), ..Self::new(document, spans.into()) }
     }
 
     /// The way to a node. The trees that follow the root's lie below the root, each as if it were the first there.
@@ -106,6 +115,14 @@ impl<'a> Layout<'a> {
 
     /// The innermost node that holds `offset`.
     pub fn node_at(&self, offset: usize) -> NodeId {
+        if let Some(ids) = &self.by_start {
+            let started = &ids[..ids.partition_point(|&id| self.spans(id).whole().start <= offset)];
+            return started
+                .last()
+                .copied()
+                .filter(|&id| self.spans(id).whole().end > offset)
+                .unwrap_or(NodeId::ROOT);
+        }
         let started = self.spans.partition_point(|spans| spans.whole().start <= offset);
         let above = self.steps_to(NodeId(started.saturating_sub(1) as u32)).map(|step| step.id);
         above.filter(|&id| self.spans(id).whole().end > offset).last().unwrap_or(NodeId::ROOT)

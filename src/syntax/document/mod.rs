@@ -25,7 +25,7 @@ pub enum Value<'a> {
     Boolean(bool),
     Number(f64),
     Text(&'a str),
-    /// Only YAML 1.1 has these.
+    /// Only YAML 1.1 and TOML have these.
     Date,
     List,
     Object,

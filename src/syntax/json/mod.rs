@@ -22,6 +22,7 @@ use crate::base::diagnostics::{Diagnostic, Edit, Finding, Findings, Place, Rule,
 use crate::base::limits::MAX_DIAGNOSTICS;
 use crate::base::text::phrase::quote;
 use crate::base::text::{BOM, lines};
+use crate::syntax::Syntax;
 use crate::syntax::document::{Builder, Document, Layout, Node, NodeId, Spans};
 use crate::syntax::locate::Locator;
 
@@ -35,11 +36,21 @@ pub struct Json<'a> {
 /// Reads `source`. Slips that leave the meaning plain, such as a trailing comma, go to `slips`; any
 /// other fault ends the reading and is returned.
 pub fn read<'a>(source: &'a str, arena: &'a Bump, slips: &mut Findings) -> (Json<'a>, Option<Finding>) {
+    read_as(Syntax::Json, source, arena, slips)
+}
+
+/// As [`read`], in a syntax that may be JSON with comments.
+pub fn read_as<'a>(
+    syntax: Syntax,
+    source: &'a str,
+    arena: &'a Bump,
+    slips: &mut Findings,
+) -> (Json<'a>, Option<Finding>) {
     let count = likely_count(source);
     if let Some(document) = strict::read(source.strip_prefix(BOM).unwrap_or(source), count, arena) {
         return (Json { source, document, spans: None }, None);
     }
-    let (document, spans, fault) = tolerant::read(source, count, arena, slips);
+    let (document, spans, fault) = tolerant::read(source, syntax == Syntax::Jsonc, count, arena, slips);
     let fault = fault.map(|fault| conflict_markers(source).unwrap_or(fault));
     (Json { source, document, spans: Some(spans) }, fault)
 }

@@ -37,6 +37,8 @@ pub enum Token<'a> {
 
 pub struct Tokens<'a, 's, 'f> {
     pub source: &'a str,
+    /// Whether comments and trailing commas are allowed.
+    pub is_jsonc: bool,
     pub slips: &'s mut Findings<'f>,
     arena: &'a Bump,
     scanner: Scanner<'a>,
@@ -46,9 +48,17 @@ pub struct Tokens<'a, 's, 'f> {
 }
 
 impl<'a, 's, 'f> Tokens<'a, 's, 'f> {
-    pub fn new(source: &'a str, arena: &'a Bump, slips: &'s mut Findings<'f>) -> Self {
+    pub fn new(source: &'a str, is_jsonc: bool, arena: &'a Bump, slips: &'s mut Findings<'f>) -> Self {
         let base = if source.starts_with(BOM) { BOM.len() } else { 0 };
-        Self { source, slips, arena, scanner: Scanner::new(&source[base..], &JSON_ONLY), base, offset: base }
+        Self {
+            source,
+            is_jsonc,
+            slips,
+            arena,
+            scanner: Scanner::new(&source[base..], &JSON_ONLY),
+            base,
+            offset: base,
+        }
     }
 
     pub fn next(&mut self) -> Result<(Token<'a>, Span), Finding> {
@@ -154,7 +164,7 @@ impl<'a, 's, 'f> Tokens<'a, 's, 'f> {
 
     /// Reports a comment, which is no token.
     fn comment(&mut self, span: Span) -> Option<Token<'a>> {
-        if self.slips.is_flooded() {
+        if self.slips.is_flooded() || self.is_jsonc && self.source[span.start..].starts_with('/') {
             return None;
         }
         let before = self.source[..span.start].trim_end_matches([' ', '\t']);
@@ -166,7 +176,9 @@ impl<'a, 's, 'f> Tokens<'a, 's, 'f> {
                 None => removed.start = span.start,
             }
         }
-        let finding = codes::COMMENT.at(span, "JSON does not allow comments");
+        let message =
+            if self.is_jsonc { "A comment starts with // here" } else { "JSON does not allow comments" };
+        let finding = codes::COMMENT.at(span, message);
         self.slips.add(finding.suggest("Remove the comment", Edit::Source(removed, String::new())));
         None
     }

@@ -14,12 +14,13 @@ use crate::syntax::document::{Builder, Document, NodeId, Spans, Value};
 /// The tree as far as it could be read, the spans of its nodes, and what stopped the reading.
 pub fn read<'a>(
     source: &'a str,
+    is_jsonc: bool,
     likely_count: usize,
     arena: &'a Bump,
     slips: &mut Findings,
 ) -> (Document<'a>, Vec<Spans>, Option<Finding>) {
     let mut reader = Reader {
-        tokens: Tokens::new(source, arena, slips),
+        tokens: Tokens::new(source, is_jsonc, arena, slips),
         spans: Vec::with_capacity(likely_count),
         builder: Builder::with_capacity(likely_count),
         token: Token::End,
@@ -137,7 +138,7 @@ impl<'a> Reader<'a, '_, '_> {
             Token::Mark(',') => {
                 let comma = self.span.clone();
                 self.advance()?;
-                if self.token == Token::Mark(closing) {
+                if self.token == Token::Mark(closing) && !self.tokens.is_jsonc {
                     let finding = codes::TRAILING_COMMA
                         .at(comma.clone(), "JSON does not allow a comma after the last item");
                     self.slip(finding.fix("Remove the comma", Edit::Source(comma, String::new())));

@@ -38,6 +38,20 @@ licence: MIT
 List the changes since the last tag, and group them by what a user will notice.
 `;
 
+const CODEX_CONFIG = `[mcp_servers.notes]
+command = "npx"
+args = ["-y", "notes-server"]
+env_vars = ["NOTES_TOKEN"]
+`;
+
+const OPENCODE_CONFIG = `{
+  "mcp": {
+    // The program and its arguments are one list.
+    "notes": { "type": "local", "command": ["npx", "-y", "notes-server"] }
+  }
+}
+`;
+
 const FLAWED_SPEC = `{
   "name": "reviewer",
   "cli": "pi",
@@ -74,6 +88,8 @@ export const CHECK_EXAMPLES: Examples<"check"> = [
   alone("Slash command", "note-keeper/commands/count-tasks.md"),
   alone("Hooks", "note-keeper/hooks/hooks.json"),
   alone("MCP servers", "note-keeper/.mcp.json"),
+  alone("Codex configuration", ".codex/config.toml", CODEX_CONFIG),
+  alone("OpenCode configuration", "opencode.jsonc", OPENCODE_CONFIG),
   alone("Capability manifest", "prose-tools/capability.json"),
   alone("Agent spec", "agents/reviewer.json"),
   alone("Requirements", "capabilities.json", textOf("resolve/success/needs.json")),

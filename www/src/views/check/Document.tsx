@@ -114,5 +114,5 @@ export function Document({ work, report, isCurrent, editor, isGuess }: DocumentP
 function languageOf(path: string, text: string): Language {
   if (/\.ya?ml$/i.test(path)) return "yaml";
   if (/\.md$/i.test(path) || /^\s*---/.test(text)) return "markdown";
-  return path === "" || /\.json$/i.test(path) ? "json" : "text";
+  return path === "" || /\.jsonc?$/i.test(path) ? "json" : "text";
 }
