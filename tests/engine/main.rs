@@ -26,3 +26,4 @@ mod sift;
 mod skill_folders;
 mod snapshots;
 mod support;
+mod syntaxes;
