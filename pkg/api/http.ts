@@ -43,8 +43,12 @@ export interface Reply {
 /** Makes one exchange, and follows no redirect. */
 export type Transport = (
   url: URL,
-  request: { method: "GET" | "POST"; headers: Record<string, string>; body?: string; signal: AbortSignal },
+  request: { method: "GET" | "POST"; headers: Record<string, string>; body?: string },
+  onStop: OnStop,
 ) => Promise<Reply>;
+
+/** Takes the function that ends an exchange early. An AbortSignal for each would slow an install by a tenth. */
+type OnStop = (end: (reason: unknown) => void) => void;
 
 /** A reply whose status is not 2xx. */
 export class StatusError extends Error {
@@ -89,10 +93,20 @@ export function requestBody(outgoing: Outgoing): Promise<Uint8Array> {
 
 async function attempt<T>(outgoing: Outgoing, read: (chunks: Reply["chunks"]) => Promise<T>): Promise<T> {
   const { timeoutMs = 30_000, progressBytes = Number.POSITIVE_INFINITY } = outgoing;
-  const stop = new AbortController();
-  const signal = outgoing.signal ? AbortSignal.any([outgoing.signal, stop.signal]) : stop.signal;
+  let stopped: { reason: unknown } | undefined;
+  let endExchange: Parameters<OnStop>[0] | undefined;
+  const onStop: OnStop = (end) => {
+    if (stopped) throw stopped.reason;
+    endExchange = end;
+  };
+  const stop = (reason: unknown) => {
+    stopped ??= { reason };
+    endExchange?.(stopped.reason);
+    return stopped.reason;
+  };
+  const unlisten = onAbort(outgoing.signal, stop);
   const fault = outgoing.progressBytes ? "next to nothing arrived for" : "there was no full reply within";
-  const startTimer = () => setTimeout(() => stop.abort(new Error(`${fault} ${timeoutMs / 1000} s`)), timeoutMs);
+  const startTimer = () => setTimeout(() => stop(new Error(`${fault} ${timeoutMs / 1000} s`)), timeoutMs);
   let timer = startTimer();
   async function* watched(chunks: Reply["chunks"]) {
     let bytes = 0;
@@ -106,28 +120,27 @@ async function attempt<T>(outgoing: Outgoing, read: (chunks: Reply["chunks"]) =>
     }
   }
   try {
-    const reply = await follow(outgoing, signal);
+    const reply = await follow(outgoing, onStop);
     outgoing.onReply?.(reply);
     if (reply.status >= 200 && reply.status < 300) return await read(watched(reply.chunks));
     const fields = await fieldsOf(reply);
     throw new StatusError(reply.status, fields, secondsToWait(reply, fields));
   } catch (error) {
-    signal.throwIfAborted();
-    stop.abort();
-    throw error;
+    throw stop(error);
   } finally {
+    unlisten();
     clearTimeout(timer);
   }
 }
 
 /** Runtimes differ in which headers they take along to another origin, so none is left to follow a redirect. */
-async function follow(outgoing: Outgoing, signal: AbortSignal): Promise<Reply> {
+async function follow(outgoing: Outgoing, onStop: OnStop): Promise<Reply> {
   let url = new URL(outgoing.url);
   let { body, authorization = basicOf(url) } = outgoing;
   for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
     if (url.username || url.password) Object.assign(url, { username: "", password: "" });
     const headers = { ...(authorization && { authorization }), ...(body && { "content-type": body.type }) };
-    const reply = await outgoing.transport(url, { method: body ? "POST" : "GET", headers, body: body?.text, signal });
+    const reply = await outgoing.transport(url, { method: body ? "POST" : "GET", headers, body: body?.text }, onStop);
     const location = [301, 302, 303, 307, 308].includes(reply.status) && reply.header("location");
     if (!location) return reply;
     // Reading the body frees the connection.
@@ -193,23 +206,38 @@ function wait(ms: number, signal?: AbortSignal): Promise<void> {
   const elapsed = new Promise<void>((resolve) => {
     timer = setTimeout(resolve, ms);
   });
-  // Node warns of a leak if more than ten requests listen to one signal, so each gets its own.
-  return unlessAborted(elapsed, signal && AbortSignal.any([signal])).finally(() => clearTimeout(timer));
+  return unlessAborted(elapsed, signal).finally(() => clearTimeout(timer));
 }
 
 /** Stops waiting for work that cannot itself be stopped. */
 export function unlessAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
-    const abort = () => reject(signal?.reason);
-    if (signal?.aborted) abort();
-    signal?.addEventListener("abort", abort);
-    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+    work.then(resolve, reject).finally(onAbort(signal, reject));
   });
 }
 
+/** Node warns of a leak if a signal has more than ten listeners, so all requests share one. */
+const listeners = new WeakMap<AbortSignal, Set<(reason: unknown) => void>>();
+
+/** Gives the function that stops listening. */
+function onAbort(signal: AbortSignal | undefined, listener: (reason: unknown) => void): () => void {
+  if (signal?.aborted) listener(signal.reason);
+  if (!signal) return () => {};
+  const all = listeners.get(signal) ?? new Set();
+  if (!listeners.has(signal)) {
+    signal.addEventListener("abort", () => {
+      for (const one of all) one(signal.reason);
+    });
+  }
+  listeners.set(signal, all.add(listener));
+  return () => all.delete(listener);
+}
+
 /** The transport of any platform. Proxies, compression and the User-Agent are the platform's own. */
-export const overFetch: Transport = async (url, request) => {
-  const response = await fetch(url, { ...request, redirect: "manual" });
+export const overFetch: Transport = async (url, request, onStop) => {
+  const controller = new AbortController();
+  onStop((reason) => controller.abort(reason));
+  const response = await fetch(url, { ...request, redirect: "manual", signal: controller.signal });
   if (response.type === "opaqueredirect") throw new Error("it redirects, and a browser does not say where to");
   // Safari cannot iterate over a stream.
   async function* chunks() {

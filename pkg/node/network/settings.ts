@@ -1,5 +1,7 @@
 // What the user's environment says about requests. No value here is ever quoted, since any may hold a secret.
 
+/// <reference path="./netrc.d.ts" />
+
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";

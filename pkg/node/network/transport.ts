@@ -1,8 +1,9 @@
 // Node's transport, on undici's `request`. Its `fetch` takes several times as long for each of thousands of small files.
 
+import { EventEmitter } from "node:events";
 import type { Readable } from "node:stream";
 import type { Dispatcher } from "undici";
-import { basicOf, type Transport, unlessAborted } from "../../api/http.js";
+import { basicOf, type Transport } from "../../api/http.js";
 import { credentialsFor, proxyFor, VARIABLES, variable } from "./settings.js";
 
 const HEADERS = { "user-agent": `capsift (Node.js ${process.versions.node})`, "accept-encoding": "gzip, br" };
@@ -15,26 +16,32 @@ interface Route {
 }
 
 const routes = new Map<string, Promise<Route>>();
+let [settings, waiting] = ["", 0];
 
-export const transport: Transport = async (url, { headers: own, ...request }) => {
-  const route = await routeTo(url);
-  const target = { origin: url.origin, path: url.pathname + url.search };
-  const sent = route.dispatcher.request({ ...request, ...target, headers: { ...route.headers, ...own } });
-  // undici heeds a signal only once it has connected.
-  const { statusCode, headers, body } = await unlessAborted(sent, request.signal);
+export const transport: Transport = async (url, { method, headers: own, body: text }, onStop) => {
+  const signal = new EventEmitter();
+  // A host such as Pi may change its variables. Reading them is slow, so it is done once for a burst of requests.
+  if (waiting++ === 0) settings = VARIABLES.map(variable).join("\n");
+  const { statusCode, headers, body } = await new Promise<Dispatcher.ResponseData>((resolve, reject) => {
+    onStop((reason) => {
+      Object.assign(signal, { aborted: true, reason }).emit("abort");
+      // undici heeds a signal only once it has connected.
+      reject(reason);
+    });
+    const [origin, path] = [url.origin, url.pathname + url.search];
+    const route = routes.get(`${origin} ${settings}`) ?? newRoute(url);
+    routes.set(`${origin} ${settings}`, route);
+    route
+      .then(({ dispatcher, headers }) =>
+        dispatcher.request({ origin, path, method, headers: { ...headers, ...own }, body: text, signal }),
+      )
+      .then(resolve, reject);
+  }).finally(() => waiting--);
   const header = (name: string) => headers[name]?.toString();
   // An encoding that we do not know is left as it is, as `fetch` leaves it.
   const encoding = header("content-encoding")?.match(/^(br|(x-)?gzip|deflate)$/i)?.[0];
   return { status: statusCode, header, chunks: encoding ? decompressed(body, encoding) : body };
 };
-
-/** A host such as Pi runs for long, and may change its variables. */
-function routeTo(url: URL): Promise<Route> {
-  const key = [url.origin, ...VARIABLES.map(variable)].join("\n");
-  const route = routes.get(key) ?? newRoute(url);
-  routes.set(key, route);
-  return route;
-}
 
 async function newRoute(url: URL): Promise<Route> {
   const [proxy, authorization] = [proxyFor(url), await credentialsFor(url)];
