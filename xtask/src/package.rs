@@ -10,7 +10,14 @@ use crate::notices;
 
 const BUNDLE: &[&str] = &["--bundle", "--packages=external", "--outdir=dist", "--log-level=warning"];
 const NODE_ESM: &[&str] = &["--platform=node", "--target=node20", "--format=esm"];
-const NODE_CJS: &[&str] = &["--platform=node", "--target=node20", "--format=cjs", "--out-extension:.js=.cjs"];
+/// Jest refuses `import()` in CommonJS, so it becomes a late `require`.
+const NODE_CJS: &[&str] = &[
+    "--platform=node",
+    "--target=node20",
+    "--format=cjs",
+    "--out-extension:.js=.cjs",
+    "--supported:dynamic-import=false",
+];
 const WEB: &[&str] = &["--platform=neutral", "--target=es2022", "--format=esm"];
 
 /// These share one engine and one copy of its bytes, through the `imports` of package.json.
