@@ -26,6 +26,9 @@ pub struct Places {
     pub skills: Vec<String>,
     /// Those of every host, since an earlier install may have used any.
     pub all_skills: Vec<String>,
+    /// For each of the project's hosts, those that it reads.
+    #[serde(default)]
+    pub of_hosts: Vec<Vec<String>>,
 }
 
 #[derive(Serialize, Clone, Debug)]
@@ -83,6 +86,10 @@ impl Installation {
         if let Some(file) = files.iter().find(is_of_git) {
             return Err(refusal(&format!("{} would be taken for git's own", quote(&file.source))));
         }
+        let is_spare = |base: &&String| {
+            !places.skills.contains(base) && places.of_hosts.iter().any(|own| own.contains(base))
+        };
+        let spare_bases: Vec<&String> = places.all_skills.iter().filter(is_spare).collect();
         for folder in &skills {
             let name = file_name(if folder.is_empty() { &id } else { folder });
             if let Some(other) =
@@ -99,6 +106,9 @@ impl Installation {
                 for base in &places.skills {
                     self.wanted.insert(format!("{base}/{name}/{path}"), file.clone());
                 }
+                let copies =
+                    spare_bases.iter().map(|base| (format!("{base}/{name}/{path}"), file.clone(), true));
+                self.spare.extend(copies);
             }
         }
         let (sha256, size) = (Digest::of(manifest), manifest.len() as u32);

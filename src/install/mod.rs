@@ -6,6 +6,7 @@
 mod attributes;
 mod audit;
 mod changes;
+mod copies;
 mod faults;
 mod layout;
 mod plan;
@@ -66,6 +67,8 @@ pub struct Installation {
     gained: BTreeSet<String>,
     /// The capability of each skill, under its name in lower case.
     skills: BTreeMap<String, String>,
+    /// The files of each skill in the other folders of its hosts, and whether they are of the version that is wanted.
+    spare: Vec<(String, WantedFile, bool)>,
     /// What the lock had before. A clone has no record of the files that git gave it.
     replaced: BTreeMap<String, WantedFile>,
     /// The folders of capabilities that are there, though no lock or record speaks of them.
@@ -96,25 +99,26 @@ impl Installation {
 
     /// Tells of a manifest that the lock is about to lose.
     pub fn add_replaced(&mut self, manifest: &[u8]) {
-        let files = self.files_of(manifest, &self.places().skills);
-        self.replaced.extend(files);
+        let old = self.alone_with(manifest, &self.places().skills);
+        self.replaced.extend(old.wanted);
+        self.spare.extend(old.spare.into_iter().map(|(path, file, _)| (path, file, false)));
     }
 
     /// Tells of a folder that lies where the capability `id` would, with the manifest in it if there is one.
     pub fn add_unlocked(&mut self, id: &str, manifest: &[u8]) {
         let folder = format!("{}/{id}", self.places().capabilities);
         if self.record.sifted.keys().all(|path| self.places().folder_of(path) != Some(&folder)) {
-            let files = self.files_of(manifest, &self.places().all_skills);
+            let files = self.alone_with(manifest, &self.places().all_skills).wanted;
             self.unlocked_files.extend(files);
             self.unlocked.insert(folder);
         }
     }
 
     /// What a manifest would put in a project whose hosts read `skills`.
-    fn files_of(&self, manifest: &[u8], skills: &[String]) -> BTreeMap<String, WantedFile> {
+    fn alone_with(&self, manifest: &[u8], skills: &[String]) -> Self {
         let mut alone = Self::default();
         alone.settings.places = Places { skills: skills.into(), ..self.places().clone() };
-        alone.add(manifest, false).map(|()| alone.wanted).unwrap_or_default()
+        alone.add(manifest, false).map(|()| alone).unwrap_or_default()
     }
 
     /// The paths to look in: the folders that are to hold a capability or a skill, or may have held one. Of a
@@ -123,8 +127,11 @@ impl Installation {
         if self.settings.purpose == Purpose::Sift {
             return self.wanted.keys().map(String::as_str).chain(self.superseded()).collect();
         }
-        let unlocked = self.unlocked_files.keys().filter_map(|path| self.places().folder_of(path));
-        self.own_folders().into_iter().chain(unlocked).collect()
+        let others = self.unlocked_files.keys().chain(self.spare.iter().map(|(path, ..)| path));
+        self.own_folders()
+            .into_iter()
+            .chain(others.filter_map(|path| self.places().folder_of(path)))
+            .collect()
     }
 
     /// Those in which every file is accounted for.

@@ -43,6 +43,11 @@ impl Installation {
         self.0.examine(path, bytes);
     }
 
+    #[wasm_bindgen(js_name = finishSurvey)]
+    pub fn finish_survey(&mut self) {
+        self.0.finish_survey();
+    }
+
     pub fn unaudited(&self) -> String {
         to_json(&self.0.unaudited())
     }
@@ -109,6 +114,13 @@ pub fn skill_folders(hosts: Option<String>) -> Outcome {
     let hosts: Option<Vec<SkillHost>> =
         hosts.map(|json| serde_json::from_str(&json)).transpose().map_err(|error| misuse("hosts", &error))?;
     Ok(to_json(&hosts.map_or_else(crate::all_skill_folders, |hosts| crate::skill_folders(&hosts))))
+}
+
+/// All the folders that a host can be given its skills in.
+#[wasm_bindgen(js_name = foldersOfHost)]
+pub fn folders_of_host(host: &str) -> Outcome {
+    let host: SkillHost = serde_json::from_value(host.into()).map_err(|error| misuse("host", &error))?;
+    Ok(to_json(&host.profile().skills))
 }
 
 /// The hash that a lock would have of a manifest.

@@ -49,6 +49,7 @@ impl Project {
                 installation.examine(path, text.as_bytes());
             }
         }
+        installation.finish_survey();
         installation
     }
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -190,6 +190,30 @@ test("a skill gets one line, and a finding in its copies is reported once", asyn
   assert.match(cli("check").stdout, /Its copies are the same: \.agents\/skills\/reports\/SKILL\.md, \.claude/);
   writeFileSync(join(project, ".claude/skills/reports/SKILL.md"), "More.\n", { flag: "a" });
   assert.equal((await withFindings()).length, 2);
+});
+
+test("skills that lie in each host's own folder verify there, and the next install moves them", (t) => {
+  for (const hasRecord of [true, false]) {
+    const { project, cli, publish } = setUp(t, { skillsFor: ["cursor", "gemini"] });
+    publish("1.0.0", { files: { [NOTES]: "Notes.\n" } });
+    cli("add", "acme/reports");
+    const [fewest, record] = [snapshot(project), join(project, ".agents/capabilities/.installed.json")];
+    const { files } = readJson(record);
+    for (const host of [".cursor", ".gemini"]) {
+      cpSync(join(project, ".agents/skills/reports"), join(project, host, "skills/reports"), { recursive: true });
+      for (const path of ["skills/reports/SKILL.md", NOTES]) files[`${host}/${path}`] = files[`.agents/${path}`];
+    }
+    for (const path of ["skills/reports/SKILL.md", NOTES]) delete files[`.agents/${path}`];
+    rmSync(join(project, ".agents/skills"), { recursive: true });
+    writeFileSync(record, hasRecord ? JSON.stringify({ installedVersion: 1, files }) : "");
+
+    assert.match(cli("lock", "verify").stdout + cli("install", "--frozen").stdout, /^Verified.*nothing to do/s);
+    writeFileSync(join(project, ".gemini", NOTES), "Mine.");
+    assert.match(cli("lock", "verify").stdout, /Edited:\n {2}\.gemini/);
+    assert.equal(cli("install", "--force").status, 0);
+    const empty = { ".cursor/skills": "an empty folder", ".gemini/skills": "an empty folder" };
+    assert.deepEqual(snapshot(project), { ...fewest, ...empty });
+  }
 });
 
 test("committed files survive core.autocrlf, and two branches that add capabilities merge", (t) => {

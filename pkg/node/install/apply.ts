@@ -103,7 +103,7 @@ async function stage(content: Content, file: WantedFile, staged: string, path: s
 /** Downloads and questions take time, in which the user may have saved a file. */
 function changedSince({ project, engine, plan, surveyed: { hashes } }: Work): string | undefined {
   const now = survey(project.root, engine);
-  const paths = [...plan.changes.map(({ path }) => path), ...hashes.keys()];
+  const paths = [...plan.changes.map(({ path }) => path), ...(typeof now === "string" ? [] : now.hashes.keys())];
   return paths.find((path) => typeof now === "string" || now.hashes.get(path) !== hashes.get(path));
 }
 

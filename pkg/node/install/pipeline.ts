@@ -39,6 +39,7 @@ export class Pipeline {
     const result = survey(this.project.root, this.engine);
     if (typeof result === "string") return result;
     this.surveyed = result;
+    this.engine.finishSurvey();
     return undefined;
   }
 

@@ -2,7 +2,7 @@
 
 import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { skillFolders } from "#engine";
+import { foldersOfHost, skillFolders } from "#engine";
 import { validate } from "../../api/index.js";
 import type { Places, SkillHost } from "../../engine/generated/types.js";
 import { attempt, readIfThere, reading } from "../files.js";
@@ -59,10 +59,12 @@ export function projectOf(
 ): ProjectFiles {
   const folders = (hosts?: SkillHost[]): string[] => JSON.parse(skillFolders(hosts && JSON.stringify(hosts)));
   const capabilities = () => follow(root, ".agents/capabilities");
+  const followAll = (paths: string[]) => paths.flatMap((path) => attempt(() => follow(root, path)) ?? []);
   const places = {
     capabilities: hosts ? capabilities() : (attempt(capabilities) ?? ""),
     skills: hosts ? [...new Set(folders(hosts).map((folder) => follow(root, folder)))] : [],
-    allSkills: folders().flatMap((folder) => attempt(() => follow(root, folder)) ?? []),
+    allSkills: followAll(folders()),
+    ofHosts: (hosts ?? []).map((host) => followAll(JSON.parse(foldersOfHost(host)))),
   };
   const pins = attempt(() => parseJson(Buffer.from(requirements.request.lock ?? ""), LOCK).capabilities);
   return { ...requirements, root, source, pins: new Map(Object.entries<Pin>(pins ?? {})), places };
