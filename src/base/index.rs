@@ -115,6 +115,17 @@ fn sort_hashes(entries: &mut Vec<u64>) {
     *entries = sorted;
 }
 
+/// A key for a large map of paths that needs no order. Paths share long beginnings, which wasm compares a byte at a
+/// time, so the hash goes first. Keys that collide are only as slow as they would be without it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Hashed(u64, String);
+
+impl From<&str> for Hashed {
+    fn from(text: &str) -> Self {
+        Self(hash(&text), text.into())
+    }
+}
+
 /// The entries of a map whose keys start with `prefix`, each with the rest of its key.
 pub fn with_prefix<V>(map: &BTreeMap<String, V>, prefix: String) -> impl Iterator<Item = (&str, &V)> {
     map.range::<String, _>(&prefix..).map_while(move |(key, value)| Some((key.strip_prefix(&prefix)?, value)))

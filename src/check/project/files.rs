@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::base::index::with_prefix;
+use crate::base::index::{Hashed, with_prefix};
 use crate::base::paths::{ancestors, file_name, is_markdown, join, parent};
 use crate::formats::{FileKind, Tree};
 
@@ -46,34 +46,37 @@ pub struct Entry {
 /// Paths are tidy. A folder is there if it was supplied, or if anything is in it.
 #[derive(Default)]
 pub struct Files {
-    /// Under [`key`], so that the names in a folder lie together, and among them those that differ only in case.
-    entries: BTreeMap<String, Entry>,
-    asked: [BTreeSet<String>; 3],
+    /// The entries of each folder, under [`key`].
+    folders: BTreeMap<Hashed, BTreeMap<String, Entry>>,
+    asked: [BTreeSet<Hashed>; 3],
     /// What rules have wanted to know since the last questions.
     open: RefCell<Vec<Question>>,
     included: RefCell<BTreeSet<String>>,
 }
 
-fn key(path: &str) -> String {
-    let name = file_name(path);
-    let mut key = [&path[..(path.len() - name.len()).saturating_sub(1)], "\0", name, "\0", name].concat();
-    let end = key.len() - name.len();
-    key[end - name.len() - 1..end].make_ascii_lowercase();
+/// Names that differ only in case lie together.
+fn key(name: &str) -> String {
+    let mut key = [name, "\0", name].concat();
+    key[..name.len()].make_ascii_lowercase();
     key
 }
 
 impl Files {
     pub fn entry(&mut self, path: &str) -> &mut Entry {
         for folder in ancestors(path).filter(|folder| !folder.is_empty()) {
-            if std::mem::replace(&mut self.entries.entry(key(folder)).or_default().is_folder, true) {
+            if std::mem::replace(&mut self.own_entry(folder).is_folder, true) {
                 break;
             }
         }
-        self.entries.entry(key(path)).or_default()
+        self.own_entry(path)
+    }
+
+    fn own_entry(&mut self, path: &str) -> &mut Entry {
+        self.folders.entry(parent(path).into()).or_default().entry(key(file_name(path))).or_default()
     }
 
     fn get(&self, path: &str) -> Option<&Entry> {
-        self.entries.get(&key(path))
+        self.folders.get(&parent(path).into())?.get(&key(file_name(path)))
     }
 
     /// As far as is known, without asking.
@@ -91,33 +94,34 @@ impl Files {
     }
 
     pub fn folders_in(&self, folder: &str) -> Vec<&str> {
-        self.starting(format!("{folder}\0"))
+        self.starting(folder, String::new())
             .filter(|(_, entry)| entry.is_folder)
             .map(|(name, _)| name)
             .collect()
     }
 
     pub fn files_in(&self, folder: &str) -> Vec<&str> {
-        self.starting(format!("{folder}\0"))
+        self.starting(folder, String::new())
             .filter(|(_, entry)| !entry.is_folder)
             .map(|(name, _)| name)
             .collect()
     }
 
-    fn starting(&self, prefix: String) -> impl Iterator<Item = (&str, &Entry)> {
-        with_prefix(&self.entries, prefix)
-            .filter_map(|(rest, entry)| Some((rest.rsplit('\0').next()?, entry)))
+    /// The names in a folder whose keys start so.
+    fn starting(&self, folder: &str, prefix: String) -> impl Iterator<Item = (&str, &Entry)> + use<'_> {
+        let entries = self.folders.get(&folder.into()).map(|entries| with_prefix(entries, prefix));
+        entries.into_iter().flatten().filter_map(|(rest, entry)| Some((rest.rsplit('\0').next()?, entry)))
     }
 
     fn listing(&self, folder: &str) -> impl Iterator<Item = &str> + use<'_> {
         if self.file_kind(folder).is_some() {
             self.ask(folder, Need::Presence);
         }
-        self.starting(format!("{folder}\0")).map(|(name, _)| name)
+        self.starting(folder, String::new()).map(|(name, _)| name)
     }
 
     pub fn was_asked(&self, path: &str, need: Need) -> bool {
-        self.asked[need as usize].contains(path)
+        self.asked[need as usize].contains(&path.into())
     }
 
     /// Notes a question, unless the answer is known.
@@ -146,7 +150,7 @@ impl Files {
 
     pub fn take_questions(&mut self) -> Vec<Question> {
         let mut questions = self.open.take();
-        questions.retain(|question| self.asked[question.need as usize].insert(question.path.clone()));
+        questions.retain(|question| self.asked[question.need as usize].insert(question.path.as_str().into()));
         questions
     }
 
@@ -194,7 +198,7 @@ impl Tree for Files {
 
     fn in_any_case(&self, folder: &str, name: &str) -> Option<&str> {
         self.file_kind(&join(folder, name));
-        self.starting(format!("{folder}\0{}\0", name.to_ascii_lowercase())).next().map(|(name, _)| name)
+        self.starting(folder, name.to_ascii_lowercase() + "\0").next().map(|(name, _)| name)
     }
 
     fn bytes(&self, path: &str) -> Option<&[u8]> {

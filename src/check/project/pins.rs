@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::files::Files;
+use crate::base::index::Hashed;
 use crate::base::paths::{ancestors, below_home, file_name, join, parent, tidy};
 use crate::formats::Tree;
 use crate::formats::capability::{FILE_NAME, Manifest};
@@ -22,7 +23,7 @@ pub fn is_lock(path: &str) -> bool {
 /// Reads each lock once. What it does not know of the files yet becomes a question.
 pub struct Pins<'a> {
     files: &'a Files,
-    read: BTreeMap<String, Option<Pinned>>,
+    read: BTreeMap<Hashed, Option<Pinned>>,
 }
 
 #[derive(Default)]
@@ -45,7 +46,9 @@ impl<'a> Pins<'a> {
         let (_, lock) = candidates.find(|&(root, lock)| {
             let location = join(root, lock);
             let read = || Some(Pinned::read(files.bytes(&location)?, root, files));
-            let Some(pinned) = self.read.entry(location.clone()).or_insert_with(read) else { return false };
+            let Some(pinned) = self.read.entry(location.as_str().into()).or_insert_with(read) else {
+                return false;
+            };
             let mut places =
                 [path].into_iter().chain(ancestors(path)).take_while(|place| place.len() > root.len());
             places.any(|place| pinned.holds(root, place, files))

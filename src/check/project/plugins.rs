@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::files::Files;
+use crate::base::index::Hashed;
 use crate::base::paths::{ancestors, join};
 use crate::formats::claude_marketplace::{LIST, local_entries};
 use crate::formats::{Kind, Tree};
@@ -16,7 +17,7 @@ type Around = (Vec<Rc<Plugin>>, bool);
 /// Reads each manifest once.
 pub struct Plugins<'a> {
     files: &'a Files,
-    known: BTreeMap<String, Around>,
+    known: BTreeMap<Hashed, Around>,
     /// What the marketplaces that have been read say of each root.
     listed: BTreeMap<String, Plugin>,
 }
@@ -29,7 +30,7 @@ impl<'a> Plugins<'a> {
     pub fn around(&mut self, path: &str) -> Around {
         let (mut around, mut unknown) = (Around::default(), Vec::new());
         for folder in ancestors(path) {
-            if let Some(known) = self.known.get(folder) {
+            if let Some(known) = self.known.get(&folder.into()) {
                 around = known.clone();
                 break;
             }
