@@ -27,6 +27,10 @@ t = 1
 [[s]]
 `;
 
+// The `toml` crate lets a line break stand beside the `=` in an inline table, and smol-toml loses the quotes that end a
+// string just after a line that is continued.
+const DISPUTED = /\{ h\n =|\{ h =\n|\\\n +""""/;
+
 function readJsonc(text) {
   const errors = [];
   const value = parseJsonc(text, errors, { allowTrailingComma: true });
@@ -44,6 +48,7 @@ for (const [kind, sample, pieces, readByOther] of [
     for (let round = 0; round < 3000; round++) {
       const at = random.below(sample.length);
       const text = sample.slice(0, at) + random.pick(pieces) + sample.slice(at + random.below(3));
+      if (DISPUTED.test(text)) continue;
       let expected;
       try {
         expected = JSON.parse(JSON.stringify(readByOther(text)));
