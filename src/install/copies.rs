@@ -2,32 +2,31 @@
 //! gave each its own. An install moves it. A check, which must change nothing, takes it where it is.
 
 use std::collections::BTreeSet;
+use std::mem::take;
 
-use super::{Installation, Purpose, has_below, record};
+use super::{Found, Installation, Purpose, WantedFile, has_below, record};
 use crate::base::paths::file_name;
 
 impl Installation {
     /// Call it once, when all that is in [`Self::folders`] has been told.
     pub fn finish_survey(&mut self) {
         let places = self.settings.places.clone();
-        let spare = std::mem::take(&mut self.spare);
         // A skill of the user's may have the same name, but not the same SKILL.md.
-        let is_ours = |path: &str, sha256: &str| {
-            self.found.get(path).is_some_and(|found| found.sha256 == sha256 && file_name(path) == "SKILL.md")
-                || record::has(&self.record.files, path, sha256)
+        let is_ours = |(path, file): &(&String, &WantedFile)| {
+            let is_it = |found: &Found| found.sha256 == file.sha256 || found.is_damaged;
+            file_name(path) == "SKILL.md" && self.found.get(*path).is_some_and(is_it)
+                || record::has(&self.record.files, path, &file.sha256)
         };
-        let held: BTreeSet<String> = spare
-            .iter()
-            .filter(|(path, file, _)| is_ours(path, &file.sha256))
-            .filter_map(|(path, ..)| Some(places.folder_of(path)?.into()))
-            .collect();
+        let ours = self.spare.iter().chain(&self.replaced_spare).filter(is_ours);
+        let held: BTreeSet<String> =
+            ours.filter_map(|(path, _)| Some(places.folder_of(path)?.into())).collect();
+        let is_held = |(path, _): &(String, WantedFile)| {
+            places.folder_of(path).is_some_and(|folder| held.contains(folder))
+        };
         let is_check = matches!(self.settings.purpose, Purpose::Verify | Purpose::Frozen);
-        for (path, file, is_current) in spare {
-            if places.folder_of(&path).is_some_and(|folder| held.contains(folder)) {
-                let files = if is_check && is_current { &mut self.wanted } else { &mut self.replaced };
-                files.entry(path).or_insert(file);
-            }
-        }
+        let files = if is_check { &mut self.wanted } else { &mut self.replaced };
+        files.extend(take(&mut self.spare).into_iter().filter(is_held));
+        self.replaced.extend(take(&mut self.replaced_spare).into_iter().filter(is_held));
         if !is_check || held.is_empty() {
             return;
         }

@@ -106,8 +106,7 @@ impl Installation {
                 for base in &places.skills {
                     self.wanted.insert(format!("{base}/{name}/{path}"), file.clone());
                 }
-                let copies =
-                    spare_bases.iter().map(|base| (format!("{base}/{name}/{path}"), file.clone(), true));
+                let copies = spare_bases.iter().map(|base| (format!("{base}/{name}/{path}"), file.clone()));
                 self.spare.extend(copies);
             }
         }

@@ -67,8 +67,10 @@ pub struct Installation {
     gained: BTreeSet<String>,
     /// The capability of each skill, under its name in lower case.
     skills: BTreeMap<String, String>,
-    /// The files of each skill in the other folders of its hosts, and whether they are of the version that is wanted.
-    spare: Vec<(String, WantedFile, bool)>,
+    /// The files of each skill as they would lie in the other folders of its hosts.
+    spare: BTreeMap<String, WantedFile>,
+    /// The same, of what the lock had before.
+    replaced_spare: BTreeMap<String, WantedFile>,
     /// What the lock had before. A clone has no record of the files that git gave it.
     replaced: BTreeMap<String, WantedFile>,
     /// The folders of capabilities that are there, though no lock or record speaks of them.
@@ -101,7 +103,7 @@ impl Installation {
     pub fn add_replaced(&mut self, manifest: &[u8]) {
         let old = self.alone_with(manifest, &self.places().skills);
         self.replaced.extend(old.wanted);
-        self.spare.extend(old.spare.into_iter().map(|(path, file, _)| (path, file, false)));
+        self.replaced_spare.extend(old.spare);
     }
 
     /// Tells of a folder that lies where the capability `id` would, with the manifest in it if there is one.
@@ -127,7 +129,7 @@ impl Installation {
         if self.settings.purpose == Purpose::Sift {
             return self.wanted.keys().map(String::as_str).chain(self.superseded()).collect();
         }
-        let others = self.unlocked_files.keys().chain(self.spare.iter().map(|(path, ..)| path));
+        let others = self.unlocked_files.keys().chain(self.spare.keys()).chain(self.replaced_spare.keys());
         self.own_folders()
             .into_iter()
             .chain(others.filter_map(|path| self.places().folder_of(path)))
@@ -178,7 +180,10 @@ impl Installation {
     }
 
     fn versions_of(&self, path: &str) -> impl Iterator<Item = &WantedFile> {
-        self.wanted.get(path).into_iter().chain(self.replaced.get(path))
+        [&self.wanted, &self.replaced, &self.spare, &self.replaced_spare]
+            .map(|files| files.get(path))
+            .into_iter()
+            .flatten()
     }
 }
 

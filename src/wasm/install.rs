@@ -120,7 +120,7 @@ pub fn skill_folders(hosts: Option<String>) -> Outcome {
 #[wasm_bindgen(js_name = foldersOfHost)]
 pub fn folders_of_host(host: &str) -> Outcome {
     let host: SkillHost = serde_json::from_value(host.into()).map_err(|error| misuse("host", &error))?;
-    Ok(to_json(&host.profile().skills))
+    Ok(to_json(&host.profile().project_folders().collect::<Vec<_>>()))
 }
 
 /// The hash that a lock would have of a manifest.

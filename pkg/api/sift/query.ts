@@ -23,7 +23,7 @@ export async function queryBroker(
     minTrust = request.min_trust,
     budgetTokens = request.budget_tokens ?? BUDGET_TOKENS,
   } = filters;
-  const asked = { ...request, host: siftHost(host), types, min_trust: minTrust };
+  const asked = { ...request, host: siftHost(host ?? undefined), types, min_trust: minTrust };
   if (broker.query) return broker.query(asked, { ...filters, budgetTokens, signal });
   // A broker spends the budget on what is installed or denied too. One in this process can just as well offer everything.
   const offered = broker.origin === undefined ? Number.MAX_SAFE_INTEGER : budgetTokens;
