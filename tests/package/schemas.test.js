@@ -52,7 +52,7 @@ test("the shipped schemas state the published constraints", NEEDS_SHARED, () => 
 /** RFC 3986 allows a URI with an empty path, and ajv-formats does not. */
 const isBareScheme = (document) => JSON.stringify(document).includes('"a:"');
 
-for (const { kind, text: smallest } of listFormats().filter(({ path }) => path.endsWith(".json"))) {
+for (const { kind, text: smallest } of listFormats().filter(({ path }) => /\.jsonc?$/.test(path))) {
   test(`${kind}: every mutation of every field gets Ajv's verdict`, () => {
     const ajv = compile(shipped(kind));
     const verdicts = { true: 0, false: 0 };
