@@ -1,8 +1,9 @@
 //! The `.gitattributes` that keep git from changing the line endings of installed files, and so their hashes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Installation, Purpose};
+use super::Installation;
+use crate::base::paths::is_within;
 
 /// Two branches that each add a line here then merge without a conflict.
 const HEADER: [&str; 2] =
@@ -12,7 +13,7 @@ impl Installation {
     /// What the `.gitattributes` of `base` must become, if it must change. Lines of the user's stay. An empty text
     /// means that the file goes.
     pub fn attributes(&self, base: &str, old: &[u8]) -> Option<String> {
-        let old = str::from_utf8(old).ok().filter(|_| self.settings.purpose == Purpose::Install)?;
+        let old = str::from_utf8(old).ok()?;
         let line_of = |folder: &str| {
             // A space would end the pattern, and a bracket would start a class.
             Some(format!(
@@ -20,10 +21,18 @@ impl Installation {
                 folder.strip_prefix(base)?.strip_prefix('/')?.replace([' ', '['], "?")
             ))
         };
-        let folders: BTreeSet<&str> =
-            self.wanted.keys().filter_map(|path| self.places().folder_of(path)).collect();
-        let wanted: BTreeSet<String> = folders.into_iter().filter_map(line_of).collect();
-        let ours: BTreeSet<String> = self.own_folders().into_iter().filter_map(line_of).collect();
+        let lines_of = |paths: Vec<&str>| -> BTreeSet<String> {
+            let folders: BTreeSet<&str> =
+                paths.into_iter().filter_map(|path| self.places().folder_of(path)).collect();
+            folders.into_iter().filter_map(line_of).collect()
+        };
+        let wanted = lines_of(paths_below(&self.wanted, base));
+        let earlier = [
+            paths_below(&self.replaced, base),
+            paths_below(&self.unlocked_files, base),
+            paths_below(&self.record.files, base),
+        ];
+        let ours = &lines_of(earlier.concat()) | &wanted;
         let present: BTreeSet<String> =
             old.lines().filter(|line| ours.contains(*line)).map(String::from).collect();
         if present == wanted {
@@ -40,4 +49,12 @@ impl Installation {
                 .collect(),
         )
     }
+}
+
+fn paths_below<'a, T>(files: &'a BTreeMap<String, T>, base: &str) -> Vec<&'a str> {
+    files
+        .range(format!("{base}/")..)
+        .map(|(path, _)| path.as_str())
+        .take_while(|path| is_within(path, base))
+        .collect()
 }

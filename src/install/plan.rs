@@ -16,6 +16,8 @@ pub struct Plan {
     pub stop: Option<Stop>,
     /// Whether any file is yet to be audited. Such a plan can be shown, and not carried out.
     pub unaudited: bool,
+    /// Whether to bring the `.gitattributes` up to date. A frozen install with nothing to do leaves a clone clean.
+    pub attributes: bool,
     /// The record to save before the first change, so that what a kill leaves is known as ours. Only if there is a change.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub journal: Option<String>,
@@ -43,6 +45,8 @@ impl Installation {
         Plan {
             stop: self.stop(&changes),
             unaudited: !self.unaudited().is_empty(),
+            attributes: self.settings.purpose == Purpose::Install
+                || self.settings.purpose == Purpose::Frozen && !is_idle,
             record: (record != *if is_idle { &self.record } else { &journal }).then(|| record.into_text()),
             journal: (!is_idle).then(|| journal.into_text()),
             changes,

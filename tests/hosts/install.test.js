@@ -123,7 +123,7 @@ test("a team", async (t) => {
         .filter((path) => path.includes("/"))
         .sort();
       assert.deepEqual(
-        left.filter((path) => !path.includes("tables")),
+        left.filter((path) => !/tables|gitattributes/.test(path)),
         [".agents/capabilities/.gitignore", ".agents/capabilities/.installed.json"],
       );
       assert.deepEqual(Object.keys(readJson(one, "capabilities.lock.json").capabilities), ["acme/tables"]);

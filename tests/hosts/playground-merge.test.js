@@ -74,7 +74,9 @@ async function expectAsCommand(page, t, files, ...flags) {
   assert.deepEqual(await problemsOn(page), JSON.parse(stdout).diagnostics.map(asProblem).sort());
   const name = (await page.getByRole("button", { name: /^Download / }).textContent()).slice("Download ".length);
   const text = await download(page, name);
-  assert.equal(text, readFileSync(join(cwd, files.marked ? "marked" : "ours"), "utf8"));
+  // The command leaves a file that git has spliced as it is, and the page shows where.
+  const isSpliced = JSON.parse(stdout).conflicts.some(({ reason }) => reason === "mixed-by-git");
+  assert.equal(readFileSync(join(cwd, files.marked ? "marked" : "ours"), "utf8"), isSpliced ? files.marked : text);
   assert.equal(name.endsWith(".json"), !/^<{7}/m.test(text), `${name} must be a lock only if it has no markers`);
 }
 

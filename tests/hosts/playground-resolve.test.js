@@ -37,9 +37,12 @@ const manifest = (id, more) => ({
 
 /** Holds the verdict, the problems and the lock to the command's, which writes into `cwd`. */
 async function expectAsCommand(page, cwd, ...flags) {
-  const { stdout, status } = capsift(["resolve", "needs.json", "--registry", REGISTRY, "--format", "json", ...flags], {
-    cwd,
-  });
+  const { stdout, status } = capsift(
+    ["resolve", "needs.json", "--registry", REGISTRY, "--format", "json", "--yes", ...flags],
+    {
+      cwd,
+    },
+  );
   const result = JSON.parse(stdout);
   await settled(page);
   assert.equal((await page.locator(".verdict").getAttribute("data-tone")) === "error", status !== 0);

@@ -145,6 +145,14 @@ test("--fix leaves alone what a lock pins, however it is reached, and says so", 
   assert.deepEqual([...pinned, ...own].filter(isUntouched), pinned);
 });
 
+test("a file that a link gives a second name is fixed only for its own", (t) => {
+  const text = "---\nname: run\ndescription: Runs.\nauthor: Ann\n---\nRun it.\n";
+  const cwd = folderWith(t, { "skills/run/SKILL.md": text, ".gemini/skills/hub-run/.keep": "" });
+  symlinkSync("../../../skills/run/SKILL.md", join(cwd, ".gemini/skills/hub-run/SKILL.md"));
+  assert.equal(capsift(["check", "--fix", "--unsafe-fixes"], { cwd }).stderr, "");
+  assert.match(readFileSync(join(cwd, "skills/run/SKILL.md"), "utf8"), /name: run\n.*metadata:/s);
+});
+
 test("--fix does not reach out of the walk through a link", (t) => {
   const home = folderWith(t, { "store/a/SKILL.md": fixable("a") });
   link(home, "project/.claude/skills/a", join(home, "store/a"));

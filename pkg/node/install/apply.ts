@@ -47,7 +47,7 @@ export async function apply(work: Work): Promise<string | undefined> {
   );
   try {
     clearUp(project, work.surveyed, staging, isKept);
-    const attributes = bases.flatMap((base) => attributesIn(root, base, engine));
+    const attributes = plan.attributes ? bases.flatMap((base) => attributesIn(root, base, engine)) : [];
     const documents = [...attributes.filter(({ content }) => content !== ""), ...work.documents];
     const recorded = (content: string | undefined, over: Write["over"]): Write[] => {
       const path = recordPath(project);

@@ -349,7 +349,13 @@ impl Project {
                     "a link leads to it from the folder being checked".into(),
                     "To fix it, name it on the command line.",
                 ),
-                None => continue,
+                None => {
+                    // A fix that suits the name of a link could break the file under its own name.
+                    if self.links.get(key).is_some_and(|link| self.checked.contains_key(&link.real)) {
+                        report.withhold_fixes();
+                    }
+                    continue;
+                }
             };
             let note = codes::PINNED.at(0..0, format!("This file is never fixed, since {reason}")).help(help);
             let defaults = Options::default();
