@@ -9,11 +9,11 @@ export interface HttpOptions {
   signal?: AbortSignal;
 }
 
-export const isUrl = (source: string) => /^https?:\/\//.test(source);
+export const isUrl = (source: string) => /^https?:\/\//i.test(source);
 
 /** Without this, a URL would become a folder named "http:". */
 export function refuseUrl(path: string): string {
-  if (/^[a-z][a-z0-9+.-]+:\/\//i.test(path)) {
+  if (/^([a-z][a-z0-9+.-]+:\/\/|[^/@\s]+@[\w.-]+:)/i.test(path)) {
     throw maskedError(`${path} is a URL, and capsift writes only to this machine. Give a path, and upload the result.`);
   }
   return path;
@@ -25,6 +25,7 @@ export async function download(url: string, { timeoutMs, signal }: HttpOptions =
     return await requestBody({ url, transport, timeoutMs, signal });
   } catch (error) {
     signal?.throwIfAborted();
-    throw maskedError(`${url}: ${causeOf(error)}`);
+    const hint = Object(error).status === 401 ? ". Give your credentials in CAPSIFT_AUTH or in ~/.netrc." : "";
+    throw maskedError(`${url}: ${causeOf(error)}${hint}`);
   }
 }

@@ -23,22 +23,24 @@ export async function openRegistry(
   location: string,
   fetchBody: (url: string) => Promise<Uint8Array>,
 ): Promise<OpenRegistry> {
-  return isUrl(location) ? overHttp(location.replace(/\/*$/, "/"), fetchBody) : inFolder(location);
+  return isUrl(location) ? overHttp(location, fetchBody) : inFolder(location);
 }
 
 /** `index.json` lists the ids, so a 404 is always a fault and never means "no such capability". */
-async function overHttp(base: string, fetchBody: (url: string) => Promise<Uint8Array>): Promise<OpenRegistry> {
-  const shown = withoutCredentials(base);
-  const get = async (path: string) => parseManifests(await fetchBody(base + path), shown + path);
-  const source = await fetchBody(`${base}index.json`);
+async function overHttp(location: string, fetchBody: (url: string) => Promise<Uint8Array>): Promise<OpenRegistry> {
+  // A query may hold a token, which each request needs.
+  const urlOf = (path: string) => location.replace(/\/*(\?[^/@]*)?$/, (_, query = "") => `/${path}${query}`);
+  const shown = (path: string) => withoutCredentials(urlOf(path));
+  const get = async (path: string) => parseManifests(await fetchBody(urlOf(path)), shown(path));
+  const source = await fetchBody(urlOf("index.json"));
   const [fault] = validate(source, { kind: "registry-index", schemaOnly: true }).diagnostics;
-  if (fault) throw new Error(`${shown}index.json is not the index of a registry in format 1. ${fault.message}`);
-  const index = parseJson(source, `${shown}index.json`);
+  if (fault) throw new Error(`${shown("index.json")} is not the index of a registry in format 1. ${fault.message}`);
+  const index = parseJson(source, shown("index.json"));
   const ids = new Set<string>(index.ids);
   return {
     knownIds: index.ids,
     registry: async (id) => (ids.has(id) ? get(`${id}.json`) : []),
-    sourcesOf: ({ sha256 }) => [`${base}files/${sha256}`],
+    sourcesOf: ({ sha256 }) => [urlOf(`files/${sha256}`)],
   };
 }
 

@@ -85,7 +85,7 @@ impl Installation {
         let is_ours = found.is_damaged
             || is_in(&self.replaced)
             || record::has(&self.record.files, path, &found.sha256)
-            || record::has(&self.record.sifted, path, &found.sha256) && self.is_replacing(path);
+            || record::has(&self.sifted, path, &found.sha256) && self.is_replacing(path);
         Some(match self.wanted.get(path) {
             Some(wanted) if found.sha256 == wanted.sha256 => {
                 found

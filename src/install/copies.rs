@@ -1,33 +1,31 @@
-//! A skill may lie in other folders than the fewest that its hosts read, since an earlier install had other hosts or
-//! gave each its own. An install moves it. A check, which must change nothing, takes it where it is.
+//! A skill may also lie in the own folder of one of its hosts, where an earlier install put it, and that host then loads
+//! it. A check takes it where it is. An install removes it only if it is known to be ours, and otherwise names it.
 
 use std::collections::BTreeSet;
 use std::mem::take;
 
-use super::{Found, Installation, Purpose, WantedFile, has_below, record};
+use super::{Installation, Purpose, WantedFile, has_below};
 use crate::base::paths::file_name;
 
 impl Installation {
     /// Call it once, when all that is in [`Self::folders`] has been told.
     pub fn finish_survey(&mut self) {
         let places = self.settings.places.clone();
-        // A skill of the user's may have the same name, but not the same SKILL.md.
-        let is_ours = |(path, file): &(&String, &WantedFile)| {
-            let is_it = |found: &Found| found.sha256 == file.sha256 || found.is_damaged;
-            file_name(path) == "SKILL.md" && self.found.get(*path).is_some_and(is_it)
-                || record::has(&self.record.files, path, &file.sha256)
-        };
-        let ours = self.spare.iter().chain(&self.replaced_spare).filter(is_ours);
+        let folders =
+            self.spare.keys().chain(self.replaced_spare.keys()).filter_map(|path| places.folder_of(path));
         let held: BTreeSet<String> =
-            ours.filter_map(|(path, _)| Some(places.folder_of(path)?.into())).collect();
+            folders.filter(|folder| has_below(&self.found, folder)).map(String::from).collect();
         let is_held = |(path, _): &(String, WantedFile)| {
             places.folder_of(path).is_some_and(|folder| held.contains(folder))
         };
-        let is_check = matches!(self.settings.purpose, Purpose::Verify | Purpose::Frozen);
-        let files = if is_check { &mut self.wanted } else { &mut self.replaced };
-        files.extend(take(&mut self.spare).into_iter().filter(is_held));
         self.replaced.extend(take(&mut self.replaced_spare).into_iter().filter(is_held));
-        if !is_check || held.is_empty() {
+        let spare = take(&mut self.spare).into_iter().filter(is_held);
+        if !matches!(self.settings.purpose, Purpose::Verify | Purpose::Frozen) {
+            self.unlocked_files.extend(spare);
+            return self.unlocked.extend(held);
+        }
+        self.wanted.extend(spare);
+        if held.is_empty() {
             return;
         }
         let is_there = |folder: &str| has_below(&self.wanted, folder) && has_below(&self.found, folder);

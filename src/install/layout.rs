@@ -29,6 +29,9 @@ pub struct Places {
     /// For each of the project's hosts, those that it reads.
     #[serde(default)]
     pub of_hosts: Vec<Vec<String>>,
+    /// The own folder of each of them, unless a link leads there. Behind one may be the sources of a skill.
+    #[serde(default)]
+    pub own: Vec<String>,
 }
 
 #[derive(Serialize, Clone, Debug)]
@@ -86,10 +89,8 @@ impl Installation {
         if let Some(file) = files.iter().find(is_of_git) {
             return Err(refusal(&format!("{} would be taken for git's own", quote(&file.source))));
         }
-        let is_spare = |base: &&String| {
-            !places.skills.contains(base) && places.of_hosts.iter().any(|own| own.contains(base))
-        };
-        let spare_bases: Vec<&String> = places.all_skills.iter().filter(is_spare).collect();
+        let spare_bases: Vec<&String> =
+            places.own.iter().filter(|base| !places.skills.contains(base)).collect();
         for folder in &skills {
             let name = file_name(if folder.is_empty() { &id } else { folder });
             if let Some(other) =

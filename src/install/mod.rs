@@ -62,6 +62,7 @@ pub enum Purpose {
 pub struct Installation {
     settings: InstallSettings,
     record: Record,
+    sifted: record::Hashes,
     wanted: BTreeMap<String, WantedFile>,
     /// The packages that the lock does not have yet.
     gained: BTreeSet<String>,
@@ -73,7 +74,7 @@ pub struct Installation {
     replaced_spare: BTreeMap<String, WantedFile>,
     /// What the lock had before. A clone has no record of the files that git gave it.
     replaced: BTreeMap<String, WantedFile>,
-    /// The folders of capabilities that are there, though no lock or record speaks of them.
+    /// The folders of capabilities and skills that are there, though no lock or record speaks of them.
     unlocked: BTreeSet<String>,
     /// What their manifests list, for every host. They may have come with a clone, or be the user's own work.
     unlocked_files: BTreeMap<String, WantedFile>,
@@ -90,26 +91,30 @@ struct Found {
 
 impl Installation {
     /// A record that cannot be read counts as none, so only the manifests then tell which files are ours.
-    pub fn new(settings: InstallSettings, record: &[u8]) -> Result<Self, Misuse> {
+    pub fn new(settings: InstallSettings, record: &[u8], sifted: &[u8]) -> Result<Self, Misuse> {
         Options { rules: settings.rules.clone(), ..Options::default() }.verify()?;
-        Ok(Self { record: Record::read(record, &settings.places), settings, ..Self::default() })
+        let (record, sifted) =
+            (Record::read(record, &settings.places), record::read_sifted(sifted, &settings.places));
+        Ok(Self { record, sifted, settings, ..Self::default() })
     }
 
     pub fn places(&self) -> &Places {
         &self.settings.places
     }
 
-    /// Tells of a manifest that the lock is about to lose.
+    /// Tells of a manifest that the lock is about to lose or, before a broker's files are added, of one that it has.
     pub fn add_replaced(&mut self, manifest: &[u8]) {
         let old = self.alone_with(manifest, &self.places().skills);
         self.replaced.extend(old.wanted);
         self.replaced_spare.extend(old.spare);
+        // A copy for a host that the project no longer names is at least named.
+        self.unlocked_files.extend(self.alone_with(manifest, &self.places().all_skills).wanted);
     }
 
     /// Tells of a folder that lies where the capability `id` would, with the manifest in it if there is one.
     pub fn add_unlocked(&mut self, id: &str, manifest: &[u8]) {
         let folder = format!("{}/{id}", self.places().capabilities);
-        if self.record.sifted.keys().all(|path| self.places().folder_of(path) != Some(&folder)) {
+        if self.sifted.keys().all(|path| self.places().folder_of(path) != Some(&folder)) {
             let files = self.alone_with(manifest, &self.places().all_skills).wanted;
             self.unlocked_files.extend(files);
             self.unlocked.insert(folder);
@@ -150,13 +155,15 @@ impl Installation {
                 .iter()
                 .any(|name| self.wanted.contains_key(&format!("{folder}/{name}")))
         };
-        let paths = self.record.sifted.keys().map(String::as_str);
+        let paths = self.sifted.keys().map(String::as_str);
         paths.filter(move |path| self.places().folder_of(path).is_some_and(is_renewed))
     }
 
     /// Whether the lock has put files in the folder of the skill or the capability that `path` lies in.
     pub fn is_locked(&self, path: &str) -> bool {
-        self.places().folder_of(path).is_some_and(|folder| has_below(&self.record.files, folder))
+        self.places()
+            .folder_of(path)
+            .is_some_and(|folder| has_below(&self.record.files, folder) || has_below(&self.replaced, folder))
     }
 
     /// `sha256` is empty for a link, or anything else that is neither a file nor a folder. If this gives true, the

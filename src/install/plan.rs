@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::record::{Hashes, Record};
+use super::record::{self, Hashes, Record};
 use super::{Action, Change, Concern, Installation, Purpose, State, WantedFile};
 
 #[derive(Serialize, Debug)]
@@ -40,15 +40,15 @@ impl Installation {
         let changes = self.changes();
         let mut findings = self.audit.concerns.clone();
         findings.sort_by(|a, b| (&a.capability, &a.path).cmp(&(&b.capability, &b.path)));
-        let (journal, record) = self.records(&changes);
         let is_idle = changes.iter().all(|change| change.action == Action::Keep);
+        let (during, after) = self.records(&changes);
+        let is_saved = if is_idle { self.is_recorded(&after) } else { after == during };
         Plan {
             stop: self.stop(&changes),
             unaudited: !self.unaudited().is_empty(),
-            attributes: self.settings.purpose == Purpose::Install
-                || self.settings.purpose == Purpose::Frozen && !is_idle,
-            record: (record != *if is_idle { &self.record } else { &journal }).then(|| record.into_text()),
-            journal: (!is_idle).then(|| journal.into_text()),
+            attributes: !is_idle || self.settings.purpose != Purpose::Frozen,
+            record: (!is_saved).then(|| self.text_of(after)),
+            journal: (!is_idle).then(|| self.text_of(during)),
             changes,
             findings,
         }
@@ -72,36 +72,36 @@ impl Installation {
     }
 
     /// The record while the changes are made, and after them.
-    fn records(&self, changes: &[Change]) -> (Record, Record) {
-        let is_sift = self.settings.purpose == Purpose::Sift;
-        let old = if is_sift { &self.record.sifted } else { &self.record.files };
-        let (mut during, mut after) = (old.clone(), old.clone());
-        let kept: BTreeSet<&str> = changes
-            .iter()
-            .filter(|change| change.action == Action::Keep)
-            .map(|change| &*change.path)
-            .collect();
+    fn records(&self, changes: &[Change]) -> (Hashes, Hashes) {
+        let (old, is_sift) = (self.own_record(), self.settings.purpose == Purpose::Sift);
+        let kept = changes.iter().filter(|change| change.action == Action::Keep);
+        let kept: BTreeSet<&str> = kept.map(|change| &*change.path).collect();
         let superseded: BTreeSet<&str> = self.superseded().collect();
+        let (mut during, mut after) = (old.clone(), old.clone());
         after.retain(|path, _| kept.contains(&**path) || is_sift && !superseded.contains(&**path));
         for (path, WantedFile { sha256, .. }) in &self.wanted {
+            record::add(&mut during, path, sha256);
             after.insert(path.clone(), sha256.clone());
-            let hashes = during.entry(path.clone()).or_default();
-            if !hashes.contains(sha256) {
-                *hashes = format!("{hashes} {sha256}").trim_start().into();
-            }
         }
-        let with = |own: Hashes, is_done: bool| {
-            let mut record = self.record.clone();
-            if is_sift {
-                record.sifted = own;
-                record.keep_within(self.places());
-            } else {
-                record.sifted.retain(|path, _| !is_done || !self.is_replacing(path));
-                record.audited_with = if own.is_empty() { String::new() } else { self.audit_mark() };
-                record.files = own;
-            }
-            record
-        };
-        (with(during, false), with(after, true))
+        // Only a broker writes outside the folders that a record may speak of.
+        let within = |files| if is_sift { record::within(files, self.places()) } else { files };
+        (within(during), within(after))
+    }
+
+    /// The one that this install keeps.
+    fn own_record(&self) -> &Hashes {
+        if self.settings.purpose == Purpose::Sift { &self.sifted } else { &self.record.files }
+    }
+
+    fn is_recorded(&self, files: &Hashes) -> bool {
+        let needs_no_mark = files.is_empty() || self.settings.purpose == Purpose::Sift;
+        files == self.own_record() && (needs_no_mark || self.record.audited_with == self.audit_mark())
+    }
+
+    fn text_of(&self, files: Hashes) -> String {
+        match self.settings.purpose {
+            Purpose::Sift => record::sifted_text(&files),
+            _ => Record::text(files, self.audit_mark()),
+        }
     }
 }

@@ -169,6 +169,8 @@ impl LockUpdate {
         let lacking: Vec<&str> = ids.filter(|id| !self.pins.contains_key(*id)).collect();
         if lacking.is_empty() {
             let cause = cause.split("\nhint:").next().unwrap_or_default();
+            // Only the locked manifests were there to choose from.
+            let cause = cause.replace("the registry has", "the lock has");
             format!("Its versions do not fit capabilities.json, or each other: {cause}")
         } else {
             format!("It lacks {}.", lacking.join(", "))

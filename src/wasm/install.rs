@@ -12,8 +12,8 @@ pub struct Installation(crate::Installation);
 #[wasm_bindgen]
 impl Installation {
     #[wasm_bindgen(constructor)]
-    pub fn new(settings: String, record: &[u8]) -> Outcome<Self> {
-        Ok(Self(crate::Installation::new(from_json(Some(settings))?, record)?))
+    pub fn new(settings: String, record: &[u8], sifted: &[u8]) -> Outcome<Self> {
+        Ok(Self(crate::Installation::new(from_json(Some(settings))?, record, sifted)?))
     }
 
     /// Why it cannot be installed, if it cannot.
@@ -116,7 +116,7 @@ pub fn skill_folders(hosts: Option<String>) -> Outcome {
     Ok(to_json(&hosts.map_or_else(crate::all_skill_folders, |hosts| crate::skill_folders(&hosts))))
 }
 
-/// All the folders that a host can be given its skills in.
+/// All the folders that a host can be given its skills in, with its own first.
 #[wasm_bindgen(js_name = foldersOfHost)]
 pub fn folders_of_host(host: &str) -> Outcome {
     let host: SkillHost = serde_json::from_value(host.into()).map_err(|error| misuse("host", &error))?;

@@ -42,7 +42,8 @@ impl Project {
         settings["places"] =
             json!({ "capabilities": ".agents/capabilities", "skills": skills, "allSkills": skills });
         let mut installation =
-            Installation::new(serde_json::from_value(settings).unwrap(), self.record.as_bytes()).unwrap();
+            Installation::new(serde_json::from_value(settings).unwrap(), self.record.as_bytes(), b"")
+                .unwrap();
         installation.add(package.manifest.as_bytes(), self.record.is_empty()).unwrap();
         for (path, text) in &self.files {
             if installation.found(path, &Digest::of(text.as_bytes()), None) {

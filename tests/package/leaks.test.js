@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFile, execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
@@ -118,6 +118,29 @@ test("a scaffold chooses no licence, and is not published as it is", (t) => {
   assert.match(readJson(cwd, "notes/capability.json").license, /^LicenseRef-/);
   const { status, stdout } = capsift(["registry", "build", "notes", "--out", "site"], { cwd });
   assert.deepEqual([status, stdout.match(/publish\/placeholder/g).length], [1, 4]);
+});
+
+test("a link does not publish what is left out", async (t) => {
+  const home = folderWith(t, { "a-1.0.0/.env": "A=1", "a-1.0.0/lib/.gitignore": "key\n", "a-1.0.0/lib/key": "1" });
+  const source = writeCapability(home, "acme/a", "1.0.0");
+  for (const [name, target] of Object.entries({ one: ".env", two: "lib/key", three: "skills/a/SKILL.md" }))
+    symlinkSync(target, join(source, name));
+  assert.match(capsift(["verify", "--write", source]).stdout, /one, since it links to \.env.*two, since it links/s);
+  const listed = readJson(source, "capability.json").files.map(({ path }) => path);
+  assert.deepEqual(listed, ["lib/.gitignore", "skills/a/SKILL.md", "three"]);
+});
+
+test("a password is not printed, however it was typed", (t) => {
+  for (const user of ["http://ci:s3 cr3tpw", 'HTTP://ci:s3"cr3tpw', "http://ci:s3`cr3tpw", "ci:s3cr3tpw"]) {
+    const registry = `${user}@127.0.0.1:1/r`;
+    const cwd = folderWith(t, { "capabilities.json": JSON.stringify({ dependencies: {}, registry, other: 1 }) });
+    const outputs = [
+      capsift(["check"], { cwd }),
+      capsift(["add", "a/b", "--registry", registry], { cwd: folderWith(t) }),
+    ];
+    for (const { stdout, stderr } of outputs)
+      assert.ok(/\*{4}/.test(stdout + stderr) && !/cr3tpw/.test(stdout + stderr), stdout + stderr);
+  }
 });
 
 test("a catalog shares what git tracks, and no .env", (t) => {

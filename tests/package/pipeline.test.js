@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
-import { buildRegistry, checkPaths, install, installProject, verifyProject } from "capsift/node";
+import { buildRegistry, checkPaths, install, installProject, loadCatalog, verifyProject } from "capsift/node";
 import { sha256, skillText, snapshot, staticFiles, writeCapability } from "./installing.js";
 import { GIT_ENV } from "./locks.js";
 import { CLI, capsift, folderWith, readJson } from "./support.js";
@@ -208,12 +208,64 @@ test("skills that lie in each host's own folder verify there, and the next insta
     writeFileSync(record, hasRecord ? JSON.stringify({ installedVersion: 1, files }) : "");
 
     assert.match(cli("lock", "verify").stdout + cli("install", "--frozen").stdout, /^Verified.*nothing to do/s);
-    writeFileSync(join(project, ".gemini", NOTES), "Mine.");
+    writeFileSync(join(project, ".gemini/skills/reports/SKILL.md"), "Mine.");
     assert.match(cli("lock", "verify").stdout, /Edited:\n {2}\.gemini/);
     assert.equal(cli("install", "--force").status, 0);
     const empty = { ".cursor/skills": "an empty folder", ".gemini/skills": "an empty folder" };
     assert.deepEqual(snapshot(project), { ...fewest, ...empty });
   }
+});
+
+test("a copy of a skill that capsift did not write is never removed unasked", (t) => {
+  const { project, registry, cli, publish } = setUp(t, { skillsFor: ["cursor", "copilot"] });
+  const source = publish("1.0.0", { files: { [NOTES]: "Notes.\n" } });
+  mkdirSync(join(project, ".cursor"));
+  cpSync(source, join(project, "sources"), { recursive: true });
+  symlinkSync("../sources/skills", join(project, ".cursor/skills"));
+  const copies = [".claude/skills/reports", ".github/skills/reports"].map((path) => join(project, path));
+  for (const copy of copies) cpSync(join(source, "skills/reports"), copy, { recursive: true });
+  for (const args of [["add", "acme/reports"], ["install"], ["lock", "verify"]]) assert.equal(cli(...args).status, 0);
+  for (const copy of [...copies, join(project, "sources/skills/reports")])
+    assert.deepEqual(snapshot(copy), snapshot(join(registry, "reports-1.0.0/skills/reports")));
+  assert.match(cli("remove", "acme/reports").stdout, /Yours, and kept:.*\.claude\/skills\/reports\/SKILL\.md/s);
+});
+
+test("a clone knows what sift installed and what the lock has", async (t) => {
+  const { home, project, cli, publish, git } = setUp(t);
+  const put = (root, files) => install(REQUEST, { broker: brokerOf(files), root, force: true, approve: () => true });
+  const manifest = readFileSync(join(writeCapability(home, "acme/a", "1.0.0"), "capability.json"), "utf8");
+  const second = {
+    ".agents/skills/a/SKILL.md": skillText("a"),
+    ".agents/capabilities/acme/a/capability.json": manifest,
+  };
+  publish("1.0.0");
+  cli("add", "acme/reports");
+  assert.ok((await put(project, { ...second, ".agents/skills/a/old.sh": "date\n" })).ok);
+  for (const args of [["init"], ["add", "."], ["commit", "-m", "First"]]) git(project, ...args);
+  const clone = join(home, "clone");
+  git(home, "clone", "--config", "core.autocrlf=true", project, clone);
+  assert.deepEqual((await verifyProject(clone)).problems, []);
+  assert.deepEqual((await put(clone, second)).removals, [".agents/skills/a/old.sh"]);
+  const { steps } = await put(clone, { ".agents/skills/reports/SKILL.md": skillText("reports", "Other.") });
+  assert.match(steps[0].reason, /The project's lock has what is in \.agents\/skills\/reports/);
+});
+
+test("a catalog that is served shows permissions too", async (t) => {
+  const { project, registry, publish } = setUp(t, { policy: { denyPermissions: [{ id: "net:connect" }] } });
+  publish("1.0.0", NET);
+  const { install: steps, content } = await loadCatalog(registry);
+  const request = { plan_id: "p", artifact_ids: ["acme/reports"] };
+  const result = await install(request, { broker: { install: steps, content }, root: project, approve: () => true });
+  assert.match(result.steps[0].reason, /which the policy denies/);
+});
+
+test("resolve writes no lock if a file to audit cannot be had, unless the registry has none", (t) => {
+  const { cli, publish } = setUp(t, { dependencies: { "acme/reports": "*" } });
+  const script = join(publish("1.0.0", { files: { "run.sh": RISKY } }), "run.sh");
+  writeFileSync(script, "date\n");
+  assert.equal(cli("resolve", "capabilities.json").status, 2);
+  rmSync(script);
+  assert.match(cli("resolve", "capabilities.json").stderr, /were not audited/);
 });
 
 test("committed files survive core.autocrlf, and two branches that add capabilities merge", (t) => {

@@ -14,7 +14,7 @@ import { withHostFile } from "../../node/requirements.js";
 import { writeFile } from "../../node/write/index.js";
 import { ask } from "../ask.js";
 import { Exit, UsageError } from "../command.js";
-import { print } from "../print.js";
+import { print, printAside } from "../print.js";
 
 interface Flags {
   registry?: string;
@@ -66,7 +66,9 @@ export async function resolveCapabilities(path: string, report: Report, flags: F
 
   const { lockChanged } = updateOf(project).settle(result);
   const shouldWrite = lockChanged && !flags.locked && flags.why === undefined;
-  const { findings, stop } = shouldWrite ? await auditForLock(project, result.packages, supply) : { findings: [] };
+  const { findings, stop, unaudited } = shouldWrite
+    ? await auditForLock(project, result.packages, supply)
+    : { findings: [] };
   const roots = Object.keys(request.dependencies);
   const drawing = flags.why === undefined ? drawSolution(result, roots) : drawPathsTo(flags.why, result, roots);
   if (!flags.isJson) show(drawing + drawFindings({ findings }));
@@ -81,6 +83,7 @@ export async function resolveCapabilities(path: string, report: Report, flags: F
     end(`${explanation}\nNothing was changed.`, { ok: false, reason, explanation });
     return Exit.Findings;
   }
+  if (unaudited) printAside("note: The registry lacks files that the manifests list, so those were not audited.\n");
   if (shouldWrite) await writeFile({ path: lockPath, content: result.lock, over: lock ?? null });
   const change = shouldWrite ? "was written" : lockChanged ? "would change" : "is up to date";
   const isInCapability = shouldWrite && report.kind === "capability";

@@ -9,7 +9,7 @@ import type { Plan, WantedFile } from "../../engine/generated/types.js";
 import { attempt, causeOf, readIfThere } from "../files.js";
 import { chunksOf, inspect, save } from "../store/content.js";
 import { sweep, type Write, WriteError, writeFiles } from "../write/index.js";
-import { type ProjectFiles, recordPath } from "./project.js";
+import type { ProjectFiles } from "./project.js";
 import { type Survey, survey } from "./survey.js";
 
 /** One name will do, since only one install at a time runs in a project. */
@@ -20,6 +20,12 @@ const BLOCK_BYTES = 4096;
 /** Verified bytes, or the path of a file that should have them. */
 export type Content = Uint8Array | string;
 
+/** The record that an install keeps, as it is on disk. */
+export interface RecordFile {
+  path: string;
+  bytes: Uint8Array | null;
+}
+
 interface Work {
   project: ProjectFiles;
   engine: Installation;
@@ -28,8 +34,7 @@ interface Work {
   contents: Map<string, Content>;
   /** Such as the lock. */
   documents: Write[];
-  /** The record of the last install, as it is on disk. */
-  record: Uint8Array | null;
+  record: RecordFile | undefined;
   surveyed: Survey;
   stopIfAborted(): void;
 }
@@ -49,12 +54,14 @@ export async function apply(work: Work): Promise<string | undefined> {
     clearUp(project, work.surveyed, staging, isKept);
     const attributes = plan.attributes ? bases.flatMap((base) => attributesIn(root, base, engine)) : [];
     const documents = [...attributes.filter(({ content }) => content !== ""), ...work.documents];
-    const recorded = (content: string | undefined, over: Write["over"]): Write[] => {
-      const path = recordPath(project);
-      return path === undefined || content === undefined ? [] : [{ path, content, over }];
-    };
-    const first = recorded(plan.journal ?? plan.record, work.record).flatMap((write) => [...keptFromGit(write), write]);
-    if (!plan.journal) return void (await writeFiles([...first, ...documents]));
+    const { record } = work;
+    const recorded = (content: string | undefined, over: Write["over"] = null): Write[] =>
+      record && content !== undefined && (content || over) ? [{ path: record.path, content, over }] : [];
+    const first = recorded(plan.journal ?? plan.record, record?.bytes).flatMap((write) => [
+      ...keptFromGit(write),
+      write,
+    ]);
+    if (plan.journal === undefined) return void (await writeFiles([...first, ...documents]));
 
     const changed = changedSince(work);
     if (changed) return changed;
@@ -116,10 +123,12 @@ function attributesIn(root: string, base: string, engine: Installation): Write[]
   return content === undefined ? [] : [{ path, content, over }];
 }
 
-/** The record is of one clone. In another it would conflict, or speak of files that are not there. */
+/** The record of the lock's files is of one clone. In another it would conflict, or speak of files that are not there. */
 function keptFromGit(record: Write): Write[] {
   const path = join(dirname(record.path), ".gitignore");
-  return existsSync(path) ? [] : [{ path, content: `/.gitignore\n/${basename(record.path)}\n`, over: null }];
+  return existsSync(path) || !record.path.endsWith(".json")
+    ? []
+    : [{ path, content: `/.gitignore\n/${basename(record.path)}\n`, over: null }];
 }
 
 /** Removes what an install that was killed has left. */

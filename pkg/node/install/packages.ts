@@ -53,7 +53,7 @@ export function fetchFrom(supply: Supply, packages: Package[]): Fetch {
 export function auditForLock(project: ProjectFiles, packages: Package[], supply: Supply): Promise<Plan> {
   const [pipeline, fetch] = [new Pipeline(project, "lock"), fetchFrom(supply, packages)];
   const ifAbsent = (error: unknown) => {
-    if (!(error instanceof DownloadError)) throw error;
+    if (!(error instanceof DownloadError && error.isAbsent)) throw error;
     return undefined;
   };
   return pipeline.run(async () => {

@@ -1,14 +1,15 @@
 // The one way into a project. A source only says what it has and fetches it. All that decides or writes is here.
 
+import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { Installation } from "#engine";
 import type { Concern, Plan, Purpose, Unaudited, WantedFile } from "../../engine/generated/types.js";
 import { findConfig } from "../config.js";
-import { readIfThere, reading } from "../files.js";
+import { attempt, readIfThere, reading } from "../files.js";
 import { type Write, WriteError, withLock } from "../write/index.js";
-import { apply, type Content, eachAtOnce } from "./apply.js";
+import { apply, type Content, eachAtOnce, type RecordFile } from "./apply.js";
 import { partsOf } from "./parts.js";
-import { type ProjectFiles, recordPath } from "./project.js";
+import { type ProjectFiles, recordPaths } from "./project.js";
 import { type Survey, survey } from "./survey.js";
 
 /** Gives a file that it has held to its hash, or nothing if it may not be fetched yet. */
@@ -17,7 +18,7 @@ export type Fetch = (file: WantedFile) => Promise<Content | undefined>;
 export class Pipeline {
   /** A source adds its packages to this. */
   readonly engine: Installation;
-  private readonly record: Uint8Array | null;
+  private readonly record: RecordFile | undefined;
   private readonly contents = new Map<string, Content>();
   private readonly stopIfAborted: () => void;
   private surveyed: Survey = { hashes: new Map(), hollow: [], scratch: [] };
@@ -28,10 +29,11 @@ export class Pipeline {
     { force = false, signal }: { force?: boolean; signal?: AbortSignal } = {},
   ) {
     this.stopIfAborted = () => signal?.throwIfAborted();
-    const [path, rules] = [recordPath(project), findConfig(project.root)?.rules];
-    this.record = path === undefined ? null : readIfThere(path);
-    const settings = JSON.stringify({ places: project.places, rules, purpose, force });
-    this.engine = new Installation(settings, this.record ?? new Uint8Array());
+    const records = recordPaths(project).map((path) => ({ path, bytes: readRecord(path) }));
+    this.record = records[purpose === "sift" ? 1 : 0];
+    const [installed, sifted] = records.map(({ bytes }) => bytes);
+    const settings = JSON.stringify({ places: project.places, rules: findConfig(project.root)?.rules, purpose, force });
+    this.engine = new Installation(settings, installed ?? new Uint8Array(), sifted ?? new Uint8Array());
   }
 
   /** Tells the engine what the project has. Gives the reason, if nothing can be installed there. */
@@ -78,6 +80,12 @@ export class Pipeline {
       this.engine.free();
     }
   }
+}
+
+/** A clone could bring a link, and the next record would be written wherever that leads. */
+function readRecord(path: string): Uint8Array | null {
+  if (attempt(() => lstatSync(path).isSymbolicLink())) throw new Error(`${path} is a link. Delete it.`);
+  return readIfThere(path);
 }
 
 /** No other capsift writes in the project meanwhile. A dry run waits for none. */

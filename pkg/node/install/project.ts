@@ -46,25 +46,27 @@ export function openProject(root: string, { mayBeNew = false, isForLock = true }
   if (!source && !mayBeNew) throw new Error(`There is no ${REQUIREMENTS} here. "capsift init" writes one.`);
   const bytes = source ?? Buffer.from(NO_REQUIREMENTS);
   const requirements = parseRequirements(path, bytes);
-  const hosts = isForLock ? (parseJson(bytes, path).skillsFor ?? ["generic"]) : undefined;
   refuseFaultyLock(requirements);
-  return projectOf(root, requirements, source, hosts);
+  return projectOf(root, requirements, source, parseJson(bytes, path).skillsFor ?? ["generic"], isForLock);
 }
 
 export function projectOf(
   root: string,
   requirements: Requirements,
   source: Uint8Array | null,
-  hosts?: SkillHost[],
+  hosts: SkillHost[] = [],
+  isForLock = false,
 ): ProjectFiles {
   const folders = (hosts?: SkillHost[]): string[] => JSON.parse(skillFolders(hosts && JSON.stringify(hosts)));
-  const capabilities = () => follow(root, ".agents/capabilities");
   const followAll = (paths: string[]) => paths.flatMap((path) => attempt(() => follow(root, path)) ?? []);
+  const place = (paths: string[]) => (isForLock ? paths.map((path) => follow(root, path)) : followAll(paths));
+  const ofHosts = hosts.map((host): string[] => JSON.parse(foldersOfHost(host)));
   const places = {
-    capabilities: hosts ? capabilities() : (attempt(capabilities) ?? ""),
-    skills: hosts ? [...new Set(folders(hosts).map((folder) => follow(root, folder)))] : [],
+    capabilities: place([".agents/capabilities"])[0] ?? "",
+    skills: [...new Set(place(folders(hosts)))],
     allSkills: followAll(folders()),
-    ofHosts: (hosts ?? []).map((host) => followAll(JSON.parse(foldersOfHost(host)))),
+    ofHosts: ofHosts.map(followAll),
+    own: ofHosts.flatMap(([own = ""]) => followAll([own]).filter((real) => real === own)),
   };
   const pins = attempt(() => parseJson(Buffer.from(requirements.request.lock ?? ""), LOCK).capabilities);
   return { ...requirements, root, source, pins: new Map(Object.entries<Pin>(pins ?? {})), places };
@@ -82,9 +84,9 @@ function refuseFaultyLock({ request: { lock }, lockPath }: Requirements): void {
   );
 }
 
-/** There is none if a link takes its folder out of the project. */
-export const recordPath = ({ root, places }: ProjectFiles) =>
-  places.capabilities ? join(root, places.capabilities, ".installed.json") : undefined;
+/** The record of this clone's installs, and the list of what brokers gave. There are none if a link takes their folder away. */
+export const recordPaths = ({ root, places }: ProjectFiles) =>
+  places.capabilities ? [".installed.json", ".sifted"].map((name) => join(root, places.capabilities, name)) : [];
 
 /** Where a path really is, or will be. Throws if that is not in the project. */
 export function follow(root: string, path: string): string {

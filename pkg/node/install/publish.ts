@@ -85,7 +85,7 @@ function capabilitiesIn(source: string): string[] {
 
 function whyNotInstallable(manifest: Uint8Array): string | undefined {
   const places = { capabilities: "capabilities", skills: ["skills"], allSkills: [] };
-  const installation = new Installation(JSON.stringify({ places }), new Uint8Array());
+  const installation = new Installation(JSON.stringify({ places }), new Uint8Array(), new Uint8Array());
   try {
     return installation.add(manifest, true);
   } finally {

@@ -4,6 +4,7 @@ import { type PlannedStep, planInstall } from "../../api/sift/filter.js";
 import type { InstallRequest } from "../../engine/generated/types.js";
 import { alone, Pipeline } from "../install/pipeline.js";
 import { openProject, rootOf } from "../install/project.js";
+import { Supply } from "../install/supply.js";
 import { type AuditedPlan, BadContent, BrokerSource, isWrite } from "./source.js";
 
 export interface InstallOptions extends CallOptions {
@@ -43,6 +44,9 @@ export async function install(request: InstallRequest, options: InstallOptions):
   return alone(root, options, () => {
     const project = openProject(root, { mayBeNew: true, isForLock: false });
     const pipeline = new Pipeline(project, "sift", options);
+    const supply = new Supply(project, undefined, { offline: true });
+    for (const manifest of [...project.pins.keys()].flatMap((id) => supply.localManifest(id) ?? []))
+      pipeline.engine.addReplaced(manifest);
     const source = new BrokerSource(broker, asked, project, pipeline);
     for (const [id, manifest] of broker.manifestsOf?.(response) ?? []) source.delivery.addManifest(id, manifest);
     return pipeline.run(() => deliver(source, pipeline, options)).finally(() => source.delivery.free());

@@ -45,6 +45,8 @@ export interface FetchOptions {
 /** No source had the right bytes. The message says what was wrong with each. */
 export class DownloadError extends Error {
   override name = "DownloadError";
+  /** Whether each source said that it has no such file, as opposed to failing or giving other bytes. */
+  declare isAbsent: boolean;
 }
 
 export class Store {
@@ -77,6 +79,7 @@ export class Store {
     path = this.pathOf(expected.sha256 ?? ""),
   ): Promise<Uint8Array | undefined> {
     const faults = [];
+    let isAbsent = true;
     for (const url of sources.filter((source) => !(offline && isUrl(source)))) {
       try {
         if (!isUrl(url)) return await this.take(chunksOf(url), expected, path);
@@ -86,13 +89,14 @@ export class Store {
       } catch (error) {
         signal?.throwIfAborted();
         if (error instanceof WriteError) throw new WriteError(this.folder, error.cause);
+        isAbsent &&= Object(error).status === 404 || Object(error).code === "ENOENT";
         faults.push(`\n  ${maskSecrets(url)}: ${causeOf(error)}`);
       }
     }
     const cause =
       faults.join("") ||
       (offline ? " It is not in the cache. Install once without --offline." : " The registry does not have it.");
-    throw new DownloadError(`Cannot get ${name}.${cause}`);
+    throw Object.assign(new DownloadError(`Cannot get ${name}.${cause}`), { isAbsent });
   }
 
   /** The caller checks it, since a lock's hash of a manifest is not that of its bytes. */

@@ -38,7 +38,8 @@ pub fn why_left_out(path: &str, is_ignored: bool) -> Option<&'static str> {
 fn holds_credentials(name: &str) -> bool {
     let is_a_sample =
         |end: &str| matches!(end, "example" | "sample" | "template" | "dist" | "defaults" | "schema");
-    matches!(name, ".env" | ".npmrc" | ".netrc")
+    let name = name.to_ascii_lowercase();
+    matches!(&*name, ".env" | ".envrc" | ".npmrc" | ".netrc" | "_netrc" | ".pypirc" | ".git-credentials")
         || name.starts_with(".env.") && !name.split('.').any(is_a_sample)
 }
 

@@ -11,6 +11,7 @@ use crate::formats::Kind;
 use crate::hosts::SkillHost;
 use crate::hosts::paths::CAPABILITIES_FOLDER;
 use crate::sift::protocol::{ArtifactType, InstallRequest, InstallStep};
+use crate::syntax::json;
 
 /// With the name that its content must be `renamed` to, and the hash of its capability's manifest. Either may be empty.
 pub type Step = (InstallStep, String, String);
@@ -82,7 +83,10 @@ impl Catalog {
                 let keeps_name = name == skill.name || host == Some(SkillHost::ClaudeCode);
                 copy(&skill.folder, format!("{skills}/{name}"), if keeps_name { "" } else { &name });
             }
-            if offer.artifact.r#type == ArtifactType::Plugin {
+            // The protocol has no field for permissions, so only a manifest among the files can tell a client of them.
+            let asks =
+                json::peek(offer.manifest.as_bytes(), |root| root.each("permissions").next().is_some());
+            if offer.artifact.r#type == ArtifactType::Plugin || asks == Some(true) {
                 copy(paths::parent(&offer.path), format!("{CAPABILITIES_FOLDER}/{id}"), "");
             }
         }

@@ -31,10 +31,19 @@ pub fn without_credentials(url: &str) -> String {
 /// The user and password of each address in a text.
 pub(super) fn user_infos(text: &str) -> Vec<Span> {
     let is_boundary = |c: char| c.is_whitespace() || matches!(c, '"' | '`');
-    let (mut found, mut from) = (Vec::new(), 0);
+    let (mut found, mut from, mut searched) = (Vec::new(), 0, 0);
     while let Some(at) = memchr::memchr(b'@', &text.as_bytes()[from..]).map(|at| from + at) {
         let start = from + text[from..at].trim_end_matches(|c| !is_boundary(c)).len();
         from = text[at..].find(is_boundary).map_or(text.len(), |length| at + length);
+        // A password that nobody has encoded may have a space or a quote.
+        let before = &text[searched..start];
+        let scheme = before.rfind("://").filter(|_| !text[start..at].contains('/'));
+        let user = scheme.map(|mark| searched + mark + 3).filter(|&user| is_typed_user(&text[user..at]));
+        searched = from;
+        if let Some(user) = user {
+            found.push(user..start + text[start..from].rfind('@').unwrap_or_default());
+            continue;
+        }
         // One word may be a list of addresses, or one address inside another.
         let mut rest = &text[start..from];
         while !rest.is_empty() {
@@ -46,6 +55,17 @@ pub(super) fn user_infos(text: &str) -> Vec<Span> {
         }
     }
     found
+}
+
+/// As opposed to a host and its port, and then other words of the same line.
+fn is_typed_user(text: &str) -> bool {
+    let starts_well = |(name, rest): (&str, &str)| {
+        let first = rest.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+        !name.contains(|c: char| c.is_whitespace() || c == '"')
+            && !is_numeric(first)
+            && !rest.starts_with(['$', '{', '<', ' '])
+    };
+    text.len() < 200 && !text.contains(['/', '\n']) && text.split_once(':').is_some_and(starts_well)
 }
 
 fn user_info(address: &str) -> Option<&str> {
@@ -67,12 +87,11 @@ fn user_info(address: &str) -> Option<&str> {
         Some(scheme) => user.contains(':') || !user.is_empty() && !scheme.ends_with("ssh"),
         // As opposed to "mailto:a@example.com" and "npm:a@1.0".
         None => {
-            user.split_once(':').is_some_and(|(name, _)| !name.ends_with("mailto"))
-                && host.starts_with(char::is_alphabetic)
-                && host
-                    .rsplit('.')
-                    .next()
-                    .is_some_and(|top| top != host && top.starts_with(char::is_alphabetic))
+            let has_port =
+                host.rsplit_once(':').is_some_and(|(name, port)| is_numeric(port) && name != "sha256");
+            let is_domain = host.starts_with(char::is_alphabetic)
+                && host.rsplit_once('.').is_some_and(|(_, top)| top.starts_with(char::is_alphabetic));
+            user.split_once(':').is_some_and(|(name, _)| !name.ends_with("mailto")) && (has_port || is_domain)
         }
     };
     (is_credential && !is_reference(user.rsplit(':').next()?)).then_some(user)
