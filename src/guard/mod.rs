@@ -186,7 +186,8 @@ fn check_text(text: &str, schema: &Compiled, side: Side, effort: Effort) -> Vec<
             // The tool's own reader would fail on the one, and might keep another value of the other than was checked.
             if let Some(mut bom) = json.bom() {
                 bom.severity = Severity::Error;
-                out.add(bom);
+                bom.message = bom.message.replace("The file", "The text");
+                out.add(bom.help("Send it without the mark."));
             }
             json.check_repeated_keys(&mut out);
             schema.check(json.root(), side, effort, &mut out);
