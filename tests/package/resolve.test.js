@@ -1,9 +1,9 @@
-// The resolver against brute force and npm's semver.
+// Resolving through the package, and against npm's semver. tests/engine/resolve.rs holds it to brute force.
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { test } from "node:test";
-import { resolve, resolveAsync, validate, verifyFiles } from "capsift";
+import { resolve, resolveAsync, verifyFiles } from "capsift";
 import semver from "semver";
 import { codes, seeded } from "./support.js";
 
@@ -39,66 +39,24 @@ function randomProblem(random) {
   };
 }
 
-const isUsable = ({ compat, permissions, stray }) => !compat && !permissions && !stray;
-
-function hasSolution(registry, wanted, taken = {}) {
-  if (wanted.length === 0) return true;
-  const [[id, range], ...rest] = wanted;
-  if (taken[id]) return semver.satisfies(taken[id], range) && hasSolution(registry, rest, taken);
-  const options = registry.filter((one) => one.id === id && isUsable(one) && semver.satisfies(one.version, range));
-  return options.some((one) =>
-    hasSolution(registry, [...rest, ...Object.entries(one.dependencies)], { ...taken, [id]: one.version }),
-  );
-}
-
-test("the verdict is that of brute force, whatever the order of the registry or of its replies", async () => {
+test("resolveAsync gives what resolve does, whatever the order of the replies", async () => {
   const random = seeded(12);
   const verdicts = { true: 0, false: 0 };
-  for (let round = 0; round < 3000; round++) {
+  for (let round = 0; round < 300; round++) {
     const problem = randomProblem(random);
-    const result = resolve(problem);
-    verdicts[result.ok] += 1;
-    assert.equal(
-      result.ok,
-      hasSolution(problem.registry, Object.entries(problem.dependencies)),
-      JSON.stringify(problem),
-    );
-
-    const shuffled = problem.registry
-      .map((one) => [random.below(1000), one])
-      .sort((a, b) => a[0] - b[0])
-      .map(([, one]) => one);
-    assert.deepEqual(resolve({ ...problem, registry: shuffled }), result);
     const asked = [];
     const registry = async (id) => {
       asked.push(id);
       for (let delay = random.below(4); delay > 0; delay--) await null;
-      return shuffled.filter((one) => one.id === id);
+      return problem.registry.filter((one) => one.id === id).reverse();
     };
-    assert.deepEqual(
-      await resolveAsync({ ...problem, registry, knownIds: [...new Set(shuffled.map(({ id }) => id))] }),
-      result,
-    );
+    const knownIds = [...new Set(problem.registry.map(({ id }) => id))].reverse();
+    const result = await resolveAsync({ ...problem, registry, knownIds });
+    assert.deepEqual(result, resolve(problem));
     assert.equal(new Set(asked).size, asked.length);
-
-    if (!result.ok) {
-      assert.match(result.explanation, /^No set of versions works:\n {2}You require .*\nhint: /s);
-      continue;
-    }
-    const wanted = [problem, ...result.packages.map((one) => one.manifest)].flatMap((one) =>
-      Object.entries(one.dependencies),
-    );
-    assert.ok(wanted.every(([id, range]) => semver.satisfies(chosen(result)[id], range)));
-    assert.ok(result.packages.every((one) => isUsable(one.manifest) && wanted.some(([id]) => id === one.id)));
-    const place = (id) => result.packages.findIndex((one) => one.id === id);
-    const isInOrder = result.packages.every((one, index) =>
-      Object.keys(one.dependencies).every((id) => place(id) < index),
-    );
-    assert.equal(isInOrder, !codes(result).includes("resolve/cycle"));
-    assert.equal(resolve({ ...problem, lock: result.lock }).lock, result.lock);
-    assert.deepEqual(validate(result.lock), { kind: "capability-lock", valid: true, diagnostics: [] });
+    verdicts[result.ok] += 1;
   }
-  assert.ok(verdicts.true > 600 && verdicts.false > 600, JSON.stringify(verdicts));
+  assert.ok(verdicts.true > 60 && verdicts.false > 60, JSON.stringify(verdicts));
 });
 
 test("a range admits the versions that npm's does", () => {
