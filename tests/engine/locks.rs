@@ -1,6 +1,7 @@
+use capsift::validate;
 use serde_json::{Value, json};
 
-use crate::support::{check_edited, example};
+use crate::support::{at, check_edited, example, findings};
 
 const PATH: &str = "/skills/acme:edit-prose/installed_path";
 
@@ -73,4 +74,12 @@ fn the_version_of_a_skills_cli_lock_suits_its_entries() {
     check(json!({ "/version": 2, "/skills/edit-prose": entry }), &["version"]);
     check(json!({ "/version": 4 }), &["version?"]);
     check(json!({ "/version": "1" }), &["wrong-type"]);
+}
+
+#[test]
+fn a_byte_order_mark_is_an_error_in_the_lock_that_it_empties() {
+    for (path, expected) in [("locks/skills-lock.json", "bom"), ("locks/skills.lock.json", "bom?")] {
+        let text = format!("\u{feff}{}", example(path));
+        assert_eq!(findings(&validate(text.as_bytes(), &at(path))), [expected]);
+    }
 }

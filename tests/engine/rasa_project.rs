@@ -1,7 +1,7 @@
 //! Whole Rasa projects. Each case changes a small valid one. The verdicts are model-labelled, from Rasa's source.
 
 use capsift::RasaVersion::{self, V3_20, V3_21, V3_22, V3_23};
-use capsift::{Kind, Options, Project, validate, validate_value};
+use capsift::{Kind, Options, Project, RuleInfo, Severity, rules, validate, validate_value};
 
 use crate::support::{at, check_folder, findings, of};
 
@@ -145,6 +145,21 @@ fn names_where_rasa_does_not_read_them_are_one_error_if_they_are_used() {
         &[("memory.yml", &public("a: {type: text}")), (SKILL, &skill("", "@memory.project.a"))],
         "unknown-key",
     );
+}
+
+#[test]
+fn a_field_of_the_project_may_be_named_nearly_as_a_section_is() {
+    check(&[("memory.yml", "schemas: {seed: true}")], "");
+}
+
+#[test]
+fn each_error_names_the_code_that_rasa_gives() {
+    let is_of_rasa = |rule: &RuleInfo| rule.code.starts_with("rasa-") && rule.severity == Severity::Error;
+    let names_a_code =
+        |rule: &RuleInfo| ["Rasa: `", "`mantle."].iter().any(|start| rule.details.contains(start));
+    let unnamed = rules().into_iter().filter(|rule| is_of_rasa(rule) && !names_a_code(rule));
+    // Rasa takes such a block for prose, and has no code for that.
+    assert_eq!(unnamed.map(|rule| rule.code).collect::<Vec<_>>(), ["rasa-skill/unread-block"]);
 }
 
 #[test]
@@ -370,6 +385,7 @@ fn agent_yml() {
             "unknown-response",
         ),
         ("  preconditions: {a: {satisfied_when: ' '}}", "invalid-precondition invalid-precondition"),
+        (&binding.replace("a &&", "1 +").replace("nobody", "on"), "invalid-condition? unknown-skill?"),
         (&binding.replace("a &&", "1 +"), "invalid-condition? unknown-skill?"),
     ] {
         check(&[("agent.yml", &[AGENT, more].concat())], expected);

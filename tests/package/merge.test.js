@@ -1,121 +1,16 @@
+// Merging through the package. Its table and its laws are tested in tests/engine/merge.rs.
+
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { isDeepStrictEqual } from "node:util";
 import { findOutdated, fix, mergeConflictedLock, mergeLocks, resolve, validate } from "capsift";
-import semver from "semver";
-import { lockOf, skill, takeSide } from "./locks.js";
-import { codes, exampleText, NEEDS_SHARED, SHARED, seeded } from "./support.js";
+import { lockOf, skill } from "./locks.js";
+import { codes, exampleText, NEEDS_SHARED, SHARED } from "./support.js";
 
 const entriesOf = (text) => JSON.parse(text).skills;
 const merge = (base, ours, theirs, options) =>
   mergeLocks({ base: lockOf(base), ours: lockOf(ours), theirs: lockOf(theirs), ...options });
-
-// The table of docs/merging.md, written a second time.
-const CONFLICT = Symbol("conflict");
-const folder = (entry) => entry.installed_path.replace(/^\/(home|Users)\/\w+/, "~");
-function alike(a, b) {
-  if (!a || !b) return a === b;
-  const rest = (entry) => ({
-    ...entry,
-    installed_at: 0,
-    installed_path: folder(entry),
-    commit: entry.commit.slice(0, 7),
-  });
-  return isDeepStrictEqual(rest(a), rest(b));
-}
-function expected(base, ours, theirs, strategy) {
-  if (isDeepStrictEqual(ours, base)) return theirs;
-  if (isDeepStrictEqual(theirs, base)) return ours;
-  if (alike(ours, theirs)) {
-    const canonical = (entry) => JSON.stringify(entry, Object.keys(entry).sort());
-    const rank = (a, b) =>
-      Date.parse(a.installed_at) - Date.parse(b.installed_at) ||
-      a.commit.length - b.commit.length ||
-      (canonical(a) < canonical(b) ? -1 : 1);
-    return ours && [ours, theirs].sort(rank)[1];
-  }
-  if (alike(ours, base) !== alike(theirs, base)) return alike(ours, base) ? theirs : ours;
-  if (!ours || !theirs || folder(ours) !== folder(theirs) || strategy === "strict") return CONFLICT;
-  const [was, a, b] = [base ?? { version: "0" }, ours, theirs].map(({ version }) => semver.coerce(version));
-  if (!was || !a || !b || semver.eq(a, b) || semver.lt(a, was) || semver.lt(b, was)) return CONFLICT;
-  return semver.gt(a, b) ? ours : theirs;
-}
-
-function* triples(count, { versions, sharedFolders = [] }) {
-  const { below, pick } = seeded(5);
-  const entry = (slug) =>
-    skill(slug, pick(versions), {
-      commit: pick(["a", "a", "b"]).repeat(pick([7, 40])),
-      installed_path: `${pick(["/home/a", "/Users/b"])}/${pick([slug, slug, slug, `${slug}-2`, ...sharedFolders])}`,
-      installed_at: pick(["2026-01-01T12:00:00Z", "2026-01-01T13:00:00+02:00", "2026-01-01T11:00:00Z"]),
-    });
-  const changed = (from) =>
-    ["a", "b", "c", "d"].flatMap((slug) => {
-      const old = from.filter((entry) => entry.slug === slug);
-      const again = old.map((entry) => ({ ...entry, installed_at: `2026-02-0${1 + below(2)}T00:00:00Z` }));
-      return pick([old, old, again, [], [entry(slug)], [entry(slug)]]);
-    });
-  for (let round = 0; round < count; round++) {
-    const base = changed(changed([]));
-    yield [base, changed(base), changed(base).reverse()];
-  }
-}
-
-test("each key comes out as the table says", () => {
-  const reasons = new Set();
-  for (const sides of triples(1500, { versions: ["1.0.0", "1.7", "1.7.0", "1.10.0", "2.0.0", "latest"] })) {
-    for (const strategy of ["auto", "strict"]) {
-      const result = merge(...sides, { strategy });
-      const merged = entriesOf(takeSide(result.text, "ours"));
-      for (const slug of ["a", "b", "c", "d"]) {
-        const [base, ours, theirs] = sides.map((side) => side.find((entry) => entry.slug === slug));
-        const conflict = result.conflicts.find(({ key }) => key === `hub:${slug}`);
-        const outcome = conflict ? CONFLICT : merged[`hub:${slug}`];
-        assert.deepEqual(outcome, expected(base, ours, theirs, strategy), JSON.stringify({ base, ours, theirs }));
-        if (!conflict) continue;
-        assert.deepEqual([conflict.base, conflict.ours, conflict.theirs], [base ?? null, ours ?? null, theirs ?? null]);
-        assert.deepEqual(merged[conflict.key], ours);
-        assert.deepEqual(entriesOf(takeSide(result.text, "theirs"))[conflict.key], theirs);
-      }
-      for (const { reason } of [...result.changes, ...result.conflicts]) reasons.add(reason);
-    }
-  }
-  assert.equal(reasons.size, 11, `The cases reach only ${[...reasons]}`);
-});
-
-test("the laws hold, also where entries compete for folders", () => {
-  const nests = (a, b) => a && b && [`${folder(a)}/`, `${folder(b)}/`].sort().reduce((x, y) => y.startsWith(x));
-  const isValid = (text) => validate(text, { kind: "skills-lock" }).valid;
-  let clashes = 0;
-  for (const [base, ours, theirs] of triples(1500, { versions: ["1.0.0", "2.0.0"], sharedFolders: ["x", "x/y"] })) {
-    const [inOurs, inTheirs] = [ours, theirs].map((side) => entriesOf(lockOf(side)));
-    assert.deepEqual(entriesOf(merge(base, base, theirs).text), inTheirs);
-    assert.deepEqual(entriesOf(merge(base, ours, base).text), inOurs);
-
-    const [result, swapped] = [merge(base, ours, theirs), merge(base, theirs, ours)];
-    assert.deepEqual(entriesOf(takeSide(result.text, "ours")), entriesOf(takeSide(swapped.text, "theirs")));
-    assert.equal(result.ok, result.conflicts.length === 0);
-    clashes += result.conflicts.some(({ reason }) => reason === "path-clash");
-    assert.equal(mergeConflictedLock(result.text).ok, result.ok, "a second merge must not settle a conflict");
-
-    for (const { ok, text } of [result, merge(base, ours, theirs, { strategy: "theirs" })]) {
-      assert.ok(ok || text === result.text);
-      if (!ok) continue;
-      const merged = entriesOf(text);
-      assert.deepEqual(Object.keys(merged), Object.keys(merged).sort());
-      for (const key of Object.keys({ ...inOurs, ...inTheirs, ...merged })) {
-        assert.ok([inOurs[key], inTheirs[key]].some((entry) => isDeepStrictEqual(entry, merged[key])));
-        for (const other of Object.keys(merged).filter((other) => other !== key && nests(merged[key], merged[other]))) {
-          assert.ok(nests(inOurs[key], inOurs[other]) || nests(inTheirs[key], inTheirs[other]), text);
-        }
-      }
-      if (isValid(lockOf(ours)) && isValid(lockOf(theirs))) assert.ok(isValid(text), text);
-    }
-  }
-  assert.ok(clashes > 20);
-});
 
 test("choices come before the strategy, and touch only conflicts", () => {
   const side = (commit) => ["a", "b"].map((slug) => skill(slug, "2.0.0", { commit: commit.repeat(40) }));
@@ -204,6 +99,12 @@ test("a marked lock gets one diagnostic, with a fix that is not applied unasked"
   assert.equal(validate(disputed, { path: "skills.lock.json" }).diagnostics[0].fix, undefined);
 });
 
+test("a conflict has the value of each side, and null for none", () => {
+  const [base, theirs] = [skill("a", "1.0.0"), skill("a", "2.0.0")];
+  const [conflict] = merge([base], [], [theirs]).conflicts;
+  assert.deepEqual([conflict.base, conflict.ours, conflict.theirs], [base, null, theirs]);
+});
+
 test("a conflict names the fields that differ", () => {
   const [base, ours] = [skill("a", "1.0.0"), skill("a", "1.0.0", { commit: "1".repeat(40), pinned: true })];
   const [conflict] = merge([base], [ours], [skill("a", "1.0.0", { commit: "2".repeat(40) })]).conflicts;
@@ -272,6 +173,32 @@ test("real locks keep every field, and those of other tools are refused", NEEDS_
     merged += 1;
   }
   assert.ok(merged > 0);
+});
+
+test("outdated tells a newer version from another one, and counts re-pins", () => {
+  const commit = "c".repeat(40);
+  const offers = [
+    { slug: "same", version: "1.7.0", commit: commit.slice(0, 7) },
+    { slug: "unversioned", commit },
+    { slug: "other-slug", name: "by-name", version: "1.7.0", commit },
+    { slug: "repinned", version: "1.7.0", commit: "d".repeat(40) },
+    { slug: "newer", version: "1.10", commit },
+    { slug: "lower", version: "1.6.0", commit },
+  ];
+  const lock = lockOf([
+    ...["same", "by-name", "repinned", "newer", "lower", "withdrawn"].map((slug) => skill(slug, "1.7.0")),
+    skill("unversioned", "0.1.0"),
+    skill("same", "1.0.0", { hub_id: "other" }),
+  ]);
+  for (const layout of [{ skills: offers }, { type: "skills", entries: offers }]) {
+    const index = JSON.stringify(layout);
+    const { current, repinned, unusedHubs, skills } = findOutdated(lock, { hub: index, spare: index });
+    assert.deepEqual([current, repinned, unusedHubs], [3, 1, ["spare"]]);
+    assert.deepEqual(
+      skills.map(({ key, status }) => `${key} ${status}`),
+      ["hub:lower different", "hub:newer newer", "hub:withdrawn gone", "other:same not-checked"],
+    );
+  }
 });
 
 test("outdated lists what is newer or gone in real hubs, and counts re-pins", NEEDS_SHARED, () => {

@@ -24,6 +24,25 @@ test("each kind has a value", () => {
   }
 });
 
+test("each way to write frontmatter has the value that another reader gives", () => {
+  for (const fields of [
+    "description: Files the post\n  by sender,\n\n  and by date. # A comment.",
+    "description: >-\n  Files the post.\n\n    Indented.\n  By date.",
+    "description: |+\n  Files the post.\n  # No comment.\n",
+    "description: |2\n    Files\n  the post.",
+    "description: 'Files the clerk''s\n  post: all of it.'",
+    'description: "Files \\"post\\"\\t\\u00e9\\U0001F4EC \\\n  by date."',
+    "description: Files C# post 📬 at https://example.com/a#b\nmetadata: { version: '1.0', \"a b\": c }",
+    "description: &text Files the post.\nmetadata:\n  summary: *text",
+    "description: Files the post.\nallowed-tools:\n- Read\n- Bash(git log:*)\nuser-invocable: false",
+  ]) {
+    for (const lineEnd of ["\n", "\r\n"]) {
+      const text = `---\nname: a\n${fields}\n---\nFile it.\n\n---\n`.replaceAll("\n", lineEnd);
+      assert.deepEqual(parse(text, { kind: "agent-skill" }).value, readByOthers("SKILL.md", text), fields);
+    }
+  }
+});
+
 test("each valid file of the corpus has the value that other readers give", NEEDS_SHARED, (t) => {
   let count = 0;
   for (const name of readdirSync(join(SHARED, "corpus"), { recursive: true })) {

@@ -118,22 +118,17 @@ async function served(t, options) {
   return { url, post, client: new SiftClient({ baseUrl: url }) };
 }
 
-test("the server's replies follow the published schemas", NEEDS_SHARED, async (t) => {
-  const ajv = addFormats(new Ajv({ strict: false })).addSchema(readJson(SHARED, "published/sift9.openapi.json"), "api");
-  const conforms = async (response, status, pointer) => {
+/** `schemas` has the schema of a `manifest`, of `steps` or of an `error`. */
+async function expectConformingReplies(t, ajv, schemas) {
+  const conforms = async (response, status, name) => {
     const body = await response.json();
-    assert.ok(ajv.validate({ $ref: `api#${pointer}` }, body), ajv.errorsText());
+    assert.ok(ajv.validate(schemas[name], body), ajv.errorsText());
     assert.equal(response.status, status);
     return body;
   };
   const { url, post } = await served(t);
-  const { plan_id } = await conforms(await post("/v1/sift", { intent: SLIDES }), 200, "/components/schemas/Manifest");
-  const stepsSchema = "/paths/~1v1~1install/post/responses/200/content/application~1json/schema";
-  const { steps } = await conforms(
-    await post("/v1/install", { plan_id, artifact_ids: ["acme/fonts"] }),
-    200,
-    stepsSchema,
-  );
+  const { plan_id } = await conforms(await post("/v1/sift", { intent: SLIDES }), 200, "manifest");
+  const { steps } = await conforms(await post("/v1/install", { plan_id, artifact_ids: ["acme/fonts"] }), 200, "steps");
   assert.equal(sha256(Buffer.from(await (await fetch(steps[0].content_url)).arrayBuffer())), steps[0].sha256);
   assert.equal(await (await fetch(`${url}/artifact/acme%2Ffonts`)).text(), FILES["fonts/capability.json"]);
   for (const [status, pending] of [
@@ -147,10 +142,28 @@ test("the server's replies follow the published schemas", NEEDS_SHARED, async (t
     [405, fetch(`${url}/v1/sift`)],
     [413, post("/v1/sift", " ".repeat(5_000_000))],
   ]) {
-    await conforms(await pending, status, "/components/schemas/Error");
+    await conforms(await pending, status, "error");
   }
   const [foreign] = await once(get(`${url}/artifact/ruff`, { headers: { host: "example.com" } }), "response");
   assert.equal(foreign.resume().statusCode, 403);
+}
+
+test("the server's replies follow the shipped schemas, and a refusal has its status and says why", (t) => {
+  const text = { type: "string", minLength: 1 };
+  return expectConformingReplies(t, addFormats(new Ajv({ strict: false })), {
+    manifest: readJson(ROOT, "schemas/sift-manifest.schema.json"),
+    steps: readJson(ROOT, "schemas/sift-install-response.schema.json"),
+    error: { type: "object", properties: { error: text, message: text }, required: ["error", "message"] },
+  });
+});
+
+test("the server's replies follow the published schemas", NEEDS_SHARED, (t) => {
+  const ajv = addFormats(new Ajv({ strict: false })).addSchema(readJson(SHARED, "published/sift9.openapi.json"), "api");
+  return expectConformingReplies(t, ajv, {
+    manifest: { $ref: "api#/components/schemas/Manifest" },
+    steps: { $ref: "api#/paths/~1v1~1install/post/responses/200/content/application~1json/schema" },
+    error: { $ref: "api#/components/schemas/Error" },
+  });
 });
 
 test("plans expire, and the oldest makes room", async (t) => {

@@ -30,6 +30,28 @@ test("what is sent and received is validated, but for single artifacts", async (
   assert.throws(() => new SiftClient({}), TypeError);
 });
 
+test("each call has the method, the path and the headers of the protocol", async (t) => {
+  const seen = [];
+  const { url, requests } = await server(t, (path, { req: { method, headers } }) => {
+    seen.push([method, path, headers["content-type"], headers.authorization]);
+    return { "/v1/sift": replyOf([]), "/v1/install": { steps: [] } }[path] ?? BYTES;
+  });
+  const client = new SiftClient({ baseUrl: url, token: "t" });
+  const plan = { ...PLAN, stack: ["go"], types: ["skill"], budget_tokens: 500, min_trust: 0, host: "codex" };
+  await client.sift(plan);
+  await client.install(REQUEST);
+  assert.deepEqual(Buffer.from(await client.artifact("a/b c")), BYTES);
+  assert.deepEqual(seen, [
+    ["POST", "/v1/sift", "application/json", "Bearer t"],
+    ["POST", "/v1/install", "application/json", "Bearer t"],
+    ["GET", "/artifact/a%2Fb%20c", undefined, "Bearer t"],
+  ]);
+  assert.deepEqual(
+    requests.map(({ body }) => body),
+    [JSON.stringify(plan), JSON.stringify(REQUEST), ""],
+  );
+});
+
 test("an OAuth token is shared until it expires or is withdrawn", async (t) => {
   let [issued, withdrawn] = [0, "none"];
   const { url, requests } = await server(t, (path, response, { authorization }) => {
