@@ -26,6 +26,6 @@ libfuzzer_sys::fuzz_target!(|source: &[u8]| {
 
     let path = if source.starts_with(b"{") { "any/capability.json" } else { "any/SKILL.md" };
     let mut catalog = CatalogBuilder::default();
-    catalog.add(path, "0".repeat(64), source.len(), CatalogBuilder::study(path, source, &[]));
+    catalog.add(path, "0".repeat(64), source.len(), CatalogBuilder::analyze(path, source, &[]));
     _ = catalog.finish(&Default::default());
 });

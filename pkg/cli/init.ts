@@ -23,14 +23,14 @@ For a skill or a plugin, NAME can be a path, such as .claude/skills/tidy-receipt
   async run(args) {
     const { values, positionals } = parseFlags(args, { registry: { type: "string" } });
     if (positionals.length === 0) return startProject(values.registry);
-    const [sort = "", name, ...rest] = positionals;
-    if (!Object.hasOwn(SCAFFOLDS, sort) || !name || rest.length > 0) {
+    const [kind = "", name, ...rest] = positionals;
+    if (!Object.hasOwn(SCAFFOLDS, kind) || !name || rest.length > 0) {
       throw new UsageError(`After "init" comes one of ${Object.keys(SCAFFOLDS).join(", ")}, and then a name.`);
     }
-    refuseFlags(values, ["registry"], `is for a project, and not for a ${sort}`);
-    const paths = await scaffold(sort as keyof typeof SCAFFOLDS, name);
+    refuseFlags(values, ["registry"], `is for a project, and not for a ${kind}`);
+    const paths = await scaffold(kind as keyof typeof SCAFFOLDS, name);
     print(paths.map((path) => `Wrote ${printable(path)}\n`).join(""));
-    if (sort === "capability")
+    if (kind === "capability")
       print(
         'Replace the placeholders, and choose a licence. After each edit, run "capsift verify --write" in that folder.\n',
       );

@@ -77,15 +77,15 @@ export class DiskProject {
     for (const visit of visits) {
       const { path, scope } = visit;
       if (visit.target !== undefined) {
-        const fault = visit.sort === "unreadable" ? causeOf(visit.error) : undefined;
+        const fault = visit.kind === "unreadable" ? causeOf(visit.error) : undefined;
         const options = JSON.stringify(this.optionsUnder(scope.config));
         this.project.addSymlink(path, visit.target, fault, options);
         if (fault) continue;
       }
-      if (visit.sort === "unreadable") {
+      if (visit.kind === "unreadable") {
         const noun = visit.isFolder ? "folder" : "file";
         this.project.addUnreadable(path, `This ${noun} cannot be read: ${causeOf(visit.error)}`);
-      } else if (visit.sort === "not-entered") {
+      } else if (visit.kind === "not-entered") {
         const options = JSON.stringify(this.optionsUnder(scope.config));
         if (visit.description !== LINK_TO_A_FOLDER) this.project.addNotEntered(path, visit.description, options);
       } else if (visit.isRegular && !this.named.has(path) && hasRoomFor(visit)) {

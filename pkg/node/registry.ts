@@ -47,9 +47,9 @@ function inFolder(folder: string): OpenRegistry {
   const byId = new Map<string, Versioned[]>();
   for (const visit of walk(join(folder), JSON_FILES)) {
     const { path } = visit;
-    if (visit.sort === "file" && !visit.isRegular) continue;
+    if (visit.kind === "file" && !visit.isRegular) continue;
     const source = reading(path, () => {
-      if (visit.sort === "unreadable") throw visit.error;
+      if (visit.kind === "unreadable") throw visit.error;
       return readDocument(path);
     });
     if (!holdsManifests(path, source)) continue;

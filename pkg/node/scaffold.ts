@@ -17,14 +17,14 @@ interface Scaffold {
 }
 
 /** Makes the folder and gives the paths of its files. Rejects, with nothing written, if it is in use or the name is bad. */
-export async function scaffold(sort: keyof typeof SCAFFOLDS, name: string): Promise<string[]> {
-  const { folder, files } = SCAFFOLDS[sort](refuseUrl(name));
+export async function scaffold(kind: keyof typeof SCAFFOLDS, name: string): Promise<string[]> {
+  const { folder, files } = SCAFFOLDS[kind](refuseUrl(name));
   const placed = Object.entries(files).map(([path, content]) => ({ path: join(folder, path), content }));
   const { reports } = validateProject(Object.fromEntries(placed.map(({ path, content }) => [path, content])), {
     strict: true,
   });
   const fault = reports.flatMap(({ diagnostics }) => diagnostics).find(({ severity }) => severity === "error");
-  if (fault) throw new Error(`That cannot be the name of a ${sort}. ${fault.message}.`);
+  if (fault) throw new Error(`That cannot be the name of a ${kind}. ${fault.message}.`);
   if (existsSync(folder) && attempt(() => readdirSync(folder).length) !== 0)
     throw new Error(`${folder} is already there.`);
   await writeFiles(placed.map((file) => ({ ...file, over: null })));

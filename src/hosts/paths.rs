@@ -29,7 +29,7 @@ fn row_of(path: &str) -> Option<HostFile> {
     })
 }
 
-/// By whole names, between separators of either sort.
+/// By whole names, between separators of either kind.
 pub fn ends_with(path: &str, end: &str) -> bool {
     let Some(start) = path.len().checked_sub(end.len()) else { return false };
     let (above, own) = path.as_bytes().split_at(start);

@@ -89,18 +89,18 @@ pub fn unavailable_tools(manifest: &Manifest, host: &Host) -> Vec<UnavailableToo
     let withheld = manifest.resources.iter().filter(|resource| resource.is_entitled && is_keyless);
     let withheld = Index::new(withheld.map(|resource| resource.id));
     let cause = |tool: &Tool| {
-        let sort = tool.runtime;
+        let kind = tool.runtime;
         let binary = || {
             let platform =
-                host.platform.as_deref().filter(|platform| sort == "binary" && *platform != "any")?;
+                host.platform.as_deref().filter(|platform| kind == "binary" && *platform != "any")?;
             let is_missing = tool.entries.iter().all(|&(name, _)| name != platform && name != "any");
             is_missing.then(|| format!("has no executable for {platform}"))
         };
         let interpreter = || {
-            let installed = host.runtimes.as_ref().filter(|_| matches!(sort, "node" | "python"))?.get(sort);
+            let installed = host.runtimes.as_ref().filter(|_| matches!(kind, "node" | "python"))?.get(kind);
             match tool.runtime_range {
-                Some(wanted) => wrong_version(sort, wanted, installed),
-                None => installed.is_none().then(|| format!("needs {sort}, which the host does not have")),
+                Some(wanted) => wrong_version(kind, wanted, installed),
+                None => installed.is_none().then(|| format!("needs {kind}, which the host does not have")),
             }
         };
         let resource = || {

@@ -35,12 +35,12 @@ impl CatalogBuilder {
     }
 
     /// `neighbours` has a zero between its paths.
-    pub fn study(path: &str, content: &[u8], neighbours: &str) -> Vec<u8> {
-        crate::CatalogBuilder::study(path, content, &neighbours.split_terminator('\0').collect::<Vec<_>>())
+    pub fn analyze(path: &str, content: &[u8], neighbours: &str) -> Vec<u8> {
+        crate::CatalogBuilder::analyze(path, content, &neighbours.split_terminator('\0').collect::<Vec<_>>())
     }
 
-    pub fn add(&mut self, path: &str, sha256: String, size: usize, study: Vec<u8>) {
-        self.0.add(path, sha256, size, study);
+    pub fn add(&mut self, path: &str, sha256: String, size: usize, analysis: Vec<u8>) {
+        self.0.add(path, sha256, size, analysis);
     }
 
     pub fn finish(self, options: Option<String>) -> Outcome<CatalogIndex> {

@@ -40,7 +40,7 @@ export function createCatalog(files: Record<string, Source>, options?: CatalogOp
   const neighbours = neighboursOfSkills(Object.keys(files));
   const indexed = Object.entries(files).map(([path, source]) => {
     const content = toAllBytes(source);
-    const entry = engine.CatalogBuilder.study(path, content, neighbours(path));
+    const entry = engine.CatalogBuilder.analyze(path, content, neighbours(path));
     return { path, ...hash(content), entry, read: () => toAllBytes(source) };
   });
   return catalogOf(indexOf(indexed, options), indexed);

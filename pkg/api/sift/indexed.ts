@@ -16,7 +16,7 @@ import type { Catalog } from "./catalog.js";
 import { type Embed, embedAll } from "./embed.js";
 import { type FilterSiftOptions, filterJson } from "./filter.js";
 
-/** A file as the engine needs it. `entry` is what `CatalogBuilder.study` made of it. */
+/** A file as the engine needs it. `entry` is what `CatalogBuilder.analyze` made of it. */
 export interface IndexedFile {
   path: string;
   sha256: string;
@@ -25,7 +25,7 @@ export interface IndexedFile {
   read(): Uint8Array;
 }
 
-/** Gives a function that lists the files of a SKILL.md's folder, as `CatalogBuilder.study` takes them. */
+/** Gives a function that lists the files of a SKILL.md's folder, as `CatalogBuilder.analyze` takes them. */
 export function neighboursOfSkills(paths: string[]): (path: string) => string {
   const folderOf = (path: string) => /^(.*\/|)SKILL\.md$/s.exec(path)?.[1];
   const lists = new Map(paths.map((path) => [folderOf(path), [] as string[]]));

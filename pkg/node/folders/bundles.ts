@@ -10,9 +10,9 @@ export type Member = { path: string } & ({ real: string } | { cause: string });
 export function memberOf(visit: Visit<unknown>, root: string): Member {
   const path = relative(root, visit.path).replaceAll(sep, "/");
   const refused = (description: string) => ({ path, cause: `it is ${description}` });
-  if (visit.sort === "unreadable") return { path, cause: causeOf(visit.error) };
-  if (visit.sort === "not-entered" && visit.description !== LINK_TO_A_FOLDER) return refused(visit.description);
-  if (visit.sort !== "file" || !visit.isRegular) return refused("not a regular file");
+  if (visit.kind === "unreadable") return { path, cause: causeOf(visit.error) };
+  if (visit.kind === "not-entered" && visit.description !== LINK_TO_A_FOLDER) return refused(visit.description);
+  if (visit.kind !== "file" || !visit.isRegular) return refused("not a regular file");
   if (visit.bundle && !isWithin(visit.real, visit.bundle.real)) return refused(LEAVES_ITS_FOLDER);
   return { path, real: visit.real };
 }

@@ -40,9 +40,9 @@ interface Place<S> {
 
 export type Visit<S> = Place<S> &
   (
-    | { sort: "file"; real: string; isRegular: boolean }
-    | { sort: "not-entered"; description: string }
-    | { sort: "unreadable"; error: unknown; isFolder: boolean }
+    | { kind: "file"; real: string; isRegular: boolean }
+    | { kind: "not-entered"; description: string }
+    | { kind: "unreadable"; error: unknown; isFolder: boolean }
   );
 
 export const LEAVES_ITS_FOLDER = "a link that leads out of the folder";
@@ -68,7 +68,7 @@ export function walk<S extends Scope>(root: string, scope: S, listings?: Map<str
     try {
       entries = list(path);
     } catch (error) {
-      visits.push({ sort: "unreadable", path, bundle: outer, scope: outerScope, error, isFolder: true });
+      visits.push({ kind: "unreadable", path, bundle: outer, scope: outerScope, error, isFolder: true });
       return;
     }
     const isBundle = entries.some(({ name, isFolder }) => !isFolder && outerScope.defines(name));
@@ -77,7 +77,7 @@ export function walk<S extends Scope>(root: string, scope: S, listings?: Map<str
     const isOnlyOnTheWay = isBehindLink && !bundle;
     if (isOnlyOnTheWay && !leadsToSkills(path)) {
       const description = "a link to a folder that is no skill";
-      visits.push({ sort: "not-entered", path, bundle, scope: outerScope, description });
+      visits.push({ kind: "not-entered", path, bundle, scope: outerScope, description });
       return;
     }
     entered.add(real);
@@ -89,10 +89,10 @@ export function walk<S extends Scope>(root: string, scope: S, listings?: Map<str
       const verdict = scope.admits(entry, folder);
       if (verdict === false) continue;
       const place = { path: entry.path, bundle, scope };
-      if (verdict !== true) visits.push({ sort: "not-entered", ...place, description: verdict });
+      if (verdict !== true) visits.push({ kind: "not-entered", ...place, description: verdict });
       else if (entry.isLink) visitLink(entry, { ...place, target: attempt(() => linkTarget(entry.path)) });
       else if (entry.isFolder) enter(entry.path, inside(real, entry.name), bundle, scope, isBehindLink);
-      else visits.push({ sort: "file", ...place, real: inside(real, entry.name), isRegular: entry.isRegular });
+      else visits.push({ kind: "file", ...place, real: inside(real, entry.name), isRegular: entry.isRegular });
     }
   }
 
@@ -102,7 +102,7 @@ export function walk<S extends Scope>(root: string, scope: S, listings?: Map<str
     try {
       real = realPath(path);
     } catch (error) {
-      visits.push({ sort: "unreadable", ...place, error, isFolder: false });
+      visits.push({ kind: "unreadable", ...place, error, isFolder: false });
       return;
     }
     if (isFolder) {
@@ -110,12 +110,12 @@ export function walk<S extends Scope>(root: string, scope: S, listings?: Map<str
         if (!bundle || (scope.followsHostLinks && hostDepth(path) > 0))
           return enter(path, real, undefined, scope, true);
         const description = isWithin(real, bundle.real) ? LINK_TO_A_FOLDER : LEAVES_ITS_FOLDER;
-        visits.push({ sort: "not-entered", ...place, description });
+        visits.push({ kind: "not-entered", ...place, description });
       });
     } else if (bundle && !isWithin(real, bundle.real) && !scope.defines(name)) {
-      visits.push({ sort: "not-entered", ...place, description: LEAVES_ITS_FOLDER });
+      visits.push({ kind: "not-entered", ...place, description: LEAVES_ITS_FOLDER });
     } else {
-      visits.push({ sort: "file", ...place, real, isRegular: statsOf(real)?.isRegular === true });
+      visits.push({ kind: "file", ...place, real, isRegular: statsOf(real)?.isRegular === true });
     }
   }
 }

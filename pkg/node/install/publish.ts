@@ -76,7 +76,7 @@ function audit({ folder, manifest }: Release): string[] {
 
 function capabilitiesIn(source: string): string[] {
   const visits = walk(join(source), JSON_FILES);
-  const fault = visits.find((visit) => visit.sort === "unreadable");
+  const fault = visits.find((visit) => visit.kind === "unreadable");
   if (fault) throw new Error(`Cannot read ${fault.path}: ${causeOf(fault.error)}`);
   const folders = new Set(visits.flatMap(({ bundle }) => bundle?.path ?? []));
   if (folders.size === 0) throw new Error(`There is no ${MANIFEST} in or below ${source}.`);

@@ -89,7 +89,7 @@ export function findConflictedLocks(folder = "."): string[] {
   const root = resolve(top ?? folder);
   // The configuration is not read, since the same merge may have broken it.
   const found = walk(root, shared(Sharing.of(root))).filter(
-    (visit) => visit.sort === "file" && visit.isRegular && isLock(visit.path) && markersIn(readNamed(visit.path)),
+    (visit) => visit.kind === "file" && visit.isRegular && isLock(visit.path) && markersIn(readNamed(visit.path)),
   );
   return [...new Set([...unmerged.filter(isLock), ...found.map(({ path }) => path)])].sort();
 }

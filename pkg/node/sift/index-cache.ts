@@ -46,7 +46,7 @@ export class IndexCache {
       if (content.length >= mostBytes()) throw new Error(`${path} is larger than ${(mostBytes() - 1) / 2 ** 20} MiB`);
       hash = sha256(content);
       key = hash + place;
-      entry = this.before.entries.get(key) ?? CatalogBuilder.study(path, content, neighbours);
+      entry = this.before.entries.get(key) ?? CatalogBuilder.analyze(path, content, neighbours);
       this.hasChanged = true;
     }
     this.now.hashes.set(path, [stamp, hash]);

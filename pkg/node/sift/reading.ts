@@ -20,11 +20,11 @@ export function readBundles(
   const fromRoot = (path: string) => path.slice(start).replaceAll(sep, "/");
   // Only a link can lead out of a bundle, and to ask that of every file takes as long as the walk.
   const memberFor = (visit: Visit<Scope>): Member =>
-    visit.sort === "file" && visit.isRegular && visit.real === visit.path
+    visit.kind === "file" && visit.isRegular && visit.real === visit.path
       ? { path: fromRoot(visit.path), real: visit.real }
       : memberOf(visit, root);
   const visits = walk(root, onlyBundles(shared(Sharing.of(root)))).filter(
-    ({ bundle, sort }) => bundle || sort === "unreadable",
+    ({ bundle, kind }) => bundle || kind === "unreadable",
   );
   const neighbours = neighboursOfSkills(visits.map(({ path }) => fromRoot(path)));
   const causes = new Map<string, string>();
@@ -32,7 +32,7 @@ export function readBundles(
     const [member, owner] = [memberFor(visit), fromRoot(visit.bundle?.path ?? visit.path)];
     onRead(at + 1, visits.length);
     try {
-      if (visit.sort === "unreadable") throw visit.error;
+      if (visit.kind === "unreadable") throw visit.error;
       if (causes.has(owner)) return [];
       if ("cause" in member)
         throw new Error(member.path + member.cause.replace(/^it/, "").replace("the folder", "its folder"));

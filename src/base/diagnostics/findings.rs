@@ -48,7 +48,7 @@ pub struct Findings<'a> {
     severities: Severities<'a>,
     limit: usize,
     tolerated: &'static [&'static Rule],
-    /// Errors of format, errors of safety, other errors, warnings and notes. No flood of one sort can push out a graver
+    /// Errors of format, errors of safety, other errors, warnings and notes. No flood of one kind can push out a graver
     /// one, so what a job decides from a report does not depend on the limit.
     kept: [Vec<Finding>; 5],
     counts: [usize; 5],

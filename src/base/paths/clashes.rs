@@ -130,7 +130,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn finds_each_sort_of_clash() {
+    fn finds_each_kind_of_clash() {
         let paths = vec!["a/b", "a//b/", "A/B", "caf\u{e9}", "cafe\u{301}", "a/B/c/d", "a/b-c", "σ", "ς"];
         let expected = [
             (0, 1, Clash::Same),

@@ -65,7 +65,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn is_sure_only_of_one_slip_with_no_rival() {
+    fn is_sure_only_of_one_slip_with_no_other_candidate() {
         let known = ["license", "timeoutMs", "entry", "entries", "linux-x64", "id", "read", "real"];
         let guessed = |word| guess(word, known).map(|guess| (guess.word, guess.is_sure));
         assert_eq!(guessed("licence"), Some(("license", true)));

@@ -17,8 +17,8 @@ pub fn check(manifest: Node, out: &mut Findings) {
 }
 
 fn entry_point(runtime: Node, out: &mut Findings) {
-    let Some((type_node, sort)) = runtime.text("type") else { return };
-    let (needed, other, help) = match sort {
+    let Some((type_node, kind)) = runtime.text("type") else { return };
+    let (needed, other, help) = match kind {
         "node" | "python" | "wasm" => {
             ("entry", "entries", "Name the file to run, as in \"entry\": \"tools/run.js\".")
         }
@@ -30,7 +30,7 @@ fn entry_point(runtime: Node, out: &mut Findings) {
         // The definition does not say how an mcp or http tool is found.
         _ => return,
     };
-    let tool = format_args!("A \"{sort}\" tool");
+    let tool = format_args!("A \"{kind}\" tool");
     let finding = match (runtime.member(needed), runtime.member(other)) {
         (None, None) => {
             codes::MISSING_ENTRY.at(type_node, format!("{tool} needs {}", quote(needed))).help(help)

@@ -75,11 +75,11 @@ pub fn check_rules(events: Node, context: Context, out: &mut Findings) {
             }
             for hook in group.each("hooks") {
                 match (hook.text("type"), hook.get("if")) {
-                    (Some((node, sort @ ("prompt" | "agent" | "http"))), _)
-                        if is_among(if sort == "http" { WITHOUT_HTTP } else { WITHOUT_A_MODEL }) =>
+                    (Some((node, kind @ ("prompt" | "agent" | "http"))), _)
+                        if is_among(if kind == "http" { WITHOUT_HTTP } else { WITHOUT_A_MODEL }) =>
                     {
                         let finding = codes::NEVER_RUNS
-                            .at(node, format!("{event} does not run hooks of the type {}", quote(sort)));
+                            .at(node, format!("{event} does not run hooks of the type {}", quote(kind)));
                         out.add(finding.help("Use a \"command\"."));
                     }
                     (_, Some(condition)) if !is_among(OF_TOOLS) => {

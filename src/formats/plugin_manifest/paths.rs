@@ -37,9 +37,9 @@ pub fn check(manifest: Node, root: &str, bundle: Option<Bundle>, out: &mut Findi
                 "types" if !path.ends_with(".d.ts") => Some("a .d.ts file"),
                 _ => None,
             };
-            let wrong_sort =
+            let wrong_kind =
                 wanted.map(|wanted| codes::PATH.at(node, format!("{} takes {wanted}", quote(key))));
-            if let Some(finding) = misspelt(node, path).or(wrong_sort) {
+            if let Some(finding) = misspelt(node, path).or(wrong_kind) {
                 node.reject();
                 out.add(finding);
             } else if let Some(bundle) = bundle

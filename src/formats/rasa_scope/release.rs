@@ -56,7 +56,7 @@ pub fn check_keys(skill: &mut Scope, frontmatter: Node) {
     for key in &KEYS {
         let Some(member) = frontmatter.get(key.name) else { continue };
         let (place, name) = (Place::key(member), quote(key.name));
-        let rival = key.other_name.filter(|other| frontmatter.has(other));
+        let other_key = key.other_name.filter(|other| frontmatter.has(other));
         let finding = match skill.version {
             Some(version) if key.read_by.contains(&version) => continue,
             // It ignores the keys that it does not know.
@@ -64,14 +64,14 @@ pub fn check_keys(skill: &mut Scope, frontmatter: Node) {
                 codes::WRONG_RELEASE.at(place, format!("Rasa 3.20 ignores {name}")).only_warn_if(true)
             }
             Some(version) => codes::WRONG_RELEASE.at(place, format!("{} refuses {name}", version.name())),
-            None if rival == Some("knowledge_answering") => codes::WRONG_RELEASE.at(
+            None if other_key == Some("knowledge_answering") => codes::WRONG_RELEASE.at(
                 place,
                 "No release reads both \"references\" and \"knowledge_answering\", its later name",
             ),
-            None if key.releases.is_empty() || rival.is_some() => continue,
+            None if key.releases.is_empty() || other_key.is_some() => continue,
             None => note(place, format!("{name} is read only by {}", key.releases)),
         };
-        skill.out.add(match key.other_name.filter(|_| skill.version.is_some() && rival.is_none()) {
+        skill.out.add(match key.other_name.filter(|_| skill.version.is_some() && other_key.is_none()) {
             Some(other) => finding.replace_with(other, true),
             None => finding,
         });

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::wording::{describe, some_of};
-use super::{Fault, Scope, Sort, Spot};
+use super::{Fault, FaultKind, Scope, Spot};
 use crate::base::diagnostics::{Edit, Finding, Findings, Place};
 use crate::base::text::phrase::{any_of, quote};
 use crate::base::text::spelling::{self, Guess};
@@ -17,19 +17,21 @@ const LONGEST_DESCRIPTION: usize = 120;
 pub fn report(faults: &[Fault], scope: Scope, out: &mut Findings) {
     let mut reported = BTreeSet::new();
     for fault in faults {
-        if let Sort::Missing(keys, cause) = &fault.sort
+        if let FaultKind::Missing(keys, cause) = &fault.kind
             && reported.insert(format!("{} {}", fault.spot.node.id().0, keys.join(" ")))
         {
             missing(fault, keys, cause.as_deref(), scope, out);
         }
     }
-    for fault in faults.iter().filter(|fault| matches!(fault.sort, Sort::Stray | Sort::Unevaluated)) {
+    for fault in faults.iter().filter(|fault| matches!(fault.kind, FaultKind::Stray | FaultKind::Unevaluated))
+    {
         let Spot { node: member, parent: object } = fault.spot;
         let Some(key) = member.sound_key() else { continue };
-        let is_echo = matches!(fault.sort, Sort::Unevaluated)
+        let is_echo = matches!(fault.kind, FaultKind::Unevaluated)
             && !Form::widest(&fault.schemas, scope.outline).property(key).is_empty()
             && out.has_errors()
-            || matches!(fault.sort, Sort::Unevaluated) && faults.iter().any(|other| other.is_inside(member));
+            || matches!(fault.kind, FaultKind::Unevaluated)
+                && faults.iter().any(|other| other.is_inside(member));
         if !is_echo {
             member.reject_key();
             out.add(stray(member, object, &Form::of(&fault.schemas, scope.outline)));
@@ -39,7 +41,7 @@ pub fn report(faults: &[Fault], scope: Scope, out: &mut Findings) {
 
 impl Fault<'_> {
     fn is_inside(&self, member: Node) -> bool {
-        member.holds(self.spot.node.id()) && !matches!(self.sort, Sort::Unevaluated)
+        member.holds(self.spot.node.id()) && !matches!(self.kind, FaultKind::Unevaluated)
     }
 }
 

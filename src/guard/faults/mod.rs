@@ -6,7 +6,7 @@ mod unions;
 pub mod wording;
 
 use jsonschema::ValidationError;
-use jsonschema::error::ValidationErrorKind as Kind;
+use jsonschema::error::ValidationErrorKind as ErrorKind;
 
 use super::forms::Form;
 use super::validators::{SCHEMA_PREFIX, VALUE_PREFIX};
@@ -38,10 +38,10 @@ pub struct Fault<'a> {
     pub spot: Spot<'a>,
     /// The schema that it breaks. After a union, each one that would have done.
     pub schemas: Vec<Node<'a>>,
-    pub sort: Sort,
+    pub kind: FaultKind,
 }
 
-pub enum Sort {
+pub enum FaultKind {
     /// Of another type, or none of the listed values.
     Unexpected,
     /// Of the right type, and outside a bound, a pattern or a format.
@@ -84,14 +84,14 @@ impl Fault<'_> {
     }
 
     pub fn refuses(&self, node: Node) -> bool {
-        matches!(self.sort, Sort::Unexpected) && self.is_at(node)
+        matches!(self.kind, FaultKind::Unexpected) && self.is_at(node)
     }
 }
 
 pub fn report(errors: &[ValidationError], scope: Scope, out: &mut Findings) {
     let mut faults = of(errors, scope);
     // The wrong type says more than anything else about that value.
-    for fault in faults.extract_if(.., |fault| matches!(fault.sort, Sort::Unexpected)) {
+    for fault in faults.extract_if(.., |fault| matches!(fault.kind, FaultKind::Unexpected)) {
         if !fault.spot.node.is_rejected() {
             fault.spot.node.reject();
             out.add(unexpected::finding(&fault, scope));
@@ -101,12 +101,12 @@ pub fn report(errors: &[ValidationError], scope: Scope, out: &mut Findings) {
     keys::report(&faults, scope, out);
     for fault in faults {
         let node = fault.spot.node;
-        match fault.sort {
-            Sort::Unfit(rule) if !node.is_rejected() => {
+        match fault.kind {
+            FaultKind::Unfit(rule) if !node.is_rejected() => {
                 node.reject();
                 out.add(wording::unfit(rule, &fault, scope));
             }
-            Sort::Worded(finding) if !node.is_rejected() && node.key() == node.sound_key() => {
+            FaultKind::Worded(finding) if !node.is_rejected() && node.key() == node.sound_key() => {
                 out.add(finding)
             }
             _ => {}
@@ -127,54 +127,61 @@ pub fn of<'a>(errors: &[ValidationError], scope: Scope<'a>) -> Vec<Fault<'a>> {
 fn add<'a>(error: &ValidationError, scope: Scope<'a>, faults: &mut Vec<Fault<'a>>) {
     let spot = Spot::at(error.instance_path().as_str(), VALUE_PREFIX, scope.value);
     let Keyword { node: keyword, schema, condition } = keyword_at(error.evaluation_path().as_str(), scope);
-    let fault = |spot, sort| Fault { spot, schemas: vec![schema], sort };
-    let sort = match error.kind() {
-        Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
+    let fault = |spot, kind| Fault { spot, schemas: vec![schema], kind };
+    let kind = match error.kind() {
+        ErrorKind::AnyOf { context } | ErrorKind::OneOfNotValid { context } => {
             let branches = context.iter().map(|errors| of(errors, scope)).collect();
             return faults.extend(unions::meant(spot, schema, keyword, branches, scope));
         }
-        Kind::AdditionalProperties { unexpected } | Kind::UnevaluatedProperties { unexpected } => {
-            let is_sure = matches!(error.kind(), Kind::AdditionalProperties { .. });
+        ErrorKind::AdditionalProperties { unexpected } | ErrorKind::UnevaluatedProperties { unexpected } => {
+            let is_sure = matches!(error.kind(), ErrorKind::AdditionalProperties { .. });
             let members = unexpected.iter().take(MAX_DIAGNOSTICS).filter_map(|key| spot.node.member(key));
-            let sort = || if is_sure { Sort::Stray } else { Sort::Unevaluated };
-            return faults.extend(members.map(|member| fault(spot.inside(member), sort())));
+            let kind = || if is_sure { FaultKind::Stray } else { FaultKind::Unevaluated };
+            return faults.extend(members.map(|member| fault(spot.inside(member), kind())));
         }
         // An object that may have no keys at all.
-        Kind::FalseSchema if keyword.key() == Some("additionalProperties") && spot.node.is_object() => {
-            return faults.extend(spot.node.children().map(|member| fault(spot.inside(member), Sort::Stray)));
+        ErrorKind::FalseSchema if keyword.key() == Some("additionalProperties") && spot.node.is_object() => {
+            return faults
+                .extend(spot.node.children().map(|member| fault(spot.inside(member), FaultKind::Stray)));
         }
-        Kind::Required { property } => {
+        ErrorKind::Required { property } => {
             let key = property.as_str().unwrap_or_default();
-            let sort = Sort::Missing(vec![key.into()], keys::what_needs(key, spot.node, keyword));
+            let kind = FaultKind::Missing(vec![key.into()], keys::what_needs(key, spot.node, keyword));
             return faults.push(Fault {
                 spot,
                 schemas: [schema].into_iter().chain(condition).collect(),
-                sort,
+                kind,
             });
         }
-        Kind::PropertyNames { error } => {
+        ErrorKind::PropertyNames { error } => {
             let Some(member) = error.instance().as_str().and_then(|key| spot.node.member(key)) else {
                 return;
             };
             let names = if keyword.key() == Some("propertyNames") { keyword } else { schema };
-            return faults
-                .push(fault(spot.inside(member), Sort::Worded(keys::bad_name(member, spot, names, scope))));
+            return faults.push(fault(
+                spot.inside(member),
+                FaultKind::Worded(keys::bad_name(member, spot, names, scope)),
+            ));
         }
         // A narrowed branch of a union, whose tag is another.
-        Kind::FalseSchema if error.evaluation_path().as_str().ends_with("/else") && keyword.is_object() => {
-            Sort::Unexpected
+        ErrorKind::FalseSchema
+            if error.evaluation_path().as_str().ends_with("/else") && keyword.is_object() =>
+        {
+            FaultKind::Unexpected
         }
-        Kind::Type { .. } | Kind::Enum { .. } | Kind::Constant { .. } => Sort::Unexpected,
-        Kind::Minimum { .. }
-        | Kind::Maximum { .. }
-        | Kind::ExclusiveMinimum { .. }
-        | Kind::ExclusiveMaximum { .. }
-        | Kind::MultipleOf { .. } => Sort::Unfit(&OUT_OF_RANGE),
-        Kind::MinLength { .. } | Kind::MaxLength { .. } => Sort::Unfit(&LENGTH),
-        Kind::Pattern { .. } | Kind::Format { .. } => Sort::Unfit(&MALFORMED),
-        kind => Sort::Worded(wording::other(kind, spot, keyword, &Form::of(&[schema], scope.outline), scope)),
+        ErrorKind::Type { .. } | ErrorKind::Enum { .. } | ErrorKind::Constant { .. } => FaultKind::Unexpected,
+        ErrorKind::Minimum { .. }
+        | ErrorKind::Maximum { .. }
+        | ErrorKind::ExclusiveMinimum { .. }
+        | ErrorKind::ExclusiveMaximum { .. }
+        | ErrorKind::MultipleOf { .. } => FaultKind::Unfit(&OUT_OF_RANGE),
+        ErrorKind::MinLength { .. } | ErrorKind::MaxLength { .. } => FaultKind::Unfit(&LENGTH),
+        ErrorKind::Pattern { .. } | ErrorKind::Format { .. } => FaultKind::Unfit(&MALFORMED),
+        kind => {
+            FaultKind::Worded(wording::other(kind, spot, keyword, &Form::of(&[schema], scope.outline), scope))
+        }
     };
-    faults.push(fault(spot, sort));
+    faults.push(fault(spot, kind));
 }
 
 struct Keyword<'a> {

@@ -1,7 +1,7 @@
 //! Which branch of an `anyOf` or a `oneOf` was meant, so that only its faults are shown.
 
 use super::wording;
-use super::{Fault, Scope, Sort, Spot};
+use super::{Fault, FaultKind, Scope, Spot};
 use crate::base::text::spelling;
 use crate::guard::forms::Form;
 use crate::syntax::document::Node;
@@ -19,18 +19,18 @@ pub fn meant<'a>(
     faults: Vec<Vec<Fault<'a>>>,
     scope: Scope<'a>,
 ) -> Vec<Fault<'a>> {
-    let (value, whole) = (spot.node, |sort| vec![Fault { spot, schemas: vec![schema], sort }]);
+    let (value, whole) = (spot.node, |kind| vec![Fault { spot, schemas: vec![schema], kind }]);
     let branches = union.children().zip(faults);
     let mut branches: Vec<Branch> = branches
         .filter(|(_, faults)| !faults.iter().any(|fault| fault.refuses(value)))
         .map(|(branch, faults)| Branch { form: Form::of(&[branch], scope.outline), faults })
         .collect();
     if branches.is_empty() || wording::guess_choice(value, &Form::each(&[schema], scope.outline)).is_some() {
-        return whole(Sort::Unexpected);
+        return whole(FaultKind::Unexpected);
     }
     if !value.is_object() && !value.is_list() {
-        return match branches.swap_remove(0).faults.into_iter().next().map(|fault| fault.sort) {
-            Some(sort) => whole(sort),
+        return match branches.swap_remove(0).faults.into_iter().next().map(|fault| fault.kind) {
+            Some(kind) => whole(kind),
             None => Vec::new(),
         };
     }
@@ -43,8 +43,10 @@ pub fn meant<'a>(
         return vec![tag];
     }
     keep_best(&mut branches, &|branch| known_keys(branch, value));
-    let misses_the_same = |fault: &Fault, other: &Fault| match (&fault.sort, &other.sort) {
-        (Sort::Missing(keys, _), Sort::Missing(others, _)) => keys == others && fault.is_at(other.spot.node),
+    let misses_the_same = |fault: &Fault, other: &Fault| match (&fault.kind, &other.kind) {
+        (FaultKind::Missing(keys, _), FaultKind::Missing(others, _)) => {
+            keys == others && fault.is_at(other.spot.node)
+        }
         _ => false,
     };
     if let Some(tag) = shared(&branches, misses_the_same) {
@@ -60,16 +62,16 @@ pub fn meant<'a>(
         return branches.remove(0).faults;
     }
     let lone_missing = |branch: &Branch| match &branch.faults[..] {
-        [fault @ Fault { sort: Sort::Missing(keys, _), .. }] if fault.is_at(value) => Some(keys.clone()),
+        [fault @ Fault { kind: FaultKind::Missing(keys, _), .. }] if fault.is_at(value) => Some(keys.clone()),
         _ => None,
     };
     match branches.iter().map(lone_missing).collect::<Option<Vec<_>>>() {
         Some(keys) => {
             let schemas =
                 branches.iter().flat_map(|branch| branch.faults[0].schemas.clone()).chain([schema]).collect();
-            vec![Fault { spot, schemas, sort: Sort::Missing(keys.concat(), None) }]
+            vec![Fault { spot, schemas, kind: FaultKind::Missing(keys.concat(), None) }]
         }
-        None => whole(Sort::Worded(wording::no_form(spot, schema, scope))),
+        None => whole(FaultKind::Worded(wording::no_form(spot, schema, scope))),
     }
 }
 
@@ -114,10 +116,10 @@ fn shared<'a>(branches: &[Branch<'a>], is_like: fn(&Fault, &Fault) -> bool) -> O
         for branch in branches {
             schemas.extend(&branch.faults.iter().find(|other| is_like(other, fault))?.schemas);
         }
-        let sort = match &fault.sort {
-            Sort::Missing(keys, cause) => Sort::Missing(keys.clone(), cause.clone()),
-            _ => Sort::Unexpected,
+        let kind = match &fault.kind {
+            FaultKind::Missing(keys, cause) => FaultKind::Missing(keys.clone(), cause.clone()),
+            _ => FaultKind::Unexpected,
         };
-        Some(Fault { spot: fault.spot, schemas, sort })
+        Some(Fault { spot: fault.spot, schemas, kind })
     })
 }

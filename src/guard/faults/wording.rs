@@ -1,6 +1,6 @@
 //! What to say about a value, and what to send in its place.
 
-use jsonschema::error::ValidationErrorKind as Kind;
+use jsonschema::error::ValidationErrorKind as ErrorKind;
 
 use super::{Fault, Scope, Spot};
 use crate::base::diagnostics::{Finding, Place, Rule};
@@ -49,7 +49,7 @@ pub fn unfit(rule: &'static Rule, fault: &Fault, scope: Scope) -> Finding {
 }
 
 /// For the keywords that are seldom used, or that are about a list or an object as a whole.
-pub fn other(kind: &Kind, spot: Spot, keyword: Node, form: &Form, scope: Scope) -> Finding {
+pub fn other(kind: &ErrorKind, spot: Spot, keyword: Node, form: &Form, scope: Scope) -> Finding {
     let (node, subject) = (spot.node, spot.subject(scope.noun));
     let length = |unit, least: u64, most: u64| {
         let bounds = Length { least: least as usize, most: most as usize };
@@ -67,22 +67,22 @@ pub fn other(kind: &Kind, spot: Spot, keyword: Node, form: &Form, scope: Scope) 
         )
     };
     let worded = match kind {
-        Kind::MinItems { limit } => Some(length("item", *limit, u64::MAX)),
-        Kind::MaxItems { limit } => Some(length("item", 0, *limit)),
-        Kind::AdditionalItems { limit } => Some(length("item", 0, *limit as u64)),
-        Kind::MinProperties { limit } => Some(length("key", *limit, u64::MAX)),
-        Kind::MaxProperties { limit } => Some(length("key", 0, *limit)),
-        Kind::UnevaluatedItems { .. } => {
+        ErrorKind::MinItems { limit } => Some(length("item", *limit, u64::MAX)),
+        ErrorKind::MaxItems { limit } => Some(length("item", 0, *limit)),
+        ErrorKind::AdditionalItems { limit } => Some(length("item", 0, *limit as u64)),
+        ErrorKind::MinProperties { limit } => Some(length("key", *limit, u64::MAX)),
+        ErrorKind::MaxProperties { limit } => Some(length("key", 0, *limit)),
+        ErrorKind::UnevaluatedItems { .. } => {
             Some(LENGTH.at(node, format!("{subject} has items that its schema does not list")))
         }
-        Kind::UniqueItems => index::repeats(node.children().map(|item| (item, item.fingerprint())))
+        ErrorKind::UniqueItems => index::repeats(node.children().map(|item| (item, item.fingerprint())))
             .first()
             .map(|&(first, repeat)| {
                 let finding =
                     DUPLICATE_ITEM.at(repeat, format!("{} is already in the list", written(repeat)));
                 finding.related(first, "first listed here").help("Send each item once.")
             }),
-        Kind::Contains | Kind::MinContains { .. } | Kind::MaxContains { .. } => {
+        ErrorKind::Contains | ErrorKind::MinContains { .. } | ErrorKind::MaxContains { .. } => {
             let (least, most) = (form.number("minContains").unwrap_or(1.0), form.number("maxContains"));
             let wanted = describe(&form.inner(&form.all("contains")));
             Some(NO_MATCH.at(
@@ -90,12 +90,12 @@ pub fn other(kind: &Kind, spot: Spot, keyword: Node, form: &Form, scope: Scope) 
                 format!("{subject} must have {} of its items be {wanted}", between(Some(least), most)),
             ))
         }
-        Kind::FalseSchema if spot.parent.id() != node.id() => {
+        ErrorKind::FalseSchema if spot.parent.id() != node.id() => {
             let rule = if node.key().is_some() { &UNKNOWN_KEY } else { &LENGTH };
             Some(rule.at(Place::key(node), format!("{subject} is not allowed")).help("Leave it out."))
         }
-        Kind::Not { .. } => conflict(Form::of(&[keyword], scope.outline).required()),
-        Kind::OneOfMultipleValid { context } => {
+        ErrorKind::Not { .. } => conflict(Form::of(&[keyword], scope.outline).required()),
+        ErrorKind::OneOfMultipleValid { context } => {
             let passed = keyword.children().zip(context).filter(|(_, errors)| errors.is_empty());
             let required: Vec<_> =
                 passed.map(|(branch, _)| Form::of(&[branch], scope.outline).required()).collect();
@@ -106,7 +106,7 @@ pub fn other(kind: &Kind, spot: Spot, keyword: Node, form: &Form, scope: Scope) 
                 ambiguous(spot, &form.inner(&keyword.children().collect::<Vec<_>>()), scope)
             }))
         }
-        Kind::BacktrackLimitExceeded { .. } => {
+        ErrorKind::BacktrackLimitExceeded { .. } => {
             Some(TOO_COSTLY.at(node, format!("{subject} takes too long to match against its pattern")))
         }
         _ => None,

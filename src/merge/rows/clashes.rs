@@ -61,12 +61,10 @@ fn find_by(
             let outer =
                 above.flat_map(|folder| from(folder).iter().take_while(move |(other, _)| other == folder));
             let inner = from(path).iter().take_while(|(other, _)| other.starts_with(path));
-            let is_new = |rival: &usize| {
-                !are_sides_whole
-                    || !clashed_on(Side::Ours, *at, *rival) && !clashed_on(Side::Theirs, *at, *rival)
+            let is_new = |row: &usize| {
+                !are_sides_whole || !clashed_on(Side::Ours, *at, *row) && !clashed_on(Side::Theirs, *at, *row)
             };
-            clashes
-                .extend(outer.chain(inner).map(|(_, rival)| *rival).find(is_new).map(|rival| (*at, rival)));
+            clashes.extend(outer.chain(inner).map(|(_, row)| *row).find(is_new).map(|row| (*at, row)));
         }
     }
     clashes

@@ -28,7 +28,7 @@ pub struct Row<'a> {
     other_base: Option<Held<'a>>,
     pub verdict: Verdict,
     /// For a clash of paths, the key of another entry in it.
-    pub rival: &'a str,
+    pub clashes_with: &'a str,
 }
 
 impl<'a> Table<'a> {
@@ -61,8 +61,8 @@ impl<'a> Table<'a> {
             let settled =
                 clashing.iter().filter(|&&(at, _)| round < MOST_ROUNDS && entries[at].settle(options));
             if settled.count() == 0 {
-                for (at, rival) in clashing {
-                    entries[at].rival = entries[rival].key;
+                for (at, other) in clashing {
+                    entries[at].clashes_with = entries[other].key;
                     entries[at].verdict = Verdict::Conflict(ConflictReason::PathClash);
                 }
                 break;
@@ -86,7 +86,7 @@ impl<'a> Table<'a> {
                     key: row.key.into(),
                     reason,
                     detail: wording::conflict(row, reason),
-                    rival: (reason == ConflictReason::PathClash).then(|| row.rival.into()),
+                    rival: (reason == ConflictReason::PathClash).then(|| row.clashes_with.into()),
                     fields: row.differing_fields().into_iter().map(str::to_owned).collect(),
                     base: row.values.base.map(write::compact),
                     ours: row.values.ours.map(write::compact),
@@ -139,7 +139,7 @@ fn align<'a>(objects: Values<'a>, other_base: Option<Held<'a>>) -> Vec<Row<'a>> 
         values,
         other_base: None,
         verdict: Verdict::Agreed,
-        rival: "",
+        clashes_with: "",
     };
     let mut rows: Vec<Row> = members(objects.ours)
         .map(|ours| row(ours, Values { ours: Some(ours), ..Values::default() }))

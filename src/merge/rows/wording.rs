@@ -94,7 +94,7 @@ fn cause(row: &Row, reason: ConflictReason) -> String {
         ConflictReason::MixedByGit => {
             "git may have spliced it from two entries, so neither side can be taken".into()
         }
-        ConflictReason::PathClash => format!("it would share a folder with {}", quote(row.rival)),
+        ConflictReason::PathClash => format!("it would share a folder with {}", quote(row.clashes_with)),
     }
 }
 

@@ -5,9 +5,9 @@ use fluent_uri::pct_enc::EString;
 use fluent_uri::pct_enc::encoder::Path;
 use serde::{Deserialize, Serialize};
 
+use super::analysis::{self, MANIFEST_FILE, SKILL_FILE};
 use super::offer::{self, File, Offer};
 use super::ranking::Ranking;
-use super::study::{self, MANIFEST_FILE, SKILL_FILE};
 use super::{Catalog, names, versions};
 use crate::base::index::Index;
 use crate::base::range::ordered_version;
@@ -46,17 +46,17 @@ impl CatalogBuilder {
     }
 
     /// What `add` needs of a file. For a SKILL.md, `neighbours` has the paths of the files below its folder.
-    pub fn study(path: &str, content: &[u8], neighbours: &[&str]) -> Vec<u8> {
-        study::study(&paths::tidy(path), content, neighbours)
+    pub fn analyze(path: &str, content: &[u8], neighbours: &[&str]) -> Vec<u8> {
+        analysis::analyze(&paths::tidy(path), content, neighbours)
     }
 
-    pub fn add(&mut self, path: &str, sha256: String, size: usize, study: Vec<u8>) {
+    pub fn add(&mut self, path: &str, sha256: String, size: usize, analysis: Vec<u8>) {
         self.files.push(File {
             number: self.files.len(),
             path: paths::tidy(path).into(),
             sha256,
             size,
-            study,
+            analysis,
         });
     }
 
@@ -76,7 +76,7 @@ impl CatalogBuilder {
         let offered = offers.iter().filter(|offer| offer.fault.is_empty());
         let offered = Index::new(offered.map(|offer| paths::parent(&offer.path)));
         files.retain(|file| lies_in(&offered, file));
-        files.iter_mut().for_each(|file| file.study = Vec::new());
+        files.iter_mut().for_each(|file| file.analysis = Vec::new());
 
         for Offer { artifact, path, .. } in &mut offers {
             let mut encoded = EString::<Path>::new();

@@ -1,5 +1,6 @@
 //! The local broker: a user's own skills and capabilities, ranked against a plan.
 
+mod analysis;
 mod builder;
 mod kin;
 mod meaning;
@@ -9,7 +10,6 @@ mod passages;
 mod query;
 mod ranking;
 mod steps;
-mod study;
 mod trust;
 mod versions;
 mod words;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::analysis::{Listing, SKILL_FILE, check_skill, is_of_name};
 use super::offer::{File, Offer, files_in};
-use super::study::{Listing, SKILL_FILE, check_skill, is_of_name};
 use crate::base::Digest;
 use crate::base::paths::{file_name, join, parent};
 use crate::base::text::lines::Lines;

@@ -1,7 +1,7 @@
 //! Makes an artifact of one skill or one capability, or says why it is not offered.
 
+use super::analysis::{Analysis, SKILL_FILE, first_error, head_words};
 use super::passages::passage;
-use super::study::{SKILL_FILE, Study, first_error, head_words};
 use super::trust::{Tally, concerns};
 use super::words::Words;
 use crate::base::paths;
@@ -21,7 +21,7 @@ pub struct File {
     pub path: String,
     pub sha256: String,
     pub size: usize,
-    pub study: Vec<u8>,
+    pub analysis: Vec<u8>,
 }
 
 #[derive(Default)]
@@ -66,27 +66,27 @@ impl Offer {
         }
     }
 
-    fn add_skill(&mut self, file: &File, study: &Study, tally: &mut Tally) {
+    fn add_skill(&mut self, file: &File, analysis: &Analysis, tally: &mut Tally) {
         self.artifact.tokens_est += file.size.div_ceil(BYTES_PER_TOKEN);
-        self.skills.push(Skill { folder: paths::parent(&file.path).into(), name: study.name.into() });
-        self.words.add_bytes(study.rest);
-        self.passages += study.passages;
+        self.skills.push(Skill { folder: paths::parent(&file.path).into(), name: analysis.name.into() });
+        self.words.add_bytes(analysis.rest);
+        self.passages += analysis.passages;
         if self.leniency.is_empty() {
-            self.leniency = study.leniency.into();
+            self.leniency = analysis.leniency.into();
         }
-        tally.add(study.concerns, false);
+        tally.add(analysis.concerns, false);
     }
 
     /// Each file of the bundle must be safe, and possible to install.
     fn add_bundle(&mut self, files: &[File], mut tally: Tally) {
         for (path, file) in files_in(files, paths::parent(&self.path)) {
-            let study = Study::from_bytes(&file.study);
-            if !study.hazard.is_empty() {
-                self.withhold(&format!("In {}: {}", quote(path), study.hazard));
+            let analysis = Analysis::from_bytes(&file.analysis);
+            if !analysis.hazard.is_empty() {
+                self.withhold(&format!("In {}: {}", quote(path), analysis.hazard));
             } else if paths::hazard(path).is_some() {
                 self.withhold(&format!("The name of its file {} is not portable", quote(path)));
             }
-            tally.add(study.concerns, paths::file_name(path) == SKILL_FILE);
+            tally.add(analysis.concerns, paths::file_name(path) == SKILL_FILE);
         }
         self.artifact.trust = tally.trust();
     }
@@ -113,16 +113,16 @@ pub fn file_at<'f>(files: &'f [File], path: &str) -> Option<&'f File> {
 
 /// It has no id yet, since that depends on the other skills.
 pub fn of_skill(file: &File, files: &[File]) -> Offer {
-    let (study, mut tally) = (Study::from_bytes(&file.study), Tally::default());
-    let mut offer = Offer { path: file.path.clone(), fault: study.fault.into(), ..Offer::default() };
-    (offer.artifact.name, offer.artifact.summary) = (study.name.into(), study.description.into());
-    offer.add_skill(file, &study, &mut tally);
+    let (analysis, mut tally) = (Analysis::from_bytes(&file.analysis), Tally::default());
+    let mut offer = Offer { path: file.path.clone(), fault: analysis.fault.into(), ..Offer::default() };
+    (offer.artifact.name, offer.artifact.summary) = (analysis.name.into(), analysis.description.into());
+    offer.add_skill(file, &analysis, &mut tally);
     offer.add_bundle(files, tally);
     offer
 }
 
 pub fn of_capability(file: &File, files: &[File]) -> Offer {
-    let (text, folder) = (Study::from_bytes(&file.study).rest, paths::parent(&file.path));
+    let (text, folder) = (Analysis::from_bytes(&file.analysis).rest, paths::parent(&file.path));
     let diagnostics = check_capability(text, folder, files).diagnostics;
     let start =
         || Offer { path: file.path.clone(), fault: first_error(&diagnostics, &|_| true), ..Offer::default() };
@@ -149,9 +149,9 @@ pub fn of_capability(file: &File, files: &[File]) -> Offer {
         for place in manifest.skills {
             let path = paths::join(folder, &format!("{place}/{SKILL_FILE}"));
             let fault = file_at(files, &paths::tidy(&path)).map_or("It does not exist", |file| {
-                let study = Study::from_bytes(&file.study);
-                offer.add_skill(file, &study, &mut tally);
-                study.fault
+                let analysis = Analysis::from_bytes(&file.analysis);
+                offer.add_skill(file, &analysis, &mut tally);
+                analysis.fault
             });
             if !fault.is_empty() {
                 offer.withhold(&format!("Its skill {} cannot be offered. {fault}", quote(place)));
@@ -180,11 +180,11 @@ fn check_capability(manifest: &[u8], folder: &str, files: &[File]) -> Report {
         let entries: Vec<_> = files_in(files, folder).into_iter().map(entry).collect();
         return crate::check::verify(manifest, &entries, &options);
     }
-    let sort_of = |reference: &str| {
+    let kind_of = |reference: &str| {
         let path = paths::join(folder, reference);
         file_at(files, &path)
             .map(|_| FileKind::File)
             .or_else(|| files_in(files, &path).first().map(|_| FileKind::Folder))
     };
-    Run { surroundings: Surroundings::Folder(&sort_of), ..Run::new(&options) }.report(manifest)
+    Run { surroundings: Surroundings::Folder(&kind_of), ..Run::new(&options) }.report(manifest)
 }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::analysis::SKILL_FILE;
 use super::offer::{file_at, files_in, positions};
 use super::query::objection_to;
-use super::study::SKILL_FILE;
 use super::{Catalog, names, read_request, versions};
 use crate::base::{Misuse, paths};
 use crate::formats::Kind;

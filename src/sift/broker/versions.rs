@@ -28,7 +28,7 @@ pub fn withhold_unmet(offers: &mut [Offer]) {
 
 fn unmet(offer: &Offer, offers: &[Offer]) -> Option<String> {
     offer.artifact.requires.iter().zip(&offer.ranges).find_map(|(id, wanted)| {
-        let versions = Shelf(offers).versions(id)?;
+        let versions = OfferRegistry(offers).versions(id)?;
         if versions.iter().any(|version| range::admits(wanted, version)) {
             return None;
         }
@@ -47,14 +47,14 @@ pub fn choose(offers: &[Offer], wanted: &[(&str, &str)]) -> Result<Vec<usize>, S
     if wanted.is_empty() {
         return Ok(Vec::new());
     }
-    let shelf = Shelf(offers);
+    let registry = OfferRegistry(offers);
     // "*" would not admit a prerelease.
-    let any = |id: &str| shelf.versions(id).unwrap_or_default().join(" || ");
+    let any = |id: &str| registry.versions(id).unwrap_or_default().join(" || ");
     let range = |&(id, version): &(&str, &str)| {
         (id.into(), if version.is_empty() { any(id) } else { version.into() })
     };
     let request = Request { dependencies: wanted.iter().map(range).collect(), ..Request::default() };
-    match resolve(&request, &shelf).map_err(|misuse| misuse.0)? {
+    match resolve(&request, &registry).map_err(|misuse| misuse.0)? {
         Some(Resolution::Solved(solution)) => {
             Ok(solution.packages.iter().map(|chosen| offered(offers, &chosen.id)[chosen.position]).collect())
         }
@@ -65,9 +65,9 @@ pub fn choose(offers: &[Offer], wanted: &[(&str, &str)]) -> Result<Vec<usize>, S
     }
 }
 
-struct Shelf<'a>(&'a [Offer]);
+struct OfferRegistry<'a>(&'a [Offer]);
 
-impl Registry for Shelf<'_> {
+impl Registry for OfferRegistry<'_> {
     fn versions(&self, id: &str) -> Option<Vec<String>> {
         Some(offered(self.0, id).into_iter().map(|at| self.0[at].version().into()).collect())
     }

@@ -80,8 +80,8 @@ impl<'a> Reader<'a> {
         depth: usize,
     ) -> Option<NonZeroUsize> {
         let has_keys = self.byte(at) == b'{';
-        let (sort, closing) = if has_keys { (Value::Object, b'}') } else { (Value::List, b']') };
-        let container = tree.push(key, sort);
+        let (kind, closing) = if has_keys { (Value::Object, b'}') } else { (Value::List, b']') };
+        let container = tree.push(key, kind);
         let mut at = self.tokens.next(at + 1);
         if self.byte(at) != closing {
             loop {

@@ -46,8 +46,8 @@ pub fn read_irregular(source: &str, start: usize, slips: &mut Findings) -> Resul
             .help("The text was probably cut inside an emoji.");
         finding.suggest("Remove it", Edit::Source(span, String::new()))
     } else {
-        let sort = if opening == '\'' { "single" } else { "curly" };
-        let message = format!("JSON strings take straight double quotes, not {sort} ones");
+        let kind = if opening == '\'' { "single" } else { "curly" };
+        let message = format!("JSON strings take straight double quotes, not {kind} ones");
         let finding = codes::QUOTES.at(start..end, message);
         if is_garbled { finding } else { finding.fix("Use double quotes", rewrite) }
     });

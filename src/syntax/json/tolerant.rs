@@ -231,13 +231,13 @@ impl<'a> Reader<'a, '_, '_> {
     }
 
     fn unclosed(&self, closing: char, opening: &Span) -> Finding {
-        let sort = if closing == '}' { "object" } else { "array" };
+        let kind = if closing == '}' { "object" } else { "array" };
         let finding = match self.token {
             Token::End => codes::SYNTAX
-                .at(self.previous.clone(), format!("The file ends before an {sort} is closed"))
+                .at(self.previous.clone(), format!("The file ends before an {kind} is closed"))
                 .help(format!("A \"{closing}\" is missing, or the file was cut short.")),
             _ => codes::SYNTAX
-                .at(self.span.clone(), format!("Expected \"{closing}\" to close an {sort} before this")),
+                .at(self.span.clone(), format!("Expected \"{closing}\" to close an {kind} before this")),
         };
         finding.related(opening.clone(), "it is opened here")
     }

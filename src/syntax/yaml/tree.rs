@@ -154,13 +154,13 @@ impl<'r, 'a, 't> Tree<'r, 'a, 't> {
 
     fn container(
         &mut self,
-        sort: Value<'a>,
+        kind: Value<'a>,
         span: Span,
         (key, key_span): Key<'a>,
         depth: usize,
     ) -> Result<NodeId, Stop> {
         let is_flow = self.reader.source[span.clone()].starts_with(['[', '{']);
-        let id = self.reader.push(key, Spans::new(key_span.clone(), span.clone()), sort);
+        let id = self.reader.push(key, Spans::new(key_span.clone(), span.clone()), kind);
         let mut merged = Vec::new();
         let mut end = span.end;
         loop {
@@ -169,7 +169,7 @@ impl<'r, 'a, 't> Tree<'r, 'a, 't> {
                     end = if is_flow { closing.end } else { end };
                     break;
                 }
-                (event, span) if sort == Value::List => self.node(event, span, (None, None), depth)?,
+                (event, span) if kind == Value::List => self.node(event, span, (None, None), depth)?,
                 (Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. }, _) if value == "<<" => {
                     self.mappings_to_merge(&mut merged)?;
                     continue;

@@ -1,4 +1,4 @@
-import { saving } from "../state/shelf.ts";
+import { saving } from "../state/storage.ts";
 import { ToneIcon } from "../ui/Verdict.tsx";
 
 /** It stays for as long as anything is unsaved, since a notice would be missed or dismissed. */

@@ -4,7 +4,7 @@ import { EXAMPLES } from "../examples/index.ts";
 import { claim, onClaimElsewhere, release } from "./claims.ts";
 import { type Inputs, VIEW_IDS, type View } from "./inputs.ts";
 import { notice } from "./notice.ts";
-import { labels, putAway, save } from "./shelf.ts";
+import { labels, putAway, save } from "./storage.ts";
 import { newId, startWork, type Work } from "./work.ts";
 
 type Works = { [V in View]: Work<V> };

@@ -4,7 +4,7 @@ import * as v from "valibot";
 import { EXAMPLES } from "../examples/index.ts";
 import { parseInput, VIEW_IDS, type View } from "./inputs.ts";
 import { notice } from "./notice.ts";
-import { load, readLabels, saving, unsaved } from "./shelf.ts";
+import { load, readLabels, saving, unsaved } from "./storage.ts";
 import { show, showAndSave, works } from "./store.ts";
 import { startWork } from "./work.ts";
 

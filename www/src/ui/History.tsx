@@ -2,7 +2,7 @@ import { History as HistoryIcon, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { View } from "../state/inputs.ts";
 import { notice, reportFailure } from "../state/notice.ts";
-import { forget, type Label, labels, load, MOST_FOR_A_VIEW, readLabels } from "../state/shelf.ts";
+import { forget, type Label, labels, load, MOST_FOR_A_VIEW, readLabels } from "../state/storage.ts";
 import { focusRequests, show, workIn } from "../state/store.ts";
 import { Button } from "./Button.tsx";
 import { Dialog } from "./Dialog.tsx";

@@ -27,7 +27,7 @@ interface Disk {
 }
 
 let disk = mount("/", []);
-let turn: Promise<unknown> = Promise.resolve();
+let queue: Promise<unknown> = Promise.resolve();
 
 function mount(here: string, entries: [string, Content][]): Disk {
   const [files, folders, partial] = [new Map<string, Content>(), new Map<string, Set<string>>(), new Set<string>()];
@@ -55,13 +55,13 @@ function mount(here: string, entries: [string, Content][]): Disk {
   return { here, files, folders, partial, trace };
 }
 
-/** Runs a job in the folder `here`, on a disk with these files. There is one disk, so jobs take turns. */
+/** Runs a job in the folder `here`, on a disk with these files. There is one disk, so jobs run one at a time. */
 export function onDisk<T>(here: string, entries: [string, Content][], job: (trace: Trace) => Promise<T>): Promise<T> {
-  const result = turn.then(() => {
+  const result = queue.then(() => {
     disk = mount(resolve("/", here), entries);
     return job(disk.trace);
   });
-  turn = result.catch(() => {});
+  queue = result.catch(() => {});
   return result;
 }
 

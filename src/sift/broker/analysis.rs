@@ -24,7 +24,7 @@ const SEPARATOR: u8 = 0xFF;
 const MOST_BODY_BYTES: usize = 256 * 1024;
 
 #[derive(Default)]
-pub struct Study<'a> {
+pub struct Analysis<'a> {
     /// What makes it unsafe in any bundle.
     pub hazard: &'a str,
     pub concerns: &'a str,
@@ -40,7 +40,7 @@ pub struct Study<'a> {
     pub rest: &'a [u8],
 }
 
-impl<'a> Study<'a> {
+impl<'a> Analysis<'a> {
     pub fn from_bytes(bytes: &'a [u8]) -> Self {
         let mut rest = bytes;
         let [hazard, concerns, fault, leniency, name, description, passages] =
@@ -68,7 +68,7 @@ fn next_text<'a>(rest: &mut &'a [u8]) -> &'a str {
 }
 
 /// It depends on the content, the last two names of the path and, for a skill, `neighbours`: the paths below its folder.
-pub fn study(path: &str, content: &[u8], neighbours: &[&str]) -> Vec<u8> {
+pub fn analyze(path: &str, content: &[u8], neighbours: &[&str]) -> Vec<u8> {
     // A skill is judged as it will be once it is installed, wherever it lies now.
     let (folder, name) = (file_name(parent(path)), file_name(path));
     let path = &join(folder, name);
@@ -77,7 +77,8 @@ pub fn study(path: &str, content: &[u8], neighbours: &[&str]) -> Vec<u8> {
     let hazard = &first_error(&diagnostics, &|_| true);
     if name != SKILL_FILE {
         let rest = if name == MANIFEST_FILE { content } else { &[] };
-        return Study { hazard, concerns: &concerns(&diagnostics), rest, ..Study::default() }.to_bytes();
+        return Analysis { hazard, concerns: &concerns(&diagnostics), rest, ..Analysis::default() }
+            .to_bytes();
     }
 
     let files = Listing::of(folder, neighbours);
@@ -101,7 +102,7 @@ pub fn study(path: &str, content: &[u8], neighbours: &[&str]) -> Vec<u8> {
         text.split_once("\n---").map_or("", |(_, body)| &body[..body.floor_char_boundary(MOST_BODY_BYTES)]);
     let mut words = head_words(title, &keywords, &about);
     words.add(body, Uses { body: 1, ..Uses::default() });
-    Study {
+    Analysis {
         hazard,
         concerns: &concerns(&diagnostics),
         fault: &fault,
