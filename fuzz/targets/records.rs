@@ -3,7 +3,7 @@
 
 #![no_main]
 
-use capsift::{Baseline, CatalogBuilder, Installation, Places};
+use capsift::{Baseline, CatalogBuilder, InstallSettings, Installation, Places};
 
 libfuzzer_sys::fuzz_target!(|source: &[u8]| {
     capsift::read_config(source);
@@ -13,10 +13,18 @@ libfuzzer_sys::fuzz_target!(|source: &[u8]| {
     }
 
     let skills = vec![".agents/skills".to_owned()];
-    let places = Places { capabilities: ".agents/capabilities".into(), all_skills: skills.clone(), skills };
-    let mut installation = Installation::new(places, source);
-    _ = installation.add(source);
-    installation.plan(false);
+    let places = Places {
+        capabilities: ".agents/capabilities".into(),
+        all_skills: skills.clone(),
+        skills,
+        ..Places::default()
+    };
+    let mut installation =
+        Installation::new(InstallSettings { places, ..Default::default() }, source, source).unwrap();
+    _ = installation.add(source, true);
+    installation.audit("a", "SKILL.md", "", source);
+    installation.attributes(".agents", source);
+    installation.plan();
     for folder in installation.folders() {
         assert!(
             folder.starts_with(".agents/") && folder.split(['/', '\\']).all(|name| name != ".."),

@@ -34,6 +34,8 @@ export class DiskProject {
   private readonly roots = new Set<string>();
   /** The files that have had all the fixes that they can take. */
   private readonly tried = new Set<string>();
+  /** The other names of a file, which change with it. */
+  private readonly linksTo = new Map<string, string[]>();
   /** Each path that the engine has asked about. */
   readonly asked = new Set<string>();
   /** What was read only because the engine asked for it. */
@@ -53,10 +55,15 @@ export class DiskProject {
     this.named.add(location);
     const real = realPathOf(location);
     this.roots.add(dirname(real));
-    if (real !== location) this.project.addLink(location, real, false);
+    if (real !== location) this.addLink(location, real, false);
     const config = this.config ?? findConfig(dirname(location));
     if (text === undefined) this.read(location, config, true);
     else this.add(location, { source: text, options: this.optionsUnder(config), isNamed: true, override: given });
+  }
+
+  private addLink(path: string, real: string, leavesTheWalk: boolean): void {
+    this.project.addLink(path, real, leavesTheWalk);
+    if (!this.linksTo.get(real)?.push(path)) this.linksTo.set(real, [path]);
   }
 
   private addFolder(root: string): void {
@@ -89,7 +96,7 @@ export class DiskProject {
         const options = JSON.stringify(this.optionsUnder(scope.config));
         if (visit.description !== LINK_TO_A_FOLDER) this.project.addNotEntered(path, visit.description, options);
       } else if (visit.isRegular && !this.named.has(path) && hasRoomFor(visit)) {
-        if (visit.real !== path) this.project.addLink(path, visit.real, !isWithin(visit.real, realRoot));
+        if (visit.real !== path) this.addLink(path, visit.real, !isWithin(visit.real, realRoot));
         if (this.read(path, scope.config, false) && visit.target === undefined) read.add(path);
       }
     }
@@ -129,7 +136,10 @@ export class DiskProject {
       if (applied === 0) continue;
       try {
         if (file.override === undefined) await writeFile({ path, content: text, over: file.source });
-        this.add(path, { ...file, source: text });
+        for (const name of [path, ...(file.override === undefined ? (this.linksTo.get(path) ?? []) : [])]) {
+          const own = this.files.get(name);
+          if (own) this.add(name, { ...own, source: text });
+        }
         outcome.fixed += applied;
       } catch (error) {
         if (!(error instanceof WriteError)) throw error;

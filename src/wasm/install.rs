@@ -60,8 +60,8 @@ impl Installation {
         to_json(&self.0.plan())
     }
 
-    pub fn attributes(&self, base: &str, old: &[u8]) -> Option<String> {
-        self.0.attributes(base, old)
+    pub fn attributes(&self, folder: &str, old: &[u8]) -> Option<String> {
+        self.0.attributes(folder, old)
     }
 }
 

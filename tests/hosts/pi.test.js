@@ -119,7 +119,7 @@ test("Pi", async (t) => {
     writeCapability(join(cwd, "registry"), "acme/charts", "1.0.0", { permissions: [{ id: "gpu", reason: "Draws." }] });
     assert.match((await call("capsift_install", { add: ["acme/fonts"] })).text, /1 capability installed/);
     assert.match((await call("capsift_install", { add: ["acme/charts"] })).text, /gpu \(new\).*has not approved/s);
-    assert.deepEqual(readdirSync(join(cwd, ".agents/skills")), [".gitattributes", "fonts"]);
+    assert.deepEqual(readdirSync(join(cwd, ".agents/skills")), ["fonts"]);
   });
 
   await t.test("resolves capabilities, explains a failure and writes no lock", async (t) => {

@@ -100,7 +100,7 @@ test("a committed capability that the lock has dropped is found in a fresh clone
   assert.match(stdout, /No longer in the lock:.*acme\/mail\/capability\.json.*\.claude\/skills\/mail\/SKILL\.md/s);
   assert.deepEqual([cli("install", "--frozen").status, cli("install").status, cli("lock", "verify").status], [1, 0, 1]);
   assert.deepEqual([cli("install", "--force").status, cli("lock", "verify").status], [0, 0]);
-  assert.deepEqual(readdirSync(join(cwd, ".claude/skills")), [".gitattributes", "notes"]);
+  assert.deepEqual(readdirSync(join(cwd, ".claude/skills")), ["notes"]);
   assert.ok(existsSync(join(cwd, ".pi/skills/mail/SKILL.md")));
 });
 

@@ -272,7 +272,7 @@ test("committed files survive core.autocrlf, and two branches that add capabilit
   const { home, project, registry, cli, publish, git } = setUp(t, { skillsFor: ["generic", "claude-code"] });
   publish("1.0.0", { files: { [NOTES]: "Windows.\r\n", "skills/reports/run.sh": "#!/bin/sh\ndate\n" } });
   mkdirSync(join(project, ".claude/skills"), { recursive: true });
-  writeFileSync(join(project, ".claude/skills/.gitattributes"), "*.png binary\n");
+  writeFileSync(join(project, ".claude/.gitattributes"), "*.png binary\n");
   git(project, "init", "--initial-branch=main");
   git(project, "config", "core.autocrlf", "true");
   const commit = (...command) => {
@@ -301,8 +301,8 @@ test("committed files survive core.autocrlf, and two branches that add capabilit
   git(project, "merge", "other");
   assert.equal(cli("lock", "verify").status, 0);
   assert.equal(cli("remove", "acme/a", "acme/b", "acme/reports").status, 0);
-  assert.equal(readFileSync(join(project, ".claude/skills/.gitattributes"), "utf8").trim(), "*.png binary");
-  assert.ok(!existsSync(join(project, ".agents/skills/.gitattributes")));
+  assert.equal(readFileSync(join(project, ".claude/.gitattributes"), "utf8").trim(), "*.png binary");
+  assert.ok(!existsSync(join(project, ".agents/.gitattributes")));
 });
 
 test("what a power cut or git's line endings leave is mended without force", async (t) => {

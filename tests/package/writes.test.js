@@ -120,13 +120,17 @@ for (const [target, ...args] of [
   });
 }
 
-test("an install that fails at its last rename puts the earlier files back", (t) => {
+test("an install that fails at any step puts the earlier files back", (t) => {
   const cwd = project(t);
   cpSync(join(cwd, "needs.json"), join(cwd, ".agents/skills/pdf/A/first.md"));
-  const before = snapshot(cwd);
-  const { status, stderr } = meddled(cwd, INSTALL, 11, "throw new Error(name)");
-  assert.deepEqual([status, snapshot(cwd)], [2, before]);
-  assert.match(stderr, /SKILL\.md: renameSync/);
+  const [before, causes] = [snapshot(cwd), []];
+  for (let step = 1; ; step++) {
+    const { status, stderr } = meddled(cwd, INSTALL, step, "throw new Error(name)");
+    if (status === 0) break;
+    assert.deepEqual([status, snapshot(cwd)], [2, before]);
+    causes.push(stderr);
+  }
+  assert.match(causes.join(""), /SKILL\.md: renameSync/);
 });
 
 test("verify --write never lists a file of a capsift that is still writing, and verify does not overlook it", (t) => {

@@ -52,7 +52,8 @@ export async function apply(work: Work): Promise<string | undefined> {
   );
   try {
     clearUp(project, work.surveyed, staging, isKept);
-    const attributes = plan.attributes ? bases.flatMap((base) => attributesIn(root, base, engine)) : [];
+    const above = new Set(plan.attributes ? bases.map((base) => base.replace(/\/?[^/]*$/, "")) : []);
+    const attributes = [...above].flatMap((folder) => attributesIn(root, folder, engine));
     const documents = [...attributes.filter(({ content }) => content !== ""), ...work.documents];
     const { record } = work;
     const recorded = (content: string | undefined, over: Write["over"] = null): Write[] =>
@@ -114,12 +115,12 @@ function changedSince({ project, engine, plan, surveyed: { hashes } }: Work): st
   return paths.find((path) => typeof now === "string" || now.hashes.get(path) !== hashes.get(path));
 }
 
-function attributesIn(root: string, base: string, engine: Installation): Write[] {
-  const path = join(root, base, ".gitattributes");
+function attributesIn(root: string, folder: string, engine: Installation): Write[] {
+  const path = join(root, folder, ".gitattributes");
   // A link could lead out of the project, and git would not follow it.
   if (attempt(() => lstatSync(path).isFile()) === false) return [];
   const over = readIfThere(path);
-  const content = engine.attributes(base, over ?? new Uint8Array());
+  const content = engine.attributes(folder, over ?? new Uint8Array());
   return content === undefined ? [] : [{ path, content, over }];
 }
 
@@ -139,7 +140,8 @@ function clearUp(
   isKept: (folder: string) => boolean,
 ) {
   rmSync(staging, { recursive: true, force: true });
-  for (const folder of [places.capabilities, ...places.skills, ...scratch]) attempt(() => sweep(join(root, folder)));
+  for (const folder of [places.capabilities, ...places.skills.map(dirname), dirname(places.capabilities), ...scratch])
+    attempt(() => sweep(join(root, folder)));
   for (const path of new Set(hollow)) {
     let folder = join(root, path);
     while (!isKept(folder) && attempt(() => rmdirSync(folder) ?? true)) folder = dirname(folder);
