@@ -5,7 +5,7 @@ use serde::Deserialize;
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::diagnostics::{Diagnostic, Range, Severity};
-use crate::base::secrets::{Secrets, mask};
+use crate::base::secrets::{mask, mask_document};
 use crate::base::text::lines::Lines;
 use crate::base::text::phrase::escape;
 use crate::base::text::{BOM, Span};
@@ -33,7 +33,7 @@ pub struct RenderOptions {
 pub fn render(report: &Report, source: &[u8], options: &RenderOptions) -> String {
     let text = crate::base::source::shown(source);
     let path = escape(&mask(options.path.as_deref().unwrap_or("<input>")));
-    let masked = Secrets::of(&text).mask(&text);
+    let masked = mask_document(&text);
     let page = Page { text: &masked, lines: Lines::new(&text), path, color: options.color };
     report.diagnostics.iter().map(|diagnostic| page.draw(diagnostic).join("\n") + "\n\n").collect()
 }

@@ -1,5 +1,6 @@
 use wasm_bindgen::prelude::*;
 
+use super::memory::make_room;
 use super::{Outcome, from_json, misuse, to_json};
 use crate::base::range;
 use crate::formats::capability;
@@ -18,6 +19,7 @@ impl Installation {
 
     /// Why it cannot be installed, if it cannot.
     pub fn add(&mut self, manifest: &[u8], is_gained: bool) -> Option<String> {
+        make_room();
         self.0.add(manifest, is_gained).err()
     }
 
@@ -36,6 +38,7 @@ impl Installation {
     }
 
     pub fn found(&mut self, path: &str, sha256: &str, is_executable: Option<bool>) -> bool {
+        make_room();
         self.0.found(path, sha256, is_executable)
     }
 

@@ -7,6 +7,7 @@ pub mod assist;
 pub mod baseline;
 pub mod install;
 pub mod locks;
+mod memory;
 mod panic;
 pub mod project;
 pub mod resolve;

@@ -1,5 +1,6 @@
 use wasm_bindgen::prelude::*;
 
+use super::memory::make_room;
 use super::{Outcome, read_options, to_json};
 use crate::Origin;
 use crate::check::bundle;
@@ -26,6 +27,7 @@ impl Project {
         options: Option<String>,
         is_named: bool,
     ) -> Outcome<bool> {
+        make_room();
         Ok(self.0.add(
             path,
             source,

@@ -16,7 +16,9 @@ pub fn mentions(text: &str, path: &str, origin: Origin) -> Vec<String> {
     if origin == Origin::Found && memchr::memmem::find(text.as_bytes(), b"../").is_none() {
         return Vec::new();
     }
-    let words = text.split(|c: char| c.is_whitespace() || "()[]<>\"'`*#,;|".contains(c));
+    let lines = text.lines().filter(|line| origin == Origin::Named || line.contains("../"));
+    let words =
+        lines.flat_map(|line| line.split(|c: char| c.is_whitespace() || "()[]<>\"'`*#,;|".contains(c)));
     let is_wanted = |word: &&str| match word.starts_with("../") {
         true => is_markdown(word),
         false => origin == Origin::Named && file_name(word).contains('.') && !word.contains([':', '\\']),

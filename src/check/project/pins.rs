@@ -23,7 +23,8 @@ pub fn is_lock(path: &str) -> bool {
 /// Reads each lock once. What it does not know of the files yet becomes a question.
 pub struct Pins<'a> {
     files: &'a Files,
-    read: BTreeMap<Hashed, Option<Pinned>>,
+    /// The locks in each folder, by their names.
+    read: BTreeMap<Hashed, Vec<(&'static str, Pinned)>>,
 }
 
 #[derive(Default)]
@@ -42,18 +43,18 @@ impl<'a> Pins<'a> {
     /// The name of the lock that pins `path`, or a folder above it.
     pub fn lock_of(&mut self, path: &str) -> Option<&'static str> {
         let files = self.files;
-        let mut candidates = ancestors(path).flat_map(|root| LOCKS.map(|lock| (root, lock)));
-        let (_, lock) = candidates.find(|&(root, lock)| {
-            let location = join(root, lock);
-            let read = || Some(Pinned::read(files.bytes(&location)?, root, files));
-            let Some(pinned) = self.read.entry(location.as_str().into()).or_insert_with(read) else {
-                return false;
+        ancestors(path).find_map(|root| {
+            let read = |lock: &&'static str| {
+                Some((file_name(lock), Pinned::read(files.bytes(&join(root, lock))?, root, files)))
             };
-            let mut places =
-                [path].into_iter().chain(ancestors(path)).take_while(|place| place.len() > root.len());
-            places.any(|place| pinned.holds(root, place, files))
-        })?;
-        Some(file_name(lock))
+            let locks =
+                self.read.entry(root.into()).or_insert_with(|| LOCKS.iter().filter_map(read).collect());
+            let places =
+                || [path].into_iter().chain(ancestors(path)).take_while(|place| place.len() > root.len());
+            let (name, _) =
+                locks.iter().find(|(_, pinned)| places().any(|place| pinned.holds(root, place, files)))?;
+            Some(*name)
+        })
     }
 }
 

@@ -15,7 +15,12 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     Secrets::default().mask(text)
 }
 
-/// The same for the value of a key.
+/// Masks a whole document, and so also where it repeats a secret without its name.
+pub fn mask_document(source: &str) -> Cow<'_, str> {
+    if recognised(source).is_empty() { source.into() } else { Secrets::of(source).mask(source) }
+}
+
+/// The same as [`mask`] for the value of a key.
 pub fn mask_setting<'a>(name: &str, value: &'a str) -> Cow<'a, str> {
     if settings::is_secret_setting(name, value) { "*".repeat(value.len()).into() } else { mask(value) }
 }

@@ -8,7 +8,7 @@ mod settings;
 mod tokens;
 mod urls;
 
-pub use mask::{Secrets, mask, mask_setting};
+pub use mask::{Secrets, mask, mask_document, mask_setting};
 pub use settings::{is_placeholder, is_secret_name};
 pub use tokens::{looks_like_a_token, tokens};
 pub use urls::{credential_in_url, without_credentials};

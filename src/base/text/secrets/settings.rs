@@ -1,11 +1,14 @@
 //! Values that are secret because of the name that they are given under.
 
+use std::sync::LazyLock;
+
 use memchr::{memchr2_iter, memmem};
 
 use crate::base::text::{Span, is_identifier, span_of};
 
 const SHORTEST_VALUE: usize = 8;
 const LONGEST_NAME: usize = 64;
+static DASHES: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("--"));
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 /// Whether a variable, a header or a query parameter is named as one that holds a secret.
@@ -52,8 +55,9 @@ pub(super) fn values(text: &str) -> Vec<Span> {
         }
     }
     floor = 0;
-    for dashes in memmem::find_iter(text.as_bytes(), "--") {
+    for dashes in DASHES.find_iter(text.as_bytes()) {
         if dashes >= floor
+            && text.as_bytes().get(dashes + 2).is_some_and(u8::is_ascii_alphabetic)
             && let Some((value, is_secret)) = argument(&text[dashes + 2..])
         {
             floor = span_of(value, text).end;

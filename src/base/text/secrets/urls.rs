@@ -36,9 +36,9 @@ pub(super) fn user_infos(text: &str) -> Vec<Span> {
         let start = from + text[from..at].trim_end_matches(|c| !is_boundary(c)).len();
         from = text[at..].find(is_boundary).map_or(text.len(), |length| at + length);
         // A password that nobody has encoded may have a space or a quote.
-        let before = &text[searched..start];
-        let scheme = before.rfind("://").filter(|_| !text[start..at].contains('/'));
-        let user = scheme.map(|mark| searched + mark + 3).filter(|&user| is_typed_user(&text[user..at]));
+        let user = memchr::memrchr(b'/', &text.as_bytes()[searched..at]).map(|slash| searched + slash + 1);
+        let user = user
+            .filter(|&user| user < start && text[..user].ends_with("://") && is_typed_user(&text[user..at]));
         searched = from;
         if let Some(user) = user {
             found.push(user..start + text[start..from].rfind('@').unwrap_or_default());
@@ -65,7 +65,7 @@ fn is_typed_user(text: &str) -> bool {
             && !is_numeric(first)
             && !rest.starts_with(['$', '{', '<', ' '])
     };
-    text.len() < 200 && !text.contains(['/', '\n']) && text.split_once(':').is_some_and(starts_well)
+    text.len() < 200 && !text.contains('\n') && text.split_once(':').is_some_and(starts_well)
 }
 
 fn user_info(address: &str) -> Option<&str> {
