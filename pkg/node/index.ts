@@ -1,6 +1,7 @@
 // What touches files, so that a program can do all that the command line does.
 
 export type { Embed } from "../api/sift/embed.js";
+export type { AuditedPlan } from "../api/sift/filter.js";
 export { type CheckOptions, type CheckResult, checkPaths } from "./check.js";
 export { ConfigError } from "./config.js";
 export type { HttpOptions } from "./http.js";
@@ -33,7 +34,6 @@ export { type CatalogProgress, type LoadCatalogOptions, loadCatalog } from "./si
 export { type InstallOptions, type InstallResult, install } from "./sift/install.js";
 export { ModelError } from "./sift/model.js";
 export { type BrokerServer, type ServeOptions, serve } from "./sift/server.js";
-export type { AuditedPlan } from "./sift/source.js";
 export { loadSpec, type SaveResult, saveSpecs } from "./specs.js";
 export { DownloadError, type FetchOptions, fetchResource } from "./store/index.js";
 export { type LeftOut, type Progress, type VerifyDirOptions, type VerifyDirResult, verifyDir } from "./verify.js";

@@ -1,8 +1,10 @@
 import * as engine from "#engine";
 import type {
   Artifact,
+  Concern,
   FilterOptions,
   FilterOutcome,
+  Grant,
   InstallStep,
   PlanOptions,
   PlanOutcome,
@@ -24,6 +26,16 @@ export type PlannedStep = InstallStep & StepVerdict;
 
 export interface InstallPlan extends Omit<PlanOutcome, "steps"> {
   steps: PlannedStep[];
+}
+
+/** A plan, once the project and the content of the files are known too. */
+export interface AuditedPlan extends InstallPlan {
+  /** What the capabilities among the artifacts ask for. */
+  permissions: Grant[];
+  /** The safety errors and warnings in the files. */
+  findings: Concern[];
+  /** The files that an earlier version had, and this one has dropped. */
+  removals: string[];
 }
 
 /** Keeps those of a broker's artifacts that you trust and can afford, each with all that it requires. */

@@ -1,11 +1,11 @@
 import { refuseOthers } from "../../api/options.js";
 import type { Broker, CallOptions } from "../../api/sift/broker.js";
-import { type PlannedStep, planInstall } from "../../api/sift/filter.js";
+import { type AuditedPlan, type PlannedStep, planInstall } from "../../api/sift/filter.js";
 import type { InstallRequest } from "../../engine/generated/types.js";
 import { alone, Pipeline } from "../install/pipeline.js";
 import { openProject, rootOf } from "../install/project.js";
 import { Supply } from "../install/supply.js";
-import { type AuditedPlan, BadContent, BrokerSource, isWrite } from "./source.js";
+import { BadContent, BrokerSource, isWrite } from "./source.js";
 
 export interface InstallOptions extends CallOptions {
   broker: Broker;

@@ -4,24 +4,15 @@ import { lstatSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Delivery } from "#engine";
 import type { Broker } from "../../api/sift/broker.js";
-import type { InstallPlan, PlannedStep } from "../../api/sift/filter.js";
+import type { AuditedPlan, InstallPlan, PlannedStep } from "../../api/sift/filter.js";
 import { hash, MANIFEST } from "../../api/verify.js";
-import type { BrokerWrite, Concern, Grant, Judgement, WantedFile } from "../../engine/generated/types.js";
+import type { BrokerWrite, Judgement, WantedFile } from "../../engine/generated/types.js";
 import { attempt, causeOf, readDocument } from "../files.js";
 import type { Pipeline } from "../install/pipeline.js";
 import { follow, type ProjectFiles } from "../install/project.js";
 
 /** A broker states no sizes, and all is held in memory until it is written. */
 const MOST_BYTES = 256 * 2 ** 20;
-
-export interface AuditedPlan extends InstallPlan {
-  /** What the capabilities among the artifacts ask for. */
-  permissions: Grant[];
-  /** The safety errors and warnings in the files. */
-  findings: Concern[];
-  /** The files that an earlier version had, and this one has dropped. */
-  removals: string[];
-}
 
 /** What a broker sent cannot be taken. */
 export class BadContent extends Error {
