@@ -19,6 +19,17 @@ const run = (cwd, program, args, env) =>
 const BUILD_TOOLS = ["@types/node", "esbuild", "json-schema-to-typescript", "typescript"];
 const USE = "console.log(validate('{}', { kind: 'sift-request' }).diagnostics[0]?.code, typeof checkPaths);";
 
+/** A package of ours, as a folder to install from. npm would run the `prepare` script of one, which needs its own tools. */
+function folderOf(t, name) {
+  const folder = join(ROOT, "node_modules", name);
+  const { scripts, ...manifest } = readJson(folder, "package.json");
+  if (!scripts?.prepare) return folder;
+  const copy = folderWith(t);
+  cpSync(folder, copy, { recursive: true });
+  writeFileSync(join(copy, "package.json"), JSON.stringify(manifest));
+  return copy;
+}
+
 function installAndUse(t, source, env) {
   const project = folderWith(t, {
     "package.json": "{}",
@@ -27,7 +38,7 @@ function installAndUse(t, source, env) {
     "use.cts": `import { validate } from "capsift"; import { checkPaths } from "capsift/node"; ${USE}`,
   });
   const dependencies = Object.keys(readJson(ROOT, "package.json").dependencies);
-  run(project, "npm", ["install", source, ...dependencies.map((name) => join(ROOT, "node_modules", name))], env);
+  run(project, "npm", ["install", source, ...dependencies.map((name) => folderOf(t, name))], env);
 
   assert.equal(run(project, join(project, "node_modules/.bin/capsift"), ["check"]), "Checked 1 file: no problems.\n");
   run(project, join(ROOT, "node_modules/.bin/tsc"), ["--strict", "--module", "node16", "use.mts", "use.cts"]);
@@ -54,7 +65,7 @@ test("it installs from a git URL", { skip: !existsSync(join(ROOT, ".git")) && "t
     cpSync(join(ROOT, file), join(repository, file));
   // npm installs the build tools of a git dependency, and is given ours in the place of the registry's.
   const manifest = readJson(ROOT, "package.json");
-  const local = (names) => Object.fromEntries(names.map((name) => [name, `file:${join(ROOT, "node_modules", name)}`]));
+  const local = (names) => Object.fromEntries(names.map((name) => [name, `file:${folderOf(t, name)}`]));
   const offline = {
     ...manifest,
     dependencies: local(Object.keys(manifest.dependencies)),
