@@ -101,6 +101,8 @@ fn naming_pi_is_not_enough_to_fail_a_walk() {
     ] {
         assert_eq!(walk(path, text.as_bytes()), [(Some(Kind::AgentSpec), vec![Severity::Info])], "{path}");
     }
+    let spec = br#"{ "name": "a/b", "cli": "pi", "image": "node" }"#;
+    assert!(walk("a.json", spec)[0].1.contains(&Severity::Error));
 }
 
 #[test]

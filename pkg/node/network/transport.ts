@@ -3,7 +3,7 @@
 import { EventEmitter } from "node:events";
 import type { Readable } from "node:stream";
 import type { Dispatcher } from "undici";
-import { basicOf, type Transport } from "../../api/http.js";
+import { basicOf, overFetch, type Transport } from "../../api/http.js";
 import { credentialsFor, proxyFor, VARIABLES, variable } from "./settings.js";
 
 const HEADERS = { "user-agent": `capsift (Node.js ${process.versions.node})`, "accept-encoding": "gzip, br" };
@@ -18,7 +18,20 @@ interface Route {
 const routes = new Map<string, Promise<Route>>();
 let [settings, waiting] = ["", 0];
 
-export const transport: Transport = async (url, { method, headers: own, body: text }, onStop) => {
+/** Bun puts a stub in the place of undici. Its `fetch`, like Deno's, follows the proxy variables by itself. */
+export const transport: Transport = (...args) =>
+  (process.versions.bun || process.versions.deno ? overOwnFetch : overUndici)(...args);
+
+const overOwnFetch: Transport = async (url, request, onStop) => {
+  const authorization = await credentialsFor(url);
+  return overFetch(
+    url,
+    { ...request, headers: { ...(authorization && { authorization }), ...request.headers } },
+    onStop,
+  );
+};
+
+const overUndici: Transport = async (url, { method, headers: own, body: text }, onStop) => {
   const signal = new EventEmitter();
   // A host such as Pi may change its variables. Reading them is slow, so it is done once for a burst of requests.
   if (waiting++ === 0) settings = VARIABLES.map(variable).join("\n");

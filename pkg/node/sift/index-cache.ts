@@ -84,9 +84,9 @@ function encode({ hashes, entries }: Kept): Uint8Array {
   return Buffer.concat([Buffer.from(`${JSON.stringify([[...hashes], lengths])}\n`), ...entries.values()]);
 }
 
-function decode(bytes: Buffer): Kept {
-  let offset = bytes.indexOf("\n") + 1;
-  const [hashes, lengths] = JSON.parse(bytes.toString("utf8", 0, offset));
+function decode(bytes: Uint8Array): Kept {
+  let offset = bytes.indexOf(0x0a) + 1;
+  const [hashes, lengths] = JSON.parse(new TextDecoder().decode(bytes.subarray(0, offset)));
   const entries = new Map<string, Uint8Array>();
   for (const [key, length] of lengths) {
     entries.set(key, bytes.subarray(offset, offset + length));

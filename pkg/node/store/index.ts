@@ -109,7 +109,7 @@ export class Store {
   }
 
   /** A computed entry. One that is damaged reads as absent. */
-  read(key: string): Buffer | undefined {
+  read(key: string): Uint8Array | undefined {
     const bytes = attempt(() => readFileSync(this.pathOfKey(key)));
     const content = bytes?.subarray(HASH_LENGTH);
     return content && bytes?.toString("latin1", 0, HASH_LENGTH) === checksum(key, content) ? content : undefined;

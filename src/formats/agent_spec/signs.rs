@@ -51,6 +51,10 @@ fn naming_pi(root: Option<Node>, path: &str) -> Evidence {
         )
     });
     let Some(root) = root else { return if is_a_fixture { Evidence::Common } else { Evidence::Coined } };
+    // Only drejx calls the program "cli".
+    if root.has("name") && root.has("cli") && !is_a_fixture {
+        return Evidence::Coined;
+    }
     let is_whole = root.has("name") && wholly_fits(root, &compiled::ALINEO_SPEC);
     match mostly_fits(root, &compiled::ALINEO_SPEC) {
         true if is_a_fixture => Evidence::Common,
