@@ -1,8 +1,8 @@
 // A skill that is installed for several hosts has a copy for each, and one mistake in it is still one mistake.
 
 import type { Source } from "../api/boundary.js";
+import { hash } from "../api/verify.js";
 import type { FileReport } from "../engine/generated/types.js";
-import { newDigest } from "./digest.js";
 
 export interface FoldedReport extends FileReport {
   /** The identical files that have findings of this one too. Their own reports leave those out. */
@@ -12,6 +12,7 @@ export interface FoldedReport extends FileReport {
 /** Leaves each finding in the first of the identical files that have the same path in a skill. */
 export function foldCopies(reports: FoldedReport[], sources: Map<string, Source>): void {
   const isInHostFolder = ({ path }: FileReport) => /(^|\/)\.\w[^/]*\/(.+\/)?skills\//.test(path);
+  if (!reports.some(isInHostFolder)) return;
   const groups = new Map<string, FoldedReport[]>();
   for (const report of reports.filter(({ diagnostics }) => diagnostics.length > 0)) {
     const [inSkills, source] = [
@@ -19,7 +20,7 @@ export function foldCopies(reports: FoldedReport[], sources: Map<string, Source>
       sources.get(report.path),
     ];
     if (inSkills === undefined || source === undefined) continue;
-    const key = `${newDigest().update(source).digest("hex")} ${inSkills}`;
+    const key = `${hash(source).sha256} ${inSkills}`;
     if (!groups.get(key)?.push(report)) groups.set(key, [report]);
   }
   for (const group of [...groups.values()].filter((group) => group.length > 1 && group.some(isInHostFolder))) {
