@@ -69,11 +69,13 @@ pub(super) fn values(text: &str) -> Vec<Span> {
 
 /// The value after a separator that follows the name of a secret, and whether it is one.
 fn assigned(text: &str, separator: usize) -> Option<(&str, bool)> {
-    let before = &text[text.ceil_char_boundary(separator.saturating_sub(LONGEST_NAME))..separator];
-    let before = before.trim_ascii_end().trim_end_matches(QUOTES).trim_end_matches('\\');
-    if !may_end_a_name(before) {
+    let start = separator.saturating_sub(LONGEST_NAME);
+    let is_between = |byte: &u8| byte.is_ascii_whitespace() || matches!(byte, b'"' | b'\'' | b'`' | b'\\');
+    let end = start + text.as_bytes()[start..separator].iter().rposition(|byte| !is_between(byte))? + 1;
+    if !may_end_a_name(&text[..end]) {
         return None;
     }
+    let before = &text[text.ceil_char_boundary(start)..end];
     let (lead, name) = before.split_at(before.trim_end_matches(is_in_name).len());
     let (is_equals, after) = (text[separator..].starts_with('='), &text[separator + 1..]);
     if is_equals && lead.ends_with(['?', '&']) && is_secret_parameter(name) {
@@ -117,10 +119,11 @@ fn value_at(text: &str) -> (&str, bool) {
 
 /// Spares most keys of a document the look at their whole name.
 fn may_end_a_name(text: &str) -> bool {
-    let ends = [b"key", b"ken", b"ret", b"ord", b"swd", b"ion", b"ial", b"uth", b"sig"];
-    text.as_bytes()
-        .last_chunk::<3>()
-        .is_some_and(|last| ends.iter().any(|end| last.eq_ignore_ascii_case(*end)))
+    let last = text.as_bytes().last_chunk::<3>().map(|last| last.map(|byte| byte.to_ascii_lowercase()));
+    matches!(
+        last.as_ref(),
+        Some(b"key" | b"ken" | b"ret" | b"ord" | b"swd" | b"ion" | b"ial" | b"uth" | b"sig")
+    )
 }
 
 fn is_in_name(c: char) -> bool {
