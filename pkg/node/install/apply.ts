@@ -1,7 +1,6 @@
 // Carries out a plan. Each file is written and verified beside the project first, and then renamed into place.
 
 import { existsSync, lstatSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
-import { open } from "node:fs/promises";
 import { basename, dirname, join, sep } from "node:path";
 import type { Installation } from "#engine";
 import { inWaves } from "../../api/resolve.js";
@@ -36,7 +35,7 @@ interface Work {
   documents: Write[];
   record: RecordFile | undefined;
   surveyed: Survey;
-  stopIfAborted(): void;
+  signal: AbortSignal | undefined;
 }
 
 export async function apply(work: Work): Promise<string | undefined> {
@@ -68,10 +67,10 @@ export async function apply(work: Work): Promise<string | undefined> {
     if (changed) return changed;
     mkdirSync(staging);
     await eachAtOnce(moves, async ({ file, from, path }) => {
-      work.stopIfAborted();
+      work.signal?.throwIfAborted();
       await stage(contents.get(file.sha256) ?? "", file, from, path);
     });
-    work.stopIfAborted();
+    work.signal?.throwIfAborted();
     const gone = plan.changes.filter(({ action }) => action === "remove");
     const emptied = attributes.filter(({ content }) => content === "");
     const removals = [...gone.map(({ path }) => `${root}/${path}`), ...emptied.map(({ path }) => path)];
@@ -99,6 +98,8 @@ async function stage(content: Content, file: WantedFile, staged: string, path: s
     if (typeof content === "string") await save(chunksOf(content), file, staged, file.executable);
     else writeFileSync(staged, content, { flag: "wx", mode: file.executable ? 0o777 : 0o666 });
     if ((typeof content === "string" ? file.size : content.length) <= BLOCK_BYTES) return;
+    // Loaded late, since every other command would wait for it too.
+    const { open } = await import("node:fs/promises");
     const handle = await open(staged, "r+");
     await handle.sync().finally(() => handle.close());
   } catch (error) {

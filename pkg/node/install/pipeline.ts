@@ -20,7 +20,7 @@ export class Pipeline {
   readonly engine: Installation;
   private readonly record: RecordFile | undefined;
   private readonly contents = new Map<string, Content>();
-  private readonly stopIfAborted: () => void;
+  private readonly signal: AbortSignal | undefined;
   private surveyed: Survey = { hashes: new Map(), hollow: [], scratch: [] };
 
   constructor(
@@ -28,7 +28,7 @@ export class Pipeline {
     purpose: Purpose,
     { force = false, signal }: { force?: boolean; signal?: AbortSignal } = {},
   ) {
-    this.stopIfAborted = () => signal?.throwIfAborted();
+    this.signal = signal;
     const records = recordPaths(project).map((path) => ({ path, bytes: readRecord(path) }));
     this.record = records[purpose === "sift" ? 1 : 0];
     const [installed, sifted] = records.map(({ bytes }) => bytes);
@@ -52,7 +52,7 @@ export class Pipeline {
   /** Fetches each file that the project lacks, and shows the audit all that it must see. */
   async audit(files: Unaudited[], fetch?: Fetch): Promise<void> {
     await eachAtOnce(files, async ({ file, written, at }) => {
-      this.stopIfAborted();
+      this.signal?.throwIfAborted();
       const content = at === undefined ? await fetch?.(file) : join(this.project.root, at);
       if (content === undefined) return;
       const show = (part: Uint8Array) => this.engine.audit(file.capability, file.source, file.sha256, part);
@@ -68,8 +68,8 @@ export class Pipeline {
   /** All or nothing. Gives the path of a file that was changed since the plan was made, and then it was nothing. */
   apply(plan: Plan, documents: Write[] = []): Promise<string | undefined> {
     if (plan.stop || plan.unaudited) throw new Error("This plan has not passed the audit.");
-    const { project, engine, record, contents, surveyed, stopIfAborted } = this;
-    return apply({ project, engine, record, contents, surveyed, stopIfAborted, plan, documents });
+    const { project, engine, record, contents, surveyed, signal } = this;
+    return apply({ project, engine, record, contents, surveyed, signal, plan, documents });
   }
 
   /** Runs `work`, and then frees the engine's memory. */

@@ -67,7 +67,12 @@ export class Supply {
     return bytes;
   }
 
-  /** The same, or else from the registry. To lack it must not keep a capability from being removed. */
+  /** Those of all that the lock has. */
+  localManifests(): Uint8Array[] {
+    return [...this.project.pins.keys()].flatMap((id) => this.localManifest(id) ?? []);
+  }
+
+  /** As `localManifest`, or else from the registry. To lack it must not keep a capability from being removed. */
   async findLockedManifest(id: string): Promise<Uint8Array | undefined> {
     const local = this.localManifest(id);
     if (local) return local;

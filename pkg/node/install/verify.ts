@@ -35,8 +35,7 @@ export async function verifyProject(folder: string): Promise<ProjectVerdict> {
   const ids = [...project.pins.keys()];
   const pipeline = new Pipeline(project, "verify");
   const surveyed = await pipeline.run(async () => {
-    const manifests = ids.flatMap((id) => supply.localManifest(id) ?? []);
-    const refusals = manifests.flatMap((manifest) => pipeline.engine.add(manifest, false) ?? []);
+    const refusals = supply.localManifests().flatMap((manifest) => pipeline.engine.add(manifest, false) ?? []);
     addUnlocked(pipeline.engine, project);
     const refusal = refusals.join("\n") || pipeline.survey();
     if (refusal) throw new Error(refusal);

@@ -45,8 +45,7 @@ export async function install(request: InstallRequest, options: InstallOptions):
     const project = openProject(root, { mayBeNew: true, isForLock: false });
     const pipeline = new Pipeline(project, "sift", options);
     const supply = new Supply(project, undefined, { offline: true });
-    for (const manifest of [...project.pins.keys()].flatMap((id) => supply.localManifest(id) ?? []))
-      pipeline.engine.addReplaced(manifest);
+    for (const manifest of supply.localManifests()) pipeline.engine.addReplaced(manifest);
     const source = new BrokerSource(broker, asked, project, pipeline);
     for (const [id, manifest] of broker.manifestsOf?.(response) ?? []) source.delivery.addManifest(id, manifest);
     return pipeline.run(() => deliver(source, pipeline, options)).finally(() => source.delivery.free());

@@ -11,8 +11,6 @@ export interface Write {
   content: Source;
   /** What the file held when it was read, or null if there was none. If it has changed since, it is left alone. */
   over: Source | null;
-  /** Without this, a file keeps the mode that it had. */
-  executable?: boolean;
 }
 
 /** Many files that were prepared elsewhere. The caller must hold the lock of their project. */
@@ -131,11 +129,11 @@ class Batch {
     const target = old ? fs.realpathSync.native(write.path) : write.path;
     this.makeFolder(dirname(target));
     const replacement = this.newScratchBeside(target);
-    const file = fs.openSync(replacement, "wx", write.executable ? 0o777 : old?.mode);
+    const file = fs.openSync(replacement, "wx", old?.mode);
     try {
       // Unlike one call of `write`, this goes on after a short write, and so meets the error behind it.
       fs.writeFileSync(file, write.content);
-      if (old) inherit(file, old, write.executable ? old.mode | ((old.mode & 0o444) >> 2) : old.mode);
+      if (old) inherit(file, old);
       fs.fsyncSync(file);
     } finally {
       fs.closeSync(file);
@@ -215,7 +213,7 @@ function flush(path: string): void {
   }
 }
 
-function inherit(file: number, { uid, gid }: fs.Stats, mode: number): void {
+function inherit(file: number, { uid, gid, mode }: fs.Stats): void {
   // Only root can give a file away, and some file systems keep neither owners nor modes.
   for (const keep of [() => fs.fchownSync(file, uid, gid), () => fs.fchmodSync(file, mode)]) {
     try {
