@@ -11,8 +11,8 @@ use crate::formats::capability_lock::Permission;
 use crate::schema::patterns::Pattern;
 
 pub(super) const ID: &Pattern = Pattern::named("^[a-z0-9][a-z0-9-]{0,38}/[a-z0-9][a-z0-9-]{0,62}$");
-const PERMISSIONS: [&str; 7] =
-    ["fs:read", "fs:write", "net:connect", "process:spawn", "env:read", "gpu", "secrets"];
+const PERMISSIONS: [&str; 8] =
+    ["fs:read", "fs:write", "net:connect", "process:spawn", "env:read", "gpu", "secrets", "host:grant"];
 
 #[derive(Deserialize, Debug, Default)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -70,6 +70,8 @@ pub struct Policy {
     pub deny_permissions: Vec<Permission>,
     /// True by default.
     pub allow_experimental: Option<bool>,
+    /// The only repositories that skills may come from.
+    pub allow_sources: Option<Vec<String>>,
 }
 
 impl Request {

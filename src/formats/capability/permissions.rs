@@ -55,6 +55,7 @@ pub fn expected_scope(id: &str) -> String {
         "process:spawn" => "the name of a program, such as \"git\"".into(),
         "env:read" => "the name of one variable, such as \"HTTP_PROXY\"".into(),
         "gpu" => "no scope".into(),
+        "host:grant" => "the name of a tool, such as \"Bash\"".into(),
         _ => "the name of one secret".into(),
     }
 }
@@ -68,6 +69,7 @@ pub fn is_scope(id: &str, scope: &str) -> bool {
         "process:spawn" => is_one_name("-_.+@") && !scope.starts_with(['-', '.']),
         "env:read" => is_identifier(scope),
         "secrets" => !scope.trim().is_empty() && !scope.contains('*'),
+        "host:grant" => !scope.trim().is_empty(),
         _ => false,
     }
 }

@@ -2,7 +2,7 @@ crate::base::diagnostics::rules! {
     LATER_VERSION "capability-lock/later-version" Error Format
     "The lock is in a later format than this capsift knows."
     "Nothing else in it is checked, and it is never rewritten."
-    bad: r#""lockVersion": 2"#
+    bad: r#""lockVersion": 3"#
     good: r#""lockVersion": 1"#
 
     UNMET_DEPENDENCY "capability-lock/unmet-dependency" Error Runtime

@@ -1,10 +1,12 @@
 //! `capabilities.lock.json`, which is our own format.
 
 pub mod codes;
+mod skills;
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+pub use skills::SkillPin;
 
 use super::Context;
 use crate::base::diagnostics::{Findings, Place};
@@ -15,7 +17,8 @@ use crate::formats::{Evidence, Format, Signs, Syntax};
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::Node;
 
-const VERSION: u32 = 1;
+/// A lock with no skills is written as version 1, which every release reads.
+pub const VERSION_WITH_SKILLS: u32 = 2;
 
 pub static FORMAT: Format = Format {
     name: "capability-lock",
@@ -47,6 +50,8 @@ pub static FORMAT: Format = Format {
 pub struct Lock {
     lock_version: u32,
     pub capabilities: BTreeMap<String, Pin>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub skills: BTreeMap<String, SkillPin>,
 }
 
 #[derive(Serialize)]
@@ -68,8 +73,8 @@ pub struct Permission {
 }
 
 impl Lock {
-    pub fn new(capabilities: BTreeMap<String, Pin>) -> Self {
-        Self { lock_version: VERSION, capabilities }
+    pub fn new(capabilities: BTreeMap<String, Pin>, skills: BTreeMap<String, SkillPin>) -> Self {
+        Self { lock_version: if skills.is_empty() { 1 } else { VERSION_WITH_SKILLS }, capabilities, skills }
     }
 
     pub fn of(root: Node) -> Self {
@@ -81,6 +86,9 @@ impl Lock {
         };
         Self::new(
             root.each("capabilities").filter_map(|entry| Some((entry.key()?.into(), pin(entry)))).collect(),
+            root.each("skills")
+                .filter_map(|entry| Some((entry.key()?.into(), SkillPin::of(entry))))
+                .collect(),
         )
     }
 
@@ -120,7 +128,7 @@ impl Permission {
 pub fn check(lock: Node, _: Context, out: &mut Findings) {
     if let Some(node) = lock
         .get("lockVersion")
-        .filter(|node| node.as_number().is_some_and(|number| number > f64::from(VERSION)))
+        .filter(|node| node.as_number().is_some_and(|number| number > f64::from(VERSION_WITH_SKILLS)))
     {
         let finding = codes::LATER_VERSION.at(node, "This lock was written by a later capsift");
         return out.insist(finding.help("Upgrade capsift. The lock has not been changed."));

@@ -173,7 +173,8 @@ impl Resolution {
             });
             pins.insert(id.clone(), Pin { version, sha256, dependencies, permissions });
         }
-        solution.lock = Lock::new(pins).to_text();
+        let skills = search.lock.map(|lock| lock.skills.clone()).unwrap_or_default();
+        solution.lock = Lock::new(pins, skills).to_text();
         if search.request.lock.as_ref().is_some_and(|old| old.contains("\r\n")) {
             solution.lock = solution.lock.replace('\n', "\r\n");
         }
