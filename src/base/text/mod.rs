@@ -10,6 +10,7 @@ mod scan;
 pub mod search;
 pub mod secrets;
 pub mod spelling;
+pub mod tokens;
 pub mod unicode;
 
 pub use scan::{all_bytes, has_pair, has_pair_apart, same};

@@ -7,7 +7,7 @@ pub mod codes;
 mod commands;
 mod hidden;
 mod passage;
-mod programs;
+pub mod programs;
 
 use std::borrow::Cow;
 

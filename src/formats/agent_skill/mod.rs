@@ -21,7 +21,7 @@ use crate::syntax::yaml::{Reader, Version, Yaml};
 
 const MOST_ADVISED_LINES: usize = 500;
 /// In characters, of `description` and `when_to_use` together.
-const MOST_LISTED_BY_CLAUDE: usize = 1536;
+pub const MOST_LISTED_BY_CLAUDE: usize = 1536;
 
 pub static FORMAT: Format = Format {
     name: "agent-skill",

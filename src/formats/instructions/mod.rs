@@ -4,7 +4,7 @@ pub mod keys;
 mod leftovers;
 mod references;
 mod substitutions;
-mod tools;
+pub mod tools;
 
 use bumpalo::Bump;
 pub use references::{check_page, linked_pages};

@@ -54,7 +54,7 @@ pub fn check(list: Node, is_for_claude: bool, out: &mut Findings) {
 }
 
 /// At spaces and commas outside parentheses.
-fn split(text: &str) -> impl Iterator<Item = &str> {
+pub fn split(text: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0_usize;
     let parts = move |c: char| {
         depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));

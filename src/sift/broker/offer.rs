@@ -6,14 +6,13 @@ use super::trust::{Tally, concerns};
 use super::words::Words;
 use crate::base::paths;
 use crate::base::text::phrase::quote;
+use crate::base::text::tokens;
 use crate::check::{FolderEntry, Options, Report, Run};
 use crate::formats::capability::{Manifest, Tool};
 use crate::formats::{FileKind, Kind, Surroundings};
 use crate::sift::protocol::{Artifact, ArtifactType};
 use crate::syntax::document::Node;
 use crate::syntax::json;
-
-const BYTES_PER_TOKEN: usize = 4;
 
 pub struct File {
     /// How many were added before it.
@@ -67,7 +66,7 @@ impl Offer {
     }
 
     fn add_skill(&mut self, file: &File, analysis: &Analysis, tally: &mut Tally) {
-        self.artifact.tokens_est += file.size.div_ceil(BYTES_PER_TOKEN);
+        self.artifact.tokens_est += tokens::estimate(file.size);
         self.skills.push(Skill { folder: paths::parent(&file.path).into(), name: analysis.name.into() });
         self.words.add_bytes(analysis.rest);
         self.passages += analysis.passages;
@@ -140,8 +139,7 @@ pub fn of_capability(file: &File, files: &[File]) -> Offer {
             artifact.requires.push(id.into());
             offer.ranges.push(range.into());
         }
-        artifact.tokens_est =
-            manifest.tools.iter().map(Tool::bytes_shown).sum::<usize>().div_ceil(BYTES_PER_TOKEN);
+        artifact.tokens_est = tokens::estimate(manifest.tools.iter().map(Tool::bytes_shown).sum());
         if manifest.skills.is_empty() || manifest.has_more_than_skills {
             artifact.r#type = ArtifactType::Plugin;
         }
