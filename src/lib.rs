@@ -16,6 +16,7 @@ mod merge;
 mod resolve;
 mod schema;
 mod sift;
+pub mod skills;
 mod syntax;
 #[cfg(all(target_family = "wasm", not(feature = "tools")))]
 pub mod wasm;
@@ -37,11 +38,14 @@ pub use check::render::{RenderOptions, render};
 pub use check::uses::{Tokens, Use, tokens_of, uses_of};
 pub use check::verify::{Download, DownloadVerdict, FolderEntry, rewrite_files, verify, verify_locked};
 pub use check::{Options, Report, bundle, publish};
+pub use formats::capability_lock::SkillPin;
+pub use formats::git_skill::GitSource;
 pub use formats::rasa_model::RasaVersion;
 pub use formats::{Kind, Origin};
-pub use hosts::{Depth, SkillHost, all_skill_folders, skill_folders};
+pub use hosts::{Depth, SkillHost, all_skill_folders, hosts_present, skill_folders};
 pub use install::{
-    Action, Change, InstallSettings, Installation, LockUpdate, Places, Plan, Purpose, State, Wishes,
+    Action, Change, InstallSettings, Installation, LockOrigin, LockUpdate, Places, Plan, Purpose, SkillPins,
+    State, Wishes, policy_of,
 };
 pub use locks::merge::{merge_conflicted_lock, merge_locks};
 pub use locks::verify::{LockedSkill, verify_skills};

@@ -61,8 +61,21 @@ export function dispatch(name: string, actions: Record<string, Command["run"]>):
   };
 }
 
-/** parseArgs has no optional values, so an `--upgrade` with no id after it gets an empty one. */
-export function withBareUpgrade(args: string[]): string[] {
-  const isId = (text = "") => /^[a-z0-9-]+\/[a-z0-9-]+$/.test(text);
-  return args.map((arg, index) => (arg === "--upgrade" && !isId(args[index + 1]) ? "--upgrade=" : arg));
+/** parseArgs has no optional values, so an `--upgrade` with no id or name after it gets an empty one. */
+export function withBareUpgrade(
+  args: string[],
+  isName = (text: string) => /^[a-z0-9-]+\/[a-z0-9-]+$/.test(text),
+): string[] {
+  return args.map((arg, index) => (arg === "--upgrade" && !isName(args[index + 1] ?? "") ? "--upgrade=" : arg));
+}
+
+/** Reads `--skill a b` as `--skill a --skill b`. A word with a slash or a colon is a source, and ends the list. */
+export function withLists(args: string[], flags: string[]): string[] {
+  let open: string | undefined;
+  return args.flatMap((arg, index) => {
+    const before = args[index - 1] ?? "";
+    if (open && !flags.includes(before) && /^\w[^/\\:]*$/.test(arg)) return [open, arg];
+    open = flags.includes(before) ? before : undefined;
+    return arg;
+  });
 }

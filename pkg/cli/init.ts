@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { withoutCredentials } from "#engine";
 import { printable } from "../draw/terminal.js";
-import { REQUIREMENTS } from "../node/install/project.js";
+import { hostsOf, REQUIREMENTS } from "../node/install/project.js";
 import { SCAFFOLDS, scaffold } from "../node/scaffold.js";
 import { writeFile } from "../node/write/index.js";
 import { type Command, Exit, parseFlags, refuseFlags, UsageError } from "./command.js";
@@ -41,9 +41,11 @@ For a skill or a plugin, NAME can be a path, such as .claude/skills/tidy-receipt
 async function startProject(given: string | undefined): Promise<Exit> {
   const registry = given && withoutCredentials(given);
   if (existsSync(REQUIREMENTS)) throw new Error(`${REQUIREMENTS} is already there.`);
-  const content = `${JSON.stringify({ dependencies: {}, registry, skillsFor: ["generic"] }, null, 2)}\n`;
+  const skillsFor = hostsOf(".", ["generic"]);
+  const content = `${JSON.stringify({ dependencies: {}, registry, skillsFor }, null, 2)}\n`;
   await writeFile({ path: REQUIREMENTS, content, over: null });
   noteUnsavedCredentials(given);
-  print(`Wrote ${REQUIREMENTS}. For Claude Code, add "claude-code" to its "skillsFor". Then run "capsift add ID".\n`);
+  const ifNoClaude = skillsFor.includes("claude-code") ? "" : ' For Claude Code, add "claude-code" to its "skillsFor".';
+  print(`Wrote ${REQUIREMENTS}.${ifNoClaude} Then run "capsift add ID".\n`);
   return Exit.Well;
 }

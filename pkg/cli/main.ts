@@ -4,7 +4,7 @@ import { check } from "./check.js";
 import { type Command, Exit, UsageError } from "./command.js";
 import { explainRule } from "./explain.js";
 import { init } from "./init.js";
-import { add, install, remove } from "./install.js";
+import { add, importCommand, install, remove } from "./install.js";
 import { lock } from "./lock/index.js";
 import { lsp } from "./lsp.js";
 import { exitWith, print, printAside, printError } from "./print.js";
@@ -19,6 +19,7 @@ const COMMANDS = new Map<string, Command>([
   ["add", add],
   ["remove", remove],
   ["install", install],
+  ["import", importCommand],
   ["explain", explainRule],
   ["verify", verify],
   ["resolve", resolveCommand],

@@ -1,16 +1,23 @@
 import type { Change } from "../api/index.js";
 import type { InstallProjectResult, ProjectPlan } from "../node/index.js";
-import { toApprove } from "../node/install/index.js";
 import { describeFinding } from "../node/install/pipeline.js";
+import { toApprove } from "../node/install/plan.js";
 import { section } from "./pieces.js";
+import { drawSkillChanges, drawUnproven } from "./skills.js";
 import { drawSolution } from "./solution.js";
 import { count, printable } from "./terminal.js";
 
-const capabilities = (number: number) => count(number, "capability", "capabilities");
+/** As in "1 capability and 2 skills". */
+export function countPackages(capabilities: number, skills: number, isOfSkills = skills > 0): string {
+  const own = count(capabilities, "capability", "capabilities");
+  return !isOfSkills ? own : `${capabilities > 0 ? `${own} and ` : ""}${count(skills, "skill")}`;
+}
 
 /** An install that only follows the lock has nothing to decide, and shows only what is in its way. */
 export function drawProjectPlan(plan: ProjectPlan, isDryRun = false): string {
   const { dependencies, versions, changes, lockChanged } = plan;
+  // What a skill uses stands with its other facts.
+  const permissions = plan.permissions.filter(({ capability }) => !plan.skills.includes(capability));
   const moves = versions.map(({ id, from, to }) =>
     from && to ? `~ ${id} ${from} → ${to}` : to ? `+ ${id} ${to}` : `- ${id} ${from}`,
   );
@@ -28,11 +35,14 @@ export function drawProjectPlan(plan: ProjectPlan, isDryRun = false): string {
   );
   return [
     section("Versions", moves),
+    drawSkillChanges(plan.skillChanges),
     section("Files", [...byFolder(written), ...changes.filter(isNamed).map(line)]),
-    lockChanged ? drawSolution(plan, Object.keys(dependencies)) : "",
+    lockChanged ? drawSolution({ ...plan, permissions }, Object.keys(dependencies)) : "",
     drawFindings(plan),
     section("Yours, and kept", paths("keep")),
     section("In the way", paths("conflict")),
+    drawUnproven(plan.unproven),
+    ...plan.notes.map((note) => `note: ${printable(note)}\n`),
   ].join("");
 }
 
@@ -40,7 +50,7 @@ export function drawProjectPlan(plan: ProjectPlan, isDryRun = false): string {
 function byFolder(changes: Change[]): string[] {
   const groups = new Map<string, { sign: string; folders: Set<string>; files: Set<string> }>();
   for (const { path, folder, state, file } of changes) {
-    const isSkill = !folder.endsWith(`/${file?.capability}`);
+    const isSkill = !file?.capability.includes("/") || !folder.endsWith(`/${file.capability}`);
     const key = `${file?.capability} ${isSkill && folder.slice(folder.lastIndexOf("/"))}`;
     const group = groups.get(key) ?? { sign: "+", folders: new Set(), files: new Set() };
     groups.set(key, group);
@@ -63,30 +73,30 @@ export function drawFindings({ findings }: Pick<ProjectPlan, "findings">): strin
 
 const isUsers = ({ state }: Change) => state === "edited" || state === "extra";
 
-export function drawInstalled(
-  { ok, explanation, packages, changes, lockChanged, permissions, findings }: InstallProjectResult,
-  isDryRun = false,
-): string {
-  if (!ok) return `${explanation?.split("\n").map(printable).join("\n")}\nNothing was changed.\n`;
+export function drawInstalled(result: InstallProjectResult, isDryRun = false): string {
+  const { ok, reason, explanation = "", packages, skills, changes, lockChanged } = result;
+  const failure = ok ? "" : `${explanation.split("\n").map(printable).join("\n")}\n`;
+  if (!ok && reason !== "unproven") return `${failure}Nothing was changed.\n`;
   const [written, removed, kept] = (["write", "remove", "keep"] as const).map(
     (action) => changes.filter((change) => change.action === action).length,
   );
   if (isDryRun) {
-    const what = toApprove({ permissions, findings });
+    const what = toApprove(result);
     const approval = what && ` The new ${what} will need approval.`;
-    return `This was a dry run. Nothing was changed.${approval}\n`;
+    return `${failure}This was a dry run. Nothing was changed.${approval}\n`;
   }
   const work = [
     written && `wrote ${count(written, "file")}`,
     removed && `removed ${count(removed, "file")}`,
     lockChanged && "saved the lock",
   ];
+  const isOfSkills = skills.length + result.skillChanges.length + result.unproven.length > 0;
   const sentences = [
-    `${capabilities(packages.length)} installed: ${work.filter(Boolean).join(", ") || "there was nothing to do"}.`,
+    `${countPackages(packages.length, skills.length, isOfSkills)} installed: ${work.filter(Boolean).join(", ") || "there was nothing to do"}.`,
   ];
   if (kept)
     sentences.push(
       `${count(kept, "file")} of yours ${kept === 1 ? "differs" : "differ"} from the lock, and ${kept === 1 ? "was" : "were"} kept.`,
     );
-  return `${sentences.join(" ")}\n`;
+  return `${sentences.join(" ")}\n${failure}`;
 }

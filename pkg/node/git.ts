@@ -1,5 +1,6 @@
 // The one way in which the package runs git.
 
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { causeOf } from "./disk.js";
 
 /** A folder that is checked may be a stranger's, and these keep git from running what its settings name. */
@@ -17,6 +18,33 @@ export function runGit(folder: string, args: string[], input?: Uint8Array, env =
   });
   if (result.error) throw new Error(`Cannot run git: ${causeOf(result.error)}`, { cause: result.error });
   return result;
+}
+
+/** In a hook these name the project's repository, and others would change what a pathspec means. */
+const OF_OTHER_REPOSITORY =
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH|SHALLOW_FILE|GRAFT_FILE|\w+_PATHSPECS)$/;
+
+/**
+ * Starts git in a bare repository of our own. It has no terminal, so neither it nor ssh can wait for a password, and
+ * it speaks English, so that its errors can be told apart.
+ */
+export function startGit(repository: string, args: string[]): ChildProcessWithoutNullStreams {
+  const { spawn } = process.getBuiltinModule("node:child_process");
+  const inherited = Object.entries(process.env).filter(([name]) => !OF_OTHER_REPOSITORY.test(name));
+  return spawn("git", ["--bare", `--git-dir=${repository}`, ...args], {
+    env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: "0", LANGUAGE: "en", LC_ALL: "C" },
+    detached: process.platform !== "win32",
+    windowsHide: true,
+  });
+}
+
+/** Ends what `startGit` has started, with the helpers that it runs. */
+export function stopGit(child: ChildProcessWithoutNullStreams): void {
+  try {
+    if (child.pid !== undefined) process.kill(process.platform === "win32" ? child.pid : -child.pid);
+  } catch {
+    // It has ended already.
+  }
 }
 
 /** What git prints. If it fails, the error has its words. */

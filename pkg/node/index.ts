@@ -6,11 +6,13 @@ export { type CheckOptions, type CheckResult, checkPaths } from "./check.js";
 export { ConfigError } from "./config.js";
 export type { HttpOptions } from "./http.js";
 export {
-  type InstallProjectOptions,
-  type InstallProjectResult,
+  findSkills,
+  type ImportOptions,
+  importSkillsLock,
   installProject,
-  type ProjectPlan,
+  type SourceListing,
 } from "./install/index.js";
+export type { InstallProjectOptions, InstallProjectResult, ProjectPlan, Unproven } from "./install/plan.js";
 export { buildRegistry, type RegistryBuild } from "./install/publish.js";
 export {
   checkOutdatedProject,
@@ -34,6 +36,9 @@ export { type CatalogProgress, type LoadCatalogOptions, loadCatalog } from "./si
 export { type InstallOptions, type InstallResult, install } from "./sift/install.js";
 export { ModelError } from "./sift/model.js";
 export { type BrokerServer, type ServeOptions, serve } from "./sift/server.js";
+export type { Commit, SkillChange } from "./skills/change.js";
+export { SourceError } from "./skills/error.js";
+export { checkOutdatedSkills, type SkillFreshness } from "./skills/outdated.js";
 export { loadSpec, type SaveResult, saveSpecs } from "./specs.js";
 export { DownloadError, type FetchOptions, fetchResource } from "./store/index.js";
 export { type LeftOut, type Progress, type VerifyDirOptions, type VerifyDirResult, verifyDir } from "./verify.js";

@@ -1,47 +1,69 @@
+import { isSource } from "#engine";
 import { drawInstalled, drawProjectPlan } from "../draw/install.js";
+import { drawListing } from "../draw/skills.js";
 import { printable } from "../draw/terminal.js";
-import { installProject } from "../node/index.js";
-import { toApprove } from "../node/install/index.js";
-import { describeFinding } from "../node/install/pipeline.js";
+import { findSkills, installProject } from "../node/index.js";
+import { question, toApprove } from "../node/install/plan.js";
 import { findProject } from "../node/install/project.js";
+import { hostsToSave } from "../node/install/skills.js";
+import { sourceOf } from "../node/skills/sources.js";
 import { type Tool, textPart } from "./host.js";
 
-export const installTool: Tool<{ add?: string[]; dryRun?: boolean }> = {
+export const installTool: Tool<{ add?: string[]; skills?: string[]; ref?: string; dryRun?: boolean }> = {
   name: "capsift_install",
   label: "capsift install",
   description:
-    "Installs the capabilities of this project as its lock has them, each file verified. With add, it first puts " +
-    "those in capabilities.json. The user is asked about each new permission and safety warning. It runs nothing.",
-  promptSnippet: "Install this project's locked capabilities, or add one from its registry",
+    "Installs the skills and capabilities of this project as its lock or its skills-lock.json has them, each file " +
+    "verified. With add, it first puts those in capabilities.json. For a git source with no skills named, it lists " +
+    "what is there. The user is asked about each new source, skill, permission and safety warning. It runs nothing.",
+  promptSnippet: "Install this project's locked skills and capabilities, or add some from git or from its registry",
   executionMode: "sequential",
   // The model can name no registry, approve nothing and force nothing.
   parameters: {
     type: "object",
     properties: {
-      add: { type: "array", items: { type: "string" }, description: "Each is ID or ID@RANGE, such as acme/reports." },
+      add: {
+        type: "array",
+        items: { type: "string" },
+        description: "Capabilities, each ID or ID@RANGE, or one git source, such as github:OWNER/REPO or a URL.",
+      },
+      skills: {
+        type: "array",
+        items: { type: "string" },
+        description: "The names of the skills to add from that source.",
+      },
+      ref: { type: "string", description: "A branch, a tag, a commit or a range of that source." },
       dryRun: { type: "boolean", description: "Only show what would change." },
     },
     additionalProperties: false,
   },
 
-  async execute(_id, { add, dryRun }, signal, _onUpdate, { cwd, hasUI, ui }) {
-    const result = await installProject(findProject(cwd), {
+  async execute(_id, { add, skills: names, ref, dryRun }, signal, _onUpdate, { cwd, hasUI, ui }) {
+    const reply = (text: string, ok: boolean) => ({ content: [textPart(text)], details: { ok } });
+    const confirm = (title: string, text: string) => hasUI === true && ui !== undefined && ui.confirm(title, text);
+    const [folder, typed] = [findProject(cwd), add?.[0]];
+    const source =
+      typed !== undefined && (names?.length || isSource(typed)) ? sourceOf(typed, ref || undefined) : undefined;
+    const skills = names?.length ? names : source?.skill ? [source.skill] : undefined;
+    if (source && typed) {
+      // An address can carry whatever the model has read, so even asking it takes the user's word.
+      if (!(await confirm("Fetch skills from this repository?", printable(source.address))))
+        return reply("The user has not approved this source. Nothing was fetched.", false);
+      if (!skills) return reply(drawListing(await findSkills(typed, { ref: source.ref, folder, signal }), typed), true);
+    }
+    const result = await installProject(folder, {
       add: add?.length ? add : undefined,
+      skills,
+      ref: source?.ref,
+      hosts: skills && hostsToSave(folder, ["pi"]),
       dryRun,
       signal,
-      approve(permissions, plan) {
-        const lines = [
-          ...permissions.map(({ capability, id, scope, reason }) => `${capability}: ${id} ${scope ?? ""}. ${reason}`),
-          ...plan.findings.map((found) => `${found.capability}: ${describeFinding(found.path, found)}`),
-        ];
-        const question = `Approve these ${toApprove(plan)}?`;
-        return hasUI === true && ui !== undefined && ui.confirm(question, lines.map(printable).join("\n"));
-      },
+      approve: (_, plan) => confirm(question(plan), drawProjectPlan({ ...plan, changes: [] }).trimEnd()),
     });
     const outcome =
       result.reason === "not-approved"
-        ? `The user has not approved the new ${toApprove(result)}. Nothing was changed.`
+        ? `The user has not approved the new ${toApprove(result) || "skills"}. Nothing was changed.`
         : drawInstalled(result, dryRun);
-    return { content: [textPart(drawProjectPlan(result, dryRun) + outcome)], details: { ok: result.ok } };
+    return reply(drawProjectPlan(result, dryRun) + outcome, result.ok);
   },
 };

@@ -15,6 +15,8 @@ pub const MAX_SPECS: usize = 1000;
 pub const DEFAULT_MAX_STEPS: u64 = 50_000;
 /// How many files of one skill or capability get the safety pass.
 pub const MAX_BUNDLE_FILES: usize = 10_000;
+/// How many versions of a folder are searched for a locked skill.
+pub const MAX_SEARCHED_VERSIONS: usize = 10_000;
 /// Of one install, and of one of its files that is no resource.
 pub const MAX_INSTALLED_FILES: usize = 100_000;
 pub const MAX_INSTALLED_BYTES: usize = 256 * 1024 * 1024;

@@ -34,6 +34,7 @@ pub mod codes;
 pub mod common;
 mod context;
 mod format;
+pub mod git_skill;
 pub mod hook_events;
 pub mod instructions;
 mod plugin_manifest;

@@ -2,6 +2,7 @@
 
 use super::table::PROFILES;
 use super::{SHARED_SKILLS, SkillHost};
+use crate::base::paths::parent;
 
 /// The fewest folders of a project that together reach all the hosts, in the order of their names. Of several such
 /// choices it is one with `.agents/skills`, and then the first by the table, whatever the order of `hosts`.
@@ -17,6 +18,19 @@ pub fn all_skill_folders() -> Vec<&'static str> {
     folders.sort_unstable();
     folders.dedup();
     folders
+}
+
+/// The hosts that a project has folders for. `.github` says nothing of Copilot, nor `.agents` of skills.
+pub fn hosts_present(is_there: impl Fn(&str) -> bool) -> Vec<SkillHost> {
+    let mut signs = Vec::new();
+    let is_present = |host: &SkillHost| {
+        let own = host.profile().own_folder();
+        let sign = Some(parent(own)).filter(|top| ![".github", ".agents"].contains(top)).unwrap_or(own);
+        let is_first = !signs.contains(&sign);
+        signs.push(sign);
+        is_first && is_there(sign)
+    };
+    SkillHost::ALL.iter().copied().filter(is_present).collect()
 }
 
 /// Some folder of the first host is in every cover, so trying each of its few is exact.

@@ -8,7 +8,7 @@ mod set;
 mod table;
 pub mod tools;
 
-pub use cover::{all_skill_folders, skill_folders};
+pub use cover::{all_skill_folders, hosts_present, skill_folders};
 pub use profile::{Depth, HostFile, Place, Profile, SHARED_SKILLS};
 pub use set::Hosts;
 pub use table::SkillHost;

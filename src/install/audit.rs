@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::{Action, Installation, Purpose, WantedFile, record};
 use crate::base::Digest;
 use crate::base::diagnostics::{Diagnostic, Severity};
+use crate::base::text::lines::lines;
 use crate::check::audit::audit;
 
 /// A safety error, which refuses the install, or a safety warning.
@@ -14,11 +15,11 @@ use crate::check::audit::audit;
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Concern {
-    /// The id of the capability or the artifact.
+    /// The id of the capability or the artifact, or the name of the skill.
     pub capability: String,
     /// The path of the file in it.
     pub path: String,
-    /// True unless the lock already has this file. A new warning needs approval.
+    /// True unless the lock already has this file, or a version of it with the same finding. A new warning needs approval.
     pub is_new: bool,
     #[serde(flatten)]
     pub diagnostic: Diagnostic,
@@ -46,6 +47,16 @@ pub struct Progress {
     /// The package and the path of each file that was shown.
     seen: BTreeSet<(String, String)>,
     pub concerns: Vec<Concern>,
+    /// The findings in files that the lock is about to lose.
+    approved: BTreeSet<[String; 4]>,
+}
+
+/// The same wherever in its file the line has moved.
+fn mark(package: &str, path: &str, bytes: &[u8], found: &Diagnostic) -> [String; 4] {
+    let (first, last) = found.range.as_ref().map_or((0, 0), |range| (range.start.line, range.end.line));
+    let text = String::from_utf8_lossy(bytes);
+    let own = lines(&text).skip(first as usize).take((last - first) as usize + 1);
+    [package.into(), path.into(), found.code.clone(), own.map(str::trim).collect()]
 }
 
 impl Installation {
@@ -71,19 +82,31 @@ impl Installation {
         due.into_iter().filter(|(key, _)| !self.audit.seen.contains(key)).map(|(_, file)| file).collect()
     }
 
+    /// Shows a file of the version that a skill is leaving, before its successor. What it has is approved already.
+    pub fn audit_replaced(&mut self, name: &str, path: &str, bytes: &[u8]) {
+        let found = audit(path, bytes, &self.settings.rules).diagnostics;
+        self.audit.approved.extend(found.iter().map(|found| mark(name, path, bytes, found)));
+    }
+
     /// A file that is too large for one call comes in parts that overlap.
     pub fn audit(&mut self, capability: &str, path: &str, sha256: &str, bytes: &[u8]) {
         self.audit.seen.insert((capability.into(), path.into()));
-        let folder = &self.settings.places.capabilities;
+        let places = &self.settings.places;
         let is_locked = || {
-            self.replaced
-                .get(&format!("{folder}/{capability}/{path}"))
-                .is_some_and(|old| old.sha256 == sha256)
+            let copies = places.skills.iter().map(|base| places.skill_folder(base, capability));
+            let mut folders = copies.chain([format!("{}/{capability}", places.capabilities)]);
+            folders.any(|folder| {
+                self.replaced.get(&format!("{folder}/{path}")).is_some_and(|old| old.sha256 == sha256)
+            })
+        };
+        let approved = &self.audit.approved;
+        let is_approved = |found: &Diagnostic| {
+            !approved.is_empty() && approved.contains(&mark(capability, path, bytes, found))
         };
         let concern = |diagnostic| Concern {
             capability: capability.into(),
             path: path.into(),
-            is_new: self.gained.contains(capability) && !is_locked(),
+            is_new: self.gained.contains(capability) && !is_locked() && !is_approved(&diagnostic),
             diagnostic: Diagnostic { fix: None, ..diagnostic },
         };
         self.audit

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::{Installation, Purpose, WantedFile, has_below, record};
 use crate::base::paths::{ancestors, file_name, is_litter};
+use crate::formats::vercel_lock::hash::is_left_out_of_copies;
 
 #[derive(Serialize, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -76,6 +77,17 @@ impl Installation {
 
     /// Nothing if the path is as it should be.
     pub(super) fn decide(&self, path: &str) -> Option<(State, Action)> {
+        let (state, action) = self.compare(path)?;
+        if !self.is_kept(path) {
+            return Some((state, action));
+        }
+        // A link that stands for the whole folder is named in the place of its files.
+        let is_moot =
+            is_left_out_of_copies(path) || ancestors(path).any(|folder| self.found.contains_key(folder));
+        (state != State::Missing || !is_moot).then_some((state, Action::Keep))
+    }
+
+    fn compare(&self, path: &str) -> Option<(State, Action)> {
         use Action::{Conflict, Keep, Remove, Write};
         let (is_sift, is_forced) = (self.settings.purpose == Purpose::Sift, self.settings.force);
         let Some(found) = self.found.get(path) else { return Some((State::Missing, Write)) };

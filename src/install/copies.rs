@@ -10,6 +10,11 @@ use crate::base::paths::file_name;
 impl Installation {
     /// Call it once, when all that is in [`Self::folders`] has been told.
     pub fn finish_survey(&mut self) {
+        self.take_spare_copies();
+        self.choose_kept();
+    }
+
+    fn take_spare_copies(&mut self) {
         let places = self.settings.places.clone();
         let folders =
             self.spare.keys().chain(self.replaced_spare.keys()).filter_map(|path| places.folder_of(path));

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::text::phrase::escape;
 use crate::formats::capability_lock::{Permission, Pin};
 
 pub type Pins = BTreeMap<String, Pin>;
@@ -19,14 +18,10 @@ pub fn lock_faults(own: &Pins, right: &Pins) -> Vec<String> {
 
 fn of_pin(id: &str, own: &Pin, right: &Pin) -> Vec<String> {
     let only_in = |one: &Pin, other: &Pin| -> Vec<String> {
-        let name = |Permission { id, scope }: &Permission| match scope {
-            Some(scope) => format!("{id} {}", escape(scope)),
-            None => id.clone(),
-        };
         one.permissions
             .iter()
             .filter(|permission| !other.permissions.contains(permission))
-            .map(name)
+            .map(Permission::to_string)
             .collect()
     };
     let mut faults = Vec::new();

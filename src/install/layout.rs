@@ -1,5 +1,7 @@
 //! Where each file of a capability lands, and which capabilities cannot be installed.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::Installation;
@@ -32,20 +34,35 @@ pub struct Places {
     /// The own folder of each of them, unless a link leads there. Behind one may be the sources of a skill.
     #[serde(default)]
     pub own: Vec<String>,
+    /// Where each link leads that lies directly in one of `skills`.
+    #[serde(default)]
+    pub links: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Clone, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct WantedFile {
+    /// The id of the capability, or the name of the skill from git.
     pub capability: String,
     /// Its path in the capability.
     pub source: String,
     pub sha256: String,
+    /// It is 0 where the source states none.
     pub size: u32,
     pub executable: bool,
 }
 
 impl Places {
+    /// Where a skill lies for the hosts of `base`. The `skills` CLI links one host's copy to another's, which then serves.
+    pub(super) fn skill_folder(&self, base: &str, name: &str) -> String {
+        let own = format!("{base}/{name}");
+        let is_a_copy = |target: &&String| {
+            !self.links.contains_key(*target)
+                && self.all_skills.iter().any(|other| **target == format!("{other}/{name}"))
+        };
+        self.links.get(&own).filter(is_a_copy).cloned().unwrap_or(own)
+    }
+
     /// The folder of the capability or the skill that a path lies in. Nothing outside one is ever touched.
     pub fn folder_of<'p>(&self, path: &'p str) -> Option<&'p str> {
         let bases = [(&self.capabilities, 2)].into_iter().chain(self.all_skills.iter().map(|base| (base, 1)));
@@ -64,10 +81,30 @@ impl Installation {
         self.wanted.insert(path.into(), file);
     }
 
+    /// `files` has each with its path in the skill.
+    pub(super) fn place_skill<'f>(
+        &mut self,
+        name: &str,
+        files: impl Iterator<Item = (&'f WantedFile, &'f str)>,
+    ) {
+        let places = &self.settings.places;
+        let folders: Vec<String> = places.skills.iter().map(|base| places.skill_folder(base, name)).collect();
+        let spare = places
+            .own
+            .iter()
+            .filter(|base| !places.skills.contains(base))
+            .map(|base| format!("{base}/{name}"));
+        let spare: Vec<String> = spare.filter(|folder| !folders.contains(folder)).collect();
+        for (file, path) in files {
+            let copy = |folder: &String| (format!("{folder}/{path}"), file.clone());
+            self.wanted.extend(folders.iter().map(copy));
+            self.spare.extend(spare.iter().map(copy));
+        }
+    }
+
     /// Takes in a manifest, whose bytes become its capability.json, or says why it cannot be installed. `is_gained`
     /// is whether the lock lacks it so far.
     pub fn add(&mut self, manifest: &[u8], is_gained: bool) -> Result<(), String> {
-        let places = &self.settings.places;
         let options = Options::of(Kind::Capability);
         let (report, contents) = Run::new(&options).read(manifest, Contents::of);
         let Contents { id, version, files, skills } = contents.unwrap_or_default();
@@ -89,13 +126,10 @@ impl Installation {
         if let Some(file) = files.iter().find(is_of_git) {
             return Err(refusal(&format!("{} would be taken for git's own", quote(&file.source))));
         }
-        let spare_bases: Vec<&String> =
-            places.own.iter().filter(|base| !places.skills.contains(base)).collect();
+        let has_hosts = !self.places().skills.is_empty();
         for folder in &skills {
             let name = file_name(if folder.is_empty() { &id } else { folder });
-            if let Some(other) =
-                self.skills.insert(lower_case(name), id.clone()).filter(|_| !places.skills.is_empty())
-            {
+            if let Some(other) = self.skills.insert(lower_case(name), id.clone()).filter(|_| has_hosts) {
                 return Err(refusal(&format!("It has a skill {}, and so has {other}", quote(name))));
             }
             let prefix = join(folder, "");
@@ -103,13 +137,7 @@ impl Installation {
             if own.clone().next().is_none() {
                 return Err(refusal(&format!("None of its files is in the skill {}", quote(folder))));
             }
-            for (file, path) in own {
-                for base in &places.skills {
-                    self.wanted.insert(format!("{base}/{name}/{path}"), file.clone());
-                }
-                let copies = spare_bases.iter().map(|base| (format!("{base}/{name}/{path}"), file.clone()));
-                self.spare.extend(copies);
-            }
+            self.place_skill(name, own);
         }
         let (sha256, size) = (Digest::of(manifest), manifest.len() as u32);
         files.push(WantedFile {
@@ -120,7 +148,7 @@ impl Installation {
             executable: false,
         });
         for file in files {
-            self.wanted.insert(format!("{}/{id}/{}", places.capabilities, file.source), file);
+            self.wanted.insert(format!("{}/{id}/{}", self.places().capabilities, file.source), file);
         }
         if self.wanted.len() > MAX_INSTALLED_FILES {
             return Err(refusal("With it there would be more than 100,000 files"));

@@ -11,6 +11,7 @@ mod faults;
 mod layout;
 mod plan;
 mod record;
+mod skills;
 mod update;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,7 +22,7 @@ pub use layout::{Places, WantedFile};
 pub use plan::{Plan, Stop};
 use record::Record;
 use serde::Deserialize;
-pub use update::{LockUpdate, Wishes};
+pub use update::{LockUpdate, SkillPins, Wishes, policy_of};
 
 use crate::base::diagnostics::Level;
 use crate::base::index::with_prefix;
@@ -37,6 +38,7 @@ pub struct InstallSettings {
     /// The project's own, which can lower what the audit finds.
     pub rules: BTreeMap<String, Level>,
     pub purpose: Purpose,
+    pub lock: LockOrigin,
     /// Whether a file of the user's may be replaced or removed.
     pub force: bool,
 }
@@ -58,6 +60,18 @@ pub enum Purpose {
     Sift,
 }
 
+#[derive(Deserialize, Clone, Copy, Default, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum LockOrigin {
+    #[default]
+    Own,
+    /// A skills-lock.json, whose project is to gain nothing but its skills.
+    Foreign,
+    /// A skills-lock.json that is being turned into ours.
+    Imported,
+}
+
 #[derive(Default)]
 pub struct Installation {
     settings: InstallSettings,
@@ -66,7 +80,7 @@ pub struct Installation {
     wanted: BTreeMap<String, WantedFile>,
     /// The packages that the lock does not have yet.
     gained: BTreeSet<String>,
-    /// The capability of each skill, under its name in lower case.
+    /// The package of each skill, under its name in lower case.
     skills: BTreeMap<String, String>,
     /// The files of each skill as they would lie in the other folders of its hosts.
     spare: BTreeMap<String, WantedFile>,
@@ -78,9 +92,15 @@ pub struct Installation {
     unlocked: BTreeSet<String>,
     /// What their manifests list, for every host. They may have come with a clone, or be the user's own work.
     unlocked_files: BTreeMap<String, WantedFile>,
+    /// The folders of skills from git in which nothing is changed. Until the survey ends, those that may be such.
+    kept: BTreeSet<String>,
+    /// What the record has of skills that this install does not speak of.
+    left_alone: record::Hashes,
     found: BTreeMap<String, Found>,
     audit: audit::Progress,
 }
+
+type Adding<'a> = &'a dyn Fn(&mut Installation) -> Result<(), String>;
 
 struct Found {
     /// Empty for what is not a regular file.
@@ -104,28 +124,33 @@ impl Installation {
 
     /// Tells of a manifest that the lock is about to lose or, before a broker's files are added, of one that it has.
     pub fn add_replaced(&mut self, manifest: &[u8]) {
-        let old = self.alone_with(manifest, &self.places().skills);
+        self.note_replaced(&|alone| alone.add(manifest, false));
+    }
+
+    fn note_replaced(&mut self, add: Adding) {
+        let old = self.alone_with(add, &self.places().skills);
         self.replaced.extend(old.wanted);
         self.replaced_spare.extend(old.spare);
         // A copy for a host that the project no longer names is at least named.
-        self.unlocked_files.extend(self.alone_with(manifest, &self.places().all_skills).wanted);
+        self.unlocked_files.extend(self.alone_with(add, &self.places().all_skills).wanted);
     }
 
     /// Tells of a folder that lies where the capability `id` would, with the manifest in it if there is one.
     pub fn add_unlocked(&mut self, id: &str, manifest: &[u8]) {
         let folder = format!("{}/{id}", self.places().capabilities);
         if self.sifted.keys().all(|path| self.places().folder_of(path) != Some(&folder)) {
-            let files = self.alone_with(manifest, &self.places().all_skills).wanted;
+            let files =
+                self.alone_with(&|alone| alone.add(manifest, false), &self.places().all_skills).wanted;
             self.unlocked_files.extend(files);
             self.unlocked.insert(folder);
         }
     }
 
-    /// What a manifest would put in a project whose hosts read `skills`.
-    fn alone_with(&self, manifest: &[u8], skills: &[String]) -> Self {
+    /// What a package would put in a project whose hosts read `skills`.
+    fn alone_with(&self, add: Adding, skills: &[String]) -> Self {
         let mut alone = Self::default();
         alone.settings.places = Places { skills: skills.into(), ..self.places().clone() };
-        alone.add(manifest, false).map(|()| alone).unwrap_or_default()
+        add(&mut alone).map(|()| alone).unwrap_or_default()
     }
 
     /// The paths to look in: the folders that are to hold a capability or a skill, or may have held one. Of a

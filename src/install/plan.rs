@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::record::{self, Hashes, Record};
-use super::{Action, Change, Concern, Installation, Purpose, State, WantedFile};
+use super::{Action, Change, Concern, Installation, LockOrigin, Purpose, State, WantedFile};
 
 #[derive(Serialize, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -46,7 +46,8 @@ impl Installation {
         Plan {
             stop: self.stop(&changes),
             unaudited: !self.unaudited().is_empty(),
-            attributes: !is_idle || self.settings.purpose != Purpose::Frozen,
+            attributes: self.settings.lock != LockOrigin::Foreign
+                && (!is_idle || self.settings.purpose != Purpose::Frozen),
             record: (!is_saved).then(|| self.text_of(after)),
             journal: (!is_idle).then(|| self.text_of(during)),
             changes,
@@ -79,7 +80,7 @@ impl Installation {
         let superseded: BTreeSet<&str> = self.superseded().collect();
         let (mut during, mut after) = (old.clone(), old.clone());
         after.retain(|path, _| kept.contains(&**path) || is_sift && !superseded.contains(&**path));
-        for (path, WantedFile { sha256, .. }) in &self.wanted {
+        for (path, WantedFile { sha256, .. }) in self.wanted.iter().filter(|(path, _)| !self.is_kept(path)) {
             record::add(&mut during, path, sha256);
             after.insert(path.clone(), sha256.clone());
         }
@@ -98,7 +99,8 @@ impl Installation {
         files == self.own_record() && (needs_no_mark || self.record.audited_with == self.audit_mark())
     }
 
-    fn text_of(&self, files: Hashes) -> String {
+    fn text_of(&self, mut files: Hashes) -> String {
+        files.extend(self.left_alone.clone());
         match self.settings.purpose {
             Purpose::Sift => record::sifted_text(&files),
             _ => Record::text(files, self.audit_mark()),

@@ -65,8 +65,7 @@ pub fn obstacle(manifest: &Manifest, Request { host, policy, .. }: &Request) -> 
     let is_denied = |asked: &Permission| {
         // Nobody can say what a host would make of an unreadable scope, so it counts as all of them.
         let scope = asked.scope.clone().filter(|scope| is_scope(&asked.id, scope));
-        let asked = Permission { id: asked.id.clone(), scope };
-        policy.deny_permissions.iter().any(|denial| denial.covers(&asked) || asked.covers(denial))
+        policy.denies(&Permission { id: asked.id.clone(), scope })
     };
     let denied = manifest.permissions.iter().map(|(permission, _)| permission.clone()).find(is_denied)?;
     let name = denied.scope.map_or(denied.id.clone(), |scope| format!("{} for {}", denied.id, quote(&scope)));

@@ -8,7 +8,7 @@ pub mod spec_graph;
 mod version_set;
 
 pub use prefetch::Prefetch;
-pub use request::{Request, Upgrade};
+pub use request::{Policy, Request, Upgrade};
 use search::Search;
 pub use search::{Grant, Resolution, holds_manifests, manifest_spans, vet};
 

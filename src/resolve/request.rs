@@ -74,6 +74,13 @@ pub struct Policy {
     pub allow_sources: Option<Vec<String>>,
 }
 
+impl Policy {
+    /// One with no scope may be any, so it falls under the denial of each.
+    pub fn denies(&self, asked: &Permission) -> bool {
+        self.deny_permissions.iter().any(|denial| denial.covers(asked) || asked.covers(denial))
+    }
+}
+
 impl Request {
     /// A slip here would constrain nothing, or everything, without a word.
     pub fn verify(&self) -> Result<(), Misuse> {

@@ -1,7 +1,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::memory::make_room;
-use super::{Outcome, from_json, misuse, to_json};
+use super::{Outcome, from_json, misuse, parsed, to_json};
 use crate::base::range;
 use crate::formats::capability;
 use crate::syntax::json;
@@ -26,6 +26,29 @@ impl Installation {
     #[wasm_bindgen(js_name = addReplaced)]
     pub fn add_replaced(&mut self, manifest: &[u8]) {
         self.0.add_replaced(manifest);
+    }
+
+    /// Why it cannot be installed, if it cannot.
+    #[wasm_bindgen(js_name = addSkill)]
+    pub fn add_skill(&mut self, name: &str, pin: &str, is_gained: bool) -> Outcome<Option<String>> {
+        make_room();
+        Ok(self.0.add_skill(name, &parsed("pin", pin)?, is_gained).err())
+    }
+
+    #[wasm_bindgen(js_name = addReplacedSkill)]
+    pub fn add_replaced_skill(&mut self, name: &str, pin: &str) -> Outcome<()> {
+        self.0.add_replaced_skill(name, &parsed("pin", pin)?);
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = leaveAlone)]
+    pub fn leave_alone(&mut self, name: &str) {
+        self.0.leave_alone(name);
+    }
+
+    #[wasm_bindgen(js_name = auditReplaced)]
+    pub fn audit_replaced(&mut self, name: &str, path: &str, bytes: &[u8]) {
+        self.0.audit_replaced(name, path, bytes);
     }
 
     #[wasm_bindgen(js_name = addUnlocked)]
@@ -92,7 +115,7 @@ impl Delivery {
     }
 }
 
-/// The ranges to resolve, and the ids that may move. See [`LockUpdate`].
+/// What must be found out first. See [`LockUpdate`].
 #[wasm_bindgen(js_name = planUpdate)]
 pub fn plan_update(requirements: &str, lock: Option<String>, wishes: String) -> Outcome {
     Ok(to_json(&LockUpdate::new(requirements, lock.as_deref(), from_json(Some(wishes))?)?.request()))
@@ -106,17 +129,28 @@ pub fn settle_update(
     wishes: String,
     resolved: &str,
     is_solved: bool,
+    new_pins: Option<String>,
 ) -> Outcome {
     let update = LockUpdate::new(requirements, lock.as_deref(), from_json(Some(wishes))?)?;
-    Ok(to_json(&update.settle(if is_solved { Ok(resolved) } else { Err(resolved) })))
+    let new_pins = new_pins.map(|pins| parsed("pins", &pins)).transpose()?;
+    Ok(to_json(&update.settle(if is_solved { Ok(resolved) } else { Err(resolved) }, new_pins.as_ref())))
 }
 
 /// The fewest folders that reach the hosts. Without a list, every folder that an install may have written.
 #[wasm_bindgen(js_name = skillFolders)]
 pub fn skill_folders(hosts: Option<String>) -> Outcome {
-    let hosts: Option<Vec<SkillHost>> =
-        hosts.map(|json| serde_json::from_str(&json)).transpose().map_err(|error| misuse("hosts", &error))?;
+    let hosts: Option<Vec<SkillHost>> = hosts.map(|json| parsed("hosts", &json)).transpose()?;
     Ok(to_json(&hosts.map_or_else(crate::all_skill_folders, |hosts| crate::skill_folders(&hosts))))
+}
+
+/// `is_there` is asked about folders of the project.
+#[wasm_bindgen(js_name = hostsPresent)]
+pub fn hosts_present(
+    #[wasm_bindgen(unchecked_param_type = "(folder: string) => boolean")] is_there: &js_sys::Function,
+) -> String {
+    to_json(&crate::hosts_present(|folder| {
+        is_there.call1(&JsValue::NULL, &folder.into()) == Ok(JsValue::TRUE)
+    }))
 }
 
 /// All the folders that a host can be given its skills in, with its own first.
@@ -135,9 +169,5 @@ pub fn manifest_hash(manifest: &[u8]) -> Option<String> {
 /// The highest of some versions that is no prerelease.
 #[wasm_bindgen(js_name = newestVersion)]
 pub fn newest_version(versions: &str) -> Outcome<Option<String>> {
-    Ok(range::newest(strings(versions)?))
-}
-
-fn strings(json: &str) -> Outcome<Vec<String>> {
-    serde_json::from_str(json).map_err(|error| misuse("list", &error))
+    Ok(range::newest(parsed("list", versions)?))
 }

@@ -12,6 +12,7 @@ mod panic;
 pub mod project;
 pub mod resolve;
 pub mod sift;
+pub mod skills;
 pub mod verify;
 
 use js_sys::{JSON, RangeError, TypeError};
@@ -163,10 +164,12 @@ fn read_options(json: Option<String>) -> Outcome<Options> {
 }
 
 fn from_json<T: DeserializeOwned + Default>(options: Option<String>) -> Outcome<T> {
-    options.map_or_else(
-        || Ok(T::default()),
-        |json| serde_json::from_str(&json).map_err(|error| misuse("options", &error)),
-    )
+    options.map_or_else(|| Ok(T::default()), |json| parsed("options", &json))
+}
+
+/// `what` names the value in an error.
+fn parsed<T: DeserializeOwned>(what: &str, json: &str) -> Outcome<T> {
+    serde_json::from_str(json).map_err(|error| misuse(what, &error))
 }
 
 fn to_json(result: &impl Serialize) -> String {

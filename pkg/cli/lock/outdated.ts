@@ -1,14 +1,15 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import type { Outdated, SkillStatus } from "../../api/index.js";
 import { drawDiagnostics, section } from "../../draw/pieces.js";
 import { count, printable, printableJson } from "../../draw/terminal.js";
-import { checkOutdated, checkOutdatedProject } from "../../node/index.js";
-import { LOCK } from "../../node/install/project.js";
+import { checkOutdated } from "../../node/index.js";
+import { LOCK, SKILLS_LOCK } from "../../node/install/project.js";
 import { Exit, parseFlags, refuseFlags, UsageError, wantsJson } from "../command.js";
 import { print, printAside } from "../print.js";
 import { projectFolder } from "../project.js";
+import { ofProject } from "./outdated-project.js";
 
 const NAME = "skills.lock.json";
 
@@ -19,13 +20,14 @@ export async function outdated(args: string[]): Promise<Exit> {
     format: { type: "string" },
   });
   const isJson = wantsJson(values.format);
-  const names = [...(values.hub ? [] : [LOCK]), NAME];
+  const names = values.hub ? [NAME] : [LOCK, NAME, SKILLS_LOCK];
   const usual = (folder: string) => [...names.map((name) => join(folder, name)), join(homedir(), ".agentctl", NAME)];
   const [path = usual(projectFolder(names)).find(existsSync) ?? NAME, ...others] = positionals;
   if (others.length > 0) throw new UsageError("Give one lock at a time.");
-  const isOurs = basename(path) === LOCK;
-  refuseFlags(values, [isOurs ? "hub" : "registry"], `is only for a ${isOurs ? NAME : LOCK}`);
-  if (isOurs) return ofCapabilities(dirname(path), values.registry, isJson);
+  const [isOurs, isOfGit] = [basename(path) === LOCK, [LOCK, SKILLS_LOCK].includes(basename(path))];
+  if (isOfGit) refuseFlags(values, ["hub"], `is only for a ${NAME}`);
+  if (!isOurs) refuseFlags(values, ["registry"], `is only for a ${LOCK}`);
+  if (isOfGit) return ofProject(path, values.registry, isJson);
   const hubs = Object.fromEntries((values.hub ?? []).map(readHub));
   if (Object.keys(hubs).length < new Set(values.hub).size) throw new UsageError("Give each hub only one index.");
 
@@ -42,19 +44,6 @@ export async function outdated(args: string[]): Promise<Exit> {
   print(isJson ? printableJson(result) : errors() + (isLockUnread ? "" : draw(result, hubs)));
   if (!result.ok) return Exit.CouldNotRun;
   return result.skills.every(({ status }) => status === "not-checked") ? Exit.Well : Exit.Findings;
-}
-
-async function ofCapabilities(folder: string, registry: string | undefined, isJson: boolean): Promise<Exit> {
-  const capabilities = await checkOutdatedProject(folder, { registry });
-  const lines = (key: "wanted" | "latest") =>
-    capabilities
-      .filter((one) => one[key] && one[key] !== one.locked && (key === "wanted" || one.latest !== one.wanted))
-      .map((one) => `${one.id}  ${one.locked} → ${one[key]}`);
-  const text =
-    section('"capsift install --upgrade" would take', lines("wanted")) +
-    section("Newer than the ranges, the host or the policy allow", lines("latest"));
-  print(isJson ? printableJson({ capabilities }) : text.slice(0, -1) || "All is up to date.\n");
-  return capabilities.length === 0 ? Exit.Well : Exit.Findings;
 }
 
 function readHub(flag: string): [string, string] {

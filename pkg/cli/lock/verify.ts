@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Installed, LockedSkill } from "../../api/index.js";
+import { countPackages } from "../../draw/install.js";
 import { section } from "../../draw/pieces.js";
 import { count, printableJson } from "../../draw/terminal.js";
 import { type ProjectVerdict, verifyProject, verifySkillsLock } from "../../node/index.js";
@@ -32,8 +33,8 @@ const OF_SKILLS: Record<Exclude<Installed, "same">, string> = {
 };
 
 const IF_DIFFERENT = `An edit or a formatter changes the hash, and so does a file that the skills CLI leaves out of its copy.
-hint: "git log -p FOLDER" shows what was changed here. To take the source's newest files instead, and a new hash, run
-"npx skills add SOURCE --skill NAME". Keep your formatter out of these folders.
+hint: "capsift install" names the files that differ from a skills-lock.json, and with --force restores them. Keep your
+formatter out of these folders.
 `;
 
 /** With no path, all the locks in this folder. */
@@ -56,8 +57,8 @@ export async function verify(args: string[]): Promise<Exit> {
   return ok ? Exit.Well : Exit.Findings;
 }
 
-function drawProject({ ok, capabilities, problems }: ProjectVerdict): string {
-  if (ok) return `Verified: ${count(capabilities, "capability", "capabilities")}, installed as locked.\n`;
+function drawProject({ ok, capabilities, lockedSkills, problems }: ProjectVerdict): string {
+  if (ok) return `Verified: ${countPackages(capabilities, lockedSkills.length)}, installed as locked.\n`;
   const sections = Object.entries(OF_FILES).map(([state, title]) =>
     section(
       title,
@@ -68,7 +69,7 @@ function drawProject({ ok, capabilities, problems }: ProjectVerdict): string {
   const last = has("untrue")
     ? 'the lock. "capsift install --dry-run" shows what mending it would change.'
     : has("unsafe")
-      ? "a file is unsafe. Upgrade or remove its capability, or lower the rule in capsift.config.json if you trust it."
+      ? "a file is unsafe. Upgrade or remove what it came with, or lower the rule in capsift.config.json if you trust it."
       : `${count(problems.length, "file")}. "capsift install" mends what is its own, and with --force the rest.`;
   return `${sections.join("")}Not verified: ${last}\n`;
 }
@@ -84,6 +85,9 @@ function drawSkills(skills: LockedSkill[]): string {
   const [missing, same] = [having("missing").length, having("same").length];
   const differing = having("different").length + having("edited").length;
   const tally = `${skills.length - missing} of ${count(skills.length, "skill")} installed, ${same} known to be unchanged.`;
-  const ifMissing = missing > 0 ? "hint: Install what is missing again, with the tool that wrote the lock.\n" : "";
+  const ifMissing =
+    missing > 0
+      ? 'hint: "capsift install" restores a skills-lock.json. For another lock, use the tool that wrote it.\n'
+      : "";
   return `${sections.join("")}${tally}\n${differing > 0 ? IF_DIFFERENT : ""}${ifMissing}`;
 }

@@ -1,12 +1,12 @@
 // Carries out a plan. Each file is written and verified beside the project first, and then renamed into place.
 
-import { existsSync, lstatSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import type { Installation } from "#engine";
-import { inWaves } from "../../api/resolve.js";
 import type { Plan, WantedFile } from "../../engine/generated/types.js";
+import { eachAtOnce } from "../at-once.js";
 import { attempt, causeOf, readIfThere } from "../files.js";
-import { chunksOf, inspect, save } from "../store/content.js";
+import { type Content, chunksOf, inspect, save } from "../store/content.js";
 import { sweep, type Write, WriteError, writeFiles } from "../write/index.js";
 import type { ProjectFiles } from "./project.js";
 import { type Survey, survey } from "./survey.js";
@@ -15,9 +15,6 @@ import { type Survey, survey } from "./survey.js";
 const STAGING = ".capsift-staging";
 /** A power cut leaves a file of one block whole, empty or zeroed, and the next install mends the last two. */
 const BLOCK_BYTES = 4096;
-
-/** Verified bytes, or the path of a file that should have them. */
-export type Content = Uint8Array | string;
 
 /** The record that an install keeps, as it is on disk. */
 export interface RecordFile {
@@ -95,9 +92,10 @@ export async function apply(work: Work): Promise<string | undefined> {
 /** Errors name `path`, which is where the user expects the file. */
 async function stage(content: Content, file: WantedFile, staged: string, path: string): Promise<void> {
   try {
-    if (typeof content === "string") await save(chunksOf(content), file, staged, file.executable);
+    const size = typeof content === "string" ? statSync(content).size : content.length;
+    if (typeof content === "string") await save(chunksOf(content), { ...file, size }, staged, file.executable);
     else writeFileSync(staged, content, { flag: "wx", mode: file.executable ? 0o777 : 0o666 });
-    if ((typeof content === "string" ? file.size : content.length) <= BLOCK_BYTES) return;
+    if (size <= BLOCK_BYTES) return;
     // Loaded late, since every other command would wait for it too.
     const { open } = await import("node:fs/promises");
     const handle = await open(staged, "r+");
@@ -147,16 +145,4 @@ function clearUp(
     let folder = join(root, path);
     while (!isKept(folder) && attempt(() => rmdirSync(folder) ?? true)) folder = dirname(folder);
   }
-}
-
-/** After a failure it starts nothing more, and waits for what has started, so that the caller can clean up. */
-export async function eachAtOnce<T>(items: T[], work: (item: T) => Promise<void>): Promise<void> {
-  const [waves, failures] = [[items], [] as unknown[]];
-  await inWaves(
-    () => waves.pop() ?? [],
-    async (item) => {
-      if (failures.length === 0) await work(item).catch((error) => failures.push(error));
-    },
-  );
-  if (failures.length > 0) throw failures[0];
 }

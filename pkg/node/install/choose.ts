@@ -2,8 +2,8 @@
 
 import { planUpdate, settleUpdate } from "#engine";
 import { type Resolution, resolveAsync } from "../../api/index.js";
-import type { Settled, Wishes } from "../../engine/generated/types.js";
-import { NO_REQUIREMENTS, type ProjectFiles } from "./project.js";
+import type { Settled, SkillPin, UpdateRequest, Wishes } from "../../engine/generated/types.js";
+import { type ProjectFiles, requirementsText } from "./project.js";
 import type { Supply } from "./supply.js";
 
 export type Solved = Extract<Resolution, { ok: true }>;
@@ -29,10 +29,13 @@ export async function choose(
 }
 
 /** What the wishes of a command make of the project's two files. */
-export function updateOf({ source, request: { lock } }: ProjectFiles, wishes: Partial<Wishes> = {}) {
-  const texts = [source ? Buffer.from(source).toString() : NO_REQUIREMENTS, lock, JSON.stringify(wishes)] as const;
-  const [dependencies, upgrade]: [Record<string, string>, true | string[]] = JSON.parse(planUpdate(...texts));
-  const settle = (result: Resolution): Settled =>
-    JSON.parse(settleUpdate(...texts, result.ok ? result.lock : result.explanation, result.ok));
-  return { dependencies, upgrade, settle };
+export function updateOf(project: ProjectFiles, wishes: Partial<Wishes> = {}) {
+  const texts = [requirementsText(project), project.request.lock, JSON.stringify(wishes)] as const;
+  const request: UpdateRequest = JSON.parse(planUpdate(...texts));
+  /** Without `pins`, the skills stay as the lock has them. */
+  const settle = (result: Resolution, pins?: Record<string, SkillPin>): Settled =>
+    JSON.parse(
+      settleUpdate(...texts, result.ok ? result.lock : result.explanation, result.ok, pins && JSON.stringify(pins)),
+    );
+  return { ...request, settle };
 }

@@ -3,11 +3,13 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { Installation } from "#engine";
-import type { Concern, Plan, Purpose, Unaudited, WantedFile } from "../../engine/generated/types.js";
+import type { Concern, LockOrigin, Plan, Purpose, Unaudited, WantedFile } from "../../engine/generated/types.js";
+import { eachAtOnce } from "../at-once.js";
 import { findConfig } from "../config.js";
 import { attempt, readIfThere, reading } from "../files.js";
+import type { Content } from "../store/content.js";
 import { type Write, WriteError, withLock } from "../write/index.js";
-import { apply, type Content, eachAtOnce, type RecordFile } from "./apply.js";
+import { apply, type RecordFile } from "./apply.js";
 import { partsOf } from "./parts.js";
 import { type ProjectFiles, recordPaths } from "./project.js";
 import { type Survey, survey } from "./survey.js";
@@ -26,13 +28,19 @@ export class Pipeline {
   constructor(
     private readonly project: ProjectFiles,
     purpose: Purpose,
-    { force = false, signal }: { force?: boolean; signal?: AbortSignal } = {},
+    { force = false, signal, lock }: { force?: boolean; signal?: AbortSignal; lock?: LockOrigin } = {},
   ) {
     this.signal = signal;
     const records = recordPaths(project).map((path) => ({ path, bytes: readRecord(path) }));
     this.record = records[purpose === "sift" ? 1 : 0];
     const [installed, sifted] = records.map(({ bytes }) => bytes);
-    const settings = JSON.stringify({ places: project.places, rules: findConfig(project.root)?.rules, purpose, force });
+    const settings = JSON.stringify({
+      places: project.places,
+      rules: findConfig(project.root)?.rules,
+      purpose,
+      lock,
+      force,
+    });
     this.engine = new Installation(settings, installed ?? new Uint8Array(), sifted ?? new Uint8Array());
   }
 

@@ -8,25 +8,22 @@ import type { WantedFile } from "../../engine/generated/types.js";
 import { attempt, readDocument } from "../files.js";
 import { download, isUrl } from "../http.js";
 import { manifestText, type OpenRegistry, openRegistry } from "../registry.js";
-import { chunksOf, gather } from "../store/content.js";
+import type { Content } from "../store/content.js";
 import { type FetchOptions, Store } from "../store/index.js";
-import type { Content } from "./apply.js";
 import { type ProjectFiles, REQUIREMENTS } from "./project.js";
 
 export class Supply {
-  readonly store = new Store();
   /** The manifests that were at hand, under the hashes that the lock has of them. */
   private readonly local = new Map<string, Uint8Array>();
   private readonly fetched = new Map<string, Promise<Versioned[]>>();
   private readonly contents = new Map<string, Promise<Content>>();
-  /** How many more bytes may stay in memory from the audit to the write, which saves reading them twice. */
-  private room = 32 * 2 ** 20;
   private opened: Promise<OpenRegistry> | undefined;
 
   constructor(
     private readonly project: ProjectFiles,
     private readonly location: string | undefined,
     readonly options: FetchOptions,
+    private readonly store = new Store(),
   ) {}
 
   /** Whether it can be used at all. */
@@ -36,7 +33,9 @@ export class Supply {
 
   async registry(): Promise<OpenRegistry> {
     if (this.location === undefined)
-      throw new Error(`Say where the capabilities are, with --registry or as "registry" in ${REQUIREMENTS}.`);
+      throw new Error(
+        `Say where the capabilities are, with --registry or as "registry" in ${REQUIREMENTS}.\nhint: For skills on GitHub, add --skill NAME, or list them with "capsift add github:OWNER/REPO".`,
+      );
     if (!this.hasRegistry) throw new Error("It is not in the cache. Install once without --offline.");
     this.opened ??= openRegistry(this.location, (url) => download(url, this.options));
     return this.opened;
@@ -99,15 +98,10 @@ export class Supply {
 
   private async load(file: WantedFile, { id, version }: Package): Promise<Content> {
     const { store, options } = this;
-    const path = store.pathOf(file.sha256);
-    const isHeld = file.size <= this.room;
-    if (isHeld) this.room -= file.size;
     // Whatever is wrong with a cached file, it is replaced.
-    const read = async () => (isHeld ? gather(chunksOf(path), file) : store.has(file) && path);
-    const cached = store.mayHave(file) && (await read().catch(() => undefined));
+    const cached = store.content(file.sha256);
     if (cached) return cached;
     const sources = this.hasRegistry || !options.offline ? (await this.registry()).sourcesOf(file, version) : [];
-    const bytes = await store.fetch(`${file.source} of ${id} ${version}`, file, sources, options);
-    return (isHeld && bytes) || path;
+    return store.hold(file.sha256, await store.fetch(`${file.source} of ${id} ${version}`, file, sources, options));
   }
 }

@@ -13,7 +13,8 @@ import { refuseErrors } from "../json.js";
 import { choose, updateOf } from "./choose.js";
 import { addUnlocked } from "./packages.js";
 import { describeFinding, Pipeline } from "./pipeline.js";
-import { LOCK, openProject, type ProjectFiles, rootOf } from "./project.js";
+import { LOCK, openLocked } from "./project.js";
+import { unimported } from "./skills-lock.js";
 import { Supply } from "./supply.js";
 
 export interface ProjectVerdict {
@@ -21,6 +22,8 @@ export interface ProjectVerdict {
   ok: boolean;
   /** How many capabilities the lock has. */
   capabilities: number;
+  /** The names of its skills from git. */
+  lockedSkills: string[];
   /**
    * `outdated` and `dropped` are as an install from another lock wrote them. `mode` has the wrong executable bit.
    * `untrue` is the lock itself, where it says other than its manifests or capabilities.json, as `detail` explains.
@@ -28,7 +31,7 @@ export interface ProjectVerdict {
   problems: { path: string; state: Change["state"] | "untrue" | "unsafe"; detail?: string }[];
 }
 
-/** Holds the lock to capabilities.json, each installed manifest to the lock, and each file to its manifest. It uses no network. */
+/** Holds the lock to capabilities.json, each installed manifest to the lock, and each file to its manifest or its pin. It uses no network. */
 export async function verifyProject(folder: string): Promise<ProjectVerdict> {
   const project = openLocked(folder);
   const supply = new Supply(project, undefined, { offline: true });
@@ -36,8 +39,11 @@ export async function verifyProject(folder: string): Promise<ProjectVerdict> {
   const pipeline = new Pipeline(project, "verify");
   const surveyed = await pipeline.run(async () => {
     const refusals = supply.localManifests().flatMap((manifest) => pipeline.engine.add(manifest, false) ?? []);
+    for (const [name, pin] of project.skills)
+      refusals.push(pipeline.engine.addSkill(name, JSON.stringify(pin), false) ?? "");
+    for (const name of unimported(project.root, project.skills).names) pipeline.engine.leaveAlone(name);
     addUnlocked(pipeline.engine, project);
-    const refusal = refusals.join("\n") || pipeline.survey();
+    const refusal = refusals.filter(Boolean).join("\n") || pipeline.survey();
     if (refusal) throw new Error(refusal);
     await pipeline.audit(pipeline.unaudited());
     return pipeline.plan();
@@ -57,9 +63,12 @@ export async function verifyProject(folder: string): Promise<ProjectVerdict> {
   // With no capabilities.json, as beside a capability, the lock is held only to its own manifests.
   const dependencies = project.source ? project.request.dependencies : Object.fromEntries(ids.map((id) => [id, "*"]));
   const resolve = () => choose({ ...project.request, dependencies }, supply, false, true);
-  const faults = unknown.length > 0 ? [] : updateOf(project).settle(await resolve()).faults;
+  const settled =
+    unknown.length > 0 ? undefined : updateOf(project).settle(await resolve(), project.source ? {} : undefined);
+  const faults = [...(settled?.faults ?? []), ...(settled?.stop ? [settled.stop.explanation] : [])];
   const unsafe = (found: Concern) => {
-    const path = `${project.places.capabilities}/${found.capability}/${found.path}`;
+    const base = project.skills.has(found.capability) ? project.places.skills[0] : project.places.capabilities;
+    const path = `${base}/${found.capability}/${found.path}`;
     return { path, state: "unsafe", detail: describeFinding(path, found) } as const;
   };
   const problems = [
@@ -68,7 +77,7 @@ export async function verifyProject(folder: string): Promise<ProjectVerdict> {
     ...ofManifests,
     ...surveyed.changes.filter(isKnown).map(({ path, state }) => ({ path, state })),
   ];
-  return { ok: problems.length === 0, capabilities: ids.length, problems };
+  return { ok: problems.length === 0, capabilities: ids.length, lockedSkills: [...project.skills.keys()], problems };
 }
 
 /** The same for a skills-lock.json, a .skill-lock.json or a skills.lock.json, which can say less. */
@@ -109,6 +118,7 @@ export async function checkOutdatedProject(
   { registry }: { registry?: string } = {},
 ): Promise<OutdatedCapability[]> {
   const project = openLocked(folder);
+  if (project.pins.size + Object.keys(project.request.dependencies).length === 0) return [];
   const supply = new Supply(project, registry ?? project.registry, {});
   const upgraded = await choose(project.request, supply, true, false);
   if (!upgraded.ok) throw new Error(upgraded.explanation);
@@ -122,11 +132,4 @@ export async function checkOutdatedProject(
       outdated.push({ id, locked, wanted: wanted.get(id), latest });
   }
   return outdated;
-}
-
-function openLocked(folder: string): ProjectFiles {
-  const project = openProject(rootOf(folder), { mayBeNew: true });
-  if (typeof project.request.lock !== "string")
-    throw new Error(`There is no ${LOCK} here. "capsift install" writes one.`);
-  return project;
 }

@@ -46,6 +46,7 @@ export async function install(request: InstallRequest, options: InstallOptions):
     const pipeline = new Pipeline(project, "sift", options);
     const supply = new Supply(project, undefined, { offline: true });
     for (const manifest of supply.localManifests()) pipeline.engine.addReplaced(manifest);
+    for (const [name, pin] of project.skills) pipeline.engine.addReplacedSkill(name, JSON.stringify(pin));
     const source = new BrokerSource(broker, asked, project, pipeline);
     for (const [id, manifest] of broker.manifestsOf?.(response) ?? []) source.delivery.addManifest(id, manifest);
     return pipeline.run(() => deliver(source, pipeline, options)).finally(() => source.delivery.free());

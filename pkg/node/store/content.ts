@@ -15,6 +15,9 @@ export interface Bounded {
   maxSize: number;
 }
 
+/** Verified bytes, or the path of a file that should have them. */
+export type Content = Uint8Array | string;
+
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
 const buffer = Buffer.allocUnsafe(1024 * 1024);

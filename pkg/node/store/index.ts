@@ -3,29 +3,20 @@
 //   files/SHA256       a download
 //   files/SHA256.json  a manifest, under the hash that a lock has of it
 //   models/NAME/       downloads under their own names, as the model's runtime needs them
-//   sift/KEY           what can be computed again, after a hash of its key and its content
+//   computed/KEY       what can be worked out again, after a hash of its key and its content
+//   .capsift-*.git/    what git fetches, for as long as one command runs
 
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
 import { maskSecrets } from "#engine";
 import { request } from "../../api/http.js";
-import { newDigest } from "../digest.js";
+import { sha256 as hashOf, newDigest } from "../digest.js";
 import { attempt, causeOf, readDocument } from "../files.js";
 import { isUrl } from "../http.js";
 import { transport } from "../network/transport.js";
 import { scratchPath, sweep, WriteError, writing } from "../write/index.js";
-import { type Bounded, type Chunks, chunksOf, type Expected, gather, inspect, save } from "./content.js";
+import { type Bounded, type Chunks, type Content, chunksOf, type Expected, gather, inspect, save } from "./content.js";
 
 const SMALL_BYTES = 256 * 1024;
 /** A download that brings less than this within its timeout is given up, so that a reply which drips ends. */
@@ -52,6 +43,9 @@ export class DownloadError extends Error {
 export class Store {
   readonly folder = resolve(process.env.CAPSIFT_CACHE || usualFolder());
   private readonly madeFolders = new Set<string>();
+  private readonly held = new Map<string, Content>();
+  /** How many more bytes may stay in memory from the audit to the write, which saves reading them twice. */
+  private room = 32 * 2 ** 20;
   private hasNoted = false;
 
   /** `onNote` is told once if a computed entry cannot be kept. */
@@ -62,8 +56,38 @@ export class Store {
     return `${this.folder}${sep}files${sep}${sha256}`;
   }
 
-  mayHave({ sha256 }: Expected): boolean {
-    return existsSync(this.pathOf(sha256));
+  /** A file that is here and whole. */
+  content(sha256: string): Content | undefined {
+    const [held, path] = [this.held.get(sha256), this.pathOf(sha256)];
+    if (held) return held;
+    const stats = attempt(() => statSync(path, { throwIfNoEntry: false }));
+    if (!stats?.isFile()) return undefined;
+    if (stats.size > this.room) return this.has({ sha256 }) ? this.hold(sha256) : undefined;
+    const bytes = attempt(() => readFileSync(path));
+    return bytes && hashOf(bytes) === sha256 ? this.hold(sha256, bytes) : undefined;
+  }
+
+  /** With `expected`, only if that is its hash. */
+  keepFile(bytes: Uint8Array, expected?: string): void {
+    const sha256 = hashOf(bytes);
+    if ((expected ?? sha256) !== sha256 || this.held.has(sha256)) return;
+    this.write(this.pathOf(sha256), bytes);
+    this.hold(sha256, bytes);
+  }
+
+  /** Notes a file that is here and has been checked. */
+  hold(sha256: string, bytes?: Uint8Array): Content {
+    const content = bytes && bytes.length <= this.room ? bytes : this.pathOf(sha256);
+    if (content === bytes) this.room -= bytes.length;
+    this.held.set(sha256, content);
+    return content;
+  }
+
+  /** A new path for a folder that its caller removes. That of a run which was killed is removed by a later one. */
+  scratchFolder(): string {
+    const path = scratchPath(this.folder, "git");
+    writing(this.folder, () => this.prepare(path));
+    return path;
   }
 
   has({ sha256 }: Pick<Expected, "sha256">, path = this.pathOf(sha256)): boolean {
@@ -175,7 +199,7 @@ export class Store {
   }
 
   private pathOfKey(key: string): string {
-    return join(this.folder, "sift", key);
+    return join(this.folder, "computed", key);
   }
 }
 

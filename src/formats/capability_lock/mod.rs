@@ -4,6 +4,7 @@ pub mod codes;
 mod skills;
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::Serialize;
 pub use skills::SkillPin;
@@ -11,7 +12,7 @@ pub use skills::SkillPin;
 use super::Context;
 use crate::base::diagnostics::{Findings, Place};
 use crate::base::range;
-use crate::base::text::phrase::quote;
+use crate::base::text::phrase::{escape, quote};
 use crate::formats::signs::mostly_fits;
 use crate::formats::{Evidence, Format, Signs, Syntax};
 use crate::schema::{Checker, compiled};
@@ -45,7 +46,7 @@ pub static FORMAT: Format = Format {
     ),
 };
 
-#[derive(Serialize)]
+#[derive(Serialize, Default)]
 #[serde(rename_all = "camelCase")]
 pub struct Lock {
     lock_version: u32,
@@ -120,8 +121,20 @@ impl Permission {
                         [own, other].map(|host| host.trim_end_matches('.').to_ascii_lowercase());
                     own == other || own.strip_prefix('*').is_some_and(|domain| other.ends_with(domain))
                 }
+                (Some(own), Some(other)) if self.id == "host:grant" => {
+                    own == other || other.split_once('(').is_some_and(|(tool, _)| tool == own)
+                }
                 (own, other) => own == other,
             }
+    }
+}
+
+impl fmt::Display for Permission {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match &self.scope {
+            Some(scope) => write!(formatter, "{} {}", self.id, escape(scope)),
+            None => formatter.write_str(&self.id),
+        }
     }
 }
 
@@ -134,6 +147,7 @@ pub fn check(lock: Node, _: Context, out: &mut Findings) {
         return out.insist(finding.help("Upgrade capsift. The lock has not been changed."));
     }
     Checker::new(out).check(lock, &compiled::CAPABILITY_LOCK);
+    lock.each("skills").for_each(|entry| skills::check(entry, out));
     let entries = lock.get("capabilities").into_iter().flat_map(Node::children);
     let versions =
         entries.filter_map(|entry| Some((entry.key()?, entry.str("version")))).collect::<BTreeMap<_, _>>();

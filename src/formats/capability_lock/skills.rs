@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::Permission;
+use super::{Permission, codes};
+use crate::base::diagnostics::{Findings, Place};
+use crate::formats::git_skill::{self, SKILL_FILE};
 use crate::syntax::document::Node;
 
 #[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
@@ -35,5 +37,18 @@ impl SkillPin {
             files: entry.each_text("files").filter_map(file).collect(),
             executable: entry.each_text("executable").map(|(_, path)| path.into()).collect(),
         }
+    }
+}
+
+pub fn check(entry: Node, out: &mut Findings) {
+    git_skill::check_entry(entry, &codes::INVALID_SKILL, out);
+    let Some(files) = entry.get("files") else { return };
+    let paths: Vec<&str> = files.all_children().filter_map(Node::key).collect();
+    let has_its_file = paths.iter().any(|path| path.eq_ignore_ascii_case(SKILL_FILE));
+    let fault = git_skill::check_paths(paths).err();
+    if let Some(fault) =
+        fault.or((!has_its_file).then(|| format!("There is no {SKILL_FILE} among these files")))
+    {
+        out.add(codes::INVALID_SKILL.at(Place::key(files), fault));
     }
 }

@@ -4,7 +4,7 @@ pub mod codes;
 
 use super::capability::{check_range, permissions};
 use super::signs::{mostly_fits, wholly_fits};
-use super::{Context, Evidence, Format, Signs, Syntax};
+use super::{Context, Evidence, Format, Signs, Syntax, git_skill};
 use crate::base::diagnostics::{Edit, Findings, Place};
 use crate::base::secrets::{credential_in_url, without_credentials};
 use crate::schema::{Checker, compiled};
@@ -35,9 +35,12 @@ fn check(file: Node, _: Context, out: &mut Findings) {
     for (node, range) in file.each_text("dependencies") {
         check_range(node, range, out);
     }
-    if let Some((node, url)) = file.text("registry")
-        && let Some((span, what)) = credential_in_url(url)
+    for skill in file.each("skills") {
+        git_skill::check_entry(skill, &codes::INVALID_SKILL, out);
+    }
+    for (node, url) in file.each("skills").filter_map(|skill| skill.text("git")).chain(file.text("registry"))
     {
+        let Some((span, what)) = credential_in_url(url) else { continue };
         let message = format!("This address holds a {what}, which everyone who gets the file can read");
         let finding = codes::CREDENTIAL_IN_URL.at(Place::within(node, span), message);
         let help = "Revoke it if this file was ever shared.";

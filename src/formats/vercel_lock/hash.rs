@@ -1,26 +1,153 @@
-//! The `computedHash` of a skill, as the `skills` CLI takes it, or as a server that it downloads from does.
+//! The `computedHash` of a skill, in each of the ways in which the `skills` CLI may have taken it.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
 
 use crate::base::Digest;
 use crate::base::text::unicode::folded;
 
-/// Paths from the folder of the skill, with their bytes.
-pub type Files<'a> = Vec<(String, &'a [u8])>;
+#[derive(Clone, PartialEq)]
+pub struct File<'a> {
+    /// From the folder of the skill.
+    pub path: Cow<'a, str>,
+    /// Names the content, for a [`Hasher`] that is used again.
+    pub id: &'a str,
+    pub bytes: &'a [u8],
+}
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Match {
+#[derive(Serialize, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum HashMatch {
     Exact,
     ButForLineEnds,
 }
 
-pub fn compare(mut files: Files, hash: &str) -> Option<Match> {
-    files.sort_by_cached_key(|(path, _)| (collation_key(path), std::cmp::Reverse(path.clone())));
-    // A server ends each path and each content with a zero byte.
-    let is_it = |line_end| [&b""[..], b"\0"].iter().any(|end| hash_of(&files, end, line_end) == hash);
-    if is_it(None) {
-        Some(Match::Exact)
-    } else {
-        (is_it(Some("\n")) || is_it(Some("\r\n"))).then_some(Match::ButForLineEnds)
+/// Who took the hash.
+#[derive(Clone, Copy, PartialEq)]
+enum Taker {
+    Cli,
+    /// A server that the CLI downloads from. It ends each path and each content with a zero byte.
+    Server,
+    /// The CLI, of the files that it would copy.
+    CliOfCopy,
+}
+
+/// The line ends of the checkout that was hashed. A `.gitattributes` often sets those of scripts apart.
+#[derive(Clone, Copy, PartialEq)]
+enum Checkout {
+    AsItIs,
+    Unix,
+    Windows,
+    WindowsButShell,
+    UnixButBatch,
+}
+
+const FORMS: [(Taker, Checkout); 9] = [
+    (Taker::Cli, Checkout::AsItIs),
+    (Taker::Server, Checkout::AsItIs),
+    (Taker::CliOfCopy, Checkout::AsItIs),
+    (Taker::Cli, Checkout::Unix),
+    (Taker::Cli, Checkout::Windows),
+    (Taker::Server, Checkout::Unix),
+    (Taker::Server, Checkout::Windows),
+    (Taker::Cli, Checkout::WindowsButShell),
+    (Taker::Cli, Checkout::UnixButBatch),
+];
+
+/// Versions of a folder mostly start with the same files, so it keeps the digest after each file of the last one.
+#[derive(Default)]
+pub struct Hasher([Vec<Step>; FORMS.len()]);
+
+struct Step {
+    path: String,
+    id: String,
+    digest: Digest,
+}
+
+impl Hasher {
+    pub fn compare(&mut self, mut files: Vec<File>, hash: &str) -> Option<HashMatch> {
+        files
+            .sort_by_cached_key(|file| (collation_key(&file.path), std::cmp::Reverse(file.path.to_string())));
+        let mut forms = FORMS.into_iter().zip(&mut self.0).filter(|(form, _)| is_worth_trying(*form, &files));
+        let (_, checkout) =
+            forms.find_map(|(form, steps)| (hash_of(&files, form, steps) == hash).then_some(form))?;
+        Some(if checkout == Checkout::AsItIs { HashMatch::Exact } else { HashMatch::ButForLineEnds })
     }
+}
+
+/// False if an earlier form gives the same.
+fn is_worth_trying(form: (Taker, Checkout), files: &[File]) -> bool {
+    files.iter().any(|File { path, bytes, .. }| match form {
+        (Taker::CliOfCopy, _) => is_left_out_of_copies(path),
+        (_, Checkout::Unix) => memchr::memchr(b'\r', bytes).is_some(),
+        (_, Checkout::WindowsButShell) => is_shell(path),
+        (_, Checkout::UnixButBatch) => is_batch(path),
+        _ => true,
+    })
+}
+
+fn hash_of(files: &[File], (taker, checkout): (Taker, Checkout), steps: &mut Vec<Step>) -> String {
+    let is_hashed = |file: &&File| match taker {
+        Taker::Cli => is_hashed_by_cli(&file.path),
+        Taker::Server => true,
+        Taker::CliOfCopy => !is_left_out_of_copies(&file.path),
+    };
+    let files = files.iter().filter(is_hashed);
+    let same = steps
+        .iter()
+        .zip(files.clone())
+        .take_while(|(step, file)| step.path == file.path && step.id == file.id);
+    steps.truncate(same.count());
+    let mut digest = steps.last().map(|step| step.digest.clone()).unwrap_or_default();
+    let end: &[u8] = if taker == Taker::Server { b"\0" } else { b"" };
+    for file in files.skip(steps.len()) {
+        for part in [file.path.as_bytes(), end, &checked_out(file, checkout), end] {
+            digest.update(part);
+        }
+        steps.push(Step { path: file.path.to_string(), id: file.id.into(), digest: digest.clone() });
+    }
+    digest.hex()
+}
+
+fn checked_out<'a>(file: &File<'a>, checkout: Checkout) -> Cow<'a, [u8]> {
+    let (old, new): (&[u8], &[u8]) = match checkout {
+        Checkout::Unix => (b"\r\n", b"\n"),
+        Checkout::Windows => (b"\n", b"\r\n"),
+        Checkout::WindowsButShell if !is_shell(&file.path) => (b"\n", b"\r\n"),
+        Checkout::UnixButBatch if is_batch(&file.path) => (b"\n", b"\r\n"),
+        _ => return file.bytes.into(),
+    };
+    // Git leaves a binary file alone, and adds no carriage return to one that has any.
+    if memchr::memchr2(0, if checkout == Checkout::Unix { 0 } else { b'\r' }, file.bytes).is_some() {
+        return file.bytes.into();
+    }
+    let (mut converted, mut from) = (Vec::with_capacity(file.bytes.len() * 9 / 8), 0);
+    for at in memchr::memmem::find_iter(file.bytes, old) {
+        converted.extend_from_slice(&file.bytes[from..at]);
+        converted.extend_from_slice(new);
+        from = at + old.len();
+    }
+    converted.extend_from_slice(&file.bytes[from..]);
+    converted.into()
+}
+
+fn is_shell(path: &str) -> bool {
+    path.ends_with(".sh")
+}
+
+fn is_batch(path: &str) -> bool {
+    [".bat", ".cmd", ".ps1"].iter().any(|extension| path.ends_with(extension))
+}
+
+pub fn is_hashed_by_cli(path: &str) -> bool {
+    path.split('/').all(|name| name != "node_modules")
+}
+
+/// The CLI hashes these in the source, and then does not install them.
+pub fn is_left_out_of_copies(path: &str) -> bool {
+    path.split('/').any(|name| matches!(name, "metadata.json" | "__pycache__" | "__pypackages__"))
 }
 
 /// The order of `localeCompare` in English, which goes by letters before it looks at their case or their accents.
@@ -29,16 +156,4 @@ fn collation_key(path: &str) -> (Vec<usize>, String) {
     let letters = if path.is_ascii() { path.to_ascii_lowercase() } else { folded(path) };
     let unaccented = letters.chars().filter(|c| !('\u{300}'..='\u{36f}').contains(c));
     (unaccented.map(|c| SIGNS.find(c).unwrap_or(SIGNS.len() + c as usize)).collect(), letters)
-}
-
-fn hash_of(files: &Files, end: &[u8], line_end: Option<&str>) -> String {
-    let mut digest = Digest::default();
-    for (path, bytes) in files {
-        let text = line_end
-            .and_then(|new| Some(str::from_utf8(bytes).ok()?.replace("\r\n", "\n").replace('\n', new)));
-        for part in [path.as_bytes(), end, text.as_ref().map_or(bytes, String::as_bytes), end] {
-            digest.update(part);
-        }
-    }
-    digest.hex()
 }

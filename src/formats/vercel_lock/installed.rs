@@ -1,6 +1,6 @@
 //! A lock against the skills that are installed beside it.
 
-use super::hash::{self, Files, Match};
+use super::hash::{File, HashMatch, Hasher};
 use super::{codes, folders};
 use crate::base::diagnostics::Findings;
 use crate::base::paths::{file_name, is_litter, join, parent};
@@ -52,13 +52,14 @@ pub fn copies<'a>(lock: Node<'a>, path: &str, bundle: Bundle) -> Vec<(Node<'a>, 
 
 /// Holds one copy to the hash of its entry, unless it has more than `most` files.
 pub fn compare(entry: Node, copy: &str, most: usize, bundle: Bundle) -> Installed {
-    let compared =
-        entry.str("computedHash").and_then(|hash| Some(hash::compare(files_of(copy, most, bundle)?, hash)));
+    let compared = entry
+        .str("computedHash")
+        .and_then(|hash| Some(Hasher::default().compare(files_of(copy, most, bundle)?, hash)));
     match compared {
         None => Installed::Present,
         Some(None) => Installed::Different,
-        Some(Some(Match::Exact)) => Installed::Same,
-        Some(Some(Match::ButForLineEnds)) => Installed::LineEnds,
+        Some(Some(HashMatch::Exact)) => Installed::Same,
+        Some(Some(HashMatch::ButForLineEnds)) => Installed::LineEnds,
     }
 }
 
@@ -72,15 +73,19 @@ pub fn folder_name(key: &str) -> String {
     words.join("-").trim_matches(['.', '-']).into()
 }
 
-/// What the CLI would copy, which leaves out what Python and file managers add. `None` unless all could be read.
-pub fn files_of<'a>(copy: &str, most: usize, bundle: Bundle<'a>) -> Option<Files<'a>> {
+/// Whether Python, npm or a file manager may have put a file or a folder of this name in a copy.
+pub fn is_added_in_use(name: &str) -> bool {
+    matches!(name, ".git" | "node_modules" | "__pycache__") || is_litter(name)
+}
+
+/// What the CLI would copy. `None` unless all could be read.
+pub fn files_of<'a>(copy: &str, most: usize, bundle: Bundle<'a>) -> Option<Vec<File<'a>>> {
     let (mut folders, mut paths) = (vec![copy.to_owned()], Vec::new());
     while let Some(folder) = folders.pop() {
         for name in bundle.files.all_names_in(&folder) {
             let path = join(&folder, name);
-            let is_left_out = matches!(name, ".git" | "node_modules" | "__pycache__") || is_litter(name);
             match bundle.files.file_kind(&path) {
-                _ if is_left_out || bundle.files.is_link(&path) => {}
+                _ if is_added_in_use(name) || bundle.files.is_link(&path) => {}
                 Some(FileKind::Folder) => folders.push(path),
                 _ => paths.push(path),
             }
@@ -90,6 +95,12 @@ pub fn files_of<'a>(copy: &str, most: usize, bundle: Bundle<'a>) -> Option<Files
         }
     }
     // Each is asked for, even after one that is not known yet.
-    let read = |path: String| Some((path[copy.len() + 1..].to_owned(), bundle.files.bytes(&path)?));
+    let read = |path: String| {
+        Some(File {
+            bytes: bundle.files.bytes(&path)?,
+            path: path[copy.len() + 1..].to_owned().into(),
+            id: "",
+        })
+    };
     paths.into_iter().map(read).collect::<Vec<_>>().into_iter().collect()
 }

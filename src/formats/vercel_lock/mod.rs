@@ -1,7 +1,7 @@
 //! The locks of the `skills` CLI: `skills-lock.json` in a project, and `.skill-lock.json` for a user.
 
 pub mod folders;
-mod hash;
+pub mod hash;
 pub mod installed;
 
 pub use installed::folder_name;

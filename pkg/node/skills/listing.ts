@@ -1,0 +1,68 @@
+// The skills that a repository has at one commit.
+
+import { SkillListing } from "#engine";
+import type { OfferedSkill, SkillSelection, TreeEntry } from "../../engine/generated/types.js";
+import { ended, SourceError } from "./error.js";
+import { idsOf } from "./folder.js";
+import type { Repository } from "./repository.js";
+
+export const MOST_ENTRIES = 500_000;
+const MOST_BYTES_OF_SKILL_FILE = 2 ** 24;
+
+type Selection = Omit<SkillSelection, "git">;
+
+export async function wholeTree(repository: Repository, commit: string): Promise<TreeEntry[]> {
+  const entries = await repository.entriesOf((await repository.treeAt(commit, ".")) ?? "", MOST_ENTRIES);
+  if (!entries) throw new SourceError(`${repository.source.git} has more than 500,000 files.`);
+  return entries;
+}
+
+export const readSkillFile = async (repository: Repository, id: string) =>
+  (await repository.read(id, { bytes: MOST_BYTES_OF_SKILL_FILE })) ?? new Uint8Array();
+
+/** Those that the repository offers. */
+export function offeredSkills(repository: Repository, commit: string, within?: string): Promise<OfferedSkill[]> {
+  return withListing(repository, commit, { within }, true, (listing) => JSON.parse(listing.all()));
+}
+
+/** Those that are named, or with no names all. */
+export async function chosenSkills(
+  repository: Repository,
+  commit: string,
+  selection: Selection,
+): Promise<OfferedSkill[]> {
+  const chosen = await withListing(repository, commit, selection, true, (listing) => JSON.parse(listing.chosen()));
+  if (chosen.Err) throw new SourceError(`Cannot take that from ${repository.source.git}. ${ended(chosen.Err)}`, true);
+  return chosen.Ok;
+}
+
+/** Goes by their folders, and so fetches nothing. */
+export function skillNames(repository: Repository, commit: string): Promise<string[]> {
+  return withListing(repository, commit, {}, false, (listing) => JSON.parse(listing.names()));
+}
+
+async function withListing<T>(
+  repository: Repository,
+  commit: string,
+  selection: Selection,
+  isRead: boolean,
+  take: (listing: SkillListing) => T,
+): Promise<T> {
+  const entries = await wholeTree(repository, commit);
+  const listing = new SkillListing(
+    JSON.stringify(entries),
+    JSON.stringify({ ...selection, git: repository.source.git }),
+  );
+  try {
+    const likely: string[] = JSON.parse(listing.likelyFolders());
+    const soonNeeded = idsOf(entries.filter(({ path }) => likely.some((folder) => path.startsWith(`${folder}/`))));
+    const wanted = (): string[] => (isRead ? JSON.parse(listing.wanted()) : []);
+    for (let ids = wanted(); ids.length > 0; ids = wanted()) {
+      await repository.load([...ids, ...soonNeeded]);
+      await Promise.all(ids.map(async (id) => listing.give(id, await readSkillFile(repository, id))));
+    }
+    return take(listing);
+  } finally {
+    listing.free();
+  }
+}

@@ -1,0 +1,138 @@
+//! What a command changes among the skills from git.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::Wishes;
+use crate::base::text::phrase::quote;
+use crate::base::text::spelling;
+use crate::formats::capability_lock::SkillPin;
+use crate::formats::git_skill::{GitSource, folder_in_repository, identity};
+use crate::resolve::Upgrade;
+use crate::syntax::document::Node;
+
+pub type SkillPins = BTreeMap<String, SkillPin>;
+
+/// An entry of `skills` in capabilities.json.
+#[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct WantedSkill {
+    pub git: String,
+    pub path: String,
+    #[serde(rename = "ref", default, skip_serializing_if = "Option::is_none")]
+    pub reference: Option<String>,
+}
+
+impl WantedSkill {
+    /// As a lock has it, whichever way it was typed.
+    fn tidy(&self) -> Self {
+        Self {
+            git: GitSource::parse(&self.git, None).map_or(self.git.clone(), |source| source.git),
+            path: folder_in_repository(&self.path).unwrap_or_default(),
+            reference: self.reference.clone(),
+        }
+    }
+
+    fn is_met_by(&self, pin: &SkillPin) -> bool {
+        let Self { git, path, reference } = self.tidy();
+        (&git, &path, &reference) == (&pin.git, &pin.path, &pin.reference)
+    }
+}
+
+pub struct SkillsUpdate {
+    written: BTreeMap<String, WantedSkill>,
+    wanted: BTreeMap<String, WantedSkill>,
+    pins: SkillPins,
+    upgraded: BTreeSet<String>,
+}
+
+/// No skill has a slash in its name, and each capability has one in its id.
+pub fn is_a_skill(name: &str) -> bool {
+    !name.contains('/')
+}
+
+pub fn written_in(requirements: Node) -> BTreeMap<String, WantedSkill> {
+    let read = |entry: Node| {
+        let [git, path, reference] = ["git", "path", "ref"].map(|key| entry.str(key).map(String::from));
+        Some((entry.key()?.into(), WantedSkill { git: git?, path: path?, reference }))
+    };
+    requirements.each("skills").filter_map(read).collect()
+}
+
+impl SkillsUpdate {
+    pub fn new(
+        written: BTreeMap<String, WantedSkill>,
+        pins: SkillPins,
+        wishes: &Wishes,
+    ) -> Result<Self, String> {
+        let known = |name: &String| {
+            let guess = spelling::guess(name, written.keys().map(String::as_str));
+            let hint = guess.map(|guess| format!(" Did you mean {}?", guess.word)).unwrap_or_default();
+            let unknown = || format!("There is no skill {} in capabilities.json.{hint}", quote(name));
+            written.contains_key(name).then(|| name.clone()).ok_or_else(unknown)
+        };
+        let skills_among = |names: &[String]| -> Result<BTreeSet<String>, String> {
+            names.iter().filter(|name| is_a_skill(name)).map(known).collect()
+        };
+        let removed = skills_among(wishes.remove.as_deref().unwrap_or_default())?;
+        let upgraded = match &wishes.upgrade {
+            Some(Upgrade::All(true)) => written.keys().cloned().collect(),
+            Some(Upgrade::Only(names)) => skills_among(names)?,
+            _ => BTreeSet::new(),
+        };
+        let mut wanted = written.clone();
+        wanted.retain(|name, _| !removed.contains(name));
+        for (name, skill) in &wishes.skills {
+            let old = wanted.insert(name.clone(), skill.clone()).map(|old| identity(&old.tidy().git));
+            if let Some(old) = old.filter(|old| *old != identity(&skill.git)) {
+                let hint = format!("hint: To replace it, first run \"capsift remove {name}\".");
+                return Err(format!("This project already has a skill {name}, from {old}.\n{hint}"));
+            }
+        }
+        Ok(Self { written, wanted, pins, upgraded })
+    }
+
+    /// Those whose pins stand, and those that need a new one.
+    pub fn request(&self) -> (Vec<&str>, BTreeMap<&str, WantedSkill>) {
+        let is_due = |name: &str| self.upgraded.contains(name) || self.standing_pin(name).is_none();
+        let (due, standing): (Vec<&str>, Vec<&str>) =
+            self.wanted.keys().map(String::as_str).partition(|name| is_due(name));
+        (standing, due.into_iter().map(|name| (name, self.wanted[name].tidy())).collect())
+    }
+
+    fn standing_pin(&self, name: &str) -> Option<&SkillPin> {
+        self.pins.get(name).filter(|pin| self.wanted.get(name).is_some_and(|wanted| wanted.is_met_by(pin)))
+    }
+
+    /// All that the new lock has.
+    pub fn pins_with(&self, new: &SkillPins) -> SkillPins {
+        let pin =
+            |name: &String| Some((name.clone(), new.get(name).or_else(|| self.standing_pin(name))?.clone()));
+        self.wanted.keys().filter_map(pin).collect()
+    }
+
+    /// The new `skills` of capabilities.json, if that changes. A skill that has moved in its repository is followed.
+    pub fn edited(&self, new: &SkillPins) -> Option<BTreeMap<String, WantedSkill>> {
+        let mut wanted = self.wanted.clone();
+        for (name, skill) in &mut wanted {
+            if let Some(pin) = new.get(name).filter(|pin| !skill.is_met_by(pin)) {
+                skill.path = pin.path.clone();
+            }
+        }
+        (wanted != self.written).then_some(wanted)
+    }
+
+    /// Where the old lock differs from what capabilities.json asks for, a sentence each.
+    pub fn faults(&self) -> Vec<String> {
+        let names: BTreeSet<&String> = self.wanted.keys().chain(self.pins.keys()).collect();
+        let fault = |name: &String| match (self.wanted.contains_key(name), self.pins.contains_key(name)) {
+            (true, false) => format!("It lacks the skill {name}."),
+            (false, _) => format!("It has the skill {name}, which capabilities.json does not."),
+            _ => format!(
+                "It has the skill {name} from another repository, path or ref than capabilities.json."
+            ),
+        };
+        names.into_iter().filter(|name| self.standing_pin(name).is_none()).map(fault).collect()
+    }
+}

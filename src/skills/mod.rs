@@ -1,0 +1,47 @@
+//! Skills from git: which there are in a repository, which version a lock means, and what a new one does.
+//!
+//! A host lists git's trees and reads its objects. Nothing here knows how they got there.
+
+mod candidates;
+mod entries;
+mod folder;
+mod listing;
+mod patch;
+pub mod policy;
+mod refs;
+mod review;
+mod siblings;
+
+pub use candidates::{candidate_folders, declared_name};
+pub use entries::{SkillsLockEntry, entries_of};
+pub use folder::{Folder, TreeEntry};
+pub use listing::{Listing, OfferedSkill, SkillSelection};
+pub use refs::{ChosenRef, choose_ref};
+pub use review::{ReviewRequest, SkillReview, review};
+
+use crate::check::{Options, Run};
+use crate::formats::Kind;
+use crate::formats::vercel_lock::folder_name;
+use crate::syntax::document::{Node, Value};
+
+/// What a SKILL.md says of itself.
+#[derive(Default)]
+struct Head {
+    /// As the name of a folder. It is empty if there is none.
+    name: String,
+    description: String,
+    is_internal: bool,
+}
+
+impl Head {
+    fn of(skill_file: &[u8]) -> Self {
+        let read = |root: Node| Self {
+            name: folder_name(root.str("name").unwrap_or_default()),
+            description: root.str("description").unwrap_or_default().trim().into(),
+            is_internal: root.get("metadata").and_then(|metadata| metadata.get("internal")).map(Node::value)
+                == Some(Value::Boolean(true)),
+        };
+        let options = Options { schema_only: true, ..Options::of(Kind::AgentSkill) };
+        Run::new(&options).read(skill_file, read).1.unwrap_or_default()
+    }
+}
