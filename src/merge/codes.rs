@@ -39,6 +39,16 @@ crate::base::diagnostics::rules! {
 "skills": {} }"#
     good: r#""skills": {}"#
 
+    SKILL_NOT_AS_ASKED "merge/skill-not-as-asked" Warning Runtime
+    "capabilities.json may not ask for a skill as the merged lock has it."
+    "Git merges the two files apart, so a choice in one does not reach the other. `capsift install` would then change the lock, and with `--frozen` it stops."
+    bad: r#"$ capsift lock merge capabilities.lock.json
+==> capabilities.lock.json <==
+{ "lockVersion": 1, "capabilities": {} }
+==> capabilities.json <==
+{ "dependencies": {}, "skills": { "pdf": { "git": "github:acme/skills", "path": "pdf" } } }"#
+    good: r#"{ "dependencies": {}, "skills": {} }"#
+
     FROM_MARKERS "merge/from-markers" Warning Runtime
     "A lock was merged from its conflict markers, and not from three whole files."
     "Git merged the other lines as text, which can join one side's version to the other's commit. Only what the markers prove is settled, and the rest is left as conflicts. The style diff3 proves the most, since it shows the base."

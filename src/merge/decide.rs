@@ -56,6 +56,19 @@ pub enum Verdict {
     Conflict(ConflictReason),
 }
 
+/// What a key stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    /// A member at the top of the file.
+    Field,
+    /// An entry of a lock, or a range of capabilities.json.
+    Entry,
+    /// A skill from git, in capabilities.json or in its lock.
+    Skill,
+    /// An item of `skillsFor`.
+    Host,
+}
+
 /// What each input has under one key. Absence counts as a value.
 #[derive(Clone, Copy, Default)]
 pub struct Values<'a> {
@@ -77,12 +90,11 @@ impl<'a> Values<'a> {
         self.ours.into_iter().chain(self.theirs)
     }
 
-    /// A field at the top of the lock is one value, with no likeness and no version.
-    pub fn decide_field(&self) -> Verdict {
-        self.by_equality().unwrap_or_else(|| self.plain_conflict())
-    }
-
-    pub fn decide_entry(&self, is_strict: bool) -> Verdict {
+    /// Only an entry has likeness and a version. The commits of a skill have no order.
+    pub fn decide(&self, part: Part, is_strict: bool) -> Verdict {
+        if part != Part::Entry {
+            return self.by_equality().unwrap_or_else(|| self.plain_conflict());
+        }
         self.by_equality().or_else(|| self.by_likeness()).unwrap_or_else(|| match self.by_version() {
             Verdict::Take(..) if is_strict => Verdict::Conflict(ConflictReason::BothUpgraded),
             verdict => verdict,

@@ -1,6 +1,6 @@
 //! How far the base can be trusted. A verdict stands only where the inputs show that it is right.
 
-use super::decide::{ChangeReason, ConflictReason, Values, Verdict};
+use super::decide::{ChangeReason, ConflictReason, Part, Values, Verdict};
 use super::entry::{are_alike, are_one_skill};
 use super::lock::{Held, Lock};
 use super::markers::{Label, SideText};
@@ -61,8 +61,10 @@ impl<'a> Evidence<'a> {
         &self,
         values: Values<'a>,
         other_base: Option<Held<'a>>,
-        decide: &dyn Fn(Values) -> Verdict,
+        part: Part,
+        is_strict: bool,
     ) -> Verdict {
+        let decide = |values: Values| values.decide(part, is_strict);
         let verdict = decide(values);
         let stands_with = |base| match (verdict, decide(Values { base, ..values })) {
             (Verdict::Take(side, _), other) => matches!(other, Verdict::Take(own, _) if own == side),
@@ -73,7 +75,7 @@ impl<'a> Evidence<'a> {
             Self::Whole(_) => None,
             Self::Ancestors(_) => (!stands_with(other_base)).then_some(ConflictReason::AncestorsDiffer),
             Self::UnknownAncestors => (!is_either_right(verdict)).then_some(ConflictReason::AncestorsDiffer),
-            Self::Markers(base) => doubt_of_markers(base, values, verdict),
+            Self::Markers(base) => doubt_of_markers(base, values, part, verdict),
         };
         doubt.map_or(verdict, Verdict::Conflict)
     }
@@ -82,6 +84,7 @@ impl<'a> Evidence<'a> {
 fn doubt_of_markers<'a>(
     base: &MarkedBase<'a>,
     values: Values<'a>,
+    part: Part,
     verdict: Verdict,
 ) -> Option<ConflictReason> {
     match values.sides().find_map(|value| value.hunk()?.label) {
@@ -94,6 +97,10 @@ fn doubt_of_markers<'a>(
     let shares_its_key = values.sides().all(|value| value.hunk().is_none());
     let is_cut = values.sides().any(Held::is_cut);
     match both {
+        // Two upgrades conflict on the line of the commit, while git takes the hash of each file from either side.
+        _ if part == Part::Skill && !values.sides().all(Held::is_enclosed) => {
+            Some(ConflictReason::MixedByGit)
+        }
         // Git lined up two entries by the lines that they have in common, and took one side's key for both.
         Some((ours, theirs)) if shares_its_key && !are_one_skill(ours, theirs) => {
             Some(ConflictReason::MixedByGit)

@@ -113,8 +113,9 @@ impl<'a> Held<'a> {
         self.node.children().map(move |node| Self { node, ..self })
     }
 
+    /// A string in a list is its own key.
     pub fn key(self) -> &'a str {
-        self.node.key().unwrap_or_default()
+        self.node.key().or_else(|| self.node.as_str()).unwrap_or_default()
     }
 
     pub fn spans(self) -> &'a Spans {
@@ -135,10 +136,16 @@ impl<'a> Held<'a> {
     pub fn is_cut(self) -> bool {
         self.hunk().is_none_or(|hunk| hunk.span.end < self.spans().whole().end)
     }
+
+    /// Whether all of it but its closing brackets lay between one pair of markers.
+    pub fn is_enclosed(self) -> bool {
+        let last = Self { node: self.node.descendants().last().unwrap_or(self.node), ..self };
+        self.hunk().is_some_and(|hunk| hunk.span.contains(&last.spans().value().start))
+    }
 }
 
 /// Two branches that each add a capability change capabilities.json too. Its entries are the ranges.
-fn is_requirements(root: Node) -> bool {
+pub fn is_requirements(root: Node) -> bool {
     root.get("dependencies").is_some_and(Node::is_object)
         && wholly_fits(root, Kind::Requirements.format().schema)
 }
@@ -173,14 +180,14 @@ pub fn kind_of(root: Node) -> Result<Kind, Finding> {
     let known = match (kind, version.value()) {
         (Kind::SkillsLock, Value::Text("1.0"))
         | (Kind::VercelLock, Value::Number(1.0 | 3.0))
-        | (Kind::CapabilityLock, Value::Number(1.0)) => {
+        | (Kind::CapabilityLock, Value::Number(1.0 | 2.0)) => {
             return entries
                 .map(|_| kind)
                 .ok_or_else(|| not_a_lock(root, format!("it has no object under \"{entries_key}\"")));
         }
         (Kind::SkillsLock, _) => "version \"1.0\"",
         (Kind::VercelLock, _) => "versions 1 and 3",
-        _ => "version 1",
+        _ => "versions 1 and 2",
     };
     let finding =
         codes::UNKNOWN_VERSION.at(version, format!("capsift knows only {known} of this lock's format"));

@@ -7,6 +7,7 @@ mod entry;
 mod evidence;
 mod lock;
 mod markers;
+mod requests;
 mod rows;
 
 use std::collections::BTreeMap;
@@ -40,6 +41,8 @@ pub struct MergeOptions {
     pub marker_size: Option<u8>,
     /// As for `validate`, in the check of the result.
     pub rules: BTreeMap<String, Level>,
+    /// The text of the capabilities.json beside a capability lock, to compare with the skills of the result.
+    pub requirements: Option<String>,
 }
 
 /// `auto` takes the higher of two upgrades, and `strict` calls that a conflict. `ours` and `theirs`
@@ -56,6 +59,7 @@ pub enum Strategy {
 
 #[derive(Serialize, Default, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct MergeOutcome {
     /// True if there is a merged text with no conflict in it.
     pub ok: bool,
@@ -65,6 +69,9 @@ pub struct MergeOutcome {
     /// `None` if an input cannot be read as a lock.
     #[serde(skip)]
     pub text: Option<String>,
+    /// The option `requirements` with each chosen skill as the lock now has it, if that is a change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub new_requirements: Option<String>,
     /// What was decided wherever the sides differ.
     pub changes: Vec<Change>,
     pub conflicts: Vec<ConflictText>,
@@ -75,7 +82,7 @@ pub struct MergeOutcome {
 #[derive(Serialize, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct Change {
-    /// The key of an entry, or the name of a field at the top of the lock.
+    /// The key of an entry, the name of a field at the top of the lock, `skill:NAME` or `host:NAME`.
     pub key: String,
     pub took: Side,
     pub reason: ChangeReason,
@@ -87,8 +94,11 @@ pub struct Change {
 #[derive(Serialize, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub struct ConflictText {
-    /// The key of an entry, or the name of a field at the top of the lock.
+    /// As that of a change.
     pub key: String,
+    /// The name, if this is a skill from git.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skill: Option<String>,
     pub reason: ConflictReason,
     /// The same in words.
     pub detail: String,
@@ -201,11 +211,15 @@ fn merge<'a>(
     let table = Table::new(evidence, ours, theirs, options);
     let text = write::lock(&table, ours, options.marker_size.unwrap_or(7).max(1).into());
     let (changes, conflicts) = table.outcomes();
+    let new_requirements = (ours.kind == Kind::CapabilityLock)
+        .then(|| requests::follow(table.skills(), options.requirements.as_deref(), &mut diagnostics))
+        .flatten();
     MergeOutcome {
         ok: conflicts.is_empty(),
         valid: false,
         kind: Some(ours.kind),
         text: Some(text),
+        new_requirements,
         changes,
         conflicts,
         diagnostics,

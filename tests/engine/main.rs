@@ -16,6 +16,7 @@ mod install;
 mod limits;
 mod locks;
 mod merge;
+mod merge_skills;
 mod plugins;
 mod projects;
 mod rasa_project;

@@ -37,7 +37,7 @@ struct Lock {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Side {
+pub enum Side {
     Ours,
     Theirs,
 }
@@ -73,8 +73,12 @@ fn write(skills: &Entries) -> String {
     serde_json::to_string_pretty(&Lock { version: "1.0".into(), skills: skills.clone() }).unwrap() + "\n"
 }
 
-/// The entries that an editor leaves after "accept all" for one side.
 fn read(outcome: &MergeOutcome, side: Side) -> Entries {
+    serde_json::from_str::<Lock>(&take_side(outcome, side)).unwrap().skills
+}
+
+/// What an editor leaves after "accept all" for one side.
+pub fn take_side(outcome: &MergeOutcome, side: Side) -> String {
     let (mut kept, mut is_kept) = (String::new(), true);
     for line in outcome.text.as_ref().unwrap().lines() {
         match line.get(..7) {
@@ -86,10 +90,10 @@ fn read(outcome: &MergeOutcome, side: Side) -> Entries {
             _ => {}
         }
     }
-    serde_json::from_str::<Lock>(&kept).unwrap().skills
+    kept
 }
 
-fn options(options: Value) -> MergeOptions {
+pub fn options(options: Value) -> MergeOptions {
     serde_json::from_value(options).unwrap()
 }
 
@@ -249,9 +253,12 @@ fn merging_our_own_markers_again_settles_nothing() {
     }
 }
 
-/// One conflict over all lines but those that the files start and end with, as git writes it.
 fn mark(history: &[Entries; 3], shows_base: bool) -> String {
-    let texts = history.each_ref().map(write);
+    mark_texts(&history.each_ref().map(write), shows_base)
+}
+
+/// One conflict over all lines but those that the files start and end with, as git writes it.
+pub fn mark_texts(texts: &[String; 3], shows_base: bool) -> String {
     let [base, ours, theirs] = texts.each_ref().map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let shown = &[&ours, &theirs, &base][..2 + usize::from(shows_base)];
     let shortest = shown.iter().map(|lines| lines.len()).min().unwrap();

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { pinOf, projectOf } from "../package/locks.js";
 import { capsift, exampleText, folderWith, NEEDS_SHARED, SHARED } from "../package/support.js";
 import {
   asProblem,
@@ -100,6 +101,27 @@ merge("says why, takes a side, and gives the result", async (page) => {
   await expectText(page, ".conflict", "acme:edit-prose");
   await choose(page, "Strategy", "Conflicts go to ours");
   await expectVerdict(page, "1 conflict settled by the strategy");
+});
+
+merge("one skill at two commits is a conflict, with the source and the uses of each", async (page, t) => {
+  await choose(page, "Example", "One skill at two commits");
+  await expectVerdict(page, "1 conflict to settle", "error");
+  await expectText(page, ".conflict p", /skill:pdf.*8b41f6a.*c90d5e3/);
+  await expectText(page, ".conflict button", /theirs.*c90d5e3.*github:acme\/skills.*also uses process:spawn curl/s);
+  await expectAccessible(page);
+  await take(page, "theirs");
+  await expectVerdict(page, "Merged", "success");
+  const { skills } = JSON.parse(await download(page, "capabilities.lock.json"));
+  assert.deepEqual([Object.keys(skills), skills.pdf.commit.slice(0, 7)], [["docx", "pdf", "slides"], "c90d5e3"]);
+
+  const [base, ours, theirs] = [{ pdf: pinOf("pdf", 0) }, {}, { pdf: pinOf("pdf", 1) }].map(
+    (pins) => projectOf(pins)["capabilities.lock.json"],
+  );
+  await pasteSides(page, { base, ours, theirs });
+  await expectText(page, ".conflict button", "Leaves the skill out");
+  await take(page, "theirs");
+  await expectText(page, ".problem", 'capabilities.json must ask for the skill "pdf"');
+  await expectAsCommand(page, t, { base, ours, theirs }, "--theirs", "skill:pdf");
 });
 
 merge("a pick holds for its own conflict and no other", async (page, t) => {

@@ -29,6 +29,29 @@ export function lockOf(entries) {
   return `${JSON.stringify({ version: "1.0", skills }, null, 2)}\n`;
 }
 
+const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
+
+/** A skill from git. Each commit changes a file of its own, far enough from the others for git to merge their lines. */
+export function pinOf(name, commit, { git = "github:acme/skills", ref } = {}) {
+  const hash = (at) => String(at === 2 * commit ? commit : 0).repeat(64);
+  const files = Object.fromEntries(Array.from({ length: 8 }, (_, at) => [`${name}-${at}.md`, hash(at)]));
+  return { git, path: `skills/${name}`, ref, commit: String(commit).repeat(40), permissions: [], files };
+}
+
+/** The capabilities.json and the lock of a project with these pins. Without any, it has never had a skill. */
+export function projectOf(pins, skillsFor = ["claude-code"]) {
+  const entries = Object.entries(pins ?? {}).sort();
+  const skills = Object.fromEntries(entries.map(([name, { git, path, ref }]) => [name, { git, path, ref }]));
+  return {
+    "capabilities.json": json({ dependencies: {}, ...(pins && { skillsFor, skills }) }),
+    "capabilities.lock.json": json(
+      entries.length > 0
+        ? { lockVersion: 2, capabilities: {}, skills: Object.fromEntries(entries) }
+        : { lockVersion: 1, capabilities: {} },
+    ),
+  };
+}
+
 /** What an editor leaves after "accept all" for one side. */
 export function takeSide(text, side) {
   const hunk = /^<{7,} .*\r?\n([\s\S]*?)(?:^\|{7,}.*\r?\n([\s\S]*?))?^={7,}\r?\n([\s\S]*?)^>{7,} .*\r?\n/gm;

@@ -3,19 +3,21 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { GIT_ENV as env, lockOf, skill, takeSide } from "./locks.js";
+import { resolve } from "capsift";
+import { GIT_ENV as env, lockOf, pinOf, projectOf, skill, takeSide } from "./locks.js";
 import { CLI, capsift, exampleText, folderWith } from "./support.js";
 
 const [a, b, c, d] = ["a", "b", "c", "d"].map((slug) => skill(slug, "1.0.0"));
 const at = (entry, version, digit) => ({ ...entry, version, commit: digit.repeat(40) });
 
-/** A repository on `main`, which has `ours`, beside a branch `other` that has `theirs`. */
+/** A repository on `main`, which has `ours`, beside a branch `other` that has `theirs`. Each is a text, or several by path. */
 function diverged(t, [base, ours, theirs], { path = "skills.lock.json", hasDriver = true, config = {} } = {}) {
   const cwd = folderWith(t);
   const git = (...args) => spawnSync("git", args, { cwd, env, encoding: "utf8" });
   const write = (text) => writeFileSync(join(cwd, path), text);
   const commit = (text) => {
-    if (text !== undefined) write(text);
+    const files = typeof text === "string" || Buffer.isBuffer(text) ? { [path]: text } : (text ?? {});
+    for (const [name, content] of Object.entries(files)) writeFileSync(join(cwd, name), content);
     git("add", ".");
     assert.equal(git("commit", "--allow-empty", "-m", "Change the lock").status, 0);
   };
@@ -351,3 +353,97 @@ test("setup says so if a later rule overrides it", (t) => {
   writeFileSync(join(cwd, ".gitattributes"), "*.json merge=union\n", { flag: "a" });
   assert.match(cli("setup").stderr, /Another rule sets "merge" for skills\.lock\.json/);
 });
+
+const [REQUIREMENTS, LOCK] = Object.keys(projectOf());
+const projectIn = (cwd) =>
+  Object.fromEntries([REQUIREMENTS, LOCK].map((name) => [name, readFileSync(join(cwd, name), "utf8")]));
+const pdfAt = (commit, source) => ({ pdf: pinOf("pdf", commit, source) });
+const docx = pinOf("docx", 1);
+
+for (const hasDriver of [true, false]) {
+  const how = `${hasDriver ? "with" : "without"} the driver`;
+
+  test(`branches that add, upgrade or remove different skills merge, ${how}`, (t) => {
+    const firsts = [projectOf(pdfAt(1), ["pi"]), projectOf({ docx }, ["codex"])];
+    const both = projectOf({ docx, ...pdfAt(1) }, ["codex", "pi"]);
+    for (const [base, ours, theirs, merged] of [
+      [projectOf(), ...firsts, both],
+      [undefined, ...firsts, both],
+      [undefined, projectOf(), firsts[0], firsts[0]],
+      [pdfAt(0), pdfAt(1), { docx, ...pdfAt(0) }, { docx, ...pdfAt(1) }].map((pins) => projectOf(pins)),
+      [pdfAt(0), {}, { docx, ...pdfAt(0) }, { docx }].map((pins) => projectOf(pins)),
+      [{ docx, ...pdfAt(0) }, { docx }, pdfAt(0), {}].map((pins) => projectOf(pins)),
+    ]) {
+      const { cwd, git, cli } = diverged(t, [base, ours, theirs], { hasDriver });
+      const { status, stderr } = git("merge", "other");
+      assert.equal(hasDriver ? status : cli("merge").status, 0, stderr);
+      assert.deepEqual(projectIn(cwd), merged);
+      assert.equal(resolve({ dependencies: {}, registry: [], lock: merged[LOCK] }).lock, merged[LOCK]);
+    }
+  });
+
+  test(`a skill that both branches changed is a conflict, and both files follow the choice, ${how}`, (t) => {
+    for (const [base, ours, theirs, words] of [
+      [pdfAt(0), pdfAt(1), pdfAt(2), 'ours has 1111111 of "github:acme/skills", and theirs 2222222'],
+      [pdfAt(0), pdfAt(1), {}, 'ours changed it to 1111111 of "github:acme/skills", and theirs removed it'],
+      [pdfAt(0), pdfAt(1), pdfAt(2, { ref: "v2" }), 'theirs 2222222 of "github:acme/skills" at "v2"'],
+      [undefined, pdfAt(1), pdfAt(1, { git: "github:beta/skills" }), 'theirs 1111111 of "github:beta/skills"'],
+    ]) {
+      for (const [side, chosen] of Object.entries({ ours, theirs })) {
+        const sides = [base, ours, theirs].map((pins) => projectOf(pins));
+        const { cwd, git, cli } = diverged(t, sides, { hasDriver });
+        const merge = git("merge", "other");
+        assert.equal(merge.status, 1);
+        const said = hasDriver ? merge.stderr : cli("merge").stdout;
+        assert.ok(said.includes("skill:pdf: CONFLICT: ") && said.includes(words), said);
+        const { status, stdout } = cli("merge", ...(side === "ours" ? [LOCK] : []), `--${side}`, "skill:pdf");
+        assert.deepEqual([status, projectIn(cwd)], [0, projectOf(chosen)]);
+        assert.doesNotMatch(stdout, /warning/);
+        const wasTheirs = base !== undefined && sides[2][REQUIREMENTS] !== sides[0][REQUIREMENTS];
+        assert.equal(/Changed capabilities\.json .*"git add" it too/.test(stdout), wasTheirs && side === "ours");
+      }
+    }
+  });
+}
+
+test("the fields of a skill in capabilities.json are not merged by lines", (t) => {
+  const sources = [{ ref: "v1" }, { ref: "v1", git: "github:beta/skills" }, { ref: "v2" }];
+  const sides = sources.map((source) => projectOf(pdfAt(0, source))[REQUIREMENTS]);
+  const { git, read } = diverged(t, sides, { path: REQUIREMENTS });
+  assert.equal(git("merge", "other").status, 1);
+  assert.deepEqual([takeSide(read(), "ours"), takeSide(read(), "theirs")], sides.slice(1));
+});
+
+test("the driver of an older setup leaves markers that can be settled", (t) => {
+  const sides = [undefined, "v1", "v2"].map((ref) => projectOf(pdfAt(0, { ref })));
+  const { cwd, git, cli } = diverged(t, sides);
+  const driver = `'${process.execPath}' '${CLI}' lock merge %O %A %B --path=${REQUIREMENTS} || git merge-file %A %O %B`;
+  git("config", "merge.capsift-requirements.driver", driver);
+  assert.equal(git("merge", "other").status, 1);
+  assert.equal(projectIn(cwd)[REQUIREMENTS].match(/^<{7}/gm).length, 1);
+  assert.deepEqual([cli("merge", "--strategy", "theirs").status, projectIn(cwd)], [0, sides[2]]);
+});
+
+test("a lock that is settled by hand against capabilities.json is named", (t) => {
+  const sides = [pdfAt(0), pdfAt(1), {}].map((pins) => projectOf(pins));
+  const { git, cli, read, write } = diverged(t, sides, { path: LOCK });
+  git("merge", "other");
+  write(takeSide(read(), "ours"));
+  assert.match(cli("merge").stdout, /skill-not-as-asked.*"pdf".*capabilities\.json asks for none/s);
+});
+
+for (const style of ["merge", "diff3", "zdiff3"]) {
+  test(`markers alone, in the style ${style}, never give a skill the files of two commits`, (t) => {
+    const sides = [0, 1, 2].map((commit) => projectOf(pdfAt(commit)));
+    const { git, read } = diverged(t, sides, {
+      path: LOCK,
+      hasDriver: false,
+      config: { "merge.conflictStyle": style },
+    });
+    git("merge", "other");
+    const cwd = folderWith(t, { [LOCK]: read() });
+    const { status, stdout } = capsift(["lock", "merge", "--strategy", "ours"], { cwd, env });
+    assert.deepEqual([status, readFileSync(join(cwd, LOCK), "utf8")], [1, read()]);
+    assert.match(stdout, /skill:pdf: CONFLICT: git merged a part of it by lines/);
+  });
+}

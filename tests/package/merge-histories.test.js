@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import { mergeConflictedLock, mergeLocks } from "capsift";
-import { GIT_ENV, skill, takeSide } from "./locks.js";
+import { GIT_ENV, pinOf, projectOf, skill, takeSide } from "./locks.js";
 import { capsift, folderWith, seeded } from "./support.js";
 
 const SCALE = Number(process.env.HISTORIES ?? 1);
@@ -117,6 +117,41 @@ for (const [style, flags, leastSettled] of [
     assert.ok(counts.settled >= leastSettled * counts.settleable, JSON.stringify(counts));
   });
 }
+
+test("from git's markers in any style, no choice gives a skill from git that no branch had", (t) => {
+  const [cwd, { below, pick }] = [folderWith(t), seeded(3)];
+  const edit = (pins) => {
+    const name = pick(NAMES.slice(0, 4));
+    const { [name]: old, ...others } = pins;
+    return old && below(3) === 0
+      ? others
+      : { ...pins, [name]: pinOf(name, below(4), { ref: pick([undefined, "v2"]) }) };
+  };
+  const counts = { marked: 0, settled: 0 };
+  for (let round = 0; round < 150 * SCALE; round++) {
+    const start = Array.from({ length: below(4) }).reduce(edit, {});
+    const projects = [start, edit(start), edit(edit(start))].map((pins) => projectOf(pins));
+    for (const file of Object.keys(projects[0])) {
+      const [base, ours, theirs] = projects.map((project) => project[file]);
+      for (const [name, text] of Object.entries({ base, ours, theirs })) writeFileSync(join(cwd, name), text);
+      for (const flags of [[], ["--diff3"], ["--zdiff3"]]) {
+        const git = spawnSync("git", ["merge-file", "-p", ...flags, "ours", "base", "theirs"], { cwd, env: GIT_ENV });
+        if (git.status === 0) continue;
+        counts.marked += 1;
+        for (const strategy of ["ours", "theirs"]) {
+          const { valid, text } = mergeConflictedLock(git.stdout, { strategy });
+          counts.settled += valid;
+          for (const [name, entry] of Object.entries((valid && entriesOf(text)) || {})) {
+            const isReal = [ours, theirs].some((side) => isDeepStrictEqual(entriesOf(side)?.[name], entry));
+            assert.ok(isReal, `Taking ${strategy} gives a ${name} that no branch had:\n${git.stdout}`);
+          }
+        }
+      }
+    }
+  }
+  t.diagnostic(JSON.stringify(counts));
+  assert.ok(counts.settled > counts.marked / 4, JSON.stringify(counts));
+});
 
 const withCommas = (text) => text.replace(/,(\s*})/g, "$1").replace(/(["}])(\n\s*")/g, "$1,$2");
 

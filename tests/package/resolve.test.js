@@ -263,7 +263,7 @@ test("a locked manifest that has changed or is gone fails, if it is still needed
     assert.equal(resolve({ dependencies: { "a/p": "*" }, registry, lock, upgrade: ["a/p"] }).ok, true);
     assert.equal(resolve({ dependencies: { "a/p": "^2" }, registry, lock }).ok, true);
   }
-  for (const broken of ["", "{}", lock.replace('"lockVersion": 1', '"lockVersion": 2'), `<<<<<<< a\n${lock}`]) {
+  for (const broken of ["", "{}", lock.replace('"lockVersion": 1', '"lockVersion": 3'), `<<<<<<< a\n${lock}`]) {
     assert.equal(resolve({ dependencies: {}, registry: [], lock: broken }).reason, "integrity");
   }
 

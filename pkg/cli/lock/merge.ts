@@ -44,9 +44,15 @@ export async function merge(args: string[]): Promise<Exit> {
       : mergeInto({ ours, theirs }, outdated?.base ?? readNamed(path), { ...options, rules, dryRun });
   };
   const paths = first === undefined ? findConflictedLocks().map((path) => relative(".", path)) : [first];
-  if (first !== undefined && ours === undefined) paths.push(...requirementsOf(first));
-  // The driver of capabilities.json goes on to merge by lines, for which OURS must be as it was.
-  if (values.path === REQUIREMENTS && first !== undefined && !(await run(first, true)).valid) return Exit.Findings;
+  // capabilities.json comes first, since it can follow the choices in its lock only once it has no markers.
+  if (first !== undefined && ours === undefined) paths.unshift(...requirementsOf(first));
+  if (values.path === REQUIREMENTS && first !== undefined) {
+    // This driver goes on to merge by lines, for which OURS must be as it was. That could mix the fields of a skill, so
+    // those conflicts are marked here. A driver that gives no marker size is an older one, which goes on regardless.
+    const { valid, conflicts } = await run(first, true);
+    const isMarked = values["marker-size"] !== undefined && conflicts.some(({ skill }) => skill !== undefined);
+    if (!valid && !isMarked) return Exit.Findings;
+  }
   const chosen = Object.keys(options.choices ?? {});
   if (chosen.length > 0) refuseIdleChoices(chosen, await Promise.all(paths.map((path) => run(path, true))));
 
@@ -67,7 +73,7 @@ export async function merge(args: string[]): Promise<Exit> {
   }
   const ok = status === Exit.Well;
   if (isJson)
-    print(printableJson(first === undefined ? { ok, merges } : { ...merges[0], ok, requirements: merges[1] }));
+    print(printableJson(first === undefined ? { ok, merges } : { ...merges.at(-1), ok, requirements: merges.at(-2) }));
   else if (paths.length === 0) print("No lock is conflicted.\n");
   return status;
 }
@@ -81,9 +87,10 @@ function requirementsOf(lock: string): string[] {
 /** With a mistyped key, the strategy would settle that conflict, perhaps the other way. */
 function refuseIdleChoices(chosen: string[], merges: FileMerge[]): void {
   if (merges.some(({ text }) => text === null)) return;
-  const keys = merges
+  const all = merges
     .flatMap(({ changes, conflicts }) => [...changes.filter(({ reason }) => reason === "chosen"), ...conflicts])
     .map(({ key }) => key);
+  const keys = [...new Set(all)];
   const idle = chosen.find((key) => !keys.includes(key));
   if (idle === undefined) return;
   const hint =
@@ -114,14 +121,16 @@ function statusOf(result: FileMerge): Exit {
 }
 
 function draw(path: string, result: FileMerge, color: boolean): string {
-  const { from, changes, conflicts, diagnostics, sources, backup } = result;
-  if (from === "nothing" && result.valid) return `${printable(path)} has no conflict, and is left as it is.\n`;
+  const { changes, conflicts, diagnostics, sources, backup } = result;
   const nameOf = (source: string) => (source === "merged" || source === "marked" ? path : `${path} (${source})`);
   const worthShowing = diagnostics.filter(({ severity }) => severity !== "info");
   const lines = [
     ...changes.map(({ key, detail }) => `  ${key}: ${detail}`),
     ...conflicts.map(({ key, detail }) => `  ${key}: CONFLICT: ${detail}`),
     ...verdict(path, result),
+    ...(result.written && result.newRequirements !== undefined
+      ? [`Changed ${join(dirname(path), REQUIREMENTS)} to ask for the skills as you chose them. "git add" it too.`]
+      : []),
     ...(backup === undefined ? [] : [`To see the file as it was: git show ${backup.slice(0, 12)}`]),
   ];
   return (
@@ -150,6 +159,7 @@ function verdict(path: string, result: FileMerge): string[] {
     ];
   if (!result.valid)
     return [`${path} has no conflict, but is not a valid lock. Mend the errors above, then "git add" it.`];
+  if (result.from === "nothing") return [`${path} has no conflict, and is left as it is.`];
   if (result.from === "history") return [`Merged ${path} from the files in git's history.`];
   return [result.from === "index" ? `Merged ${path}. Now "git add" it.` : `Merged ${path}.`];
 }

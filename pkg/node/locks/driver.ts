@@ -38,8 +38,7 @@ export async function setupMergeDriver(folder = ".", { cli }: { cli?: string } =
     "capsift.driver": driver,
     "capsift.recursive": ANCESTORS,
     [`${OF_REQUIREMENTS}.name`]: `capsift, for ${REQUIREMENTS}`,
-    // What it cannot settle, and another tool's file of this name, is merged as git would have.
-    [`${OF_REQUIREMENTS}.driver`]: `${command} %O %A %B --path=${REQUIREMENTS} || git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B`,
+    [`${OF_REQUIREMENTS}.driver`]: requirementsCommand(command),
   };
   for (const [key, value] of Object.entries(settings)) {
     git(top, ["config", "--local", "--replace-all", `merge.${key}`, value]);
@@ -105,6 +104,16 @@ function ancestorsCommand(command: string): string {
     `${command} %O %A %B --strategy=strict >/dev/null 2>&1 && exit 0`,
     `test "$before" = "${HASH}" && printf '%%s\\n' ${shellWords(UNKNOWN_BASE)} > %A`,
     "exit 1",
+  ].join("; ");
+}
+
+/** What capsift leaves untouched, such as another tool's file of this name, is merged as git would have. */
+function requirementsCommand(command: string): string {
+  return [
+    `before=${HASH}`,
+    `${command} %O %A %B --marker-size=%L --path=${REQUIREMENTS} && exit 0`,
+    `test "$before" = "${HASH}" || exit 1`,
+    "git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B",
   ].join("; ");
 }
 

@@ -4,12 +4,12 @@ import type { Source } from "../../api/boundary.js";
 import { isSpliced, type Merge, mergeConflictedLock, mergeLocks } from "../../api/locks.js";
 import type { MergeOptions } from "../../engine/generated/types.js";
 import { exists } from "../disk.js";
-import { readNamed } from "../files.js";
+import { attempt, readNamed } from "../files.js";
 import { Sharing, shared } from "../folders/sharing.js";
 import { walk } from "../folders/walk.js";
 import { gitLine, workTreeOf } from "../git.js";
 import { LOCK, REQUIREMENTS } from "../install/project.js";
-import { writeFile } from "../write/index.js";
+import { type Write, writeFiles } from "../write/index.js";
 import { isAsGitLeftIt, sidesInHistory, sidesInIndex, unmergedStages } from "./sides.js";
 
 export interface FileMergeOptions extends MergeOptions {
@@ -48,14 +48,27 @@ export async function mergeInto(
 /**
  * Merges a lock that git has left conflicted. One that is as git wrote it is merged from git's index or history.
  * Once someone has edited it, the edits stay: only its markers are merged, and without any it is left alone.
+ * The capabilities.json beside a lock follows the choices of skills.
  */
 export async function repairLock(path: string, { dryRun, ...options }: FileMergeOptions = {}): Promise<FileMerge> {
   const marked = readNamed(path);
-  const merge = repair(path, marked, options);
+  const beside = requirementsBeside(path);
+  const merge = repair(path, marked, { ...options, requirements: beside?.text });
   const isReplaced = (merge.from === "index" || merge.from === "history") && !dryRun && changes(merge, marked);
   const backup = isReplaced ? gitLine(dirname(path), ["hash-object", "-w", "--stdin"], marked) : undefined;
+  const content = merge.newRequirements;
+  const others = beside && content !== undefined ? [{ path: beside.path, content, over: beside.bytes }] : [];
   // Our own markers around a spliced entry would offer two sides of which neither is right, and hide git's from a later search.
-  return save(path, marked, { ...merge, backup }, dryRun || merge.from === "nothing" || isSpliced(merge));
+  return save(path, marked, { ...merge, backup }, dryRun || merge.from === "nothing" || isSpliced(merge), others);
+}
+
+function requirementsBeside(lock: string): { path: string; bytes: Uint8Array; text: string } | undefined {
+  if (basename(lock) !== LOCK) return undefined;
+  const path = join(dirname(lock), REQUIREMENTS);
+  return attempt(() => {
+    const bytes = readNamed(path);
+    return { path, bytes, text: new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes) };
+  });
 }
 
 function repair(path: string, marked: Uint8Array, options: MergeOptions): Omit<FileMerge, "written"> {
@@ -103,8 +116,9 @@ async function save(
   current: Uint8Array,
   merge: Omit<FileMerge, "written">,
   dryRun = false,
+  others: Write[] = [],
 ): Promise<FileMerge> {
   const [merged, written] = [merge.text ?? "", !dryRun && changes(merge, current)];
-  if (written) await writeFile({ path, content: merged, over: current });
+  if (written) await writeFiles([{ path, content: merged, over: current }, ...others]);
   return { ...merge, written, sources: { ...merge.sources, merged } };
 }

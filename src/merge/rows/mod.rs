@@ -1,10 +1,12 @@
 //! The three locks side by side, with a verdict on each key.
 
 mod clashes;
+mod sections;
+mod skill_wording;
 mod wording;
 pub mod write;
 
-use super::decide::{ChangeReason, ConflictReason, Side, Values, Verdict};
+use super::decide::{ChangeReason, ConflictReason, Part, Side, Values, Verdict};
 use super::entry::differing_fields;
 use super::evidence::Evidence;
 use super::lock::{Held, Lock};
@@ -15,75 +17,81 @@ use crate::base::index::Index;
 const MOST_ROUNDS: usize = 32;
 
 pub struct Table<'a> {
-    /// The top of the lock, in our order. The map of entries is among them, as agreed.
+    /// The top of the lock, in our order.
     pub fields: Vec<Row<'a>>,
-    /// Sorted by key.
-    pub entries: Vec<Row<'a>>,
 }
 
 pub struct Row<'a> {
     pub key: &'a str,
+    part: Part,
     pub values: Values<'a>,
     /// What the base may have had instead.
     other_base: Option<Held<'a>>,
     pub verdict: Verdict,
+    body: Body<'a>,
     /// For a clash of paths, the key of another entry in it.
     pub clashes_with: &'a str,
 }
 
+/// What is written under a key. A row with any but the first counts as agreed.
+enum Body<'a> {
+    /// The value of the side that the verdict names.
+    Value,
+    /// The members of a section, sorted by key.
+    Rows(Vec<Row<'a>>),
+    /// The version of the format, which neither side need have.
+    Number(u32),
+}
+
 impl<'a> Table<'a> {
     pub fn new(evidence: &Evidence<'a>, ours: &'a Lock, theirs: &'a Lock, options: &MergeOptions) -> Self {
-        let [base, other_base] = evidence.bases().map(|base| base.map(Lock::root));
-        let mut fields =
-            align(Values { base, ours: Some(ours.root()), theirs: Some(theirs.root()) }, other_base);
-        let mut entries = Vec::new();
-        for field in &mut fields {
-            if field.key == ours.entries_key() {
-                entries = align(field.values, field.other_base);
-            } else {
-                field.verdict =
-                    evidence.judge(field.values, field.other_base, &|values| values.decide_field());
-            }
-        }
-        entries.sort_by_key(|entry| entry.key);
         let is_strict = options.strategy == Some(Strategy::Strict);
-        for entry in &mut entries {
-            entry.verdict =
-                evidence.judge(entry.values, entry.other_base, &|values| values.decide_entry(is_strict));
-        }
-        for row in
-            fields.iter_mut().chain(&mut entries).filter(|row| matches!(row.verdict, Verdict::Conflict(_)))
-        {
-            row.settle(options);
-        }
-        for round in 1..=MOST_ROUNDS {
-            let clashing = clashes::find(&entries, !matches!(evidence, Evidence::Markers(_)));
-            let settled =
-                clashing.iter().filter(|&&(at, _)| round < MOST_ROUNDS && entries[at].settle(options));
-            if settled.count() == 0 {
-                for (at, other) in clashing {
-                    entries[at].clashes_with = entries[other].key;
-                    entries[at].verdict = Verdict::Conflict(ConflictReason::PathClash);
-                }
-                break;
+        let judge = |row: &Row<'a>| evidence.judge(row.values, row.other_base, row.part, is_strict);
+        let decide = |row: &mut Row<'a>| {
+            row.verdict = judge(row);
+            if row.is_conflict() {
+                row.settle(options);
             }
+        };
+        let [base, other_base] = evidence.bases().map(|base| base.map(Lock::root));
+        let roots = Values { base, ours: Some(ours.root()), theirs: Some(theirs.root()) };
+        let mut fields = align(roots, other_base, Part::Field);
+        for field in &mut fields {
+            let Some(part) = sections::part_in(field, ours, || judge(field)) else {
+                decide(field);
+                continue;
+            };
+            let mut rows = align(field.values, field.other_base, part);
+            rows.sort_by_key(|row| row.key);
+            rows.iter_mut().for_each(decide);
+            if part == Part::Entry {
+                settle_clashes(&mut rows, evidence, options);
+            }
+            field.body = Body::Rows(rows);
         }
-        Self { fields, entries }
+        sections::fit_to_skills(&mut fields, ours.kind);
+        Self { fields }
+    }
+
+    /// The members of the sections, and then the fields.
+    fn rows(&self) -> impl Iterator<Item = &Row<'a>> {
+        self.fields.iter().flat_map(Row::members).chain(&self.fields)
     }
 
     pub fn outcomes(&self) -> (Vec<Change>, Vec<ConflictText>) {
         let (mut changes, mut conflicts) = (Vec::new(), Vec::new());
-        for row in self.entries.iter().chain(&self.fields) {
+        for row in self.rows() {
             match row.verdict {
                 Verdict::Agreed => {}
                 Verdict::Take(took, reason) => changes.push(Change {
-                    key: row.key.into(),
+                    key: row.name(),
                     took,
                     reason,
                     detail: wording::change(row, took, reason),
                 }),
                 Verdict::Conflict(reason) => conflicts.push(ConflictText {
-                    key: row.key.into(),
+                    key: row.name(),
+                    skill: (row.part == Part::Skill).then(|| row.key.into()),
                     reason,
                     detail: wording::conflict(row, reason),
                     rival: (reason == ConflictReason::PathClash).then(|| row.clashes_with.into()),
@@ -96,16 +104,58 @@ impl<'a> Table<'a> {
         }
         (changes, conflicts)
     }
+
+    /// The members of `skills`, sorted by key.
+    pub fn skills(&self) -> &[Row<'a>] {
+        self.fields.iter().find(|field| field.key == "skills").map_or(&[], Row::members)
+    }
+}
+
+fn settle_clashes(entries: &mut [Row], evidence: &Evidence, options: &MergeOptions) {
+    for round in 1..=MOST_ROUNDS {
+        let clashing = clashes::find(entries, !matches!(evidence, Evidence::Markers(_)));
+        let settled = clashing.iter().filter(|&&(at, _)| round < MOST_ROUNDS && entries[at].settle(options));
+        if settled.count() == 0 {
+            for (at, other) in clashing {
+                entries[at].clashes_with = entries[other].key;
+                entries[at].verdict = Verdict::Conflict(ConflictReason::PathClash);
+            }
+            break;
+        }
+    }
 }
 
 impl<'a> Row<'a> {
+    /// The key in reports and in choices. No id of a capability and no field has a colon.
+    fn name(&self) -> String {
+        let prefix = match self.part {
+            Part::Field | Part::Entry => "",
+            Part::Skill => "skill:",
+            Part::Host => "host:",
+        };
+        [prefix, self.key].concat()
+    }
+
+    fn members(&self) -> &[Self] {
+        if let Body::Rows(rows) = &self.body { rows } else { &[] }
+    }
+
     /// The merged value. A conflict has none.
     pub fn merged(&self) -> Option<Held<'a>> {
         match self.verdict {
-            Verdict::Agreed => self.values.ours,
+            Verdict::Agreed => self.values.ours.or(self.values.theirs),
             Verdict::Take(side, _) => self.values.of(side),
             Verdict::Conflict(_) => None,
         }
+    }
+
+    pub fn is_conflict(&self) -> bool {
+        matches!(self.verdict, Verdict::Conflict(_))
+    }
+
+    /// Whether the result has it, if only between markers.
+    fn is_written(&self) -> bool {
+        self.is_conflict() || self.merged().is_some()
     }
 
     /// Between the sides or, if one of them has no entry, between the other and the base.
@@ -125,20 +175,22 @@ impl<'a> Row<'a> {
             Some(Strategy::Theirs) => Some(Side::Theirs),
             _ => None,
         };
-        let side = options.choices.get(self.key).copied().or(by_strategy);
+        let side = options.choices.get(&self.name()).copied().or(by_strategy);
         let chosen = side.map(|side| Verdict::Take(side, ChangeReason::Chosen));
         chosen.is_some_and(|chosen| std::mem::replace(&mut self.verdict, chosen) != chosen)
     }
 }
 
 /// A row for each key that a side has: ours in their order, then the others.
-fn align<'a>(objects: Values<'a>, other_base: Option<Held<'a>>) -> Vec<Row<'a>> {
+fn align<'a>(objects: Values<'a>, other_base: Option<Held<'a>>, part: Part) -> Vec<Row<'a>> {
     let members = |object: Option<Held<'a>>| object.into_iter().flat_map(Held::children);
     let row = |member: Held<'a>, values| Row {
         key: member.key(),
+        part,
         values,
         other_base: None,
         verdict: Verdict::Agreed,
+        body: Body::Value,
         clashes_with: "",
     };
     let mut rows: Vec<Row> = members(objects.ours)

@@ -1,17 +1,22 @@
 //! Says in one line why a key came out as it did.
 
-use super::Row;
+use super::{Row, skill_wording};
 use crate::base::text::phrase::{count, escape, join, quote};
-use crate::merge::decide::{ChangeReason, ConflictReason, Side};
+use crate::formats::Kind;
+use crate::merge::decide::{ChangeReason, ConflictReason, Part, Side};
 use crate::merge::entry::version;
 use crate::merge::lock::Held;
+use crate::merge::requests;
 
 pub fn change(row: &Row, took: Side, reason: ChangeReason) -> String {
     let (side, other) = match took {
         Side::Ours => ("ours", row.values.theirs),
         Side::Theirs => ("theirs", row.values.ours),
     };
-    let (taken, was) = (version_of(row.values.of(took)), version_of(row.values.base));
+    let [taken, was] = [row.values.of(took), row.values.base].map(|entry| match row.part {
+        Part::Skill => entry.and_then(skill_wording::commit),
+        _ => version_of(entry),
+    });
     match (reason, &taken, was) {
         (ChangeReason::Added, Some(taken), _) => format!("added by {side}, at {taken}"),
         (ChangeReason::Added, ..) => format!("added by {side}"),
@@ -34,15 +39,47 @@ pub fn change(row: &Row, took: Side, reason: ChangeReason) -> String {
 }
 
 pub fn conflict(row: &Row, reason: ConflictReason) -> String {
-    const MOST_FIELDS_NAMED: usize = 8;
+    if row.part == Part::Skill {
+        return skill_conflict(row, reason);
+    }
     let fields = row.differing_fields();
     if fields.is_empty() || row.values.sides().count() < 2 {
         return cause(row, reason);
     }
-    let others = fields.len().checked_sub(MOST_FIELDS_NAMED).filter(|&others| others > 0);
-    let named = fields.into_iter().take(MOST_FIELDS_NAMED).map(quote);
-    let named = named.chain(others.map(|others| count(others, "other")));
-    format!("{}; they differ in {}", cause(row, reason), join(named, "and"))
+    format!("{}; they differ in {}", cause(row, reason), some_of(fields))
+}
+
+fn skill_conflict(row: &Row, reason: ConflictReason) -> String {
+    let what = match (reason, row.values.ours, row.values.theirs) {
+        (ConflictReason::BothChanged, ..) => skill_wording::sides(row),
+        (ConflictReason::RemovedAndChanged, Some(ours), _) => {
+            format!("ours changed it to {}, and theirs removed it", skill_wording::describe(ours, row))
+        }
+        (ConflictReason::RemovedAndChanged, _, Some(theirs)) => {
+            format!("ours removed it, and theirs changed it to {}", skill_wording::describe(theirs, row))
+        }
+        (ConflictReason::MixedByGit, ..) => {
+            return "git merged a part of it by lines, so neither side can be taken".into();
+        }
+        _ => format!("{}: {}", cause(row, reason), skill_wording::sides(row)),
+    };
+    let mut fields = row.differing_fields();
+    fields.retain(|field| !["git", "path", "ref", "commit"].contains(field));
+    let content = skill_wording::differing_files(row).map(|files| match (&*files, &*fields) {
+        ([], []) => "their files are the same".into(),
+        ([], _) => format!("their files are the same, and they differ in {}", some_of(fields)),
+        _ => format!("they differ in {}", some_of(files)),
+    });
+    let is_pin = row.values.sides().all(|skill| skill.lock.kind == Kind::CapabilityLock);
+    let duty = (is_pin && requests::differ(row)).then(|| "capabilities.json must follow the choice".into());
+    [Some(what), content, duty].into_iter().flatten().collect::<Vec<String>>().join("; ")
+}
+
+fn some_of(names: Vec<&str>) -> String {
+    const MOST_NAMED: usize = 8;
+    let others = names.len().checked_sub(MOST_NAMED).filter(|&others| others > 0);
+    let named = names.into_iter().take(MOST_NAMED).map(quote);
+    join(named.chain(others.map(|others| count(others, "other"))), "and")
 }
 
 fn cause(row: &Row, reason: ConflictReason) -> String {

@@ -1,13 +1,13 @@
 //! Writes the merged lock in our side's layout. Keys, strings and numbers keep their spelling.
 
-use super::{Row, Table};
+use super::{Body, Row, Table};
 use crate::base::text::BOM;
 use crate::merge::decide::{ConflictReason, Side, Verdict};
 use crate::merge::lock::{Held, Lock};
 use crate::merge::markers::Label;
 
 pub fn lock(table: &Table, ours: &Lock, marker_size: usize) -> String {
-    let has_conflicts = table.fields.iter().chain(&table.entries).any(is_conflict);
+    let has_conflicts = table.rows().any(Row::is_conflict);
     let text = ours.text();
     let root = ours.root();
     let before_first_key = root
@@ -29,7 +29,7 @@ pub fn lock(table: &Table, ours: &Lock, marker_size: usize) -> String {
     if text.starts_with(BOM) {
         writer.out += BOM;
     }
-    writer.rows(&table.fields, 0, Some((ours.entries_key(), &table.entries)));
+    writer.rows(&table.fields, 0, false);
     if text[root.spans().value().end..].contains(['\n', '\r']) {
         writer.out += line_break;
     }
@@ -53,25 +53,21 @@ struct Writer<'a> {
     copied: Option<&'a Lock<'a>>,
 }
 
-fn is_conflict(row: &Row) -> bool {
-    matches!(row.verdict, Verdict::Conflict(_))
-}
-
 impl Writer<'_> {
-    /// An object. `entries` is the key of the row that stands for other rows, and those.
-    fn rows(&mut self, rows: &[Row], depth: usize, entries: Option<(&str, &[Row])>) {
+    fn rows(&mut self, rows: &[Row], depth: usize, is_list: bool) {
         let value_on =
-            |row: &Row, side| row.merged().is_some() || is_conflict(row) && row.values.of(side).is_some();
+            |row: &Row, side| row.merged().is_some() || row.is_conflict() && row.values.of(side).is_some();
         let last = [Side::Ours, Side::Theirs].map(|side| rows.iter().rposition(|row| value_on(row, side)));
-        self.out.push('{');
+        self.out.push(if is_list { '[' } else { '{' });
         let mut held_back = None;
         for (at, row) in rows.iter().enumerate() {
             let commas = last.map(|last| if last > Some(at) { "," } else { "" });
             if let Some(member) = row.merged() {
                 self.key(member, depth + 1);
-                match entries.filter(|(key, _)| *key == row.key) {
-                    Some((_, entries)) => self.rows(entries, depth + 1, None),
-                    None => self.value(member, depth + 1),
+                match &row.body {
+                    Body::Value => self.value(member, depth + 1),
+                    Body::Rows(rows) => self.rows(rows, depth + 1, member.node.is_list()),
+                    Body::Number(number) => self.out += &number.to_string(),
                 }
                 if commas[0] == commas[1] {
                     self.out += commas[0];
@@ -80,14 +76,14 @@ impl Writer<'_> {
                     let line = self.out.split_off(self.out.rfind(self.line_break).unwrap_or_default());
                     held_back = Some(commas.map(|comma| line.clone() + comma));
                 }
-            } else if is_conflict(row) {
+            } else if row.is_conflict() {
                 self.hunk(row, depth + 1, held_back.take().unwrap_or_default(), commas);
             }
         }
         if last != [None; 2] {
             self.new_line(depth);
         }
-        self.out.push('}');
+        self.out.push(if is_list { ']' } else { '}' });
     }
 
     fn hunk(&mut self, row: &Row, depth: usize, lines_before: [String; 2], commas: [&str; 2]) {

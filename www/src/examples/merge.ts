@@ -45,6 +45,21 @@ const MARKED = `{
 }
 `;
 
+/** A capabilities.lock.json. Each skill has a commit, and the programs that its script runs. */
+function skillsLock(pins: Record<string, [commit: string, ...programs: string[]]>): string {
+  const entries = Object.entries(pins).map(([name, [commit, ...programs]]) => [
+    name,
+    {
+      git: "github:acme/skills",
+      path: `skills/${name}`,
+      commit: commit.repeat(5),
+      permissions: programs.map((scope) => ({ id: "process:spawn", scope })),
+      files: { "SKILL.md": commit.repeat(8), ...(programs.length > 0 && { "run.sh": commit.repeat(8) }) },
+    },
+  ]);
+  return toJson({ lockVersion: 2, capabilities: {}, skills: Object.fromEntries(entries) });
+}
+
 const common = { base: lock(base), marked: MARKED, strategy: "auto" as const, choices: [] };
 
 export const MERGE_EXAMPLES: Examples<"merge"> = [
@@ -56,6 +71,16 @@ export const MERGE_EXAMPLES: Examples<"merge"> = [
       from: "sides",
       ours: lock({ ...base, pdf: ["1.0.0", "8b41f6a"] }),
       theirs: lock({ ...base, slides: ["3.1.0", "c90d5e3"] }),
+    },
+  },
+  {
+    name: "One skill at two commits",
+    input: {
+      ...common,
+      from: "sides",
+      base: skillsLock({ pdf: ["2e7d2c03", "qpdf"] }),
+      ours: skillsLock({ docx: ["8b41f6a9"], pdf: ["8b41f6a9", "qpdf"] }),
+      theirs: skillsLock({ pdf: ["c90d5e31", "curl", "qpdf"], slides: ["c90d5e31"] }),
     },
   },
   { name: "Git’s markers", input: { ...common, from: "markers", ours: lock(ours), theirs: lock(theirs) } },

@@ -1,6 +1,7 @@
 import type { Side } from "capsift/slim";
 import { Circle, CircleCheck } from "lucide-preact";
 import type { Asked } from "../../engine/jobs/merge.ts";
+import { describeSkill } from "./skill.ts";
 
 const SIDES: Side[] = ["ours", "theirs"];
 
@@ -17,7 +18,8 @@ export function ConflictCard({ question, onPick }: Props) {
   const isPicked = (side: Side) => question.every(({ picked }) => picked === side);
   const describe = (side: Side) =>
     question.map((conflict) => {
-      const text = difference(conflict[side], conflict[side === "ours" ? "theirs" : "ours"]);
+      const [own, other] = [conflict[side], conflict[side === "ours" ? "theirs" : "ours"]];
+      const text = (conflict.skill !== undefined && describeSkill(own, other)) || difference(own, other);
       if (!isClash) return text;
       return conflict[side] === null ? `Drops ${conflict.key}` : `Keeps ${conflict.key}\n${text.replace(/^/gm, "  ")}`;
     });

@@ -14,7 +14,9 @@ export function judge(merge: MergeAnswer): Judgement {
   const tone = toneOf(valid, diagnostics);
   if (text === null) return { tone, title: "Nothing was merged", detail: "An input cannot be read as a lock." };
   if (merge.isSpliced) {
-    return { tone, title: "Git has spliced two entries", detail: "No side is right. Merge the three files instead." };
+    const isSkill = conflicts.some(({ reason, skill }) => reason === "mixed-by-git" && skill !== undefined);
+    const title = isSkill ? "Git has merged a part of a skill" : "Git has spliced two entries";
+    return { tone, title, detail: "No side is right. Merge the three files instead." };
   }
   if (merge.needsResolving) {
     return { tone, title: "The merged pins do not fit", detail: "Resolve again with this lock before you commit it." };
