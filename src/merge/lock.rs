@@ -113,9 +113,8 @@ impl<'a> Held<'a> {
         self.node.children().map(move |node| Self { node, ..self })
     }
 
-    /// A string in a list is its own key.
     pub fn key(self) -> &'a str {
-        self.node.key().or_else(|| self.node.as_str()).unwrap_or_default()
+        self.node.key().unwrap_or_default()
     }
 
     pub fn spans(self) -> &'a Spans {

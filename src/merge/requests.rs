@@ -40,11 +40,6 @@ impl<'a> Request<'a> {
     }
 }
 
-/// Whether the two sides of a pin need different entries in capabilities.json.
-pub fn differ(skill: &Row) -> bool {
-    Request::behind(skill.values.ours) != Request::behind(skill.values.theirs)
-}
-
 /// The text of capabilities.json with each chosen skill as the lock has it, if that is a change. What is left
 /// contradicting the lock, or may be, is added to `out`.
 pub fn follow(
@@ -61,7 +56,7 @@ pub fn follow(
         json::peek(text.as_bytes(), edit)?
     });
     if edited.is_none() {
-        for skill in skills.iter().filter(|skill| is_chosen(skill) && differ(skill)) {
+        for skill in skills.iter().filter(|skill| is_chosen(skill) && skill.requests_differ()) {
             let name = quote(skill.key);
             let message = match Request::behind(skill.merged()) {
                 Some(chosen) => {

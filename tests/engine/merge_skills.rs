@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use crate::merge::{Side, mark_texts, options, take_side};
 use crate::support::Random;
 
-/// Two of the names are also a field of the lock and the id of a capability.
-const NAMES: [&str; 3] = ["acme/pdf", "lockVersion", "pdf"];
+/// One of the names is also a field of the lock.
+const NAMES: [&str; 3] = ["capabilities", "docx", "pdf"];
 
 #[derive(Serialize, Deserialize, Clone, PartialEq, Debug)]
 struct Pin {
@@ -43,7 +43,7 @@ fn pin(owner: &str, commit: usize) -> Pin {
         reference: None,
         commit: commit.to_string().repeat(40),
         permissions: Vec::new(),
-        files: (1..=2).map(|file| (format!("{file}.md"), hash(file))).collect(),
+        files: [("SKILL.md".into(), hash(1)), ("run.sh".into(), hash(2))].into(),
     }
 }
 
@@ -220,7 +220,7 @@ fn a_conflict_says_what_each_side_has() {
     for (theirs, detail) in [
         (
             pdf(pin("acme", 2)),
-            r#"ours has 1111111 of "github:acme/skills", and theirs 2222222 of "github:acme/skills"; they differ in "1.md" and "2.md""#,
+            r#"ours has 1111111 of "github:acme/skills", and theirs 2222222 of "github:acme/skills"; they differ in "SKILL.md" and "run.sh""#,
         ),
         (
             pdf(at_v2),
@@ -234,6 +234,17 @@ fn a_conflict_says_what_each_side_has() {
         let outcome = merge([&pdf(pin("acme", 0)), &pdf(pin("acme", 1)), &theirs], json!({}));
         assert_eq!(outcome.conflicts[0].detail, detail);
     }
+}
+
+#[test]
+fn a_choice_for_a_capability_does_not_settle_a_skill_of_that_name() {
+    let [base, ours, theirs] = [0, 1, 2].map(|commit| {
+        let skills = Pins::from([("acme/pdf".into(), pin("acme", commit))]);
+        write(&skills).replace("1.0.0", &format!("1.{commit}.0")).into_bytes()
+    });
+    let with = options(json!({ "strategy": "strict", "choices": { "acme/pdf": "theirs" } }));
+    let outcome = merge_locks(&base, &ours, &theirs, &with);
+    assert_eq!([&outcome.changes[0].key, &outcome.conflicts[0].key], ["acme/pdf", "skill:acme/pdf"]);
 }
 
 #[test]

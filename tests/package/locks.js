@@ -33,8 +33,9 @@ const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
 
 /** A skill from git. Each commit changes a file of its own, far enough from the others for git to merge their lines. */
 export function pinOf(name, commit, { git = "github:acme/skills", ref } = {}) {
+  const paths = ["SKILL.md", ...[..."1234567"].map((digit) => `${name}-${digit}.md`)];
   const hash = (at) => String(at === 2 * commit ? commit : 0).repeat(64);
-  const files = Object.fromEntries(Array.from({ length: 8 }, (_, at) => [`${name}-${at}.md`, hash(at)]));
+  const files = Object.fromEntries(paths.map((path, at) => [path, hash(at)]));
   return { git, path: `skills/${name}`, ref, commit: String(commit).repeat(40), permissions: [], files };
 }
 

@@ -16,6 +16,9 @@ use crate::base::index::Index;
 /// Settling one clash can cause the next. What is left after this many rounds stays a conflict.
 const MOST_ROUNDS: usize = 32;
 
+/// The fields of a locked skill that repeat what capabilities.json asks for.
+const REQUESTED: [&str; 3] = ["git", "path", "ref"];
+
 pub struct Table<'a> {
     /// The top of the lock, in our order.
     pub fields: Vec<Row<'a>>,
@@ -164,6 +167,12 @@ impl<'a> Row<'a> {
         present.next().zip(present.next()).map_or_else(Vec::new, |(a, b)| differing_fields(a, b))
     }
 
+    /// Whether the two sides of a locked skill need different entries in capabilities.json.
+    pub fn requests_differ(&self) -> bool {
+        let field = |side, key| self.values.of(side)?.node.str(key);
+        REQUESTED.into_iter().any(|key| field(Side::Ours, key) != field(Side::Theirs, key))
+    }
+
     /// Takes the side that the caller asked for. False if there is none, or it has been taken already.
     fn settle(&mut self, options: &MergeOptions) -> bool {
         // Neither side need be an entry that a branch had.
@@ -184,8 +193,10 @@ impl<'a> Row<'a> {
 /// A row for each key that a side has: ours in their order, then the others.
 fn align<'a>(objects: Values<'a>, other_base: Option<Held<'a>>, part: Part) -> Vec<Row<'a>> {
     let members = |object: Option<Held<'a>>| object.into_iter().flat_map(Held::children);
+    // A string in a list is its own key.
+    let key_of = |member: Held<'a>| member.node.key().or_else(|| member.node.as_str()).unwrap_or_default();
     let row = |member: Held<'a>, values| Row {
-        key: member.key(),
+        key: key_of(member),
         part,
         values,
         other_base: None,
@@ -198,14 +209,14 @@ fn align<'a>(objects: Values<'a>, other_base: Option<Held<'a>>, part: Part) -> V
         .collect();
     let of_ours = Index::new(rows.iter().map(|row| row.key));
     for theirs in members(objects.theirs) {
-        match of_ours.find(&theirs.key()) {
+        match of_ours.find(&key_of(theirs)) {
             Some(at) => rows[at].values.theirs = Some(theirs),
             None => rows.push(row(theirs, Values { theirs: Some(theirs), ..Values::default() })),
         }
     }
     let of_theirs = Index::new(rows[of_ours.keys().len()..].iter().map(|row| row.key));
     let position = |key| of_ours.find(&key).or_else(|| Some(of_ours.keys().len() + of_theirs.find(&key)?));
-    let placed = |object| members(object).filter_map(|member| Some((position(member.key())?, member)));
+    let placed = |object| members(object).filter_map(|member| Some((position(key_of(member))?, member)));
     placed(objects.base).for_each(|(at, base)| rows[at].values.base = Some(base));
     placed(other_base).for_each(|(at, base)| rows[at].other_base = Some(base));
     rows

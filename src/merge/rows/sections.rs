@@ -29,7 +29,7 @@ pub fn part_in(field: &Row, ours: &Lock, as_one: impl Fn() -> Verdict) -> Option
 fn is_set(list: Held) -> bool {
     list.node.is_list()
         && list.children().all(|item| item.node.as_str().is_some())
-        && Index::new(list.children().map(Held::key)).repeats().is_empty()
+        && Index::new(list.children().map(|item| item.node.as_str())).repeats().is_empty()
 }
 
 /// If each side has dropped the hosts that the other kept, the skills would be installed for none.

@@ -1,12 +1,11 @@
 //! Says in one line why a key came out as it did.
 
-use super::{Row, skill_wording};
+use super::{REQUESTED, Row, skill_wording};
 use crate::base::text::phrase::{count, escape, join, quote};
 use crate::formats::Kind;
 use crate::merge::decide::{ChangeReason, ConflictReason, Part, Side};
 use crate::merge::entry::version;
 use crate::merge::lock::Held;
-use crate::merge::requests;
 
 pub fn change(row: &Row, took: Side, reason: ChangeReason) -> String {
     let (side, other) = match took {
@@ -64,14 +63,14 @@ fn skill_conflict(row: &Row, reason: ConflictReason) -> String {
         _ => format!("{}: {}", cause(row, reason), skill_wording::sides(row)),
     };
     let mut fields = row.differing_fields();
-    fields.retain(|field| !["git", "path", "ref", "commit"].contains(field));
+    fields.retain(|field| *field != "commit" && !REQUESTED.contains(field));
     let content = skill_wording::differing_files(row).map(|files| match (&*files, &*fields) {
         ([], []) => "their files are the same".into(),
         ([], _) => format!("their files are the same, and they differ in {}", some_of(fields)),
         _ => format!("they differ in {}", some_of(files)),
     });
     let is_pin = row.values.sides().all(|skill| skill.lock.kind == Kind::CapabilityLock);
-    let duty = (is_pin && requests::differ(row)).then(|| "capabilities.json must follow the choice".into());
+    let duty = (is_pin && row.requests_differ()).then(|| "capabilities.json must follow the choice".into());
     [Some(what), content, duty].into_iter().flatten().collect::<Vec<String>>().join("; ")
 }
 
