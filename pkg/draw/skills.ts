@@ -52,6 +52,7 @@ function linesOf(change: SkillChange): string[] {
       from ? "New uses" : "Uses",
       shown.length > 0 ? shown.map(drawUse) : [`none seen${others ? `, besides the ${others} in the lock` : ""}`],
     ],
+    ["Before", from && !tokensBefore ? ["The locked files cannot be had, so nothing is compared with them."] : []],
     [
       "Findings",
       diagnostics.map(

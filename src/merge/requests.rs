@@ -3,41 +3,25 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
-
 use super::codes::SKILL_NOT_AS_ASKED;
 use super::decide::{ChangeReason, Verdict};
 use super::lock::{Held, is_requirements};
 use super::rows::Row;
 use crate::base::diagnostics::SourcedDiagnostic;
 use crate::base::text::phrase::quote;
+use crate::formats::git_skill::WantedSkill;
 use crate::syntax::document::Node;
 use crate::syntax::json;
 
-/// What capabilities.json asks of one skill. The lock's entry repeats it.
-#[derive(Serialize, PartialEq)]
-pub struct Request<'a> {
-    git: &'a str,
-    path: &'a str,
-    #[serde(rename = "ref", skip_serializing_if = "Option::is_none")]
-    reference: Option<&'a str>,
+type Requests<'a> = BTreeMap<&'a str, WantedSkill>;
+
+fn request_behind(pin: Option<Held>) -> Option<WantedSkill> {
+    WantedSkill::of(pin?.node)
 }
 
-type Requests<'a> = BTreeMap<&'a str, Request<'a>>;
-
-impl<'a> Request<'a> {
-    fn of(entry: Node<'a>) -> Option<Self> {
-        Some(Self { git: entry.str("git")?, path: entry.str("path")?, reference: entry.str("ref") })
-    }
-
-    fn behind(pin: Option<Held<'a>>) -> Option<Self> {
-        Self::of(pin?.node)
-    }
-
-    fn words(&self) -> String {
-        let reference = self.reference.map(|name| format!(" at {}", quote(name))).unwrap_or_default();
-        format!("{} in {}{reference}", quote(self.path), quote(self.git))
-    }
+fn words(WantedSkill { git, path, reference }: &WantedSkill) -> String {
+    let reference = reference.as_ref().map(|name| format!(" at {}", quote(name))).unwrap_or_default();
+    format!("{} in {}{reference}", quote(path), quote(git))
 }
 
 /// The text of capabilities.json with each chosen skill as the lock has it, if that is a change. What is left
@@ -58,9 +42,9 @@ pub fn follow(
     if edited.is_none() {
         for skill in skills.iter().filter(|skill| is_chosen(skill) && skill.requests_differ()) {
             let name = quote(skill.key);
-            let message = match Request::behind(skill.merged()) {
+            let message = match request_behind(skill.merged()) {
                 Some(chosen) => {
-                    format!("capabilities.json must ask for the skill {name} as {}", chosen.words())
+                    format!("capabilities.json must ask for the skill {name} as {}", words(&chosen))
                 }
                 None => format!("capabilities.json must not ask for the skill {name}"),
             };
@@ -77,8 +61,9 @@ fn requests_in(root: Node<'_>) -> Option<Requests<'_>> {
     }
     let mut requests = Requests::new();
     for entry in root.each("skills") {
-        let is_whole = |request: &Request| entry.children().count() == 2 + request.reference.iter().count();
-        requests.insert(entry.key()?, Request::of(entry).filter(is_whole)?);
+        let is_whole =
+            |request: &WantedSkill| entry.children().count() == 2 + request.reference.iter().count();
+        requests.insert(entry.key()?, WantedSkill::of(entry).filter(is_whole)?);
     }
     Some(requests)
 }
@@ -91,8 +76,8 @@ fn adopt_choices<'a>(
 ) -> bool {
     let mut is_changed = false;
     for skill in skills.iter().filter(|skill| !skill.is_conflict()) {
-        let locked = Request::behind(skill.merged());
-        if locked.as_ref() == requests.get(skill.key) {
+        let locked = request_behind(skill.merged());
+        if locked.as_ref().map(WantedSkill::tidy) == requests.get(skill.key).map(WantedSkill::tidy) {
             continue;
         }
         if is_chosen(skill) {
@@ -115,8 +100,8 @@ fn is_chosen(skill: &Row) -> bool {
     matches!(skill.verdict, Verdict::Take(_, ChangeReason::Chosen))
 }
 
-fn contradiction(name: &str, locked: Option<&Request>, asked: Option<&Request>) -> SourcedDiagnostic {
-    let [locked, asked] = [locked, asked].map(|request| request.map_or("none".into(), Request::words));
+fn contradiction(name: &str, locked: Option<&WantedSkill>, asked: Option<&WantedSkill>) -> SourcedDiagnostic {
+    let [locked, asked] = [locked, asked].map(|request| request.map_or("none".into(), words));
     let message = format!(
         "For the skill {}, the lock has {locked}, and capabilities.json asks for {asked}",
         quote(name)

@@ -53,7 +53,7 @@ export async function proposeRestore({ root, places }: ProjectFiles, sources: So
 }
 
 const TO_IMPORT =
-  'Ask whoever added it to commit its folder, or run "capsift import", which offers its newest version.';
+  'Get its folder from whoever added it, or run "capsift import", which offers the newest version if there is one.';
 const TO_REMOVE = `Commit its folder if you have it, or take it out of ${SKILLS_LOCK}.`;
 
 /** What is not found is taken at its newest, if that is approved. */

@@ -1,8 +1,10 @@
 //! What capabilities.json and its lock both say of a skill from git. All of it ends up in a command or in a path.
 
 mod source;
+mod wanted;
 
 pub use source::{GitSource, identity};
+pub use wanted::WantedSkill;
 
 use crate::base::diagnostics::{Findings, Place, Rule};
 use crate::base::paths::{Clash, Hazard, PathSet, hazard};

@@ -6,12 +6,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 pub use skills::SkillPins;
-use skills::{SkillsUpdate, WantedSkill, is_a_skill};
+use skills::{SkillsUpdate, is_a_skill};
 
 use super::Stop;
 use super::faults::{Pins, lock_faults};
 use crate::base::Misuse;
 use crate::formats::capability_lock::Lock;
+use crate::formats::git_skill::WantedSkill;
 use crate::hosts::SkillHost;
 use crate::resolve::{Policy, Upgrade};
 use crate::skills::policy::refuse_skill;

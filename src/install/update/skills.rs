@@ -2,42 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
-
 use super::Wishes;
 use crate::base::text::phrase::quote;
 use crate::base::text::spelling;
 use crate::formats::capability_lock::SkillPin;
-use crate::formats::git_skill::{GitSource, folder_in_repository, identity};
+use crate::formats::git_skill::{WantedSkill, identity};
 use crate::resolve::Upgrade;
 use crate::syntax::document::Node;
 
 pub type SkillPins = BTreeMap<String, SkillPin>;
 
-/// An entry of `skills` in capabilities.json.
-#[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-pub struct WantedSkill {
-    pub git: String,
-    pub path: String,
-    #[serde(rename = "ref", default, skip_serializing_if = "Option::is_none")]
-    pub reference: Option<String>,
-}
-
-impl WantedSkill {
-    /// As a lock has it, whichever way it was typed.
-    fn tidy(&self) -> Self {
-        Self {
-            git: GitSource::parse(&self.git, None).map_or(self.git.clone(), |source| source.git),
-            path: folder_in_repository(&self.path).unwrap_or_default(),
-            reference: self.reference.clone(),
-        }
-    }
-
-    fn is_met_by(&self, pin: &SkillPin) -> bool {
-        let Self { git, path, reference } = self.tidy();
-        (&git, &path, &reference) == (&pin.git, &pin.path, &pin.reference)
-    }
+fn is_met(wanted: &WantedSkill, pin: &SkillPin) -> bool {
+    let WantedSkill { git, path, reference } = wanted.tidy();
+    (&git, &path, &reference) == (&pin.git, &pin.path, &pin.reference)
 }
 
 pub struct SkillsUpdate {
@@ -53,10 +30,7 @@ pub fn is_a_skill(name: &str) -> bool {
 }
 
 pub fn written_in(requirements: Node) -> BTreeMap<String, WantedSkill> {
-    let read = |entry: Node| {
-        let [git, path, reference] = ["git", "path", "ref"].map(|key| entry.str(key).map(String::from));
-        Some((entry.key()?.into(), WantedSkill { git: git?, path: path?, reference }))
-    };
+    let read = |entry: Node| Some((entry.key()?.into(), WantedSkill::of(entry)?));
     requirements.each("skills").filter_map(read).collect()
 }
 
@@ -102,7 +76,7 @@ impl SkillsUpdate {
     }
 
     fn standing_pin(&self, name: &str) -> Option<&SkillPin> {
-        self.pins.get(name).filter(|pin| self.wanted.get(name).is_some_and(|wanted| wanted.is_met_by(pin)))
+        self.pins.get(name).filter(|pin| self.wanted.get(name).is_some_and(|wanted| is_met(wanted, pin)))
     }
 
     /// All that the new lock has.
@@ -116,7 +90,7 @@ impl SkillsUpdate {
     pub fn edited(&self, new: &SkillPins) -> Option<BTreeMap<String, WantedSkill>> {
         let mut wanted = self.wanted.clone();
         for (name, skill) in &mut wanted {
-            if let Some(pin) = new.get(name).filter(|pin| !skill.is_met_by(pin)) {
+            if let Some(pin) = new.get(name).filter(|pin| !is_met(skill, pin)) {
                 skill.path = pin.path.clone();
             }
         }

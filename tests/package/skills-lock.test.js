@@ -1,0 +1,188 @@
+// Restoring and importing the lock of the `skills` CLI.
+
+import assert from "node:assert/strict";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { skillText } from "./installing.js";
+import { asInstalled, computedHash, fromGitHub, inFolder, NO_GIT, skillsLock, world } from "./repositories.js";
+import { readJson } from "./support.js";
+
+const version = (name, body = "One.") => ({
+  "SKILL.md": skillText(name, body),
+  "run.sh": "#!/bin/sh\nls\n",
+  "_notes/a.md": "A.\n",
+});
+const withCrlf = (files, only = /./) =>
+  Object.fromEntries(
+    Object.entries(files).map(([path, text]) => [path, only.test(path) ? text.replaceAll("\n", "\r\n") : text]),
+  );
+const SOURCE = "acme/skills";
+
+for (const filters of [true, false]) {
+  test(`each hash is found wherever its skill has gone, from a server ${filters ? "with" : "without"} filters`, (t) => {
+    const { folder, hosted } = world(t, { filters });
+    const source = hosted(SOURCE);
+    const names = ["current", "changed", "renamed", "deleted", "pathless", "misplaced", "server", "windows", "mixed"];
+    source.commit(Object.assign({}, ...names.map((name) => inFolder(`skills/${name}`, version(name, "Zero.")))));
+    source.commit({
+      ...Object.assign({}, ...names.map((name) => inFolder(`skills/${name}`, version(name)))),
+      ...inFolder("odd/folder", version("declared")),
+    });
+    source.git("switch -q -c side");
+    source.commit(inFolder("skills/branched", version("branched")));
+    source.git("switch -q main");
+    const later = names.slice(1).map((name) => inFolder(`skills/${name}`, version(name, "Two.")));
+    source.commit({ ...Object.assign({}, ...later), odd: null });
+    source.commit({ "skills/deleted": null, "skills/renamed": null, ...inFolder("skills/other", version("other")) });
+    const top = hosted("acme/top");
+    top.commit(version("top"));
+    top.commit(version("top", "Two."));
+
+    const at = (name, more) => fromGitHub(SOURCE, version(name), { skillPath: `skills/${name}/SKILL.md`, ...more });
+    const entries = {
+      ...Object.fromEntries(names.map((name) => [name, at(name)])),
+      pathless: at("pathless", { skillPath: undefined }),
+      declared: at("declared", { skillPath: undefined }),
+      misplaced: at("misplaced", { skillPath: "never/SKILL.md" }),
+      branched: at("branched", { ref: "deleted-branch" }),
+      server: at("server", { computedHash: computedHash(version("server"), "\0") }),
+      windows: at("windows", { computedHash: computedHash(withCrlf(version("windows"))) }),
+      mixed: at("mixed", { computedHash: computedHash(withCrlf(version("mixed"), /md$/)) }),
+      top: fromGitHub("acme/top", version("top")),
+    };
+    const project = folder("project", { "skills-lock.json": `\ufeff${skillsLock(entries)}`, "src/a.js": "" });
+    project.unchanged(0, "install --dry-run --host claude-code", /dry run/);
+    folder("project/src").expect(
+      0,
+      "install --host claude-code",
+      /mixed, windows was taken with other line endings|windows, mixed/,
+    );
+    for (const name of Object.keys(entries))
+      for (const base of [".agents", ".claude"])
+        assert.deepEqual(project.files(`${base}/skills/${name}`), asInstalled(version(name)), name);
+    assert.deepEqual(readdirSync(project.root), [".agents", ".claude", "skills-lock.json", "src"]);
+    folder("warm", { "skills-lock.json": skillsLock(entries) }).expect(
+      0,
+      "install --frozen",
+      /^12 skills installed/m,
+      NO_GIT,
+    );
+  });
+}
+
+test("what cannot be proven is named and left alone, and the rest is installed", (t) => {
+  const { folder, hosted } = world(t);
+  hosted(SOURCE).commit({
+    ...inFolder("a", version("a")),
+    ...inFolder("b", version("b")),
+    ...inFolder("c", { ...version("c"), out: { link: "../a" } }),
+  });
+  const project = folder("project", { "skills-lock.json": skillsLock({ b: fromGitHub(SOURCE, version("b")) }) });
+  project.expect(0, "install");
+  const entries = {
+    a: fromGitHub(SOURCE, version("a")),
+    b: fromGitHub(SOURCE, version("b", "Never.")),
+    c: fromGitHub(SOURCE, version("c")),
+    d: fromGitHub("acme/absent", version("d")),
+    e: { source: "skills.example.com", sourceType: "well-known", computedHash: computedHash(version("e")) },
+    f: { source: "ext::sh -c id", sourceType: "git", computedHash: "0" },
+    "../..": fromGitHub(SOURCE, version("a")),
+  };
+  project.write({ "skills-lock.json": skillsLock(entries) });
+  const text = project.expect(
+    1,
+    "install",
+    /^1 skill installed.*\nNot proven, and so left out: b, c, d, e, f, \.\.\/\.\.\.$/m,
+  );
+  for (const cause of [
+    /another hash/,
+    /"out" is a link to "\.\.\/a", outside/,
+    /Cannot fetch .*absent/,
+    /not a git repository and has no history/,
+    /run a program/,
+  ])
+    assert.match(text, new RegExp(`${cause.source}[^]*hint: `));
+  assert.deepEqual(readdirSync(join(project.root, ".agents/skills")), ["a", "b"]);
+  assert.deepEqual(project.files(".agents/skills/b"), asInstalled(version("b")));
+
+  project.write({ "skills-lock.json": skillsLock({ a: entries.a }) });
+  project.expect(0, "install", /removed 3 files/);
+  project.write({ "skills-lock.json": '{ "version": 1, "skills": {\n<<<<<<< ours\n' });
+  project.unchanged(2, "install", /Mend .*skills-lock\.json first/);
+});
+
+test("committed copies stay as they are, with their differing files named", (t) => {
+  const { folder, hosted } = world(t);
+  const full = (name) => ({ ...version(name), "metadata.json": "{}" });
+  hosted(SOURCE).commit({ ...inFolder("a", full("a")), ...inFolder("b", full("b")) });
+  const project = folder("project", {
+    "skills-lock.json": skillsLock({ a: fromGitHub(SOURCE, full("a")), b: fromGitHub(SOURCE, full("b")) }),
+    ...inFolder(".agents/skills/a", version("a")),
+    ...inFolder(".agents/skills/b", { ...version("b", "Reformatted."), "run.sh": null, "mine.md": "Mine." }),
+    ...inFolder(".claude/skills", { a: { link: "../../.agents/skills/a" }, b: { link: "../../.agents/skills/b" } }),
+  });
+  const kept = ["SKILL.md (edited)", "mine.md (extra)", "run.sh (missing)"].map(
+    (line) => `  .agents/skills/b/${line}\n`,
+  );
+  assert.ok(project.unchanged(0, "install").startsWith(`Yours, and kept:\n${kept.join("")}\n`));
+  project.unchanged(1, "install --frozen");
+
+  project.expect(0, "import", /b\/SKILL\.md \(edited\)/);
+  assert.match(project.files(".agents/skills/b")["SKILL.md"], /Reformatted/);
+  project.expect(0, "install --force");
+  assert.deepEqual(project.files(".claude/skills/b"), asInstalled(full("b")));
+  project.expect(0, "lock verify --strict");
+});
+
+test("a copy or a folder that has the hash needs no git", (t) => {
+  const { folder } = world(t);
+  const local = (source, sourceType, name) => ({ source, sourceType, computedHash: computedHash(version(name)) });
+  folder("beside", inFolder("skills/x", version("b")));
+  const project = folder("project", {
+    "skills-lock.json": skillsLock({
+      a: local("example.com", "well-known", "a"),
+      b: local("../beside", "local", "b"),
+      c: local("kit", "node_modules", "c"),
+    }),
+    ...inFolder(".claude/skills/a", version("a")),
+    ...inFolder("node_modules/kit/skills/c", version("c")),
+  });
+  project.expect(0, "install", /^3 skills installed/m, NO_GIT);
+  for (const name of "abc") assert.deepEqual(project.files(`.agents/skills/${name}`), asInstalled(version(name)));
+});
+
+test("import asks only before it takes a version that the lock did not name", (t) => {
+  const { folder, hosted } = world(t);
+  const source = hosted(SOURCE);
+  const uses = { ...version("a"), "run.sh": "#!/bin/sh\nqpdf a\n" };
+  const first = source.commit({ ...inFolder("a", uses), ...inFolder("b", version("b")) });
+  const second = source.commit({ a: null, ...inFolder("moved/a", version("a", "Two.")) });
+  const entries = { a: fromGitHub(SOURCE, uses), b: fromGitHub(SOURCE, version("b", "Never.")) };
+  const project = folder("project", { "skills-lock.json": skillsLock({ a: entries.a }) });
+  project.expect(0, "import");
+  project.write({ "skills-lock.json": skillsLock(entries) });
+  project.unchanged(0, "install", /Only skills-lock\.json has b/);
+  project.unchanged(1, "import", /newest version is offered instead:\n {2}b\n.*The new versions were not approved/s);
+  project.expect(0, "import --yes");
+  const { a, b } = readJson(project.root, "capabilities.lock.json").skills;
+  assert.deepEqual([a.commit, a.permissions, b.commit], [first, [{ id: "process:spawn", scope: "qpdf" }], second]);
+
+  project.expect(0, "install --upgrade a");
+  assert.equal(readJson(project.root, "capabilities.json").skills.a.path, "moved/a");
+  folder("futile", { "skills-lock.json": skillsLock({ z: fromGitHub(SOURCE, {}) }) }).unchanged(
+    1,
+    "import --yes",
+    /No skill could/,
+  );
+});
+
+test("adding a skill leaves those of skills-lock.json in place", (t) => {
+  const { folder, hosted } = world(t);
+  hosted(SOURCE).commit({ ...inFolder("a", version("a")), ...inFolder("b", version("b")) });
+  const project = folder("project", { "skills-lock.json": skillsLock({ a: fromGitHub(SOURCE, version("a")) }) });
+  project.expect(0, "install");
+  project.expect(0, `add ${SOURCE} --skill b --yes`, /capsift import/);
+  project.expect(0, "lock verify");
+  assert.ok(existsSync(join(project.root, ".agents/skills/a/SKILL.md")));
+});
