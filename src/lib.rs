@@ -47,6 +47,7 @@ pub use install::{
     Action, Change, InstallSettings, Installation, LockOrigin, LockUpdate, Places, Plan, Purpose, SkillPins,
     State, Wishes, policy_of,
 };
+pub use locks::list::{ListedSkill, Listing, SkillFile, SkillState};
 pub use locks::merge::{merge_conflicted_lock, merge_locks};
 pub use locks::verify::{LockedSkill, verify_skills};
 pub use locks::{lock_file_names, outdated::Outdated};

@@ -5,6 +5,7 @@ import { type Command, Exit, UsageError } from "./command.js";
 import { explainRule } from "./explain.js";
 import { init } from "./init.js";
 import { add, importCommand, install, remove } from "./install.js";
+import { list } from "./list.js";
 import { lock } from "./lock/index.js";
 import { lsp } from "./lsp.js";
 import { exitWith, print, printAside, printError } from "./print.js";
@@ -20,6 +21,7 @@ const COMMANDS = new Map<string, Command>([
   ["remove", remove],
   ["install", install],
   ["import", importCommand],
+  ["list", list],
   ["explain", explainRule],
   ["verify", verify],
   ["resolve", resolveCommand],

@@ -21,6 +21,7 @@ export {
   verifyProject,
   verifySkillsLock,
 } from "./install/verify.js";
+export { type ListOptions, listSkills, type SkillList } from "./list.js";
 export { type DriverSetup, setupMergeDriver } from "./locks/driver.js";
 export {
   type FileMerge,

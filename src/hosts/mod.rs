@@ -1,6 +1,7 @@
 //! The programs that load skills: the one table of them, and what follows from it. It knows no format's rules.
 
 mod cover;
+pub mod loading;
 pub mod paths;
 pub mod plugin;
 mod profile;

@@ -1,5 +1,6 @@
-//! The jobs on lock files.
+//! The jobs on lock files, and on what is installed beside them.
 
+pub mod list;
 pub mod merge;
 pub mod outdated;
 pub mod verify;

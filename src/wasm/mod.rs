@@ -6,6 +6,7 @@
 pub mod assist;
 pub mod baseline;
 pub mod install;
+pub mod list;
 pub mod locks;
 mod memory;
 mod panic;

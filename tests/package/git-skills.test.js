@@ -191,7 +191,7 @@ test("skills and capabilities share a project and a lock", (t) => {
   project.expect(0, "add acme/skills --skill a", /1 capability and 1 skill installed/);
   hosted("other/skills").commit(skill("a"));
   project.unchanged(2, "add other/skills --skill a", /already has a skill a, from github\.com\/acme\/skills/);
-  project.unchanged(0, "resolve", /is up to date/);
+  project.unchanged(0, "resolve capabilities.json", /is up to date/);
   project.unchanged(2, "remove b", /There is no skill "b"/);
 
   const written = readJson(project.root, "capabilities.json");

@@ -3,6 +3,7 @@
 use super::{placed, rasa};
 use crate::base::paths::file_name;
 use crate::check::{Options, Report, Run, config};
+use crate::formats::capability_lock::Permission;
 use crate::formats::{Kind, Origin, Surroundings, capability};
 use crate::syntax::document::Node;
 
@@ -17,6 +18,8 @@ pub struct Checked {
     pub spec_name: Option<String>,
     /// What a capability refers to, from its folder.
     pub references: Vec<String>,
+    /// What a valid capability declares, if its folder is being checked.
+    pub permissions: Option<Vec<Permission>>,
 }
 
 impl Checked {
@@ -28,6 +31,7 @@ impl Checked {
             alone: None,
             spec_name: None,
             references: Vec::new(),
+            permissions: None,
         }
     }
 
@@ -41,9 +45,12 @@ impl Checked {
             report.withhold_fixes();
             return Some(Self { alone: Some(report), ..self });
         }
-        let links = |root: Node| (root.str("name").map(str::to_owned), capability::referenced_paths(root));
+        let links = |root: Node| {
+            let permissions: Vec<_> = root.each("permissions").map(Permission::of).collect();
+            (root.str("name").map(str::to_owned), capability::referenced_paths(root), permissions)
+        };
         let (mut report, links) = self.run(key, Surroundings::None).read(source, links);
-        let (name, references) = links.unwrap_or_default();
+        let (name, references, permissions) = links.unwrap_or_default();
         match report.kind {
             // A plugin may keep its hooks and its servers under any name.
             None | Some(Kind::Hooks | Kind::McpConfig) if is_included || self.origin == Origin::Named => {
@@ -59,6 +66,7 @@ impl Checked {
                 if self.origin == Origin::Found && file_name(key) == capability::FILE_NAME =>
             {
                 self.references = references;
+                self.permissions = report.valid.then_some(permissions);
             }
             Some(_) => {}
         }

@@ -107,6 +107,22 @@ impl Files {
             .collect()
     }
 
+    /// The files below a folder that a walk has added.
+    pub fn added_below(&self, root: &str, enters: impl Fn(&str) -> bool) -> Vec<String> {
+        let (mut folders, mut added) = (vec![root.to_owned()], Vec::new());
+        while let Some(folder) = folders.pop() {
+            for (name, entry) in self.starting(&folder, String::new()) {
+                let path = join(&folder, name);
+                if entry.was_added {
+                    added.push(path);
+                } else if entry.is_folder && enters(&path) {
+                    folders.push(path);
+                }
+            }
+        }
+        added
+    }
+
     /// The names in a folder whose keys start so.
     fn starting(&self, folder: &str, prefix: String) -> impl Iterator<Item = (&str, &Entry)> + use<'_> {
         let entries = self.folders.get(&folder.into()).map(|entries| with_prefix(entries, prefix));

@@ -13,6 +13,7 @@ mod pins;
 mod placed;
 mod plugins;
 mod rasa;
+mod undeclared;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -237,6 +238,7 @@ impl Project {
         }
         layout::reports(self, &mut plugins);
         pages::reports(self);
+        undeclared::ask(self);
         self.placed.extend(settled);
 
         let (mut paths, mut pins) = (rasa::paths_of_interest(self), Pins::new(&self.files));
@@ -322,6 +324,7 @@ impl Project {
             .into_iter()
             .chain(layout::reports(self, &mut plugins))
             .chain(pages::reports(self))
+            .chain(undeclared::reports(self))
         {
             let own = reports.entry(key).or_insert_with_key(|key| FileReport {
                 path: key.clone(),

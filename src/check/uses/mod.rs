@@ -1,13 +1,26 @@
 //! What a skill uses, in the words of a capability's permissions. It is what was seen, and no proof.
 
+mod address;
+mod code;
 mod page;
+mod program;
+mod seen;
+mod shell;
+mod sources;
 mod tokens;
 
+pub use page::with_frontmatter;
+use seen::Seen;
 use serde::Serialize;
+use shell::Shell;
+pub use sources::may_have_uses;
+use sources::{Language, Sources};
 pub use tokens::{Tokens, tokens_of};
 
-use super::safety::programs;
-use crate::syntax::shell::Script;
+pub const SPAWN: &str = "process:spawn";
+pub const CONNECT: &str = "net:connect";
+pub const READ_ENV: &str = "env:read";
+pub const GRANT: &str = "host:grant";
 
 #[derive(Serialize, Clone, Debug, PartialEq)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -25,45 +38,30 @@ pub struct Use {
 
 /// One use for each id and scope, sorted by them. The paths of `files` start at the skill's folder.
 pub fn uses_of(files: &[(&str, &[u8])]) -> Vec<Use> {
-    let mut uses = std::collections::BTreeMap::new();
-    for (path, bytes) in files {
-        let text = String::from_utf8_lossy(bytes);
-        let mut add = |id: &str, scope: &str, at: usize| {
-            uses.entry((id.to_owned(), scope.to_owned())).or_insert_with(|| Use {
-                id: id.into(),
-                scope: Some(scope.into()),
-                path: (*path).into(),
-                line: text[..at].matches('\n').count() as u32 + 1,
-            });
-        };
-        if *path == "SKILL.md" {
-            page::with_frontmatter(&text, |keys, _, _| {
-                let tools = keys.and_then(|keys| keys.str("allowed-tools")).unwrap_or_default();
-                for tool in crate::formats::instructions::tools::split(tools) {
-                    add("host:grant", tool, text.find("allowed-tools").unwrap_or(0));
-                }
-            });
-        } else if path.ends_with(".sh") {
-            let script = Script::new(&text);
-            for words in script.commands().map(|command| script.words(command)) {
-                let Some(first) = words.first() else { continue };
-                let name = programs::name(&text[first.clone()]);
-                if name.bytes().all(|b| b.is_ascii_lowercase())
-                    && !["echo", "cd", "cat", "set", "fi", "done"].contains(&name)
-                {
-                    add("process:spawn", name, first.start);
-                }
-                for word in words {
-                    if let Some((_, rest)) = text[word.clone()].split_once("://") {
-                        add(
-                            "net:connect",
-                            rest.split(['/', '"', '\'']).next().unwrap_or_default(),
-                            word.start,
-                        );
-                    }
-                }
-            }
+    let sources = Sources::of(files);
+    let mut seen = Seen::new(&sources.text, files.iter().map(|(path, _)| *path));
+    let (mut shell, mut code) = (Shell::default(), Vec::new());
+    for (language, text) in sources.iter() {
+        match language {
+            Language::Shell => shell.add_script(text),
+            Language::Page => page::read(text, &mut shell, &mut seen),
+            _ => code.push((language, text)),
         }
     }
-    uses.into_values().collect()
+    code.extend(shell.read(&mut seen));
+    for language in [Language::Python, Language::JavaScript] {
+        let texts = code.iter().filter(|(own, _)| *own == language).map(|(_, text)| *text);
+        code::read(language, &texts.collect::<Vec<_>>(), &mut seen);
+    }
+    let place = sources.locator();
+    let located = seen.finish().map(|((id, scope), offset)| {
+        let (path, line) = place(offset);
+        Use { id: id.into(), scope, path: path.into(), line }
+    });
+    located.collect()
+}
+
+/// Whether a word is in a list that spaces part.
+fn is_among(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|one| one == word)
 }

@@ -263,6 +263,31 @@ crate::base::diagnostics::rules! {
   { "path": "bin/count", "size": 12, "executable": true, "sha256": "0c9d3f1e5a7b4c2d8e6f0a1b3c5d7e9f2a4b6c8d0e1f3a5b7c9d2e4f6a8b0c1d" }
 ]"#
 
+    UNDECLARED_USE "capability/undeclared-use" Info Safety
+    "A file of a capability runs a program, connects to a host or reads a variable that its permissions do not declare."
+    "A host may refuse what was not declared, and the user was never asked about it. This is checked when a folder is. [Uses](uses.md) are seen and not proven, so the lack of this note shows nothing."
+    bad: r#"==> capability.json <==
+{
+  "adcap": "1.0", "id": "acme/pdf-tools", "version": "1.0.0", "name": "PDF tools",
+  "summary": "Reads PDF files.", "license": "MIT", "publisher": { "id": "acme" },
+  "assets": [{ "path": "read.sh", "kind": "document" }]
+}
+
+==> read.sh <==
+pdftotext "$1" -
+"#
+    good: r#"==> capability.json <==
+{
+  "adcap": "1.0", "id": "acme/pdf-tools", "version": "1.0.0", "name": "PDF tools",
+  "summary": "Reads PDF files.", "license": "MIT", "publisher": { "id": "acme" },
+  "assets": [{ "path": "read.sh", "kind": "document" }],
+  "permissions": [{ "id": "process:spawn", "scope": "pdftotext", "reason": "Extracts the text." }]
+}
+
+==> read.sh <==
+pdftotext "$1" -
+"#
+
     MISSING_FILE "capability/missing-file" Error Runtime
     "The manifest names a file that is not in its folder."
     "This is checked when a folder is, and not for a manifest that is named on its own. The folder of a skill must hold a SKILL.md, which gets its own report."

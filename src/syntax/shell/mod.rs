@@ -1,7 +1,12 @@
 //! Just enough of the shell's syntax to tell a command from the text that it quotes.
 //!
 //! No text is refused, and the time is linear. `tokens` is the one reader of quotes, escapes and comments. A `Script` is
-//! a view of its tokens for a text that is known to be shell, and `pipeline` parses a command out of any text.
+//! a view of its tokens for a text that is known to be shell, `commands` parses all of such a text, and `pipeline`
+//! parses a command out of any text.
+
+mod commands;
+
+pub use commands::{Expansion, commands, expansions};
 
 use crate::base::text::{Span, is_identifier, span_of};
 

@@ -1,0 +1,102 @@
+//! The files of a skill that are read for uses, as one text, so that a place is one offset.
+
+use super::is_among;
+use crate::base::paths::file_name;
+use crate::base::source;
+use crate::base::text::BOM;
+use crate::base::text::lines::Lines;
+use crate::check::safety::{is_binary, programs};
+use crate::hosts::paths::is_skill_file_name;
+
+/// A larger script is a bundle or data.
+const LARGEST_FILE: usize = 1024 * 1024;
+const SAMPLE_FOLDERS: &str = "test tests __tests__ example examples assets templates references evals";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Language {
+    /// SKILL.md.
+    Page,
+    Shell,
+    Python,
+    JavaScript,
+}
+
+impl Language {
+    pub fn of_interpreter(word: &str) -> Option<Self> {
+        match programs::name(word) {
+            "sh" | "bash" | "zsh" | "dash" | "ksh" => Some(Self::Shell),
+            "python" | "uv" => Some(Self::Python),
+            "node" | "bun" | "deno" | "tsx" | "ts-node" | "zx" => Some(Self::JavaScript),
+            _ => None,
+        }
+    }
+
+    fn of_path(path: &str) -> Option<Self> {
+        match &*file_name(path).rsplit_once('.')?.1.to_ascii_lowercase() {
+            _ if is_skill_file_name(path) => Some(Self::Page),
+            "sh" | "bash" | "zsh" => Some(Self::Shell),
+            "py" => Some(Self::Python),
+            "js" | "mjs" | "cjs" | "ts" | "mts" | "cts" => Some(Self::JavaScript),
+            _ => None,
+        }
+    }
+
+    fn of_shebang(bytes: &[u8]) -> Option<Self> {
+        let line = bytes.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?;
+        str::from_utf8(line).ok()?.split_ascii_whitespace().find_map(Self::of_interpreter)
+    }
+}
+
+/// Whether a file is worth fetching, as far as its name tells.
+pub fn may_have_uses(path: &str) -> bool {
+    Language::of_path(path).is_some() || !file_name(path).contains('.')
+}
+
+pub struct Sources<'a> {
+    /// The most telling files come first: scripts, then SKILL.md, then tests and samples.
+    pub text: String,
+    files: Vec<File<'a>>,
+}
+
+struct File<'a> {
+    path: &'a str,
+    language: Language,
+    start: usize,
+    end: usize,
+}
+
+impl<'a> Sources<'a> {
+    pub fn of(files: &[(&'a str, &[u8])]) -> Self {
+        let mut ranked = std::collections::BTreeMap::new();
+        for &(path, bytes) in files.iter().filter(|(_, bytes)| bytes.len() <= LARGEST_FILE) {
+            let Some(language) = Language::of_path(path).or_else(|| Language::of_shebang(bytes)) else {
+                continue;
+            };
+            let is_sample = path.split('/').any(|name| is_among(SAMPLE_FOLDERS, name));
+            ranked.insert((is_sample, language == Language::Page, path), (language, bytes));
+        }
+        let mut sources = Self { text: String::new(), files: Vec::new() };
+        for ((_, _, path), (language, bytes)) in
+            ranked.into_iter().filter(|(_, (_, bytes))| !is_binary(bytes))
+        {
+            let (start, text) = (sources.text.len(), source::shown(bytes));
+            sources.text += text.strip_prefix(BOM).unwrap_or(&text);
+            sources.files.push(File { path, language, start, end: sources.text.len() });
+            sources.text.push('\n');
+        }
+        sources
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Language, &str)> {
+        self.files.iter().map(|file| (file.language, &self.text[file.start..file.end]))
+    }
+
+    /// Gives the path and the line of an offset.
+    pub fn locator(&self) -> impl Fn(usize) -> (&'a str, u32) {
+        let lines = Lines::new(&self.text);
+        move |offset| {
+            let file = &self.files[self.files.partition_point(|file| file.start <= offset) - 1];
+            (file.path, lines.position(offset).line - lines.position(file.start).line + 1)
+        }
+    }
+}
