@@ -38,13 +38,17 @@ export function listSkills(folder: string, { names = [], paths = [], onUnread }:
   reading(folder, () => realPath(root));
   const shown = (path: string) => (isWithin(path, root) ? relative(root, path) : path).replaceAll(sep, "/");
   const unread = (path: string, cause: string) => onUnread?.(shown(path), cause);
-  const listing = new Listing(readLock(root, LOCK, "capability-lock"), readLock(root, "skills-lock.json", "vercel-lock"));
+  const listing = new Listing(
+    readLock(root, LOCK, "capability-lock"),
+    readLock(root, "skills-lock.json", "vercel-lock"),
+  );
   const add = (definition: string) => {
     addFiles(listing, definition, unread);
     listing.addSkill(shown(definition));
   };
   try {
-    for (const path of JSON.parse(listing.manifestPaths())) listing.addManifest(readIfThere(join(root, path)) ?? NOTHING);
+    for (const path of JSON.parse(listing.manifestPaths()))
+      listing.addManifest(readIfThere(join(root, path)) ?? NOTHING);
     if (names.length > 0 || paths.length === 0) {
       const folders: string[] = JSON.parse(Listing.folders());
       const present = folders.map((name) => join(root, name)).filter((path) => statsOf(path)?.isFolder);
@@ -125,7 +129,8 @@ function addFiles(listing: Listing, definition: string, unread: Unread): void {
 function hashOfLarge(path: string): string {
   const [file, digest, chunk] = [openSync(path, "r"), newDigest(), new Uint8Array(1024 * 1024)];
   try {
-    for (let read = readSync(file, chunk); read > 0; read = readSync(file, chunk)) digest.update(chunk.subarray(0, read));
+    for (let read = readSync(file, chunk); read > 0; read = readSync(file, chunk))
+      digest.update(chunk.subarray(0, read));
     return digest.digest("hex");
   } finally {
     closeSync(file);

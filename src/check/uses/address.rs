@@ -24,16 +24,16 @@ pub fn read<'a>(url: &'a str, seen: &mut Seen) -> Address<'a> {
             host.rsplit_once('}').map(|(_, domain)| domain).filter(|domain| domain.matches('.').count() > 1);
         let domain = domain.and_then(|domain| domain[domain.find('.')?..].split([':', '"', '\'']).next());
         let is_read = domain.is_some_and(|domain| seen.host(&format!("*{domain}"), url));
-        return if is_read { Address::Read } else { Address::Filled(host) };
+        // With credentials before it, the first thing to be filled in is not the host.
+        let filled = if host == authority { Address::Filled(host) } else { Address::None };
+        return if is_read { Address::Read } else { filled };
     }
     let (name, port) = match host.strip_prefix('[') {
         Some(bracketed) => bracketed.split_once(']').unwrap_or_default(),
         None => host.split_at(host.find([':', '$', '{', '"', '\'', '\\']).unwrap_or(host.len())),
     };
     // A password with a slash in it makes the user look like a host, and itself like a port.
-    let is_user =
-        port.strip_prefix(':').is_some_and(|port| port.starts_with(|c: char| c.is_ascii_lowercase()));
-    let is_cut = name.ends_with(['.', '-']) && !port.is_empty();
-    let is_whole = name.contains(['.', ':']) || name == "localhost";
-    if !is_user && !is_cut && is_whole && seen.host(name, url) { Address::Read } else { Address::None }
+    let is_user = port.strip_prefix(':').is_some_and(|port| port.starts_with(|c: char| c.is_alphabetic()));
+    let is_cut = name.ends_with(['.', '-']) && host.len() + usize::from(authority == rest) > name.len();
+    if !is_user && !is_cut && seen.host(name, url) { Address::Read } else { Address::None }
 }

@@ -21,7 +21,7 @@ const TRIVIAL_PROGRAMS: &str = ". : [ [[ alias bg break builtin case cd command 
 const TRIVIAL_VARIABLES: &str = "APPDATA ARGUMENTS BASH BASHPID BASH_COMMAND BASH_LINENO BASH_REMATCH BASH_SOURCE \
     BASH_VERSINFO BASH_VERSION CLAUDE_PLUGIN_DATA CLAUDE_PLUGIN_ROOT CLAUDE_PROJECT_DIR CLAUDE_SESSION_ID \
     CLAUDE_SKILL_DIR COLUMNS EPOCHREALTIME EPOCHSECONDS EUID FUNCNAME HOME HOSTNAME IFS LANG LC_ALL LINENO LOCALAPPDATA \
-    NO_COLOR OLDPWD OPTARG OPTIND OSTYPE PATH PIPESTATUS PPID PWD RANDOM REPLY SECONDS SHELL TEMP TERM TMP TMPDIR UID USER \
+    NO_COLOR OLDPWD OPTARG OPTIND OSTYPE PATH PIPESTATUS PPID PWD RANDOM REPLY SECONDS SHELL SKILL_DIR TEMP TERM TMP TMPDIR UID USER \
     USERNAME USERPROFILE XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME ZSH_VERSION";
 const LONGEST_NAME: usize = 100;
 
@@ -94,7 +94,7 @@ impl<'a> Seen<'a> {
     /// False if `name` is no host. Those that are reserved for examples are passed by.
     pub fn host(&mut self, name: &str, place: &str) -> bool {
         let name = name.trim_end_matches('.');
-        let is_host = is_scope(CONNECT, name) || name == "::1";
+        let is_host = name.contains('.') && is_scope(CONNECT, name) || matches!(name, "localhost" | "::1");
         let mut labels = name.rsplit('.');
         let is_example = matches!(
             (labels.next(), labels.next()),

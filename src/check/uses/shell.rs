@@ -42,6 +42,8 @@ pub struct Shell<'a> {
     values: BTreeMap<(&'a str, usize), Vec<&'a str>>,
     /// Whether a variable of a unit has led to something.
     followed: BTreeMap<(&'a str, usize, Wanted), bool>,
+    /// Where each line lies that was given to an inner shell. Nested ones are reached in many ways, and read once.
+    lines_run: BTreeSet<(usize, usize)>,
     /// The Python and JavaScript that commands hold.
     snippets: Vec<(Language, &'a str)>,
     /// The unit being read.
@@ -158,6 +160,9 @@ impl<'a> Shell<'a> {
     }
 
     fn run_all(&mut self, line: &'a str, depth: usize, seen: &mut Seen) -> bool {
+        if !self.lines_run.insert((line.as_ptr().addr(), line.len())) {
+            return true;
+        }
         let all = if depth == 0 { Vec::new() } else { commands(line) };
         all.iter().filter(|command| self.run(command, depth - 1, seen)).count() == all.len().max(1)
     }
@@ -215,11 +220,15 @@ impl<'a> Shell<'a> {
             Wanted::Program => {
                 seen.program(word.strip_prefix('\\').filter(|rest| !rest.starts_with('n')).unwrap_or(word))
             }
-            Wanted::Host => (word.contains('.') || word == "localhost") && seen.host(word, word),
+            Wanted::Host => seen.host(word, word),
             Wanted::Url => match address::read(word, seen) {
                 Address::Read => true,
                 Address::Filled(host) => self.follow(host, Wanted::Host, depth, seen),
-                Address::None => word.starts_with("localhost:") && seen.host("localhost", word),
+                Address::None if word.starts_with("localhost:") => seen.host("localhost", word),
+                Address::None => {
+                    let remote = word.strip_prefix("git@").and_then(|rest| rest.split_once(':'));
+                    remote.is_some_and(|(host, _)| seen.host(host, word))
+                }
             },
         }
     }

@@ -10,6 +10,9 @@ use crate::hosts::paths::is_skill_file_name;
 
 /// A larger script is a bundle or data.
 const LARGEST_FILE: usize = 1024 * 1024;
+/// Past this, the least telling scripts of a skill are not read.
+const MOST_BYTES: usize = 16 * 1024 * 1024;
+const LONGEST_SHEBANG: usize = 256;
 const SAMPLE_FOLDERS: &str = "test tests __tests__ example examples assets templates references evals";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,7 +45,8 @@ impl Language {
     }
 
     fn of_shebang(bytes: &[u8]) -> Option<Self> {
-        let line = bytes.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?;
+        let line =
+            bytes.strip_prefix(b"#!")?.chunks(LONGEST_SHEBANG).next()?.split(|&byte| byte == b'\n').next()?;
         str::from_utf8(line).ok()?.split_ascii_whitespace().find_map(Self::of_interpreter)
     }
 }
@@ -68,7 +72,7 @@ struct File<'a> {
 impl<'a> Sources<'a> {
     pub fn of(files: &[(&'a str, &[u8])]) -> Self {
         let mut ranked = std::collections::BTreeMap::new();
-        for &(path, bytes) in files.iter().filter(|(_, bytes)| bytes.len() <= LARGEST_FILE) {
+        for &(path, bytes) in files {
             let Some(language) = Language::of_path(path).or_else(|| Language::of_shebang(bytes)) else {
                 continue;
             };
@@ -76,9 +80,11 @@ impl<'a> Sources<'a> {
             ranked.insert((is_sample, language == Language::Page, path), (language, bytes));
         }
         let mut sources = Self { text: String::new(), files: Vec::new() };
-        for ((_, _, path), (language, bytes)) in
-            ranked.into_iter().filter(|(_, (_, bytes))| !is_binary(bytes))
-        {
+        for ((_, _, path), (language, bytes)) in ranked {
+            let is_too_large = bytes.len() > LARGEST_FILE || sources.text.len() > MOST_BYTES;
+            if is_too_large && path != "SKILL.md" || is_binary(bytes) {
+                continue;
+            }
             let (start, text) = (sources.text.len(), source::shown(bytes));
             sources.text += text.strip_prefix(BOM).unwrap_or(&text);
             sources.files.push(File { path, language, start, end: sources.text.len() });

@@ -64,8 +64,10 @@ impl SkillFile {
 
 pub struct Listing {
     pins: Pins,
-    /// By the name of the folder, and a hash of the files.
-    skills: BTreeMap<(String, String), ListedSkill>,
+    /// By the name of the folder, and the number of the variant of its files.
+    skills: BTreeMap<(String, usize), ListedSkill>,
+    /// The number for each hash of a skill's files. They count from 1, in the order in which they came.
+    variants: BTreeMap<String, usize>,
     /// The pins that some folder has answered to.
     present: BTreeSet<String>,
 }
@@ -73,7 +75,12 @@ pub struct Listing {
 impl Listing {
     /// Takes a capabilities.lock.json and a skills-lock.json, each valid or empty.
     pub fn new(lock: &[u8], skills_lock: &[u8]) -> Self {
-        Self { pins: Pins::of(lock, skills_lock), skills: BTreeMap::new(), present: BTreeSet::new() }
+        Self {
+            pins: Pins::of(lock, skills_lock),
+            skills: BTreeMap::new(),
+            variants: BTreeMap::new(),
+            present: BTreeSet::new(),
+        }
     }
 
     pub fn folders() -> Vec<&'static str> {
@@ -98,6 +105,7 @@ impl Listing {
     pub fn add(&mut self, definition: &str, mut files: Vec<SkillFile>) {
         let is_lone = !is_skill_file_name(definition);
         let place = if is_lone { definition } else { parent(definition) };
+        let place = if place.is_empty() { "." } else { place };
         let folder = file_name(place).trim_end_matches(".md");
         let pin = self.pins.skills.get(folder).filter(|_| searched_folders().contains(&parent(place)));
         self.present.extend(pin.map(|_| folder.to_owned()));
@@ -107,14 +115,15 @@ impl Listing {
         for file in files.iter().filter(|file| !file.is_generated()) {
             digest.update(format!("{}\0{}\0", file.path, file.sha256).as_bytes());
         }
+        let next = self.variants.len() + 1;
+        let variant = *self.variants.entry(digest.hex()).or_insert(next);
         let skill = self
             .skills
-            .entry((folder.into(), digest.hex()))
+            .entry((folder.into(), variant))
             .or_insert_with(|| describe(folder, definition, &files));
         if let Some(pin) = pin.filter(|_| skill.source.is_none()) {
             (skill.source, skill.state) = (Some(pin.source.clone()), pin.judge(&files));
         }
-        let place = if place.is_empty() { "." } else { place };
         if !skill.paths.iter().any(|known| known == place) {
             skill.paths.push(place.into());
         }
@@ -133,7 +142,7 @@ impl Listing {
         for (name, source) in skills.map(|(name, pin)| (name, pin.source.clone())).chain(capabilities) {
             let skill =
                 ListedSkill { source: Some(source), state: SkillState::Missing, ..describe(name, "", &[]) };
-            self.skills.insert((name.clone(), String::new()), skill);
+            self.skills.insert((name.clone(), 0), skill);
         }
     }
 

@@ -67,7 +67,8 @@ fn outermost(text: &str) -> Vec<Command<'_>> {
             }
             _ if token == Token::Ignored => {}
             " " | "\t" | "\r" => {}
-            "\n" if is_in_test && before.trim_ascii_end().ends_with(['&', '|']) => {}
+            "\n" if is_in_test
+                && parser.command.words.last().is_some_and(|last| last.ends_with(['&', '|'])) => {}
             "\n" => parser.end_command(),
             ")" if is_in_pattern => {
                 (parser.word, parser.command, is_in_pattern) = (None, Command::default(), false);

@@ -125,7 +125,7 @@ impl<'a> Lexer<'a, '_> {
         let own = self.push(Kind::Text, body);
         // A hole of Python's cannot pass the end of its string, whatever its format holds.
         let mut rest = if is_template { body } else { &body[..string_length(body, quote)] };
-        while let Some(hole) = hole.filter(|_| !rest.is_empty() && !(is_template && rest.starts_with('`'))) {
+        while let Some(hole) = hole.filter(|_| !(rest.is_empty() || is_template && rest.starts_with('`'))) {
             rest = match rest.strip_prefix(hole) {
                 Some(inner) if self.is_python && inner.starts_with('{') => &inner[1..],
                 Some(inner) => self.hole(&rest[hole.len() - 1..][..1], inner, holes),

@@ -8,7 +8,7 @@ mod syntax;
 mod values;
 
 use lexer::Kind;
-use names::{Names, Scope};
+use names::{Binding, Names, Scope};
 use syntax::Code;
 use values::{Values, Wanted};
 
@@ -56,6 +56,21 @@ impl File<'_, '_> {
     fn is_definition(&self, at: usize) -> bool {
         let code = self.code;
         matches!(code.before(at, 1), "def" | "function" | "class") || code.word(code.after(at + 1)) == "{"
+    }
+
+    /// Whether a name was given something that has `original` in it, as in `run = promisify(exec)`.
+    fn is_alias(&self, name: &str, at: usize, original: &str) -> bool {
+        let code = self.code;
+        let Some(Binding::Value(value)) = self.names.first_binding(name, at) else { return false };
+        let is_it = |&part: &usize| match code.word(part) {
+            "promisify" => code
+                .items(part + 1)
+                .iter()
+                .flat_map(|&item| code.expression(item))
+                .any(|inner| code.word(inner).starts_with(original)),
+            word => word == original && code.word(part + 1) != "(",
+        };
+        code.expression(value).iter().any(is_it)
     }
 
     /// Notes the value at a position, or else that the call at `at` has one that is not known.
@@ -144,7 +159,7 @@ impl File<'_, '_> {
             (false, _) if is_among("execSync execFile execFileSync spawnSync execa execaSync", name) => true,
             (false, owner) => {
                 owner.map_or(self.has_processes, |owner| is_among("cp child_process childProcess Bun", owner))
-                    && is_among("exec spawn execAsync execFileAsync execPromise", name)
+                    && (matches!(name, "exec" | "spawn") || self.is_alias(name, at, "exec"))
             }
         };
         let Some(program) = runs.then(|| code.argument(at + 1, 0, "args")).flatten() else { return };
@@ -180,6 +195,7 @@ impl File<'_, '_> {
             {
                 (argument(0, ""), Wanted::Url)
             }
+            _ if !code.is_python && self.is_alias(name, at, "fetch") => (argument(0, ""), Wanted::Url),
             "open" if owner.ends_with("opener") => (argument(0, ""), Wanted::Url),
             "connect" | "connectOverCDP" | "connect_over_cdp"
                 if is_among("websockets puppeteer chromium", owner) =>

@@ -64,6 +64,10 @@ impl<'a> Names<'a> {
         scopes.map(Scope::Local).find(|&scope| self.has(name, scope)).unwrap_or(Scope::Global)
     }
 
+    pub fn first_binding(&self, name: &'a str, at: usize) -> Option<Binding<'a>> {
+        self.bindings.get(&(name, self.scope_of(name, at)))?.first().copied()
+    }
+
     pub fn has(&self, name: &'a str, scope: Scope) -> bool {
         self.bindings.contains_key(&(name, scope))
     }

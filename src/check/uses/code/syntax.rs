@@ -74,14 +74,9 @@ impl<'a> Code<'a> {
     /// Where each item starts, in the brackets that open at `open`.
     #[inline(never)]
     pub fn items(&self, open: usize) -> Vec<usize> {
-        let (mut items, mut at, end) = (Vec::new(), open + 1, self.after(open) - 1);
-        while at < end && items.len() < MOST_PARTS {
-            if at == open + 1 || self.before(at, 1) == "," {
-                items.push(at);
-            }
-            at = self.after(at);
-        }
-        items
+        let parts = std::iter::successors(Some(open + 1), |&at| Some(self.after(at)));
+        let parts = parts.take_while(|&at| at + 1 < self.after(open)).take(MOST_PARTS * 4);
+        parts.filter(|&at| at == open + 1 || self.before(at, 1) == ",").take(MOST_PARTS).collect()
     }
 
     /// The value that a call gives by this name, or an object has under it.

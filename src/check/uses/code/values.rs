@@ -41,7 +41,9 @@ pub struct Values<'a, 'r, 's> {
     code: &'r Code<'a>,
     names: &'r Names<'a>,
     pub seen: &'r mut Seen<'s>,
-    followed: BTreeMap<(&'a str, Scope, Search), bool>,
+    /// Whether each expression and each name has led to something.
+    followed: BTreeMap<(usize, Search), bool>,
+    looked_up: BTreeMap<(&'a str, Scope, Search), bool>,
     depth: usize,
     steps_left: usize,
 }
@@ -49,7 +51,15 @@ pub struct Values<'a, 'r, 's> {
 impl<'a, 'r, 's> Values<'a, 'r, 's> {
     pub fn new(code: &'r Code<'a>, names: &'r Names<'a>, seen: &'r mut Seen<'s>) -> Self {
         let steps_left = code.tokens.len() * STEPS_PER_TOKEN;
-        Self { code, names, seen, followed: BTreeMap::new(), depth: 0, steps_left }
+        Self {
+            code,
+            names,
+            seen,
+            followed: BTreeMap::new(),
+            looked_up: BTreeMap::new(),
+            depth: 0,
+            steps_left,
+        }
     }
 
     /// False if nothing is known of the expression at a position.
@@ -63,13 +73,19 @@ impl<'a, 'r, 's> Values<'a, 'r, 's> {
     }
 
     fn expression(&mut self, at: usize, search: Search) -> bool {
+        if let Some(&found) = self.followed.get(&(at, search)) {
+            return found;
+        }
         if self.depth == DEEPEST || !self.take_step() {
             return false;
         }
+        // An expression that leads back to itself adds nothing.
+        self.followed.insert((at, search), false);
         self.depth += 1;
         let found =
             self.code.alternatives(at).into_iter().filter(|&start| self.operand(start, search)).count();
         self.depth -= 1;
+        self.followed.insert((at, search), found > 0);
         found > 0
     }
 
@@ -166,7 +182,9 @@ impl<'a, 'r, 's> Values<'a, 'r, 's> {
                 is_named
             }
             Wanted::Variable => self.seen.variable(text),
-            Wanted::Host => self.seen.host(text.split(':').next().unwrap_or_default(), text),
+            Wanted::Host => {
+                !text.contains('@') && self.seen.host(text.split(':').next().unwrap_or_default(), text)
+            }
             Wanted::Url => match address::read(text, self.seen) {
                 Address::Read => true,
                 Address::Filled(_) => has_holes && self.follow(at + 2, Wanted::Host),
@@ -236,10 +254,10 @@ impl<'a, 'r, 's> Values<'a, 'r, 's> {
     }
 
     fn name(&mut self, name: &'a str, scope: Scope, search: Search) -> bool {
-        if let Some(&found) = self.followed.get(&(name, scope, search)) {
+        if let Some(&found) = self.looked_up.get(&(name, scope, search)) {
             return found;
         }
-        self.followed.insert((name, scope, search), false);
+        self.looked_up.insert((name, scope, search), false);
         let (code, names, mut found) = (self.code, self.names, false);
         let bound = |name, scope| names.bindings.get(&(name, scope)).into_iter().flatten();
         for &binding in bound(name, scope) {
@@ -257,7 +275,7 @@ impl<'a, 'r, 's> Values<'a, 'r, 's> {
                 }
             };
         }
-        self.followed.insert((name, scope, search), found);
+        self.looked_up.insert((name, scope, search), found);
         found
     }
 }
