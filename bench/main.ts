@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import { fileURLToPath } from "node:url";
 import { benchmarkEditing } from "./editing.js";
+import { benchmarkGit } from "./git.js";
 import { benchmarkInstall } from "./install.js";
 import { benchmarkMerge } from "./merge.js";
 import { benchmarkResolve } from "./resolve.js";
@@ -26,6 +27,7 @@ const BENCHMARKS = {
   skills: benchmarkSkills,
   verify: benchmarkVerify,
   install: benchmarkInstall,
+  git: benchmarkGit,
   editing: benchmarkEditing,
 };
 

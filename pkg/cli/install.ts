@@ -184,6 +184,7 @@ async function run(flags: Flags, wishes: InstallProjectOptions, work = installPr
       },
       approve: flags.yes || (canAsk && ((_, plan) => ask(question(plan)))),
       onProgress: meter.show,
+      onFetch: meter.showFetch,
     }),
   )
     .finally(meter.clear)

@@ -1,3 +1,4 @@
+import { printable } from "../draw/terminal.js";
 import type { Progress } from "../node/index.js";
 import { printAside } from "./print.js";
 
@@ -39,6 +40,7 @@ export function progressMeter(verb: string) {
         return isTerminal ? `${bar} ${line}` : line;
       });
     },
+    showFetch: (git: string) => show("git", 1000, () => `Fetching ${printable(git)}`),
     clear,
   };
 }

@@ -46,8 +46,10 @@ pub fn is_prompt(path: &str) -> bool {
     is_markdown(path) && !is_skill_file_name(path) && !file_name(path).eq_ignore_ascii_case("readme.md")
 }
 
+pub const SKILL_FILE: &str = "SKILL.md";
+
 pub fn is_skill_file_name(path: &str) -> bool {
-    file_name(path).eq_ignore_ascii_case("skill.md")
+    file_name(path).eq_ignore_ascii_case(SKILL_FILE)
 }
 
 fn is_agent_skill(path: &str) -> bool {

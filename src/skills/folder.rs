@@ -8,9 +8,10 @@ use crate::base::Digest;
 use crate::base::paths::{follow, is_within, parent};
 use crate::base::text::phrase::quote;
 use crate::formats::capability_lock::SkillPin;
-use crate::formats::git_skill::{SKILL_FILE, check_paths};
+use crate::formats::git_skill::check_paths;
 use crate::formats::vercel_lock::hash::{File, HashMatch, Hasher, is_hashed_by_cli};
 use crate::formats::vercel_lock::installed::is_added_in_use;
+use crate::hosts::paths::{SKILL_FILE, is_skill_file_name};
 
 const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 /// How many links may lead to each other.
@@ -159,7 +160,7 @@ impl Folder {
     }
 }
 
-/// Where the file system ignores letter case, authors do not notice a `skill.md`.
-pub fn is_skill_file(name: &str) -> bool {
-    name.eq_ignore_ascii_case(SKILL_FILE)
+/// For a path from the folder of a skill.
+pub fn is_skill_file(path: &str) -> bool {
+    is_skill_file_name(path) && parent(path).is_empty()
 }

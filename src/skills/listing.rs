@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::folder::is_skill_file;
 use super::{Head, TreeEntry, entries_of};
 use crate::base::paths::{ancestors, file_name, is_within, join, parent};
 use crate::base::text::phrase::{all_of, quote};
 use crate::base::text::spelling;
 use crate::formats::git_skill::{TOP, check_name, folder_in_repository};
 use crate::formats::vercel_lock::folder_name;
+use crate::hosts::paths::is_skill_file_name;
 
 const SKILLS_LOCK: &str = "skills-lock.json";
 
@@ -66,7 +66,7 @@ impl Listing {
     pub fn new(entries: &[TreeEntry], selection: SkillSelection) -> Self {
         let within = selection.within.as_deref().filter(|within| *within != TOP).unwrap_or_default();
         let entries = || entries.iter().filter(|entry| is_within(&entry.path, within));
-        let skills = || entries().filter(|entry| is_skill_file(file_name(&entry.path)));
+        let skills = || entries().filter(|entry| is_skill_file_name(&entry.path));
         let folders: BTreeSet<&str> = skills().map(|entry| parent(&entry.path)).collect();
         let manifests =
             entries().map(|entry| parent(&entry.path)).filter(|folder| file_name(folder) == ".claude-plugin");
@@ -105,7 +105,8 @@ impl Listing {
             unread().filter(|found| self.is_likely(found)).map(|found| &*found.id).collect();
         let names = &self.selection.names;
         if !likely.is_empty()
-            || !names.is_empty() && names.iter().all(|name| self.named(name).next().is_some())
+            || !names.is_empty()
+                && names.iter().all(|name| self.named(name).any(|found| found.rank < Rank::Elsewhere))
         {
             return likely;
         }

@@ -19,8 +19,7 @@ pub use listing::{Listing, OfferedSkill, SkillSelection};
 pub use refs::{ChosenRef, choose_ref};
 pub use review::{ReviewRequest, SkillReview, review};
 
-use crate::check::{Options, Run};
-use crate::formats::Kind;
+use crate::check::uses::with_frontmatter;
 use crate::formats::vercel_lock::folder_name;
 use crate::syntax::document::{Node, Value};
 
@@ -41,7 +40,8 @@ impl Head {
             is_internal: root.get("metadata").and_then(|metadata| metadata.get("internal")).map(Node::value)
                 == Some(Value::Boolean(true)),
         };
-        let options = Options { schema_only: true, ..Options::of(Kind::AgentSkill) };
-        Run::new(&options).read(skill_file, read).1.unwrap_or_default()
+        with_frontmatter(&String::from_utf8_lossy(skill_file), |root, _, _| {
+            root.map(read).unwrap_or_default()
+        })
     }
 }

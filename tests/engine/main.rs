@@ -9,6 +9,7 @@ mod commands;
 mod detection;
 mod fix_law;
 mod fixes;
+mod git_skills;
 mod guard;
 mod guesses;
 mod hosts;

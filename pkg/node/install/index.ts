@@ -37,6 +37,7 @@ const SHARED = [
   "dryRun",
   "onPlan",
   "onProgress",
+  "onFetch",
   "timeoutMs",
   "signal",
 ] as const;
@@ -115,8 +116,13 @@ function install(
   options: InstallProjectOptions,
   propose: (sources: Sources) => Promise<Proposal>,
 ): Promise<InstallProjectResult> {
-  const { offline, timeoutMs, signal } = options;
-  const sources = new Sources(project.root, new Store(), { offline, timeoutMs, signal }, requirementsText(project));
+  const { offline, onFetch, timeoutMs, signal } = options;
+  const sources = new Sources(
+    project.root,
+    new Store(),
+    { offline, onFetch, timeoutMs, signal },
+    requirementsText(project),
+  );
   return sources.run(async () => {
     try {
       return await carryOut(project, sources, await propose(sources), options);

@@ -46,6 +46,8 @@ export interface InstallProjectOptions {
   /** Gets the plan before anything is approved or written. */
   onPlan?: (plan: ProjectPlan) => void;
   onProgress?: (progress: Progress) => void;
+  /** Is told of a repository again and again while git fetches from it. */
+  onFetch?: (git: string) => void;
   /** How long a request may go without progress. The default is 30 seconds. */
   timeoutMs?: number;
   signal?: AbortSignal;

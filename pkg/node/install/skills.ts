@@ -72,7 +72,7 @@ export async function pinSkills(
   sources: Sources,
   { lockedSkills, dueSkills }: UpdateRequest,
   additions: Additions,
-  { diff }: InstallProjectOptions,
+  { diff, upgrade }: InstallProjectOptions,
 ): Promise<PinnedSkills> {
   const locked = new Set(lockedSkills);
   const pins = new Map([...project.skills].filter(([name]) => locked.has(name)));
@@ -84,7 +84,8 @@ export async function pinSkills(
     const [pin, old] = [newest.get(name), project.skills.get(name)];
     const standing = old?.git === git && old.path === path && old.ref === ref ? old : undefined;
     if (pin instanceof SourceError) {
-      if (!(standing && pin.isAbsent)) throw pin;
+      // One skill that is gone does not keep all the others from their upgrades.
+      if (!(standing && pin.isAbsent && upgrade === true)) throw pin;
       notes.push(`${pin.message.split("\n")[0]} So ${name} stays as it is locked.`);
       pins.set(name, standing);
     } else if (pin && standing && pin.path === path && haveSameFiles(pin, standing)) pins.set(name, standing);

@@ -18,6 +18,8 @@ const USUAL_TIMEOUT_MS = 30_000;
 const WHOLE_HISTORY = 2 ** 31 - 1;
 const SETTINGS = [
   "protocol.ext.allow=never",
+  // Earlier versions cannot ask for a single file.
+  "protocol.version=2",
   `core.hooksPath=${devNull}`,
   "remote.capsift.promisor=true",
   "remote.capsift.partialCloneFilter=blob:none",
@@ -105,7 +107,7 @@ export class Remote {
 
   private ask(command: string[], lines: string[] = []): Promise<Buffer> {
     const { address, git, isLocal } = this.source;
-    const { offline, signal, timeoutMs = USUAL_TIMEOUT_MS } = this.options;
+    const { offline, onFetch, signal, timeoutMs = USUAL_TIMEOUT_MS } = this.options;
     if (offline && !isLocal && !address.startsWith("file:"))
       throw new SourceError(`What is needed of ${git} is not in the cache.\nhint: Run this once without --offline.`);
     // A repository on this disk may be a large project, and by default would send all its files.
@@ -115,6 +117,7 @@ export class Remote {
     return run(this.folder, [...settings, ...command, "capsift"], {
       failure: `Cannot fetch ${git}`,
       input,
+      onProgress: () => onFetch?.(git),
       timeoutMs,
       signal,
     });

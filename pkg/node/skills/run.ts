@@ -10,6 +10,8 @@ export interface RunOptions {
   input?: string;
   /** How long it may print nothing. */
   timeoutMs?: number;
+  /** Is told each time that git reports progress. */
+  onProgress?: () => void;
   signal?: AbortSignal;
 }
 
@@ -47,6 +49,7 @@ export function run(repository: string, args: string[], options: RunOptions): Pr
     child.stderr.on("data", (chunk) => {
       errors = (errors + chunk).slice(-KEPT_CHARACTERS);
       timer?.refresh();
+      options.onProgress?.();
     });
     child.on("error", (error) => end(() => reject(cannotStart(error))));
     child.on("exit", (status) => {

@@ -28,6 +28,8 @@ export interface FetchOptions {
   offline?: boolean;
   /** Is told of the bytes of one download as they arrive. It starts from 0 for each mirror and each retry. */
   onBytes?: (received: number) => void;
+  /** Is told of a repository again and again while git fetches from it. */
+  onFetch?: (git: string) => void;
   /** How long a request may go without progress. The default is 30 seconds. */
   timeoutMs?: number;
   signal?: AbortSignal;

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Permission, codes};
 use crate::base::diagnostics::{Findings, Place};
-use crate::formats::git_skill::{self, SKILL_FILE};
+use crate::formats::git_skill;
+use crate::hosts::paths::SKILL_FILE;
 use crate::syntax::document::Node;
 
 #[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]

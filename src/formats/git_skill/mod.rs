@@ -9,9 +9,9 @@ pub use wanted::WantedSkill;
 use crate::base::diagnostics::{Findings, Place, Rule};
 use crate::base::paths::{Clash, Hazard, PathSet, hazard};
 use crate::base::text::phrase::quote;
+use crate::hosts::paths::SKILL_FILE;
 use crate::syntax::document::Node;
 
-pub const SKILL_FILE: &str = "SKILL.md";
 /// The path of a skill that is the whole of its repository.
 pub const TOP: &str = ".";
 

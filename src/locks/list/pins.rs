@@ -93,7 +93,9 @@ impl Pin {
             }
             Content::Folder(pinned) => {
                 let own = files.iter().filter(|file| !file.is_generated());
-                let own = own.map(|file| hash::File { path: (&file.path).into(), id: "", bytes: &file.bytes }).collect();
+                let own = own
+                    .map(|file| hash::File { path: (&file.path).into(), id: "", bytes: &file.bytes })
+                    .collect();
                 match pinned.as_ref().and_then(|pinned| hash::Hasher::default().compare(own, pinned)) {
                     Some(_) => SkillState::Locked,
                     None => SkillState::Unverified,

@@ -13,9 +13,9 @@ use crate::check::{Options, Report, Run};
 use crate::formats::agent_skill::codes::{INVALID_NAME, NAME_MISMATCH};
 use crate::formats::{Bundle, FileKind, Kind, Surroundings, Tree};
 use crate::hosts::SkillHost;
+use crate::hosts::paths::SKILL_FILE;
 use crate::syntax::document::Node;
 
-pub const SKILL_FILE: &str = "SKILL.md";
 pub const MANIFEST_FILE: &str = "capability.json";
 
 /// No UTF-8 has this byte.

@@ -5,7 +5,7 @@ use fluent_uri::pct_enc::EString;
 use fluent_uri::pct_enc::encoder::Path;
 use serde::{Deserialize, Serialize};
 
-use super::analysis::{self, MANIFEST_FILE, SKILL_FILE};
+use super::analysis::{self, MANIFEST_FILE};
 use super::offer::{self, File, Offer};
 use super::ranking::Ranking;
 use super::{Catalog, names, versions};
@@ -13,6 +13,7 @@ use crate::base::index::Index;
 use crate::base::range::ordered_version;
 use crate::base::text::phrase::quote;
 use crate::base::{Misuse, paths};
+use crate::hosts::paths::SKILL_FILE;
 
 #[derive(Deserialize, Default)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::analysis::{Listing, SKILL_FILE, check_skill, is_of_name};
+use super::analysis::{Listing, check_skill, is_of_name};
 use super::offer::{File, Offer, files_in};
 use crate::base::Digest;
 use crate::base::paths::{file_name, join, parent};
 use crate::base::text::lines::Lines;
 use crate::base::text::phrase::quote;
 use crate::base::text::unicode::lower_case;
+use crate::hosts::paths::SKILL_FILE;
 
 /// The standard's limit.
 const LONGEST_NAME: usize = 64;

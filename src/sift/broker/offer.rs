@@ -1,6 +1,6 @@
 //! Makes an artifact of one skill or one capability, or says why it is not offered.
 
-use super::analysis::{Analysis, SKILL_FILE, first_error, head_words};
+use super::analysis::{Analysis, first_error, head_words};
 use super::passages::passage;
 use super::trust::{Tally, concerns};
 use super::words::Words;
@@ -10,6 +10,7 @@ use crate::base::text::tokens;
 use crate::check::{FolderEntry, Options, Report, Run};
 use crate::formats::capability::{Manifest, Tool};
 use crate::formats::{FileKind, Kind, Surroundings};
+use crate::hosts::paths::SKILL_FILE;
 use crate::sift::protocol::{Artifact, ArtifactType};
 use crate::syntax::document::Node;
 use crate::syntax::json;

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::analysis::SKILL_FILE;
 use super::offer::{file_at, files_in, positions};
 use super::query::objection_to;
 use super::{Catalog, names, read_request, versions};
@@ -10,6 +9,7 @@ use crate::base::{Misuse, paths};
 use crate::formats::Kind;
 use crate::hosts::SkillHost;
 use crate::hosts::paths::CAPABILITIES_FOLDER;
+use crate::hosts::paths::SKILL_FILE;
 use crate::sift::protocol::{ArtifactType, InstallRequest, InstallStep};
 use crate::syntax::json;
 
