@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::base::Digest;
+use crate::base::limits::MAX_BUNDLE_FILES;
 use crate::base::paths::{follow, is_within, parent};
 use crate::base::text::phrase::quote;
 use crate::formats::capability_lock::SkillPin;
@@ -152,7 +153,7 @@ impl Folder {
                 return Err(refusal("which is not there"));
             }
             let is_endless = hops == MOST_HOPS || is_within(&entry.path, &target);
-            if is_endless || files.len() + pending.len() > crate::limits::MAX_BUNDLE_FILES {
+            if is_endless || files.len() + pending.len() > MAX_BUNDLE_FILES {
                 return Err(refusal("which makes a loop, or too many files"));
             }
         }

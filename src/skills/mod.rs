@@ -3,9 +3,9 @@
 //! A host lists git's trees and reads its objects. Nothing here knows how they got there.
 
 mod candidates;
+mod discovery;
 mod entries;
 mod folder;
-mod listing;
 mod patch;
 pub mod policy;
 mod refs;
@@ -13,9 +13,9 @@ mod review;
 mod siblings;
 
 pub use candidates::{candidate_folders, declared_name};
+pub use discovery::{Discovery, OfferedSkill, SkillSelection};
 pub use entries::{SkillsLockEntry, entries_of};
 pub use folder::{Folder, TreeEntry};
-pub use listing::{Listing, OfferedSkill, SkillSelection};
 pub use refs::{ChosenRef, choose_ref};
 pub use review::{ReviewRequest, SkillReview, review};
 

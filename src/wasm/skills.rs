@@ -60,14 +60,14 @@ pub fn skill_limits() -> String {
 }
 
 #[wasm_bindgen]
-pub struct SkillListing(skills::Listing);
+pub struct SkillDiscovery(skills::Discovery);
 
 #[wasm_bindgen]
-impl SkillListing {
+impl SkillDiscovery {
     #[wasm_bindgen(constructor)]
     pub fn new(entries: &str, selection: &str) -> Outcome<Self> {
         let entries: Vec<TreeEntry> = parsed("entries", entries)?;
-        Ok(Self(skills::Listing::new(&entries, parsed("selection", selection)?)))
+        Ok(Self(skills::Discovery::new(&entries, parsed("selection", selection)?)))
     }
 
     pub fn wanted(&self) -> String {

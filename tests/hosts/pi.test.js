@@ -8,6 +8,7 @@ import { test } from "node:test";
 import { fauxAssistantMessage, fauxToolCall, registerFauxProvider } from "@earendil-works/pi-ai";
 import { AuthStorage, createAgentSession, SessionManager, VERSION } from "@earendil-works/pi-coding-agent";
 import { writeCapability } from "../package/installing.js";
+import { fromGitHub, inFolder, skillsLock, world } from "../package/repositories.js";
 import { exampleText, folderWith, ROOT } from "../package/support.js";
 import { projectWith, run, serve, tool } from "./support.js";
 
@@ -58,7 +59,7 @@ test("Pi", async (t) => {
       await session.prompt("Go on.");
       return { ...shown, text: shown.content.map(({ text }) => text).join("") };
     }
-    return { cwd, call };
+    return { cwd, call, session };
   }
 
   await t.test("shows the model its mistake, and says no more once it is mended", async (t) => {
@@ -120,6 +121,30 @@ test("Pi", async (t) => {
     assert.match((await call("capsift_install", { add: ["acme/fonts"] })).text, /1 capability installed/);
     assert.match((await call("capsift_install", { add: ["acme/charts"] })).text, /gpu \(new\).*has not approved/s);
     assert.deepEqual(readdirSync(join(cwd, ".agents/skills")), ["fonts"]);
+  });
+
+  await t.test("restores a skills-lock.json, and adds skills from git only on the user's word", async (t) => {
+    const { hosted, env } = world(t);
+    const [a, b] = ["a", "b"].map((name) => ({ "SKILL.md": skill(name, "Does it.") }));
+    hosted("acme/skills").commit({ ...inFolder("a", a), ...inFolder("b", b) });
+    Object.assign(process.env, env);
+    const { cwd, call, session } = await startPi(t, {
+      "skills-lock.json": skillsLock({ a: fromGitHub("acme/skills", a) }),
+    });
+    assert.match((await call("capsift_install", {})).text, /1 skill installed/);
+    const add = () => call("capsift_install", { add: ["acme/skills"], skills: ["b"] });
+    assert.match((await add()).text, /has not approved this source/);
+
+    const [answers, asked] = [[true, true, false, true, true], []];
+    await session.bindExtensions({
+      uiContext: { confirm: async (...words) => asked.push(words.join()) && answers.shift() },
+    });
+    assert.match((await call("capsift_install", { add: ["github:acme/skills"] })).text, /^2 skills in/);
+    assert.match((await add()).text, /has not approved the new skills/);
+    assert.deepEqual(readdirSync(join(cwd, ".agents/skills")), ["a"]);
+    assert.deepEqual((await add()).details, { ok: true });
+    assert.match(asked.at(-1), /^Install\?,Skills:\n {2}\+ b/);
+    assert.deepEqual(readdirSync(join(cwd, ".agents/skills")), ["a", "b"]);
   });
 
   await t.test("resolves capabilities, explains a failure and writes no lock", async (t) => {

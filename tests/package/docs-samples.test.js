@@ -38,6 +38,10 @@ function projectFor(t) {
     CAPSIFT_CACHE: folderWith(t),
     GIT_CONFIG_GLOBAL: devNull,
     GIT_CONFIG_NOSYSTEM: "1",
+    GIT_ALLOW_PROTOCOL: "file",
+    GIT_CONFIG_COUNT: "1",
+    GIT_CONFIG_KEY_0: `url.${folder}/.git/hosted/.insteadOf`,
+    GIT_CONFIG_VALUE_0: "https://github.com/",
   };
   const run = (program, ...args) => spawnSync(program, args, { cwd: folder, env, encoding: "utf8" });
   const shell = (script) => run("sh", "-ec", `${NPX}\n${script}`);

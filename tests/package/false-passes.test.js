@@ -171,7 +171,7 @@ test("an edit of any one copy fails, and one of all says what to do", (t) => {
   }
   const { cwd, verify } = withSkills(t, folders);
   for (const folder of folders) appendFileSync(join(cwd, folder, "a/SKILL.md"), "More.");
-  assert.match(verify().stdout, /0 known to be unchanged.*hint: .*skills add/s);
+  assert.match(verify().stdout, /0 known to be unchanged.*hint: "capsift install"/s);
 });
 
 test("a server's hash, names beyond ASCII and many files are compared too", (t) => {

@@ -21,7 +21,7 @@ merge     Repairs a conflicted lock or capabilities.json, or with no FILE all of
   --marker-size N     The length of conflict markers
   --path PATH         What to call OURS in messages
 
-outdated  Compares a capabilities.lock.json with its registry, or a skills.lock.json with its hubs.
+outdated  Compares a capabilities.lock.json or a skills-lock.json with its sources, or a skills.lock.json with its hubs.
           The default is the one here, or else agentctl's.
   --registry DIR|URL  The registry, if not the one that capabilities.json names
   --hub ALIAS=INDEX   The index of the hub that the lock calls ALIAS. It can be repeated.

@@ -57,7 +57,7 @@ export async function verify(args: string[]): Promise<Exit> {
   return ok ? Exit.Well : Exit.Findings;
 }
 
-function drawProject({ ok, capabilities, lockedSkills, problems }: ProjectVerdict): string {
+function drawProject({ ok, capabilities, lockedSkills = [], problems }: ProjectVerdict): string {
   if (ok) return `Verified: ${countPackages(capabilities, lockedSkills.length)}, installed as locked.\n`;
   const sections = Object.entries(OF_FILES).map(([state, title]) =>
     section(

@@ -22,8 +22,8 @@ export interface ProjectVerdict {
   ok: boolean;
   /** How many capabilities the lock has. */
   capabilities: number;
-  /** The names of its skills from git. */
-  lockedSkills: string[];
+  /** The names of its skills from git, if it has any. */
+  lockedSkills?: string[];
   /**
    * `outdated` and `dropped` are as an install from another lock wrote them. `mode` has the wrong executable bit.
    * `untrue` is the lock itself, where it says other than its manifests or capabilities.json, as `detail` explains.
@@ -77,7 +77,12 @@ export async function verifyProject(folder: string): Promise<ProjectVerdict> {
     ...ofManifests,
     ...surveyed.changes.filter(isKnown).map(({ path, state }) => ({ path, state })),
   ];
-  return { ok: problems.length === 0, capabilities: ids.length, lockedSkills: [...project.skills.keys()], problems };
+  return {
+    ok: problems.length === 0,
+    capabilities: ids.length,
+    ...(project.skills.size > 0 && { lockedSkills: [...project.skills.keys()] }),
+    problems,
+  };
 }
 
 /** The same for a skills-lock.json, a .skill-lock.json or a skills.lock.json, which can say less. */

@@ -1,9 +1,9 @@
 // The newest version of some skills, within their refs.
 
 import type { GitSource, SkillPin, TreeEntry } from "../../engine/generated/types.js";
+import { chosenSkills } from "./discovery.js";
 import { orFault, SourceError } from "./error.js";
 import { cannotInstall, type Folder, idsOf, limits, TOO_LARGE, withFolder } from "./folder.js";
-import { chosenSkills } from "./listing.js";
 import type { Repository } from "./repository.js";
 import type { Place } from "./search.js";
 import type { Sources } from "./sources.js";

@@ -7,10 +7,10 @@ import type { GitSource, HashMatch, SkillPin, SkillsLockEntry } from "../../engi
 import { sha256 } from "../digest.js";
 import { attempt, readDocument } from "../files.js";
 import { refuseErrors } from "../json.js";
+import { MOST_ENTRIES } from "./discovery.js";
 import { disk, entriesOnDisk } from "./disk.js";
 import { orFault, SourceError } from "./error.js";
 import { type Folder, limits, withFolder } from "./folder.js";
-import { MOST_ENTRIES } from "./listing.js";
 import type { Repository } from "./repository.js";
 import { type Place, type Sought, search } from "./search.js";
 import type { Sources } from "./sources.js";

@@ -4,9 +4,9 @@
 
 import { posix } from "node:path";
 import { candidateFolders, declaredName } from "#engine";
+import { readSkillFile, wholeTree } from "./discovery.js";
 import { SourceError } from "./error.js";
 import { type Folder, idsOf, limits, withFolder } from "./folder.js";
-import { readSkillFile, wholeTree } from "./listing.js";
 import type { Repository } from "./repository.js";
 
 export interface Place {

@@ -52,7 +52,7 @@ struct Found {
     id: String,
 }
 
-pub struct Listing {
+pub struct Discovery {
     selection: SkillSelection,
     found: Vec<Found>,
     heads: BTreeMap<String, Head>,
@@ -62,7 +62,7 @@ pub struct Listing {
     installed: BTreeSet<String>,
 }
 
-impl Listing {
+impl Discovery {
     pub fn new(entries: &[TreeEntry], selection: SkillSelection) -> Self {
         let within = selection.within.as_deref().filter(|within| *within != TOP).unwrap_or_default();
         let entries = || entries.iter().filter(|entry| is_within(&entry.path, within));

@@ -1,6 +1,6 @@
 // The skills that a repository has at one commit.
 
-import { SkillListing } from "#engine";
+import { SkillDiscovery } from "#engine";
 import type { OfferedSkill, SkillSelection, TreeEntry } from "../../engine/generated/types.js";
 import { ended, SourceError } from "./error.js";
 import { idsOf } from "./folder.js";
@@ -22,7 +22,7 @@ export const readSkillFile = async (repository: Repository, id: string) =>
 
 /** Those that the repository offers. */
 export function offeredSkills(repository: Repository, commit: string, within?: string): Promise<OfferedSkill[]> {
-  return withListing(repository, commit, { within }, true, (listing) => JSON.parse(listing.all()));
+  return withDiscovery(repository, commit, { within }, true, (discovery) => JSON.parse(discovery.all()));
 }
 
 /** Those that are named, or with no names all. */
@@ -31,38 +31,40 @@ export async function chosenSkills(
   commit: string,
   selection: Selection,
 ): Promise<OfferedSkill[]> {
-  const chosen = await withListing(repository, commit, selection, true, (listing) => JSON.parse(listing.chosen()));
+  const chosen = await withDiscovery(repository, commit, selection, true, (discovery) =>
+    JSON.parse(discovery.chosen()),
+  );
   if (chosen.Err) throw new SourceError(`Cannot take that from ${repository.source.git}. ${ended(chosen.Err)}`, true);
   return chosen.Ok;
 }
 
 /** Goes by their folders, and so fetches nothing. */
 export function skillNames(repository: Repository, commit: string): Promise<string[]> {
-  return withListing(repository, commit, {}, false, (listing) => JSON.parse(listing.names()));
+  return withDiscovery(repository, commit, {}, false, (discovery) => JSON.parse(discovery.names()));
 }
 
-async function withListing<T>(
+async function withDiscovery<T>(
   repository: Repository,
   commit: string,
   selection: Selection,
   isRead: boolean,
-  take: (listing: SkillListing) => T,
+  take: (discovery: SkillDiscovery) => T,
 ): Promise<T> {
   const entries = await wholeTree(repository, commit);
-  const listing = new SkillListing(
+  const discovery = new SkillDiscovery(
     JSON.stringify(entries),
     JSON.stringify({ ...selection, git: repository.source.git }),
   );
   try {
-    const likely: string[] = JSON.parse(listing.likelyFolders());
+    const likely: string[] = JSON.parse(discovery.likelyFolders());
     const soonNeeded = idsOf(entries.filter(({ path }) => likely.some((folder) => path.startsWith(`${folder}/`))));
-    const wanted = (): string[] => (isRead ? JSON.parse(listing.wanted()) : []);
+    const wanted = (): string[] => (isRead ? JSON.parse(discovery.wanted()) : []);
     for (let ids = wanted(); ids.length > 0; ids = wanted()) {
       await repository.load([...ids, ...soonNeeded]);
-      await Promise.all(ids.map(async (id) => listing.give(id, await readSkillFile(repository, id))));
+      await Promise.all(ids.map(async (id) => discovery.give(id, await readSkillFile(repository, id))));
     }
-    return take(listing);
+    return take(discovery);
   } finally {
-    listing.free();
+    discovery.free();
   }
 }
