@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use similar::TextDiff;
+use diffy::DiffOptions;
 
 use super::folder::{EntryKind, Folder, TreeEntry};
 
@@ -38,7 +38,9 @@ pub fn patch(name: &str, old: &Folder, new: &Folder) -> String {
         let _ = match (as_text(before), as_text(after)) {
             _ if before == after => Ok(()),
             (Some(before), Some(after)) => {
-                write!(patch, "{}", TextDiff::from_lines(before, after).unified_diff().header(&from, &to))
+                let mut options = DiffOptions::new();
+                options.set_original_filename(from).set_modified_filename(to);
+                write!(patch, "{}", options.create_patch(before, after))
             }
             _ => writeln!(patch, "Binary or very long files {from} and {to} differ"),
         };

@@ -37,7 +37,7 @@ pub struct SkillReview {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tokens_before: Option<Tokens>,
     pub uses: Vec<ReviewedUse>,
-    /// The skills that it calls on, and that the project will not have.
+    /// The skills that it newly calls on, and that the project will not have.
     pub calls: Vec<SiblingCall>,
     /// The new mistakes in its SKILL.md. They stop nothing, unlike those of safety, which the audit has.
     pub diagnostics: Vec<Diagnostic>,
@@ -67,11 +67,14 @@ pub fn review(request: &ReviewRequest, new: &Folder, old: &Folder) -> SkillRevie
     let known = before.map(|before| mistakes(request, before)).unwrap_or_default();
     let mut diagnostics = mistakes(request, own);
     diagnostics.retain(|found| known.iter().all(|old| old.message != found.message));
+    let called_before = calls(&old.contents(), &request.siblings);
+    let mut calls = calls(&files, &request.siblings);
+    calls.retain(|call| called_before.iter().all(|old| old.name != call.name));
     SkillReview {
         tokens: tokens_of(own),
         tokens_before: before.map(tokens_of),
         uses: uses_of(&files).into_iter().map(mark).collect(),
-        calls: calls(&files, &request.siblings),
+        calls,
         diagnostics,
         patch: request.patch.then(|| patch(&request.name, old, new)),
     }

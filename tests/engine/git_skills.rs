@@ -136,8 +136,14 @@ fn a_sibling_is_called_on_only_where_the_text_means_a_skill() {
     ] {
         assert!(is_called(text), "{text}");
     }
-    for text in ["Save a pdf.", "The format is `pdf`.", "application/pdf", "See /pdf/a", "the pdf-lib skill"]
-    {
+    for text in [
+        "Save a pdf.",
+        "The format is `pdf`.",
+        "application/pdf",
+        "See /pdf/a",
+        "The page /pdf of a site.",
+        "the pdf-lib skill",
+    ] {
         assert!(!is_called(text), "{text}");
     }
 }

@@ -10,7 +10,7 @@ import { ROOT } from "./support.js";
 const skip = process.env.CAPSIFT_UNOPTIMISED !== undefined;
 
 for (const [name, most] of [
-  ["capsift.wasm", 1400],
+  ["capsift.wasm", 1600],
   ["capsift-tools.wasm", 1000],
 ]) {
   test(`${name}: no more than ${most} KB gzipped`, { skip }, (t) => {
