@@ -180,7 +180,7 @@ fn update(requirements: &str, old: Option<&str>, wishes: Value) -> Result<LockUp
 fn an_edit_of_capabilities_json_keeps_the_rest_of_its_text() {
     let old = "\u{feff}{\r\n\t\"skillsFor\": [\"pi\"],\r\n\t\"dependencies\": { \"acme/z\": \"1\", \"acme/y\": \"2\" }\r\n}";
     let wishes = json!({ "add": ["acme/a"], "remove": ["acme/y"], "registry": "site" });
-    let settled = update(old, None, wishes).unwrap().settle(Ok(&lock("acme/a", "1.2.0")));
+    let settled = update(old, None, wishes).unwrap().settle(Ok(&lock("acme/a", "1.2.0")), None);
     let ranges = "{\r\n\t\t\"acme/a\": \"^1.2.0\",\r\n\t\t\"acme/z\": \"1\"\r\n\t}";
     let expected = format!(
         "\u{feff}{{\r\n\t\"skillsFor\": [\"pi\"],\r\n\t\"dependencies\": {ranges},\r\n\t\"registry\": \"site\"\r\n}}"
@@ -203,7 +203,7 @@ fn a_frozen_install_stops_if_the_lock_would_mean_anything_else() {
     let stop = |old, new| {
         update(requirements, old, json!({ "frozen": true }))
             .unwrap()
-            .settle(new)
+            .settle(new, None)
             .stop
             .map(|stop| stop.explanation)
     };
