@@ -13,6 +13,10 @@ const ANNOTATIONS: [&str; 6] = ["$schema", "$id", "$defs", "title", "description
 pub fn compile(name: &str, root: &Value) -> String {
     let mut compiler = Compiler { root, name, statics: BTreeMap::new() };
     compiler.named("#");
+    // A format that differs by host keeps the other hosts' schemas here, with no reference to them.
+    for definition in root["$defs"].as_object().into_iter().flat_map(Map::keys) {
+        compiler.named(&format!("#/$defs/{definition}"));
+    }
     let declare = |(name, schema)| format!("pub static {name}: Schema = {schema};\n");
     compiler.statics.into_iter().map(declare).collect()
 }

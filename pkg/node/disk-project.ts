@@ -7,6 +7,8 @@ import { findConfig, type LoadedConfig } from "./config.js";
 import { type Entry, list, realPath, statsOf } from "./disk.js";
 import { attempt, causeOf, peekDocument, readDocument } from "./files.js";
 import { CheckScope, isIgnored } from "./folders/check-scope.js";
+import { Ignores } from "./folders/ignores.js";
+import { Tracked } from "./folders/tracked.js";
 import { type Bundle, isWithin, LINK_TO_A_FOLDER, type Visit, walk } from "./folders/walk.js";
 import { WriteError, writeFile } from "./write/index.js";
 
@@ -29,6 +31,7 @@ export class DiskProject {
   private readonly named = new Set<string>();
   private readonly configs = new Map<string, LoadedConfig | undefined>();
   private readonly optionsByConfig = new Map<LoadedConfig | undefined, Options>();
+  private readonly tracked = new Tracked();
   private readonly walked = new Set<string>();
   /** The real folders that the user has asked for, or has named a file in. */
   private readonly roots = new Set<string>();
@@ -180,6 +183,8 @@ export class DiskProject {
     const stats = isAbsolute(path) ? statsOf(path) : undefined;
     if (need === "check") {
       if (stats?.isRegular) this.addMentioned(resolve(path));
+    } else if (need === "ignored") {
+      if (stats && this.gitIgnores(resolve(path), stats.isFolder)) this.project.supplyIgnored(path);
     } else if (stats?.isFolder) {
       this.supplyFolder(path, attempt(() => list(path)) ?? []);
     } else if (stats) {
@@ -187,6 +192,10 @@ export class DiskProject {
       this.project.supplyFile(path, source, stats.isExecutable);
       if (source) this.supplied.set(resolve(path), source);
     }
+  }
+
+  private gitIgnores(path: string, isFolder: boolean): boolean {
+    return Ignores.above(path).has(path, isFolder) && this.tracked.has(path) === false;
   }
 
   private supplyFolder(folder: string, entries: Entry[]): void {

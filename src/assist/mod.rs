@@ -90,7 +90,7 @@ fn at<T>(
     };
     let offset = Lines::new(&text).offset(position);
     let without_kind = if is_rasa_yaml { Syntax::Yaml } else { Syntax::Json };
-    let spot = match kind.map_or(without_kind, |kind| kind.format().syntax) {
+    let spot = match kind.map_or(without_kind, |kind| kind.syntax_at(path)) {
         Syntax::Markdown => skill::spot(&text, offset)?,
         Syntax::Yaml => yaml::spot(&text, offset)?,
         Syntax::Json | Syntax::Jsonc => json::spot(&text, offset)?,

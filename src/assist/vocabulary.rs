@@ -32,7 +32,8 @@ impl<'a> Vocabulary<'a> {
         project: Option<&'a RasaProject>,
         spot: &Spot,
     ) -> Self {
-        let is_rasas = kind == Some(Kind::RasaSkill) || spot.syntax == Syntax::Yaml;
+        let is_rasas =
+            kind == Some(Kind::RasaSkill) || spot.syntax == Syntax::Yaml && kind != Some(Kind::OpenaiYaml);
         let rasa = is_rasas.then(|| Rasa::new(kind, options, project, spot));
         let roots = match (kind, spot.syntax) {
             (None, Syntax::Yaml) => {
@@ -50,7 +51,7 @@ impl<'a> Vocabulary<'a> {
                 vec![&compiled::ALINEO_SPEC]
             }
             (Some(Kind::AgentSpec), _) => vec![&compiled::AGENT_SPEC, &compiled::ALINEO_SPEC],
-            (Some(kind), _) => vec![kind.format().schema],
+            (Some(kind), _) => vec![kind.schema_at(options.path.as_deref().unwrap_or_default())],
         };
         let mut roots: Vec<(&[&str], &Schema)> = roots.into_iter().map(|root| (&[][..], root)).collect();
         let servers = compiled::MCP_CONFIG.property("mcpServers").unwrap_or(&compiled::MCP_CONFIG);

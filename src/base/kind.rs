@@ -31,4 +31,9 @@ pub enum Kind {
     RasaResponses,
     CodexConfig,
     OpencodeConfig,
+    Instructions,
+    Rule,
+    PromptFile,
+    HostConfig,
+    OpenaiYaml,
 }

@@ -83,9 +83,9 @@ impl<'a> Run<'a> {
         let of_path = || detect::syntax_of(&text, self.path);
         // In a walk, a kind goes only for the files of its syntax. Rasa's YAML goes by its names alone.
         let kind = self.kind.filter(|kind| {
-            self.origin == Origin::Named || !kind.is_yaml() && kind.format().syntax == of_path()
+            self.origin == Origin::Named || !kind.is_yaml() && kind.syntax_at(self.path) == of_path()
         });
-        let syntax = kind.map_or_else(of_path, |kind| kind.format().syntax);
+        let syntax = kind.map_or_else(of_path, |kind| kind.syntax_at(self.path));
         match syntax {
             Syntax::Yaml => self.yaml(&text, kind, undecodable),
             _ if self.is_value => self.json(Syntax::Json, &text, kind, undecodable),
@@ -126,7 +126,9 @@ impl<'a> Run<'a> {
         // Other tools have files of these names too.
         let is_rasas = is_in_project || matches!(self.surroundings, Surroundings::BesideRasaFiles);
         let named = || detect::by_name(file_name(self.path)).filter(|kind| kind.is_yaml());
-        let kind = kind.or_else(|| named().filter(|_| is_rasas || self.origin == Origin::Named));
+        let kind = kind
+            .or(kind_at(self.path))
+            .or_else(|| named().filter(|_| is_rasas || self.origin == Origin::Named));
         let check: Option<CheckFile> = match kind {
             Some(_) if self.is_value => return self.json(Syntax::Json, text, kind, undecodable),
             Some(kind) => kind.format().check_file,
@@ -165,7 +167,7 @@ impl<'a> Run<'a> {
 
     fn check_tree(&self, kind: Kind, root: Node, out: &mut Findings) {
         match self.options.schema_only {
-            true => Checker::verdict_only(out).check(root, kind.format().schema),
+            true => Checker::verdict_only(out).check(root, kind.schema_at(self.path)),
             false => (kind.format().check)(root, self.context(), out),
         }
     }

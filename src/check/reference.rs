@@ -110,6 +110,8 @@ pub fn hosts() -> Vec<HostInfo> {
     let file = |&(place, kind): &HostFile| match place {
         Place::File(path) | Place::Settings(path) => (path.into(), kind),
         Place::Prompts(folder) => (format!("{folder}/**/*.md"), kind),
+        Place::Folder(folder, ending) => (format!("{folder}/**/*{ending}"), kind),
+        Place::Ending(ending) => (format!("**/*{ending}"), kind),
     };
     let describe = |&host: &SkillHost| {
         let profile = host.profile();

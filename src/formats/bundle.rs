@@ -25,6 +25,14 @@ pub trait Tree {
     /// `None` where files have no modes.
     fn is_executable(&self, path: &str) -> Option<bool>;
     fn is_link(&self, path: &str) -> bool;
+    /// Whether git ignores the path, and does not track it either.
+    fn is_git_ignored(&self, _path: &str) -> bool {
+        false
+    }
+    /// The bytes of a file that a stranger's text names, if it is among what the user asked for.
+    fn checked_bytes(&self, _path: &str) -> Option<&[u8]> {
+        None
+    }
     /// Has a file checked, though a walk may have passed it by.
     fn include(&self, path: &str);
     /// Has a file added as a walk would add it, unless one has.

@@ -1,7 +1,6 @@
 //! `.codex/config.toml`, of which only the MCP servers are checked.
 
-use super::common::without_lossy_fix;
-use super::servers::{self, ServerForm};
+use super::servers::{self, forms};
 use super::{Context, Format, Signs, Syntax};
 use crate::base::diagnostics::Findings;
 use crate::schema::{Checker, compiled};
@@ -19,17 +18,7 @@ pub static FORMAT: Format = Format {
     smallest: (".codex/config.toml", "[mcp_servers.notes]\ncommand = \"notes-server\"\n"),
 };
 
-const FORM: ServerForm = ServerForm {
-    settings: ["env", "http_headers"],
-    arguments: "args",
-    variable: "${",
-    instead_of_a_secret: "Name its variable in \"env_vars\", \"env_http_headers\" or \"bearer_token_env_var\"",
-};
-
-fn check(file: Node, _: Context, out: &mut Findings) {
-    Checker::rewording(out, without_lossy_fix).check(file, FORMAT.schema);
-    for server in file.each("mcp_servers") {
-        servers::check_command(server, out);
-        servers::check_exposure(server, &FORM, out);
-    }
+fn check(file: Node, context: Context, out: &mut Findings) {
+    Checker::rewording(out, servers::reword).check(file, FORMAT.schema);
+    servers::check_file(file, &forms::CODEX, context, out);
 }

@@ -79,6 +79,11 @@ impl<'a> Context<'a> {
             && (!self.named_hosts.is_empty() || !self.bundle().zip(root).is_some_and(has_other_hosts))
     }
 
+    /// Whether the user has named this host, or none.
+    pub fn may_be_for(self, host: SkillHost) -> bool {
+        self.named_hosts.is_empty() || self.named_hosts.contains(&host)
+    }
+
     pub fn allows_key(self, key: &str) -> bool {
         self.allowed_keys.iter().any(|allowed| allowed == key)
     }

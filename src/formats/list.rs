@@ -2,9 +2,12 @@
 
 use super::{
     Format, Kind, Syntax, agent_skill, agent_spec, capability, capability_lock, claude_marketplace,
-    claude_plugin, codex_config, hooks, hub_index, mcp_config, opencode_config, rasa_memory, rasa_responses,
-    rasa_skill, registry_index, requirements, sift, skills_lock, slash_command, subagent, vercel_lock,
+    claude_plugin, codex_config, hooks, host_config, hub_index, instruction_file, mcp_config, openai_yaml,
+    opencode_config, prompt_file, rasa_memory, rasa_responses, rasa_skill, registry_index, requirements,
+    rule, sift, skills_lock, slash_command, subagent, vercel_lock,
 };
+use crate::hosts::paths::kind_at;
+use crate::schema::Schema;
 
 macro_rules! formats {
     ($($kind:ident => $format:path,)*) => {
@@ -44,11 +47,32 @@ formats! {
     RasaResponses => rasa_responses::FORMAT,
     CodexConfig => codex_config::FORMAT,
     OpencodeConfig => opencode_config::FORMAT,
+    Instructions => instruction_file::FORMAT,
+    Rule => rule::FORMAT,
+    PromptFile => prompt_file::FORMAT,
+    HostConfig => host_config::FORMAT,
+    OpenaiYaml => openai_yaml::FORMAT,
 }
 
 impl Kind {
     pub(crate) fn all() -> impl Iterator<Item = (Self, &'static Format)> + Clone {
         Self::ALL.iter().map(|&kind| (kind, kind.format()))
+    }
+
+    /// Some kinds have a schema for each host, which the path tells.
+    pub(crate) fn schema_at(self, path: &str) -> &'static Schema {
+        match self {
+            Self::Rule => rule::schema_at(path),
+            Self::PromptFile => prompt_file::schema_at(path),
+            Self::HostConfig => host_config::schema_at(path),
+            _ => self.format().schema,
+        }
+    }
+
+    /// Gemini CLI has its commands in TOML.
+    pub(crate) fn syntax_at(self, path: &str) -> Syntax {
+        let is_toml = self == Self::PromptFile && path.ends_with(".toml") && kind_at(path) == Some(self);
+        if is_toml { Syntax::Toml } else { self.format().syntax }
     }
 
     pub(crate) fn is_markdown(self) -> bool {

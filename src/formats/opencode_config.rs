@@ -1,10 +1,11 @@
 //! `opencode.json` or `opencode.jsonc`, of which only the MCP servers are checked.
 
 use super::codes::mcp as codes;
-use super::common::without_lossy_fix;
-use super::servers::{self, ServerForm};
+use super::servers::{self, forms};
 use super::{Context, Format, Signs, Syntax};
-use crate::base::diagnostics::{Findings, Place};
+use crate::base::diagnostics::{Edit, Findings, Place};
+use crate::base::text::json_string;
+use crate::base::text::phrase::quote;
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::Node;
 
@@ -26,29 +27,43 @@ pub static FORMAT: Format = Format {
     ),
 };
 
-const FORM: ServerForm = ServerForm {
-    settings: ["environment", "headers"],
-    arguments: "command",
-    variable: "{",
-    instead_of_a_secret: "Write \"{env:NAME}\" to take it from the environment",
-};
-
-fn check(file: Node, _: Context, out: &mut Findings) {
-    file.each("mcp").for_each(|server| check_form(server, out));
-    Checker::rewording(out, without_lossy_fix).check(file, FORMAT.schema);
-    file.each("mcp").for_each(|server| servers::check_exposure(server, &FORM, out));
+fn check(file: Node, context: Context, out: &mut Findings) {
+    for server in file.each("mcp") {
+        check_type(server, out);
+        check_arguments(server, out);
+    }
+    Checker::rewording(out, servers::reword).check(file, FORMAT.schema);
+    servers::check_file(file, &forms::OPENCODE, context, out);
 }
 
-/// Reports the keys that other hosts have.
-fn check_form(server: Node, out: &mut Findings) {
-    if let Some(arguments) = server.get("args") {
-        let finding = codes::FORM.at(Place::key(arguments), "OpenCode does not read \"args\"");
-        out.add(finding.help("Make \"command\" one list of the program and its arguments."));
+/// An entry with neither a program nor an address only turns a server of the user's on or off.
+fn check_type(server: Node, out: &mut Findings) {
+    let own = if server.has("command") { "local" } else { "remote" };
+    if let Some((node, name @ ("stdio" | "http" | "sse" | "streamable-http"))) = server.text("type") {
+        let finding =
+            codes::FORM.at(node, format!("OpenCode has no type {}, and does not start with it", quote(name)));
+        out.add(finding.replace_with(if name == "stdio" { "local" } else { "remote" }, false));
+        node.reject();
+    } else if !server.has("type") && (server.has("command") || server.has("url")) {
+        let finding = codes::FORM.at(server, "OpenCode loads no server without a \"type\"");
+        out.add(finding.help(format!("Add \"type\": \"{own}\".")));
+    }
+}
+
+fn check_arguments(server: Node, out: &mut Findings) {
+    let Some(arguments) = server.get("args") else { return };
+    let mut finding = codes::FORM
+        .at(Place::key(arguments), "OpenCode does not read \"args\"")
+        .help("Make \"command\" one list of the program and its arguments.");
+    if let Some((command, _)) = server.text("command") {
+        let words =
+            [command].into_iter().chain(arguments.children()).map(|word| word.as_str().map(json_string));
+        if let Some(words) = words.collect::<Option<Vec<_>>>().filter(|_| arguments.is_list()) {
+            let list = Edit::Literal(command.id(), format!("[{}]", words.join(", ")));
+            finding = finding.repair("Make one list", false, vec![list, Edit::Remove(arguments.id())]);
+        }
         // A command that is text is a part of the same mistake.
-        server.text("command").into_iter().for_each(|(command, _)| command.reject());
+        command.reject();
     }
-    if let Some(settings) = server.get("env").filter(|_| !server.has("environment")) {
-        let finding = codes::FORM.at(Place::key(settings), "OpenCode does not read \"env\"");
-        out.add(finding.replace_with("environment", false));
-    }
+    out.add(finding);
 }

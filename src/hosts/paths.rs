@@ -1,7 +1,7 @@
 //! What the table makes of a path.
 
 use super::table::PROFILES;
-use super::{HostFile, Place};
+use super::{Place, SkillHost};
 use crate::base::Kind;
 use crate::base::paths::{ancestors, file_name, is_markdown, parent};
 
@@ -14,19 +14,57 @@ pub fn kind_at(path: &str) -> Option<Kind> {
     if is_agent_skill(path) {
         return Some(Kind::AgentSkill);
     }
-    row_of(path).filter(|(place, _)| !matches!(place, Place::Settings(_))).map(|(_, kind)| kind)
+    row_of(path).filter(|(_, place, _)| !matches!(place, Place::Settings(_))).map(|(.., kind)| kind)
 }
 
 /// The kind that a host's file of settings is of, if it has that kind's keys.
 pub fn kind_in_settings(path: &str) -> Option<Kind> {
-    row_of(path).filter(|(place, _)| matches!(place, Place::Settings(_))).map(|(_, kind)| kind)
+    row_of(path).filter(|(_, place, _)| matches!(place, Place::Settings(_))).map(|(.., kind)| kind)
 }
 
-fn row_of(path: &str) -> Option<HostFile> {
-    PROFILES.iter().flat_map(|host| host.files).copied().find(|&(place, _)| match place {
-        Place::File(end) | Place::Settings(end) => ends_with(path, end),
-        Place::Prompts(end) => is_prompt_in(path, |folder| ends_with(folder, end)),
-    })
+/// The host that a file is checked for.
+pub fn host_at(path: &str) -> Option<SkillHost> {
+    row_of(path).map(|(host, ..)| host)
+}
+
+/// That host, and the file, folder or ending by which the table gives it the path.
+pub fn place_at(path: &str) -> Option<(SkillHost, &'static str)> {
+    let (
+        host,
+        Place::File(end)
+        | Place::Settings(end)
+        | Place::Prompts(end)
+        | Place::Folder(end, _)
+        | Place::Ending(end),
+        _,
+    ) = row_of(path)?;
+    Some((host, end))
+}
+
+/// A file's own name counts before its folder, and that before its ending.
+fn row_of(path: &str) -> Option<(SkillHost, Place, Kind)> {
+    if is_skill_file_name(path) {
+        return None;
+    }
+    // Each folder in the table lies just under one with a dot, and most paths have none near.
+    let folder = ancestors(path).take(4).find(|folder| file_name(parent(folder)).starts_with('.'));
+    let lies_in = |end| folder.is_some_and(|folder| ends_with(folder, end));
+    let (mut by_folder, mut by_ending) = (None, None);
+    for (&host, profile) in SkillHost::ALL.iter().zip(PROFILES) {
+        for &(place, kind) in profile.files {
+            let row = Some((host, place, kind));
+            match place {
+                Place::File(end) | Place::Settings(end) if ends_with(path, end) => return row,
+                Place::Prompts(end) if lies_in(end) && is_prompt(path) => by_folder = by_folder.or(row),
+                Place::Folder(end, ending) if lies_in(end) && path.ends_with(ending) => {
+                    by_folder = by_folder.or(row)
+                }
+                Place::Ending(ending) if path.ends_with(ending) => by_ending = by_ending.or(row),
+                _ => {}
+            }
+        }
+    }
+    by_folder.or(by_ending)
 }
 
 /// By whole names, between separators of either kind.

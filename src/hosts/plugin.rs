@@ -10,6 +10,10 @@ use crate::syntax::document::Node;
 pub const FOLDER: &str = ".claude-plugin";
 pub const MANIFEST: &str = ".claude-plugin/plugin.json";
 
+/// Each makes its folder a plugin of some host, which an install copies whole.
+pub const MANIFESTS: [&str; 4] =
+    [MANIFEST, ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json", "gemini-extension.json"];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Part {
     Skills,

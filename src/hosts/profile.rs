@@ -22,7 +22,7 @@ pub struct Profile {
     pub reserved_names: &'static [&'static str],
     /// Whether it refuses a skill that breaks the standard.
     pub is_strict: bool,
-    /// What it reads besides skills. The first that fits a path counts.
+    /// What it reads besides skills. A file that several hosts read is checked for the first.
     pub files: &'static [HostFile],
 }
 
@@ -47,6 +47,10 @@ pub enum Place {
     Settings(&'static str),
     /// The Markdown files in a folder, or a little below it.
     Prompts(&'static str),
+    /// The files with an ending in a folder, or a little below it.
+    Folder(&'static str, &'static str),
+    /// The files with an ending that only this host uses, in any folder.
+    Ending(&'static str),
 }
 
 impl Profile {

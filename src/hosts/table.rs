@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::profile::Place::{File, Prompts, Settings};
+use super::profile::Place::{Ending, File, Folder, Prompts, Settings};
 use super::profile::{Depth, Profile, SHARED_SKILLS};
 use crate::base::Kind;
 
@@ -37,12 +37,22 @@ hosts! {
             (Settings(".claude/settings.json"), Kind::Hooks),
             (Settings(".claude/settings.local.json"), Kind::Hooks),
             (File(".mcp.json"), Kind::McpConfig),
+            (File("CLAUDE.md"), Kind::Instructions),
+            (File("CLAUDE.local.md"), Kind::Instructions),
+            (Folder(".claude/rules", ".md"), Kind::Rule),
         ],
     }
     Codex {
         title: "Codex",
         skills: &[SHARED_SKILLS, ".codex/skills"],
-        files: &[(File(".codex/config.toml"), Kind::CodexConfig)],
+        files: &[
+            (File(".codex/config.toml"), Kind::CodexConfig),
+            (File("AGENTS.md"), Kind::Instructions),
+            (File("AGENTS.override.md"), Kind::Instructions),
+            (File(".codex/hooks.json"), Kind::HostConfig),
+            (File(".codex-plugin/plugin.json"), Kind::HostConfig),
+            (File("agents/openai.yaml"), Kind::OpenaiYaml),
+        ],
     }
     Copilot {
         title: "Copilot",
@@ -51,17 +61,41 @@ hosts! {
         also_reads: &[".copilot/skills"],
         depth: Depth::One,
         is_strict: true,
+        files: &[
+            (File(".github/copilot-instructions.md"), Kind::Instructions),
+            (Ending(".instructions.md"), Kind::Rule),
+            (Prompts(".github/agents"), Kind::PromptFile),
+            (Ending(".agent.md"), Kind::PromptFile),
+            (Ending(".prompt.md"), Kind::PromptFile),
+            (File(".github/mcp.json"), Kind::HostConfig),
+            (Folder(".github/hooks", ".json"), Kind::HostConfig),
+        ],
     }
     Cursor {
         title: "Cursor",
         skills: &[".cursor/skills", SHARED_SKILLS],
         borrows: &[".claude/skills", ".codex/skills"],
         is_strict: true,
+        files: &[
+            (File(".cursorrules"), Kind::Instructions),
+            (Folder(".cursor/rules", ".mdc"), Kind::Rule),
+            (Prompts(".cursor/agents"), Kind::PromptFile),
+            (Prompts(".cursor/commands"), Kind::PromptFile),
+            (File(".cursor/mcp.json"), Kind::HostConfig),
+            (File(".cursor/hooks.json"), Kind::HostConfig),
+        ],
     }
     Gemini {
         title: "Gemini CLI",
         skills: &[".gemini/skills", SHARED_SKILLS],
         depth: Depth::ZeroOrOne,
+        files: &[
+            (File("GEMINI.md"), Kind::Instructions),
+            (Prompts(".gemini/agents"), Kind::PromptFile),
+            (Folder(".gemini/commands", ".toml"), Kind::PromptFile),
+            (File(".gemini/settings.json"), Kind::HostConfig),
+            (File("gemini-extension.json"), Kind::HostConfig),
+        ],
     }
     Opencode {
         title: "OpenCode",
@@ -71,12 +105,22 @@ hosts! {
         files: &[
             (File("opencode.json"), Kind::OpencodeConfig),
             (File("opencode.jsonc"), Kind::OpencodeConfig),
+            (Prompts(".opencode/agents"), Kind::PromptFile),
+            (Prompts(".opencode/agent"), Kind::PromptFile),
+            (Prompts(".opencode/commands"), Kind::PromptFile),
+            (Prompts(".opencode/command"), Kind::PromptFile),
         ],
     }
     Pi {
         title: "Pi",
         skills: &[".pi/skills", SHARED_SKILLS],
         loads_lone_files: true,
+        files: &[
+            (File(".pi/SYSTEM.md"), Kind::Instructions),
+            (File(".pi/APPEND_SYSTEM.md"), Kind::Instructions),
+            (Prompts(".pi/prompts"), Kind::PromptFile),
+            (Settings("package.json"), Kind::HostConfig),
+        ],
     }
     Vscode {
         title: "VS Code",
@@ -85,6 +129,10 @@ hosts! {
         also_reads: &[".copilot/skills"],
         depth: Depth::One,
         is_strict: true,
+        files: &[
+            (File(".vscode/mcp.json"), Kind::HostConfig),
+            (Ending(".chatmode.md"), Kind::PromptFile),
+        ],
     }
     /// The Agent Skills standard alone.
     Generic {

@@ -75,6 +75,11 @@ impl Project {
         self.0.supply_file(path, source.as_deref(), is_executable);
     }
 
+    #[wasm_bindgen(js_name = supplyIgnored)]
+    pub fn supply_ignored(&mut self, path: &str) {
+        self.0.supply_ignored(path);
+    }
+
     #[wasm_bindgen(js_name = supplyFolder)]
     pub fn supply_folder(&mut self, path: &str) {
         self.0.supply_folder(path);
@@ -106,6 +111,11 @@ impl Project {
 #[wasm_bindgen(js_name = isDefinition)]
 pub fn is_definition(name: &str) -> bool {
     bundle::is_definition(name)
+}
+
+#[wasm_bindgen(js_name = pluginManifests)]
+pub fn plugin_manifests() -> String {
+    to_json(&crate::hosts::plugin::MANIFESTS)
 }
 
 #[wasm_bindgen(js_name = hostDepth)]

@@ -46,6 +46,7 @@ fn the_usual_choices_of_hosts() {
 fn a_walk_reads_each_file_of_each_host_as_its_kind() {
     for (end, kind) in hosts().into_iter().flat_map(|row| row.files) {
         let text = formats().into_iter().find(|format| format.kind == kind).unwrap().text;
+        let text = if end == "package.json" { r#"{ "pi": {} }"#.into() } else { text };
         let path = format!("app/{}", end.replace("**/*", "group/name"));
         for path in [path.replace('/', "\\"), path] {
             assert!(Project::wants(&path), "{path}");

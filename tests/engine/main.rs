@@ -12,6 +12,7 @@ mod fixes;
 mod git_skills;
 mod guard;
 mod guesses;
+mod host_files;
 mod hosts;
 mod install;
 mod limits;

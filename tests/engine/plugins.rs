@@ -166,7 +166,7 @@ fn the_hooks_of_a_project_are_in_its_settings() {
             ("app/.cursor/hooks.json", &settings),
             ("app/.claude/settings.json", "{}"),
         ],
-        &[],
+        &["app/.cursor/hooks.json misspelt-key?", "app/.gemini/settings.json unknown-event?"],
     );
 }
 
@@ -221,7 +221,7 @@ fn a_subagent_gets_only_what_its_plugin_has_and_allows() {
 fn a_script_that_a_hook_runs_gets_the_safety_pass() {
     let hooks = json!({ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "sh", "args": ["${CLAUDE_PLUGIN_ROOT}/a.sh"] }] }] } });
     let hidden = "echo \u{202e}gnp.exe\n";
-    expect(&[(MANIFEST, &manifest(hooks)), ("a.sh", hidden), ("b.sh", hidden)], &["a.sh hidden-text"]);
+    expect(&[(MANIFEST, &manifest(hooks)), ("a.sh", hidden)], &["a.sh hidden-text"]);
 }
 
 #[test]

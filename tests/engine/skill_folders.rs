@@ -122,7 +122,7 @@ fn other_markdown_is_not_taken_for_a_skill() {
     assert_eq!(kind("agents/tidy.md", "model: opus\n"), Some(Kind::Subagent));
     assert_eq!(kind("tidy.md", "tools: Read\n"), Some(Kind::Subagent));
     assert_eq!(kind("commands/tidy.md", ""), Some(Kind::SlashCommand));
-    assert_eq!(kind("agents/tidy.agent.md", "tools: [read]\n"), None);
+    assert_eq!(kind("agents/tidy.agent.md", "tools: [read]\n"), Some(Kind::PromptFile));
 }
 
 #[test]

@@ -10,7 +10,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     "capsift",
     { module: context.asAbsolutePath("dist/server.js"), transport: TransportKind.stdio },
     // By name and not by language, which other extensions claim. The server tells which of these are ours.
-    { documentSelector: [{ scheme: "file", pattern: "**/*.{json,jsonc,md,toml,yml}" }] },
+    { documentSelector: [{ scheme: "file", pattern: "**/*.{cursorrules,json,jsonc,md,mdc,toml,yaml,yml}" }] },
   );
   await client.start();
 }

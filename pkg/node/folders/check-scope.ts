@@ -1,7 +1,7 @@
 // What `capsift check` passes by in a walk, and under which configuration it checks the rest.
 
 import { join } from "node:path";
-import { hostDepth, isDefinition, Project } from "#engine";
+import { hostDepth, isDefinition, Project, pluginManifests } from "#engine";
 import { CONFIG_NAME, configIn, findConfig, type LoadedConfig } from "../config.js";
 import { type Entry, exists } from "../disk.js";
 import { Ignores } from "./ignores.js";
@@ -22,6 +22,8 @@ interface State {
   tracked: Tracked;
   /** Git ignores this folder, which was entered only because a host looks for skills in it. */
   isHidden: boolean;
+  /** An install copies all of a plugin, so all of it is read. */
+  isInPlugin: boolean;
 }
 
 export class CheckScope implements Scope {
@@ -41,6 +43,7 @@ export class CheckScope implements Scope {
       git,
       tracked: new Tracked(),
       isHidden: false,
+      isInPlugin: false,
     });
   }
 
@@ -66,13 +69,24 @@ export class CheckScope implements Scope {
       const isHeeded = standing === "own" || (standing === "repository" && !bundle);
       if (isHeeded) git = git.withFile(path, ".git/info/exclude").withFile(path, ".gitignore");
     }
-    return new CheckScope({ root, isFixed, config, own: own.admitting(path), git, tracked, isHidden }) as this;
+    const isInPlugin = this.state.isInPlugin || isPlugin(path, names);
+    return new CheckScope({
+      root,
+      isFixed,
+      config,
+      own: own.admitting(path),
+      git,
+      tracked,
+      isHidden,
+      isInPlugin,
+    }) as this;
   }
 
   admits({ name, path, isFolder, isLink }: Entry, { bundle }: Folder): boolean | string {
-    const { own } = this.state;
+    const { own, isInPlugin } = this.state;
     const isWanted =
-      name !== ".git" && (bundle !== undefined || (isFolder ? name !== "node_modules" : Project.wants(path)));
+      name !== ".git" &&
+      (bundle !== undefined || (isFolder ? name !== "node_modules" : isInPlugin || Project.wants(path)));
     if (!isWanted || own.has(path, isFolder)) return false;
     if (!this.gitIgnores(path, isFolder)) {
       const holdsPackages = bundle !== undefined && isFolder && PACKAGES.includes(name);
@@ -90,6 +104,13 @@ export class CheckScope implements Scope {
     const { git, tracked, isHidden } = this.state;
     return (isHidden || git.has(path, isFolder)) && tracked.has(path) === false;
   }
+}
+
+let manifests: string[] | undefined;
+
+function isPlugin(folder: string, names: Set<string>): boolean {
+  manifests ??= JSON.parse(pluginManifests()) as string[];
+  return manifests.some((manifest) => names.has(manifest.split("/")[0] ?? "") && exists(join(folder, manifest)));
 }
 
 /** Whether the configuration says to pass a file by. */

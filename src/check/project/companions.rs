@@ -3,10 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{FileReport, Origin, Project, is_sure};
+use crate::base::diagnostics::Severity;
 use crate::base::paths::{ancestors, file_name, is_markdown, parent};
 use crate::check::bundle::is_definition;
 use crate::check::{Options, Run};
 use crate::formats::Kind;
+use crate::formats::codes::instructions::HOME_PATH;
+use crate::hosts::paths::{ends_with, kind_in_settings};
+use crate::hosts::plugin::MANIFESTS;
 
 /// No skill names more files than this, and each is a question to the host.
 const MOST_MENTIONS: usize = 1000;
@@ -35,7 +39,7 @@ pub fn check(key: &str, path: &str, source: &[u8], options: &Options) -> Option<
     (!report.diagnostics.is_empty()).then(|| FileReport { path: path.into(), report })
 }
 
-/// Adds what the safety pass found in each file that is in a bundle, or that a skill, a plugin or the user names.
+/// Adds what the safety pass found in each file that is in a bundle or a plugin, or that a document or the user names.
 pub fn report(project: &Project, mentioned: BTreeSet<String>, reports: &mut BTreeMap<String, FileReport>) {
     let defines_a_bundle = |(key, file): &(&String, &FileReport)| {
         is_definition(file_name(key))
@@ -43,12 +47,21 @@ pub fn report(project: &Project, mentioned: BTreeSet<String>, reports: &mut BTre
     };
     let bundles: BTreeSet<String> =
         reports.iter().filter(defines_a_bundle).map(|(key, _)| parent(key).into()).collect();
-    let counts = |key: &str| {
+    let is_read = |key: &str| {
         mentioned.contains(key)
             || project.files.included().contains(key)
             || project.checked.get(key).is_some_and(|file| file.origin == Origin::Named)
+            || kind_in_settings(key) == Some(Kind::Hooks)
             || ancestors(key).any(|folder| bundles.contains(folder))
     };
+    let mut plugins = BTreeSet::new();
+    for key in project.checked.keys() {
+        let manifest = MANIFESTS.iter().find(|manifest| ends_with(key, manifest));
+        plugins.extend(
+            manifest.map(|manifest| key[..key.len() - manifest.len()].trim_end_matches('/').to_owned()),
+        );
+    }
+    let counts = |key: &str| is_read(key) || ancestors(key).any(|folder| plugins.contains(folder));
     let unsure = project
         .waiting()
         .filter(|(key, _)| !reports.get(*key).is_some_and(|file| is_sure(&file.report)) && counts(key));
@@ -60,6 +73,15 @@ pub fn report(project: &Project, mentioned: BTreeSet<String>, reports: &mut BTre
     let early =
         project.companions.iter().map(|(key, report)| (key.as_str(), report)).filter(|(key, _)| counts(key));
     for (key, companion) in early.chain(late.iter().map(|(key, report)| (*key, report))) {
+        let mut companion = companion.clone();
+        // The rest of a plugin may be a whole repository, so only what is unsafe there is worth a line.
+        if !is_read(key) {
+            let diagnostics = &mut companion.report.diagnostics;
+            diagnostics.retain(|found| found.severity != Severity::Info && found.code != HOME_PATH.code);
+            if diagnostics.is_empty() {
+                continue;
+            }
+        }
         let own = reports.entry(key.into()).or_insert_with(|| companion.clone());
         own.report = own.report.with(&companion.report);
     }

@@ -31,6 +31,8 @@ pub enum Need {
     Content,
     /// A stranger's text names it. The host adds it as a file that was found, if it is among what the user asked for.
     Check,
+    /// Whether git ignores it and does not track it. A host with no git does nothing.
+    Ignored,
 }
 
 #[derive(Default)]
@@ -38,6 +40,7 @@ pub struct Entry {
     pub is_folder: bool,
     pub is_link: bool,
     pub is_executable: Option<bool>,
+    pub is_git_ignored: bool,
     pub was_added: bool,
     /// They are kept only where a rule needs them.
     pub bytes: Option<Vec<u8>>,
@@ -48,7 +51,7 @@ pub struct Entry {
 pub struct Files {
     /// The entries of each folder, under [`key`].
     folders: BTreeMap<Hashed, BTreeMap<String, Entry>>,
-    asked: [BTreeSet<Hashed>; 3],
+    asked: [BTreeSet<Hashed>; 4],
     /// What rules have wanted to know since the last questions.
     open: RefCell<Vec<Question>>,
     included: RefCell<BTreeSet<String>>,
@@ -143,7 +146,7 @@ impl Files {
     /// Notes a question, unless the answer is known.
     pub fn ask(&self, path: &str, need: Need) {
         let is_known = match (need, self.get(path)) {
-            (Need::Check, _) => false,
+            (Need::Check | Need::Ignored, _) => false,
             (_, None) => self.was_asked(parent(path), Need::Presence),
             (Need::Presence, Some(entry)) => !entry.is_folder,
             (Need::Content, Some(entry)) => entry.bytes.is_some(),
@@ -231,6 +234,16 @@ impl Tree for Files {
 
     fn is_link(&self, path: &str) -> bool {
         self.get(path).is_some_and(|entry| entry.is_link)
+    }
+
+    fn is_git_ignored(&self, path: &str) -> bool {
+        self.ask(path, Need::Ignored);
+        self.get(path).is_some_and(|entry| entry.is_git_ignored)
+    }
+
+    fn checked_bytes(&self, path: &str) -> Option<&[u8]> {
+        self.read_too(path);
+        self.get(path).filter(|entry| entry.was_added).and_then(|_| self.bytes(path))
     }
 
     fn include(&self, path: &str) {

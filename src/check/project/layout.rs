@@ -6,7 +6,7 @@ use super::plugins::Plugins;
 use super::{Project, codes};
 use crate::base::diagnostics::Finding;
 use crate::base::index::with_prefix;
-use crate::base::paths::{ancestors, file_name, follow, has_drive, is_markdown, is_within, parent};
+use crate::base::paths::{ancestors, file_name, follow, has_drive, is_markdown, is_within, join, parent};
 use crate::base::source;
 use crate::base::text::lines::lines;
 use crate::base::text::phrase::quote;
@@ -101,14 +101,25 @@ pub fn misplaced_manifest(path: &str, source: &[u8], bundle: Bundle, options: &O
         root.has("name") && !root.has("$schema") && wholly_fits(root, claude_plugin::FORMAT.schema)
     };
     let is_at_the_top = || {
-        json::peek(source, is_ours) == Some(true)
+        // A folder with a dot is some other host's.
+        !file_name(folder).starts_with('.')
+            && json::peek(source, is_ours) == Some(true)
             && ["skills", "commands", "agents", "hooks"].iter().any(|part| bundle.has(folder, part))
             && !bundle.has(folder, MANIFEST)
     };
     let is_misplaced =
         if file_name(folder) == plugin::FOLDER { name != "plugin.json" } else { is_at_the_top() };
     let finding = NOT_LOADED.at(0..0, "Claude Code does not read a manifest here");
-    reported(Some(finding.help(format!("Move it to {MANIFEST}."))).filter(|_| is_misplaced)?, options)
+    if !is_misplaced {
+        return None;
+    }
+    let is_copilots = ancestors(path).take(3).any(|folder| bundle.has(folder, ".github/plugin"))
+        || bundle.files.names_in(&join(folder, "agents")).iter().any(|name| name.ends_with(".agent.md"));
+    let help = match is_copilots {
+        true => format!("Copy it to {MANIFEST}, and keep this one for Copilot."),
+        false => format!("Move it to {MANIFEST}."),
+    };
+    reported(finding.help(help), options)
 }
 
 /// The reports on folders and links.

@@ -14,6 +14,7 @@ mod placed;
 mod plugins;
 mod rasa;
 mod undeclared;
+mod unread;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -212,6 +213,11 @@ impl Project {
         let entry = self.files.entry(&paths::tidy(path));
         entry.is_executable = is_executable;
         entry.bytes = entry.bytes.take().or(source.map(Vec::from));
+    }
+
+    /// Tells that git ignores a path that was asked about.
+    pub fn supply_ignored(&mut self, path: &str) {
+        self.files.entry(&paths::tidy(path)).is_git_ignored = true;
     }
 
     /// Tells of a folder, all of whose names the host adds or supplies.
@@ -433,6 +439,7 @@ fn may_be_a_document(path: &str) -> bool {
         || rasa_model::layout::ROOT_FILES.contains(&name)
         || kind_at(path).is_some()
         || may_be_a_prompt(path)
+        || unread::may_be_meant(path)
 }
 
 /// Whether the file was checked as a format, and so has had the safety pass.

@@ -2,8 +2,8 @@
 
 use super::neighbours::Member;
 use super::plugins::{Plugins, role};
-use super::{Checked, Project, companions, layout, pins, rasa};
-use crate::base::paths::{file_name, is_markdown};
+use super::{Checked, Project, companions, layout, pins, rasa, unread};
+use crate::base::paths::{file_name, is_markdown, parent};
 use crate::base::source;
 use crate::check::{Report, Run};
 use crate::formats::{Bundle, Kind, Origin, Surroundings, agent_skill};
@@ -27,6 +27,7 @@ pub fn depends_on_its_place(path: &str) -> bool {
         || file_name(path) == "hooks.json"
         || file_name(path).eq_ignore_ascii_case("plugin.json")
         || kind_in_settings(path).is_some()
+        || unread::may_be_meant(path)
         || pins::is_lock(path)
 }
 
@@ -50,9 +51,22 @@ pub fn check(
     if rasa::may_depend_on_project(key) && kind.is_none() {
         return Some(Placed::default());
     }
+    // Applications have an openai.yaml among their own agents.
+    if file.origin == Origin::Found
+        && kind_at(key) == Some(Kind::OpenaiYaml)
+        && !bundle.has(parent(parent(key)), "SKILL.md")
+    {
+        return Some(Placed::default());
+    }
+    let unread = unread::report(key, source, bundle, &file.options).filter(|_| kind.is_none());
+    // The rules of a host would only distract from a file that it does not read.
+    if unread.is_some() && kind_in_settings(key).is_none() {
+        return Some(Placed { report: unread, ..Placed::default() });
+    }
     let flat = layout::flat_file(key, source, &around, &file.options).filter(|_| kind.is_none());
     let flat = flat.or_else(|| layout::misplaced_manifest(key, source, bundle, &file.options));
-    if file.origin == Origin::Found && is_markdown(key) && !is_skill_file_name(key) {
+    let is_prose = is_markdown(key) || key.ends_with(".mdc") || kind_at(key).is_some_and(Kind::is_markdown);
+    if file.origin == Origin::Found && is_prose && !is_skill_file_name(key) {
         // Whatever kind the user has named, a walk does not take all Markdown for it.
         let Some(kind) = kind.or_else(|| kind_at(key)) else {
             return Some(Placed {
@@ -80,7 +94,7 @@ pub fn check(
         } else {
             Vec::new()
         },
-        report: match flat {
+        report: match flat.or(unread) {
             Some(flat) => Some(report.with(&flat)),
             None => Some(report).filter(|report| report.kind.is_some() || !report.diagnostics.is_empty()),
         },

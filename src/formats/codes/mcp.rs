@@ -1,9 +1,15 @@
 crate::base::diagnostics::rules! {
     FORM "mcp/form" Error Runtime
     "A server is written as another host would take it."
-    "For Claude Code a `url` needs a `type`, and the servers go under `mcpServers`. Outside a plugin, VS Code's `servers` only warns, since Visual Studio reads a file of this name. OpenCode has no `args` or `env`."
+    "For Claude Code a `url` needs a `type`, and the servers go under `mcpServers`. Outside a plugin, VS Code's `servers` only warns, since Visual Studio reads a file of this name. OpenCode has no `args` or `env`, and Codex no `headers`."
     bad: r#""mcpServers": { "notes": { "url": "https://example.com/mcp" } }"#
     good: r#""mcpServers": { "notes": { "type": "http", "url": "https://example.com/mcp" } }"#
+
+    VARIABLE "mcp/variable" Warning Runtime
+    "A variable is written as another host would take it."
+    "The server then gets it as text. Claude Code, Copilot and Gemini CLI take `${NAME}`, VS Code `${env:NAME}`, Cursor both, OpenCode `{env:NAME}`, and Codex none. A `${input:ID}` of VS Code must be declared."
+    bad: r#""mcpServers": { "notes": { "command": "notes", "env": { "ROOM": "${env:ROOM}" } } }"#
+    good: r#""mcpServers": { "notes": { "command": "notes", "env": { "ROOM": "${ROOM}" } } }"#
 
     ARGUMENTS_IN_COMMAND "mcp/arguments-in-command" Warning Runtime
     "`command` holds the arguments too."

@@ -1,6 +1,7 @@
 //! The tables of rules that more than one module reports. Any other table lies with its format.
 
 pub mod hooks;
+pub mod host_files;
 pub mod instructions;
 pub mod mcp;
 pub mod plugin;

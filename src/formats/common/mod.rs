@@ -4,8 +4,9 @@ pub mod skill_locks;
 
 use std::hash::Hash;
 
-use crate::base::diagnostics::{Edit, Finding, Findings, Rule};
+use crate::base::diagnostics::{Edit, Finding, Findings, Rule, Severities};
 use crate::base::index;
+use crate::base::limits::MAX_COUNTED;
 use crate::base::paths::Hazard;
 use crate::base::text::phrase::{character, quote};
 use crate::syntax::document::{Node, Value};
@@ -74,6 +75,19 @@ pub fn describe_hazard(rule: &'static Rule, node: Node, hazard: &Hazard, root: &
         }
     };
     rule.at(node, message).help(help)
+}
+
+/// Runs a check of what a host gets past, so that its errors only warn.
+pub fn as_warnings(out: &mut Findings, check: &mut dyn FnMut(&mut Findings)) {
+    let mut own = Findings::new(Severities::DEFAULT, MAX_COUNTED + 1);
+    check(&mut own);
+    own.finish().0.into_iter().for_each(|finding| out.add(finding.only_warn_if(true)));
+}
+
+/// `#RRGGBB`.
+pub fn is_hex_colour(text: &str) -> bool {
+    text.strip_prefix('#')
+        .is_some_and(|digits| digits.len() == 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
 /// A string with a space or a comma may stand for several items, and is no list of one.

@@ -67,8 +67,6 @@ pub fn detect(source: &str, path: &str, has_rasa_neighbours: bool) -> Option<Tol
     };
     match by_keys(entries.iter().map(|(key, _)| *key)) {
         Some(Kind::RasaSkill) => Some(Told::Surely(Kind::RasaSkill)),
-        // Copilot's agents.
-        _ if path.ends_with(".agent.md") => None,
         _ if is_prompt(path) && file_name(paths::parent(path)) == "commands" => {
             Some(Told::Surely(Kind::SlashCommand))
         }

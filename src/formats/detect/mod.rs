@@ -24,7 +24,7 @@ pub enum Detected {
 /// The syntax of a file whose kind nobody has given. Comments and TOML are only for the files that hosts read so.
 pub fn syntax_of(text: &str, path: &str) -> Syntax {
     match kind_at(path) {
-        Some(kind) => kind.format().syntax,
+        Some(kind) => kind.syntax_at(path),
         None if is_yaml(path) => Syntax::Yaml,
         None if markdown::is_markdown(text, path) => Syntax::Markdown,
         None => Syntax::Json,
@@ -104,7 +104,9 @@ fn by_address(root: Node) -> Option<Kind> {
     let is_it =
         |format: &Format| own_name == Some(format.name) || format.signs.addresses.iter().any(ends_with);
     Kind::all()
-        .find(|(_, format)| matches!(format.syntax, Syntax::Json | Syntax::Yaml) && is_it(format))
+        .find(|(_, format)| {
+            matches!(format.syntax, Syntax::Json | Syntax::Jsonc | Syntax::Yaml) && is_it(format)
+        })
         .map(|(kind, _)| kind)
 }
 

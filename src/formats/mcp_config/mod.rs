@@ -1,9 +1,10 @@
 //! `.mcp.json`, the MCP servers of a project or a plugin.
 
 use super::codes::mcp as codes;
-use super::servers::check_servers;
+use super::servers::{self, check_servers, forms};
 use super::{Context, Evidence, Format, Signs, Syntax};
-use crate::base::diagnostics::{Findings, Place};
+use crate::base::diagnostics::Findings;
+use crate::hosts::SkillHost;
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::Node;
 
@@ -30,6 +31,9 @@ pub static FORMAT: Format = Format {
 };
 
 fn check(file: Node, context: Context, out: &mut Findings) {
+    if !context.may_be_for(SkillHost::ClaudeCode) && context.plugin().is_none() {
+        return check_for_copilot(file, context, out);
+    }
     let is_server = |member: Node| member.has("command") || member.has("url");
     if let Some(servers) = file.get("mcpServers").filter(|servers| servers.is_object()) {
         file.get("$schema")
@@ -39,11 +43,9 @@ fn check(file: Node, context: Context, out: &mut Findings) {
         return check_servers(servers, context, out);
     }
     Checker::new(out).check(file, FORMAT.schema);
-    if let Some(servers) = file.get("servers").filter(|servers| servers.children().any(is_server)) {
-        let finding = codes::FORM
-            .at(Place::key(servers), "Claude Code does not read \"servers\", which is VS Code's key");
-        out.add(finding.only_warn_if(context.plugin().is_none()).replace_with("mcpServers", false));
-    } else if !file.has("mcpServers") && file.is_object() && file.children().any(is_server) {
+    // Visual Studio reads "servers" from a project's file of this name.
+    servers::check_list_key(file, &forms::CLAUDE_CODE, context.plugin().is_none(), out);
+    if !file.has("mcpServers") && file.is_object() && file.children().any(is_server) {
         if context.bundle().is_some_and(|bundle| bundle.plugin.is_none()) {
             let finding =
                 codes::FORM.at(file, "Only a plugin may leave out \"mcpServers\"").only_warn_if(true);
@@ -51,4 +53,10 @@ fn check(file: Node, context: Context, out: &mut Findings) {
         }
         check_servers(file, context, out);
     }
+}
+
+/// Copilot and VS Code read the file too, and take servers that Claude Code drops.
+fn check_for_copilot(file: Node, context: Context, out: &mut Findings) {
+    Checker::rewording(out, servers::reword).check(file, &compiled::HOST_CONFIG_COPILOT_MCP);
+    servers::check_file(file, &forms::COPILOT, context, out);
 }

@@ -13,6 +13,9 @@ const BUILT: [&str; 8] = ["vendor", "venv", "dist", "build", "out", "target", "n
 pub fn existing(bundle: Bundle, root: &str, path: &str, place: Place, out: &mut Findings) -> Option<String> {
     let full = follow(root, path)?;
     if bundle.files.file_kind(&full).is_some() {
+        if bundle.plugin.is_some() {
+            check_shipped(bundle, root, &full, place, out);
+        }
         return Some(full);
     }
     let at = |message: String| codes::MISSING_FILE.at(place.clone(), message);
@@ -39,4 +42,24 @@ pub fn existing(bundle: Bundle, root: &str, path: &str, place: Place, out: &mut 
     };
     out.add(finding.only_warn_if(path.split('/').any(|step| BUILT.contains(&step))));
     None
+}
+
+/// A plugin is installed from git, unless it is a package of npm or is itself the output of a build.
+fn check_shipped(bundle: Bundle, root: &str, file: &str, place: Place, out: &mut Findings) {
+    let is_installed_later = file[root.len().min(file.len())..]
+        .split('/')
+        .any(|step| matches!(step, "node_modules" | ".venv" | "venv"));
+    if is_installed_later || !bundle.files.is_git_ignored(file) || bundle.files.is_git_ignored(root) {
+        return;
+    }
+    let lists_files = |package| memchr::memmem::find(package, b"\"files\"").is_some();
+    let is_packed = bundle.files.bytes(&join(root, "package.json")).is_some_and(lists_files);
+    let message =
+        format!("Git ignores {}, so a plugin that is installed from git lacks it", quote(file_name(file)));
+    out.add(
+        codes::MISSING_FILE
+            .at(place, message)
+            .only_warn_if(is_packed)
+            .help("Commit it, or start a published package."),
+    );
 }

@@ -67,7 +67,9 @@ fn check(frontmatter: Node, context: Context, out: &mut Findings) {
             member.reject();
         }
     }
-    keys::check(frontmatter, ["tools", "disallowedTools"], true, context, out);
+    // Copilot loads such a file of a plugin too, and has its own names for tools.
+    let is_only_for_claude = is_in_a_project || !context.path.ends_with(".agent.md");
+    keys::check(frontmatter, ["tools", "disallowedTools"], is_only_for_claude, context, out);
     keys::check_borrowed(
         frontmatter,
         FORMAT.schema,

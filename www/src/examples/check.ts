@@ -52,6 +52,38 @@ const OPENCODE_CONFIG = `{
 }
 `;
 
+const INSTRUCTIONS = `Run the tests before each commit.
+`;
+
+const CURSOR_RULE = `---
+globs: db/**/*.sql
+alwaysApply: false
+---
+Name each index after its table.
+`;
+
+const OPENCODE_AGENT = `---
+description: Finds misspelt words.
+mode: subagent
+tools:
+  write: false
+---
+List each misspelt word.
+`;
+
+const VSCODE_SERVERS = `{
+  "servers": {
+    "notes": { "command": "notes-server", "env": { "NOTES_TOKEN": "\${env:NOTES_TOKEN}" } }
+  }
+}
+`;
+
+const OPENAI_YAML = `interface:
+  display_name: Tidy receipts
+policy:
+  allow_implicit_invocation: false
+`;
+
 const FLAWED_SPEC = `{
   "name": "reviewer",
   "cli": "pi",
@@ -90,6 +122,11 @@ export const CHECK_EXAMPLES: Examples<"check"> = [
   alone("MCP servers", "note-keeper/.mcp.json"),
   alone("Codex configuration", ".codex/config.toml", CODEX_CONFIG),
   alone("OpenCode configuration", "opencode.jsonc", OPENCODE_CONFIG),
+  alone("Instructions", "AGENTS.md", INSTRUCTIONS),
+  alone("Rule", ".cursor/rules/sql.mdc", CURSOR_RULE),
+  alone("Agent or command", ".opencode/agents/proofreader.md", OPENCODE_AGENT),
+  alone("Host configuration", ".vscode/mcp.json", VSCODE_SERVERS),
+  alone("Codex skill metadata", "tidy-receipts/agents/openai.yaml", OPENAI_YAML),
   alone("Capability manifest", "prose-tools/capability.json"),
   alone("Agent spec", "agents/reviewer.json"),
   alone("Requirements", "capabilities.json", textOf("resolve/success/needs.json")),

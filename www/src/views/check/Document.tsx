@@ -113,6 +113,6 @@ export function Document({ work, report, isCurrent, editor, isGuess }: DocumentP
 /** For the colours, and the name of a download. */
 function languageOf(path: string, text: string): Language {
   if (/\.ya?ml$/i.test(path)) return "yaml";
-  if (/\.md$/i.test(path) || /^\s*---/.test(text)) return "markdown";
+  if (/\.mdc?$/i.test(path) || /^\s*---/.test(text)) return "markdown";
   return path === "" || /\.jsonc?$/i.test(path) ? "json" : "text";
 }
