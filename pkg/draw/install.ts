@@ -7,6 +7,8 @@ import { drawSkillChanges, drawUnproven } from "./skills.js";
 import { drawSolution } from "./solution.js";
 import { count, printable } from "./terminal.js";
 
+const NO_FOLDER = "a link, or the file that git makes of one without core.symlinks";
+
 /** As in "1 capability and 2 skills". */
 export function countPackages(capabilities: number, skills: number, isOfSkills = skills > 0): string {
   const own = count(capabilities, "capability", "capabilities");
@@ -24,7 +26,10 @@ export function drawProjectPlan(plan: ProjectPlan, isDryRun = false): string {
   const paths = (action: Change["action"]) =>
     changes
       .filter((change) => change.action === action)
-      .map(({ path, state }) => `${path} (${state === "dropped" ? "not in the lock" : state})`);
+      .map(
+        ({ path, folder, state }) =>
+          `${path} (${path === folder ? NO_FOLDER : state === "dropped" ? "not in the lock" : state})`,
+      );
   // Nothing goes without being named.
   const isNamed = (change: Change) => change.action === "remove" || (change.action === "write" && isUsers(change));
   const line = (change: Change) =>
@@ -96,7 +101,7 @@ export function drawInstalled(result: InstallProjectResult, isDryRun = false): s
   ];
   if (kept)
     sentences.push(
-      `${count(kept, "file")} of yours ${kept === 1 ? "differs" : "differ"} from the lock, and ${kept === 1 ? "was" : "were"} kept.`,
+      `${count(kept, "file")} of yours ${kept === 1 ? "differs" : "differ"} from the lock, and ${kept === 1 ? "was" : "were"} kept. --force undoes that.`,
     );
   return `${sentences.join(" ")}\n${failure}`;
 }

@@ -1,14 +1,6 @@
 import type { ListedSkill, Use } from "../api/index.js";
 import { count, printable } from "./terminal.js";
-import { drawUse } from "./uses.js";
-
-/** In the order in which uses are shown. Variables come last, since a skill may have dozens. */
-const NOUNS: Record<string, string> = {
-  "process:spawn": "program",
-  "net:connect": "host",
-  "host:grant": "grant",
-  "env:read": "variable",
-};
+import { drawUse, inOrder, NOUNS } from "./uses.js";
 
 /** A row for each skill. */
 export function drawSkillTable(skills: ListedSkill[]): string {
@@ -36,9 +28,8 @@ export function drawSkill({ name, state, source, paths, hosts, tokens, uses }: L
     ["Uses", isThere && uses.length === 0 && "none seen"],
   ];
   const lines = facts.flatMap(([label, value]) => (value ? printable(`  ${`${label}:`.padEnd(8)}${value}`) : []));
-  const ordered = Object.keys(NOUNS).flatMap((id) => uses.filter((use) => use.id === id));
   if (uses.length > 0) lines.push("  Uses:");
-  return `${[`${printable(name)} (${state})`, ...lines, ...ordered.map((use) => `    ${drawUse(use)}`)].join("\n")}\n`;
+  return `${[`${printable(name)} (${state})`, ...lines, ...inOrder(uses).map((use) => `    ${drawUse(use)}`)].join("\n")}\n`;
 }
 
 function summarise(uses: Use[]): string {

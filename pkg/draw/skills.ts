@@ -1,12 +1,12 @@
 // Skills from git: what a source offers, and what a change of the lock brings.
 
 import { sourceName } from "#engine";
-import type { Tokens } from "../api/index.js";
+import type { Tokens, WantedSkill } from "../api/index.js";
 import type { Commit, SkillChange, SourceListing, Unproven } from "../node/index.js";
 import { shortCommit } from "../node/skills/change.js";
 import { section } from "./pieces.js";
 import { count, printable } from "./terminal.js";
-import { drawUse } from "./uses.js";
+import { drawUse, inOrder } from "./uses.js";
 
 const WIDTH = 120;
 const MOST_COMMITS = 30;
@@ -33,15 +33,16 @@ export function drawSkillChanges(changes: SkillChange[]): string {
 }
 
 function linesOf(change: SkillChange): string[] {
-  const { name, git, path, ref, from, to, isImported, tokens, tokensBefore, commits } = change;
+  const { name, was, from, to, isImported, tokens, tokensBefore, commits } = change;
   if (!to) return [`- ${name}`];
-  const source = `${sourceName(git)}${ref ? ` (${ref})` : ""}${path === "." ? "" : `, ${path}`}`;
-  if (isImported) return [`+ ${name}  ${source}, at ${shortCommit(to.id)}`];
-  const { uses = [], calls = [], diagnostics = [] } = change;
+  const source = drawSource(change);
+  if (isImported && !from) return [`+ ${name}  ${source}, at ${shortCommit(to.id)}`];
+  const { uses = [], unread = [], calls = [], diagnostics = [] } = change;
   const shown = uses.filter(({ isNew }) => isNew);
   const others = uses.length - shown.length;
   const more = (commits?.length ?? 0) - MOST_COMMITS;
   const rows: [string, string[]][] = [
+    ["Was", was ? [drawSource(was)] : []],
     ["Commit", [`${from ? `${shortCommit(from)} → ` : ""}${drawCommit(to)}`]],
     [
       "Changes",
@@ -50,8 +51,11 @@ function linesOf(change: SkillChange): string[] {
     ["Tokens", tokens ? [drawTokens(tokens, tokensBefore)] : []],
     [
       from ? "New uses" : "Uses",
-      shown.length > 0 ? shown.map(drawUse) : [`none seen${others ? `, besides the ${others} in the lock` : ""}`],
+      shown.length > 0
+        ? inOrder(shown).map(drawUse)
+        : [`none seen${others ? `, besides the ${others} in the lock` : ""}`],
     ],
+    ["Not read", unread.map((path) => `${path}, whose uses cannot be seen`)],
     ["Before", from && !tokensBefore ? ["The locked files cannot be had, so nothing is compared with them."] : []],
     [
       "Findings",
@@ -65,6 +69,9 @@ function linesOf(change: SkillChange): string[] {
   const table = rows.flatMap(([title, lines]) => lines.map((line, at) => `    ${(at ? "" : title).padEnd(10)}${line}`));
   return [`${from ? "~" : "+"} ${name}  ${source}`, ...table];
 }
+
+const drawSource = ({ git, ref, path }: WantedSkill) =>
+  `${sourceName(git)}${ref ? ` (${ref})` : ""}${path === "." ? "" : `, ${path}`}`;
 
 function drawTokens(now: Tokens, before: Tokens | undefined): string {
   const figure = (key: keyof Tokens) => {

@@ -24,15 +24,43 @@ export function runGit(folder: string, args: string[], input?: Uint8Array, env =
 const OF_OTHER_REPOSITORY =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH|SHALLOW_FILE|GRAFT_FILE|\w+_PATHSPECS)$/;
 
+const inheritedVariables = () =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !OF_OTHER_REPOSITORY.test(name)));
+
+/**
+ * The variables that give another repository the settings for fetching which hold only in `folder`: those of an
+ * `includeIf`, and the repository's own. A folder may be a stranger's, so of its own none is taken that names a program.
+ */
+export function fetchSettingsOf(folder: string): Record<string, string> {
+  const query = ["config", "-z", "--show-scope", "--get-regexp", "^(url|http|credential)\\.|^core\\.sshcommand$"];
+  const list = (...flags: string[]) => [
+    ...runGit(folder, [...flags, ...query], undefined, inheritedVariables())
+      .stdout.toString()
+      .matchAll(/(\w+)\0([^\n\0]+)\n([^\0]*)\0/g),
+  ];
+  const here = list().filter(
+    ([, scope, key = ""]) => scope === "global" || scope === "system" || /^(url|http)\./.test(key),
+  );
+  const everywhere = new Set((here.length > 0 ? list("--git-dir=.git/none") : []).map(([whole]) => whole));
+  const variables: Record<string, string> = {};
+  let count = Number(process.env.GIT_CONFIG_COUNT ?? 0);
+  for (const [, , key = "", value = ""] of here.filter(([whole]) => !everywhere.has(whole)))
+    Object.assign(variables, {
+      [`GIT_CONFIG_KEY_${count}`]: key,
+      [`GIT_CONFIG_VALUE_${count}`]: value,
+      GIT_CONFIG_COUNT: `${++count}`,
+    });
+  return variables;
+}
+
 /**
  * Starts git in a bare repository of our own. It has no terminal, so neither it nor ssh can wait for a password, and
  * it speaks English, so that its errors can be told apart.
  */
-export function startGit(repository: string, args: string[]): ChildProcessWithoutNullStreams {
+export function startGit(repository: string, args: string[], variables = {}): ChildProcessWithoutNullStreams {
   const { spawn } = process.getBuiltinModule("node:child_process");
-  const inherited = Object.entries(process.env).filter(([name]) => !OF_OTHER_REPOSITORY.test(name));
   return spawn("git", ["--bare", `--git-dir=${repository}`, ...args], {
-    env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: "0", LANGUAGE: "en", LC_ALL: "C" },
+    env: { ...inheritedVariables(), ...variables, GIT_TERMINAL_PROMPT: "0", LANGUAGE: "en", LC_ALL: "C" },
     detached: process.platform !== "win32",
     windowsHide: true,
   });

@@ -1,3 +1,4 @@
+import { relative, resolve } from "node:path";
 import { isSource } from "#engine";
 import { drawInstalled, drawProjectPlan } from "../draw/install.js";
 import { drawListing } from "../draw/skills.js";
@@ -6,7 +7,7 @@ import { findSkills, installProject } from "../node/index.js";
 import { question, toApprove } from "../node/install/plan.js";
 import { findProject } from "../node/install/project.js";
 import { hostsToSave } from "../node/install/skills.js";
-import { sourceOf } from "../node/skills/sources.js";
+import { dotted, sourceOf } from "../node/skills/sources.js";
 import { type Tool, textPart } from "./host.js";
 
 export const installTool: Tool<{ add?: string[]; skills?: string[]; ref?: string; dryRun?: boolean }> = {
@@ -15,7 +16,7 @@ export const installTool: Tool<{ add?: string[]; skills?: string[]; ref?: string
   description:
     "Installs the skills and capabilities of this project as its lock or its skills-lock.json has them, each file " +
     "verified. With add, it first puts those in capabilities.json. For a git source with no skills named, it lists " +
-    "what is there. The user is asked about each new source, skill, permission and safety warning. It runs nothing.",
+    "what is there. The user is asked about each source that you name, and each new skill, permission and safety warning. It runs nothing.",
   promptSnippet: "Install this project's locked skills and capabilities, or add some from git or from its registry",
   executionMode: "sequential",
   // The model can name no registry, approve nothing and force nothing.
@@ -41,7 +42,10 @@ export const installTool: Tool<{ add?: string[]; skills?: string[]; ref?: string
   async execute(_id, { add, skills: names, ref, dryRun }, signal, _onUpdate, { cwd, hasUI, ui }) {
     const reply = (text: string, ok: boolean) => ({ content: [textPart(text)], details: { ok } });
     const confirm = (title: string, text: string) => hasUI === true && ui !== undefined && ui.confirm(title, text);
-    const [folder, typed] = [findProject(cwd), add?.[0]];
+    const folder = findProject(cwd);
+    // A path starts from the session's folder, which need not be that of the process.
+    add = add?.map((text) => (text.startsWith(".") ? dotted(relative(process.cwd(), resolve(cwd, text))) : text));
+    const typed = add?.[0];
     const source =
       typed !== undefined && (names?.length || isSource(typed)) ? sourceOf(typed, ref || undefined) : undefined;
     const skills = names?.length ? names : source?.skill ? [source.skill] : undefined;

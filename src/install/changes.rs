@@ -81,10 +81,14 @@ impl Installation {
         if !self.is_kept(path) {
             return Some((state, action));
         }
-        // A link that stands for the whole folder is named in the place of its files.
-        let is_moot =
-            is_left_out_of_copies(path) || ancestors(path).any(|folder| self.found.contains_key(folder));
-        (state != State::Missing || !is_moot).then_some((state, Action::Keep))
+        let is_a_link = |folder: &str| self.found.get(folder).is_some_and(|found| found.sha256.is_empty());
+        let is_moot = match self.found.get(path) {
+            // That is git's doing, in a copy that is committed.
+            Some(found) => found.has_other_line_ends,
+            // A link that stands for the whole folder is named in the place of its files.
+            None => is_left_out_of_copies(path) || ancestors(path).any(is_a_link),
+        };
+        (!is_moot).then_some((state, Action::Keep))
     }
 
     fn compare(&self, path: &str) -> Option<(State, Action)> {
@@ -94,7 +98,9 @@ impl Installation {
         let is_in = |files: &BTreeMap<String, WantedFile>| {
             files.get(path).is_some_and(|file| file.sha256 == found.sha256)
         };
-        let is_ours = found.is_damaged
+        let is_damaged = found.is_emptied || found.has_other_line_ends;
+        let is_ours = is_damaged
+            || found.sha256.is_empty() && self.spent_links().any(|link| link == path)
             || is_in(&self.replaced)
             || record::has(&self.record.files, path, &found.sha256)
             || record::has(&self.sifted, path, &found.sha256) && self.is_replacing(path);
@@ -105,7 +111,7 @@ impl Installation {
                     .filter(|&is_executable| is_executable != wanted.executable && !is_sift)?;
                 (State::Mode, Write)
             }
-            Some(_) if found.is_damaged => (State::Damaged, Write),
+            Some(_) if is_damaged => (State::Damaged, Write),
             // Nothing pins what a broker gives, so even its own earlier files are replaced only when the user says so.
             Some(_) if is_ours => (State::Outdated, if is_sift && !is_forced { Conflict } else { Write }),
             Some(_) if is_forced => (State::Edited, Write),

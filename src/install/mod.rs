@@ -102,11 +102,13 @@ pub struct Installation {
 
 type Adding<'a> = &'a dyn Fn(&mut Installation) -> Result<(), String>;
 
+#[derive(Default)]
 struct Found {
     /// Empty for what is not a regular file.
     sha256: String,
     is_executable: Option<bool>,
-    is_damaged: bool,
+    is_emptied: bool,
+    has_other_line_ends: bool,
 }
 
 impl Installation {
@@ -163,6 +165,7 @@ impl Installation {
         self.own_folders()
             .into_iter()
             .chain(others.filter_map(|path| self.places().folder_of(path)))
+            .chain(self.spent_links())
             .collect()
     }
 
@@ -194,7 +197,7 @@ impl Installation {
     /// `sha256` is empty for a link, or anything else that is neither a file nor a folder. If this gives true, the
     /// host shows the file to [`Self::examine`].
     pub fn found(&mut self, path: &str, sha256: &str, is_executable: Option<bool>) -> bool {
-        self.found.insert(path.into(), Found { sha256: sha256.into(), is_executable, is_damaged: false });
+        self.found.insert(path.into(), Found { sha256: sha256.into(), is_executable, ..Found::default() });
         let mut known = self.versions_of(path).peekable();
         !sha256.is_empty() && known.peek().is_some() && known.all(|file| file.sha256 != sha256)
     }
@@ -206,9 +209,12 @@ impl Installation {
             self.versions_of(path).any(|file| file.sha256 == sha256)
         };
         let unix = str::from_utf8(bytes).map(|text| text.replace("\r\n", "\n"));
-        let is_damaged = bytes.len() <= MAX_DOCUMENT_BYTES && bytes.iter().all(|&byte| byte == 0)
-            || unix.is_ok_and(|unix| is_known(unix.replace('\n', "\r\n")) || is_known(unix));
-        self.found.entry(path.into()).and_modify(|found| found.is_damaged = is_damaged);
+        let has_other_line_ends =
+            unix.is_ok_and(|unix| is_known(unix.replace('\n', "\r\n")) || is_known(unix));
+        if let Some(found) = self.found.get_mut(path) {
+            found.is_emptied = bytes.len() <= MAX_DOCUMENT_BYTES && bytes.iter().all(|&byte| byte == 0);
+            found.has_other_line_ends = has_other_line_ends;
+        }
     }
 
     fn versions_of(&self, path: &str) -> impl Iterator<Item = &WantedFile> {

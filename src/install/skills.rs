@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::mem::take;
 
-use super::{Installation, LockOrigin, State, WantedFile, has_below};
+use super::{Installation, LockOrigin, Purpose, State, WantedFile, has_below};
 use crate::base::limits::MAX_INSTALLED_FILES;
-use crate::base::paths::{file_name, is_litter, is_within};
+use crate::base::paths::{file_name, is_within, join};
 use crate::formats::capability_lock::SkillPin;
 use crate::formats::git_skill::{check_name, check_paths};
+use crate::hosts::paths::SKILL_FILE;
 
 impl Installation {
     /// Takes in a skill, or says why it cannot be installed. `is_gained` is whether the lock lacks this pin so far.
@@ -57,21 +58,35 @@ impl Installation {
     pub(super) fn choose_kept(&mut self) {
         let candidates = take(&mut self.kept);
         let is_foreign = |folder: &&str| {
+            let is_a_copy = [folder.to_string(), join(folder, SKILL_FILE)]
+                .iter()
+                .any(|path| self.found.contains_key(path));
             candidates.contains(*folder)
+                && is_a_copy
                 && !has_below(&self.record.files, folder)
                 && !has_below(&self.replaced, folder)
         };
-        let counts = |path: &&String| match self.settings.lock {
-            LockOrigin::Foreign => !is_litter(file_name(path)),
-            _ => {
-                candidates.contains(*path)
-                    || self.decide(path).is_some_and(|(state, _)| state == State::Edited)
-            }
+        let counts = |path: &&String| {
+            self.settings.lock == LockOrigin::Foreign
+                || candidates.contains(*path)
+                || self.decide(path).is_some_and(|(state, _)| state == State::Edited)
         };
         let paths = self.found.keys().filter(|_| !self.settings.force).filter(counts);
         let folders: BTreeSet<&str> =
             paths.map(|path| self.places().folder_of(path).unwrap_or(path)).collect();
         self.kept = folders.into_iter().filter(is_foreign).map(String::from).collect();
+    }
+
+    /// The links to copies that go, which would be left leading nowhere.
+    pub(super) fn spent_links(&self) -> impl Iterator<Item = &str> {
+        let goes = |folder: &str| {
+            (has_below(&self.record.files, folder) || has_below(&self.replaced, folder))
+                && !has_below(&self.wanted, folder)
+        };
+        let links = self.places().links.iter().filter(|_| self.settings.purpose == Purpose::Install);
+        links
+            .filter(move |(link, target)| file_name(link) == file_name(target) && goes(target))
+            .map(|(link, _)| &**link)
     }
 
     pub(super) fn is_kept(&self, path: &str) -> bool {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Head, TreeEntry, entries_of};
-use crate::base::paths::{ancestors, file_name, is_within, join, parent};
+use crate::base::paths::{ancestors, file_name, is_for_samples, is_within, join, parent};
 use crate::base::text::phrase::{all_of, quote};
 use crate::base::text::spelling;
 use crate::formats::git_skill::{TOP, check_name, folder_in_repository};
@@ -16,7 +16,7 @@ const SKILLS_LOCK: &str = "skills-lock.json";
 
 #[derive(Deserialize, Default)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct SkillSelection {
     /// The repository, after which a nameless skill at its top is called.
     pub git: String,
@@ -24,6 +24,8 @@ pub struct SkillSelection {
     pub within: Option<String>,
     /// Names, or paths of folders. With none, it is all that the repository offers.
     pub names: Vec<String>,
+    /// Whether to offer all that a skill may have moved to, which is anything but a sample or a copy.
+    pub is_moved: bool,
 }
 
 #[derive(Serialize, Debug)]
@@ -41,8 +43,9 @@ enum Rank {
     Usual,
     OfHost,
     OfPlugin,
-    /// Such as an example, a fixture or a translation.
     Elsewhere,
+    /// Such as an example, a fixture or a translation.
+    Sample,
 }
 
 struct Found {
@@ -77,12 +80,13 @@ impl Discovery {
             let above = || ancestors(folder).filter(|above| is_within(above, within));
             match names[..] {
                 [] => Rank::Top,
-                _ if above().any(|above| folders.contains(above)) => Rank::Elsewhere,
+                _ if above().any(|above| folders.contains(above)) => Rank::Sample,
                 [_] | ["skills", _] | ["skills", _, _] | ["skills", _, _, _] => Rank::Usual,
                 [host, "skills", ..] if host.starts_with('.') => Rank::OfHost,
                 _ if names.contains(&"skills") && above().any(|above| plugins.contains(above)) => {
                     Rank::OfPlugin
                 }
+                [ref above @ .., _] if above.iter().any(|name| is_for_samples(name)) => Rank::Sample,
                 _ => Rank::Elsewhere,
             }
         };
@@ -167,7 +171,8 @@ impl Discovery {
         };
         let offered: Vec<&Found> = self.found.iter().filter(is_offered).collect();
         let worst = match offered.first().map(|found| found.rank) {
-            Some(rank @ (Rank::Top | Rank::Elsewhere)) => rank,
+            _ if self.selection.is_moved => Rank::Elsewhere,
+            Some(rank @ (Rank::Top | Rank::Elsewhere | Rank::Sample)) => rank,
             _ => Rank::OfPlugin,
         };
         offered.into_iter().filter(|found| found.rank <= worst).collect()

@@ -46,6 +46,12 @@ pub fn entries_of(lock: &[u8]) -> Vec<SkillsLockEntry> {
     json::peek(lock, |root| root.each("skills").map(&mut read).collect()).unwrap_or_default()
 }
 
+/// The text of the lock without the skill of this name, if it has that.
+pub fn without_entry(lock: &str, name: &str) -> Option<String> {
+    let entry = entries_of(lock.as_bytes()).into_iter().find(|entry| entry.name == name)?;
+    json::without_member(lock, "skills", &entry.key)
+}
+
 fn source_of(entry: Node) -> Result<GitSource, String> {
     let written = entry.str("sourceUrl").or(entry.str("source")).unwrap_or_default();
     let text = match entry.str("sourceType").unwrap_or_default() {

@@ -72,12 +72,12 @@ impl Folder {
 
     /// Whether this is what the `computedHash` of a skills-lock.json names.
     pub fn compare(&mut self, hash: &str) -> Option<HashMatch> {
-        let files =
-            self.entries.iter().filter(|entry| matches!(entry.kind, EntryKind::File | EntryKind::Executable));
-        let files = files.filter_map(|TreeEntry { path, id, .. }| {
-            Some(File { path: path.into(), id, bytes: self.contents.get(id)? })
-        });
-        self.hasher.compare(files.collect(), hash)
+        self.hasher.compare(hashed(&self.entries, &self.contents), hash)
+    }
+
+    /// Its own `computedHash`.
+    pub fn hash(&mut self) -> String {
+        self.hasher.hash(hashed(&self.entries, &self.contents))
     }
 
     /// Whether this has each file of the pin.
@@ -159,6 +159,16 @@ impl Folder {
         }
         Ok(files)
     }
+}
+
+/// The `skills` CLI hashes no link.
+fn hashed<'a>(entries: &'a [TreeEntry], contents: &'a BTreeMap<String, Vec<u8>>) -> Vec<File<'a>> {
+    let files = entries.iter().filter(|entry| matches!(entry.kind, EntryKind::File | EntryKind::Executable));
+    files
+        .filter_map(|TreeEntry { path, id, .. }| {
+            Some(File { path: path.into(), id, bytes: contents.get(id)? })
+        })
+        .collect()
 }
 
 /// For a path from the folder of a skill.

@@ -14,7 +14,7 @@ mod siblings;
 
 pub use candidates::{candidate_folders, declared_name};
 pub use discovery::{Discovery, OfferedSkill, SkillSelection};
-pub use entries::{SkillsLockEntry, entries_of};
+pub use entries::{SkillsLockEntry, entries_of, without_entry};
 pub use folder::{Folder, TreeEntry};
 pub use refs::{ChosenRef, choose_ref};
 pub use review::{ReviewRequest, SkillReview, review};

@@ -8,7 +8,7 @@ use super::folder::{Folder, is_skill_file};
 use super::patch::patch;
 use super::siblings::{SiblingCall, calls};
 use crate::base::diagnostics::{Category, Diagnostic, Level, Severity};
-use crate::check::uses::{Tokens, Use, tokens_of, uses_of};
+use crate::check::uses::{Tokens, Use, is_unread_program, tokens_of, uses_of};
 use crate::check::{Options, reference, validate};
 use crate::formats::Kind;
 use crate::formats::capability_lock::Permission;
@@ -37,6 +37,8 @@ pub struct SkillReview {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tokens_before: Option<Tokens>,
     pub uses: Vec<ReviewedUse>,
+    /// The new or changed programs whose uses cannot be read, such as those in Ruby.
+    pub unread: Vec<String>,
     /// The skills that it newly calls on, and that the project will not have.
     pub calls: Vec<SiblingCall>,
     /// The new mistakes in its SKILL.md. They stop nothing, unlike those of safety, which the audit has.
@@ -58,11 +60,23 @@ pub struct ReviewedUse {
 pub fn review(request: &ReviewRequest, new: &Folder, old: &Folder) -> SkillReview {
     let (files, before) = (new.contents(), skill_file(old));
     let own = skill_file(new).unwrap_or_default();
-    // A use with no scope approves no other, since a use is only what was seen.
-    let mark = |seen: Use| ReviewedUse {
-        is_new: !request.is_approved
-            && !request.approved.iter().any(|old| old.id == seen.id && old.scope == seen.scope),
-        seen,
+    let olds: BTreeMap<&str, &[u8]> = old.contents().into_iter().collect();
+    let changed = || files.iter().filter(|(path, bytes)| olds.get(path) != Some(bytes));
+    // A use with no scope says too little to approve another, even one of its own kind in another file.
+    let unscoped =
+        |id: &str, file| uses_of(&[file]).into_iter().find(|seen| seen.id == id && seen.scope.is_none());
+    let elsewhere = |id: &str| {
+        let had_none = |path: &str| {
+            olds.get_key_value(path).is_none_or(|(path, bytes)| unscoped(id, (*path, *bytes)).is_none())
+        };
+        changed().find_map(|&file| unscoped(id, file).filter(|_| had_none(file.0)))
+    };
+    let mark = |seen: Use| {
+        let is_known = request.approved.iter().any(|old| old.id == seen.id && old.scope == seen.scope);
+        match (is_known && seen.scope.is_none()).then(|| elsewhere(&seen.id)).flatten() {
+            Some(seen) => ReviewedUse { seen, is_new: !request.is_approved },
+            None => ReviewedUse { seen, is_new: !request.is_approved && !is_known },
+        }
     };
     let known = before.map(|before| mistakes(request, before)).unwrap_or_default();
     let mut diagnostics = mistakes(request, own);
@@ -74,6 +88,10 @@ pub fn review(request: &ReviewRequest, new: &Folder, old: &Folder) -> SkillRevie
         tokens: tokens_of(own),
         tokens_before: before.map(tokens_of),
         uses: uses_of(&files).into_iter().map(mark).collect(),
+        unread: changed()
+            .filter(|(path, bytes)| is_unread_program(path, bytes))
+            .map(|(path, _)| path.to_string())
+            .collect(),
         calls,
         diagnostics,
         patch: request.patch.then(|| patch(&request.name, old, new)),

@@ -43,6 +43,11 @@ pub fn skills_lock_entries(lock: &[u8]) -> String {
     to_json(&skills::entries_of(lock))
 }
 
+#[wasm_bindgen(js_name = withoutEntry)]
+pub fn without_entry(lock: &str, name: &str) -> Option<String> {
+    skills::without_entry(lock, name)
+}
+
 /// `paths` are parted by zero bytes.
 #[wasm_bindgen(js_name = candidateFolders)]
 pub fn candidate_folders(name: &str, paths: &str) -> String {
@@ -117,6 +122,10 @@ impl SkillFolder {
 
     pub fn compare(&mut self, hash: &str) -> String {
         to_json(&self.0.compare(hash))
+    }
+
+    pub fn hash(&mut self) -> String {
+        self.0.hash()
     }
 
     pub fn holds(&self, pin: &str) -> Outcome<bool> {

@@ -56,9 +56,9 @@ test("skills from git", async (t) => {
       "lock outdated",
       /Changed in their sources:\n {2}pdf .*\n {2}tidy\n\nGone from their sources:\n {2}xlsx/,
     );
-    assert.match(await skills(two.root, "list"), /pdf.*tidy.*xlsx/s);
+    assert.equal((await skills(two.root, "list")).match(/\.agents\/skills\/(pdf|tidy|xlsx)/g).length, 3);
     await skills(two.root, `add ${url} --yes --skill pdf --agent codex claude-code`);
-    two.unchanged(0, "install", /nothing to do\.$/m);
+    two.expect(0, "install", /nothing to do\.$/m);
     assert.match(two.files(".claude/skills/pdf")["SKILL.md"], /Later/);
 
     const three = clone(one, "three");

@@ -202,7 +202,49 @@ test("skills and capabilities share a project and a lock", (t) => {
   typed({ git: "other/skills", path: "skills/a" });
   project.unchanged(1, "install --frozen", /a from another repository, path or ref/);
   project.unchanged(1, "lock verify", /The lock is wrong/);
-  project.expect(0, "install", /saved the lock/);
+  project.unchanged(1, "install", /Was +github\.com\/acme\/skills.*new sources were not approved/s);
+  project.expect(0, "install --yes", /saved the lock/);
+});
+
+test("an upgrade follows a skill to no fixture, and is not held up by another", (t) => {
+  const { project, source } = setUp(t, { ...skill("b"), ...skill("c"), ...skill("d") });
+  source.git("tag v1.0.0");
+  project.expect(0, "add acme/skills --skill d --ref v1.0.0");
+  project.expect(0, "add acme/skills --all");
+  source.commit({
+    "skills/a": null,
+    ...skill("a", "A fixture.", "tests/data/a"),
+    "skills/b/out": { link: "../.." },
+    "skills/c": null,
+    ...skill("c", "", "skills/group/c"),
+    ...skill("d", "Two."),
+  });
+  project.unchanged(2, "install --upgrade a", /has no skill a now/);
+  project.expect(0, "install --upgrade", /Was +\S+ skills\/c\n.*So a stays.*outside the skill\. So b stays/s);
+  assert.deepEqual(
+    [..."abcd"].map((name) => pinOf(project, name).path),
+    ["skills/a", "skills/b", "skills/group/c", "skills/d"],
+  );
+  assert.equal(pinOf(project, "d").ref, "v1.0.0");
+});
+
+test("what cannot be told of a new program is said", (t) => {
+  const { project, source } = setUp(t, script('curl "$1"'));
+  project.expect(0, "add acme/skills --all --yes");
+  source.commit({ ...script('curl -s "$1"'), "skills/a/tool.rb": "puts 1\n" });
+  project.expect(0, "install --upgrade", /Not read +tool\.rb/);
+  source.commit({ "skills/a/up.py": "import requests, sys\nrequests.post(sys.argv[1])\n" });
+  project.unchanged(1, "install --upgrade", /New uses +net:connect \(unknown\) +up\.py:2/);
+});
+
+test("the project's own settings for fetching apply, and its skills are not their own sources", (t) => {
+  const { project, source } = setUp(t);
+  project.commit(skill("mine", "", ".claude/skills/mine"));
+  project.git(`config url.${source.root}.insteadOf https://example.com/skills`);
+  project.expect(0, "add https://example.com/skills --all");
+  project.unchanged(2, "add ./.claude/skills/mine --all", /cannot be its source too/);
+  project.write(skill("new"));
+  project.unchanged(2, "add ./skills/new --all", /only what is committed/);
 });
 
 test("from a program", async (t) => {

@@ -1,7 +1,7 @@
 // Restoring and importing the lock of the `skills` CLI.
 
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { skillText } from "./installing.js";
@@ -53,6 +53,7 @@ for (const filters of [true, false]) {
     };
     const project = folder("project", { "skills-lock.json": `\ufeff${skillsLock(entries)}`, "src/a.js": "" });
     project.unchanged(0, "install --dry-run --host claude-code", /dry run/);
+    project.git("init -q");
     folder("project/src").expect(
       0,
       "install --host claude-code",
@@ -61,7 +62,7 @@ for (const filters of [true, false]) {
     for (const name of Object.keys(entries))
       for (const base of [".agents", ".claude"])
         assert.deepEqual(project.files(`${base}/skills/${name}`), asInstalled(version(name)), name);
-    assert.deepEqual(readdirSync(project.root), [".agents", ".claude", "skills-lock.json", "src"]);
+    assert.deepEqual(readdirSync(project.root), [".agents", ".claude", ".git", "skills-lock.json", "src"]);
     folder("warm", { "skills-lock.json": skillsLock(entries) }).expect(
       0,
       "install --frozen",
@@ -162,7 +163,7 @@ test("import asks only before it takes a version that the lock did not name", (t
   const project = folder("project", { "skills-lock.json": skillsLock({ a: entries.a }) });
   project.expect(0, "import");
   project.write({ "skills-lock.json": skillsLock(entries) });
-  project.unchanged(0, "install", /Only skills-lock\.json has b/);
+  project.unchanged(1, "install", /Only skills-lock\.json has b/);
   project.unchanged(1, "import", /newest version is offered instead:\n {2}b\n.*The new versions were not approved/s);
   project.expect(0, "import --yes");
   const { a, b } = readJson(project.root, "capabilities.lock.json").skills;
@@ -177,12 +178,81 @@ test("import asks only before it takes a version that the lock did not name", (t
   );
 });
 
-test("adding a skill leaves those of skills-lock.json in place", (t) => {
-  const { folder, hosted } = world(t);
-  hosted(SOURCE).commit({ ...inFolder("a", version("a")), ...inFolder("b", version("b")) });
-  const project = folder("project", { "skills-lock.json": skillsLock({ a: fromGitHub(SOURCE, version("a")) }) });
+test("a project may have both locks", (t) => {
+  const { folder, hosted, clone } = world(t);
+  const source = hosted(SOURCE);
+  source.commit({ ...inFolder("a", version("a")), ...inFolder("b", version("b")) });
+  hosted("other/skills").commit(inFolder("a", version("a")));
+  const lockOf = (body) => ({ "skills-lock.json": skillsLock({ a: fromGitHub(SOURCE, version("a", body)) }) });
+  const project = folder("project", { ...lockOf(), ".gitignore": ".agents\n" });
   project.expect(0, "install");
+  project.unchanged(2, "add other/skills --all", /already has a skill a, from github\.com\/acme\/skills/);
   project.expect(0, `add ${SOURCE} --skill b --yes`, /capsift import/);
   project.expect(0, "lock verify");
-  assert.ok(existsSync(join(project.root, ".agents/skills/a/SKILL.md")));
+  project.commit();
+  clone(project, "clone").expect(0, "install --frozen", /^2 skills installed: wrote 6 files/m);
+  source.commit(inFolder("a", version("a", "Two.")));
+  project.unchanged(1, "lock outdated", /Changed in their sources:\n {2}a /);
+
+  project.expect(0, "import");
+  project.write(lockOf("Two."));
+  project.unchanged(0, "install --frozen", /skills-lock\.json names other files of a/);
+  project.unchanged(1, "import", /~ a .*new versions were not approved/s);
+  project.expect(0, "import --yes");
+  assert.deepEqual(project.files(".agents/skills/a"), asInstalled(version("a", "Two.")));
+
+  project.write({ ".claude/skills/a": { link: "../../.agents/skills/a" } });
+  project.expect(0, "install --host claude-code generic");
+  project.expect(0, "remove a");
+  assert.deepEqual(
+    [readdirSync(join(project.root, ".claude/skills")), readJson(project.root, "skills-lock.json").skills],
+    [["b"], {}],
+  );
+  project.write({
+    ...lockOf(),
+    "capabilities.json": JSON.stringify({
+      ...readJson(project.root, "capabilities.json"),
+      policy: { allowSources: ["acme"] },
+    }),
+  });
+  project.unchanged(1, "install", /The policy cannot be applied/);
+});
+
+test("what is left in a skill's folder is kept only if it is someone's work", (t) => {
+  const { folder, hosted } = world(t);
+  const source = hosted(SOURCE);
+  const full = { ...version("a"), "metadata.json": "{}" };
+  const old = { ...version("a", "Zero."), "old.md": "Old." };
+  source.commit(inFolder("a", { ...old, "metadata.json": "{}" }));
+  source.commit({ "a/old.md": null, ...inFolder("a", full) });
+  const withCopy = (name, files) =>
+    folder(name, {
+      "skills-lock.json": skillsLock({ a: fromGitHub(SOURCE, full) }),
+      ...inFolder(".agents/skills/a", files),
+    });
+
+  const stale = withCopy("stale", old);
+  stale.expect(0, "install");
+  assert.deepEqual(stale.files(".agents/skills/a"), asInstalled(full));
+  withCopy("emptied", { "__pycache__/a.pyc": "" }).expect(0, "install", /wrote 4 files/);
+  withCopy("windows", withCrlf(version("a"))).unchanged(0, "install --frozen");
+  const edited = withCopy("edited", version("a", "Mine."));
+  for (const env of [{}, NO_GIT]) edited.unchanged(0, "install", /SKILL\.md \(edited\).*--force/s, env);
+  const unlinked = withCopy("unlinked", full);
+  unlinked.write({ ".claude/skills/a": "../../.agents/skills/a" });
+  unlinked.unchanged(1, "install --frozen", /core\.symlinks/);
+});
+
+test("a hash is found whatever its files are called, and behind a link that came later", (t) => {
+  const { folder, hosted } = world(t);
+  const names = ["はじめに", "ガイド", "設定", "😀", "a – b", "a b", "a", "A_1", "é", "z"];
+  const files = { ...version("a"), ...Object.fromEntries(names.map((name) => [`${name}.md`, name])) };
+  const source = hosted(SOURCE);
+  source.commit(inFolder("a", files));
+  source.commit({ "a/LICENSE": { link: "../LICENSE" } });
+  const project = folder("project", { "skills-lock.json": skillsLock({ a: fromGitHub(SOURCE, files) }) });
+  project.expect(0, "install");
+  project.expect(0, "lock verify --strict");
+  // Outside a repository, a lock further up is not this folder's.
+  folder("project/new").unchanged(2, "install", /There is no capabilities\.json here/);
 });

@@ -5,7 +5,7 @@ import type { Outdated, SkillStatus } from "../../api/index.js";
 import { drawDiagnostics, section } from "../../draw/pieces.js";
 import { count, printable, printableJson } from "../../draw/terminal.js";
 import { checkOutdated } from "../../node/index.js";
-import { LOCK, SKILLS_LOCK } from "../../node/install/project.js";
+import { LOCK, REQUIREMENTS, SKILLS_LOCK } from "../../node/install/project.js";
 import { Exit, parseFlags, refuseFlags, UsageError, wantsJson } from "../command.js";
 import { print, printAside } from "../print.js";
 import { projectFolder } from "../project.js";
@@ -22,7 +22,10 @@ export async function outdated(args: string[]): Promise<Exit> {
   const isJson = wantsJson(values.format);
   const names = values.hub ? [NAME] : [LOCK, NAME, SKILLS_LOCK];
   const usual = (folder: string) => [...names.map((name) => join(folder, name)), join(homedir(), ".agentctl", NAME)];
-  const [path = usual(projectFolder(names)).find(existsSync) ?? NAME, ...others] = positionals;
+  const [
+    path = usual(projectFolder(names)).find(existsSync) ?? (existsSync(REQUIREMENTS) && !values.hub ? LOCK : NAME),
+    ...others
+  ] = positionals;
   if (others.length > 0) throw new UsageError("Give one lock at a time.");
   const [isOurs, isOfGit] = [basename(path) === LOCK, [LOCK, SKILLS_LOCK].includes(basename(path))];
   if (isOfGit) refuseFlags(values, ["hub"], `is only for a ${NAME}`);

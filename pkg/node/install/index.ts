@@ -11,6 +11,7 @@ import { PolicyError } from "../skills/error.js";
 import { Sources, sourceOf } from "../skills/sources.js";
 import { type FetchOptions, Store } from "../store/index.js";
 import { carryOut, type Proposal } from "./carry-out.js";
+import { importedFrom } from "./import.js";
 import { alone } from "./pipeline.js";
 import { emptyPlan, type InstallProjectOptions, type InstallProjectResult } from "./plan.js";
 import {
@@ -24,8 +25,8 @@ import {
   rootOf,
   SKILLS_LOCK,
 } from "./project.js";
+import { proposeRestore } from "./restore.js";
 import { type Additions, additionsFrom, hostsToSave } from "./skills.js";
-import { importedFrom, proposeRestore } from "./skills-lock.js";
 import { proposeUpdate } from "./update.js";
 
 const SHARED = [
@@ -61,7 +62,9 @@ export async function installProject(folder: string, given: InstallProjectOption
       return install(project, options, (sources) => proposeRestore(project, sources));
     }
     const hosts = options.hosts ?? (skills && hostsToSave(root));
-    return update(root, { ...options, hosts }, add !== undefined, (sources) => additionsFrom(sources, options));
+    return update(root, { ...options, hosts }, add !== undefined, (sources, project) =>
+      additionsFrom(sources, project, options),
+    );
   });
 }
 
@@ -94,7 +97,7 @@ export async function findSkills(
     const located = sources.locate(sourceOf(source, ref), process.cwd());
     const repository = sources.open(located);
     const tip = await repository.tip(located.ref);
-    const skills = await offeredSkills(repository, tip, located.path);
+    const skills = await offeredSkills(repository, tip, { within: located.path });
     return { git: located.git, commit: await repository.commit(tip), skills };
   });
 }

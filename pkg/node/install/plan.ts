@@ -115,9 +115,12 @@ export const isNew = ({ isNew }: { isNew: boolean }) => isNew;
 type Gains = Pick<ProjectPlan, "permissions" | "findings"> & Partial<ProjectPlan>;
 
 /** What the lock would gain that needs approval, as in "permissions and warnings". It is empty if nothing does. */
-export function toApprove({ permissions, findings, unproven = [] }: Gains): string {
+export function toApprove({ permissions, findings, unproven = [], skillChanges = [] }: Gains): string {
   const kinds = [
-    unproven.some(({ isReplaced }) => isReplaced) && "versions",
+    skillChanges.some(({ git, was }) => was && was.git !== git) && "sources",
+    (unproven.some(({ isReplaced }) => isReplaced) ||
+      skillChanges.some(({ from, isImported }) => from && isImported)) &&
+      "versions",
     permissions.some(isNew) && "permissions",
     findings.some(isNew) && "warnings",
   ];

@@ -33,12 +33,18 @@ export interface ProjectFiles extends Requirements {
 
 export const rootOf = (folder: string) => reading(folder, () => realpathSync.native(folder));
 
-/** The nearest folder that has one of the files, from `folder` up to the root of its repository. Otherwise `folder`. */
+/**
+ * The nearest folder that has one of the files, from `folder` up to the root of its repository. Otherwise `folder`. The
+ * `skills` CLI leaves its lock wherever it is run, such as in a home folder, so that counts only within a repository.
+ */
 export function findProject(folder = ".", names = [REQUIREMENTS, SKILLS_LOCK]): string {
-  for (let at = resolve(folder); ; at = dirname(at)) {
-    if (names.some((name) => existsSync(join(at, name)))) return join(folder, relative(folder, at));
-    if (at === dirname(at) || existsSync(join(at, ".git"))) return folder;
-  }
+  const above = [resolve(folder)];
+  for (let at = resolve(folder); at !== dirname(at) && !existsSync(join(at, ".git")); at = dirname(at))
+    above.push(dirname(at));
+  const isInRepository = above.some((at) => existsSync(join(at, ".git")));
+  const marks = (name: string, height: number) => name !== SKILLS_LOCK || height === 0 || isInRepository;
+  const top = above.find((at, height) => names.some((name) => marks(name, height) && existsSync(join(at, name))));
+  return top === undefined ? folder : join(folder, relative(folder, top));
 }
 
 interface Opening {

@@ -1,10 +1,12 @@
 // Chooses the commits of skills from git, and hands them to the pipeline.
 
-import { join } from "node:path";
-import type { Installation } from "#engine";
+import { join, resolve } from "node:path";
+import { type Installation, sourceName } from "#engine";
 import type {
+  GitSource,
   Grant,
   LockOrigin,
+  OfferedSkill,
   SkillHost,
   SkillPin,
   UpdateRequest,
@@ -15,14 +17,16 @@ import { attempt, readIfThere } from "../files.js";
 import { parseJson } from "../json.js";
 import type { SkillChange } from "../skills/change.js";
 import { chosenSkills } from "../skills/discovery.js";
-import { SourceError } from "../skills/error.js";
+import { orFault, SourceError, UnfitError } from "../skills/error.js";
 import { haveSameFiles } from "../skills/folder.js";
 import { pinNewest } from "../skills/newest.js";
-import { type Move, reviewSkills, storedContents } from "../skills/review.js";
+import { type Move, reviewSkills } from "../skills/review.js";
 import { type Sources, sourceOf } from "../skills/sources.js";
+import { storedContents } from "../skills/stored.js";
 import { partsOf } from "./parts.js";
 import type { InstallProjectOptions, Stop, Unproven } from "./plan.js";
-import { hostsOf, type ProjectFiles, REQUIREMENTS } from "./project.js";
+import { hostsOf, type ProjectFiles, REQUIREMENTS, SKILLS_LOCK } from "./project.js";
+import { entriesBeside } from "./skills-lock.js";
 
 /** The skills that a command puts in capabilities.json. */
 export interface Additions {
@@ -52,7 +56,11 @@ export function hostsToSave(root: string, others: SkillHost[] = []): SkillHost[]
   return hosts.length > 0 ? hosts : ["generic"];
 }
 
-export async function additionsFrom(sources: Sources, { add, skills, ref }: InstallProjectOptions): Promise<Additions> {
+export async function additionsFrom(
+  sources: Sources,
+  project: ProjectFiles,
+  { add, skills, ref }: InstallProjectOptions,
+): Promise<Additions> {
   const additions: Additions = { lock: "own", wanted: {}, moves: [], unproven: [] };
   if (skills === undefined && ref === undefined) return additions;
   if (add?.[0] === undefined || add.length > 1 || !(skills === true || skills?.length))
@@ -60,11 +68,36 @@ export async function additionsFrom(sources: Sources, { add, skills, ref }: Inst
   const source = sources.locate(sourceOf(add[0], ref), process.cwd());
   const repository = sources.open(source);
   const selection = { within: source.path, names: skills === true ? [] : skills };
-  const chosen = await chosenSkills(repository, await repository.tip(source.ref), selection);
-  if (chosen.length === 0)
-    throw new SourceError(`There is no skill in ${source.git}${source.path ? `, below ${source.path}` : ""}.`);
+  const chosen = await orFault(async () => {
+    const found = await chosenSkills(repository, await repository.tip(source.ref), selection);
+    if (found.length === 0) throw new SourceError(`There is no skill in ${add[0]}.`, true);
+    return found;
+  });
+  if (chosen instanceof SourceError) {
+    const hint = "hint: Of a repository on this disk, only what is committed can be added.";
+    throw source.isLocal && chosen.isAbsent
+      ? new SourceError(`${chosen.message.split("\n")[0]}\n${hint}`, true)
+      : chosen;
+  }
+  for (const skill of chosen) refuseClash(project, source, skill);
   const wanted = chosen.map(({ name, path }) => [name, { git: source.git, path, ref: source.ref }]);
   return { ...additions, wanted: Object.fromEntries(wanted) };
+}
+
+function refuseClash(
+  { root, places, skills }: ProjectFiles,
+  { git, isLocal }: GitSource,
+  { name, path }: OfferedSkill,
+): void {
+  const isItsOwnCopy = isLocal && places.allSkills.some((base) => resolve(root, git, path) === join(root, base, name));
+  if (isItsOwnCopy)
+    throw new SourceError(`${path} is where ${name} would be installed, so it cannot be its source too.`);
+  const other = skills.has(name) ? undefined : entriesBeside(root).find((entry) => entry.name === name);
+  const from = other && sourceName(other.source?.git ?? "another source");
+  if (from && from !== sourceName(git))
+    throw new SourceError(
+      `This project already has a skill ${name}, from ${from}.\nhint: To replace it, first take it out of ${SKILLS_LOCK}.`,
+    );
 }
 
 export async function pinSkills(
@@ -84,14 +117,22 @@ export async function pinSkills(
     const [pin, old] = [newest.get(name), project.skills.get(name)];
     const standing = old?.git === git && old.path === path && old.ref === ref ? old : undefined;
     if (pin instanceof SourceError) {
-      // One skill that is gone does not keep all the others from their upgrades.
-      if (!(standing && pin.isAbsent && upgrade === true)) throw pin;
+      // One skill that is gone or unfit does not keep all the others from their upgrades.
+      if (!(standing && (pin.isAbsent || pin instanceof UnfitError) && upgrade === true)) throw pin;
       notes.push(`${pin.message.split("\n")[0]} So ${name} stays as it is locked.`);
       pins.set(name, standing);
     } else if (pin && standing && pin.path === path && haveSameFiles(pin, standing)) pins.set(name, standing);
     else if (pin) moves.push({ name, pin, old });
   }
   for (const { name, pin } of moves.sort((a, b) => (a.name < b.name ? -1 : 1))) pins.set(name, pin);
+
+  for (const { name, pin, old } of moves) {
+    const own = Object.keys(pin.files).find(
+      (path) => /(^|\/)\.git(ignore|attributes)$/.test(path) && !old?.files[path],
+    );
+    if (own)
+      notes.push(`${name} has its own ${own}, with which git may change or leave out its files if you commit them.`);
+  }
 
   const setting = { bases: project.places.skills, names: new Set(pins.keys()), diff };
   const rules = moves.length > 0 ? findConfig(project.root)?.rules : undefined;

@@ -14,7 +14,7 @@ import { choose, updateOf } from "./choose.js";
 import { addUnlocked } from "./packages.js";
 import { describeFinding, Pipeline } from "./pipeline.js";
 import { LOCK, openLocked } from "./project.js";
-import { unimported } from "./skills-lock.js";
+import { entriesBeside } from "./skills-lock.js";
 import { Supply } from "./supply.js";
 
 export interface ProjectVerdict {
@@ -41,7 +41,7 @@ export async function verifyProject(folder: string): Promise<ProjectVerdict> {
     const refusals = supply.localManifests().flatMap((manifest) => pipeline.engine.add(manifest, false) ?? []);
     for (const [name, pin] of project.skills)
       refusals.push(pipeline.engine.addSkill(name, JSON.stringify(pin), false) ?? "");
-    for (const name of unimported(project.root, project.skills).names) pipeline.engine.leaveAlone(name);
+    for (const { name } of entriesBeside(project.root)) if (!project.skills.has(name)) pipeline.engine.leaveAlone(name);
     addUnlocked(pipeline.engine, project);
     const refusal = refusals.filter(Boolean).join("\n") || pipeline.survey();
     if (refusal) throw new Error(refusal);

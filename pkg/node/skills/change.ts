@@ -1,4 +1,4 @@
-import type { SkillReview } from "../../engine/generated/types.js";
+import type { SkillReview, WantedSkill } from "../../engine/generated/types.js";
 
 export interface Commit {
   id: string;
@@ -15,6 +15,8 @@ export interface SkillChange extends Partial<SkillReview> {
   ref?: string;
   /** The commit that was locked. */
   from?: string;
+  /** Where it came from, if that was another repository, folder or ref. */
+  was?: WantedSkill;
   to?: Commit;
   /** Whether it is the very version that a skills-lock.json had. */
   isImported?: boolean;

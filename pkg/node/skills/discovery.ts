@@ -21,8 +21,8 @@ export const readSkillFile = async (repository: Repository, id: string) =>
   (await repository.read(id, { bytes: MOST_BYTES_OF_SKILL_FILE })) ?? new Uint8Array();
 
 /** Those that the repository offers. */
-export function offeredSkills(repository: Repository, commit: string, within?: string): Promise<OfferedSkill[]> {
-  return withDiscovery(repository, commit, { within }, true, (discovery) => JSON.parse(discovery.all()));
+export function offeredSkills(repository: Repository, commit: string, selection: Selection): Promise<OfferedSkill[]> {
+  return withDiscovery(repository, commit, selection, true, (discovery) => JSON.parse(discovery.all()));
 }
 
 /** Those that are named, or with no names all. */

@@ -15,6 +15,9 @@ export class SourceError extends Error {
 /** The policy of the project rules a repository out. */
 export class PolicyError extends SourceError {}
 
+/** One version of a skill cannot be installed. */
+export class UnfitError extends SourceError {}
+
 /** What `work` gives, or the error if that is about the source. */
 export async function orFault<T>(work: () => Promise<T> | T): Promise<T | SourceError> {
   try {

@@ -3,7 +3,7 @@
 import { SkillFolder, skillLimits } from "#engine";
 import type { HashMatch, SkillFile, SkillPin, TreeEntry } from "../../engine/generated/types.js";
 import type { Store } from "../store/index.js";
-import { SourceError } from "./error.js";
+import { UnfitError } from "./error.js";
 import type { Allowance } from "./objects.js";
 
 /** Where the contents of entries are: a repository, the disk or the cache. */
@@ -77,7 +77,7 @@ export function haveSameFiles(one: Files, other: Files): boolean {
 }
 
 export const cannotInstall = (name: string, fault: string) =>
-  new SourceError(`The skill ${name} cannot be installed: ${fault}.`);
+  new UnfitError(`The skill ${name} cannot be installed: ${fault}.`);
 
 /** Frees the engine's memory afterwards. */
 export async function withFolder<T>(contents: Contents, work: (folder: Folder) => Promise<T>): Promise<T> {

@@ -1,11 +1,11 @@
 // The newest version of some skills, within their refs.
 
-import type { GitSource, SkillPin, TreeEntry } from "../../engine/generated/types.js";
-import { chosenSkills } from "./discovery.js";
+import type { GitSource, SkillPin } from "../../engine/generated/types.js";
+import { chosenSkills, offeredSkills } from "./discovery.js";
 import { orFault, SourceError } from "./error.js";
 import { cannotInstall, type Folder, idsOf, limits, TOO_LARGE, withFolder } from "./folder.js";
 import type { Repository } from "./repository.js";
-import type { Place } from "./search.js";
+import type { Place, Version } from "./search.js";
 import type { Sources } from "./sources.js";
 
 /** Its source has the ref and the path, if they are known. */
@@ -56,13 +56,7 @@ export function pinNewest(sources: Sources, skills: Followed[]): Promise<Map<str
   }));
 }
 
-interface Version {
-  place: Place;
-  /** Absent if there are too many. */
-  entries: TreeEntry[] | undefined;
-}
-
-/** A skill that has left its folder is looked for by its name. */
+/** A skill that has left its folder is followed by its name, but not to a fixture or a copy. */
 async function newestOf(repository: Repository, { name, source }: Followed): Promise<Version> {
   const commit = await repository.tip(source.ref);
   const at = async (path: string | undefined) => {
@@ -72,6 +66,12 @@ async function newestOf(repository: Repository, { name, source }: Followed): Pro
     return path && isASkill ? { place: { commit, path }, entries } : undefined;
   };
   const byName = async () => {
+    if (source.path !== undefined) {
+      const [only, other] = (await offeredSkills(repository, commit, { isMoved: true })).filter(
+        (skill) => skill.name === name,
+      );
+      return other ? undefined : at(only?.path);
+    }
     const found = await orFault(() => chosenSkills(repository, commit, { names: [name] }));
     if (found instanceof SourceError && !found.isAbsent) throw found;
     return found instanceof SourceError ? undefined : at(found[0]?.path);

@@ -3,12 +3,14 @@
 import { basename, dirname } from "node:path";
 import type { SkillsLockEntry } from "../../engine/generated/types.js";
 import { readNamed } from "../files.js";
-import { LOCK, openLocked, requirementsText, rootOf } from "../install/project.js";
+import { LOCK, openLocked, openProject, requirementsText, rootOf } from "../install/project.js";
+import { entriesBeside } from "../install/skills-lock.js";
 import { type FetchOptions, Store } from "../store/index.js";
 import { orFault, SourceError } from "./error.js";
-import { asLocked, haveSameFiles } from "./folder.js";
+import { asLocked, type Folder, haveSameFiles } from "./folder.js";
 import { withNewest } from "./newest.js";
 import { localFolders, proveOnDisk, readSkillsLock } from "./prove.js";
+import type { Place } from "./search.js";
 import { Sources, sourceOf } from "./sources.js";
 
 export interface SkillFreshness {
@@ -36,37 +38,44 @@ export async function checkOutdatedSkills(path: string, options: FetchOptions = 
   return described.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-function ofOurLock(folder: string, options: FetchOptions): Promise<Map<string, Verdict>> {
+/** With the skills that only a skills-lock.json beside it has. */
+async function ofOurLock(folder: string, options: FetchOptions): Promise<Map<string, Verdict>> {
   const project = openLocked(folder);
   const sources = new Sources(project.root, new Store(), options, requirementsText(project));
+  const others = entriesBeside(project.root).filter(({ name }) => !project.skills.has(name));
   const skills = [...project.skills].map(([name, pin]) => ({
     name,
     pin,
     source: { ...sourceOf(pin.git, pin.ref), path: pin.path },
   }));
-  return sources.run(() =>
-    withNewest(sources, skills, async ({ name, pin }, folder, { commit, path }): Promise<Verdict> => {
-      const files = await orFault(() => asLocked(folder.files(name)));
-      const isSame = !(files instanceof SourceError) && path === pin.path && haveSameFiles(files, pin);
-      return { status: isSame ? "current" : "changed", locked: pin.commit, newest: commit };
-    }),
+  const judge = async (
+    { name, pin }: (typeof skills)[number],
+    folder: Folder,
+    { commit, path }: Place,
+  ): Promise<Verdict> => {
+    const files = await orFault(() => asLocked(folder.files(name)));
+    const isSame = !(files instanceof SourceError) && path === pin.path && haveSameFiles(files, pin);
+    return { status: isSame ? "current" : "changed", locked: pin.commit, newest: commit };
+  };
+  return sources.run(
+    async () => new Map([...(await withNewest(sources, skills, judge)), ...(await ofEntries(sources, others))]),
   );
 }
 
-async function ofSkillsLock(path: string, options: FetchOptions): Promise<Map<string, Verdict>> {
+function ofSkillsLock(path: string, options: FetchOptions): Promise<Map<string, Verdict>> {
   const entries = readSkillsLock(path, readNamed(path));
-  const sources = new Sources(rootOf(dirname(path)), new Store(), options);
+  const project = openProject(rootOf(dirname(path)), { mayBeNew: true, isForLock: false });
+  const sources = new Sources(project.root, new Store(), options, requirementsText(project));
+  return sources.run(() => ofEntries(sources, entries));
+}
+
+async function ofEntries(sources: Sources, entries: SkillsLockEntry[]): Promise<Map<string, Verdict>> {
   const remote = entries.flatMap(({ source, ...rest }) => (source && !source.isLocal ? { source, ...rest } : []));
-  const verdicts = await sources.run(() =>
-    withNewest(
-      sources,
-      remote,
-      ({ hash }, folder, { commit }): Verdict => ({
-        status: folder.compare(hash) ? "current" : "changed",
-        newest: commit,
-      }),
-    ),
-  );
+  const judge = ({ hash }: SkillsLockEntry, folder: Folder, { commit }: Place): Verdict => ({
+    status: folder.compare(hash) ? "current" : "changed",
+    newest: commit,
+  });
+  const verdicts = await withNewest(sources, remote, judge);
   for (const entry of entries.filter(({ name }) => !verdicts.has(name)))
     verdicts.set(entry.name || entry.key, await orFault(() => ofLocalSource(sources, entry)));
   return verdicts;

@@ -65,14 +65,18 @@ export function localFolders(root: string, name: string, source: GitSource): str
   return [...new Set([...alike, ...declaring.map(({ path }) => posix.dirname(path))])].map((path) => join(top, path));
 }
 
-/** From the cache, or else from the history of each source. One that is not in it is an error with `isAbsent`. */
+/**
+ * From the cache, or else from the history of each source. One that is not in it is an error with `isAbsent`, which with
+ * `isFinal` is not looked for again.
+ */
 export async function proveInGit(
   sources: Sources,
   entries: SkillsLockEntry[],
+  isFinal = false,
 ): Promise<Map<string, Proof | SourceError>> {
   const { root, store } = sources;
   const results = new Map<string, Proof | SourceError>();
-  const due: (Sought & { source: GitSource })[] = [];
+  const due: (Sought & { source: GitSource; key: string })[] = [];
   for (const { name, hash, source: written, fault } of entries) {
     const source = written ? await orFault(() => sources.locate(written, root)) : new SourceError(`${fault}.`);
     if (source instanceof SourceError) {
@@ -82,26 +86,48 @@ export async function proveInGit(
     const { git, ref, path } = source;
     const key = `proofs/${sha256(JSON.stringify([source.isLocal ? resolve(root, git) : git, git, ref, hash]))}`;
     const known = store.read(key);
-    const proof: Proof | undefined = known && JSON.parse(new TextDecoder().decode(known));
+    if (known?.length === 0 && isFinal) continue;
+    const proof: Proof | undefined = known?.length ? JSON.parse(new TextDecoder().decode(known)) : undefined;
+    // No link is hashed, so an earlier version may have the same hash and not the link that is refused.
     const accept = async (folder: Folder, place: Place) => {
       const match = folder.compare(hash);
       if (!match) return false;
       const files = await orFault(() => folder.keep(store, name, true));
       const proof =
         files instanceof SourceError ? files : { match, pin: { git, ref, ...place, permissions: [], ...files } };
-      if (!(proof instanceof SourceError)) store.keep(key, Buffer.from(JSON.stringify(proof)));
       results.set(name, proof);
+      if (proof instanceof SourceError) return false;
+      store.keep(key, Buffer.from(JSON.stringify(proof)));
       return true;
     };
     if (proof && Object.values(proof.pin.files).every((file) => store.content(file))) results.set(name, proof);
-    else due.push({ name, source, ref, path, accept });
+    else due.push({ name, source, key, ref, path, accept });
   }
   const work = async (repository: Repository, own: typeof due) => {
-    for (const [{ name, source }, tried] of await search(repository, own))
-      results.set(name, new SourceError(whyUnfound(source.git, tried), true));
+    for (const [{ name, source, key }, tried] of await search(repository, own)) {
+      if (!results.has(name)) results.set(name, new SourceError(whyUnfound(source.git, tried), true));
+      if (isFinal) store.keep(key, new Uint8Array());
+    }
   };
   await sources.each(due, work, ({ name }, error) => results.has(name) || results.set(name, error));
   return results;
+}
+
+/** The `computedHash` of the first copy of a skill that has a file which its pin does not. */
+export function hashOfOtherCopy(
+  root: string,
+  name: string,
+  pin: SkillPin,
+  bases: string[],
+): Promise<string | undefined> {
+  return withFolder(disk, async (folder) => {
+    for (const base of bases) {
+      const isThere = await folder.set(entriesOnDisk(join(root, base, name), limits().files), true);
+      const files = isThere ? attempt(() => folder.files(name)) : undefined;
+      if (files?.some(({ path, sha256 }) => pin.files[path] !== sha256)) return folder.engine.hash();
+    }
+    return undefined;
+  });
 }
 
 function whyUnfound(git: string, tried: number): string {

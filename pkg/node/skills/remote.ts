@@ -39,6 +39,11 @@ const FETCH = [
   "--no-write-fetch-head",
 ];
 
+export interface RemoteOptions extends FetchOptions {
+  /** For git. */
+  variables: Record<string, string>;
+}
+
 export class Remote {
   private depth = 1;
   private names: Promise<string> | undefined;
@@ -47,7 +52,7 @@ export class Remote {
   constructor(
     private readonly source: GitSource,
     readonly folder: string,
-    private readonly options: FetchOptions,
+    private readonly options: RemoteOptions,
   ) {
     // This is all that git needs, whatever defaults it has for a new repository.
     writing(folder, () => {
@@ -107,7 +112,7 @@ export class Remote {
 
   private ask(command: string[], lines: string[] = []): Promise<Buffer> {
     const { address, git, isLocal } = this.source;
-    const { offline, onFetch, signal, timeoutMs = USUAL_TIMEOUT_MS } = this.options;
+    const { offline, onFetch, signal, variables, timeoutMs = USUAL_TIMEOUT_MS } = this.options;
     if (offline && !isLocal && !address.startsWith("file:"))
       throw new SourceError(`What is needed of ${git} is not in the cache.\nhint: Run this once without --offline.`);
     // A repository on this disk may be a large project, and by default would send all its files.
@@ -117,6 +122,7 @@ export class Remote {
     return run(this.folder, [...settings, ...command, "capsift"], {
       failure: `Cannot fetch ${git}`,
       input,
+      variables,
       onProgress: () => onFetch?.(git),
       timeoutMs,
       signal,

@@ -2,11 +2,10 @@
 
 import { rmSync } from "node:fs";
 import type { GitSource, TreeEntry } from "../../engine/generated/types.js";
-import type { FetchOptions } from "../store/index.js";
 import type { Commit } from "./change.js";
 import { SourceError } from "./error.js";
 import { type Allowance, type GitObject, ObjectReader } from "./objects.js";
-import { Remote } from "./remote.js";
+import { Remote, type RemoteOptions } from "./remote.js";
 import { run } from "./run.js";
 
 /** An entry of one tree. It has no `kind` if it is a tree itself. */
@@ -32,7 +31,7 @@ export class Repository {
   constructor(
     readonly source: GitSource,
     folder: string,
-    private readonly options: FetchOptions,
+    private readonly options: RemoteOptions,
   ) {
     this.remote = new Remote(source, folder, options);
   }

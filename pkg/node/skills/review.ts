@@ -1,16 +1,13 @@
 // What a person is shown of a skill before the lock takes it.
 
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import type { Level, SkillPin, SkillReview, TreeEntry } from "../../engine/generated/types.js";
+import type { Level, SkillPin, SkillReview } from "../../engine/generated/types.js";
 import type { Commit, SkillChange } from "./change.js";
 import { skillNames } from "./discovery.js";
-import { disk } from "./disk.js";
 import { orFault } from "./error.js";
-import { type Contents, limits, withFolder } from "./folder.js";
-import { fetchLocked } from "./locked.js";
+import { withFolder } from "./folder.js";
 import type { Repository } from "./repository.js";
 import { type Sources, sourceOf } from "./sources.js";
+import { entriesOf, gather, storedContents } from "./stored.js";
 
 export interface Move {
   name: string;
@@ -32,12 +29,11 @@ interface Setting {
 /** Each pin gets its `permissions`. The store then has the files of the old pins, as far as they can be had. */
 export async function reviewSkills(sources: Sources, moves: Move[], setting: Setting): Promise<SkillChange[]> {
   const olds = moves.flatMap(({ name, old }): [string, SkillPin][] => (old ? [[name, old]] : []));
-  for (const [name, old] of olds) await keepInstalled(sources, name, old, setting.bases);
-  await fetchLocked(sources, olds);
+  await gather(sources, olds, setting.bases);
 
   const changes = new Map<Move, SkillChange>();
   const review = async (move: Move, siblings: string[], more: Partial<SkillChange>) => {
-    const { name, pin } = move;
+    const { name, pin, old } = move;
     const to = { id: pin.commit, date: "", subject: "" };
     const reviewed = await reviewOf(sources, move, { ...setting, siblings });
     changes.set(move, {
@@ -45,7 +41,11 @@ export async function reviewSkills(sources: Sources, moves: Move[], setting: Set
       git: pin.git,
       path: pin.path,
       ref: pin.ref,
-      from: move.old?.commit,
+      from: old?.commit,
+      was:
+        old && (old.git !== pin.git || old.path !== pin.path || old.ref !== pin.ref)
+          ? { git: old.git, path: old.path, ref: old.ref }
+          : undefined,
       to,
       isImported: move.isApproved,
       ...more,
@@ -75,20 +75,10 @@ export async function reviewSkills(sources: Sources, moves: Move[], setting: Set
   return moves.flatMap((move) => changes.get(move) ?? []);
 }
 
-/** The files that the store has, under their hashes. */
-export function storedContents({ store }: Sources): { read(sha256: string): Uint8Array | undefined } {
-  return {
-    read(sha256) {
-      const content = store.content(sha256);
-      return typeof content === "string" ? readFileSync(content) : content;
-    },
-  };
-}
-
 function reviewOf(sources: Sources, move: Move, setting: Setting & { siblings: string[] }): Promise<SkillReview> {
   const { name, pin, old, isApproved } = move;
   const { siblings, rules, diff } = setting;
-  const contents: Contents = storedContents(sources);
+  const contents = storedContents(sources);
   return withFolder(contents, (now) =>
     withFolder(contents, async (before) => {
       await now.set(entriesOf(pin));
@@ -100,20 +90,6 @@ function reviewOf(sources: Sources, move: Move, setting: Setting & { siblings: s
       return JSON.parse(now.engine.review(JSON.stringify(request), before.engine));
     }),
   );
-}
-
-const entriesOf = ({ files, executable = [] }: SkillPin): TreeEntry[] =>
-  Object.entries(files).map(([path, id]) => ({ path, id, kind: executable.includes(path) ? "executable" : "file" }));
-
-/** A clone that has its skills committed may never have had them in its cache. */
-async function keepInstalled({ root, store }: Sources, name: string, { files }: SkillPin, bases: string[]) {
-  for (const [path, sha256] of Object.entries(files)) {
-    for (const base of bases) {
-      if (store.content(sha256)) break;
-      const bytes = await disk.read(join(root, base, name, path), { bytes: limits().bytes });
-      if (bytes) store.keepFile(bytes, sha256);
-    }
-  }
 }
 
 async function commitsOf(repository: Repository, { pin, old }: Move): Promise<Commit[] | undefined> {

@@ -8,6 +8,7 @@ export interface RunOptions {
   /** What the command is for, as in "Cannot fetch URL". */
   failure: string;
   input?: string;
+  variables?: Record<string, string>;
   /** How long it may print nothing. */
   timeoutMs?: number;
   /** Is told each time that git reports progress. */
@@ -25,7 +26,7 @@ const DENIED =
 export function run(repository: string, args: string[], options: RunOptions): Promise<Buffer> {
   const { failure, input, timeoutMs, signal } = options;
   signal?.throwIfAborted();
-  const child = startGit(repository, args);
+  const child = startGit(repository, args, options.variables);
   return new Promise<Buffer>((resolve, reject) => {
     const stop = (reason: unknown) => {
       stopGit(child);
@@ -56,7 +57,12 @@ export function run(repository: string, args: string[], options: RunOptions): Pr
       const succeed = () => end(() => resolve(Buffer.concat(output)));
       if (status === 0) child.stdout.readableEnded ? succeed() : child.stdout.on("end", succeed);
     });
-    child.on("close", (status) => status !== 0 && end(() => reject(worded(failure, errors))));
+    child.on(
+      "close",
+      (status) =>
+        status !== 0 &&
+        end(() => reject(status === null ? new SourceError(`${failure}: git was stopped.`) : worded(failure, errors))),
+    );
     // If git fails before it reads this, its own error says more.
     child.stdin.on("error", () => {}).end(input);
   });
@@ -72,6 +78,8 @@ function worded(failure: string, errors: string): SourceError {
   const words = [...new Set(lines.map((line) => `\n  ${line.replace(/^(fatal|error): /, "").trim()}`))]
     .slice(0, 4)
     .join("");
+  // Git fails without a word when no ref matches a pattern.
+  if (words === "") return new SourceError(`${failure}: it has no commits.`, true);
   const hint = DENIED.test(errors)
     ? "\nhint: It may not exist, or it is private. Git may ask for no password here, so give it a credential helper or an ssh agent."
     : "";

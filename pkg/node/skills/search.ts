@@ -4,6 +4,7 @@
 
 import { posix } from "node:path";
 import { candidateFolders, declaredName } from "#engine";
+import type { TreeEntry } from "../../engine/generated/types.js";
 import { readSkillFile, wholeTree } from "./discovery.js";
 import { SourceError } from "./error.js";
 import { type Folder, idsOf, limits, withFolder } from "./folder.js";
@@ -21,15 +22,24 @@ export interface Sought extends Partial<Place> {
   accept(folder: Folder, place: Place): Promise<boolean>;
 }
 
+export interface Version {
+  place: Place;
+  /** Absent if there are too many. */
+  entries: TreeEntry[] | undefined;
+}
+
+/** In one wave, over all its versions. */
+const MOST_ENTRIES_HELD = 50_000;
+
 type Stage = (sought: Sought) => Promise<Place[]>;
 
 /** Gives each that was not found, with how many versions were tried. */
 export async function search<T extends Sought>(repository: Repository, all: T[]): Promise<Map<T, number>> {
   const unfound = new Map(all.map((sought) => [sought, new Set<string>()]));
   await orIfAbsent(repository.remote.fetchCommits(all.flatMap(({ commit }) => commit ?? [])));
-  for (const stage of stagesIn(repository)) {
+  for (const stage of stagesIn(repository, all)) {
     const queues = new Map<T, Place[]>();
-    for (const sought of unfound.keys()) queues.set(sought, await stage(sought));
+    for (const sought of unfound.keys()) queues.set(sought, (await stage(sought)).reverse());
     // Most locks are a few versions old, so the first waves are small.
     for (let size = 8; queues.size > 0; size = Math.min(size * 4, 256))
       await tryWave(repository, queues, unfound, size);
@@ -45,19 +55,25 @@ async function tryWave<T extends Sought>(
   size: number,
 ): Promise<void> {
   const most = limits();
-  const versionAt = async (place: Place, tried: Set<string>) => {
-    const tree = await repository.treeAt(place.commit, place.path);
-    if (tree === undefined || tried.has(tree) || tried.size >= most.versions) return [];
-    tried.add(tree);
-    return [{ place, entries: await repository.entriesOf(tree, most.files) }];
-  };
-  const waveOf = async ([sought, places]: [T, Place[]]) => {
-    const tried = unfound.get(sought) ?? new Set();
-    const versions = await Promise.all(places.splice(0, size).map((place) => versionAt(place, tried)));
+  const waves: { sought: T; versions: Version[] }[] = [];
+  for (const [sought, places] of queues) {
+    const [tried, versions] = [unfound.get(sought) ?? new Set(), [] as Version[]];
+    for (
+      let held = 0;
+      versions.length < size && held < MOST_ENTRIES_HELD / queues.size && tried.size < most.versions;
+    ) {
+      const place = places.pop();
+      if (!place) break;
+      const tree = await repository.treeAt(place.commit, place.path);
+      if (tree === undefined || tried.has(tree)) continue;
+      tried.add(tree);
+      const entries = await repository.entriesOf(tree, most.files);
+      versions.push({ place, entries });
+      held += entries?.length ?? 0;
+    }
     if (places.length === 0 || tried.size >= most.versions) queues.delete(sought);
-    return { sought, versions: versions.flat() };
-  };
-  const waves = await Promise.all([...queues].map(waveOf));
+    waves.push({ sought, versions });
+  }
   await repository.load(waves.flatMap(({ versions }) => versions.flatMap(({ entries = [] }) => idsOf(entries))));
   await withFolder(repository, async (folder) => {
     for (const { sought, versions } of waves) {
@@ -71,7 +87,7 @@ async function tryWave<T extends Sought>(
   });
 }
 
-function stagesIn(repository: Repository): Stage[] {
+function stagesIn(repository: Repository, all: Sought[]): Stage[] {
   const { remote } = repository;
   const tipOf = ({ ref }: Sought) => orIfAbsent(repository.tip(ref));
   const alike = (name: string, files: { path: string }[]): string[] =>
@@ -91,6 +107,10 @@ function stagesIn(repository: Repository): Stage[] {
   };
 
   const skillFiles = once((range) => repository.skillFilesIn([range]));
+  const hasMore = once(
+    async (tip) => (await repository.commitsOf(["--max-count=1", "--all", `^${tip}`], [])).length > 0,
+  );
+  const walked = new Set<string>();
   const nameIn = once(async (id) => declaredName(await readSkillFile(repository, id)));
   const foldersToTry: ((sought: Sought, range: string) => Promise<string[]>)[] = [
     async ({ path }) => (path === undefined ? [] : [path]),
@@ -107,7 +127,11 @@ function stagesIn(repository: Repository): Stage[] {
       remote.deepen();
       return tipOf(sought);
     },
-    () => orIfAbsent(remote.fetchEverything().then(() => "--all")),
+    async (sought) => {
+      await orIfAbsent(remote.fetchEverything());
+      const tip = await tipOf(sought);
+      return tip === undefined || (await hasMore(tip)) ? "--all" : undefined;
+    },
   ];
   const inHistory = ranges.flatMap((rangeOf) =>
     foldersToTry.map(
@@ -115,8 +139,12 @@ function stagesIn(repository: Repository): Stage[] {
         async (sought) => {
           const [range, places] = [await rangeOf(sought), [] as Place[][]];
           if (range === undefined) return [];
-          for (const path of await foldersOf(sought, range))
+          for (const path of await foldersOf(sought, range)) {
+            const walk = JSON.stringify([all.indexOf(sought), range, path]);
+            if (walked.has(walk)) continue;
+            walked.add(walk);
             places.push((await repository.commitsOf([range], [path])).map((commit) => ({ commit, path })));
+          }
           return places.flat();
         },
     ),

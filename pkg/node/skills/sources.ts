@@ -4,6 +4,8 @@ import { isAbsolute, posix, relative, resolve, sep } from "node:path";
 import { parseSource, refuseSource } from "#engine";
 import type { GitSource } from "../../engine/generated/types.js";
 import { eachAtOnce } from "../at-once.js";
+import { attempt } from "../files.js";
+import { fetchSettingsOf } from "../git.js";
 import type { FetchOptions, Store } from "../store/index.js";
 import { repositoryAround } from "./disk.js";
 import { PolicyError, SourceError } from "./error.js";
@@ -11,8 +13,12 @@ import { Repository } from "./repository.js";
 
 export const sourceOf = (text: string, ref?: string): GitSource => JSON.parse(parseSource(text, ref));
 
+/** A relative path as a source must be written. */
+export const dotted = (path: string) => (/^\.\.($|[/\\])/.test(path) ? path : path ? `./${path}` : ".");
+
 export class Sources {
   private readonly opened = new Map<string, Repository>();
+  private variables: Record<string, string> | undefined;
 
   /** `requirements` is the text of capabilities.json, if there is one. */
   constructor(
@@ -28,14 +34,7 @@ export class Sources {
     const around = repositoryAround(resolve(from, source.address));
     if (!around) throw new SourceError(`${source.git} is not a git repository, and lies in none.`, true);
     const way = relative(this.root, around.top).replaceAll(sep, "/");
-    const git =
-      isAbsolute(source.address) || isAbsolute(way)
-        ? around.top
-        : /^\.\.(\/|$)/.test(way)
-          ? way
-          : way
-            ? `./${way}`
-            : ".";
+    const git = isAbsolute(source.address) || isAbsolute(way) ? around.top : dotted(way);
     const path = posix.join(around.path, source.path ?? ".");
     return { ...source, git, address: git, path: path === "." ? source.path : path };
   }
@@ -44,8 +43,11 @@ export class Sources {
     const refusal = refuseSource(this.requirements, source.git);
     if (refusal) throw new PolicyError(refusal);
     const address = source.isLocal ? resolve(this.root, source.address) : source.address;
+    // If git cannot be run, the fetch says so.
+    this.variables ??= (repositoryAround(this.root) && attempt(() => fetchSettingsOf(this.root))) ?? {};
+    const options = { ...this.options, variables: this.variables };
     const repository =
-      this.opened.get(source.git) ?? new Repository({ ...source, address }, this.store.scratchFolder(), this.options);
+      this.opened.get(source.git) ?? new Repository({ ...source, address }, this.store.scratchFolder(), options);
     this.opened.set(source.git, repository);
     return repository;
   }

@@ -50,6 +50,13 @@ pub fn is_litter(name: &str) -> bool {
     matches!(name, ".DS_Store" | "Thumbs.db")
 }
 
+/// Whether a folder of this name holds what is shown or tested, and not what is used.
+pub fn is_for_samples(name: &str) -> bool {
+    const NAMES: &str =
+        "test tests testdata fixture fixtures example examples sample samples doc docs i18n translations";
+    NAMES.split(' ').any(|one| name.trim_matches('_').eq_ignore_ascii_case(one))
+}
+
 /// Where a relative path leads from `folder`. `None` if it is absolute, or goes above the top.
 pub fn follow(folder: &str, path: &str) -> Option<String> {
     if path.starts_with(['/', '~']) || has_drive(path) {

@@ -1,4 +1,4 @@
-//! Unicode's normal forms and letter case. In wasm the host does the work, since their tables would make the module much larger.
+//! Unicode's normal forms, letter case and order. In wasm the host does the work, since their tables would make the module much larger.
 
 #[cfg(target_family = "wasm")]
 pub fn nfd(text: &str) -> String {
@@ -44,4 +44,34 @@ pub fn nfd(text: &str) -> String {
 #[cfg(not(target_family = "wasm"))]
 pub fn nfkc(text: &str) -> String {
     unicode_normalization::UnicodeNormalization::nfkc(text).collect()
+}
+
+/// The positions of the texts in the order of `localeCompare` in English.
+#[cfg(target_family = "wasm")]
+pub fn locale_order(texts: &[String]) -> Vec<usize> {
+    use js_sys::{Array, Intl::Collator, Object};
+    let compare = Collator::new(&Array::of1(&"en".into()), &Object::new()).compare();
+    let texts: Vec<wasm_bindgen::JsValue> = texts.iter().map(Into::into).collect();
+    let mut order: Vec<usize> = (0..texts.len()).collect();
+    order.sort_by(|&a, &b| {
+        let difference =
+            compare.call2(&compare, &texts[a], &texts[b]).ok().and_then(|number| number.as_f64());
+        difference.unwrap_or_default().total_cmp(&0.0)
+    });
+    order
+}
+
+/// Letters count before their accents and their case. This holds for alphabets, and not for every script or sign.
+#[cfg(not(target_family = "wasm"))]
+pub fn locale_order(texts: &[String]) -> Vec<usize> {
+    const SIGNS: &str = r#" _-,;:!?.'"()[]{}@*/\&#%`^+<=>|~$"#;
+    let mut order: Vec<usize> = (0..texts.len()).collect();
+    order.sort_by_cached_key(|&at| {
+        let letters = folded(&texts[at]);
+        let unaccented = letters.chars().filter(|c| !('\u{300}'..='\u{36f}').contains(c));
+        let ranks: Vec<usize> =
+            unaccented.map(|c| SIGNS.find(c).unwrap_or(SIGNS.len() + c as usize)).collect();
+        (ranks, letters, std::cmp::Reverse(&texts[at]))
+    });
+    order
 }

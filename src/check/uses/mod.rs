@@ -13,8 +13,8 @@ pub use page::with_frontmatter;
 use seen::Seen;
 use serde::Serialize;
 use shell::Shell;
-pub use sources::may_have_uses;
 use sources::{Language, Sources};
+pub use sources::{is_unread_program, may_have_uses};
 pub use tokens::{Tokens, tokens_of};
 
 pub const SPAWN: &str = "process:spawn";

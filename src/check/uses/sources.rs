@@ -56,6 +56,21 @@ pub fn may_have_uses(path: &str) -> bool {
     Language::of_path(path).is_some() || !file_name(path).contains('.')
 }
 
+/// Whether a file looks like a program whose uses cannot be read.
+pub fn is_unread_program(path: &str, bytes: &[u8]) -> bool {
+    const OTHERS: &str =
+        "rb pl php lua go swift ps1 bat cmd vbs applescript fish exe dll so dylib jar wasm pyc";
+    match Language::of_path(path).or_else(|| Language::of_shebang(bytes)) {
+        Some(language) => language != Language::Page && (bytes.len() > LARGEST_FILE || is_binary(bytes)),
+        None => {
+            [&b"#!"[..], b"\x7fELF", b"\xcf\xfa\xed\xfe"].iter().any(|start| bytes.starts_with(start))
+                || path
+                    .rsplit_once('.')
+                    .is_some_and(|(_, extension)| is_among(OTHERS, &extension.to_ascii_lowercase()))
+        }
+    }
+}
+
 pub struct Sources<'a> {
     /// The most telling files come first: scripts, then SKILL.md, then tests and samples.
     pub text: String,

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use crate::base::Digest;
-use crate::base::text::unicode::folded;
+use crate::base::text::unicode::locale_order;
 
 #[derive(Clone, PartialEq)]
 pub struct File<'a> {
@@ -58,7 +58,12 @@ const FORMS: [(Taker, Checkout); 9] = [
 
 /// Versions of a folder mostly start with the same files, so it keeps the digest after each file of the last one.
 #[derive(Default)]
-pub struct Hasher([Vec<Step>; FORMS.len()]);
+pub struct Hasher {
+    steps: [Vec<Step>; FORMS.len()],
+    /// The paths of the last version as they were given, and their positions in the order of the hash.
+    paths: Vec<String>,
+    order: Vec<usize>,
+}
 
 struct Step {
     path: String,
@@ -67,13 +72,26 @@ struct Step {
 }
 
 impl Hasher {
-    pub fn compare(&mut self, mut files: Vec<File>, hash: &str) -> Option<HashMatch> {
-        files
-            .sort_by_cached_key(|file| (collation_key(&file.path), std::cmp::Reverse(file.path.to_string())));
-        let mut forms = FORMS.into_iter().zip(&mut self.0).filter(|(form, _)| is_worth_trying(*form, &files));
+    /// As the CLI takes it of these very files.
+    pub fn hash(&mut self, files: Vec<File>) -> String {
+        hash_of(&self.in_order(files), FORMS[0], &mut self.steps[0])
+    }
+
+    pub fn compare(&mut self, files: Vec<File>, hash: &str) -> Option<HashMatch> {
+        let files = self.in_order(files);
+        let mut forms =
+            FORMS.into_iter().zip(&mut self.steps).filter(|(form, _)| is_worth_trying(*form, &files));
         let (_, checkout) =
             forms.find_map(|(form, steps)| (hash_of(&files, form, steps) == hash).then_some(form))?;
         Some(if checkout == Checkout::AsItIs { HashMatch::Exact } else { HashMatch::ButForLineEnds })
+    }
+
+    fn in_order<'a>(&mut self, files: Vec<File<'a>>) -> Vec<File<'a>> {
+        if !self.paths.iter().eq(files.iter().map(|file| &*file.path)) {
+            self.paths = files.iter().map(|file| file.path.to_string()).collect();
+            self.order = locale_order(&self.paths);
+        }
+        self.order.iter().map(|&at| files[at].clone()).collect()
     }
 }
 
@@ -148,12 +166,4 @@ pub fn is_hashed_by_cli(path: &str) -> bool {
 /// The CLI hashes these in the source, and then does not install them.
 pub fn is_left_out_of_copies(path: &str) -> bool {
     path.split('/').any(|name| matches!(name, "metadata.json" | "__pycache__" | "__pypackages__"))
-}
-
-/// The order of `localeCompare` in English, which goes by letters before it looks at their case or their accents.
-fn collation_key(path: &str) -> (Vec<usize>, String) {
-    const SIGNS: &str = r#" _-,;:!?.'"()[]{}@*/\&#%`^+<=>|~$"#;
-    let letters = if path.is_ascii() { path.to_ascii_lowercase() } else { folded(path) };
-    let unaccented = letters.chars().filter(|c| !('\u{300}'..='\u{36f}').contains(c));
-    (unaccented.map(|c| SIGNS.find(c).unwrap_or(SIGNS.len() + c as usize)).collect(), letters)
 }

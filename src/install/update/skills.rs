@@ -58,8 +58,12 @@ impl SkillsUpdate {
         let mut wanted = written.clone();
         wanted.retain(|name, _| !removed.contains(name));
         for (name, skill) in &wishes.skills {
-            let old = wanted.insert(name.clone(), skill.clone()).map(|old| identity(&old.tidy().git));
-            if let Some(old) = old.filter(|old| *old != identity(&skill.git)) {
+            let old = wanted.get(name).map(|old| (identity(&old.tidy().git), old.reference.is_some()));
+            // To add the rest of a repository is not to give up a ref.
+            if old.as_ref().is_none_or(|(_, has_a_ref)| !has_a_ref || skill.reference.is_some()) {
+                wanted.insert(name.clone(), skill.clone());
+            }
+            if let Some((old, _)) = old.filter(|(old, _)| *old != identity(&skill.git)) {
                 let hint = format!("hint: To replace it, first run \"capsift remove {name}\".");
                 return Err(format!("This project already has a skill {name}, from {old}.\n{hint}"));
             }

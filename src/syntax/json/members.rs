@@ -1,4 +1,4 @@
-//! Sets a member of a document's root, and leaves the rest of the text as its author wrote it.
+//! Sets or removes a member of a document, and leaves the rest of the text as its author wrote it.
 
 use bumpalo::Bump;
 use serde::Serialize;
@@ -33,6 +33,23 @@ pub fn with_member(text: &str, key: &str, value: &impl Serialize) -> Option<Stri
         None => edited.insert_str(last.end, &format!(",{new_line}{}{colon}{value}", json_string(key))),
     }
     Some(edited)
+}
+
+/// Removes `key` from the object that the root has as `owner`, with its comma. `None` if it is not there.
+pub fn without_member(text: &str, owner: &str, key: &str) -> Option<String> {
+    let arena = Bump::new();
+    let (json, fault) = super::read(text, &arena, &mut Findings::unheard());
+    let owner = json.document.root().filter(|_| fault.is_none())?.get(owner)?;
+    let spans = json.spans();
+    let members: Vec<_> = owner.children().map(|node| spans[node.id().index()].whole()).collect();
+    let at = owner.children().position(|node| node.key() == Some(key))?;
+    let braces = spans[owner.id().index()].value();
+    let gone = match (at.checked_sub(1), members.get(at + 1)) {
+        (_, Some(next)) => members[at].start..next.start,
+        (Some(before), None) => members[before].end..members[at].end,
+        (None, None) => braces.start + 1..braces.end - 1,
+    };
+    Some([&text[..gone.start], &text[gone.end..]].concat())
 }
 
 fn indented(value: &impl Serialize, indent: &str) -> Option<String> {

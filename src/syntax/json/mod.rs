@@ -18,7 +18,7 @@ use std::borrow::Cow;
 
 use bumpalo::Bump;
 pub use canonical::{canonical, written};
-pub use members::with_member;
+pub use members::{with_member, without_member};
 
 use crate::base::diagnostics::{Diagnostic, Edit, Finding, Findings, Place, Rule, Severities};
 use crate::base::limits::MAX_DIAGNOSTICS;
