@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { relative, resolve } from "node:path";
 import { mostBytes } from "../api/boundary.js";
 import { listHosts, listKinds, type RasaVersion } from "../api/index.js";
 import { github } from "../draw/reports/github.js";
@@ -6,6 +7,7 @@ import { overview } from "../draw/reports/overview.js";
 import { pretty } from "../draw/reports/pretty.js";
 import { sarif } from "../draw/reports/sarif.js";
 import { printable, printableJson, wantsColor } from "../draw/terminal.js";
+import { nameBaseline } from "../node/baseline.js";
 import { readStream } from "../node/files.js";
 import { refuseUrl } from "../node/http.js";
 import { type CheckResult, checkPaths } from "../node/index.js";
@@ -18,6 +20,8 @@ const FORMATS = {
   sarif,
   github,
 };
+
+const BASELINE = "capsift.baseline.json";
 
 const hostNames = () => listHosts().map(({ host }) => host);
 const RASA_VERSIONS: RasaVersion[] = ["3.20", "3.21", "3.22", "3.23"];
@@ -34,14 +38,14 @@ Checks files, and all that capsift knows in folders. The default is the current 
   --strict               Count warnings as errors
   --host HOST            Hold every skill to this host, where generic is the standard. It can be repeated:
                          ${hostNames().join(", ")}
-  --write-baseline FILE  Accept all that is found now
+  --write-baseline FILE  Accept all that is found now, and name FILE in the configuration. The default is ${BASELINE}.
   --baseline FILE        Hide what that file has accepted
   --quiet, -q            Show only errors
   --summary              Show counts by code, and the worst files, instead of each finding
   --format FORMAT        pretty (the default), json, sarif or github
   --kind KIND            Check as this kind, instead of telling it from each file
   --rasa-version V       Hold Rasa skills to release 3.20, 3.21, 3.22 or 3.23
-  --verbose              Show every note, and not only the first few of each sort
+  --verbose              Show every finding in full, also those that repeat
   --schema-only          Give only the verdict of the JSON Schema
   --config FILE          Use this configuration, instead of the nearest capsift.config.json
   --stdin-path PATH      The path that standard input stands for
@@ -49,7 +53,9 @@ Checks files, and all that capsift knows in folders. The default is the current 
   },
 
   async run(args) {
-    const { values, positionals } = parseFlags(args, {
+    const isBare = (at: number) => args[at] === "--write-baseline" && (args[at + 1] ?? "-").startsWith("-");
+    const filled = args.map((arg, at) => (isBare(at) ? `${arg}=${BASELINE}` : arg));
+    const { values, positionals } = parseFlags(filled, {
       fix: { type: "boolean" },
       "unsafe-fixes": { type: "boolean" },
       strict: { type: "boolean" },
@@ -111,6 +117,9 @@ Checks files, and all that capsift knows in folders. The default is the current 
       }),
     );
 
+    const naming = values["write-baseline"] && (await nameBaseline(resolve(values["write-baseline"]), values.config));
+    if (naming && format === "pretty")
+      output(`${printable(relative(".", naming))} now names the baseline. Commit both files.\n`);
     for (const { path, cause } of result.unsaved) printError(new Error(`Cannot write ${printable(path)}: ${cause}`));
     const isMissing = (path: string) => path !== stdinPath && !existsSync(path);
     if (result.unsaved.length > 0 || paths.some(isMissing)) return Exit.CouldNotRun;

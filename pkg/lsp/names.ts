@@ -83,7 +83,7 @@ function ask<T>(
     return questions.length > 0;
   };
   try {
-    const options = disk.optionsUnder(config);
+    const options = disk.optionsUnder(config, path);
     for (const [other, text] of documents.texts()) disk.project.supplyFile(other, toBytes(text));
     disk.add(path, { source, options, isNamed: false });
     for (;;) {

@@ -1,10 +1,10 @@
 // Baselines on disk. Every path in here is absolute.
 
-import { dirname, relative, sep } from "node:path";
-import { Baseline } from "#engine";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { Baseline, withBaseline } from "#engine";
 import { type Source, toBytes } from "../api/boundary.js";
 import type { FileReport } from "../engine/generated/types.js";
-import { ConfigError } from "./config.js";
+import { CONFIG_NAME, ConfigError, findConfig, loadConfig } from "./config.js";
 import { exists } from "./disk.js";
 import { causeOf, readDocument } from "./files.js";
 import { isWithin } from "./folders/walk.js";
@@ -63,6 +63,20 @@ export async function saveBaseline(file: string, reports: FileReport[], checked:
   } finally {
     baseline.free();
   }
+}
+
+/**
+ * Makes the configuration of the working folder name a baseline, unless it names one, and gives the path of that file.
+ * A baseline elsewhere on the disk is no part of the project.
+ */
+export async function nameBaseline(file: string, given: string | undefined): Promise<string | undefined> {
+  const config = given === undefined ? findConfig(resolve(".")) : loadConfig(resolve(given), { isNamed: true });
+  const path = resolve(given ?? join(config?.folder ?? ".", CONFIG_NAME));
+  if (config?.baseline !== undefined || !isWithin(file, dirname(path))) return undefined;
+  const over = config ? readDocument(path) : null;
+  const old = new TextDecoder("utf-8", { ignoreBOM: true }).decode(over ?? undefined);
+  await writeFile({ path, content: withBaseline(old, from(path, file)), over });
+  return path;
 }
 
 function readBaseline(file: string): Uint8Array {

@@ -7,6 +7,7 @@ import { loadConfig } from "./config.js";
 import { type FoldedReport, foldCopies } from "./copies.js";
 import { DiskProject } from "./disk-project.js";
 import { causeOf } from "./files.js";
+import { withoutUnloaded } from "./unloaded.js";
 
 export interface CheckOptions extends Omit<Options, "path"> {
   /** Applies the safe fixes, and reports what is left. */
@@ -44,11 +45,13 @@ export async function checkPaths(paths: string[], options: CheckOptions = {}): P
   );
   try {
     for (const path of paths) check.addPath(path, Object.hasOwn(overrides, path) ? overrides[path] : undefined);
-    const { fixed, failures } = shouldFix ? await check.fixAll(check.run().reports) : { fixed: 0, failures: [] };
-    const { reports } = check.run();
+    const checked = paths.map((path) => resolve(path));
+    const run = () =>
+      withoutUnloaded(check.run().reports, checked, (path) => check.optionsUnder(check.configOf(path), path));
+    const { fixed, failures } = shouldFix ? await check.fixAll(run()) : { fixed: 0, failures: [] };
+    const reports = run();
 
     const sourceOf = (path: string) => check.files.get(resolve(path))?.source ?? check.supplied.get(resolve(path));
-    const checked = paths.map((path) => resolve(path));
     if (writeBaseline !== undefined) await saveBaseline(resolve(writeBaseline), reports, checked, sourceOf);
     const given = writeBaseline ?? named;
     const baselineOf = (path: string) => (given === undefined ? check.configOf(path)?.baseline : resolve(given));

@@ -4,6 +4,7 @@ import { formatReport } from "../api/index.js";
 import type { Config, ConfigResult } from "../engine/generated/types.js";
 import { exists } from "./disk.js";
 import { causeOf, readDocument } from "./files.js";
+import { Ignores } from "./folders/ignores.js";
 import { standingOf } from "./folders/standing.js";
 
 export const CONFIG_NAME = "capsift.config.json";
@@ -16,6 +17,8 @@ export class ConfigError extends Error {
 export interface LoadedConfig extends Config {
   /** Where its ignore patterns start from. */
   ignoresFrom: string;
+  /** That of its file. */
+  folder: string;
 }
 
 export function loadConfig(path: string, { isNamed = false, isGuest = false } = {}): LoadedConfig {
@@ -35,6 +38,7 @@ export function loadConfig(path: string, { isNamed = false, isGuest = false } = 
   return {
     ...config,
     ignoresFrom: dirname(path),
+    folder: dirname(path),
     baseline: config.baseline && resolve(dirname(path), config.baseline),
   };
 }
@@ -52,4 +56,21 @@ export function configIn(folder: string, above: () => LoadedConfig | undefined, 
   const config = loadConfig(join(folder, CONFIG_NAME), { isGuest: standing !== "own" });
   const outer = standing === "own" ? undefined : above();
   return outer ? { ...config, ignore: outer.ignore, ignoresFrom: outer.ignoresFrom, baseline: outer.baseline } : config;
+}
+
+const overridden = new WeakMap<LoadedConfig, { patterns: Ignores[]; variants: Map<string, LoadedConfig> }>();
+
+/** The configuration with the `overrides` for one path in its `rules`. Paths with the same ones share the result. */
+export function configFor(path: string, config: LoadedConfig | undefined): LoadedConfig | undefined {
+  if (!config?.overrides) return config;
+  const { overrides, folder } = config;
+  const own = overridden.get(config) ?? {
+    patterns: overrides.map(({ files }) => Ignores.NONE.with(folder, files)),
+    variants: new Map(),
+  };
+  overridden.set(config, own);
+  const applies = own.patterns.map((patterns) => patterns.has(path, false));
+  const rules = () => Object.assign({}, config.rules, ...overrides.map((one, at) => applies[at] && one.rules));
+  if (!own.variants.has(`${applies}`)) own.variants.set(`${applies}`, { ...config, rules: rules() });
+  return own.variants.get(`${applies}`);
 }

@@ -3,7 +3,7 @@ import { isDefinition, maxBundleFiles, Project } from "#engine";
 import { type Source, toBytes } from "../api/boundary.js";
 import { runProject } from "../api/project.js";
 import type { FileReport, FixResult, Options, ProjectReport, Question } from "../engine/generated/types.js";
-import { findConfig, type LoadedConfig } from "./config.js";
+import { configFor, findConfig, type LoadedConfig } from "./config.js";
 import { type Entry, list, realPath, statsOf } from "./disk.js";
 import { attempt, causeOf, peekDocument, readDocument } from "./files.js";
 import { CheckScope, isIgnored } from "./folders/check-scope.js";
@@ -58,7 +58,13 @@ export class DiskProject {
     if (real !== location) this.addLink(location, real, false);
     const config = this.config ?? findConfig(dirname(location));
     if (text === undefined) this.read(location, config, true);
-    else this.add(location, { source: text, options: this.optionsUnder(config), isNamed: true, override: given });
+    else
+      this.add(location, {
+        source: text,
+        options: this.optionsUnder(config, location),
+        isNamed: true,
+        override: given,
+      });
   }
 
   private addLink(path: string, real: string, leavesTheWalk: boolean): void {
@@ -75,7 +81,8 @@ export class DiskProject {
       if (!bundle) return true;
       const size = (sizes.get(bundle) ?? 0) + 1;
       sizes.set(bundle, size);
-      if (size === most + 1) this.project.addOverfull(bundle.path, JSON.stringify(this.optionsUnder(scope.config)));
+      if (size === most + 1)
+        this.project.addOverfull(bundle.path, JSON.stringify(this.optionsUnder(scope.config, path)));
       return size <= most || isDefinition(basename(path));
     };
     const listings = new Map<string, Entry[]>();
@@ -85,7 +92,7 @@ export class DiskProject {
       const { path, scope } = visit;
       if (visit.target !== undefined) {
         const fault = visit.kind === "unreadable" ? causeOf(visit.error) : undefined;
-        const options = JSON.stringify(this.optionsUnder(scope.config));
+        const options = JSON.stringify(this.optionsUnder(scope.config, path));
         this.project.addSymlink(path, visit.target, fault, options);
         if (fault) continue;
       }
@@ -93,7 +100,7 @@ export class DiskProject {
         const noun = visit.isFolder ? "folder" : "file";
         this.project.addUnreadable(path, `This ${noun} cannot be read: ${causeOf(visit.error)}`);
       } else if (visit.kind === "not-entered") {
-        const options = JSON.stringify(this.optionsUnder(scope.config));
+        const options = JSON.stringify(this.optionsUnder(scope.config, path));
         if (visit.description !== LINK_TO_A_FOLDER) this.project.addNotEntered(path, visit.description, options);
       } else if (visit.isRegular && !this.named.has(path) && hasRoomFor(visit)) {
         if (visit.real !== path) this.addLink(path, visit.real, !isWithin(visit.real, realRoot));
@@ -160,7 +167,7 @@ export class DiskProject {
       return false;
     }
     this.configs.set(dirname(path), config);
-    this.add(path, { source, options: this.optionsUnder(config), isNamed });
+    this.add(path, { source, options: this.optionsUnder(config, path), isNamed });
     return true;
   }
 
@@ -212,7 +219,8 @@ export class DiskProject {
     return this.configs.get(folder);
   }
 
-  optionsUnder(config: LoadedConfig | undefined): Options {
+  optionsUnder(whole: LoadedConfig | undefined, path: string): Options {
+    const config = configFor(path, whole);
     const options = this.optionsByConfig.get(config) ?? combine(this.options, config);
     this.optionsByConfig.set(config, options);
     return options;

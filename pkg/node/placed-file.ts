@@ -40,7 +40,7 @@ export function withPlacedFile<T>(
 
   const disk = new DiskProject({}, config);
   try {
-    const options = disk.optionsUnder(config);
+    const options = disk.optionsUnder(config, path);
     const ownReport = () => disk.run().reports.find((report) => report.path === path);
     disk.add(path, { source, options: { ...options, kind }, isNamed: isConfig });
     let report = ownReport();

@@ -23,6 +23,8 @@ pub const FILE_NAME: &str = "capsift.config.json";
 pub struct Config {
     pub strict: bool,
     pub rules: BTreeMap<String, Level>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub overrides: Vec<ConfigOverride>,
     /// Patterns in the syntax of .gitignore.
     pub ignore: Vec<String>,
     pub rasa_version: Option<crate::formats::rasa_model::RasaVersion>,
@@ -33,6 +35,14 @@ pub struct Config {
     /// From the folder of the file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<String>,
+}
+
+/// Rules for the files that some patterns match.
+#[derive(Serialize, Deserialize, Debug)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
+pub struct ConfigOverride {
+    pub files: Vec<String>,
+    pub rules: BTreeMap<String, Level>,
 }
 
 #[derive(Serialize, Debug)]
@@ -52,7 +62,7 @@ pub fn read_config(source: &[u8]) -> ConfigResult {
         (None, Some(root)) => {
             json.check_pitfalls(&mut out);
             Checker::new(&mut out).check(root, &compiled::CONFIG);
-            check_codes(root, &mut out);
+            root.each("overrides").chain([root]).for_each(|owner| check_codes(owner, &mut out));
         }
         (fault, _) => fault.into_iter().for_each(|fault| out.insist(fault)),
     }
@@ -67,9 +77,11 @@ pub fn read_guest_config(source: &[u8]) -> ConfigResult {
     if let Some(config) = &mut result.config {
         config.ignore.clear();
         config.baseline = None;
-        config.rules.retain(|code, level| {
-            *level == Level::Error || reference::category_of(code) != Some(Category::Safety)
-        });
+        for rules in config.overrides.iter_mut().map(|one| &mut one.rules).chain([&mut config.rules]) {
+            rules.retain(|code, level| {
+                *level == Level::Error || reference::category_of(code) != Some(Category::Safety)
+            });
+        }
     }
     result
 }

@@ -16,6 +16,7 @@ pub mod reference;
 pub mod render;
 mod report;
 pub mod safety;
+pub mod unloaded;
 pub mod uses;
 pub mod verify;
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Head, TreeEntry, entries_of};
-use crate::base::paths::{ancestors, file_name, is_for_samples, is_within, join, parent};
+use crate::base::paths::{ancestors, file_name, is_for_copies, is_within, join, parent};
 use crate::base::text::phrase::{all_of, quote};
 use crate::base::text::spelling;
 use crate::formats::git_skill::{TOP, check_name, folder_in_repository};
@@ -86,7 +86,11 @@ impl Discovery {
                 _ if names.contains(&"skills") && above().any(|above| plugins.contains(above)) => {
                     Rank::OfPlugin
                 }
-                [ref above @ .., _] if above.iter().any(|name| is_for_samples(name)) => Rank::Sample,
+                [ref above @ .., _]
+                    if above.iter().any(|name| is_for_copies(name) || name.starts_with("example")) =>
+                {
+                    Rank::Sample
+                }
                 _ => Rank::Elsewhere,
             }
         };

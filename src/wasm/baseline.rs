@@ -1,6 +1,8 @@
 use wasm_bindgen::prelude::*;
 
 use super::{Outcome, read_report, to_json};
+use crate::base::text::json_string;
+use crate::syntax::json;
 
 #[wasm_bindgen]
 pub struct Baseline(crate::Baseline);
@@ -29,4 +31,11 @@ impl Baseline {
     pub fn hide(&mut self, path: &str, report: &str, source: &[u8]) -> Outcome {
         Ok(to_json(&self.0.hide(path, read_report(report)?, source)))
     }
+}
+
+/// The text of a configuration that names this baseline. One with no setting yet is written anew.
+#[wasm_bindgen(js_name = withBaseline)]
+pub fn with_baseline(config: &str, baseline: &str) -> String {
+    let anew = || format!("{{\n  \"baseline\": {}\n}}\n", json_string(baseline));
+    json::with_member(config, "baseline", &baseline).unwrap_or_else(anew)
 }

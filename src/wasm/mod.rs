@@ -14,6 +14,7 @@ pub mod project;
 pub mod resolve;
 pub mod sift;
 pub mod skills;
+pub mod unloaded;
 pub mod verify;
 
 use js_sys::{JSON, RangeError, TypeError};

@@ -61,8 +61,8 @@ fn public_reports() {
     check(&format!("\u{feff}{}", skill(valid)), &["bom?"]);
     let faulty = skill("description: |\n  a\nversion: 1");
     assert_eq!(
-        check(&faulty.replace('\n', "\r\n"), &["unknown-key?"]).diagnostics[0].range,
-        check(&faulty, &["unknown-key?"]).diagnostics[0].range
+        check(&faulty.replace('\n', "\r\n"), &["unknown-key."]).diagnostics[0].range,
+        check(&faulty, &["unknown-key."]).diagnostics[0].range
     );
     check(&skill(valid).replace('\n', "\r\n"), &[]);
     // A block scalar, and a wrapped plain one.

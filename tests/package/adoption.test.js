@@ -1,7 +1,16 @@
 // What a project with many findings needs to start using capsift, and folders as they are on a disk.
 
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { complete, hover, validate } from "capsift";
@@ -25,7 +34,10 @@ test("a baseline hides what it lists however lines move, and nothing new", (t) =
   const written = capsift(["check", "--write-baseline", "base.json"], { cwd });
   assert.deepEqual(
     [written.status, written.stdout],
-    [0, "Checked 2 files: no problems. The baseline hides 4 findings.\n"],
+    [
+      0,
+      "Checked 2 files: no problems. The baseline hides 4 findings.\ncapsift.config.json now names the baseline. Commit both files.\n",
+    ],
   );
 
   writeFileSync(
@@ -66,6 +78,7 @@ test("a baseline is never another file, a stranger's, or a cover for what was no
   assert.equal(readFileSync(join(cwd, "package.json"), "utf8"), "{}");
 
   capsift(["check", "a", "--write-baseline", "a/base.json"], { cwd });
+  rmSync(join(cwd, "capsift.config.json"));
   writeFileSync(join(cwd, "a/capsift.config.json"), '{ "baseline": "base.json" }');
   assert.deepEqual(findings(cwd), ["a/SKILL.md:2 agent-skill/name-mismatch"]);
 
@@ -75,8 +88,8 @@ test("a baseline is never another file, a stranger's, or a cover for what was no
 
 test("errors come last, and can be shown alone or counted", (t) => {
   const cwd = folderWith(t, {
-    "a/SKILL.md": skill("b", "team: x\n"),
-    "c/SKILL.md": skill("c", "team: x\nmodel: opus\n"),
+    "a/SKILL.md": skill("b", "tools: x\n"),
+    "c/SKILL.md": skill("c", "tools: x\nmodel: opus\n"),
   });
   const labels = (...args) => capsift(["check", ...args], { cwd }).stdout.match(/^\w+(?=\[)|^Checked.*/gm);
   const last = "Checked 2 files: 1 error, 2 warnings, 1 note.";

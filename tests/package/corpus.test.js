@@ -21,7 +21,7 @@ test("the agent specs of every dialect are valid, and many are versions of one",
 });
 
 test("other tools' locks are recognised or noted", NEEDS_SHARED, async () => {
-  assert.deepEqual(await tally("other-locks"), { "vercel-lock": 13, other: 6 });
+  assert.deepEqual(await tally("other-locks"), { "vercel-lock": 13, "vercel-lock/incomplete-entry": 2, other: 6 });
 });
 
 test("the hub indexes have empty commits and addresses, and a two-part version", NEEDS_SHARED, async () => {
@@ -61,9 +61,8 @@ test("one Agent Skill is in the wrong folder", NEEDS_SHARED, async () => {
   assert.deepEqual(await tally("agent-skill"), {
     "agent-skill": 151,
     "agent-skill/name-mismatch": 1,
-    "agent-skill/unknown-key": 18,
     // The corpus has no file of a skill but its SKILL.md.
     "body/dead-reference": 146,
-    "agent-skill/not-text": 3,
+    "agent-skill/not-text": 1,
   });
 });

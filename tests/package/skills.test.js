@@ -268,7 +268,7 @@ test("a note that many files share is folded", (t) => {
   const skill = (name) => [`${name}/SKILL.md`, `---\nname: ${name}\ndescription: a\nmodel: b\n---\n`];
   const cwd = folderWith(t, Object.fromEntries([..."abcde"].map(skill)));
   const shown = (...args) => capsift(["check", ...args], { cwd }).stdout;
-  assert.match(shown(), /\n2 more notes of agent-skill\/host-key; --verbose shows all.\nChecked 5 files: 5 notes.\n$/);
+  assert.match(shown(), /\nFound 5 times\. Also at b\/SKILL\.md:4, .*\n\nChecked 5 files: 5 notes.\n$/);
   assert.equal(shown("--verbose").match(/^info/gm).length, 5);
 });
 

@@ -1,14 +1,18 @@
 // SARIF 2.1.0, which code scanning services read.
 
-import { relative, resolve, sep } from "node:path";
+import { join, relative, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Diagnostic, explain, type Range } from "../../api/index.js";
+import { realPath } from "../../node/disk.js";
+import { attempt } from "../../node/files.js";
 import { isWithin } from "../../node/folders/walk.js";
 import type { CheckResult } from "../../node/index.js";
 import { version } from "../../node/version.js";
 import { printableJson } from "../terminal.js";
 import { rootFor } from "./github.js";
 
+/** GitHub refuses a whole upload for one longer description. */
+const LONGEST_DESCRIPTION = 1024;
 const LEVELS = { error: "error", warning: "warning", info: "note" };
 
 export function sarif({ reports }: CheckResult): string {
@@ -16,7 +20,10 @@ export function sarif({ reports }: CheckResult): string {
   const root = rootFor(reports);
   const results = reports.flatMap(({ path, diagnostics }) =>
     diagnostics.map((diagnostic) => ({
-      ...result(uriOf(resolve(path), root), diagnostic),
+      ...result(
+        uriOf(diagnostic.code === "file/link" ? resolve(path) : realPlace(resolve(path), root), root),
+        diagnostic,
+      ),
       ruleIndex: codes.indexOf(diagnostic.code),
     })),
   );
@@ -35,11 +42,20 @@ function rule(code: string) {
   return {
     id: code,
     shortDescription: { text: summary },
-    fullDescription: { text: `${summary} ${details}` },
+    fullDescription: { text: shortened(`${summary} ${details}`) },
     help: { text: help, markdown: help },
     defaultConfiguration: { level: LEVELS[severity] },
     properties: { tags: [category] },
   };
+}
+
+const shortened = (text: string) =>
+  text.length > LONGEST_DESCRIPTION ? text.slice(0, text.lastIndexOf(". ", LONGEST_DESCRIPTION - 1) + 1) : text;
+
+/** A viewer finds a file in the repository only where it really is, and not behind a link. */
+function realPlace(path: string, root: string): string {
+  const [real, realRoot] = [path, root].map((one) => attempt(() => realPath(one)));
+  return real && realRoot && isWithin(real, realRoot) ? join(root, relative(realRoot, real)) : path;
 }
 
 function uriOf(path: string, root: string): string {

@@ -50,10 +50,10 @@ pub fn is_litter(name: &str) -> bool {
     matches!(name, ".DS_Store" | "Thumbs.db")
 }
 
-/// Whether a folder of this name holds what is shown or tested, and not what is used.
-pub fn is_for_samples(name: &str) -> bool {
+/// Whether a folder of this name holds translations or fixtures, which nothing uses.
+pub fn is_for_copies(name: &str) -> bool {
     const NAMES: &str =
-        "test tests testdata fixture fixtures example examples sample samples doc docs i18n translations";
+        "test tests testdata test-data fixture fixtures test-fixtures doc docs i18n locales translations";
     NAMES.split(' ').any(|one| name.trim_matches('_').eq_ignore_ascii_case(one))
 }
 

@@ -18,7 +18,7 @@ use crate::formats::codes::plugin::NOT_LOADED;
 use crate::formats::signs::wholly_fits;
 use crate::formats::{Bundle, Tree};
 use crate::hosts::paths::is_skill_file_name;
-use crate::hosts::paths::{host_folder_of, is_host_folder};
+use crate::hosts::paths::{host_folder_of, is_host_folder, is_skills_folder};
 use crate::hosts::plugin::{self, MANIFEST, Part, Plugin};
 use crate::hosts::{Hosts, SkillHost};
 use crate::syntax::document::Node;
@@ -53,6 +53,7 @@ pub fn is_among_skills(path: &str) -> bool {
     let is_like_a_skill = || is_markdown(path) || file_name(path).to_ascii_lowercase().starts_with("skill");
     ancestors(path).take(2).any(|folder| file_name(folder) == "skills") && is_like_a_skill()
         || host_folder_of(path).is_some()
+        || may_be_a_link(path)
 }
 
 /// The folder just under `skills` that a file lies in.
@@ -86,6 +87,27 @@ pub fn flat_file(path: &str, source: &[u8], plugins: &[Rc<Plugin>], options: &Op
     (is_meant && !is_loaded).then(|| {
         reported(finding.help(format!("Move it to {}.", quote(&format!("{stem}/SKILL.md")))), options)
     })?
+}
+
+/// Whether installers put a link at such a path.
+fn may_be_a_link(path: &str) -> bool {
+    let is_skills = |folder: &str| file_name(folder) == "skills" && is_skills_folder(folder);
+    is_skill_file_name(path) || is_skills(parent(path)) || is_skills(path)
+}
+
+/// Without `core.symlinks`, as on Windows, git checks a link out as a file that holds its target.
+pub fn link_as_file(path: &str, source: &[u8], options: &Options) -> Option<Report> {
+    const LONGEST_TARGET: usize = 1024;
+    let target = str::from_utf8(source.get(..LONGEST_TARGET).unwrap_or(source))
+        .ok()
+        .filter(|_| may_be_a_link(path))?;
+    let is_a_path = (target.starts_with("../") || target.starts_with("./")) && !target.contains('\n');
+    let finding = codes::LINK.at(
+        0..0,
+        format!("This is a link to {} that git checked out as a file, so no host follows it", quote(target)),
+    );
+    let help = "Run \"git config core.symlinks true\" and check it out again, or commit a copy in its place.";
+    is_a_path.then(|| Run::new(options).report_only(finding.help(help)))
 }
 
 /// A plugin.json at the top of a plugin, or with another letter case.

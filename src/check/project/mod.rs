@@ -96,6 +96,10 @@ impl Project {
         if !self.files.was_asked(&key, Need::Check) {
             self.placed = BTreeMap::new();
         }
+        if let Some(report) = layout::link_as_file(&key, source, options) {
+            self.add_report(path, report);
+            return true;
+        }
         let is_included = self.files.included().contains(&key);
         let is_ours = || {
             may_be_a_document(&key) && !rasa::is_passed_by(&key)

@@ -96,18 +96,17 @@ description: Sorts receipts by month.
 
     UNKNOWN_KEY "agent-skill/unknown-key" Warning Format
     "A key is neither in the standard nor known to a host."
-    "Most hosts ignore it, and the reference validator and claude.ai refuse it. `allowKeys` lists keys of your own."
+    "It is a warning if a known key was probably meant, and otherwise a note. Most hosts ignore it, and the reference validator and claude.ai refuse it. `allowKeys` lists keys of your own."
     bad: r#"---
 name: tidy-receipts
 description: Sorts receipts by month.
-version: 1.4.0
+tools: Read
 ---
 "#
     good: r#"---
 name: tidy-receipts
 description: Sorts receipts by month.
-metadata:
-  version: 1.4.0
+allowed-tools: Read
 ---
 "#
 

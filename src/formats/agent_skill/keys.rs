@@ -1,7 +1,7 @@
 //! Keys beyond the standard's six.
 
 use super::codes;
-use crate::base::diagnostics::{Edit, Findings, Place};
+use crate::base::diagnostics::{Edit, Findings, Place, Severity};
 use crate::base::text::lines::line_end;
 use crate::base::text::phrase::{all_of, quote};
 use crate::base::text::spelling;
@@ -39,6 +39,16 @@ static HOST_KEYS: [(&str, Hosts); 17] = [
     ("color", CURSOR),
 ];
 
+/// What other kinds of file, and other tools, call the keys of a skill.
+const OTHER_NAMES: [(&str, &str); 6] = [
+    ("tools", "allowed-tools"),
+    ("allowed", "allowed-tools"),
+    ("user-invokable", "user-invocable"),
+    ("applyTo", "paths"),
+    ("argument", "argument-hint"),
+    ("args", "argument-hint"),
+];
+
 /// The hosts that read a key which the standard lacks.
 pub fn hosts_of(key: &str) -> Option<Hosts> {
     HOST_KEYS.iter().find(|(known, _)| *known == key).map(|&(_, hosts)| hosts)
@@ -68,16 +78,22 @@ pub fn check(frontmatter: Node, yaml: Option<&Yaml>, context: Context, out: &mut
         if context.allows_key(key) || out.has_no_use_for(&codes::UNKNOWN_KEY) {
             continue;
         }
-        let finding =
+        let mut finding =
             codes::UNKNOWN_KEY.at(Place::key(member), format!("No known host reads the key {}", quote(key)));
-        if out.is_full() || frontmatter.descendant_count() > MOST_SEARCHED {
-            out.add(finding);
-            continue;
-        }
-        let guess = spelling::guess(key, standard().chain(HOST_KEYS.iter().map(|&(key, _)| key)))
+        let is_searched = !out.is_full() && frontmatter.descendant_count() <= MOST_SEARCHED;
+        let known = || standard().chain(HOST_KEYS.iter().map(|&(key, _)| key));
+        let other_name = OTHER_NAMES.iter().find(|(other, _)| *other == key);
+        let guess = other_name
+            .map(|&(_, word)| spelling::Guess { word, is_sure: false })
+            .or_else(|| spelling::guess(key, known().filter(|_| is_searched)))
             .filter(|guess| !frontmatter.has(guess.word));
+        // A key of the author's own does no harm, unlike one that was meant for a host.
+        if guess.is_none() {
+            finding.severity = Severity::Info;
+        }
         out.add(match guess {
             Some(_) => finding.did_you_perhaps_mean(guess),
+            None if !is_searched => finding,
             None => {
                 let finding = finding.help(
                     "Move it under \"metadata\". claude.ai and the reference validator refuse other keys.",

@@ -10,7 +10,7 @@ pub use keys::hosts_of;
 
 use super::skill_file::{self, check_not_blank, reword_lost_text};
 use super::{Context, Kind, instructions};
-use crate::base::diagnostics::{Edit, Finding, Findings, Place, Rule};
+use crate::base::diagnostics::{Edit, Finding, Findings, Place, Rule, Severity};
 use crate::base::text::phrase::quote;
 use crate::formats::{Format, Signs, Syntax};
 use crate::hosts::{Hosts, SkillHost};
@@ -138,9 +138,10 @@ fn check_loose_types(frontmatter: Node, is_only_for_claude: bool, out: &mut Find
     match frontmatter.get("metadata") {
         Some(metadata) if metadata.is_object() => {
             for value in metadata.children().filter(is_not_text) {
-                let finding = not_text(value, "the standard wants text under \"metadata\"");
+                let mut finding = not_text(value, "the standard wants text under \"metadata\"");
                 // A host may read a list or a flag of its own there.
                 out.add(if value.is_object() || value.is_list() {
+                    finding.severity = Severity::Info;
                     finding
                 } else {
                     finding.repair("Put it in quotes", value.as_number().is_some(), quoting(value))

@@ -19,6 +19,29 @@ See [the forms](forms.md).
 # Forms
 "#
 
+    MISSING_SKILL "body/missing-skill" Warning Runtime
+    "A skill calls on another that is not beside it."
+    "This covers an order to use a skill, and `PLUGIN:NAME` in a skill of that plugin. A call that allows for a skill which is not installed is left alone."
+    bad: r#"==> .claude/skills/tidy/SKILL.md <==
+---
+name: tidy
+description: Sorts receipts.
+---
+First use the `scan` skill.
+"#
+    good: r#"==> .claude/skills/tidy/SKILL.md <==
+---
+name: tidy
+description: Sorts receipts.
+---
+First use the `scan` skill.
+==> .claude/skills/scan/SKILL.md <==
+---
+name: scan
+description: Scans receipts.
+---
+"#
+
     LEAVES_SKILL "body/leaves-skill" Warning Runtime
     "A link leads out of the folder of a skill."
     "Installers copy only that folder. A skill may link to the rest of its plugin, and one in a host's folder to the rest of its project."

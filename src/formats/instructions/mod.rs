@@ -1,5 +1,6 @@
 //! What skills, commands and subagents share: a body that a model reads, and keys that say how.
 
+mod calls;
 pub mod keys;
 mod leftovers;
 mod references;
@@ -58,6 +59,9 @@ pub fn check_body(
     let body = Body::read(source, body);
     leftovers::check(&body, out);
     references::check(kind, &body, context, out);
+    if kind == Kind::AgentSkill {
+        calls::check(&body, context, out);
+    }
     if kind == Kind::SlashCommand || kind == Kind::AgentSkill && context.hosts().has(SkillHost::ClaudeCode) {
         substitutions::check(kind, &body, frontmatter, context, out);
     }

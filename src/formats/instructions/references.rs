@@ -194,7 +194,7 @@ impl<'a> References<'a> {
                 let is_run = scripts::is_script(path)
                     && (has_arguments
                         || word.starts_with("./")
-                        || is_rooted && (is_fenced || self.body.before(code).ends_with("!`")));
+                        || is_rooted && (is_fenced || is_told_to_run(self.body.before(code))));
                 if is_run && self.seen.insert(full.clone()) {
                     scripts::check_direct_run(bundle, &full, self.body.span_of(word).into(), out);
                 }
@@ -214,6 +214,8 @@ impl<'a> References<'a> {
                 let before = lower_case(self.body.before(code));
                 let is_doubtful = !is_own
                     || is_placeholder(path)
+                    // What a skill keeps in a home folder is made as it runs.
+                    || word.starts_with(['~', '$']) && word.contains("/skills/") && !scripts::is_script(path) && !is_markdown(path)
                     || before.ends_with(" a `")
                     || CUES.iter().any(|cue| before.contains(cue))
                     || *self
@@ -279,6 +281,12 @@ impl<'a> References<'a> {
             None => with_guess(at(format!("There is no {}", quote(path))), bundle, root, path),
         });
     }
+}
+
+/// `before` ends with the tick that opens the code.
+fn is_told_to_run(before: &str) -> bool {
+    let before = lower_case(before);
+    ["!`", "run `", "execute `", "run: `"].iter().any(|end| before.ends_with(end))
 }
 
 fn with_guess(finding: Finding, bundle: Bundle, root: &str, path: &str) -> Finding {

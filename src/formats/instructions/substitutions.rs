@@ -69,7 +69,7 @@ fn check_numbers(
     for group in numbers.chunk_by(|a, b| start_of_code(a).is_some() && start_of_code(a) == start_of_code(b)) {
         let first = group[0];
         let is_meant = match body.code_around(first) {
-            None => !is_price(first),
+            None => !is_price(first) && !speaks_of_money(body.before(first)),
             Some(_) if body.before(first).contains(".replace(") => false,
             Some(code) if OWN_PARAMETERS.iter().any(|sign| code.text.contains(sign)) => false,
             Some(Piece { kind: PieceKind::Fence { language }, .. })
@@ -126,8 +126,8 @@ fn is_price(rest: &str) -> bool {
     let is_unit = |rest: &str| {
         let unit = rest.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
         [
-            "month", "mo", "year", "yr", "day", "hour", "hr", "user", "seat", "GB", "M", "MTok", "1M", "1k",
-            "1K",
+            "month", "week", "mo", "year", "yr", "day", "hour", "hr", "user", "seat", "GB", "M", "MTok",
+            "1M", "1k", "1K",
         ]
         .contains(&unit)
     };
@@ -135,7 +135,16 @@ fn is_price(rest: &str) -> bool {
         || after
             .strip_prefix(['-', '–'])
             .is_some_and(|to| to.trim_start_matches('$').starts_with(char::is_numeric))
-        || [" per ", " a month", " million", " billion"].iter().any(|word| after.starts_with(word))
+        || [" per ", " each", " million", " billion"].iter().any(|word| after.starts_with(word))
+        || after.strip_prefix(" a ").or(after.strip_prefix(" an ")).is_some_and(is_unit)
+}
+
+fn speaks_of_money(before: &str) -> bool {
+    const WORDS: [&str; 9] = ["cost", "price", "pay", "spend", "spent", "charge", "fee", "worth", "budget"];
+    let mut words = before.split_whitespace().rev().take(4).map(str::to_ascii_lowercase);
+    words.any(|word| {
+        WORDS.iter().any(|own| word.strip_prefix(own).is_some_and(|end| ["", "s", "d", "ing"].contains(&end)))
+    })
 }
 
 fn check_variables(body: &Body, context: Context, may_rewrite: &dyn Fn() -> bool, out: &mut Findings) {

@@ -10,6 +10,9 @@ const ANYONE: &str = "you me name foo example someone dev developer admin shared
     public default guest test john jane alice bob claude agent sandbox oai runner ubuntu ec2 azureuser pi node app \
     appuser nonroot vscode codespace jovyan linuxbrew site deploy www git";
 
+/// How far back the start of a line is looked for.
+const LONGEST_COMMENT: usize = 200;
+
 /// Reports the first, since the others have the same cause.
 pub fn check_home_paths(text: &str, place: &dyn Fn(Span) -> Place, out: &mut Findings) {
     let homes = ["/Users/", "/home/", ":\\Users\\"].into_iter().flat_map(|parent| {
@@ -37,6 +40,10 @@ fn home_at<'a>(text: &'a str, at: usize, parent: &str) -> Option<&'a str> {
             || ["my", "your", "user"].iter().any(|start| first_word.to_ascii_lowercase().starts_with(start))
             || ANYONE.split_ascii_whitespace().any(|word| word.eq_ignore_ascii_case(first_word))
     };
-    (after.starts_with(['/', '\\']) && !is_in_a_url && !is_anyone())
+    let is_in_a_comment = || {
+        let line = text[text.floor_char_boundary(at.saturating_sub(LONGEST_COMMENT))..at].rsplit('\n').next();
+        line.map(str::trim_start).is_some_and(|line| line.starts_with("//") || line.starts_with("# "))
+    };
+    (after.starts_with(['/', '\\']) && !is_in_a_url && !is_anyone() && !is_in_a_comment())
         .then(|| &text[at - usize::from(has_a_drive)..text.len() - after.len()])
 }

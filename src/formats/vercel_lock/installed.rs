@@ -1,10 +1,12 @@
 //! A lock against the skills that are installed beside it.
 
 use super::hash::{File, HashMatch, Hasher};
+use super::tree::tree_id;
 use super::{codes, folders};
 use crate::base::diagnostics::Findings;
 use crate::base::paths::{file_name, is_litter, join, parent};
 use crate::formats::common::skill_locks::{Installed, check_installed, holds_a_skill};
+use crate::formats::git_skill::is_commit;
 use crate::formats::{Bundle, FileKind};
 use crate::syntax::document::Node;
 
@@ -17,7 +19,7 @@ pub fn check(lock: Node, path: &str, bundle: Bundle, out: &mut Findings) {
     if entries.iter().flat_map(|(_, copies)| copies).any(|copy| parent(copy) != sources) {
         check_installed(entries.iter().map(|(entry, copies)| (*entry, !copies.is_empty())).collect(), out);
     }
-    for (entry, copies) in entries {
+    for (entry, copies) in entries.into_iter().filter(|(entry, _)| entry.has("computedHash")) {
         let has_other_ends =
             |copy: &String| compare(entry, copy, MOST_FILES_CHECKED, bundle) == Installed::LineEnds;
         if let Some(node) = entry.get("computedHash").filter(|_| copies.first().is_some_and(has_other_ends)) {
@@ -52,9 +54,15 @@ pub fn copies<'a>(lock: Node<'a>, path: &str, bundle: Bundle) -> Vec<(Node<'a>, 
 
 /// Holds one copy to the hash of its entry, unless it has more than `most` files.
 pub fn compare(entry: Node, copy: &str, most: usize, bundle: Bundle) -> Installed {
-    let compared = entry
-        .str("computedHash")
-        .and_then(|hash| Some(Hasher::default().compare(files_of(copy, most, bundle)?, hash)));
+    let by_hash = |hash| Some(Hasher::default().compare(files_of(copy, most, bundle)?, hash));
+    let by_tree = |id: &str| {
+        let is_executable = |path: &str| bundle.files.is_executable(&join(copy, path)) == Some(true);
+        Some((tree_id(&files_of(copy, most, bundle)?, &is_executable) == id).then_some(HashMatch::Exact))
+    };
+    let compared = match entry.str("computedHash") {
+        Some(hash) => by_hash(hash),
+        None => entry.str("skillFolderHash").filter(|id| is_commit(id)).and_then(by_tree),
+    };
     match compared {
         None => Installed::Present,
         Some(None) => Installed::Different,

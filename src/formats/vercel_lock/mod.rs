@@ -3,6 +3,7 @@
 pub mod folders;
 pub mod hash;
 pub mod installed;
+mod tree;
 
 pub use installed::folder_name;
 
@@ -59,6 +60,7 @@ pub fn check(lock: Node, context: Context, out: &mut Findings) {
                 .at(entry, format!("This entry lacks {}, so updates cannot be tracked", all_of(missing)));
             out.add(finding.help("Add the skill again to have the entry rewritten."));
         }
+        check_address(entry, out);
         let name = entry.key().unwrap_or_default();
         if name.is_empty()
             || matches!(paths::hazard(name), Some(Hazard::Absolute | Hazard::GoesUp | Hazard::Unprintable(_)))
@@ -86,6 +88,28 @@ pub fn check(lock: Node, context: Context, out: &mut Findings) {
     }
     if let Some(bundle) = context.bundle() {
         installed::check(lock, context.path, bundle, out);
+    }
+}
+
+/// Only on GitHub is a short name enough to find a source again.
+fn check_address(entry: Node, out: &mut Findings) {
+    let Some((node, source)) = entry.text("source").filter(|(_, source)| !source.contains(':')) else {
+        return;
+    };
+    if entry.has("computedHash")
+        && !entry.has("sourceUrl")
+        && !is_local(source)
+        && matches!(entry.str("sourceType"), Some("git" | "gitlab" | "well-known"))
+    {
+        let message = format!(
+            "With no \"sourceUrl\", the skills CLI cannot restore or update this from {}",
+            quote(source)
+        );
+        out.add(
+            codes::INCOMPLETE_ENTRY
+                .at(node, message)
+                .help("Add the skill again to have the entry rewritten."),
+        );
     }
 }
 
