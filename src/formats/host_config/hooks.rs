@@ -67,7 +67,7 @@ fn check_script(node: Node, line: &str, cwd: &str, context: Context, out: &mut F
     let project = project.filter(|project| below_home(project) != Some(""));
     let (Some(bundle), Some(project)) = (context.bundle(), project) else { return };
     let script = Script::new(line);
-    for (number, command) in script.commands().into_iter().enumerate() {
+    for (number, command) in script.commands().enumerate() {
         let words = script.words(command).into_iter().map(|span| (unquoted(&line[span.clone()]), span));
         let mut operands = words.enumerate().filter(|(_, (word, _))| {
             !scripts::is_interpreter(word)

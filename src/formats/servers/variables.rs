@@ -47,7 +47,9 @@ pub fn check(server: Node, form: &ServerForm, out: &mut Findings) {
     for ((node, text), is_expanded) in texts {
         for (span, variable, name) in variables(text) {
             let at = |message| codes::VARIABLE.at(Place::within(node, span.clone()), message);
-            if !form.variables.contains(&variable) && !(is_expanded && variable == Variable::Braced) {
+            let is_filled_in =
+                form.variables.contains(&variable) || is_expanded && variable == Variable::Braced;
+            if !is_filled_in {
                 let finding = at(format!("{} does not fill in {}", form.host, quote(&text[span.clone()])));
                 out.add(match (variable, form.variables.first()) {
                     (Variable::Editor, _) => finding.help("Write a relative path."),
