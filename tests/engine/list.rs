@@ -76,9 +76,13 @@ fn hosts_look_as_deep_as_the_table_says() {
     for path in [".agents/skills/a/b/SKILL.md", ".gemini/skills/SKILL.md", ".pi/skills/a.md"] {
         assert!(Listing::is_found(path), "{path}");
     }
-    for path in
-        [".github/skills/a/b/SKILL.md", ".claude/skills/a.md", ".pi/skills/README.md", "skills/a/SKILL.md"]
-    {
+    for path in [
+        ".github/skills/.a/b/SKILL.md",
+        ".copilot/skills/a/SKILL.md",
+        ".claude/skills/a.md",
+        ".pi/skills/README.md",
+        "skills/a/SKILL.md",
+    ] {
         assert!(!Listing::is_found(path), "{path}");
     }
 }

@@ -3,6 +3,7 @@
 
 mod agent_skill;
 mod agent_spec;
+mod agreement;
 mod bodies;
 mod capability;
 mod commands;

@@ -15,7 +15,7 @@ fn expect(files: &[(&str, &str)], expected: &[&str]) {
 fn each_host_finds_skills_in_its_own_places() {
     let lost = [
         ".claude/skills/a/tidy/SKILL.md",
-        ".github/skills/a/tidy/SKILL.md",
+        ".github/skills/.a/tidy/SKILL.md",
         ".claude/skills/tidy.md",
         "skills/tidy.md",
         ".claude/skill/tidy/SKILL.md",

@@ -1,7 +1,7 @@
 crate::base::diagnostics::rules! {
     INVALID_NAME "agent-skill/invalid-name" Error Format
     "The name is not lower-case letters, digits and single hyphens."
-    "It is also a folder name and a command."
+    "It is also a folder name and a command. If the hosts of the skill load it all the same, it only warns."
     bad: r#"---
 name: Tidy Receipts
 description: Sorts receipts by month.
@@ -15,7 +15,7 @@ description: Sorts receipts by month.
 
     NAME_MISMATCH "agent-skill/name-mismatch" Error Runtime
     "The name is not that of the folder."
-    "Both are compared in Unicode form NFKC. The path of the file must be known. For Claude Code alone, which goes by the folder, it only warns."
+    "Both are compared in Unicode form NFKC. The path of the file must be known. If the hosts of the skill load it all the same, it only warns."
     bad: r#"---
 name: sort-receipts
 description: Sorts receipts by month.
@@ -159,7 +159,7 @@ description: Sorts receipts.
 
     NOT_FOUND "agent-skill/not-found" Warning Runtime
     "A skill lies where its host does not look."
-    "This covers a flat `skills/NAME.md`, a folder that is too deep or has no SKILL.md, and a folder that a host named with `--host` does not read. Hosts say nothing of any of these."
+    "This covers a flat `skills/NAME.md`, a folder that is too deep, is hidden or has no SKILL.md, a SKILL.md that is a link, which Codex skips, and a folder that a host named with `--host` does not read. Hosts say nothing of any of these."
     bad: r#"==> .claude/skills/office/tidy/SKILL.md <==
 ---
 name: tidy
@@ -175,7 +175,7 @@ description: Sorts receipts.
 
     NESTED "agent-skill/nested" Warning Runtime
     "A skill has a second SKILL.md inside it."
-    "Claude Code and Pi stop at the outer one, and Codex and Cursor load both. For Claude Code alone, one that the outer skill links to is left alone."
+    "Claude Code, Copilot CLI and Pi stop at the outer one, and Codex, Cursor and OpenCode load both. For Claude Code alone, one that the outer skill links to is left alone."
     bad: r#"==> tidy/SKILL.md <==
 ---
 name: tidy

@@ -1,6 +1,6 @@
 //! The name of a skill, which is also the name of its folder.
 
-use super::codes;
+use super::{codes, leniency};
 use crate::base::diagnostics::Findings;
 use crate::base::paths::{file_name, parent};
 use crate::base::text::phrase::{character, quote};
@@ -21,7 +21,8 @@ pub fn check(frontmatter: Node, context: Context, out: &mut Findings) {
     if let Some(flaw) = flaw_in(&name) {
         let finding = codes::INVALID_NAME
             .at(node, format!("{} is not the name of a skill: {flaw}", quote(written)))
-            .help("Use lower-case letters and digits, with single hyphens between words.");
+            .help("Use lower-case letters and digits, with single hyphens between words.")
+            .only_warn_if(leniency::of_invalid_name(context.hosts(), written));
         let words: Vec<String> = name
             .split(|c: char| !c.is_alphanumeric())
             .filter(|word| !word.is_empty())
@@ -37,7 +38,8 @@ pub fn check(frontmatter: Node, context: Context, out: &mut Findings) {
     } else if let Some(folder) = folder.filter(|folder| *folder != name) {
         let finding = codes::NAME_MISMATCH
             .at(node, format!("The name is {}, but the folder is {}", quote(written), quote(&folder)))
-            .help("Make them the same. Copilot and Cursor skip the skill without a word.");
+            .help("Make them the same. VS Code and Cursor skip the skill without a word.")
+            .only_warn_if(leniency::of_name_mismatch(context.hosts()));
         out.add(if flaw_in(&folder).is_none() { finding.replace_with(&folder, false) } else { finding });
     } else if !name.is_ascii() {
         let finding = codes::NON_ASCII_NAME

@@ -7,9 +7,15 @@ crate::base::diagnostics::rules! {
 
     SOURCE "marketplace/source" Error Runtime
     "A plugin cannot be fetched from its source."
-    "A URL needs an object around it, a `repo` is OWNER/NAME, and a `sha` is 40 digits of lower-case hex."
+    "A URL needs an object around it, a `repo` is OWNER/NAME, a `sha` is 40 digits of lower-case hex, an archive comes over HTTPS, and no path has `..`."
     bad: r#""plugins": [{ "name": "notes", "source": "https://example.com/notes.git" }]"#
     good: r#""plugins": [{ "name": "notes", "source": { "source": "url", "url": "https://example.com/notes.git" } }]"#
+
+    RENAME "marketplace/rename" Error Runtime
+    "`renames` leads to a plugin that the marketplace does not have."
+    "Those who installed it by its old name are left with none."
+    bad: r#""renames": { "jottings": "memos" }"#
+    good: r#""renames": { "jottings": "notes" }"#
 
     DISAGREEMENT "marketplace/disagreement" Warning Runtime
     "An entry gives another version or name than the plugin.json of its plugin."

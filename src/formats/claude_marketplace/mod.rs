@@ -1,6 +1,8 @@
 //! `.claude-plugin/marketplace.json`, a list of plugins to install from.
 
 pub mod codes;
+mod remote;
+mod renames;
 
 use std::collections::BTreeMap;
 
@@ -65,12 +67,14 @@ fn check(marketplace: Node, context: Context, out: &mut Findings) {
         out.add(INCOMPLETE.at(plugins, "This marketplace has no plugins"));
     }
     check_unique(marketplace.each("plugins"), "name", "plugin", &codes::DUPLICATE_PLUGIN, out);
+    renames::check(marketplace, out);
     let bundle = context.bundle().filter(|_| kind_at(context.path) == Some(Kind::ClaudeMarketplace));
     let (root, base) = (parent(parent(context.path)), base_of(marketplace));
     let mut manifests = BTreeMap::new();
     for entry in marketplace.each("plugins") {
         Checker::rewording(out, reword_as_plugin).check(entry, &compiled::CLAUDE_PLUGIN);
         check_keys(entry, &[entry_schema(), &compiled::CLAUDE_PLUGIN], context, out);
+        remote::check_headers_helper(entry, out);
         let folder = entry.get("source").and_then(|source| check_source(source, root, base, bundle, out));
         let bundle = bundle.filter(|_| folder.is_some());
         let mut plugin = Plugin::at(&folder.unwrap_or_default());
@@ -89,7 +93,7 @@ fn check(marketplace: Node, context: Context, out: &mut Findings) {
         // Otherwise the name has been judged there.
         let is_named_here = own.is_none_or(|own| own.name.as_deref() != entry.str("name"));
         if is_named_here && !names::is_anthropic(marketplace.get("owner")) {
-            names::check_plugin(entry, out);
+            names::check_entry(entry, out);
         }
         plugin_manifest::check_parts(entry, &plugin, bundle, context, out);
     }
@@ -136,30 +140,11 @@ fn check_source(
     bundle: Option<Bundle>,
     out: &mut Findings,
 ) -> Option<String> {
-    let mut refuse = |node: Node, fault: &str, help: &str| {
-        out.add(
-            codes::SOURCE
-                .at(node, format!("{} {fault}", quote(node.as_str().unwrap_or_default())))
-                .help(help),
-        );
-    };
-    if let Some((node, _)) =
-        source.text("repo").filter(|(_, repo)| repo.split('/').count() != 2 || repo.contains(':'))
-    {
-        refuse(node, "is not a repository on GitHub", "Write OWNER/NAME.");
-    }
-    let is_commit =
-        |sha: &str| sha.len() == 40 && sha.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
-    if let Some((node, _)) = source.text("sha").filter(|(_, sha)| !is_commit(sha)) {
-        refuse(node, "is not a whole commit hash", "Give all 40 digits, in lower case.");
-    }
+    remote::check(source, out);
     let written = source.as_str()?;
     if written.contains("://") || written.starts_with("git@") {
-        refuse(
-            source,
-            "is an address, and a string here must be a path",
-            "Write { \"source\": \"url\", \"url\": … }.",
-        );
+        let message = format!("{} is an address, and a string here must be a path", quote(written));
+        out.add(codes::SOURCE.at(source, message).help("Write { \"source\": \"url\", \"url\": … }."));
         return None;
     }
     let path = from_the_root(written, base);

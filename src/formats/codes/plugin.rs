@@ -52,6 +52,12 @@ description: Finds misspelt words.
     bad: r#"{ "name": "notes" }"#
     good: r#"{ "name": "notes", "version": "1.2.0", "description": "Keeps notes.", "author": { "name": "Acme" } }"#
 
+    SETTING "plugin/setting" Error Runtime
+    "Claude Code refuses a setting in `userConfig`."
+    "Its name is that of a variable. `options` are for one plain string, which is `required` or has one of them as its `default`."
+    bad: r#""userConfig": { "tone": { "type": "string", "title": "Tone", "description": "Of notes.", "options": ["dry"] } }"#
+    good: r#""userConfig": { "tone": { "type": "string", "title": "Tone", "description": "Of notes.", "options": ["dry"], "default": "dry" } }"#
+
     UNDECLARED_SETTING "plugin/undeclared-setting" Error Runtime
     "`${user_config.KEY}` names a setting that `userConfig` does not have, or stands in a line for the shell."
     "Claude Code drops the server or the hook."

@@ -2,6 +2,7 @@
 
 mod command;
 mod matcher;
+mod variables;
 
 use super::codes::hooks as codes;
 use super::{Context, programs};
@@ -11,7 +12,8 @@ use crate::base::text::spelling;
 use crate::schema::{self, Checker, Schema, compiled};
 use crate::syntax::document::Node;
 
-const OF_TOOLS: &str = "PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionDenied";
+const OF_TOOLS: &str =
+    "PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionDenied PreSkillShellCommand";
 const WITHOUT_A_MODEL: &str = "ConfigChange CwdChanged DirectoryAdded Elicitation ElicitationResult FileChanged InstructionsLoaded \
     MessageDisplay Notification PreCompact PostCompact SessionEnd StopFailure SubagentStart WorktreeCreate WorktreeRemove \
     SessionStart Setup";
@@ -41,7 +43,7 @@ pub fn check_inline(events: Node, context: Context, out: &mut Findings) {
 
 pub fn check(events: Node, context: Context, out: &mut Findings) {
     Checker::rewording(out, reword).check(events, events_schema());
-    check_rules(events, context, out);
+    check_rules(events, None, context, out);
 }
 
 /// A key that is near an event gets the finding of an unknown one.
@@ -49,7 +51,8 @@ pub fn reword(finding: Finding, node: Node) -> Option<Finding> {
     Some(finding).filter(|finding| !finding.rule.is(&schema::codes::MISSPELT_KEY) || !node.is_list())
 }
 
-pub fn check_rules(events: Node, context: Context, out: &mut Findings) {
+/// `environment` has the variables that the same file sets.
+pub fn check_rules(events: Node, environment: Option<Node>, context: Context, out: &mut Findings) {
     for (groups, event) in events.children().filter_map(|groups| Some((groups, groups.key()?))) {
         if !is_event(event) {
             let known =
@@ -89,7 +92,13 @@ pub fn check_rules(events: Node, context: Context, out: &mut Findings) {
                     }
                     _ => {}
                 }
-                command::check(hook, context, out);
+                command::check(hook, environment, context, out);
+                if let Some((node, url)) =
+                    hook.text("url").filter(|(_, url)| hook.str("type") == Some("http") && !url.contains(':'))
+                {
+                    let finding = schema::codes::MALFORMED.at(node, format!("{} is not a URL", quote(url)));
+                    out.add(finding.help("Start it with \"https://\"."));
+                }
                 programs::check_strings(hook, context, out);
             }
         }

@@ -46,7 +46,7 @@ fn is_settings(path: &str) -> bool {
 fn check(file: Node, context: Context, out: &mut Findings) {
     Checker::rewording(out, reword).check(file, FORMAT.schema);
     if let Some(events) = file.get("hooks") {
-        check_rules(events, context, out);
+        check_rules(events, file.get("env"), context, out);
     } else if file.is_object() && !file.has("hooks") && !file.has("modules") {
         out.add(schema::missing_key(file, FORMAT.schema.title, "hooks").help("The events go inside it."));
     }

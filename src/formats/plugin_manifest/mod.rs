@@ -2,6 +2,7 @@
 
 pub mod names;
 pub mod paths;
+mod values;
 
 use super::codes::plugin as codes;
 use super::common::without_lossy_fix;
@@ -21,13 +22,7 @@ pub fn check_parts(
     context: Context,
     out: &mut Findings,
 ) {
-    if let Some((node, url)) = manifest.text("homepage").filter(|(_, url)| !url.contains(':')) {
-        out.add(
-            schema::codes::MALFORMED
-                .at(node, format!("{} is not a URL", quote(url)))
-                .help("Start it with \"https://\"."),
-        );
-    }
+    values::check(manifest, out);
     paths::check(manifest, &plugin.root, bundle, out);
     let surroundings = bundle.map_or(Surroundings::Plugin(plugin), |bundle| {
         Surroundings::Bundle(Bundle { plugin: Some(plugin), ..bundle })

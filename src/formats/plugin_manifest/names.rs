@@ -9,8 +9,9 @@ use crate::syntax::document::Node;
 const KEPT_FOR_ANTHROPIC: &str = "agent-skills anthropic-agent-skills anthropic-marketplace anthropic-plugins \
     claude-code-marketplace claude-code-plugins claude-community claude-plugins-community claude-plugins-official \
     claude-for-legal claude-for-financial-services financial-services-plugins first-party-plugins healthcare \
-    knowledge-work-plugins life-sciences";
+    knowledge-work-plugins life-sciences claude-tag-plugins anthropic-plugin-directory claude-plugin-directory";
 const LOOKS_OFFICIAL: &str = "it could be taken for one of Anthropic's";
+const NOT_AN_ID: &str = "it may have only letters, digits, dots, hyphens and underscores";
 
 pub fn check_plugin(manifest: Node, out: &mut Findings) {
     let Some((node, name)) = manifest.text("name") else { return };
@@ -38,15 +39,16 @@ pub fn check_plugin(manifest: Node, out: &mut Findings) {
 pub fn check_marketplace(marketplace: Node, out: &mut Findings) {
     let Some((node, name)) = marketplace.text("name") else { return };
     let lower = lower_case(name);
-    let is_plain = name.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
     let is_look_alike = ["anthropic", "claude"].iter().any(|owner| {
         let rest = lower.strip_prefix(owner).unwrap_or_default().trim_start_matches(['-', '_', '.']);
         rest.starts_with("marketplace") || rest.starts_with("plugins")
     });
-    if !is_plain {
-        refuse(node, name, "it may have only letters, digits, dots, hyphens and underscores", false, out);
-    } else if matches!(lower.as_str(), "inline" | "builtin" | "skills-dir" | "synced") {
+    if !is_id(name) {
+        refuse(node, name, NOT_AN_ID, false, out);
+    } else if name.contains("..") {
+        refuse(node, name, "it has two dots in a row", false, out);
+    } else if matches!(lower.as_str(), "inline" | "builtin" | "skills-dir" | "synced" | "claude-plugin-test")
+    {
         refuse(node, name, "it uses that for plugins from no marketplace", false, out);
     } else if KEPT_FOR_ANTHROPIC.split_ascii_whitespace().any(|kept| kept == lower) {
         if !is_anthropic(marketplace.get("owner")) {
@@ -57,6 +59,20 @@ pub fn check_marketplace(marketplace: Node, out: &mut Findings) {
     }
 }
 
+/// A plugin is installed by the name of its entry, so more is asked of that than of the name in plugin.json.
+pub fn check_entry(entry: Node, out: &mut Findings) {
+    match entry.text("name").filter(|(_, name)| !is_id(name) && !name.contains(' ')) {
+        Some((node, name)) => refuse(node, name, NOT_AN_ID, false, out),
+        None => check_plugin(entry, out),
+    }
+}
+
+/// Whether a name can stand on either side of PLUGIN@MARKETPLACE.
+pub fn is_id(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
+}
+
 pub fn is_anthropic(person: Option<Node>) -> bool {
     let has = |key: &str, part: &str| {
         person.and_then(|person| person.str(key)).is_some_and(|text| text.contains(part))
@@ -65,10 +81,10 @@ pub fn is_anthropic(person: Option<Node>) -> bool {
 }
 
 fn claims_to_be_official(name: &str) -> bool {
-    let words: Vec<&str> = name.split(['-', '_', '.']).collect();
-    words
-        .windows(2)
-        .any(|pair| pair.contains(&"official") && (pair.contains(&"claude") || pair.contains(&"anthropic")))
+    let letters = name.replace(|c: char| !c.is_ascii_alphanumeric(), "");
+    ["officialclaude", "officialanthropic", "claudeofficial", "anthropicofficial"]
+        .iter()
+        .any(|claim| letters.contains(claim))
 }
 
 fn refuse(node: Node, name: &str, reason: &str, may_be_allowed: bool, out: &mut Findings) {
