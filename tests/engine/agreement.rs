@@ -63,7 +63,7 @@ fn the_variables_of_a_hook_are_quoted_and_exist() {
         ("ls '${CLAUDE_PROJECT_DIR}'", &["quoting?"]),
         ("ls \"$CLAUDE_PROJECT_DIR\"/src $CLAUDE_PROJECT_DIRS", &[]),
         ("top=$CLAUDE_PROJECT_DIR; [[ -d $CLAUDE_PROJECT_DIR ]]", &[]),
-        ("wc \"$CLAUDE_FILE_PATH\" \"$CLAUDE_FILE_PATH\"", &["unset-variable?"]),
+        ("wc \"$CLAUDE_FILE_PATH\" \"$CLAUDE_FILE_PATHS\"", &["unset-variable?"]),
         ("ls \"${CLAUDE_PROJECT_ROOT}\"", &["unset-variable?"]),
         ("wc \"${CLAUDE_FILE_PATH:-a}\" \"$CLAUDE_OURS\" \\$TOOL_NAME", &[]),
         ("TOOL_INPUT=$(cat); echo \"$TOOL_INPUT\"", &[]),

@@ -66,18 +66,18 @@ pub fn check_outside_plugin(node: Node, text: &str, context: Context, out: &mut 
 }
 
 pub fn check_known(node: Node, text: &str, environment: Option<Node>, out: &mut Findings) {
+    let is_set = |name: &str| {
+        text.contains(&format!("{name}="))
+            || text.contains(&format!(" {name}"))
+            || environment.is_some_and(|environment| environment.has(name))
+    };
+    // The names of one row are one mistake.
     for (names, help) in NOT_SET {
-        for name in names.split_ascii_whitespace() {
-            let Some(variable) = variables(text).find(|it| it.name == name && !it.has_operator) else {
-                continue;
-            };
-            let is_set = text.contains(&format!("{name}="))
-                || text.contains(&format!(" {name}"))
-                || environment.is_some_and(|environment| environment.has(name));
-            if !is_set {
-                let message = format!("Claude Code does not set {}, so it is empty", quote(name));
-                out.add(codes::UNSET_VARIABLE.at(Place::within(node, variable.span), message).help(help));
-            }
+        let unset =
+            |name| variables(text).find(|it| it.name == name && !it.has_operator).filter(|_| !is_set(name));
+        if let Some(variable) = names.split_ascii_whitespace().find_map(unset) {
+            let message = format!("Claude Code does not set {}, so it is empty", quote(variable.name));
+            out.add(codes::UNSET_VARIABLE.at(Place::within(node, variable.span), message).help(help));
         }
     }
 }
