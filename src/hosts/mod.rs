@@ -10,6 +10,6 @@ mod table;
 pub mod tools;
 
 pub use cover::{all_skill_folders, hosts_present, skill_folders};
-pub use profile::{Depth, HostFile, Place, Profile, SHARED_SKILLS};
+pub use profile::{Depth, HostFile, Place, Profile, SHARED_SKILLS, Skip};
 pub use set::Hosts;
 pub use table::SkillHost;

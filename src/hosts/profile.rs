@@ -16,6 +16,8 @@ pub struct Profile {
     /// Folders that it reads and no install writes: those of a home folder, and older names.
     pub also_reads: &'static [&'static str],
     pub depth: Depth,
+    /// What it passes by on its way down.
+    pub skips: &'static [Skip],
     /// Whether `NAME.md` in its own folder is a skill too.
     pub loads_lone_files: bool,
     /// It skips a skill in a folder of such a name.
@@ -34,6 +36,20 @@ pub enum Depth {
     One,
     ZeroOrOne,
     Any,
+}
+
+/// Where a host does not find a skill, though it lies in one of its folders.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Skip {
+    DotFolders,
+    /// Dot folders in its own folder of skills, and not in the others.
+    OwnDotFolders,
+    Folder(&'static str),
+    DeeperThan(usize),
+    /// A SKILL.md that is a symbolic link.
+    LinkedFiles,
+    /// It reads this folder of skills only in the home folder.
+    InProjects(&'static str),
 }
 
 /// A path that a host reads, and as what. The kind's format has the syntax.
@@ -61,6 +77,7 @@ impl Profile {
         borrows: &[],
         also_reads: &[],
         depth: Depth::Any,
+        skips: &[],
         loads_lone_files: false,
         reserved_names: &[],
         is_strict: false,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::profile::Place::{Ending, File, Folder, Prompts, Settings};
-use super::profile::{Depth, Profile, SHARED_SKILLS};
+use super::profile::{Depth, Profile, SHARED_SKILLS, Skip};
 use crate::base::Kind;
 
 macro_rules! hosts {
@@ -45,6 +45,7 @@ hosts! {
     Codex {
         title: "Codex",
         skills: &[SHARED_SKILLS, ".codex/skills"],
+        skips: &[Skip::DotFolders, Skip::DeeperThan(6), Skip::LinkedFiles],
         files: &[
             (File(".codex/config.toml"), Kind::CodexConfig),
             (File("AGENTS.md"), Kind::Instructions),
@@ -59,7 +60,7 @@ hosts! {
         skills: &[".github/skills", SHARED_SKILLS],
         borrows: &[".claude/skills"],
         also_reads: &[".copilot/skills"],
-        depth: Depth::One,
+        skips: &[Skip::DotFolders, Skip::InProjects(".copilot/skills")],
         is_strict: true,
         files: &[
             (File(".github/copilot-instructions.md"), Kind::Instructions),
@@ -102,6 +103,7 @@ hosts! {
         skills: &[".opencode/skills", SHARED_SKILLS],
         borrows: &[".claude/skills"],
         also_reads: &[".opencode/skill"],
+        skips: &[Skip::OwnDotFolders],
         files: &[
             (File("opencode.json"), Kind::OpencodeConfig),
             (File("opencode.jsonc"), Kind::OpencodeConfig),
@@ -114,6 +116,7 @@ hosts! {
     Pi {
         title: "Pi",
         skills: &[".pi/skills", SHARED_SKILLS],
+        skips: &[Skip::DotFolders, Skip::Folder("node_modules")],
         loads_lone_files: true,
         files: &[
             (File(".pi/SYSTEM.md"), Kind::Instructions),
@@ -127,6 +130,7 @@ hosts! {
         skills: &[".github/skills", SHARED_SKILLS],
         borrows: &[".claude/skills"],
         also_reads: &[".copilot/skills"],
+        skips: &[Skip::InProjects(".copilot/skills")],
         depth: Depth::One,
         is_strict: true,
         files: &[

@@ -17,10 +17,11 @@ use crate::formats::claude_plugin;
 use crate::formats::codes::plugin::NOT_LOADED;
 use crate::formats::signs::wholly_fits;
 use crate::formats::{Bundle, Tree};
+use crate::hosts::loading::loads_by_any_name;
 use crate::hosts::paths::is_skill_file_name;
-use crate::hosts::paths::{host_folder_of, is_host_folder, is_skills_folder};
+use crate::hosts::paths::{ends_with, host_folder_of, is_host_folder, is_skills_folder};
 use crate::hosts::plugin::{self, MANIFEST, Part, Plugin};
-use crate::hosts::{Hosts, SkillHost};
+use crate::hosts::{Hosts, Profile, SkillHost};
 use crate::syntax::document::Node;
 use crate::syntax::json;
 
@@ -82,7 +83,8 @@ pub fn flat_file(path: &str, source: &[u8], plugins: &[Rc<Plugin>], options: &Op
         || ["readme", "index"].contains(&stem);
     let is_meant = has_keys(&["name:", "description:"]) || is_read_by_a_host(skills, plugins) && !is_a_notice;
     let hosts = if options.hosts.is_empty() { Hosts::owning(path) } else { Some(Hosts::of(&options.hosts)) };
-    let is_loaded = hosts.is_some_and(|hosts| hosts.iter().all(|host| host.profile().loads_lone_files));
+    let loads_it = |host: &Profile| host.loads_lone_files && ends_with(skills, host.own_folder());
+    let is_loaded = hosts.is_some_and(|hosts| hosts.iter().all(|host| loads_it(host.profile())));
     let finding = NOT_FOUND.at(0..0, "Hosts do not load a skill that is a file on its own");
     (is_meant && !is_loaded).then(|| {
         reported(finding.help(format!("Move it to {}.", quote(&format!("{stem}/SKILL.md")))), options)
@@ -148,6 +150,13 @@ pub fn misplaced_manifest(path: &str, source: &[u8], bundle: Bundle, options: &O
 pub fn reports(project: &Project, plugins: &mut Plugins) -> Vec<(String, Report)> {
     let mut found = Vec::new();
     for (folder, options) in project.folders_among_skills.iter() {
+        let has_a_skill = |host: &SkillHost| {
+            let mut names = project.files.files_in(folder).into_iter();
+            names.any(|name| loads_by_any_name(host.profile(), &format!("{folder}/{name}")))
+        };
+        if !options.hosts.is_empty() && options.hosts.iter().all(has_a_skill) {
+            continue;
+        }
         let finding = without_skill(project, plugins, folder);
         found.extend(
             finding.and_then(|finding| reported(finding, options)).map(|report| (folder.into(), report)),

@@ -2,6 +2,7 @@
 
 pub mod codes;
 mod keys;
+mod leniency;
 mod name;
 pub mod place;
 
@@ -10,7 +11,7 @@ pub use keys::hosts_of;
 
 use super::skill_file::{self, check_not_blank, reword_lost_text};
 use super::{Context, Kind, instructions};
-use crate::base::diagnostics::{Edit, Finding, Findings, Place, Rule, Severity};
+use crate::base::diagnostics::{Edit, Finding, Findings, Place, Severity};
 use crate::base::text::phrase::quote;
 use crate::formats::{Format, Signs, Syntax};
 use crate::hosts::{Hosts, SkillHost};
@@ -40,14 +41,18 @@ pub static FORMAT: Format = Format {
 
 pub fn check_file<'a>(source: &'a str, arena: &'a Bump, context: Context, out: &mut Findings) -> Yaml<'a> {
     let mut reader = Reader::new(source, arena, Version::V1_2);
+    out.tolerate(leniency::of_yaml(context.hosts(), source));
     let parts = skill_file::read(source, Kind::AgentSkill, &mut reader, context, out);
+    out.tolerate(&[]);
     let yaml = reader.finish();
     let Some(frontmatter) = yaml.document.root() else { return yaml };
     if context.is_schema_only {
         Checker::verdict_only(out).check(frontmatter, &compiled::AGENT_SKILL);
         return yaml;
     }
+    out.tolerate(leniency::of_repeated_keys(context.hosts(), &yaml.document));
     yaml.check_repeated_keys(false, out);
+    out.tolerate(&[]);
     skill_file::check_cut_description(&yaml, frontmatter, out);
     if skill_file::is_mapping(frontmatter, out) {
         check_standard_keys(frontmatter, context, out);
@@ -83,17 +88,14 @@ fn check_standard_keys(frontmatter: Node, context: Context, out: &mut Findings) 
         // The check of the keys knows those of the hosts too.
         (!finding.rule.is(&schema::codes::MISSPELT_KEY)).then(|| reword_lost_text(finding, node))
     };
-    // Claude Code goes by the name of the folder, and cuts a long description short.
-    static TOLERATED_BY_CLAUDE: &[&Rule] =
-        &[&codes::NAME_MISMATCH, &codes::INVALID_NAME, &schema::codes::MISSING_KEY, &schema::codes::LENGTH];
     let is_only_for_claude = context.hosts() == Hosts::CLAUDE_CODE;
-    out.tolerate(if is_only_for_claude { TOLERATED_BY_CLAUDE } else { &[] });
+    out.tolerate(leniency::of_keys(context.hosts(), frontmatter));
     Checker::rewording(out, reword).check(frontmatter, &compiled::AGENT_SKILL);
     for text in ["name", "description", "compatibility"].into_iter().filter_map(|key| frontmatter.get(key)) {
         check_not_blank(text, out);
     }
-    name::check(frontmatter, context, out);
     out.tolerate(&[]);
+    name::check(frontmatter, context, out);
     if let Some(more) = frontmatter.get("when_to_use").filter(|_| context.hosts().has(SkillHost::ClaudeCode))
         && listed_length(frontmatter) > MOST_LISTED_BY_CLAUDE
     {

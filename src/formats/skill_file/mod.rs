@@ -7,6 +7,7 @@ use crate::base::diagnostics::{Edit, Finding, Findings, Place, Severity};
 use crate::base::text::lines::lines;
 use crate::base::text::phrase::quote;
 use crate::base::text::{BOM, Span, span_of};
+use crate::hosts::Hosts;
 use crate::schema;
 use crate::syntax::document::{Node, Value};
 use crate::syntax::yaml::{Reader, Yaml};
@@ -50,8 +51,9 @@ fn split(source: &str, kind: Kind, context: Context, out: &mut Findings) -> Part
         let finding = codes::MISSING.at(span_of(first, source), "The file does not start with frontmatter");
         let finding = finding
             .help("Put the name and the description first, between two lines that each hold only ---.");
-        // A plugin loads a subagent without it, under the name of its file.
-        if kind == Kind::Subagent && context.plugin().is_some() {
+        // Claude Code loads a skill or a plugin's subagent without it, under the name of its folder or file.
+        let is_skill_for_claude = kind == Kind::AgentSkill && context.hosts() == Hosts::CLAUDE_CODE;
+        if is_skill_for_claude || kind == Kind::Subagent && context.plugin().is_some() {
             out.add(finding.only_warn_if(true));
         } else {
             out.insist(finding);
