@@ -106,11 +106,12 @@ export class CheckScope implements Scope {
   }
 }
 
-let manifests: string[] | undefined;
+/** The steps of each path. Every folder of a walk is held against their first. */
+let manifests: [string, ...string[]][] | undefined;
 
 function isPlugin(folder: string, names: Set<string>): boolean {
-  manifests ??= JSON.parse(pluginManifests()) as string[];
-  return manifests.some((manifest) => names.has(manifest.split("/")[0] ?? "") && exists(join(folder, manifest)));
+  manifests ??= JSON.parse(pluginManifests()).map((path: string) => path.split("/"));
+  return manifests?.some((steps) => names.has(steps[0]) && exists(join(folder, ...steps))) ?? false;
 }
 
 /** Whether the configuration says to pass a file by. */
