@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use super::codes::project::NOT_ENTERED;
 use super::safety::codes::RISKY_COMMAND;
 use super::{Options, Report, Run, reference};
+use crate::base::Kind;
 use crate::base::diagnostics::Category;
 use crate::base::paths::{ancestors, file_name, follow, is_for_copies, parent};
 use crate::base::text::phrase::{count, quote};
-use crate::hosts::paths::{is_host_folder, is_skill_file_name};
+use crate::hosts::paths::{is_host_folder, is_skill_file_name, kind_at};
 use crate::hosts::plugin;
 use crate::syntax::json;
 
@@ -29,6 +30,9 @@ impl Unloaded {
         let is_a_manifest = file_name(folder) == plugin::FOLDER;
         if is_skill_file_name(path) {
             self.skills.insert(folder.into());
+            self.homes.insert(folder.into());
+        }
+        if kind_at(path) == Some(Kind::McpConfig) && !is_for_copies(file_name(folder)) {
             self.homes.insert(folder.into());
         }
         let of_host = ancestors(path)

@@ -71,6 +71,10 @@ impl Plugin {
         self.declared[part as usize].contains(path)
     }
 
+    pub fn lists_skills(&self) -> bool {
+        !self.declared[Part::Skills as usize].is_empty()
+    }
+
     pub fn loads_skill(&self, folder: &str) -> bool {
         folder == self.root || self.declares(Part::Skills, folder) || self.reads(Part::Skills, parent(folder))
     }

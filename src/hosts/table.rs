@@ -119,6 +119,7 @@ hosts! {
         skips: &[Skip::DotFolders, Skip::Folder("node_modules")],
         loads_lone_files: true,
         files: &[
+            (File(".pi/mcp.json"), Kind::HostConfig),
             (File(".pi/SYSTEM.md"), Kind::Instructions),
             (File(".pi/APPEND_SYSTEM.md"), Kind::Instructions),
             (Prompts(".pi/prompts"), Kind::PromptFile),

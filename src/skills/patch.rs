@@ -10,8 +10,11 @@ use super::folder::{EntryKind, Folder, TreeEntry};
 /// Comparing takes the square of this at worst.
 const MOST_LINES: usize = 20_000;
 
+/// A file in one version, if that has it.
+type Side<'a> = Option<(&'a TreeEntry, &'a [u8])>;
+
 pub fn patch(name: &str, old: &Folder, new: &Folder) -> String {
-    let mut sides: BTreeMap<&str, [Option<(&TreeEntry, &[u8])>; 2]> = BTreeMap::new();
+    let mut sides: BTreeMap<&str, [Side; 2]> = BTreeMap::new();
     for (side, folder) in [old, new].into_iter().enumerate() {
         for entry in folder.entries() {
             sides.entry(&entry.path).or_default()[side] = Some((entry, folder.content(entry)));

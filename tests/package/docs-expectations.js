@@ -85,8 +85,8 @@ export const OUTPUTS = {
   'npx capsift sift query "Edit the prose of the notes" --catalog examples/prose-tools/skills':
     /^Selected:\n +edit-prose/,
   "npx capsift check --summary": /^By code:\n +1 +error +schema\/missing-key/,
-  "npx capsift check --write-baseline capsift.baseline.json": /baseline hides 1/,
-  "npx capsift check --baseline capsift.baseline.json": /baseline hides 1/,
+  "npx capsift check --write-baseline": /baseline hides 1/,
+  "npx capsift check .": /baseline hides 1/,
   "npx capsift verify --write reports": /^Wrote "files" in reports\/capability\.json\. Verified/,
   "npx capsift registry build reports --out site": /^Published:\n +acme\/reports 0\.2\.0/,
 };

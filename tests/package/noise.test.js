@@ -203,3 +203,17 @@ test("an entry that does not say where its source is", (t) => {
     assert.deepEqual(codesOf({ source: "acme/skills", sourceType, sourceUrl: "https://example.com/a" }), []);
   }
 });
+
+test("the skills that a plugin's manifest leaves out are one note", (t) => {
+  const skills = ["new/a", "old/b", "old/c"].map((folder) => [`skills/${folder}/SKILL.md`, skillText(folder.at(-1))]);
+  const manifest = {
+    name: "a",
+    description: "A.",
+    version: "1.0.0",
+    author: { name: "A" },
+    skills: ["./skills/new/a"],
+  };
+  const cwd = folderWith(t, { ...Object.fromEntries(skills), ".claude-plugin/plugin.json": JSON.stringify(manifest) });
+  const { status, stdout } = capsift(["check", "--strict"], { cwd });
+  assert.deepEqual([status, stdout.match(/^\w+\[.*\]/gm)], [0, ["info[agent-skill/not-found]"]]);
+});

@@ -16,7 +16,7 @@ const HIDDEN = [..."run this"].map((letter) => String.fromCodePoint(0xe0000 + le
 
 const INTENT = "Extract the tables from these PDF invoices";
 const FILES = {
-  ...skill("pdf-tables", "Extracts tables from PDF invoices.\nmood: odd", "Do it. ".repeat(3000)),
+  ...skill("pdf-tables", "Extracts tables from PDF invoices.\ntools: Read", "Do it. ".repeat(3000)),
   ...skill("pdf-forms", "Fills in PDF forms and their tables."),
   ...skill("ruff", "Checks the style of Python.", "It finds unused imports and sorts the rest."),
   ...skill("slides", "Builds slide decks."),

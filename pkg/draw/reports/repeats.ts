@@ -5,7 +5,7 @@ import type { CheckResult } from "../../node/index.js";
 
 export const NOT_ENTERED = "file/not-entered";
 
-/** Two of a kind are no pattern yet. */
+/** Two errors or warnings of a kind are no pattern yet. */
 const FEWEST_REPEATS = 3;
 const MOST_NOTES_OF_A_CODE = 3;
 /** A report with no more errors and warnings than this draws each. */
@@ -59,7 +59,7 @@ function withoutRepeats(all: Finding[]): Finding[] {
   }
   const later = new Set<Finding>();
   for (const [first, ...repeats] of groups.values()) {
-    if (!first || repeats.length + 1 < FEWEST_REPEATS) continue;
+    if (!first || (repeats.length + 1 < FEWEST_REPEATS && first.diagnostic.severity !== "info")) continue;
     first.repeats = repeats;
     for (const found of repeats) later.add(found);
   }

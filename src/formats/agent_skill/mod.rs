@@ -143,7 +143,10 @@ fn check_loose_types(frontmatter: Node, is_only_for_claude: bool, out: &mut Find
                 let mut finding = not_text(value, "the standard wants text under \"metadata\"");
                 // A host may read a list or a flag of its own there.
                 out.add(if value.is_object() || value.is_list() {
-                    finding.severity = Severity::Info;
+                    // Codex skips a skill for this one.
+                    if value.key() != Some("short-description") {
+                        finding.severity = Severity::Info;
+                    }
                     finding
                 } else {
                     finding.repair("Put it in quotes", value.as_number().is_some(), quoting(value))

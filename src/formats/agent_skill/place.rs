@@ -1,7 +1,7 @@
 //! Whether a host finds a skill where it lies.
 
 use super::codes;
-use crate::base::diagnostics::{Finding, Findings};
+use crate::base::diagnostics::{Finding, Findings, Severity};
 use crate::base::paths::{ancestors, below_home, file_name, join, parent};
 use crate::base::text::phrase::quote;
 use crate::formats::{Bundle, Context};
@@ -66,6 +66,13 @@ fn not_found(context: Context, folder: &str) -> Option<Finding> {
     let (name, group) = (file_name(folder), parent(folder));
     if let Some(plugin) = context.plugin() {
         let is_below = ancestors(context.path).any(|above| plugin.reads(Part::Skills, above));
+        // An author who lists some skills has most likely chosen to leave out the others.
+        if is_below && plugin.lists_skills() {
+            let mut note = codes::NOT_FOUND
+                .at(0..0, "The plugin's manifest leaves this skill out, so Claude Code does not load it");
+            note.severity = Severity::Info;
+            return Some(note);
+        }
         let help =
             "Move its folder to just under \"skills\", or name the folder in the \"skills\" of plugin.json.";
         return finding(Hosts::CLAUDE_CODE, "which looks only one folder down", help.into())

@@ -41,6 +41,11 @@ pub fn schema_at(path: &str) -> &'static Schema {
     dialect_at(path).0
 }
 
+/// Whether the host of this file has been seen to refuse it for a comment.
+pub fn forbids_comments(path: &str) -> bool {
+    matches!(place_at(path), Some((_, ".github/mcp.json" | ".pi/mcp.json")))
+}
+
 /// The schema of a file, and the form of its servers if it has any.
 fn dialect_at(path: &str) -> (&'static Schema, Option<&'static ServerForm>) {
     match place_at(path) {
@@ -54,6 +59,7 @@ fn dialect_at(path: &str) -> (&'static Schema, Option<&'static ServerForm>) {
         Some((Gemini, _)) => (&compiled::HOST_CONFIG_GEMINI_SETTINGS, Some(&forms::GEMINI)),
         Some((Codex, ".codex/hooks.json")) => (&compiled::HOST_CONFIG_CODEX_HOOKS, None),
         Some((Codex, _)) => (&compiled::HOST_CONFIG_CODEX_PLUGIN, None),
+        Some((Pi, ".pi/mcp.json")) => (&compiled::HOST_CONFIG_PI_MCP, Some(&forms::PI)),
         Some((Pi, _)) => (&compiled::HOST_CONFIG_PI_PACKAGE, None),
         _ => (FORMAT.schema, Some(&forms::VSCODE)),
     }

@@ -1,10 +1,11 @@
 //! `.mcp.json`, the MCP servers of a project or a plugin.
 
+use super::codes::host_files::NOT_READ;
 use super::codes::mcp as codes;
 use super::servers::{self, check_servers, forms};
 use super::{Context, Evidence, Format, Signs, Syntax};
 use crate::base::diagnostics::Findings;
-use crate::hosts::SkillHost;
+use crate::hosts::{Hosts, SkillHost};
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::Node;
 
@@ -32,6 +33,13 @@ pub static FORMAT: Format = Format {
 
 fn check(file: Node, context: Context, out: &mut Findings) {
     if !context.may_be_for(SkillHost::ClaudeCode) && context.plugin().is_none() {
+        if ![SkillHost::Copilot, SkillHost::Vscode, SkillHost::Generic]
+            .into_iter()
+            .any(|host| context.may_be_for(host))
+        {
+            let message = format!("This file is not read by {}", Hosts::of(context.named_hosts).titles());
+            out.add(NOT_READ.at(file, message).help("Each of them has a file of its own for servers."));
+        }
         return check_for_copilot(file, context, out);
     }
     let is_server = |member: Node| member.has("command") || member.has("url");

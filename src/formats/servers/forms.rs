@@ -38,6 +38,7 @@ pub const CLAUDE_CODE: ServerForm = ServerForm {
     is_among_settings: false,
 };
 pub const COPILOT: ServerForm = ServerForm { host: "Copilot", ..CLAUDE_CODE };
+pub const PI: ServerForm = ServerForm { host: "Pi", ..CLAUDE_CODE };
 pub const CURSOR: ServerForm =
     ServerForm { host: "Cursor", variables: &[Env, Braced, Editor], ..CLAUDE_CODE };
 pub const GEMINI: ServerForm = ServerForm { host: "Gemini CLI", is_among_settings: true, ..CLAUDE_CODE };

@@ -20,10 +20,26 @@ use crate::syntax::document::Node;
 /// The servers of a whole file, for a host other than Claude Code. Its schema has checked their types.
 pub fn check_file(file: Node, form: &ServerForm, context: Context, out: &mut Findings) {
     check_list_key(file, form, form.is_among_settings, out);
+    let is_a_program = |member: &Node| {
+        member.has("command") && ["args", "env", "environment"].iter().any(|key| member.has(key))
+    };
+    if let Some(stray) = file.children().find(is_a_program).filter(|_| !file.has(form.list)) {
+        let message = format!("{} reads servers only under {}", form.host, quote(form.list));
+        out.add(
+            codes::FORM.at(Place::key(stray), message).only_warn_if(true).help("Put this inside that key."),
+        );
+    }
     for server in file.each(form.list).filter(|server| server.is_object()) {
         let is_reported = check_keys(server, form, out);
         let has_a_start = ["command", "url", "httpUrl"].iter().any(|key| server.has(key));
-        if !has_a_start && !is_reported && !form.is_among_settings {
+        // Among settings, an entry may only turn a server of the user's on or off.
+        let is_whole = !form.is_among_settings || server.has("args") || server.has("type");
+        if let Some(url) =
+            server.member("url").filter(|_| server.has("command") && form.host == forms::CODEX.host)
+        {
+            out.add(codes::FORM.at(Place::key(url), "Codex takes \"command\" or \"url\", and not both"));
+        }
+        if !has_a_start && !is_reported && is_whole {
             let finding = codes::FORM.at(server, "This server has neither \"command\" nor \"url\"");
             out.add(finding.only_warn_if(true).help("Add the program to start, or the address to reach."));
         }
