@@ -13,7 +13,6 @@ use crate::base::text::phrase::{any_of, count, escape, quote};
 use crate::check::{Options, Report, safety};
 use crate::formats::detect::markdown::{self as detect_skill, Told};
 use crate::formats::detect::{self, Detected};
-use crate::formats::host_config;
 use crate::formats::programs::{check_home_paths, scripts};
 use crate::formats::{CheckFile, Context, Kind, Origin, Surroundings, Syntax, rasa_project, vercel_lock};
 use crate::hosts::paths::kind_at;
@@ -92,9 +91,6 @@ impl<'a> Run<'a> {
             _ if self.is_value => self.json(Syntax::Json, &text, kind, undecodable),
             Syntax::Markdown => self.markdown(&text, kind, undecodable),
             Syntax::Toml => self.toml(&text, kind.or(kind_at(self.path)), undecodable),
-            Syntax::Jsonc if host_config::forbids_comments(self.path) => {
-                self.json(Syntax::Json, &text, kind, undecodable)
-            }
             _ => self.json(syntax, &text, kind, undecodable),
         }
     }

@@ -71,8 +71,11 @@ impl Kind {
 
     /// Gemini CLI has its commands in TOML.
     pub(crate) fn syntax_at(self, path: &str) -> Syntax {
-        let is_toml = self == Self::PromptFile && path.ends_with(".toml") && kind_at(path) == Some(self);
-        if is_toml { Syntax::Toml } else { self.format().syntax }
+        match self {
+            Self::PromptFile if path.ends_with(".toml") && kind_at(path) == Some(self) => Syntax::Toml,
+            Self::HostConfig if host_config::forbids_comments(path) => Syntax::Json,
+            _ => self.format().syntax,
+        }
     }
 
     pub(crate) fn is_markdown(self) -> bool {

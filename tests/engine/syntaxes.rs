@@ -81,7 +81,7 @@ fn a_fault_of_toml_is_one_finding_on_its_token() {
 
 #[test]
 fn findings_in_toml_are_exact_wherever_a_table_goes_on() {
-    let text = "\u{feff}[mcp_servers.a]\nargs = ['é', 2]\n[other]\nb = 1\n[mcp_servers.\"b c\"]\n\
+    let text = "\u{feff}[mcp_servers.a]\ncommand = 'a'\nargs = ['é', 2]\n[other]\nb = 1\n[mcp_servers.\"b c\"]\n\
         url = 'https://me:q7Lm2Xw9Rt4Zp8Kd@example.com'\nenv.A = true\n\
         [mcp_servers.a.env]\nB = \"a\\u202eb\"\n";
     assert_eq!(
