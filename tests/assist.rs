@@ -103,6 +103,42 @@ fn json_is_completed_however_little_is_typed() {
 }
 
 #[test]
+fn toml_is_completed_in_tables_however_they_are_written() {
+    let codex = at(".codex/config.toml");
+    for (before, label, after) in [
+        ("[|", "mcp_servers", "[mcp_servers|"),
+        ("[mcp_servers.a]\n[mcp|.b]", "mcp_servers", "[mcp_servers.a]\n[mcp_servers|.b]"),
+        ("[mcp_servers.\"a b\".|]", "env", "[mcp_servers.\"a b\".env|]"),
+        (
+            "\u{feff}[mcp_servers.a] # é\r\nco|\r\n",
+            "command",
+            "\u{feff}[mcp_servers.a] # é\r\ncommand = \"|\"\r\n",
+        ),
+        ("[mcp_servers.a]\nar|g = []", "args", "[mcp_servers.a]\nargs| = []"),
+        ("[mcp_servers.a]\nargs = [\n'[',\n]\n|", "env", "[mcp_servers.a]\nargs = [\n'[',\n]\nenv = {|}"),
+        ("[mcp_servers]\na = { url = '', | }", "enabled", "[mcp_servers]\na = { url = '', enabled = | }"),
+        ("mcp_servers.a.enabled = |\n\"b\" = 1", "true", "mcp_servers.a.enabled = true|\n\"b\" = 1"),
+    ] {
+        assert_eq!(accept(before, &codex, label), after);
+    }
+    let offers = |marked, label: &str| labels(marked, &codex).contains(&label.into());
+    assert!(!offers("[mcp_servers.a]\n|\ncommand = 'a'", "command"));
+    assert!(offers("[mcp_servers.a]\n|\n[mcp_servers.b]\ncommand = 'a'", "command"));
+    assert!(!offers("[mcp_servers.a.|]", "command"));
+    for marked in [
+        "[mcp_servers.a]\n# |",
+        "[mcp_servers.a] |",
+        "[other]\n|",
+        "[mcp_servers.a]\nenabled = \"\"\"\n|\n\"\"\"",
+    ] {
+        assert_eq!(labels(marked, &codex), [""; 0], "{marked}");
+    }
+    let shown = described("[mcp_servers.a]\nargs = ['-|y']", ".codex/config.toml");
+    assert_eq!(shown.unwrap(), "args: list. Its arguments.");
+    assert_eq!(accept("pr|", &at(".gemini/commands/a.toml"), "prompt"), "prompt = \"|\"");
+}
+
+#[test]
 fn required_keys_come_first_and_present_ones_not_at_all() {
     let offered = completions(r#"{"adcap": "1.0", |, "id": "a/b"}"#, &at("capability.json"));
     assert!(offered.iter().all(|key| !matches!(&*key.label, "adcap" | "id")));
@@ -249,7 +285,9 @@ fn hover_describes_a_key_from_itself_and_from_its_value() {
 fn every_cursor_in_a_cut_off_file_gets_an_edit_around_it() {
     let json = "\u{feff}{\"adcap\": \"é\\\"🙂\", /* a */ \"tools\": [{é: [1, \"\\é\"]}]} ] // \r\n\"";
     let skill = "---\r\nutter:\r\n - 'é': [\"🙂\", ] # a\n   - - b:\n\u{a0}\t\n---\nif: é.@\n:::ordered_block id=é\nsteps:\n-\n:::\n";
-    for (whole, path) in [(json, "capability.json"), (skill, SKILL)] {
+    let toml =
+        "\u{feff}[mcp_servers.é]\r\nenabled = \"\"\"\n🙂\"\"\" # é\nargs = [{a.'é' = \"\\é}], ]\n[[a]]\n= ,";
+    for (whole, path) in [(json, "capability.json"), (skill, SKILL), (toml, ".codex/config.toml")] {
         let (options, project) = (at(path), bank());
         let ends =
             |text: &str| (0..=text.len()).filter(|&end| text.is_char_boundary(end)).collect::<Vec<_>>();

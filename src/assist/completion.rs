@@ -18,7 +18,7 @@ pub struct Completion {
     /// As in a hover. Both may be empty.
     pub detail: String,
     pub documentation: String,
-    /// It replaces the whole word under the cursor, with its quotes in JSON.
+    /// It replaces the whole word under the cursor, with its quotes in JSON and TOML.
     pub edit: TextEdit,
     /// Where in the new text the cursor belongs, in UTF-16 code units.
     pub caret: usize,
@@ -26,8 +26,10 @@ pub struct Completion {
 
 impl Completion {
     pub(super) fn new(term: Term, spot: &Spot, lines: &Lines) -> Self {
-        let (before, after) =
-            if spot.syntax == Syntax::Json { in_json(&term, spot) } else { in_yaml(&term, spot) };
+        let (before, after) = match spot.syntax {
+            Syntax::Json | Syntax::Toml => in_json_or_toml(&term, spot),
+            _ => in_yaml(&term, spot),
+        };
         Self {
             caret: before.encode_utf16().count(),
             edit: TextEdit { range: lines.range(term.span), new_text: before + &after },
@@ -39,20 +41,22 @@ impl Completion {
     }
 }
 
-/// The text before the caret, and the text after it.
-fn in_json(term: &Term, spot: &Spot) -> (String, String) {
+/// The text before the caret, and the text after it. TOML writes its values as JSON does.
+fn in_json_or_toml(term: &Term, spot: &Spot) -> (String, String) {
+    let is_json = spot.syntax == Syntax::Json;
     let quoted = json_string(&term.label);
+    let (key, sign) = if is_json { (&quoted, ": ") } else { (&term.label, " = ") };
     let (before, after) = match (spot.cursor.part, term.shape) {
-        (Part::Key, _) => return (quoted, String::new()),
-        (Part::NewKey, Shape::Choice([only])) => (format!("{quoted}: {}", json_string(only)), ""),
-        (Part::NewKey, Shape::Text(_) | Shape::Choice(_)) => (quoted + ": \"", "\""),
-        (Part::NewKey, Shape::List(_)) => (quoted + ": [", "]"),
-        (Part::NewKey, Shape::Object(_)) => (quoted + ": {", "}"),
-        (Part::NewKey, _) => (quoted + ": ", ""),
+        (Part::Key | Part::Table, _) => return (key.clone(), String::new()),
+        (Part::NewKey, Shape::Choice([only])) => (format!("{key}{sign}{}", json_string(only)), ""),
+        (Part::NewKey, Shape::Text(_) | Shape::Choice(_)) => (format!("{key}{sign}\""), "\""),
+        (Part::NewKey, Shape::List(_)) => (format!("{key}{sign}["), "]"),
+        (Part::NewKey, Shape::Object(_)) => (format!("{key}{sign}{{"), "}"),
+        (Part::NewKey, _) => (format!("{key}{sign}"), ""),
         (_, Shape::Boolean) => (term.label.clone(), ""),
         _ => (quoted, ""),
     };
-    let precedes_another = spot.text[term.span.end..].trim_start().starts_with('"');
+    let precedes_another = is_json && spot.text[term.span.end..].trim_start().starts_with('"');
     (before, format!("{after}{}", if precedes_another { "," } else { "" }))
 }
 

@@ -13,6 +13,7 @@ mod rename;
 mod schemas;
 mod skill;
 mod term;
+mod toml;
 mod uses;
 mod vocabulary;
 mod yaml;
@@ -94,7 +95,7 @@ fn at<T>(
         Syntax::Markdown => skill::spot(&text, offset)?,
         Syntax::Yaml => yaml::spot(&text, offset)?,
         Syntax::Json | Syntax::Jsonc => json::spot(&text, offset)?,
-        Syntax::Toml => return None,
+        Syntax::Toml => toml::spot(&text, offset)?,
     };
     answer(&spot, &Vocabulary::new(kind, options, rasa.as_ref(), &spot))
 }

@@ -54,6 +54,7 @@ impl<'a> Outline<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Syntax {
     Json,
+    Toml,
     Frontmatter,
     /// The YAML of an ordered block.
     Block,
@@ -68,6 +69,8 @@ pub enum Part {
     Key,
     /// A key with nothing after it yet.
     NewKey,
+    /// A key of TOML that only a table can have: in a header, or before a dot.
+    Table,
     Value,
     /// What follows YAML's dash, which may become a value or a first key.
     NewItem,
@@ -97,7 +100,7 @@ impl<'a> Spot<'a> {
     /// The object that a key typed here would be in.
     pub fn owner(&self) -> Option<usize> {
         match self.cursor.part {
-            Part::Key | Part::NewKey => Some(self.outline.entries[self.cursor.entry].parent),
+            Part::Key | Part::NewKey | Part::Table => Some(self.outline.entries[self.cursor.entry].parent),
             Part::NewItem => Some(self.cursor.entry),
             Part::Value => None,
         }

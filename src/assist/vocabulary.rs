@@ -74,7 +74,10 @@ impl<'a> Vocabulary<'a> {
         if let Some(owner) = spot.owner() {
             let present = spot.keys_of(owner);
             self.keys(spot, &spot.outline.path(owner), &present, &mut terms);
-            terms.retain(|term| !present.contains(&term.label.as_str()));
+            terms.retain(|term| match spot.cursor.part {
+                Part::Table => matches!(term.shape, Shape::Object(_)),
+                _ => !present.contains(&term.label.as_str()),
+            });
         }
         if matches!(spot.cursor.part, Part::Value | Part::NewItem) {
             self.values(spot, &mut terms);
