@@ -2,6 +2,7 @@
 
 use capsift::assist::{complete, hover};
 use capsift::{Options, Position, Project, SkillHost, validate};
+use serde_json::json;
 
 use crate::support::{apply, at, check_folder, expect_in_folder, findings};
 
@@ -240,6 +241,36 @@ fn the_hooks_of_other_hosts_have_their_own_events_and_real_scripts() {
         mended(".gemini/settings.json", r#"{ "hooks": { "PreToolUse": [] } }"#),
         r#"{ "hooks": { "BeforeTool": [] } }"#
     );
+}
+
+#[test]
+fn the_variables_of_a_hook_are_its_hosts_own_and_quoted_as_it_needs() {
+    let cursor =
+        |command: &str| json!({ "version": 1, "hooks": { "stop": [{ "command": command }] } }).to_string();
+    let gemini = |command: &str| {
+        json!({ "hooks": { "AfterAgent": [{ "hooks": [{ "type": "command", "command": command }] }] } })
+            .to_string()
+    };
+    let codes = |path, text: String| {
+        Vec::from_iter(validate(text.as_bytes(), &at(path)).diagnostics.iter().map(|it| it.code.to_string()))
+    };
+    assert_eq!(
+        mended(".cursor/hooks.json", &cursor("sh $CURSOR_PROJECT_DIR/a.sh")),
+        cursor("sh \"$CURSOR_PROJECT_DIR\"/a.sh")
+    );
+    assert_eq!(
+        codes(".cursor/hooks.json", cursor("sh \"$GEMINI_PROJECT_DIR\"/a.sh")),
+        ["hooks/unset-variable"]
+    );
+    assert_eq!(
+        codes(".gemini/settings.json", gemini("sh ${CURSOR_PROJECT_DIR}/a.sh")),
+        ["hooks/unset-variable"]
+    );
+    for command in
+        ["sh $GEMINI_PROJECT_DIR/a.sh", "sh $CLAUDE_PROJECT_DIR/a.sh", "[ -z \"$CURSOR_PROJECT_DIR\" ]"]
+    {
+        expect(".gemini/settings.json", &gemini(command), &[]);
+    }
 }
 
 #[test]

@@ -18,14 +18,14 @@ crate::base::diagnostics::rules! {
     good: r#""hooks": { "Stop": [{ "hooks": [{ "type": "prompt", "prompt": "Is it done?" }] }] }"#
 
     UNSET_VARIABLE "hooks/unset-variable" Warning Runtime
-    "A command uses a variable that Claude Code does not set."
+    "A command uses a variable that its host does not set."
     "The tool, its input and the prompt come as JSON on standard input. A variable that has a default, or that the command or the file's `env` sets, is left alone."
     bad: r#""hooks": { "PostToolUse": [{ "hooks": [{ "type": "command", "command": "wc \"$CLAUDE_FILE_PATH\"" }] }] }"#
     good: r#""hooks": { "PostToolUse": [{ "hooks": [{ "type": "command", "command": "wc \"$(jq -r .tool_input.file_path)\"" }] }] }"#
 
     QUOTING "hooks/quoting" Warning Runtime
-    "`${CLAUDE_PROJECT_DIR}`, `${CLAUDE_PLUGIN_ROOT}` or `${CLAUDE_PLUGIN_DATA}` is not in double quotes."
-    "Without quotes the command fails where the path has a space, and in single quotes the shell does not fill it in."
+    "A variable with the folder of the project or of a plugin is not in double quotes."
+    "Without quotes the command fails where the path has a space, and in single quotes the shell does not fill it in. Gemini CLI adds the quotes itself."
     bad: r#""hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "sh ${CLAUDE_PLUGIN_ROOT}/a.sh" }] }] }"#
     good: r#""hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "sh \"${CLAUDE_PLUGIN_ROOT}/a.sh\"" }] }] }"#
 }

@@ -2,7 +2,7 @@
 
 mod command;
 mod matcher;
-mod variables;
+pub mod variables;
 
 use super::codes::hooks as codes;
 use super::{Context, programs};

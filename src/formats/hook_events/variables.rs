@@ -7,11 +7,16 @@ use crate::base::text::Span;
 use crate::base::text::phrase::quote;
 use crate::formats::Context;
 use crate::formats::codes::instructions::NOT_REPLACED;
+use crate::hosts::SkillHost;
 use crate::hosts::paths::kind_in_settings;
 use crate::syntax::document::Node;
 use crate::syntax::shell::{Script, quotations};
 
-const FOLDERS: [&str; 3] = ["CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR"];
+const FOLDERS: [&str; 4] =
+    ["CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR", "CURSOR_PROJECT_DIR"];
+/// Variables that one host alone sets. Several set those of Claude Code.
+const OF_ONE_HOST: [(&str, SkillHost); 2] =
+    [("CURSOR_PROJECT_DIR", SkillHost::Cursor), ("GEMINI_PROJECT_DIR", SkillHost::Gemini)];
 
 /// Names that authors expect, each with what to use. Any other may be the user's own, or a later release's.
 const NOT_SET: [(&str, &str); 5] = [
@@ -80,6 +85,20 @@ pub fn check_known(node: Node, text: &str, environment: Option<Node>, out: &mut 
             out.add(codes::UNSET_VARIABLE.at(Place::within(node, variable.span), message).help(help));
         }
     }
+}
+
+/// Whether a path starts with another host's variable, which is reported. A command may well test for one.
+pub fn check_of_other_host(node: Node, text: &str, host: SkillHost, out: &mut Findings) -> bool {
+    let starts_a_path = |it: &Variable| text[it.span.end..].trim_start_matches('"').starts_with('/');
+    let foreign = variables(text).filter(starts_a_path).find_map(|variable| {
+        let &(name, owner) = OF_ONE_HOST.iter().find(|(name, _)| *name == variable.name)?;
+        (owner != host && !text.contains(&format!("{name}="))).then_some((variable, owner))
+    });
+    let Some((variable, owner)) = foreign else { return false };
+    let message =
+        format!("Only {} sets {}, so here it is empty", owner.profile().title, quote(variable.name));
+    out.add(codes::UNSET_VARIABLE.at(Place::within(node, variable.span), message));
+    true
 }
 
 pub fn check_quotes(node: Node, text: &str, script: &Script, out: &mut Findings) {

@@ -4,6 +4,7 @@ use crate::base::diagnostics::{Finding, Findings, Place};
 use crate::base::paths::{ancestors, below_home, file_name, follow, parent};
 use crate::base::text::phrase::quote;
 use crate::formats::codes::hooks as codes;
+use crate::formats::hook_events::variables;
 use crate::formats::programs::{existing, scripts};
 use crate::formats::{Context, FileKind};
 use crate::hosts::SkillHost;
@@ -34,6 +35,13 @@ pub fn check(file: Node, events: &Schema, context: Context, out: &mut Findings) 
         check_name(event, events, host, out);
         for hook in event.descendants() {
             for (node, line) in ["command", "bash"].into_iter().filter_map(|key| hook.text(key)) {
+                if variables::check_of_other_host(node, line, host, out) {
+                    continue;
+                }
+                // Gemini CLI puts the path into the line itself, with quotes of its own.
+                if host != SkillHost::Gemini {
+                    variables::check_quotes(node, line, &Script::new(line), out);
+                }
                 check_script(node, line, hook.str("cwd").unwrap_or_default(), context, out);
             }
         }
