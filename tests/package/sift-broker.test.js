@@ -34,7 +34,7 @@ const FILES = {
   "skills/pdf-tables/scripts/café #1.bin": Buffer.from([0, 0xff, 0xfe]),
   "skills/pdf-forms/SKILL.md": skillFile(
     "pdf-forms",
-    "Fills in PDF forms and their tables.\nmood: odd",
+    "Fills in PDF forms and their tables.\ntools: Read",
     "x".repeat(2000),
   ),
   "skills/pdf-broken/SKILL.md": "---\nname: pdf-broken\n---\n",
