@@ -107,10 +107,12 @@ test("Pi", async (t) => {
   });
 
   await t.test("keeps a long report short, with its summary", async (t) => {
-    const { call } = await startPi(t, { "helper.json": spec({ packages: Array.from({ length: 900 }, (_, n) => n) }) });
+    const deep = `${"a".repeat(200)}/`.repeat(4);
+    const file = (_, n) => [`${deep}${n}.json`, spec({ name: `a${n}`, resources: { cpu: `x${n}`, memory: "1Gi" } })];
+    const { call } = await startPi(t, Object.fromEntries(Array.from({ length: 25 }, file)));
     const { text } = await call("capsift_check", {});
     assert.ok(text.length < 21_000);
-    assert.match(text, /lines are left out here.*900 errors/s);
+    assert.match(text, /lines are left out here.*25 errors/s);
   });
 
   await t.test("installs, but cannot approve a permission", async (t) => {

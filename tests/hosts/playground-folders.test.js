@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync, truncateSync } from "node:fs";
+import { readFileSync, rmSync, truncateSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { capsift, folderWith, ROOT } from "../package/support.js";
@@ -114,6 +114,7 @@ check(
 check("a dropped folder's baseline applies, and broken settings are named", async (page, t) => {
   const team = teamWith(t, { "notes/SKILL.md": skill("Notes"), "agents/a.json": SPEC });
   capsift(["check", "notes", "--write-baseline", "baseline.json"], { cwd: team });
+  rmSync(join(team, "capsift.config.json"));
   await drop(page, editor(page, "Document"), team);
   await expectVerdict(page, "checked · not valid");
 
