@@ -95,11 +95,8 @@ export function benchmarkGit(): void {
       );
       return names.slice(0, TAKEN).map((name) => [name, entryOf(`r${at}`, name)] as const);
     }).flat();
-    const writeLock = (folder: string, hasPaths = true) => {
-      const keeps = (key: string, value: unknown) => (key === "skillPath" && !hasPaths ? undefined : value);
-      write(`${folder}/skills-lock.json`, JSON.stringify({ version: 1, skills: Object.fromEntries(entries) }, keeps));
-    };
-    for (const folder of ["ours", "restored"]) writeLock(folder);
+    const lock = JSON.stringify({ version: 1, skills: Object.fromEntries(entries) });
+    for (const folder of ["ours", "restored", "skills"]) write(`${folder}/skills-lock.json`, lock);
     const dependencies = entries.map(([name, { source }]) => `    - git: ${source}\n      path: skills/${name}\n`);
     write("apm/apm.yml", `name: a\nversion: 1.0.0\ntarget: codex\ndependencies:\n  apm:\n${dependencies.join("")}`);
     run("ours", process.execPath, CLI, "import");
@@ -115,14 +112,10 @@ export function benchmarkGit(): void {
       return taken;
     };
     const peers = [
-      ...(existsSync(SKILLS) ? ["skills", "skills, with no skillPath"] : []).map((name) => ({
-        name,
-        time: (isCold: boolean) => {
-          // It clones once for each skill that has a path, and it writes the paths into the lock.
-          writeLock("skills", name === "skills");
-          return time(isCold, "skills", NEWER_NODE, SKILLS, "experimental_install");
-        },
-      })),
+      existsSync(SKILLS) && {
+        name: "skills",
+        time: (isCold: boolean) => time(isCold, "skills", NEWER_NODE, SKILLS, "experimental_install"),
+      },
       APM && { name: "apm", time: (isCold: boolean) => time(isCold, "apm", APM, "install") },
     ].filter((peer) => typeof peer === "object");
     assert.ok(peers.length > 0, 'Run "npm run setup:hosts" for the skills CLI, or name apm in APM.');
