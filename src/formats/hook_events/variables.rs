@@ -76,13 +76,13 @@ pub fn check_known(node: Node, text: &str, environment: Option<Node>, out: &mut 
             || text.contains(&format!(" {name}"))
             || environment.is_some_and(|environment| environment.has(name))
     };
+    let used: Vec<Variable> = variables(text).filter(|it| !it.has_operator).collect();
     // The names of one row are one mistake.
     for (names, help) in NOT_SET {
-        let unset =
-            |name| variables(text).find(|it| it.name == name && !it.has_operator).filter(|_| !is_set(name));
+        let unset = |name| used.iter().find(|it| it.name == name).filter(|_| !is_set(name));
         if let Some(variable) = names.split_ascii_whitespace().find_map(unset) {
             let message = format!("Claude Code does not set {}, so it is empty", quote(variable.name));
-            out.add(codes::UNSET_VARIABLE.at(Place::within(node, variable.span), message).help(help));
+            out.add(codes::UNSET_VARIABLE.at(Place::within(node, variable.span.clone()), message).help(help));
         }
     }
 }

@@ -38,11 +38,12 @@ pub fn check(file: Node, events: &Schema, context: Context, out: &mut Findings) 
                 if variables::check_of_other_host(node, line, host, out) {
                     continue;
                 }
+                let script = Script::new(line);
                 // Gemini CLI puts the path into the line itself, with quotes of its own.
                 if host != SkillHost::Gemini {
-                    variables::check_quotes(node, line, &Script::new(line), out);
+                    variables::check_quotes(node, line, &script, out);
                 }
-                check_script(node, line, hook.str("cwd").unwrap_or_default(), context, out);
+                check_script(node, line, &script, hook.str("cwd").unwrap_or_default(), context, out);
             }
         }
     }
@@ -69,12 +70,11 @@ fn check_name(event: Node, events: &Schema, host: SkillHost, out: &mut Findings)
 }
 
 /// Looks for the script that a line starts with, and has the safety pass read it.
-fn check_script(node: Node, line: &str, cwd: &str, context: Context, out: &mut Findings) {
+fn check_script(node: Node, line: &str, script: &Script, cwd: &str, context: Context, out: &mut Findings) {
     let project = ancestors(context.path).find(|folder| file_name(folder).starts_with('.')).map(parent);
     // The user's own hooks hold in every project.
     let project = project.filter(|project| below_home(project) != Some(""));
     let (Some(bundle), Some(project)) = (context.bundle(), project) else { return };
-    let script = Script::new(line);
     for (number, command) in script.commands().enumerate() {
         let words = script.words(command).into_iter().map(|span| (unquoted(&line[span.clone()]), span));
         let mut operands = words.enumerate().filter(|(_, (word, _))| {
