@@ -1,6 +1,6 @@
 // The skills that a repository has at one commit.
 
-import { SkillDiscovery } from "#engine";
+import { candidateFolders, SkillDiscovery } from "#engine";
 import type { OfferedSkill, SkillSelection, TreeEntry } from "../../engine/generated/types.js";
 import { ended, SourceError } from "./error.js";
 import { idsOf } from "./folder.js";
@@ -19,6 +19,10 @@ export async function wholeTree(repository: Repository, commit: string): Promise
 
 export const readSkillFile = async (repository: Repository, id: string) =>
   (await repository.read(id, { bytes: MOST_BYTES_OF_SKILL_FILE })) ?? new Uint8Array();
+
+/** The folders among these files that may hold a skill, by its name alone. */
+export const foldersLike = (name: string, files: { path: string }[]): string[] =>
+  JSON.parse(candidateFolders(name, files.map(({ path }) => path).join("\0")));
 
 /** Those that the repository offers. */
 export function offeredSkills(repository: Repository, commit: string, selection: Selection): Promise<OfferedSkill[]> {

@@ -1,13 +1,13 @@
 // Finds the files that the hashes of a skills-lock.json name.
 
 import { join, posix, resolve } from "node:path";
-import { candidateFolders, declaredName, skillsLockEntries } from "#engine";
+import { declaredName, skillsLockEntries } from "#engine";
 import { validate } from "../../api/index.js";
 import type { GitSource, HashMatch, SkillPin, SkillsLockEntry } from "../../engine/generated/types.js";
 import { sha256 } from "../digest.js";
 import { attempt, readDocument } from "../files.js";
 import { refuseErrors } from "../json.js";
-import { MOST_ENTRIES } from "./discovery.js";
+import { foldersLike, MOST_ENTRIES } from "./discovery.js";
 import { disk, entriesOnDisk } from "./disk.js";
 import { orFault, SourceError } from "./error.js";
 import { type Folder, limits, withFolder } from "./folder.js";
@@ -60,9 +60,10 @@ export async function proveOnDisk(
 export function localFolders(root: string, name: string, source: GitSource): string[] {
   const top = resolve(root, source.address);
   const files = (entriesOnDisk(top, MOST_ENTRIES) ?? []).filter(({ path }) => /(^|\/)skill\.md$/i.test(path));
-  const alike: string[] = JSON.parse(candidateFolders(name, files.map(({ path }) => path).join("\0")));
   const declaring = files.filter(({ id }) => attempt(() => declaredName(readDocument(id))) === name);
-  return [...new Set([...alike, ...declaring.map(({ path }) => posix.dirname(path))])].map((path) => join(top, path));
+  return [...new Set([...foldersLike(name, files), ...declaring.map(({ path }) => posix.dirname(path))])].map((path) =>
+    join(top, path),
+  );
 }
 
 /**

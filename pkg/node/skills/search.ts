@@ -3,9 +3,9 @@
 // Each stage looks in more places than the last, and fetches no more than it needs for them.
 
 import { posix } from "node:path";
-import { candidateFolders, declaredName } from "#engine";
+import { declaredName } from "#engine";
 import type { TreeEntry } from "../../engine/generated/types.js";
-import { readSkillFile, wholeTree } from "./discovery.js";
+import { foldersLike, readSkillFile, wholeTree } from "./discovery.js";
 import { SourceError } from "./error.js";
 import { type Folder, idsOf, limits, withFolder } from "./folder.js";
 import type { Repository } from "./repository.js";
@@ -90,8 +90,6 @@ async function tryWave<T extends Sought>(
 function stagesIn(repository: Repository, all: Sought[]): Stage[] {
   const { remote } = repository;
   const tipOf = ({ ref }: Sought) => orIfAbsent(repository.tip(ref));
-  const alike = (name: string, files: { path: string }[]): string[] =>
-    JSON.parse(candidateFolders(name, files.map(({ path }) => path).join("\0")));
 
   // A server refuses all the commits that were asked for together if it lacks one.
   const atPin: Stage = async ({ commit, path }) => {
@@ -102,7 +100,8 @@ function stagesIn(repository: Repository, all: Sought[]): Stage[] {
   const atTip: Stage = async (sought) => {
     const commit = await tipOf(sought);
     if (commit === undefined) return [];
-    const paths = sought.path === undefined ? alike(sought.name, await wholeTree(repository, commit)) : [sought.path];
+    const paths =
+      sought.path === undefined ? foldersLike(sought.name, await wholeTree(repository, commit)) : [sought.path];
     return paths.map((path) => ({ commit, path }));
   };
 
@@ -114,7 +113,7 @@ function stagesIn(repository: Repository, all: Sought[]): Stage[] {
   const nameIn = once(async (id) => declaredName(await readSkillFile(repository, id)));
   const foldersToTry: ((sought: Sought, range: string) => Promise<string[]>)[] = [
     async ({ path }) => (path === undefined ? [] : [path]),
-    async ({ name }, range) => alike(name, await skillFiles(range)),
+    async ({ name }, range) => foldersLike(name, await skillFiles(range)),
     async ({ name }, range) => {
       const files = await skillFiles(range);
       await repository.load(files.map(({ id }) => id));
