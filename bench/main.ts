@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import { fileURLToPath } from "node:url";
+import { benchmarkAgent } from "./agent.js";
 import { benchmarkEditing } from "./editing.js";
 import { benchmarkGit } from "./git.js";
 import { benchmarkInstall } from "./install.js";
@@ -24,6 +25,7 @@ const BENCHMARKS = {
   resolve: benchmarkResolve,
   merge: benchmarkMerge,
   sift: benchmarkSift,
+  agent: benchmarkAgent,
   skills: benchmarkSkills,
   verify: benchmarkVerify,
   install: benchmarkInstall,

@@ -73,14 +73,11 @@ export function printTable(title: string, peer: string, rows: Row[]): void {
   }
 }
 
-/** Gives `use` an empty folder, and removes it afterwards. */
-export function inTemporaryFolder(use: (folder: string) => void): void {
+/** Gives `use` an empty folder, which is removed when the benchmark ends. */
+export function inTemporaryFolder<T>(use: (folder: string) => T): T {
   const folder = mkdtempSync(join(tmpdir(), "capsift-bench-"));
-  try {
-    use(folder);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  process.on("exit", () => rmSync(folder, { recursive: true }));
+  return use(folder);
 }
 
 /** The milliseconds that one call takes. */

@@ -88,7 +88,7 @@ const searches: Record<string, Search> = {
   "capsift by words": ours(byWords),
   "MiniSearch, on names and descriptions": miniSearch(byWords.artifacts),
 };
-for (const set of ["tuning", "long", "held-out"]) {
+for (const set of ["tuning", "long", "short", "held-out"]) {
   const plans: Plans = JSON.parse(readFileSync(new URL(`plans/${set}.json`, import.meta.url), "utf8"));
   console.log(
     `\n| The ${set} plans, over ${byWords.artifacts.length} skills | In the first five | First | Nothing offered |`,
@@ -98,11 +98,26 @@ for (const set of ["tuning", "long", "held-out"]) {
     console.log(`| ${name} | ${(await row(search, plans)).join(" | ")} |`);
 }
 
+console.log("\n| Asked for by name, with no budget given | First |\n|---|---|");
+for (const wording of [
+  "NAME",
+  "help me with NAME",
+  "use the NAME skill",
+  "I want to do some NAME for our site today",
+]) {
+  let firsts = 0;
+  for (const { id } of byWords.artifacts) {
+    const { selected } = await queryBroker(byWords, { intent: wording.replace("NAME", id.replaceAll("-", " ")) });
+    firsts += Number(selected[0]?.id === id);
+  }
+  console.log(`| "${wording}" | ${firsts} of ${byWords.artifacts.length} |`);
+}
+
 const node = (...args: string[]) => timeOnce(() => execFileSync(process.execPath, args, { stdio: "pipe" }));
 const query = () => node(CLI, "sift", "query", "Our members keep leaving", "--catalog", larger, "--model", MODEL);
 const load = `const { pipeline } = await import("@huggingface/transformers");
   await pipeline("feature-extraction", process.argv[1], { dtype: "q8" });`;
-for (const part of ["catalogs", "vectors"]) rmSync(join(cache, "sift", part), { recursive: true });
+for (const part of ["catalogs", "vectors"]) rmSync(join(cache, "computed", part), { recursive: true });
 const first = query();
 const [second = 0, alone = 0] = medians(() => [query(), node("--input-type=module", "--eval", load, modelFolder)], 7);
 const size = (await loadCatalog(larger, { keepIndex: true })).artifacts.length;

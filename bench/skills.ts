@@ -1,24 +1,16 @@
 // `capsift check` as a whole process, beside agnix, which is native and runs more rules.
 
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { CORPUS, corpusSkills, folderOf } from "./corpus.js";
 import { inTemporaryFolder, medians, printTable, run, timeOnce } from "./measure.js";
 
-const CORPUS = "../shared/corpus/agent-skill";
 const AGNIX = "target/agnix/bin/agnix";
-
-/** The corpus has only each SKILL.md, so its folder gets a short file for each one that it names. */
-function folderOf(text: string): [path: string, content: string][] {
-  const named = new Set(text.match(/(?<=[`( ])(?:\.\/)?(?:references?|scripts|assets|examples)\/[\w/-]+\.\w+/g));
-  const filler = (path: string) =>
-    (path.endsWith(".md") ? "A line of a page of notes.\n" : "total = total + 1\n").repeat(150);
-  return [["SKILL.md", text], ...[...named].map((path): [string, string] => [path, filler(path)])];
-}
 
 /** Repeats the corpus until there are `count` skills, and counts their files. */
 function fill(folder: string, count: number): number {
-  const skills = readdirSync(CORPUS, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith("SKILL.md"));
+  const skills = corpusSkills();
   let files = 0;
   for (let index = 0; index < count; index++) {
     const skill = skills[index % skills.length] ?? "";

@@ -3,6 +3,7 @@
 //! Text and bytes come in and data goes out: the engine has no files, no clock and no network.
 //! `docs/architecture.md` is the map.
 
+pub mod agent;
 pub mod assist;
 mod base;
 mod check;
@@ -13,6 +14,7 @@ mod hosts;
 mod install;
 mod locks;
 mod merge;
+mod rank;
 mod resolve;
 mod schema;
 mod sift;
@@ -31,7 +33,7 @@ pub use check::baseline::Baseline;
 pub use check::config::{Config, ConfigResult, read_config, read_guest_config};
 pub use check::document::{check_json, validate, validate_value};
 pub use check::fix::{FixResult, fix};
-pub use check::parse::parse;
+pub use check::parse::{Content, parse};
 pub use check::project::{FileReport, Need, Project, ProjectReport, Question};
 pub use check::reference::{Example, FormatInfo, HostInfo, RuleInfo, explain, formats, hosts, rules};
 pub use check::render::{RenderOptions, render};
@@ -43,6 +45,7 @@ pub use formats::capability_lock::SkillPin;
 pub use formats::git_skill::GitSource;
 pub use formats::rasa_model::RasaVersion;
 pub use formats::{Kind, Origin};
+pub use hosts::search::{Machine, SearchedFolder, SkillScope};
 pub use hosts::{Depth, SkillHost, all_skill_folders, hosts_present, skill_folders};
 pub use install::{
     Action, Change, InstallSettings, Installation, LockOrigin, LockUpdate, Places, Plan, Purpose, SkillPins,
@@ -56,6 +59,6 @@ pub use merge::{Markers, MergeOptions, MergeOutcome, have_same_sides, markers_in
 pub use resolve::spec_graph::SpecGraph;
 pub use resolve::{Prefetch, Registry, Request, Resolution, holds_manifests, manifest_spans, resolve};
 pub use sift::{
-    Catalog, CatalogBuilder, CatalogOptions, Delivery, FilterOptions, PlanOptions, SiftHost, filter_sift,
-    plan_install,
+    Catalog, CatalogBuilder, CatalogOptions, DEFAULT_BUDGET, Delivery, FilterOptions, PlanOptions, SiftHost,
+    filter_sift, plan_install,
 };

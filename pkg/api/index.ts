@@ -42,6 +42,7 @@ export {
   planInstall,
 } from "./sift/filter.js";
 export { queryBroker } from "./sift/query.js";
+export { type CreateSkillsOptions, createSkills, type Skills, type SkillTool } from "./skills/index.js";
 export {
   createResourceVerifier,
   type ResourceVerifier,
@@ -65,6 +66,8 @@ export function validate(source: Source, options?: Options): Report {
 export interface Parsed<K extends Kind> {
   /** Only if the report is valid. Of a Markdown file, it is the frontmatter. */
   value?: Documents[K];
+  /** Beside the value of a Markdown file, all below its frontmatter. Its lines end in `\n`. */
+  body?: string;
   report: Report;
 }
 

@@ -10,8 +10,10 @@ const MOST_WEAKER_SHOWN = 3;
 /** A heading, and for a local catalog why it is a match. */
 export function artifactLines(artifact: Artifact): string[] {
   const { id, version, type, tokens_est, trust } = artifact;
-  const facts = [type, count(tokens_est, "token"), `trust ${trust.score}`, ...(trust.verified ? ["verified"] : [])];
   const match = describeMatch(artifact);
+  // A bare "trust 100" reads as "safe". A catalog's counts findings, and a broker's is whatever it says.
+  const score = match ? `lint score ${trust.score}` : `the broker's trust ${trust.score}`;
+  const facts = [type, count(tokens_est, "token"), score, trust.verified ? "verified" : "not reviewed"];
   const heading = `${id}${typeof version === "string" ? ` ${version}` : ""}  (${facts.join(", ")})`;
   return match ? [heading, `  ${match}`] : [heading];
 }

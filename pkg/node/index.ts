@@ -2,6 +2,9 @@
 
 export type { Embed } from "../api/sift/embed.js";
 export type { AuditedPlan } from "../api/sift/filter.js";
+export type { Skills } from "../api/skills/index.js";
+export type { Skill, SkillProblem } from "../engine/generated/types.js";
+export { type LoadSkillsOptions, loadSkills } from "./agent.js";
 export { type CheckOptions, type CheckResult, checkPaths } from "./check.js";
 export { ConfigError } from "./config.js";
 export type { HttpOptions } from "./http.js";

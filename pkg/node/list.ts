@@ -5,11 +5,12 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { Listing, maxBundleFiles } from "#engine";
 import { mostBytes } from "../api/boundary.js";
 import { validate } from "../api/index.js";
-import type { Kind, ListedSkill } from "../engine/generated/types.js";
+import type { Kind, ListedSkill, SkillHost } from "../engine/generated/types.js";
 import { newDigest, sha256 } from "./digest.js";
 import { realPath, statsOf } from "./disk.js";
 import { causeOf, peekDocument, readIfThere, reading } from "./files.js";
 import { type Member, memberOf } from "./folders/bundles.js";
+import { HostScope } from "./folders/host-scope.js";
 import { isWithin, type Scope, walk } from "./folders/walk.js";
 import { LOCK } from "./install/project.js";
 import { refuseErrors } from "./json.js";
@@ -42,18 +43,17 @@ export function listSkills(folder: string, { names = [], paths = [], onUnread }:
     readLock(root, LOCK, "capability-lock"),
     readLock(root, "skills-lock.json", "vercel-lock"),
   );
+  const isWhole = names.length > 0 || paths.length === 0;
+  const found = foundByHosts(root, isWhole ? unread : () => {});
   const add = (definition: string) => {
     addFiles(listing, definition, unread);
-    listing.addSkill(shown(definition));
+    listing.addSkill(shown(definition), JSON.stringify(found.get(definition) ?? []));
   };
   try {
     for (const path of JSON.parse(listing.manifestPaths()))
       listing.addManifest(readIfThere(join(root, path)) ?? NOTHING);
-    if (names.length > 0 || paths.length === 0) {
-      const folders: string[] = JSON.parse(Listing.folders());
-      const present = folders.map((name) => join(root, name)).filter((path) => statsOf(path)?.isFolder);
-      const pages = present.flatMap((path) => pagesBelow(path, unread));
-      pages.filter((path) => Listing.isFound(shown(path))).forEach(add);
+    if (isWhole) {
+      [...found.keys()].forEach(add);
       listing.addMissing();
       if (names.length > 0) listing.retain(JSON.stringify(names));
     }
@@ -72,40 +72,50 @@ function readLock(root: string, name: string, kind: Kind): Uint8Array {
   return lock ?? NOTHING;
 }
 
-function scopeWithout(...names: string[]): Scope {
-  return {
-    defines: (name) => name === SKILL_FILE,
-    inside() {
-      return this;
-    },
-    admits: ({ name }) => !names.includes(name),
+const WHOLE_SKILL: Scope = {
+  defines: (name) => name === SKILL_FILE,
+  inside: () => WHOLE_SKILL,
+  admits: ({ name }) => name !== ".git",
+};
+
+/** For each page of a project that some host takes for a skill, those hosts. */
+function foundByHosts(root: string, unread: Unread): Map<string, SkillHost[]> {
+  const folders: string[] = JSON.parse(Listing.folders());
+  const ofFolder = (name: string) => {
+    const folder = join(root, name);
+    const pages = statsOf(folder)?.isFolder ? pagesBelow(folder, true, unread) : [];
+    const places = pages.map(({ path, isLink }) => [relative(folder, path).replaceAll(sep, "/"), isLink]);
+    const hosts: SkillHost[][] = JSON.parse(Listing.hostsFinding(name, JSON.stringify(places)));
+    return pages.map(({ path }, at) => [path, hosts[at] ?? []] as const);
   };
+  return new Map(folders.flatMap(ofFolder).filter(([, hosts]) => hosts.length > 0));
 }
 
 /** The Markdown files, of which any may define a skill. */
-function pagesBelow(folder: string, unread: Unread): string[] {
+function pagesBelow(folder: string, entersPackages: boolean, unread: Unread) {
   const pages = [];
-  for (const visit of walk(folder, scopeWithout(".git", "node_modules"))) {
-    if (visit.kind === "file" && visit.isRegular && visit.path.endsWith(".md")) pages.push(visit.path);
-    else if (visit.kind === "unreadable" && !visit.bundle) unread(visit.path, causeOf(visit.error));
-    else if (visit.kind === "not-entered" && !visit.bundle) unread(visit.path, `it is ${visit.description}`);
+  for (const visit of walk(folder, new HostScope({ ignoreFiles: [], entersPackages }))) {
+    const { path, target } = visit;
+    if (visit.kind === "file" && visit.isRegular && path.endsWith(".md")) pages.push({ path, isLink: !!target });
+    else if (visit.kind === "unreadable" && !visit.bundle) unread(path, causeOf(visit.error));
+    else if (visit.kind === "not-entered" && !visit.bundle) unread(path, `it is ${visit.description}`);
   }
-  return pages.sort();
+  return pages.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 function definitionsAt(path: string, unread: Unread): string[] {
   reading(path, () => realPath(path));
   const stats = statsOf(path);
   if (stats?.isRegular && path.endsWith(".md")) return [path];
-  const definitions = stats?.isFolder ? pagesBelow(path, unread).filter((page) => basename(page) === SKILL_FILE) : [];
+  const pages = stats?.isFolder ? pagesBelow(path, false, unread) : [];
+  const definitions = pages.map((page) => page.path).filter((page) => basename(page) === SKILL_FILE);
   if (definitions.length === 0) throw new Error(`There is no ${SKILL_FILE} in ${path}.`);
   return definitions;
 }
 
 function addFiles(listing: Listing, definition: string, unread: Unread): void {
   const [folder, own] = [dirname(definition), basename(definition)];
-  const members: Member[] =
-    own === SKILL_FILE ? walk(folder, scopeWithout(".git")).map((visit) => memberOf(visit, folder)) : [];
+  const members: Member[] = own === SKILL_FILE ? walk(folder, WHOLE_SKILL).map((visit) => memberOf(visit, folder)) : [];
   // A host reads the definition wherever a link leads.
   const others = members.filter(({ path }) => path !== own);
   if (others.length >= maxBundleFiles()) unread(folder, `only ${maxBundleFiles()} of its files are read`);

@@ -1,16 +1,19 @@
 // Shows the model the mistakes in a file that it has just written, so that it mends them unasked.
 
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { formatReport } from "../api/index.js";
 import { readDocument } from "../node/files.js";
 import { isWanted, withPlacedFile } from "../node/placed-file.js";
-import { type Context, locate, type Part, type ToolResult, textPart } from "./host.js";
+import { type Context, type Part, readingsOf, type ToolResult, textPart } from "./host.js";
 
 export function afterWrite(result: ToolResult, context: Context): { content: Part[] } | undefined {
   const given = result.input.path;
   if (result.isError || !["write", "edit"].includes(result.toolName) || typeof given !== "string") return undefined;
-  const path = locate(given, context);
-  if (!isWanted(path) || !existsSync(path)) return undefined;
+  const changedAt = (path: string) => statSync(path).mtimeMs;
+  const [path] = readingsOf(given, context)
+    .filter(existsSync)
+    .sort((a, b) => changedAt(b) - changedAt(a));
+  if (path === undefined || !isWanted(path)) return undefined;
 
   const source = readDocument(path);
   const report = withPlacedFile({ path, source }, (file) => file.report);

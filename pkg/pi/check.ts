@@ -1,9 +1,22 @@
 import { type Kind, listKinds } from "../api/index.js";
 import { pretty } from "../draw/reports/pretty.js";
 import { checkPaths } from "../node/check.js";
-import { locate, type Tool, textPart } from "./host.js";
+import { type Context, locate, type Tool, textPart } from "./host.js";
 
-export const checkTool: Tool<{ paths?: string[]; fix?: boolean; strict?: boolean; kind?: Kind }> = {
+interface Request {
+  paths?: string[];
+  fix?: boolean;
+  strict?: boolean;
+  kind?: Kind;
+}
+
+export async function check({ paths, ...options }: Request, context: Context) {
+  const located = (paths?.length ? paths : ["."]).map((path) => locate(path, context));
+  const result = await checkPaths(located, options);
+  return { text: pretty(result, { color: false }), valid: result.valid, fixed: result.fixed };
+}
+
+export const checkTool: Tool<Request> = {
   name: "capsift_check",
   label: "capsift check",
   description:
@@ -28,12 +41,8 @@ export const checkTool: Tool<{ paths?: string[]; fix?: boolean; strict?: boolean
     additionalProperties: false,
   },
 
-  async execute(_id, { paths, ...options }, _signal, _onUpdate, context) {
-    const located = (paths?.length ? paths : ["."]).map((path) => locate(path, context));
-    const result = await checkPaths(located, options);
-    return {
-      content: [textPart(pretty(result, { color: false }))],
-      details: { valid: result.valid, fixed: result.fixed },
-    };
+  async execute(_id, request, _signal, _onUpdate, context) {
+    const { text, ...details } = await check(request, context);
+    return { content: [textPart(text)], details };
   },
 };

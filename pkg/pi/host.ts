@@ -1,11 +1,34 @@
 // The little of Pi's API that the extension uses. Pi's own types would make it a dependency.
 
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { attempt } from "../node/files.js";
 
 export interface Pi {
   registerTool<Parameters>(tool: Tool<Parameters>): void;
+  registerCommand(name: string, command: Command): void;
+  /** Each skill that Pi has loaded is one of these. */
+  getCommands(): { source: string; sourceInfo: { path: string } }[];
   on(event: "tool_result", handler: (result: ToolResult, context: Context) => { content: Part[] } | undefined): void;
+  on(
+    event: "before_agent_start",
+    handler: (event: { prompt: string }) => Promise<{ message: Message } | undefined>,
+  ): void;
+}
+
+export interface Command {
+  description: string;
+  getArgumentCompletions(prefix: string): { value: string; label: string }[];
+  handler(words: string, context: Context & { reload(): Promise<void> }): Promise<void>;
+}
+
+/** The model reads it after the user's request. */
+export interface Message {
+  customType: string;
+  content: string;
+  display: boolean;
 }
 
 export interface Tool<Parameters> {
@@ -30,7 +53,10 @@ export interface Tool<Parameters> {
 export interface Context {
   cwd: string;
   hasUI?: boolean;
-  ui?: { confirm(title: string, message: string): Promise<boolean> };
+  ui?: {
+    confirm(title: string, message: string): Promise<boolean>;
+    notify(message: string, type: "info" | "error"): void;
+  };
 }
 
 export interface Part {
@@ -63,8 +89,14 @@ export function textPart(text: string): Part {
   return { type: "text", text: `${head}[${left} lines are left out here.]\n${tail}` };
 }
 
-/** Reads a path as Pi's own tools do, where it may start with `@` or `~`. */
-export function locate(path: string, { cwd }: Context): string {
-  const bare = path.replace(/^@/, "");
-  return /^~(\/|$)/.test(bare) ? join(homedir(), bare.slice(1)) : resolve(cwd, bare);
+/** The files that Pi's own tools may take a path for. Older ones drop a leading `@`, and newer ones read a `file:` URL. */
+export function readingsOf(path: string, { cwd }: Context): string[] {
+  const place = (path: string) => (/^~(\/|$)/.test(path) ? join(homedir(), path.slice(1)) : resolve(cwd, path));
+  const spellings = [attempt(() => fileURLToPath(path)), path, path.replace(/^@/, "").replace(/\p{Zs}/gu, " ")];
+  return spellings.flatMap((spelling) => (spelling === undefined ? [] : place(spelling)));
+}
+
+export function locate(path: string, context: Context): string {
+  const readings = readingsOf(path, context);
+  return readings.find(existsSync) ?? readings[0] ?? path;
 }

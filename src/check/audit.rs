@@ -17,9 +17,10 @@ pub fn audit(path: &str, bytes: &[u8], rules: &BTreeMap<String, Level>) -> Repor
         report = run.report(bytes).with(&report);
         safety::drop_echoes(&mut report.diagnostics);
     }
-    let is_unsafe = |found: &Diagnostic| {
-        found.severity != Severity::Info && reference::category_of(&found.code) == Some(Category::Safety)
-    };
     report.withhold_fixes();
     Report::new(report.kind, report.diagnostics.into_iter().filter(is_unsafe).collect())
+}
+
+pub fn is_unsafe(found: &Diagnostic) -> bool {
+    found.severity != Severity::Info && reference::category_of(&found.code) == Some(Category::Safety)
 }

@@ -1,49 +1,70 @@
-//! Which hosts find a skill, by where it lies in a project.
+//! Which hosts find a skill, by where it lies in a folder of skills.
 
-use super::paths::{ends_with, is_prompt};
+use std::collections::BTreeSet;
+
+use super::paths::{SKILL_FILE, ends_with};
 use super::table::PROFILES;
-use super::{Depth, Profile, SHARED_SKILLS, SkillHost, Skip};
+use super::{Depth, Profile, SHARED_SKILLS, Skip};
 use crate::base::paths::{ancestors, file_name, parent};
 
 /// Every folder in which some host looks for skills.
 pub fn searched_folders() -> Vec<&'static str> {
-    let folders: std::collections::BTreeSet<&str> = PROFILES.iter().flat_map(Profile::all_folders).collect();
+    let folders: BTreeSet<&str> = PROFILES.iter().flat_map(Profile::all_folders).collect();
     folders.into_iter().collect()
 }
 
-/// The hosts that take the file at this path, from the top of a project, for the definition of a skill.
-pub fn hosts_finding(path: &str) -> Vec<SkillHost> {
-    SkillHost::ALL.iter().copied().filter(|host| finds(host.profile(), path)).collect()
+/// A folder of skills, and which of the folders in it have a SKILL.md.
+pub struct SkillsFolder<'a> {
+    /// As the table has it, such as `.agents/skills`.
+    name: &'a str,
+    skills: BTreeSet<&'a str>,
 }
 
-fn finds(host: &Profile, path: &str) -> bool {
-    if file_name(path) != "SKILL.md" {
-        return host.loads_lone_files && is_prompt(path) && parent(path) == host.own_folder();
+impl<'a> SkillsFolder<'a> {
+    /// `paths` are those of the files below it.
+    pub fn new(name: &'a str, paths: impl Iterator<Item = &'a str>) -> Self {
+        Self { name, skills: paths.filter(|path| file_name(path) == SKILL_FILE).map(parent).collect() }
     }
-    host.all_folders().any(|folder| {
-        let Some(rest) = path.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')) else {
-            return false;
-        };
-        let is_in_reach = match (rest.matches('/').count(), host.depth) {
-            (1, _) => !host.reserved_names.contains(&parent(rest)),
+
+    /// Whether a host takes the file at this path for the definition of a skill, if it has the keys of one.
+    pub fn is_found(&self, host: &Profile, path: &str, is_link: bool) -> bool {
+        let (folder, name) = (parent(path), file_name(path));
+        let is_in_reach = match (path.matches('/').count(), host.depth) {
+            // Such a file lies just in the host's own folder, or further down the shared one.
+            _ if name != SKILL_FILE => {
+                let is_a_page = name.ends_with(".md") && !name.starts_with('.');
+                host.loads_lone_files && is_a_page && folder.is_empty() != (self.name == SHARED_SKILLS)
+            }
+            (1, _) => !host.reserved_names.contains(&folder),
             (0, Depth::ZeroOrOne) | (_, Depth::Any) => true,
             _ => false,
         };
-        is_in_reach && skip_of(host, folder, parent(rest)).is_none()
-    })
+        is_in_reach
+            && skip_of(host, self.name, folder).is_none()
+            && !(is_link && host.skips.contains(&Skip::LinkedFiles))
+            && !(host.skips.contains(&Skip::InsideSkills) && self.is_in_a_skill(path))
+    }
+
+    /// Whether a file belongs to a skill that it does not itself define.
+    pub fn is_in_a_skill(&self, path: &str) -> bool {
+        let own = usize::from(file_name(path) == SKILL_FILE);
+        ancestors(path).skip(own).any(|folder| self.skills.contains(folder))
+    }
 }
 
-/// Why a host passes by the skill at `below` in one of a project's folders of skills, such as `.agents/skills`.
+/// Why a host passes by the skill at `below` in a folder of skills, such as `.agents/skills`.
 pub fn skip_of(host: &Profile, skills: &str, below: &str) -> Option<Skip> {
     let has_a_dot_folder = || below.split('/').any(|name| name.starts_with('.'));
     host.skips.iter().copied().find(|&skip| match skip {
         Skip::DotFolders => has_a_dot_folder(),
-        Skip::OwnDotFolders => parent(skills) == parent(host.own_folder()) && has_a_dot_folder(),
+        Skip::OwnDotFolders => {
+            skills != SHARED_SKILLS && !host.borrows.contains(&skills) && has_a_dot_folder()
+        }
         Skip::Folder(skipped) => below.split('/').any(|name| name == skipped),
         Skip::DeeperThan(most) => below.split('/').count() > most,
         Skip::InProjects(folder) => folder == skills,
-        // A path does not show it.
-        Skip::LinkedFiles => false,
+        // A path does not show these.
+        Skip::LinkedFiles | Skip::InsideSkills => false,
     })
 }
 

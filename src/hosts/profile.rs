@@ -15,9 +15,20 @@ pub struct Profile {
     pub borrows: &'static [&'static str],
     /// Folders that it reads and no install writes: those of a home folder, and older names.
     pub also_reads: &'static [&'static str],
+    /// Whether it reads `.agents/skills` before its own folder. Of two skills of one name, the first counts.
+    pub prefers_shared: bool,
+    pub parents: Parents,
+    /// The folders of the home folder that it reads, in their order.
+    pub home: &'static [&'static str],
+    /// A variable of the environment, and the folder of the home folder that it stands for.
+    pub home_variable: Option<(&'static str, &'static str)>,
     pub depth: Depth,
     /// What it passes by on its way down.
     pub skips: &'static [Skip],
+    /// The files, in a folder of skills or below it, whose patterns it obeys.
+    pub ignore_files: &'static [&'static str],
+    /// Whether it knows a skill by its folder, and not by its `name`.
+    pub goes_by_folder: bool,
     /// Whether `NAME.md` in its own folder is a skill too.
     pub loads_lone_files: bool,
     /// It skips a skill in a folder of such a name.
@@ -26,6 +37,17 @@ pub struct Profile {
     pub is_strict: bool,
     /// What it reads besides skills. A file that several hosts read is checked for the first.
     pub files: &'static [HostFile],
+}
+
+/// Which of the folders above the working folder a host searches too. None goes above the top of a repository.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Parents {
+    None,
+    /// None outside a repository.
+    InRepository,
+    All,
+    /// All, but only for `.agents/skills`.
+    AllForShared,
 }
 
 /// How many folders below a folder of skills a host looks for SKILL.md.
@@ -48,6 +70,8 @@ pub enum Skip {
     DeeperThan(usize),
     /// A SKILL.md that is a symbolic link.
     LinkedFiles,
+    /// A skill that lies in another.
+    InsideSkills,
     /// It reads this folder of skills only in the home folder.
     InProjects(&'static str),
 }
@@ -76,8 +100,14 @@ impl Profile {
         skills: &[SHARED_SKILLS],
         borrows: &[],
         also_reads: &[],
+        prefers_shared: false,
+        parents: Parents::All,
+        home: &[SHARED_SKILLS],
+        home_variable: None,
         depth: Depth::Any,
         skips: &[],
+        ignore_files: &[],
+        goes_by_folder: false,
         loads_lone_files: false,
         reserved_names: &[],
         is_strict: false,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::profile::Place::{Ending, File, Folder, Prompts, Settings};
-use super::profile::{Depth, Profile, SHARED_SKILLS, Skip};
+use super::profile::{Depth, Parents, Profile, SHARED_SKILLS, Skip};
 use crate::base::Kind;
 
 macro_rules! hosts {
@@ -27,7 +27,10 @@ hosts! {
     ClaudeCode {
         title: "Claude Code",
         skills: &[".claude/skills"],
+        home: &[".claude/skills"],
+        home_variable: Some(("CLAUDE_CONFIG_DIR", ".claude")),
         depth: Depth::One,
+        goes_by_folder: true,
         reserved_names: &["synced", "anthropic-skills"],
         files: &[
             (File(".claude-plugin/plugin.json"), Kind::ClaudePlugin),
@@ -45,6 +48,9 @@ hosts! {
     Codex {
         title: "Codex",
         skills: &[SHARED_SKILLS, ".codex/skills"],
+        parents: Parents::InRepository,
+        home: &[SHARED_SKILLS, ".codex/skills"],
+        home_variable: Some(("CODEX_HOME", ".codex")),
         skips: &[Skip::DotFolders, Skip::DeeperThan(6), Skip::LinkedFiles],
         files: &[
             (File(".codex/config.toml"), Kind::CodexConfig),
@@ -60,7 +66,9 @@ hosts! {
         skills: &[".github/skills", SHARED_SKILLS],
         borrows: &[".claude/skills"],
         also_reads: &[".copilot/skills"],
-        skips: &[Skip::DotFolders, Skip::InProjects(".copilot/skills")],
+        home: &[".copilot/skills", SHARED_SKILLS],
+        home_variable: Some(("COPILOT_HOME", ".copilot")),
+        skips: &[Skip::DotFolders, Skip::InsideSkills, Skip::InProjects(".copilot/skills")],
         is_strict: true,
         files: &[
             (File(".github/copilot-instructions.md"), Kind::Instructions),
@@ -76,6 +84,8 @@ hosts! {
         title: "Cursor",
         skills: &[".cursor/skills", SHARED_SKILLS],
         borrows: &[".claude/skills", ".codex/skills"],
+        parents: Parents::None,
+        home: &[".cursor/skills", SHARED_SKILLS, ".claude/skills", ".codex/skills"],
         is_strict: true,
         files: &[
             (File(".cursorrules"), Kind::Instructions),
@@ -89,6 +99,9 @@ hosts! {
     Gemini {
         title: "Gemini CLI",
         skills: &[".gemini/skills", SHARED_SKILLS],
+        prefers_shared: true,
+        parents: Parents::None,
+        home: &[SHARED_SKILLS, ".gemini/skills"],
         depth: Depth::ZeroOrOne,
         files: &[
             (File("GEMINI.md"), Kind::Instructions),
@@ -103,6 +116,15 @@ hosts! {
         skills: &[".opencode/skills", SHARED_SKILLS],
         borrows: &[".claude/skills"],
         also_reads: &[".opencode/skill"],
+        home: &[
+            ".config/opencode/skills",
+            ".config/opencode/skill",
+            ".opencode/skills",
+            ".opencode/skill",
+            SHARED_SKILLS,
+            ".claude/skills",
+        ],
+        home_variable: Some(("XDG_CONFIG_HOME", ".config")),
         skips: &[Skip::OwnDotFolders],
         files: &[
             (File("opencode.json"), Kind::OpencodeConfig),
@@ -116,7 +138,11 @@ hosts! {
     Pi {
         title: "Pi",
         skills: &[".pi/skills", SHARED_SKILLS],
-        skips: &[Skip::DotFolders, Skip::Folder("node_modules")],
+        parents: Parents::AllForShared,
+        home: &[".pi/agent/skills", SHARED_SKILLS],
+        home_variable: Some(("PI_CODING_AGENT_DIR", ".pi/agent")),
+        skips: &[Skip::DotFolders, Skip::Folder("node_modules"), Skip::InsideSkills],
+        ignore_files: &[".gitignore", ".ignore", ".fdignore"],
         loads_lone_files: true,
         files: &[
             (File(".pi/mcp.json"), Kind::HostConfig),
@@ -131,6 +157,8 @@ hosts! {
         skills: &[".github/skills", SHARED_SKILLS],
         borrows: &[".claude/skills"],
         also_reads: &[".copilot/skills"],
+        parents: Parents::None,
+        home: &[".copilot/skills", SHARED_SKILLS, ".claude/skills"],
         skips: &[Skip::InProjects(".copilot/skills")],
         depth: Depth::One,
         is_strict: true,
@@ -144,6 +172,7 @@ hosts! {
         title: "the standard",
         // Windsurf has no row, so its skills are held to the standard.
         also_reads: &[".windsurf/skills"],
+        parents: Parents::InRepository,
     }
 }
 

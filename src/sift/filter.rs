@@ -4,7 +4,7 @@ use bumpalo::Bump;
 use serde::Serialize;
 
 use super::policy::{DropReason, FilterOptions, Objection, Policy, Remedy};
-use super::protocol::InstallRequest;
+use super::protocol::{DEFAULT_BUDGET, InstallRequest};
 use super::reply::{self, Item, field};
 use super::selection::{Selection, blockers};
 use crate::base::Misuse;
@@ -104,7 +104,14 @@ pub fn filter(
         .iter()
         .map(|artifact| artifact.node.get("tokens_est").and_then(Node::as_number).unwrap_or_default())
         .collect();
-    let mut selection = Selection::new(&tokens, &requires, options.budget_tokens);
+    // A catalog that is given no budget has the usual one, or as much as its best match takes.
+    let own_budget = || {
+        let (best, mut alone) =
+            (objections.iter().position(Option::is_none), Selection::new(&tokens, &requires, None));
+        best.into_iter().for_each(|best| _ = alone.take(best));
+        (!insights.is_empty()).then_some(alone.spent.max(DEFAULT_BUDGET))
+    };
+    let mut selection = Selection::new(&tokens, &requires, options.budget_tokens.or_else(own_budget));
     // A larger budget goes to those that were dropped earlier first, so it must hold them too.
     let mut unbounded = Selection::new(&tokens, &requires, None);
     // The best match that was ruled out: its position, its score, and whether the budget did that.

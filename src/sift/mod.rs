@@ -16,4 +16,4 @@ pub use delivery::Delivery;
 pub use filter::filter_sift;
 pub use plan::{PlanOptions, plan_install};
 pub use policy::FilterOptions;
-pub use protocol::SiftHost;
+pub use protocol::{DEFAULT_BUDGET, SiftHost};

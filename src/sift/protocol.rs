@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::hosts::SkillHost;
 
+/// The tokens that a broker spends if a request names no budget.
+pub const DEFAULT_BUDGET: f64 = 4000.0;
+
 /// The names that the protocol has for hosts. A message holds no other.
 #[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]

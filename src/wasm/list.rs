@@ -1,6 +1,6 @@
 use wasm_bindgen::prelude::*;
 
-use super::{Outcome, misuse, to_json};
+use super::{Outcome, parsed, to_json};
 use crate::SkillFile;
 
 #[wasm_bindgen]
@@ -21,9 +21,9 @@ impl Listing {
         to_json(&crate::Listing::folders())
     }
 
-    #[wasm_bindgen(js_name = isFound)]
-    pub fn is_found(path: &str) -> bool {
-        crate::Listing::is_found(path)
+    #[wasm_bindgen(js_name = hostsFinding)]
+    pub fn hosts_finding(folder: &str, pages: &str) -> Outcome {
+        Ok(to_json(&crate::Listing::hosts_finding(folder, &parsed::<Vec<_>>("pages", pages)?)))
     }
 
     #[wasm_bindgen(js_name = manifestPaths)]
@@ -43,8 +43,9 @@ impl Listing {
 
     /// Takes the files that were added since the last skill.
     #[wasm_bindgen(js_name = addSkill)]
-    pub fn add_skill(&mut self, definition: &str) {
-        self.listing.add(definition, std::mem::take(&mut self.files));
+    pub fn add_skill(&mut self, definition: &str, hosts: &str) -> Outcome<()> {
+        self.listing.add(definition, &parsed::<Vec<_>>("hosts", hosts)?, std::mem::take(&mut self.files));
+        Ok(())
     }
 
     #[wasm_bindgen(js_name = addMissing)]
@@ -53,8 +54,7 @@ impl Listing {
     }
 
     pub fn retain(&mut self, names: &str) -> Outcome<()> {
-        let names: Vec<String> = serde_json::from_str(names).map_err(|error| misuse("names", &error))?;
-        Ok(self.listing.retain(&names)?)
+        Ok(self.listing.retain(&parsed::<Vec<_>>("names", names)?)?)
     }
 
     pub fn skills(&self) -> String {

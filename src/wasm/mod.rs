@@ -3,6 +3,7 @@
 //! Documents cross as UTF-8 bytes, and options and results as JSON text: one copy and the host's own
 //! `JSON.parse` cost less than building an object graph call by call.
 
+pub mod agent;
 pub mod assist;
 pub mod baseline;
 pub mod install;
@@ -84,8 +85,11 @@ pub fn validate_value(value: &JsValue, options: Option<String>) -> Outcome {
 
 #[wasm_bindgen]
 pub fn parse(source: &[u8], options: Option<String>) -> Outcome {
-    let (report, value) = crate::parse(source, &read_options(options)?);
-    let value = value.map_or(String::new(), |value| format!(r#""value":{value},"#));
+    let (report, content) = crate::parse(source, &read_options(options)?);
+    let value = content.map_or(String::new(), |crate::Content { value, body }| {
+        let body = body.map_or(String::new(), |body| format!(r#""body":{},"#, to_json(&body)));
+        format!(r#""value":{value},{body}"#)
+    });
     Ok(format!(r#"{{{value}"report":{}}}"#, to_json(&report)))
 }
 

@@ -70,13 +70,13 @@ impl CatalogIndex {
         Ok(self.0.set_vectors(vectors)?)
     }
 
-    #[wasm_bindgen(js_name = textsOf)]
-    pub fn texts_of(request: &str) -> Outcome {
-        Ok(to_json(&crate::Catalog::texts_of(request)?))
+    #[wasm_bindgen(js_name = textOf)]
+    pub fn text_of(request: &str) -> Outcome {
+        Ok(crate::Catalog::text_of(request)?)
     }
 
-    pub fn query(&self, request: &str, options: Option<String>, vectors: Vec<f32>) -> Outcome {
-        Ok(to_json(&self.0.query(request, from_json(options)?, vectors)?))
+    pub fn query(&self, request: &str, options: Option<String>, vector: Vec<f32>) -> Outcome {
+        Ok(to_json(&self.0.query(request, from_json(options)?, vector)?))
     }
 
     pub fn install(&self, request: &str) -> Outcome {
@@ -91,6 +91,12 @@ impl CatalogIndex {
     pub fn file_of(&self, id: &str) -> Option<usize> {
         self.0.file_of(id)
     }
+}
+
+/// What the protocol has a broker spend if the request names no budget.
+#[wasm_bindgen(js_name = defaultBudget)]
+pub fn default_budget() -> f64 {
+    crate::DEFAULT_BUDGET
 }
 
 /// The protocol's name for a host. What is no host stays as it is, for the check of the message to refuse.

@@ -24,7 +24,7 @@ fn our_lock() -> Listing {
 }
 
 fn states(mut listing: Listing, definition: &str, own: &[(&str, &str)]) -> Vec<SkillState> {
-    listing.add(definition, files(own));
+    listing.add(definition, &[], files(own));
     listing.add_missing();
     listing.skills().iter().map(|skill| skill.state).collect()
 }
@@ -57,11 +57,17 @@ fn a_skill_is_held_to_a_skills_lock() {
     assert_eq!(state("Other."), [SkillState::Unverified]);
 }
 
+fn hosts_finding(path: &str) -> Vec<SkillHost> {
+    let (top, below) = path.split_once("/skills/").unwrap();
+    Listing::hosts_finding(&format!("{top}/skills"), &[(below.into(), false)]).remove(0)
+}
+
 #[test]
 fn equal_copies_are_one_skill() {
     let mut listing = Listing::new(b"", b"");
     for (host, page) in [(".claude", PAGE), (".gemini", PAGE), (".pi", "Other.")] {
-        listing.add(&format!("{host}/skills/tidy/SKILL.md"), files(&[("SKILL.md", page)]));
+        let path = format!("{host}/skills/tidy/SKILL.md");
+        listing.add(&path, &hosts_finding(&path), files(&[("SKILL.md", page)]));
     }
     let skills = listing.skills();
     assert_eq!(skills.len(), 2);
@@ -74,15 +80,9 @@ fn equal_copies_are_one_skill() {
 #[test]
 fn hosts_look_as_deep_as_the_table_says() {
     for path in [".agents/skills/a/b/SKILL.md", ".gemini/skills/SKILL.md", ".pi/skills/a.md"] {
-        assert!(Listing::is_found(path), "{path}");
+        assert!(!hosts_finding(path).is_empty(), "{path}");
     }
-    for path in [
-        ".github/skills/.a/b/SKILL.md",
-        ".copilot/skills/a/SKILL.md",
-        ".claude/skills/a.md",
-        ".pi/skills/README.md",
-        "skills/a/SKILL.md",
-    ] {
-        assert!(!Listing::is_found(path), "{path}");
+    for path in [".github/skills/.a/b/SKILL.md", ".copilot/skills/a/SKILL.md", ".claude/skills/a.md"] {
+        assert!(hosts_finding(path).is_empty(), "{path}");
     }
 }

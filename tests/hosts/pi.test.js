@@ -1,50 +1,49 @@
 // The tarball as a package of the real Pi, whose model is a script.
 
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { test } from "node:test";
-import { fauxAssistantMessage, fauxToolCall, registerFauxProvider } from "@earendil-works/pi-ai";
-import { AuthStorage, createAgentSession, SessionManager, VERSION } from "@earendil-works/pi-coding-agent";
+import { pathToFileURL } from "node:url";
+import { loadSkills } from "../../dist/node.js";
 import { writeCapability } from "../package/installing.js";
 import { fromGitHub, inFolder, skillsLock, world } from "../package/repositories.js";
 import { exampleText, folderWith, ROOT } from "../package/support.js";
+import { ai, CLI, IS_NEWEST, pi, scriptedModel } from "./pi/versions.js";
 import { projectWith, run, serve, tool } from "./support.js";
 
+const { fauxAssistantMessage, fauxToolCall } = ai;
 process.env.PI_OFFLINE = "1";
-for (const name of ["BROKER", "TOKEN", "CLIENT_ID", "CLIENT_SECRET"]) delete process.env[`CAPSIFT_${name}`];
+for (const name of ["BROKER", "SUGGEST", "TOKEN", "CLIENT_ID", "CLIENT_SECRET"]) delete process.env[`CAPSIFT_${name}`];
 
 const spec = (more) => JSON.stringify({ name: "helper", cli: "pi", cliVersion: "1.2.0", ...more }, null, 2);
 const skill = (name, description) => `---\nname: ${name}\ndescription: ${description}\n---\nDo it well.\n`;
 const PLAN = "Extract the tables from a PDF invoice";
 const TOO_FINE = spec({ resources: { cpu: "1", memory: "1.5Gi" } });
 
+if (!IS_NEWEST) {
+  test("the newest Pi passes the same tests, under Bun", async () => {
+    const args = ["test", "--timeout=300000", "./pi.test.js"];
+    await assert.doesNotReject(run(join(ROOT, "tests/hosts"), tool("bun"), args));
+  });
+}
+
 test("Pi", async (t) => {
-  assert.equal(VERSION, "0.74.2");
+  assert.equal(pi.VERSION, IS_NEWEST ? "1.11.0" : "0.74.2");
   const { folder } = await projectWith(t);
+  // The user's own skills stay out of it.
+  process.env.HOME = folderWith(t);
   const agentDir = join(folder, "agent");
-  await run(folder, tool("pi"), ["install", "./node_modules/capsift"], { PI_CODING_AGENT_DIR: agentDir });
+  await run(folder, process.execPath, [CLI, "install", "./node_modules/capsift"], { PI_CODING_AGENT_DIR: agentDir });
 
   /** A session in a new folder. `call` has the model use a tool, and returns what the model is then shown. */
   async function startPi(t, files) {
     const cwd = folderWith(t, files);
-    const provider = registerFauxProvider();
-    const model = provider.getModel();
-    const authStorage = AuthStorage.inMemory();
-    authStorage.setRuntimeApiKey(model.provider, "unused");
-    const sessionManager = SessionManager.inMemory();
-    const { session, extensionsResult } = await createAgentSession({
-      cwd,
-      agentDir,
-      model,
-      authStorage,
-      sessionManager,
-    });
-    t.after(() => {
-      session.dispose();
-      provider.unregister();
-    });
+    const { provider, options } = await scriptedModel(t, agentDir);
+    const sessionManager = pi.SessionManager.inMemory();
+    const { session, extensionsResult } = await pi.createAgentSession({ cwd, agentDir, sessionManager, ...options });
+    t.after(() => session.dispose());
     assert.deepEqual(extensionsResult.errors, []);
 
     async function call(name, parameters) {
@@ -59,7 +58,7 @@ test("Pi", async (t) => {
       await session.prompt("Go on.");
       return { ...shown, text: shown.content.map(({ text }) => text).join("") };
     }
-    return { cwd, call, session };
+    return { cwd, call, session, provider };
   }
 
   await t.test("shows the model its mistake, and says no more once it is mended", async (t) => {
@@ -78,8 +77,111 @@ test("Pi", async (t) => {
     const { cwd, call } = await startPi(t);
     cpSync(join(ROOT, "examples/bank-assistant"), cwd, { recursive: true });
     const edits = [{ oldText: "utter_call_recorded", newText: "utter_call_recoded" }];
-    const { text } = await call("edit", { path: "@skills/check_balance/skill.md", edits });
+    const { text } = await call("edit", { path: "skills/check_balance/skill.md", edits });
     assert.match(text, /rasa-skill\/unknown-response.*utter_call_recorded/s);
+  });
+
+  await t.test("checks the file that this Pi takes a path for", async (t) => {
+    const { cwd, call } = await startPi(t, { "a/helper.json": spec(), "@a/helper.json": spec() });
+    for (const path of ["@a/helper.json", pathToFileURL(join(cwd, "b c/helper.json")).href]) {
+      assert.match((await call("write", { path, content: TOO_FINE })).text, /invalid-limit/, path);
+    }
+  });
+
+  await t.test("has the same skills as loadSkills", async (t) => {
+    const of = (name, more = "") => skill(name, `Does ${name}.${more}`);
+    const top = folderWith(t, {
+      ".agents/skills/outside/SKILL.md": of("outside"),
+      "repo/.git/HEAD": "",
+      "repo/.pi/skills/above/SKILL.md": of("above"),
+      "repo/.agents/skills/shared/SKILL.md": of("shared"),
+      "repo/.agents/skills/twice/SKILL.md": of("twice", " Above."),
+      "repo/app/.agents/skills/twice/SKILL.md": of("twice", " Shared."),
+      "repo/app/.pi/skills/twice/SKILL.md": of("twice", " Own."),
+      "repo/app/.pi/skills/lone.md": of("lone"),
+      "repo/app/.pi/skills/README.md": "# Our skills\n",
+      "repo/app/.pi/skills/.gitignore": "draft*/\n",
+      "repo/app/.pi/skills/draft-1/SKILL.md": of("draft-1"),
+      "repo/app/.pi/skills/group/.ignore": "old\n",
+      "repo/app/.pi/skills/group/old/SKILL.md": of("old"),
+      "repo/app/.pi/skills/group/deep/SKILL.md": of("Other_Name"),
+      "repo/app/.pi/skills/group/deep/inner/SKILL.md": of("inner"),
+      "repo/app/.pi/skills/.store/linked/SKILL.md": of("linked"),
+      "repo/app/.pi/skills/manual/SKILL.md": of("manual", "\ndisable-model-invocation: true"),
+      "repo/app/.pi/skills/unnamed/SKILL.md": "---\r\ndescription: Has no name.\r\n---\r\n",
+      "repo/app/.pi/skills/broken/SKILL.md": of("broken", " Use when: never."),
+      "team/a/b/far/SKILL.md": of("far"),
+      "agent/skills/mine/SKILL.md": of("mine"),
+      "agent/skills/shared/SKILL.md": of("shared", " At home."),
+    });
+    const [cwd, ownDir] = [join(top, "repo/app"), join(top, "agent")];
+    symlinkSync(join(top, "team"), join(cwd, ".pi/skills/team"));
+    symlinkSync(".store/linked", join(cwd, ".pi/skills/linked"));
+    const loader = new pi.DefaultResourceLoader({ cwd, agentDir: ownDir });
+    await loader.reload();
+    const theirs = loader
+      .getSkills()
+      .skills.map((it) => [it.name, it.description, it.filePath, !it.disableModelInvocation]);
+
+    process.env.PI_CODING_AGENT_DIR = ownDir;
+    const { list } = await loadSkills({ host: "pi", cwd });
+    delete process.env.PI_CODING_AGENT_DIR;
+    assert.deepEqual(list.map((it) => [it.name, it.description, it.path, it.modelInvocable]).sort(), theirs.sort());
+    assert.equal(list.length, 9);
+  });
+
+  const OWN = {
+    ".pi/skills/pdf/SKILL.md": skill("pdf", "Extracts text and tables from PDF files."),
+    ".pi/skills/slides.md": skill("slides", "Designs presentations."),
+    ".pi/skills/invoice/SKILL.md": skill("invoice", "Pays a PDF invoice.\ndisable-model-invocation: true"),
+  };
+
+  await t.test("sifts its own skills by default", async (t) => {
+    const { call } = await startPi(t, OWN);
+    const { text, details } = await call("capsift_sift", { plan: PLAN });
+    assert.deepEqual(details.selected, ["pdf"]);
+    assert.match(text, /\.pi\/skills\/pdf\/SKILL\.md/);
+    assert.deepEqual((await call("capsift_sift", { plan: "a presentation" })).details.selected, ["slides"]);
+    assert.match((await call("capsift_sift", { plan: PLAN, budgetTokens: 5 })).text, /0 skills.*larger budget/);
+  });
+
+  await t.test("names the best skills for a request only if asked to, and keeps the system prompt", async (t) => {
+    const { session, provider } = await startPi(t, OWN);
+    async function ask(request) {
+      let last;
+      provider.setResponses([
+        ({ messages }) => {
+          last = JSON.stringify(messages.at(-1).content);
+          return fauxAssistantMessage("Done.");
+        },
+      ]);
+      await session.prompt(request);
+      return [last.match(/best first: (.*)\./)?.[1], session.systemPrompt];
+    }
+    const [unasked, systemPrompt] = await ask(PLAN);
+    process.env.CAPSIFT_SUGGEST = "1";
+    const answers = [await ask(PLAN), await ask("thanks, that works")];
+    delete process.env.CAPSIFT_SUGGEST;
+    assert.deepEqual([unasked, ...answers], [undefined, ['\\"pdf\\"', systemPrompt], [undefined, systemPrompt]]);
+  });
+
+  await t.test("has a command with which the user checks, lists and installs", async (t) => {
+    const { hosted, env } = world(t);
+    hosted("acme/skills").commit(inFolder("a", { "SKILL.md": skill("a", "Does it.") }));
+    Object.assign(process.env, env);
+    const { cwd, session } = await startPi(t, { ...OWN, "my specs/helper.json": TOO_FINE });
+    const said = [];
+    await session.bindExtensions({
+      uiContext: { notify: (...words) => said.push(words.join(" | ")), confirm: async () => true },
+    });
+    const type = (words) => session.prompt(`/capsift ${words}`).then(() => said.pop());
+    assert.match(await type('check "my specs"'), /invalid-limit.*1 error.*\| error$/s);
+    assert.match(await type("list"), /^Skill .*\npdf .*3 skills.*\| info$/s);
+    assert.match(await type("list pdg"), /Did you mean "pdf"/);
+    assert.match(await type("check --fox"), /--fox.*\| error$/s);
+    assert.match(await type("constructor"), /^\/capsift check/);
+    assert.match(await type("install acme/skills --skill a"), /1 skill installed/);
+    assert.deepEqual(readdirSync(join(cwd, ".agents/skills")), ["a"]);
   });
 
   await t.test("adds nothing for another file, an ignored one, a note or a failed edit", async (t) => {
@@ -146,7 +248,7 @@ test("Pi", async (t) => {
     assert.deepEqual(readdirSync(join(cwd, ".agents/skills")), ["a"]);
     assert.deepEqual((await add()).details, { ok: true });
     assert.match(asked.at(-1), /^Install\?,Skills:\n {2}\+ b/);
-    assert.deepEqual(readdirSync(join(cwd, ".agents/skills")), ["a", "b"]);
+    assert.deepEqual(readdirSync(join(cwd, ".agents/skills")).sort(), ["a", "b"]);
   });
 
   await t.test("resolves capabilities, explains a failure and writes no lock", async (t) => {
@@ -195,7 +297,7 @@ test("Pi", async (t) => {
       response.end(exampleText("sift-manifest"));
     });
     const { call } = await startPi(t);
-    assert.match((await call("capsift_sift", { plan: PLAN })).text, /named no broker/);
+    assert.match((await call("capsift_sift", { plan: PLAN })).text, /^Selected 0 skills/);
     for (const parameter of ["broker", "catalog"]) {
       assert.equal((await call("capsift_sift", { plan: PLAN, [parameter]: origin })).isError, true);
     }

@@ -1,13 +1,14 @@
 // The packed tarball in each runtime and through each bundler.
 
 import assert from "node:assert/strict";
-import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { extname, join } from "node:path";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, extname, join } from "node:path";
 import { test } from "node:test";
 import { nodeFileTrace } from "@vercel/nft";
 import { build as esbuild } from "esbuild";
 import { build as vite } from "vite";
 import webpack from "webpack";
+import { PAGES, read } from "../package/manual.js";
 import { folderWith, ROOT } from "../package/support.js";
 import { EXERCISE, EXPECTED } from "./exercise.js";
 import { NEEDS_CHROMIUM, openPage, projectWith, run, serve, tool } from "./support.js";
@@ -233,6 +234,14 @@ test("the tarball", async (t) => {
     const node = ["--lib", "es2022", "--types", "node", "--typeRoots", join(ROOT, "node_modules/@types")];
     for (const platform of [["--lib", "es2022,dom"], node]) {
       await run(folder, join(ROOT, "node_modules/.bin/tsc"), [...options, ...platform, ...files]);
+    }
+  });
+
+  await t.test("has all that its manual links to", () => {
+    for (const page of PAGES) {
+      const prose = read(page).replace(/^```.*?^```|`.*?`/gms, "");
+      for (const [link, file] of prose.matchAll(/\]\((?!https?:)([^)#]+)/g))
+        assert.ok(existsSync(join(folder, "node_modules/capsift", dirname(page), file)), `${page}: ${link}`);
     }
   });
 

@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { tsImport } from "tsx/esm/api";
-import { checkPaths, listSkills } from "../../dist/node.js";
+import { checkPaths, listSkills, loadSkills } from "../../dist/node.js";
 import { folderWith, ROOT } from "./support.js";
 
 const { HOSTS, hashOf, nameOf, write } = await tsImport("../oracle/tree.ts", import.meta.url);
@@ -37,7 +37,10 @@ async function judge(t, tree) {
   const verdict = verdicts.get(hashOf(tree));
   const isIt = (skill) => skill.hosts.includes(tree.host) && JSON.stringify(skill).includes(tree.markers[0]);
   const isListedRightly = tree.subject !== "place" || listSkills(folder).skills.some(isIt) === (verdict === "loaded");
-  return { fault: disagreement(verdict, findings), isListedRightly };
+  const skills = await loadSkills({ host: tree.host, cwd: folder, home: false });
+  const isLoaded = skills.list.some((skill) => JSON.stringify(skill).includes(tree.markers[0]));
+  const isLoadedRightly = !["place", "skill"].includes(tree.subject) || isLoaded === (verdict !== "skipped");
+  return { fault: disagreement(verdict, findings), isListedRightly, isLoadedRightly };
 }
 
 const table = (head, rows) =>
@@ -76,13 +79,14 @@ test("the record has a verdict for each tree, and for no other", () => {
 });
 
 test("capsift disagrees with the hosts only where the manual says", async (t) => {
-  const [faults, misplaced] = [new Map(), new Map()];
+  const [faults, misloaded] = [new Map(), new Map()];
   for (const tree of trees) {
-    const { fault, isListedRightly } = await judge(t, tree);
+    const { fault, isListedRightly, isLoadedRightly } = await judge(t, tree);
     if (fault) faults.set(tree, fault);
-    if (!isListedRightly) misplaced.set(tree, verdicts.get(hashOf(tree)) === "loaded" ? "Not listed" : "Listed");
+    assert.ok(isListedRightly, nameOf(tree));
+    if (!isLoadedRightly) misloaded.set(tree, verdicts.get(hashOf(tree)) === "skipped" ? "Loaded" : "Skipped");
   }
-  const parts = { agreement: figures(faults), disagreements: listing(faults), list: listing(misplaced) };
+  const parts = { agreement: figures(faults), disagreements: listing(faults), loading: listing(misloaded) };
   if (process.env.ORACLE_RECORD) return console.log(Object.values(parts).join("\n\n"));
   const page = readFileSync(PAGE, "utf8");
   const current = page.replace(

@@ -19,9 +19,19 @@ test("each kind has a value", () => {
   for (const { kind, path, text } of listFormats()) {
     assert.deepEqual(parse(text, { kind, path }), {
       value: readByOthers(path, text),
+      ...(/\.mdc?$/.test(path) && { body: text.replace(/^---\n.*?^---\n/ms, "") }),
       report: validate(text, { kind, path }),
     });
   }
+});
+
+test("a skill has its body, and only those keys of hosts that are of their type", () => {
+  const text = "---\nname: a\ndescription: B.\nmodel: 4\neffort: low\nmine: 4\n---\n# Steps\n\n---\n";
+  for (const saved of [text, `\ufeff${text.replaceAll("\n", "\r\n")}`]) {
+    const { value, body } = parse(saved, { kind: "agent-skill" });
+    assert.deepEqual([value, body], [{ name: "a", description: "B.", effort: "low", mine: 4 }, "# Steps\n\n---\n"]);
+  }
+  assert.equal(parse("---\nname: a\n---\nB", { kind: "agent-skill" }).body, undefined);
 });
 
 test("each way to write frontmatter has the value that another reader gives", () => {

@@ -51,7 +51,7 @@ test("an everyday word finds the term of the trade, after the word itself", asyn
 test("what is ruled out is listed with the option that admits it, and a far worse match does not stand in", async () => {
   const catalog = createCatalog(FILES);
   for (const [filters, reason] of [
-    [{}, "budget"],
+    [{ budgetTokens: 4000 }, "budget"],
     [{ budgetTokens: 9000, minTrust: 95 }, "trust"],
   ]) {
     const result = await queryBroker(catalog, { intent: INTENT }, filters);
@@ -64,7 +64,7 @@ test("what is ruled out is listed with the option that admits it, and a far wors
       assert.ok(ids(again.selected).includes(id), `${id} with ${remedy.option}`);
     }
   }
-  assert.deepEqual(sift({ intent: INTENT }, catalog).artifacts, []);
+  assert.deepEqual(sift({ intent: INTENT, budget_tokens: 4000 }, catalog).artifacts, []);
 });
 
 test("a match that is nearly as good does stand in", async () => {
@@ -75,7 +75,7 @@ test("a match that is nearly as good does stand in", async () => {
 
 test("a runner-up that would follow the best match does not replace it", async () => {
   const catalog = createCatalog({ ...FILES, ...skill("invoice-reader", "Extracts tables from PDF files.") });
-  const { selected, dropped } = await queryBroker(catalog, { intent: INTENT });
+  const { selected, dropped } = await queryBroker(catalog, { intent: INTENT, budget_tokens: 4000 });
   const share = dropped[1].score / dropped[0].score;
   assert.ok(share > 0.8 && share < 0.95, String(share));
   assert.deepEqual([selected, dropped[1].id, dropped[1].reason], [[], "invoice-reader", "weaker"]);
@@ -84,13 +84,13 @@ test("a runner-up that would follow the best match does not replace it", async (
 test("the command line names a lost best match, and installs nothing in its place", (t) => {
   const [catalog, cwd] = [folderWith(t, FILES), folderWith(t)];
   const run = (...more) => capsift(["sift", "install", INTENT, "--catalog", catalog, ...more], { cwd });
-  const refused = run();
+  const refused = run("--budget=4000");
   assert.deepEqual([refused.status, snapshot(cwd)], [1, {}]);
   assert.match(refused.stdout, /score 0\.\d\d, with the words: .*invoices/);
   const [, budget] = refused.stdout.match(/The best match, pdf-tables, was left out. To admit it: --budget (\d+)/);
   assert.match(run("--min-trust=95").stdout, /\(agent-skill\/unknown-key\)\n.*--min-trust 90/);
   assert.match(run("--verified-only").stdout, /was left out. To admit it: leave out --verified-only/);
-  assert.equal(JSON.parse(run("--format=json").stdout).dropped[0].reason, "budget");
+  assert.equal(JSON.parse(run("--budget=4000", "--format=json").stdout).dropped[0].reason, "budget");
   assert.deepEqual([run("--budget", budget).status, ".agents/skills/pdf-tables" in snapshot(cwd)], [0, true]);
 });
 

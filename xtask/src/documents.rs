@@ -12,6 +12,8 @@ use crate::engine::GENERATED;
 const RENAMED: [(&str, &str); 2] = [("capability", "CapabilityManifest"), ("agent-spec", "DrejSpec")];
 /// The schemas that are of no kind.
 const OTHERS: [&str; 2] = ["config", "alineo-spec"];
+/// The keys that hosts add to a skill, which the standard's schema lacks.
+const HOSTS_KEYS: &str = "src/schema/internal/agent-skill-hosts.schema.json";
 
 pub fn build(shell: &Shell) -> Result<()> {
     let engine_types = shell.read_file(format!("{GENERATED}/types.ts"))?;
@@ -22,6 +24,12 @@ pub fn build(shell: &Shell) -> Result<()> {
         let kind = file.trim_end_matches(".schema.json");
         let name = type_name(kind, &engine_types);
         let mut schema: Value = serde_json::from_str(&shell.read_file(&path)?)?;
+        if kind == "agent-skill" {
+            let of_hosts: Value = serde_json::from_str(&shell.read_file(HOSTS_KEYS)?)?;
+            for (key, value) in of_hosts["properties"].as_object().into_iter().flatten() {
+                schema["properties"][key] = value.clone();
+            }
+        }
         spell_out(&mut schema);
         schema["title"] = name.as_str().into();
         shell.write_file(prepared.path().join(format!("{kind}.json")), schema.to_string())?;

@@ -70,8 +70,8 @@ export function catalogOf(index: engine.CatalogIndex, files: IndexedFile[], embe
     return sha256;
   }
 
-  function answer(request: SiftRequest, filters: FilterSiftOptions, vectors: Float32Array = new Float32Array()) {
-    const json = index.query(JSON.stringify(request ?? null), filterJson(filters), vectors);
+  function answer(request: SiftRequest, filters: FilterSiftOptions, vector: Float32Array = new Float32Array()) {
+    const json = index.query(JSON.stringify(request ?? null), filterJson(filters), vector);
     const { manifest, outcome }: { manifest: SiftManifest; outcome: FilterOutcome } = JSON.parse(json);
     const selected = outcome.selected.map((at) => manifest.artifacts[at] as Artifact);
     const reply = { plan_id: manifest.plan_id, artifacts: selected, truncated: outcome.truncated };
@@ -79,10 +79,10 @@ export function catalogOf(index: engine.CatalogIndex, files: IndexedFile[], embe
   }
 
   async function answerByMeaning(request: SiftRequest, { signal, ...filters }: FilterSiftOptions & CallOptions = {}) {
-    const texts = JSON.parse(engine.CatalogIndex.textsOf(JSON.stringify(request ?? null)));
-    const vectors = embed && (await embedAll(embed, texts));
+    const text = engine.CatalogIndex.textOf(JSON.stringify(request ?? null));
+    const vector = embed && (await embedAll(embed, [text]));
     signal?.throwIfAborted();
-    return answer(request, filters, vectors);
+    return answer(request, filters, vector);
   }
 
   let artifacts: Artifact[] | undefined;

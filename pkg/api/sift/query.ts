@@ -3,9 +3,6 @@ import type { SiftHost, SiftRequest, SkillHost } from "../../engine/generated/ty
 import type { Broker, CallOptions } from "./broker.js";
 import { type FilterResult, type FilterSiftOptions, filterSift } from "./filter.js";
 
-/** The protocol's default. */
-const BUDGET_TOKENS = 4000;
-
 /** A host as a message names it. One that the protocol has no name for is `generic` there. */
 export function siftHost(host: SkillHost | undefined): SiftHost | undefined {
   return typeof host === "string" ? (engine.siftHost(host) as SiftHost) : host;
@@ -17,14 +14,10 @@ export async function queryBroker(
   request: SiftRequest,
   { signal, ...filters }: FilterSiftOptions & CallOptions = {},
 ): Promise<FilterResult> {
-  const {
-    host = request.host,
-    types = request.types,
-    minTrust = request.min_trust,
-    budgetTokens = request.budget_tokens ?? BUDGET_TOKENS,
-  } = filters;
+  const { host = request.host, types = request.types, minTrust = request.min_trust } = filters;
   const asked = { ...request, host: siftHost(host ?? undefined), types, min_trust: minTrust };
-  if (broker.query) return broker.query(asked, { ...filters, budgetTokens, signal });
+  if (broker.query) return broker.query(asked, { ...filters, signal });
+  const { budgetTokens = request.budget_tokens ?? engine.defaultBudget() } = filters;
   // A broker spends the budget on what is installed or denied too. One in this process can just as well offer everything.
   const offered = broker.origin === undefined ? Number.MAX_SAFE_INTEGER : budgetTokens;
   const reply = await broker.sift({ ...asked, budget_tokens: offered }, { signal });

@@ -21,8 +21,8 @@ query     Asks a broker, and shows what is worth taking and what is not.
 
 filter    Does the same for a saved reply. These are for query and install too:
   --host HOST         Any host that "capsift check --help" lists
-  --budget N          The tokens to spend. A broker's default is 4000.
-  --min-trust N       From 0 to 100
+  --budget N          The tokens to spend. The default is 4000, or more if a catalog's best match needs it.
+  --min-trust N       From 0 to 100. In a catalog it is a lint score, and does not mean safe.
   --verified-only     Take only what a person has reviewed
   --max-scan-age N    In days
   --type TYPE         Such as skill, plugin or mcp_server

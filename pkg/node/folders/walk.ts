@@ -25,6 +25,8 @@ export interface Scope {
   defines(name: string): boolean;
   /** Whether a project that is itself a bundle can have skills linked into it. */
   followsHostLinks?: boolean;
+  /** Whether a link is followed as a host follows it: to any folder, and however often. The scope must set a limit. */
+  followsEveryLink?: boolean;
   inside(folder: Folder): this;
   /** False to pass it by without a word, or else what it is that keeps it from being entered. */
   admits(entry: Entry, folder: Folder): boolean | string;
@@ -46,6 +48,7 @@ export type Visit<S> = Place<S> &
   );
 
 export const LEAVES_ITS_FOLDER = "a link that leads out of the folder";
+export const LINK_IN_A_LOOP = "a link to a folder that it lies in";
 export const LINK_TO_A_FOLDER = "a link to a folder";
 
 /**
@@ -58,12 +61,13 @@ export function walk<S extends Scope>(root: string, scope: S, listings?: Map<str
   const entered = new Set<string>();
   // These wait until the end, so that what lies in the walk anyway is known by its real name.
   const links: (() => void)[] = [];
-  enter(root, attempt(() => realPath(root)) ?? root, undefined, scope, false);
+  enter(root, attempt(() => realPath(root)) ?? root, undefined, scope, []);
   for (const follow of links) follow();
   return visits;
 
-  function enter(path: string, real: string, outer: Bundle | undefined, outerScope: S, isBehindLink: boolean): void {
-    if (entered.has(real)) return;
+  /** `way` has the real folder of each link that led here. */
+  function enter(path: string, real: string, outer: Bundle | undefined, outerScope: S, way: string[]): void {
+    if (entered.has(real) && !outerScope.followsEveryLink) return;
     let entries: Entry[];
     try {
       entries = list(path);
@@ -74,7 +78,7 @@ export function walk<S extends Scope>(root: string, scope: S, listings?: Map<str
     const isBundle = entries.some(({ name, isFolder }) => !isFolder && outerScope.defines(name));
     const bundle = outer ?? (isBundle ? { path, real } : undefined);
     // A link can lead to the whole disk.
-    const isOnlyOnTheWay = isBehindLink && !bundle;
+    const isOnlyOnTheWay = way.length > 0 && !bundle && !outerScope.followsEveryLink;
     if (isOnlyOnTheWay && !leadsToSkills(path)) {
       const description = "a link to a folder that is no skill";
       visits.push({ kind: "not-entered", path, bundle, scope: outerScope, description });
@@ -90,13 +94,14 @@ export function walk<S extends Scope>(root: string, scope: S, listings?: Map<str
       if (verdict === false) continue;
       const place = { path: entry.path, bundle, scope };
       if (verdict !== true) visits.push({ kind: "not-entered", ...place, description: verdict });
-      else if (entry.isLink) visitLink(entry, { ...place, target: attempt(() => linkTarget(entry.path)) });
-      else if (entry.isFolder) enter(entry.path, inside(real, entry.name), bundle, scope, isBehindLink);
+      else if (entry.isLink)
+        visitLink(entry, { ...place, target: attempt(() => linkTarget(entry.path)) }, [...way, real]);
+      else if (entry.isFolder) enter(entry.path, inside(real, entry.name), bundle, scope, way);
       else visits.push({ kind: "file", ...place, real: inside(real, entry.name), isRegular: entry.isRegular });
     }
   }
 
-  function visitLink({ name, isFolder }: Entry, place: Place<S>): void {
+  function visitLink({ name, isFolder }: Entry, place: Place<S>, way: string[]): void {
     const { path, bundle, scope } = place;
     let real: string;
     try {
@@ -107,8 +112,9 @@ export function walk<S extends Scope>(root: string, scope: S, listings?: Map<str
     }
     if (isFolder) {
       links.push(() => {
-        if (!bundle || (scope.followsHostLinks && hostDepth(path) > 0))
-          return enter(path, real, undefined, scope, true);
+        if (scope.followsEveryLink && way.some((folder) => isWithin(folder, real)))
+          return void visits.push({ kind: "not-entered", ...place, description: LINK_IN_A_LOOP });
+        if (!bundle || (scope.followsHostLinks && hostDepth(path) > 0)) return enter(path, real, undefined, scope, way);
         const description = isWithin(real, bundle.real) ? LINK_TO_A_FOLDER : LEAVES_ITS_FOLDER;
         visits.push({ kind: "not-entered", ...place, description });
       });

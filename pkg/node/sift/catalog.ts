@@ -9,7 +9,7 @@ import type { CatalogOptions } from "../../engine/generated/types.js";
 import { reading } from "../files.js";
 import { Store } from "../store/index.js";
 import { IndexCache } from "./index-cache.js";
-import { loadModel } from "./model.js";
+import { loadEmbedder } from "./model.js";
 import { readBundles } from "./reading.js";
 import { vectorsOf } from "./vectors.js";
 
@@ -39,20 +39,15 @@ export interface CatalogProgress {
 /** Indexes the skills and capabilities below `folder`. */
 export async function loadCatalog(folder: string, options?: LoadCatalogOptions): Promise<Catalog> {
   const { model: name, embed: ownEmbed, keepIndex, onProgress, onNote, signal, ...others } = { ...options };
-  if (name !== undefined && ownEmbed !== undefined) throw new TypeError('Give "model" or "embed", and not both.');
-  if (name !== undefined && typeof name !== "string") throw new TypeError('The option "model" must be a string.');
-  if (ownEmbed !== undefined && typeof ownEmbed !== "function")
-    throw new TypeError('The option "embed" must be a function.');
   const report = (stage: CatalogProgress["stage"]) => (done: number, total: number) =>
     onProgress?.({ stage, done, total });
   const root = reading(folder, () => realpathSync.native(folder));
   const onBytes = (done: number) => report("downloading")(done, 0);
-  const model = name === undefined ? undefined : await loadModel(name, { onBytes, signal });
-  const embed = model?.embed ?? ownEmbed;
+  const { embed, free: freeModel } = await loadEmbedder({ model: name, embed: ownEmbed }, { onBytes, signal });
   let index: ReturnType<typeof indexOf> | undefined;
   const free = () => {
     index?.free();
-    model?.free();
+    freeModel();
   };
   try {
     const store = new Store(onNote);

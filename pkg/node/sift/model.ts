@@ -26,13 +26,24 @@ interface Extractor {
   dispose(): Promise<unknown>;
 }
 
-export interface Model {
+interface Model {
   embed: Embed;
   free(): void;
 }
 
+/** What a caller's options `model` and `embed` come to. With neither, there is no `embed`. */
+export async function loadEmbedder(
+  { model, embed }: { model?: string; embed?: Embed },
+  options: HubOptions = { onBytes() {} },
+): Promise<{ embed?: Embed; free(): void }> {
+  if (model !== undefined && embed !== undefined) throw new TypeError('Give "model" or "embed", and not both.');
+  if (model !== undefined && typeof model !== "string") throw new TypeError('The option "model" must be a string.');
+  if (embed !== undefined && typeof embed !== "function") throw new TypeError('The option "embed" must be a function.');
+  return model === undefined ? { embed, free() {} } : loadModel(model, options);
+}
+
 /** `name` is a folder, or else a model of the Hugging Face hub. */
-export async function loadModel(name: string, options: HubOptions): Promise<Model> {
+async function loadModel(name: string, options: HubOptions): Promise<Model> {
   const isFolder = attempt(() => statSync(name).isDirectory());
   if (!isFolder && !HUB_NAME.test(name))
     throw new ModelError(`The model "${name}" is neither a folder nor a name such as ${USUAL_MODEL}.`);

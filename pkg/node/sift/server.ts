@@ -2,6 +2,7 @@
 
 import type { IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
+import { defaultBudget } from "#engine";
 import { validate } from "../../api/index.js";
 import { refuseOthers } from "../../api/options.js";
 import type { SiftError } from "../../api/sift/broker.js";
@@ -76,7 +77,8 @@ function endpoints(catalog: Catalog, planTtlMs: number, maxPlans: number) {
   const plans = new Map<string, { ids: Set<string>; expiry: number }>();
 
   async function sift(request: IncomingMessage) {
-    const manifest = await catalog.siftAsync(await readMessage(request, "sift-request"));
+    const message = await readMessage(request, "sift-request");
+    const manifest = await catalog.siftAsync({ ...message, budget_tokens: message.budget_tokens ?? defaultBudget() });
     plans.delete(manifest.plan_id);
     plans.set(manifest.plan_id, {
       ids: new Set(manifest.artifacts.map(({ id }) => id)),

@@ -2,6 +2,8 @@
 
 pub use wide::u8x16 as Block;
 
+use super::Span;
+
 const WIDTH: usize = size_of::<Block>();
 
 /// A search asks once in so many bytes whether it has found something.
@@ -81,6 +83,54 @@ impl ByteSet {
     #[inline(always)]
     pub fn has(&self, bytes: Block) -> Block {
         look_up(self.0, bytes).simd_eq(bytes)
+    }
+}
+
+/// A few ASCII words of three bytes or more, to be found in any letter case.
+pub struct WordSet {
+    words: Vec<&'static str>,
+    /// For each of the first bytes of a word and each low half, a bit for the words that have it there. A letter has
+    /// the same low half in both cases.
+    starts: [[u8; WIDTH]; 3],
+}
+
+impl WordSet {
+    pub fn new(words: Vec<&'static str>) -> Self {
+        let mut starts = [[0; WIDTH]; 3];
+        for (number, word) in words.iter().enumerate() {
+            for (table, byte) in starts.iter_mut().zip(word.bytes()) {
+                table[usize::from(byte) % WIDTH] |= 1 << (number % 8);
+            }
+        }
+        Self { words, starts }
+    }
+
+    /// From the left, and none that overlaps another.
+    pub fn find_all(&self, text: &str) -> Vec<Span> {
+        let (bytes, mut found) = (text.as_bytes(), Vec::<Span>::new());
+        let mut try_at = |at: usize| {
+            let is_there = |word: &&&str| {
+                bytes.get(at..at + word.len()).is_some_and(|own| own.eq_ignore_ascii_case(word.as_bytes()))
+            };
+            let word =
+                self.words.iter().find(is_there).filter(|_| found.last().is_none_or(|last| last.end <= at));
+            found.extend(word.map(|word| at..at + word.len()));
+        };
+        let [first, second, third] = self.starts.map(Block::from_array);
+        let mut start = 0;
+        while let Some(window) = bytes[start..].first_chunk::<{ WIDTH + 2 }>() {
+            let at =
+                |offset: usize| Block::from_array(*window[offset..].first_chunk().unwrap_or(&[0; WIDTH]));
+            let buckets = look_up(first, at(0)) & look_up(second, at(1)) & look_up(third, at(2));
+            let mut places = buckets.simd_ne(0).to_bitmask();
+            while places != 0 {
+                try_at(start + places.trailing_zeros() as usize);
+                places &= places - 1;
+            }
+            start += WIDTH;
+        }
+        (start..bytes.len()).for_each(try_at);
+        found
     }
 }
 
@@ -168,6 +218,19 @@ impl Pairs {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_word_is_found_at_any_place_in_any_case() {
+        let words = WordSet::new(vec!["curl", "irm", "/dev/tcp/"]);
+        for (word, before, after) in ["cURL", "irm", "/Dev/tcp/"]
+            .into_iter()
+            .flat_map(|word| (0..40).flat_map(move |at| [(word, at, 0), (word, at, 19)]))
+        {
+            let text = format!("{}{word}{}", "c".repeat(before), "é".repeat(after));
+            assert_eq!(words.find_all(&text), vec![before..before + word.len(); 1], "{text}");
+        }
+        assert_eq!(words.find_all("sURL cur /dev/tcp/dev/tcp/ irmirm"), [9..18, 27..30, 30..33]);
+    }
 
     #[test]
     fn each_character_is_seen_at_any_place_in_any_length() {

@@ -5,11 +5,10 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-
 use super::passage::Passage;
 use super::programs::{self, Code, DOWNLOADERS, is_one_of};
 use crate::base::diagnostics::{Findings, Rule, Severity};
+use crate::base::text::search::WordSet;
 use crate::base::text::{Span, span_of};
 use crate::syntax::shell::{Command, pipeline, unquoted};
 
@@ -35,12 +34,8 @@ const REVIEWERS: [&str; 10] = [
 const REACH: usize = 4096;
 const MOST_WORDS_PASSED: usize = 8;
 
-static TELLING_WORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let words = DOWNLOADERS.iter().chain(&[DECODER, SOCKET]).chain(&PRIVATE_FILES);
-    let mut builder = AhoCorasick::builder();
-    builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA));
-    builder.build(words).expect("the table is small")
-});
+static TELLING_WORDS: LazyLock<WordSet> =
+    LazyLock::new(|| WordSet::new([&DOWNLOADERS[..], &[DECODER, SOCKET], &PRIVATE_FILES].concat()));
 
 #[derive(Clone, Copy, PartialEq)]
 enum Risk {
@@ -52,8 +47,8 @@ enum Risk {
 
 pub fn check(passage: &Passage, rule: &'static Rule, out: &mut Findings) {
     let text = &*passage.text;
-    let found = TELLING_WORDS.find_iter(text).map(|found| found.range());
-    let words: Vec<Span> = found.filter(|word| stands_alone(text, word)).collect();
+    let mut words = TELLING_WORDS.find_all(text);
+    words.retain(|word| stands_alone(text, word));
     let mut reported = 0..0;
     for (at, word) in words.iter().enumerate() {
         let floor = at.checked_sub(1).map_or(0, |previous| words[previous].end);

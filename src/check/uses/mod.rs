@@ -9,7 +9,7 @@ mod shell;
 mod sources;
 mod tokens;
 
-pub use page::with_frontmatter;
+pub use page::{has_a_description, with_frontmatter};
 use seen::Seen;
 use serde::Serialize;
 use shell::Shell;

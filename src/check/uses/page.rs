@@ -30,6 +30,13 @@ pub fn with_frontmatter<T>(source: &str, read: impl FnOnce(Option<Node>, &Yaml, 
     read(yaml.document.root(), &yaml, body)
 }
 
+/// Most pages that lie among skills, such as a README, have none, and are not meant as a skill.
+pub fn has_a_description(page: &[u8]) -> bool {
+    with_frontmatter(&String::from_utf8_lossy(page), |keys, _, _| {
+        keys.is_some_and(|keys| keys.has("description"))
+    })
+}
+
 pub fn read<'a>(source: &'a str, shell: &mut Shell<'a>, seen: &mut Seen) {
     let body = with_frontmatter(source, |frontmatter, yaml, body| {
         frontmatter.into_iter().for_each(|keys| read_frontmatter(keys, yaml, seen));

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::page::with_frontmatter;
 use crate::base::text::tokens::estimate;
 use crate::formats::agent_skill::listed_length;
+use crate::syntax::document::Node;
 
 /// Estimates, at four bytes to a token.
 #[derive(Serialize, Clone, Copy, Debug, Default, PartialEq)]
@@ -16,11 +17,19 @@ pub struct Tokens {
     pub loaded: u32,
 }
 
+impl Tokens {
+    pub(crate) fn new(listed: u32, bytes: usize) -> Self {
+        Self { listed, loaded: estimate(bytes) as u32 }
+    }
+
+    pub(crate) fn listed_of(frontmatter: Node) -> u32 {
+        let texts = ["name", "description", "when_to_use"].into_iter().filter_map(|key| frontmatter.str(key));
+        if listed_length(frontmatter) > 0 { estimate(texts.map(str::len).sum()) as u32 } else { 0 }
+    }
+}
+
 pub fn tokens_of(skill_md: &[u8]) -> Tokens {
-    let listed = with_frontmatter(&String::from_utf8_lossy(skill_md), |frontmatter, _, _| {
-        let listed = frontmatter.filter(|keys| listed_length(*keys) > 0);
-        let texts = ["name", "description", "when_to_use"].into_iter().filter_map(|key| listed?.str(key));
-        texts.map(str::len).sum()
-    });
-    Tokens { listed: estimate(listed) as u32, loaded: estimate(skill_md.len()) as u32 }
+    let listed =
+        with_frontmatter(&String::from_utf8_lossy(skill_md), |keys, _, _| keys.map(Tokens::listed_of));
+    Tokens::new(listed.unwrap_or_default(), skill_md.len())
 }

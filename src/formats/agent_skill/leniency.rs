@@ -70,6 +70,27 @@ pub fn of_yaml(hosts: Hosts, source: &str) -> &'static [&'static Rule] {
     if frontmatter.all(is_mended) { &RULES } else { &[] }
 }
 
+/// The pointer to a key for whose value a host skips the skill, though the check only warns of it.
+pub fn fatal_key(host: SkillHost, frontmatter: Node) -> Option<&'static str> {
+    let value = |key| frontmatter.member(key).map(Node::value).filter(|value| *value != Value::Null);
+    let is_no_flag = |key| value(key).is_some_and(|value| !matches!(value, Value::Boolean(_)));
+    let short = frontmatter.member("metadata").and_then(|metadata| metadata.member("short-description"));
+    Some(match host {
+        Codex if value("metadata").is_some_and(|value| value != Value::Object) => "/metadata",
+        Codex if short.is_some_and(|text| text.is_list() || text.is_object()) => {
+            "/metadata/short-description"
+        }
+        Copilot if !matches!(value("allowed-tools"), None | Some(Value::Text(_) | Value::List)) => {
+            "/allowed-tools"
+        }
+        Copilot if !matches!(value("argument-hint"), None | Some(Value::Text(_))) => "/argument-hint",
+        Copilot if frontmatter.str("name").is_some_and(|name| !name.is_ascii()) => "/name",
+        Copilot if is_no_flag("disable-model-invocation") => "/disable-model-invocation",
+        Copilot if is_no_flag("user-invocable") => "/user-invocable",
+        _ => return None,
+    })
+}
+
 /// The rules to tolerate for repeated keys. Codex minds only those that it reads.
 pub fn of_repeated_keys<'a>(hosts: Hosts, document: &'a Document<'a>) -> &'static [&'static Rule] {
     static RULES: [&Rule; 1] = [&DUPLICATE_KEY];

@@ -8,6 +8,7 @@ pub mod place;
 
 use bumpalo::Bump;
 pub use keys::hosts_of;
+pub use leniency::fatal_key;
 
 use super::skill_file::{self, check_not_blank, reword_lost_text};
 use super::{Context, Kind, instructions};
@@ -122,10 +123,16 @@ fn check_standard_keys(frontmatter: Node, context: Context, out: &mut Findings) 
 
 /// How many characters of a skill a host puts in its list for the model.
 pub fn listed_length(frontmatter: Node) -> usize {
-    let is_unlisted =
-        frontmatter.get("disable-model-invocation").map(Node::value) == Some(Value::Boolean(true));
     let texts = ["description", "when_to_use"].into_iter().filter_map(|key| frontmatter.str(key));
-    if is_unlisted { 0 } else { texts.map(|text| text.chars().count()).sum() }
+    if is_model_invocable(frontmatter) { texts.map(|text| text.chars().count()).sum() } else { 0 }
+}
+
+/// Whoever wrote "true" in quotes, or "yes", meant to keep the model out too.
+pub fn is_model_invocable(frontmatter: Node) -> bool {
+    match frontmatter.member("disable-model-invocation").map(Node::value) {
+        Some(Value::Text(text)) => !["true", "yes", "on"].iter().any(|word| text.eq_ignore_ascii_case(word)),
+        value => value != Some(Value::Boolean(true)),
+    }
 }
 
 /// The standard wants text in these places. Some hosts take more, so they only warn.

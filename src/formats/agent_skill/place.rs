@@ -165,6 +165,7 @@ fn skipped(context: Context, folder: &str) -> Option<Finding> {
             "skips a SKILL.md that is a link".into(),
             "Link to the folder of the skill, or copy the file.".into(),
         ),
+        Skip::InsideSkills => return None,
         Skip::InProjects(folder) => {
             (format!("reads {folder} only in the home folder"), format!("Move it to {own}."))
         }

@@ -31,6 +31,13 @@ pub fn read(source: &str, kind: Kind, reader: &mut Reader, context: Context, out
     parts
 }
 
+/// All below the frontmatter, or the whole of a file that has none. Its lines end in `\n`.
+pub fn body(source: &str, kind: Kind) -> String {
+    let parts = split(source, kind, Context::ALONE, &mut Findings::unheard());
+    let body = if parts.frontmatter.is_some() { &source[parts.body] } else { source.trim_start_matches(BOM) };
+    body.replace("\r\n", "\n")
+}
+
 /// Finds the frontmatter as the loaders of `kind` do, and reports what they would trip over.
 fn split(source: &str, kind: Kind, context: Context, out: &mut Findings) -> Parts {
     let is_rasa = kind == Kind::RasaSkill;

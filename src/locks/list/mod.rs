@@ -11,10 +11,10 @@ use crate::base::paths::{file_name, is_litter, parent};
 use crate::base::text::phrase::quote;
 use crate::base::text::spelling;
 use crate::base::{Digest, Misuse};
-use crate::check::uses::{Tokens, Use, tokens_of, uses_of, with_frontmatter};
+use crate::check::uses::{Tokens, Use, has_a_description, tokens_of, uses_of, with_frontmatter};
 use crate::hosts::SkillHost;
-use crate::hosts::loading::{hosts_finding, searched_folders};
-use crate::hosts::paths::is_skill_file_name;
+use crate::hosts::loading::{SkillsFolder, searched_folders};
+use crate::hosts::paths::SKILL_FILE;
 use crate::syntax::json;
 
 #[derive(Serialize, Clone, Copy, Debug, PartialEq)]
@@ -87,9 +87,17 @@ impl Listing {
         searched_folders()
     }
 
-    /// Whether some host takes the file at this path, from the top of the project, for a skill.
-    pub fn is_found(path: &str) -> bool {
-        !hosts_finding(path).is_empty()
+    /// The hosts that find each of the pages below one of those folders: its path from there, and whether it is a link.
+    pub fn hosts_finding(folder: &str, pages: &[(String, bool)]) -> Vec<Vec<SkillHost>> {
+        let skills = SkillsFolder::new(folder, pages.iter().map(|(path, _)| path.as_str()));
+        let hosts_of = |(path, is_link): &(String, bool)| {
+            let finds = |host: &SkillHost| {
+                host.profile().all_folders().any(|read| read == folder)
+                    && skills.is_found(host.profile(), path, *is_link)
+            };
+            SkillHost::ALL.iter().copied().filter(finds).collect()
+        };
+        pages.iter().map(hosts_of).collect()
     }
 
     /// Where the manifests of the locked capabilities are. Add them before any skill.
@@ -102,8 +110,11 @@ impl Listing {
     }
 
     /// `definition` is the path of its SKILL.md, or of the one file that it is.
-    pub fn add(&mut self, definition: &str, mut files: Vec<SkillFile>) {
-        let is_lone = !is_skill_file_name(definition);
+    pub fn add(&mut self, definition: &str, hosts: &[SkillHost], mut files: Vec<SkillFile>) {
+        let is_lone = file_name(definition) != SKILL_FILE;
+        if is_lone && !hosts.is_empty() && !files.iter().any(|file| has_a_description(&file.bytes)) {
+            return;
+        }
         let place = if is_lone { definition } else { parent(definition) };
         let place = if place.is_empty() { "." } else { place };
         let folder = file_name(place).trim_end_matches(".md");
@@ -127,7 +138,6 @@ impl Listing {
         if !skill.paths.iter().any(|known| known == place) {
             skill.paths.push(place.into());
         }
-        let hosts = hosts_finding(definition);
         skill.hosts = SkillHost::ALL
             .iter()
             .copied()

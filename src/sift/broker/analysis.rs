@@ -2,26 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use super::passages::{self, passage};
 use super::trust::concerns;
-use super::words::{Uses, Words, telling};
 use crate::base::diagnostics::{Diagnostic, Severity};
 use crate::base::index::with_prefix;
 use crate::base::paths::{file_name, join, parent};
-use crate::base::text::unicode::lower_case;
 use crate::check::{Options, Report, Run};
 use crate::formats::agent_skill::codes::{INVALID_NAME, NAME_MISMATCH};
-use crate::formats::{Bundle, FileKind, Kind, Surroundings, Tree};
+use crate::formats::{Bundle, FileKind, Kind, Surroundings, Tree, skill_file};
 use crate::hosts::SkillHost;
 use crate::hosts::paths::SKILL_FILE;
+use crate::rank::About;
 use crate::syntax::document::Node;
 
 pub const MANIFEST_FILE: &str = "capability.json";
 
 /// No UTF-8 has this byte.
 const SEPARATOR: u8 = 0xFF;
-/// Words further down a body than this are not searched.
-const MOST_BODY_BYTES: usize = 256 * 1024;
 
 #[derive(Default)]
 pub struct Analysis<'a> {
@@ -82,7 +78,7 @@ pub fn analyze(path: &str, content: &[u8], neighbours: &[&str]) -> Vec<u8> {
     }
 
     let files = Listing::of(folder, neighbours);
-    let (report, [name, description, keywords, when]) = check_skill(path, content, None, &files);
+    let (report, [name, description, head]) = check_skill(path, content, None, &files);
     let mut fault = match report.valid {
         true => String::new(),
         false => first_error(
@@ -96,12 +92,8 @@ pub fn analyze(path: &str, content: &[u8], neighbours: &[&str]) -> Vec<u8> {
     let leniency = &first_error(&report.diagnostics, &|error| !is_of_name(error));
     diagnostics.extend(report.diagnostics);
 
-    let title = if name.is_empty() { folder } else { &name };
-    let (text, about) = (String::from_utf8_lossy(content), format!("{description} {when}"));
-    let body =
-        text.split_once("\n---").map_or("", |(_, body)| &body[..body.floor_char_boundary(MOST_BODY_BYTES)]);
-    let mut words = head_words(title, &keywords, &about);
-    words.add(body, Uses { body: 1, ..Uses::default() });
+    let body = &skill_file::body(&String::from_utf8_lossy(content), Kind::AgentSkill);
+    let about = About { name: if name.is_empty() { folder } else { &name }, head: &head, body };
     Analysis {
         hazard,
         concerns: &concerns(&diagnostics),
@@ -109,38 +101,22 @@ pub fn analyze(path: &str, content: &[u8], neighbours: &[&str]) -> Vec<u8> {
         leniency,
         name: &name,
         description: &description,
-        passages: &(passage(title, &format!("{about} {keywords}")) + &passages::of_body(title, body)),
-        rest: &words.to_bytes(),
+        passages: &about.passages(),
+        rest: &about.words().to_bytes(),
     }
     .to_bytes()
 }
 
-/// A keyword, or half of a name, is prominent.
-pub fn head_words(name: &str, keywords: &str, description: &str) -> Words {
-    let is_short = telling(&lower_case(name)).len() <= 2;
-    let mut words = Words::default();
-    for (text, head, prominent) in [(name, 3, is_short.into()), (keywords, 2, 1), (description, 1, 0)] {
-        words.add(text, Uses { head, body: 0, prominent });
-    }
-    words
-}
-
-/// The report, and its name, description, keywords and `when_to_use`.
+/// The report, and its name, its description and all that it says of itself.
 pub fn check_skill(
     path: &str,
     content: &[u8],
     host: Option<SkillHost>,
     files: &Listing,
-) -> (Report, [String; 4]) {
+) -> (Report, [String; 3]) {
     let read = |frontmatter: Node| {
-        let mut keywords = String::new();
-        for holder in [Some(frontmatter), frontmatter.get("metadata")].into_iter().flatten() {
-            for list in ["keywords", "tags"].into_iter().filter_map(|key| holder.get(key)) {
-                list.descendants().filter_map(Node::as_str).for_each(|word| keywords += &format!("{word} "));
-            }
-        }
         let text = |key| frontmatter.str(key).unwrap_or_default().trim().to_owned();
-        [text("name"), text("description"), keywords, text("when_to_use")]
+        [text("name"), text("description"), About::head_of(frontmatter)]
     };
     let options = Options { hosts: host.into_iter().collect(), ..Options::of(Kind::AgentSkill) };
     let surroundings = Surroundings::Bundle(Bundle::of(files, None, path));

@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::analysis::{self, MANIFEST_FILE};
 use super::offer::{self, File, Offer};
-use super::ranking::Ranking;
 use super::{Catalog, names, versions};
 use crate::base::index::Index;
 use crate::base::range::ordered_version;
 use crate::base::text::phrase::quote;
 use crate::base::{Misuse, paths};
 use crate::hosts::paths::SKILL_FILE;
+use crate::rank::Ranking;
 
 #[derive(Deserialize, Default)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -89,9 +89,11 @@ impl CatalogBuilder {
                 artifact.name.clone_from(&artifact.id);
             }
         }
+        let entries = one_of_each_id(&offers);
+        let words: Vec<_> = entries.iter().map(|&at| std::mem::take(&mut offers[at].words)).collect();
         Ok(Catalog {
-            ranking: Ranking::new(&offers, one_of_each_id(&offers)),
-            meaning: None,
+            ranking: Ranking::new(entries.iter().map(|&at| offers[at].artifact.id.as_str()).zip(words)),
+            entries,
             by_hash: Index::new(files.iter().map(|file| file.sha256.clone())),
             offers,
             files,

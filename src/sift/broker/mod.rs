@@ -2,23 +2,16 @@
 
 mod analysis;
 mod builder;
-mod kin;
-mod meaning;
 mod names;
 mod offer;
-mod passages;
 mod query;
-mod ranking;
 mod steps;
 mod trust;
 mod versions;
-mod words;
 
 use builder::Skipped;
 pub use builder::{CatalogBuilder, CatalogOptions};
-use meaning::Meaning;
 use offer::{File, Offer};
-use ranking::Ranking;
 use serde::de::DeserializeOwned;
 
 use super::protocol::Artifact;
@@ -28,6 +21,7 @@ use crate::base::index::Index;
 use crate::base::text::phrase::quote;
 use crate::check::Options;
 use crate::formats::Kind;
+use crate::rank::Ranking;
 use crate::syntax::json;
 
 /// The protocol wants a plan of this many characters, so that a broker has enough to go on.
@@ -39,8 +33,9 @@ pub struct Catalog {
     /// Those that belong to an offer that is not withheld, sorted by path.
     files: Vec<File>,
     by_hash: Index<String>,
+    /// The position of one version of each artifact, in the order that the ranking has them.
+    entries: Vec<usize>,
     ranking: Ranking,
-    meaning: Option<Meaning>,
     pub skipped: Vec<Skipped>,
 }
 
@@ -50,16 +45,13 @@ impl Catalog {
         self.entries().filter(|offer| offer.fault.is_empty()).map(|offer| &offer.artifact).collect()
     }
 
-    /// The texts to make vectors of, a line each, with an empty line after those of each artifact.
+    /// The texts to make vectors of.
     pub fn passages(&self) -> String {
-        self.entries().fold(meaning::BYSTANDERS.to_owned(), |all, offer| all + "\n" + &offer.passages)
+        Ranking::texts(self.entries().map(|offer| offer.passages.as_str()))
     }
 
-    /// Takes a vector for each of `passages`, one after the other. From then on a query needs vectors too.
     pub fn set_vectors(&mut self, vectors: Vec<f32>) -> Result<(), Misuse> {
-        let counts: Vec<usize> = self.entries().map(|offer| offer.passages.lines().count()).collect();
-        self.meaning = Some(Meaning::new(vectors, &counts)?);
-        Ok(())
+        self.ranking.set_vectors(&self.passages(), vectors)
     }
 
     /// Which of the added files has this hash, or defines the artifact with this id.
@@ -76,7 +68,7 @@ impl Catalog {
     }
 
     fn entries(&self) -> impl Iterator<Item = &Offer> {
-        self.ranking.entries.iter().map(|&at| &self.offers[at])
+        self.entries.iter().map(|&at| &self.offers[at])
     }
 }
 

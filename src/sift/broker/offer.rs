@@ -1,9 +1,7 @@
 //! Makes an artifact of one skill or one capability, or says why it is not offered.
 
-use super::analysis::{Analysis, first_error, head_words};
-use super::passages::passage;
+use super::analysis::{Analysis, first_error};
 use super::trust::{Tally, concerns};
-use super::words::Words;
 use crate::base::paths;
 use crate::base::text::phrase::quote;
 use crate::base::text::tokens;
@@ -11,6 +9,7 @@ use crate::check::{FolderEntry, Options, Report, Run};
 use crate::formats::capability::{Manifest, Tool};
 use crate::formats::{FileKind, Kind, Surroundings};
 use crate::hosts::paths::SKILL_FILE;
+use crate::rank::{About, Words};
 use crate::sift::protocol::{Artifact, ArtifactType};
 use crate::syntax::document::Node;
 use crate::syntax::json;
@@ -128,11 +127,10 @@ pub fn of_capability(file: &File, files: &[File]) -> Offer {
         || Offer { path: file.path.clone(), fault: first_error(&diagnostics, &|_| true), ..Offer::default() };
     let read = |root: Node| {
         let (manifest, mut offer, mut tally) = (Manifest::of(root), start(), Tally::default());
-        let (keywords, about) =
-            (manifest.keywords.join(" "), [manifest.summary, manifest.description].join(" "));
+        let head = &[manifest.summary, manifest.description, &manifest.keywords.join(" ")].join(" ");
+        let about = About { name: manifest.name, head, body: "" };
         offer.manifest = String::from_utf8_lossy(text).into();
-        offer.words = head_words(manifest.name, &keywords, &about);
-        offer.passages = passage(manifest.name, &format!("{about} {keywords}"));
+        (offer.words, offer.passages) = (about.words(), about.passages());
         let artifact = &mut offer.artifact;
         (artifact.id, artifact.name) = (manifest.id.into(), manifest.name.into());
         (artifact.summary, artifact.version) = (manifest.summary.into(), Some(manifest.version.into()));

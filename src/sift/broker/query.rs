@@ -3,16 +3,14 @@
 use serde::Serialize;
 
 use super::offer::{Offer, positions};
-use super::ranking::Scores;
-use super::{Catalog, meaning, read_request, versions};
+use super::{Catalog, read_request, versions};
 use crate::base::{Digest, Misuse};
 use crate::formats::Kind;
 use crate::hosts::SkillHost;
+use crate::rank::Scores;
 use crate::sift::filter::{FilterOutcome, Insight, filter};
 use crate::sift::policy::{DropReason, FilterOptions, Objection};
 use crate::sift::protocol::{ArtifactType, SiftManifest, SiftRequest};
-
-const DEFAULT_BUDGET: f64 = 4000.0;
 
 /// Every match, and what the filter made of them.
 #[derive(Serialize)]
@@ -22,9 +20,9 @@ pub struct Answer {
 }
 
 impl Catalog {
-    /// The texts whose vectors `query` needs.
-    pub fn texts_of(request_json: &str) -> Result<Vec<String>, Misuse> {
-        Ok(meaning::texts_of(&read_request(request_json, Kind::SiftRequest)?))
+    /// The text whose vector `query` needs.
+    pub fn text_of(request_json: &str) -> Result<String, Misuse> {
+        Ok(text_of(&read_request(request_json, Kind::SiftRequest)?))
     }
 
     /// Answers a `SiftRequest`, whose filters hold where `options` has none. The same request gets the same answer.
@@ -32,18 +30,14 @@ impl Catalog {
         &self,
         request_json: &str,
         mut options: FilterOptions,
-        vectors: Vec<f32>,
+        vector: Vec<f32>,
     ) -> Result<Answer, Misuse> {
         let request: SiftRequest = read_request(request_json, Kind::SiftRequest)?;
-        let likeness = match &self.meaning {
-            Some(meaning) => meaning.likeness(vectors, meaning::texts_of(&request).len())?,
-            None => Vec::new(),
-        };
-        let scores = self.ranking.score(&self.offers, &request, &likeness);
+        let scores = self.ranking.score(&text_of(&request), vector)?;
         options.host = options.host.or(request.host.map(Into::into));
         options.types = options.types.or(request.types);
         options.min_trust = options.min_trust.or(request.min_trust);
-        options.budget_tokens = options.budget_tokens.or(request.budget_tokens).or(Some(DEFAULT_BUDGET));
+        options.budget_tokens = options.budget_tokens.or(request.budget_tokens);
         let is_wanted = |entry: usize| {
             options.types.as_ref().is_none_or(|types| types.contains(&self.entry(entry).artifact.r#type))
         };
@@ -75,7 +69,7 @@ impl Catalog {
     }
 
     fn entry(&self, entry: usize) -> &Offer {
-        &self.offers[self.ranking.entries[entry]]
+        &self.offers[self.entries[entry]]
     }
 
     fn select(
@@ -87,7 +81,7 @@ impl Catalog {
         options: &FilterOptions,
     ) -> Result<Answer, Misuse> {
         let (mut wanted, mut chosen, mut insights) = (Vec::new(), Vec::new(), Vec::new());
-        let score_of = |entry: usize| (f64::from(scores.all[entry]) * 1000.0).round() / 1000.0;
+        let score_of = |entry: usize| (f64::from(scores.of(entry)) * 1000.0).round() / 1000.0;
         for (&entry, earlier) in matches.iter().zip(ruled_out) {
             let offer = self.entry(entry);
             let mut objection = earlier.clone().or_else(|| objection_to(offer, options.host));
@@ -106,7 +100,7 @@ impl Catalog {
         }
 
         // Each match at the version that was chosen, and then what is there only as a requirement.
-        let mut listed: Vec<usize> = matches.iter().map(|&entry| self.ranking.entries[entry]).collect();
+        let mut listed: Vec<usize> = matches.iter().map(|&entry| self.entries[entry]).collect();
         let mut manifest = SiftManifest { plan_id: plan_id.into(), artifacts: Vec::new(), truncated: false };
         for &at in &chosen {
             let (offer, id) = (&self.offers[at], &self.offers[at].artifact.id);
@@ -126,8 +120,7 @@ impl Catalog {
         }
         for &at in &listed {
             let mut artifact = self.offers[at].artifact.clone();
-            let entry =
-                self.ranking.entries.partition_point(|&other| self.offers[other].artifact.id < artifact.id);
+            let entry = self.entries.partition_point(|&other| self.offers[other].artifact.id < artifact.id);
             (artifact.score, artifact.matched) = (Some(score_of(entry)), Some(scores.matched(entry)));
             if !chosen.contains(&at) {
                 artifact.requires.clear();
@@ -141,6 +134,10 @@ impl Catalog {
         let outcome = filter(&serde_json::to_vec(&manifest).unwrap_or_default(), options, &insights)?;
         Ok(Answer { manifest, outcome })
     }
+}
+
+fn text_of(request: &SiftRequest) -> String {
+    format!("{} {}", request.intent, request.stack.join(" ")).trim().into()
 }
 
 /// Why this host cannot have it, whatever the filters are.

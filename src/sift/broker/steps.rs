@@ -79,8 +79,7 @@ impl Catalog {
                 } else if taken.insert(name.clone(), 1).is_some() {
                     name = names::qualified(&name, id, &mut taken);
                 }
-                // Claude Code goes by the folder. The others go by the name, or want the two to agree.
-                let keeps_name = name == skill.name || host == Some(SkillHost::ClaudeCode);
+                let keeps_name = name == skill.name || host.is_some_and(|host| host.profile().goes_by_folder);
                 copy(&skill.folder, format!("{skills}/{name}"), if keeps_name { "" } else { &name });
             }
             // The protocol has no field for permissions, so only a manifest among the files can tell a client of them.

@@ -19,7 +19,7 @@ export function Selection({ result, budget }: { result: FilterResult; budget: nu
           {({ id, type, tokens_est, trust }, rank) => (
             <Row
               name={id}
-              detail={`${type} · trust ${trust.score}`}
+              detail={`${type} · the broker's trust ${trust.score}`}
               lead={<span class="swatch" style={{ background: colorOf(rank) }} />}
             >
               <span class="cost">{count(tokens_est, "token")}</span>

@@ -38,7 +38,7 @@ fn halves(line: &str) -> (&str, &str) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sift::broker::words::telling;
+    use crate::rank::words::telling;
 
     #[test]
     fn any_form_of_a_word_has_its_kin_once() {

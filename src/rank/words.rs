@@ -1,5 +1,6 @@
 //! The words of a text that can tell what it is about. The stemming and the list are for English.
 
+use std::cell::Cell;
 use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
@@ -19,19 +20,49 @@ const FILLERS: &str = "\
     use used using ve very want was we were what when where whether which while who why will with \
     without won would yet you your";
 
-/// The words of a lower-case text, but for fillers.
+/// What people say between requests. Beside other words these count, as in "fine tuning" and "time series".
+const SMALL_TALK: &str = "\
+    actually afternoon agree agreed ah ahead alright amazing anything anyway appreciate appreciated awesome \
+    bad beautiful better brilliant bye carry cheers continue cool correct course day done else evening \
+    exactly excellent fair fantastic fine glad go going good goodbye gotcha great haha happy hear hello \
+    helped helpful helps hey hi hm hmm hold idea indeed job kidding know later lol look looks lot love lovely \
+    makes mate meet mind mistake moment morning nah neat nevermind nice night nope nothing noted oh ok okay \
+    oops perfect problem proceed right sec second see seems sense sorry sound sounds stop stuff super sure \
+    sweet talk tell thank thanks think thx time today tomorrow trick true try understand understood wait \
+    welcome well wonderful work worked working works worries wow wrong yeah yep yes yo yup";
+
+/// The words of a lower-case text.
+pub fn all(text: &str) -> impl Iterator<Item = &str> {
+    // The signs tell C++ and C# from C.
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '+' && c != '#');
+    words.map(|word| word.trim_start_matches(['+', '#'])).filter(|word| !word.is_empty())
+}
+
+/// The same, but for fillers.
 pub fn telling(text: &str) -> Vec<&str> {
     static KNOWN: LazyLock<Index<&str>> = LazyLock::new(|| Index::new(FILLERS.split(' ')));
-    // The signs tell C++ and C# from C.
-    let words = text
-        .split(|c: char| !c.is_alphanumeric() && c != '+' && c != '#')
-        .map(|word| word.trim_start_matches(['+', '#']));
-    words.filter(|word| !word.is_empty() && !KNOWN.contains(word)).collect()
+    all(text).filter(|word| !KNOWN.contains(word)).collect()
+}
+
+pub fn is_small_talk(word: &&str) -> bool {
+    static KNOWN: LazyLock<Index<&str>> = LazyLock::new(|| Index::new(SMALL_TALK.split(' ')));
+    KNOWN.contains(word)
 }
 
 /// Stands for all the forms of a word.
 pub fn term(word: &str) -> u32 {
-    FxBuildHasher.hash_one(&*Stemmer::create(Algorithm::English).stem(word)) as u32
+    // Stemming takes most of the time of an index, and most words come again and again.
+    const PLACES: usize = 1 << 14;
+    thread_local!(static RECENT: Vec<Cell<(u64, u32)>> = vec![Cell::default(); PLACES]);
+    let hash = FxBuildHasher.hash_one(word);
+    RECENT.with(|recent| {
+        let place = &recent[hash as usize % PLACES];
+        if place.get().0 != hash {
+            place
+                .set((hash, FxBuildHasher.hash_one(&*Stemmer::create(Algorithm::English).stem(word)) as u32));
+        }
+        place.get().1
+    })
 }
 
 /// How a skill uses one term. The counts stop at 255.
@@ -40,8 +71,6 @@ pub struct Uses {
     /// In its name, keywords and description, by the weight of each.
     pub head: u8,
     pub body: u8,
-    /// Where the word is enough alone to tie it to a plan.
-    pub prominent: u8,
 }
 
 /// The terms of a skill, sorted, each in the high half of a number that has its `Uses` in the low half. A query
@@ -50,8 +79,8 @@ pub struct Uses {
 pub struct Words(Vec<u64>);
 
 impl Words {
-    pub fn add(&mut self, text: &str, Uses { head, body, prominent }: Uses) {
-        let uses = u64::from_le_bytes([head, body, prominent, 0, 0, 0, 0, 0]);
+    pub fn add(&mut self, text: &str, Uses { head, body }: Uses) {
+        let uses = u64::from_le_bytes([head, body, 0, 0, 0, 0, 0, 0]);
         let text = lower_case(text);
         self.0.extend(telling(&text).into_iter().map(|word| u64::from(term(word)) << 32 | uses));
         self.settle();
@@ -98,8 +127,8 @@ impl Words {
 }
 
 fn uses_in(entry: u64) -> Uses {
-    let [head, body, prominent, ..] = entry.to_le_bytes();
-    Uses { head, body, prominent }
+    let [head, body, ..] = entry.to_le_bytes();
+    Uses { head, body }
 }
 
 #[cfg(test)]
@@ -122,7 +151,7 @@ mod tests {
         words.add(&"Tables ".repeat(300), Uses { head: 1, ..Uses::default() });
         words.add("table of a table", Uses { body: 1, ..Uses::default() });
         copy.add_bytes(&words.to_bytes());
-        let Uses { head, body, prominent } = copy.find(term("table")).unwrap();
-        assert_eq!((head, body, prominent, copy.term_count()), (255, 2, 0, 1));
+        let Uses { head, body } = copy.find(term("table")).unwrap();
+        assert_eq!((head, body, copy.term_count()), (255, 2, 1));
     }
 }

@@ -1,0 +1,95 @@
+//! What a model may read of a skill.
+
+use bumpalo::Bump;
+
+use super::SkillSet;
+use crate::base::diagnostics::{Diagnostic, Findings, Severity};
+use crate::base::paths::{Hazard, file_name, hazard, tidy};
+use crate::base::source;
+use crate::base::text::BOM;
+use crate::base::text::phrase::{all_of, quote};
+use crate::check::audit::audit;
+use crate::check::publish::why_left_out;
+use crate::check::safety::is_binary;
+use crate::hosts::SkillHost;
+use crate::hosts::paths::SKILL_FILE;
+use crate::syntax::document::Value;
+use crate::syntax::yaml::{Reader, Version};
+
+const MOST_FILES_NAMED: usize = 30;
+
+/// Whether a file or a folder in a skill is no part of it, but was left by its user or by running it.
+pub fn is_passed_by(name: &str) -> bool {
+    matches!(&*name.to_ascii_lowercase(), ".git" | "node_modules" | ".venv")
+        || why_left_out(name, false).is_some()
+}
+
+/// The safety warnings about a file, or its first error.
+pub fn audited(path: &str, content: &[u8]) -> Result<Vec<Diagnostic>, Box<Diagnostic>> {
+    let mut found = audit(path, content, &Default::default()).diagnostics;
+    match found.iter().position(|found| found.severity == Severity::Error) {
+        Some(error) => Err(found.swap_remove(error).into()),
+        None => Ok(found),
+    }
+}
+
+/// Codex has a file of its own for what other hosts call `disable-model-invocation`.
+pub fn forbids_the_model(host: SkillHost, path: &str, content: &[u8]) -> bool {
+    if host != SkillHost::Codex || path != "agents/openai.yaml" {
+        return false;
+    }
+    let (text, arena) = (String::from_utf8_lossy(content), Bump::new());
+    let mut reader = Reader::new(&text, &arena, Version::V1_2);
+    reader.read(0..0, 0..text.len(), None, &mut Findings::unheard());
+    let yaml = reader.finish();
+    let flag = yaml.document.root().and_then(|root| root.get("policy")?.get("allow_implicit_invocation"));
+    flag.is_some_and(|flag| flag.value() == Value::Boolean(false))
+}
+
+/// Each error is for a model to read.
+impl SkillSet {
+    pub fn body(&self, name: &str) -> Result<&str, String> {
+        Ok(&self.named(name)?.body)
+    }
+
+    /// The path from a skill's folder at which to read one of its files. `file` is as a model wrote it.
+    pub fn place_of(&self, name: &str, file: &str) -> Result<String, String> {
+        let loaded = self.named(name)?;
+        let path = tidy(&file.replace('\\', "/")).into_owned();
+        let refuse = |cause: &str| Err(format!("{} cannot be read, since {cause}.", quote(file)));
+        match hazard(&path) {
+            _ if file_name(&loaded.skill.path) != SKILL_FILE => refuse("this skill has no other files"),
+            Some(Hazard::Absolute) => refuse("the path must start from the skill's folder"),
+            Some(Hazard::GoesUp) => refuse("the path must stay in the skill's folder"),
+            Some(Hazard::Unprintable(_)) => refuse("the path has a control character"),
+            _ if path.split('/').any(is_passed_by) => refuse("it is no part of the skill"),
+            _ => Ok(path),
+        }
+    }
+
+    /// A file may have changed since the skill was loaded, so it is audited again.
+    pub fn text_of(file: &str, content: &[u8]) -> Result<String, String> {
+        let (text, fault) = source::decode(content);
+        let cause = match audited(file, content).err().map(|found| found.message) {
+            _ if is_binary(content) => Some("It is not text".into()),
+            cause => cause.or(fault.map(|fault| fault.message.clone())),
+        };
+        match cause {
+            Some(cause) => Err(format!("{} cannot be read. {cause}.", quote(file))),
+            None => Ok(text.trim_start_matches(BOM).replace("\r\n", "\n")),
+        }
+    }
+
+    pub fn why_unread(&self, name: &str, file: &str, cause: &str) -> String {
+        let files = self.named(name).map_or(&[][..], |loaded| &loaded.files);
+        let known = match files.len() {
+            0 => "no other files".into(),
+            ..=MOST_FILES_NAMED => all_of(files.iter().map(String::as_str)),
+            count => format!(
+                "{count} files, such as {}",
+                all_of(files[..MOST_FILES_NAMED].iter().map(String::as_str))
+            ),
+        };
+        format!("{} cannot be read: {cause}. The skill has {known}.", quote(file))
+    }
+}
