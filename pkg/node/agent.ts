@@ -9,8 +9,8 @@ import { addFolder, refuseOthers, skillsOf } from "../api/skills/set.js";
 import type { FoundFile, Machine, SearchedFolder, Skill } from "../engine/generated/types.js";
 import { exists, realPath } from "./disk.js";
 import { causeOf, peekDocument } from "./files.js";
-import { HostScope, PAST_THE_LIMIT } from "./folders/host-scope.js";
-import { isWithin, LINK_IN_A_LOOP, walk } from "./folders/walk.js";
+import { HostScope } from "./folders/host-scope.js";
+import { isWithin, LINK_TO_A_FOLDER, walk } from "./folders/walk.js";
 import { loadEmbedder } from "./sift/model.js";
 import { vectorsOf } from "./sift/vectors.js";
 import { Store } from "./store/index.js";
@@ -38,7 +38,8 @@ export async function loadSkills(options?: LoadSkillsOptions): Promise<Skills> {
   function load(set: SkillSet) {
     const machine = { ...projectOf(set, project), ...homeOf(set, ownHome) };
     const searched: SearchedFolder[] = JSON.parse(set.search(JSON.stringify(machine satisfies Machine)));
-    for (const folder of searched) addFromDisk(set, { ...folder, path: resolve(folder.path) });
+    const wanted = searched.filter(({ scope }) => scope !== "home" || home !== false);
+    for (const folder of wanted) addFromDisk(set, { ...folder, path: resolve(folder.path) });
     for (const path of named) addFromDisk(set, { path, name: "", scope: "folder" });
     return readInSkill;
   }
@@ -75,7 +76,7 @@ function projectOf(set: SkillSet, cwd: string | undefined): Pick<Machine, "ances
 }
 
 function homeOf(set: SkillSet, home: string | false | undefined): Pick<Machine, "home" | "movedHome"> {
-  if (home !== undefined) return { home: home || undefined };
+  if (home) return { home };
   const moved = process.env[set.homeVariable() ?? ""]?.replace(/^~(?=$|[/\\])/, homedir());
   return { home: homedir(), movedHome: moved ? resolve(moved) : undefined };
 }
@@ -104,8 +105,7 @@ function addFromDisk(set: SkillSet, folder: SearchedFolder): void {
       const path = fullPath.slice(start).replaceAll(sep, "/");
       files.push({ path, fullPath, isLink: target !== undefined, isIgnored: visit.scope.ignores.has(fullPath, false) });
     } else if (visit.kind === "unreadable") set.addUnreadable(fullPath, causeOf(visit.error));
-    else if ([LINK_IN_A_LOOP, PAST_THE_LIMIT].includes(visit.description))
-      set.addUnsearched(fullPath, visit.description);
+    else if (visit.description !== LINK_TO_A_FOLDER) set.addUnsearched(fullPath, visit.description);
   }
   addFolder(set, folder, files, readFile);
 }
@@ -127,7 +127,7 @@ function readInSkill(skill: Skill, file: string): Uint8Array {
   const folder = plainly(() => realPath(dirname(skill.path)));
   const real = plainly(() => realPath(join(folder, file)));
   if (!isWithin(real, folder)) throw new Error("a link leads out of the skill's folder");
-  if (relative(folder, real).split(sep).some(SkillSet.isPassedBy))
+  if (SkillSet.isPrivate(relative(folder, real).replaceAll(sep, "/")))
     throw new Error("a link leads to what is no part of the skill");
   return readFile(real);
 }

@@ -5,12 +5,16 @@ use bumpalo::Bump;
 use super::SkillSet;
 use crate::base::diagnostics::{Diagnostic, Findings, Severity};
 use crate::base::paths::{Hazard, file_name, hazard, tidy};
+use crate::base::secrets::mask;
 use crate::base::source;
 use crate::base::text::BOM;
 use crate::base::text::phrase::{all_of, quote};
 use crate::check::audit::audit;
 use crate::check::publish::why_left_out;
+use crate::check::safety::codes::SECRET;
 use crate::check::safety::is_binary;
+use crate::check::uses::with_frontmatter;
+use crate::formats::agent_skill::is_model_invocable;
 use crate::hosts::SkillHost;
 use crate::hosts::paths::SKILL_FILE;
 use crate::syntax::document::Value;
@@ -22,6 +26,21 @@ const MOST_FILES_NAMED: usize = 30;
 pub fn is_passed_by(name: &str) -> bool {
     matches!(&*name.to_ascii_lowercase(), ".git" | "node_modules" | ".venv")
         || why_left_out(name, false).is_some()
+}
+
+/// Whether a model is kept from a file of a skill. A script often saves its user's keys beside itself.
+pub fn is_private(path: &str) -> bool {
+    let is_for_keys = |name: &str| {
+        let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
+        matches!(ending, "env" | "pem" | "key")
+            || matches!(name, "id_rsa" | "id_ecdsa" | "id_ed25519")
+            || ending == "json"
+                && (matches!(stem, "credentials" | "token" | "secrets") || stem.starts_with("client_secret"))
+    };
+    let is_hidden = |name: &str| name.starts_with('.') && !name.ends_with(".example");
+    path.to_ascii_lowercase()
+        .split('/')
+        .any(|name| is_passed_by(name) || is_hidden(name) || is_for_keys(name))
 }
 
 /// The safety warnings about a file, or its first error.
@@ -62,22 +81,24 @@ impl SkillSet {
             Some(Hazard::Absolute) => refuse("the path must start from the skill's folder"),
             Some(Hazard::GoesUp) => refuse("the path must stay in the skill's folder"),
             Some(Hazard::Unprintable(_)) => refuse("the path has a control character"),
-            _ if path.split('/').any(is_passed_by) => refuse("it is no part of the skill"),
+            _ if is_private(&path) => refuse("such a file is its user's own, and no part of the skill"),
             _ => Ok(path),
         }
     }
 
     /// A file may have changed since the skill was loaded, so it is audited again.
     pub fn text_of(file: &str, content: &[u8]) -> Result<String, String> {
-        let (text, fault) = source::decode(content);
-        let cause = match audited(file, content).err().map(|found| found.message) {
-            _ if is_binary(content) => Some("It is not text".into()),
-            cause => cause.or(fault.map(|fault| fault.message.clone())),
+        let refusal = |cause: &str| format!("{} cannot be read. {cause}.", quote(file));
+        let warnings = audited(file, content).map_err(|error| refusal(&error.message))?;
+        let text = match source::decode(content) {
+            _ if is_binary(content) => return Err(refusal("It is not text")),
+            (_, Some(fault)) => return Err(refusal(&fault.message)),
+            (text, None) => text.trim_start_matches(BOM).replace("\r\n", "\n"),
         };
-        match cause {
-            Some(cause) => Err(format!("{} cannot be read. {cause}.", quote(file))),
-            None => Ok(text.trim_start_matches(BOM).replace("\r\n", "\n")),
+        if !with_frontmatter(&text, |keys, _, _| keys.is_none_or(is_model_invocable)) {
+            return Err(refusal("It is a skill that only the user may start"));
         }
+        Ok(if warnings.iter().any(|found| found.code == SECRET.code) { mask(&text).into() } else { text })
     }
 
     pub fn why_unread(&self, name: &str, file: &str, cause: &str) -> String {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::files::{audited, forbids_the_model};
+use super::files::{audited, forbids_the_model, is_private};
 use super::skill::Loaded;
 use super::{SkillProblem, SkillSet};
 use crate::base::codes::UNREADABLE;
@@ -63,7 +63,11 @@ impl SkillSet {
         let skills = SkillsFolder::new(&folder.name, heeded.map(|file| file.path.as_str()));
         let by_path: BTreeMap<String, usize> = files.iter().map(|file| file.path.clone()).zip(0..).collect();
         let mut order: Vec<usize> = (0..files.len()).collect();
-        order.sort_by(|&a, &b| files[a].path.split('/').cmp(files[b].path.split('/')));
+        // In a repository, the deeper of two skills of one name is mostly a copy or a translation.
+        let depth =
+            |at: usize| (folder.scope == SkillScope::Folder).then(|| files[at].path.matches('/').count());
+        let names = |at: usize| files[at].path.split('/');
+        order.sort_by(|&a, &b| depth(a).cmp(&depth(b)).then_with(|| names(a).cmp(names(b))));
         for at in order {
             let file = &files[at];
             if file.is_named || !file.is_ignored && skills.is_found(finder, &file.path, file.is_link) {
@@ -130,7 +134,7 @@ impl SkillSet {
             if forbids_the_model(self.host, own_path, &content) {
                 (loaded.skill.model_invocable, loaded.skill.tokens.listed) = (false, 0);
             }
-            loaded.files.push(own_path.into());
+            loaded.files.extend((!is_private(own_path)).then(|| own_path.into()));
         }
         self.by_name.insert(loaded.skill.name.clone(), self.skills.len());
         self.skills.push(loaded);

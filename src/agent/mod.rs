@@ -8,7 +8,7 @@ mod skill;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-pub use files::is_passed_by;
+pub use files::{is_passed_by, is_private};
 pub use folder::FoundFile;
 pub use prompt::{Prompt, PromptOptions};
 use serde::Serialize;
@@ -21,10 +21,8 @@ use crate::base::text::phrase::quote;
 use crate::base::text::spelling;
 use crate::hosts::SkillHost;
 use crate::rank::Ranking;
+pub use crate::rank::ranked_part;
 use crate::syntax::json::Json;
-
-/// Of a longer request, so many bytes at each end are ranked. What lies between is mostly pasted.
-const REQUEST_END_BYTES: usize = 4000;
 
 /// A finding about a file or a folder.
 #[derive(Serialize, Clone, Debug)]
@@ -79,17 +77,9 @@ impl SkillSet {
         Ok(())
     }
 
-    /// As much of a request as is ranked.
-    pub fn ranked_part(request: &str) -> String {
-        let head = request.floor_char_boundary(REQUEST_END_BYTES);
-        let tail = request.ceil_char_boundary(request.len().saturating_sub(REQUEST_END_BYTES));
-        if tail > head { format!("{} {}", &request[..head], &request[tail..]) } else { request.into() }
-    }
-
     /// The names of the skills that suit a request, the best first. `vector` is that of its `ranked_part`.
     pub fn pick(&self, request: &str, vector: Vec<f32>) -> Result<Vec<&str>, Misuse> {
-        let scores =
-            self.ranking.get_or_init(|| self.new_ranking()).score(&Self::ranked_part(request), vector)?;
+        let scores = self.ranking.get_or_init(|| self.new_ranking()).score(&ranked_part(request), vector)?;
         let skills: Vec<&Loaded> = self.invocable().collect();
         Ok(scores.matches(&|_| true).into_iter().map(|entry| skills[entry].skill.name.as_str()).collect())
     }

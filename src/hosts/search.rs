@@ -21,8 +21,7 @@ pub struct Machine {
     /// The working folder and those above it, up to the top of its repository or of the disk.
     pub ancestors: Vec<String>,
     pub is_in_repository: bool,
-    #[serde(default)]
-    pub home: Option<String>,
+    pub home: String,
     /// The value of the host's variable for its part of the home folder.
     #[serde(default)]
     pub moved_home: Option<String>,
@@ -56,13 +55,12 @@ impl SkillHost {
         let at_home = |&name: &&'static str| {
             let below_moved =
                 host.home_variable.and_then(|(_, part)| name.strip_prefix(part)?.strip_prefix('/'));
-            let (top, below) =
-                machine.moved_home.as_ref().zip(below_moved).or(machine.home.as_ref().zip(Some(name)))?;
+            let (top, below) = machine.moved_home.as_ref().zip(below_moved).unwrap_or((&machine.home, name));
             // The table's rules for this name are about a project.
             let name = if host.skips.contains(&Skip::InProjects(name)) { host.own_folder() } else { name };
-            Some(folder(top, below, name, SkillScope::Home))
+            folder(top, below, name, SkillScope::Home)
         };
-        let home: Vec<SearchedFolder> = host.home.iter().filter_map(at_home).collect();
+        let home: Vec<SearchedFolder> = host.home.iter().map(at_home).collect();
 
         let mut names: Vec<&str> =
             host.all_folders().filter(|name| !host.skips.contains(&Skip::InProjects(name))).collect();
@@ -78,7 +76,11 @@ impl SkillHost {
             let read = names.iter().filter(|name| height == 0 || is_read_above(name));
             folders.extend(read.map(|name| folder(top, name, name, SkillScope::Project)));
         }
-        folders.retain(|own| home.iter().all(|other| other.path != own.path));
+        // Outside a repository the way up passes the home folder, whose skills are no project's.
+        let is_at_home = |path: &str| {
+            host.home.iter().any(|name| folder(&machine.home, name, name, SkillScope::Home).path == path)
+        };
+        folders.retain(|own| !is_at_home(&own.path));
         [folders, home].concat()
     }
 }

@@ -76,7 +76,7 @@ impl Bm25 {
             whole += if gains.is_empty() { weight * self.surprise } else { weight };
             clues.push(Clue { word: forms[0].1.into(), gains });
         }
-        if clues.iter().all(|clue| clue.gains.is_empty() || is_small_talk(&clue.word.as_str())) {
+        if self.is_only_chat(&clues) {
             return (vec![0.0; scores.len()], Vec::new());
         }
         self.add_names(&terms, names, &mut scores);
@@ -90,6 +90,18 @@ impl Bm25 {
             *score = share / (1.0 + share * share).sqrt();
         }
         (scores, clues)
+    }
+
+    /// One other word amid small talk, as in "good point", makes a request only if some entry is about it.
+    fn is_only_chat(&self, clues: &[Clue]) -> bool {
+        let others: Vec<&Clue> = clues.iter().filter(|clue| !is_small_talk(&clue.word.as_str())).collect();
+        let is_about = |word: &str| self.uses(term(word)).iter().any(|(_, uses, _)| uses.head > 0);
+        match others[..] {
+            [Clue { word, .. }] if clues.len() > 1 => {
+                !is_about(word) && !kin_of(term(word)).into_iter().any(is_about)
+            }
+            _ => others.iter().all(|clue| clue.gains.is_empty()),
+        }
     }
 
     fn add_names(&self, request: &[(u32, &str)], names: &[Vec<u32>], scores: &mut [f32]) {

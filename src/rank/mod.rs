@@ -28,6 +28,15 @@ const FLOOR_RISE: f32 = 0.02;
 const LEAST_SHARE: f32 = 0.4;
 const MOST_MATCHES: usize = 20;
 const MOST_WORDS_SHOWN: usize = 8;
+/// Of a longer request, so many bytes at each end are ranked. What lies between is mostly pasted.
+const REQUEST_END_BYTES: usize = 4000;
+
+/// As much of a request as is worth ranking.
+pub fn ranked_part(request: &str) -> String {
+    let head = request.floor_char_boundary(REQUEST_END_BYTES);
+    let tail = request.ceil_char_boundary(request.len().saturating_sub(REQUEST_END_BYTES));
+    if tail > head { format!("{} {}", &request[..head], &request[tail..]) } else { request.into() }
+}
 
 pub struct Ranking {
     names: Names,

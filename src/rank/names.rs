@@ -27,46 +27,51 @@ impl Names {
         &self.terms
     }
 
-    /// Puts those entries before all others, and before them one whose id is the whole request.
+    /// Puts those entries before all others, and before them one whose id is the whole request or its command.
     pub fn raise_those_asked_for(&self, request: &str, scores: &mut [f32]) {
-        let by_gist =
-            phrases_in(request).into_iter().map(|phrase| gist(&phrase)).filter(|gist| !gist.is_empty());
-        let mut asked: Vec<usize> =
-            by_gist.flat_map(|gist| self.gists.find_all(&gist).collect::<Vec<_>>()).collect();
+        let words: Vec<&str> = all(request).collect();
+        let mut asked = self.named(request);
+        for at in (0..words.len()).filter(|&at| words[at] == "skill") {
+            asked.extend(self.called_a_skill(&words[at.saturating_sub(MOST_WORDS)..at], &words[at + 1..]));
+        }
         asked.extend(ids_in(request).filter_map(|id| self.ids.find(&id.into())));
         asked.sort_unstable();
         asked.dedup();
         asked.into_iter().for_each(|entry| scores[entry] += 1.0);
-        self.ids.find_all(&request.trim().to_owned()).for_each(|entry| scores[entry] += 2.0);
+        let command = request.trim().strip_prefix('/').and_then(|rest| rest.split_whitespace().next());
+        self.ids
+            .find_all(&command.unwrap_or(request.trim()).to_owned())
+            .for_each(|entry| scores[entry] += 2.0);
+    }
+
+    fn named(&self, text: &str) -> Vec<usize> {
+        let gist = gist(text);
+        self.gists.find_all(&gist).filter(|_| !gist.is_empty()).collect()
+    }
+
+    /// By the longest name just before the word "skill", or else just after it. "A pdf skill" is one to be written.
+    fn called_a_skill(&self, before: &[&str], after: &[&str]) -> Vec<usize> {
+        let ends = (0..before.len()).map(|start| &before[start..]);
+        let starts = (1..=after.len().min(MOST_WORDS)).rev().map(|end| &after[..end]);
+        let is_a_new_one = before
+            .iter()
+            .rev()
+            .take_while(|word| !matches!(**word, "the" | "use"))
+            .any(|word| matches!(*word, "a" | "an" | "new"));
+        let mut found = ends.chain(starts).filter(|_| !is_a_new_one).map(|name| self.named(&name.join(" ")));
+        found.find(|entries| !entries.is_empty()).unwrap_or_default()
     }
 }
 
-/// The words that are written as only an id is: with a hyphen or a slash, or in backticks.
+/// The words that are written as only an id is: with a hyphen or a slash inside, or in backticks. A path is none.
 fn ids_in(request: &str) -> impl Iterator<Item = &str> {
     let words = request.split_whitespace().filter(|word| word.contains(['-', '/', '`']));
-    words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))
-}
-
-/// What else may be a name: the whole request, and what it calls a skill.
-fn phrases_in(request: &str) -> Vec<String> {
-    let mut names = vec![request.to_owned()];
-    let words: Vec<&str> = all(request).collect();
-    for (at, _) in words.iter().enumerate().filter(|(_, word)| **word == "skill") {
-        let before = &words[at.saturating_sub(MOST_WORDS + 1)..at];
-        let start = before.iter().rposition(|word| matches!(*word, "the" | "your" | "my" | "our"));
-        names.extend(start.map(|start| before[start + 1..].join(" ")));
-        if words.len() <= MOST_WORDS {
-            names.push([&words[..at], &words[at + 1..]].concat().join(" "));
-        }
-    }
-    names
+    words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric() && c != '/'))
 }
 
 /// A text without the words that people put around a name, unless it has no others.
 fn gist(text: &str) -> String {
     let mut words = telling(text);
-    if words.iter().any(|word| !is_small_talk(word)) {
-        words.retain(|word| !is_small_talk(word));
-    }
+    words.retain(|word| !is_small_talk(word));
     if words.is_empty() { all(text).collect::<Vec<_>>().join(" ") } else { words.join(" ") }
 }

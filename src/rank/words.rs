@@ -22,14 +22,17 @@ const FILLERS: &str = "\
 
 /// What people say between requests. Beside other words these count, as in "fine tuning" and "time series".
 const SMALL_TALK: &str = "\
-    actually afternoon agree agreed ah ahead alright amazing anything anyway appreciate appreciated awesome \
-    bad beautiful better brilliant bye carry cheers continue cool correct course day done else evening \
-    exactly excellent fair fantastic fine glad go going good goodbye gotcha great haha happy hear hello \
-    helped helpful helps hey hi hm hmm hold idea indeed job kidding know later lol look looks lot love lovely \
-    makes mate meet mind mistake moment morning nah neat nevermind nice night nope nothing noted oh ok okay \
-    oops perfect problem proceed right sec second see seems sense sorry sound sounds stop stuff super sure \
-    sweet talk tell thank thanks think thx time today tomorrow trick true try understand understood wait \
-    welcome well wonderful work worked working works worries wow wrong yeah yep yes yo yup";
+    actually afraid afternoon agree agreed ah ahead alright amazing anything anyway appreciate \
+    appreciated awesome bad beautiful better bit brilliant bye care carry cheers clear continue cool \
+    correct course day done else enough evening exactly excellent explain fair fantastic fine finished \
+    fun funny glad go going good goodbye gotcha great guess haha happy hear hello helped helpful helps \
+    hey hi hm hmm hold idea indeed interesting job kidding know later lol look looks lot love lovely \
+    makes mate mean means meet mind mistake moment morning nah neat nevermind nice night nope noted \
+    nothing oh ok okay oops pardon perfect point problem proceed question ready right said say sec \
+    second see seems sense soon sorry sound sounds stop strange stuff super sure sweet take talk tell \
+    thank thanks thing things think thx time today tomorrow trick true try understand understood wait \
+    way weird welcome well wonder wonderful work worked working works worries wow wrong yeah yep yes yo \
+    yup";
 
 /// The words of a lower-case text.
 pub fn all(text: &str) -> impl Iterator<Item = &str> {

@@ -39,6 +39,11 @@ impl SkillSet {
         agent::is_passed_by(name)
     }
 
+    #[wasm_bindgen(js_name = isPrivate)]
+    pub fn is_private(path: &str) -> bool {
+        agent::is_private(path)
+    }
+
     #[wasm_bindgen(js_name = addFolder)]
     pub fn add_folder(
         &mut self,
@@ -92,7 +97,7 @@ impl SkillSet {
 
     #[wasm_bindgen(js_name = rankedPart)]
     pub fn ranked_part(request: &str) -> String {
-        agent::SkillSet::ranked_part(request)
+        agent::ranked_part(request)
     }
 
     pub fn pick(&self, request: &str, vector: Vec<f32>) -> Outcome {

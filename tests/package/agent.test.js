@@ -147,6 +147,10 @@ test("read gives a skill's own files, and no others", async (t) => {
     ".agents/skills/pdf/references/a b.md": "\ufeffTables.\r\n",
     ".agents/skills/pdf/logo.png": Buffer.from([0x89, 0, 0xff]),
     ".agents/skills/pdf/.env": "KEY=1",
+    ".agents/skills/pdf/.aws/credentials": "",
+    ".agents/skills/pdf/scripts/Token.json": "{}",
+    ".agents/skills/pdf/setup.md": `Use ghp_${"aB3dE6gH9".repeat(4)} here.`,
+    ...skill(".agents/skills/pdf", "wipe", "Wipes.\ndisable-model-invocation: true"),
     ".pi/skills/lone.md": skillFile("lone", "Does it."),
     ".pi/skills/notes.txt": "",
   });
@@ -158,7 +162,7 @@ test("read gives a skill's own files, and no others", async (t) => {
     in: "references",
   }))
     symlinkSync(target, at(link));
-  const { read } = await loadSkills({ host: "pi", cwd, home: false });
+  const { read, problems } = await loadSkills({ host: "pi", cwd, home: false });
   for (const file of ["references/a b.md", "./references//a b.md", "references\\a b.md", "in/a b.md"])
     assert.equal(await read("pdf", file), "Tables.\n");
   for (const none of [null, ""]) assert.equal(await read("pdf", none), await read("pdf"));
@@ -174,6 +178,9 @@ test("read gives a skill's own files, and no others", async (t) => {
     ["out", /leads out/],
     ["dir/SKILL.md", /leads out/],
     [".env", /no part of the skill/],
+    [".aws/credentials", /no part of the skill/],
+    ["scripts/Token.json", /no part of the skill/],
+    ["wipe/SKILL.md", /only the user may start/],
     ["env", /no part of the skill/],
     ["logo.png", /not text/],
     ["references", /it is a folder/],
@@ -182,6 +189,9 @@ test("read gives a skill's own files, and no others", async (t) => {
   ]) {
     await assert.rejects(read("pdf", file), ({ message }) => cause.test(message), file);
   }
+  assert.match(await read("pdf", "setup.md"), /^Use \S*\*\S* here/);
+  await assert.rejects(read("pdf", "a.md"), ({ message }) => !/token|aws/i.test(message));
+  assert.ok(problems.some(({ path }) => path === at("out")));
   await assert.rejects(read("lone", "notes.txt"), /no other files/);
   await assert.rejects(read("pdg"), /no skill "pdg". Did you mean "pdf"/);
 
@@ -278,10 +288,35 @@ test("reload sees what has changed", async (t) => {
   assert.deepEqual([names(await skills.pick("bread")), (await skills.read("b")).trim()], [["b"], "Knead."]);
 });
 
+test("the home folder's skills are no project's, though it lies above", async (t) => {
+  const home = folderWith(t, { ...skill(".claude/skills", "mine"), "app/a.txt": "" });
+  const before = process.env.HOME;
+  process.env.HOME = home;
+  t.after(() => Object.assign(process.env, { HOME: before }));
+  const scopes = async (home) =>
+    (await loadSkills({ host: "claude-code", cwd: join(process.env.HOME, "app"), home })).list.map(
+      ({ scope }) => scope,
+    );
+  assert.deepEqual([await scopes(home), await scopes(false)], [["home"], []]);
+});
+
+test("links among links are followed a few times, and not by every way", async (t) => {
+  const groups = [..."abcdefghij"];
+  const cwd = folderWith(t, Object.assign({}, ...groups.map((group) => skill(`.agents/skills/${group}`, group))));
+  for (const from of groups)
+    for (const to of groups) symlinkSync(`../${to}`, join(cwd, ".agents/skills", from, `to-${to}`));
+  const { list, problems } = await loadSkills({ cwd, home: false });
+  assert.deepEqual(names(list).sort(), groups);
+  assert.ok(problems.length <= 4 * groups.length ** 2);
+});
+
 test("only misuse throws", async () => {
   await assert.rejects(loadSkills({ host: "claude" }), { name: "TypeError", message: /claude-code/ });
   await assert.rejects(loadSkills({ folder: "a" }), /no option "folder"/);
   await assert.rejects(loadSkills({ folders: "a" }), /must be a list/);
   await assert.rejects(createSkills({}).pick(["a"]), /must be a string/);
   assert.throws(() => createSkills({}).prompt({ budget: 1 }), /budgetTokens/);
+  const freed = createSkills({});
+  for (let twice = 0; twice < 2; twice++) freed.free();
+  await assert.rejects(freed.pick("a"), /have been freed/);
 });

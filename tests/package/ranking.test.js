@@ -55,12 +55,20 @@ test("a skill that is asked for by name comes first", async () => {
       `${words.toUpperCase()}!`,
       `Use the ${words} skill on our blog`,
       `try \`${name}\` here`,
-      `/${name} the site`,
+      `/${name} the seo-audit of the site`,
+      `use ${words} skill to review our new landing page and fix the loud copy there`,
     ])
       assert.equal((await pick(request))[0]?.name, name, request);
   }
   for (const request of ["help me with pricing", "ok, pricing please", "improve the pricing page"])
     assert.equal((await pick(request))[0]?.name, "pricing", request);
+  const catalog = createCatalog(filesOf({ pricing: ["Helps."], pdf: ["Helps."] }));
+  for (const request of ["add a link to /pricing", "the logo is in pdf/", "write a new pdf skill"])
+    assert.ok(
+      ranked(catalog, request).every(({ score }) => score < 1),
+      request,
+    );
+  assert.deepEqual(await pick("go on"), []);
 });
 
 test("among public skills, a name finds its skill, and small talk finds none", NEEDS_SHARED, async () => {

@@ -58,7 +58,7 @@ test("the broker ranks what is valid, and honours the request", () => {
   assert.deepEqual(ask(SLIDES, { budget_tokens: 20 }), []);
   assert.deepEqual(ask("python"), ["ruff"]);
   assert.throws(() => ask(" "), /plan is empty/);
-  assert.throws(() => ask("pdf ".repeat(2001)), /8000/);
+  assert.deepEqual(ask("python ".repeat(5000)), ["ruff"]);
 
   const catalog = createCatalog(FILES, { verified: ["pdf-tables"], scannedAt: "2026-01-01T00:00:00Z" });
   const { artifacts, truncated } = sift({ intent: TABLES, budget_tokens: 100 }, catalog);

@@ -62,7 +62,11 @@ export function skillsOf({ host = "generic", load, embed, vectorsOf }: Origin) {
 
   // A set that is replaced is left to the collector, since a call may still be waiting to use it.
   let current = open();
-  let reloads = 0;
+  let [reloads, isFreed] = [0, false];
+  const inUse = () => {
+    if (isFreed) throw new TypeError("These skills have been freed.");
+    return current;
+  };
   const skills: Skills = {
     get list() {
       return current.list;
@@ -73,12 +77,12 @@ export function skillsOf({ host = "generic", load, embed, vectorsOf }: Origin) {
     get tool() {
       return current.tool;
     },
-    prompt: (options) => JSON.parse(current.set.prompt(toJson(options))),
+    prompt: (options) => JSON.parse(inUse().set.prompt(toJson(options))),
     async pick(request, { limit = USUAL_LIMIT, ...others } = {}) {
       refuseOthers(others);
       if (typeof request !== "string") throw new TypeError("The request must be a string.");
       if (!(limit >= 0)) throw new TypeError('The option "limit" must be a number, and not negative.');
-      const { set, byName, prepare } = current;
+      const { set, byName, prepare } = inUse();
       const text = SkillSet.rankedPart(request).trim();
       if (text === "") return [];
       await prepare();
@@ -86,7 +90,7 @@ export function skillsOf({ host = "generic", load, embed, vectorsOf }: Origin) {
       return names.slice(0, limit).flatMap((name) => byName.get(name) ?? []);
     },
     async read(name, file) {
-      const { set, byName, readFile } = current;
+      const { set, byName, readFile } = inUse();
       if (typeof name !== "string" || typeof (file ?? "") !== "string")
         throw new TypeError("The name of a skill, and of its file, must be a string.");
       const skill = byName.get(name);
@@ -105,7 +109,10 @@ export function skillsOf({ host = "generic", load, embed, vectorsOf }: Origin) {
       await next.prepare();
       if (own === reloads) current = next;
     },
-    free: () => current.set.free(),
+    free() {
+      if (!isFreed) current.set.free();
+      isFreed = true;
+    },
   };
   return { skills, prepare: current.prepare };
 }

@@ -7,7 +7,7 @@ import type { Folder, Scope } from "./walk.js";
 
 /** A link can lead to the whole disk. */
 const MOST_ENTRIES = 200_000;
-export const PAST_THE_LIMIT = "past the first 200,000 files and folders";
+const PAST_THE_LIMIT = "past the first 200,000 files and folders";
 
 export class HostScope implements Scope {
   readonly followsEveryLink = true;

@@ -25,7 +25,7 @@ export interface Scope {
   defines(name: string): boolean;
   /** Whether a project that is itself a bundle can have skills linked into it. */
   followsHostLinks?: boolean;
-  /** Whether a link is followed as a host follows it: to any folder, and however often. The scope must set a limit. */
+  /** Whether a link is followed as a host follows it: to any folder, and to one that was entered before. The scope must set a limit. */
   followsEveryLink?: boolean;
   inside(folder: Folder): this;
   /** False to pass it by without a word, or else what it is that keeps it from being entered. */
@@ -47,8 +47,11 @@ export type Visit<S> = Place<S> &
     | { kind: "unreadable"; error: unknown; isFolder: boolean }
   );
 
+/** A host may find a skill by one way to it and not by another. Links among links make more ways than could be walked. */
+const MOST_WAYS = 4;
+
 export const LEAVES_ITS_FOLDER = "a link that leads out of the folder";
-export const LINK_IN_A_LOOP = "a link to a folder that it lies in";
+const LINK_IN_A_LOOP = "a link to a folder that it lies in";
 export const LINK_TO_A_FOLDER = "a link to a folder";
 
 /**
@@ -58,7 +61,7 @@ export const LINK_TO_A_FOLDER = "a link to a folder";
  */
 export function walk<S extends Scope>(root: string, scope: S, listings?: Map<string, Entry[]>): Visit<S>[] {
   const visits: Visit<S>[] = [];
-  const entered = new Set<string>();
+  const entered = new Map<string, number>();
   // These wait until the end, so that what lies in the walk anyway is known by its real name.
   const links: (() => void)[] = [];
   enter(root, attempt(() => realPath(root)) ?? root, undefined, scope, []);
@@ -67,7 +70,8 @@ export function walk<S extends Scope>(root: string, scope: S, listings?: Map<str
 
   /** `way` has the real folder of each link that led here. */
   function enter(path: string, real: string, outer: Bundle | undefined, outerScope: S, way: string[]): void {
-    if (entered.has(real) && !outerScope.followsEveryLink) return;
+    const times = entered.get(real) ?? 0;
+    if (times >= (outerScope.followsEveryLink ? MOST_WAYS : 1)) return;
     let entries: Entry[];
     try {
       entries = list(path);
@@ -84,7 +88,7 @@ export function walk<S extends Scope>(root: string, scope: S, listings?: Map<str
       visits.push({ kind: "not-entered", path, bundle, scope: outerScope, description });
       return;
     }
-    entered.add(real);
+    entered.set(real, times + 1);
     if (bundle) listings?.set(path, entries);
     const folder = { path, names: new Set(entries.map(({ name }) => name)), bundle };
     const scope = outerScope.inside(folder);

@@ -24,9 +24,6 @@ use crate::formats::Kind;
 use crate::rank::Ranking;
 use crate::syntax::json;
 
-/// The protocol wants a plan of this many characters, so that a broker has enough to go on.
-const SHORTEST_REMOTE_PLAN: usize = 16;
-
 pub struct Catalog {
     /// Sorted by id, and then from the highest version.
     offers: Vec<Offer>,
@@ -84,9 +81,9 @@ fn check_request(text: &str, kind: Kind) -> Result<(), String> {
     if plan.as_ref().is_some_and(|plan| plan.trim().is_empty()) {
         return Err("The plan is empty".into());
     }
-    let is_short = plan.is_some_and(|plan| plan.chars().count() < SHORTEST_REMOTE_PLAN);
     let counts = |found: &Diagnostic| {
-        found.severity == Severity::Error && !(is_short && found.code == crate::schema::codes::LENGTH.code)
+        found.severity == Severity::Error
+            && !(found.pointer == "/intent" && found.code == crate::schema::codes::LENGTH.code)
     };
     let report = crate::check::validate(text.as_bytes(), &Options::of(kind));
     match report.diagnostics.into_iter().find(counts) {

@@ -7,7 +7,7 @@ use super::{Catalog, read_request, versions};
 use crate::base::{Digest, Misuse};
 use crate::formats::Kind;
 use crate::hosts::SkillHost;
-use crate::rank::Scores;
+use crate::rank::{Scores, ranked_part};
 use crate::sift::filter::{FilterOutcome, Insight, filter};
 use crate::sift::policy::{DropReason, FilterOptions, Objection};
 use crate::sift::protocol::{ArtifactType, SiftManifest, SiftRequest};
@@ -137,7 +137,7 @@ impl Catalog {
 }
 
 fn text_of(request: &SiftRequest) -> String {
-    format!("{} {}", request.intent, request.stack.join(" ")).trim().into()
+    ranked_part(format!("{} {}", request.intent, request.stack.join(" ")).trim())
 }
 
 /// Why this host cannot have it, whatever the filters are.
