@@ -42,6 +42,7 @@ pub use check::uses::{Tokens, Use, tokens_of, uses_of};
 pub use check::verify::{Download, DownloadVerdict, FolderEntry, rewrite_files, verify, verify_locked};
 pub use check::{Options, Report, bundle, publish};
 pub use formats::capability_lock::SkillPin;
+pub use formats::detect::unnamed::possible_kinds;
 pub use formats::git_skill::GitSource;
 pub use formats::rasa_model::RasaVersion;
 pub use formats::{Kind, Origin};

@@ -133,6 +133,11 @@ pub fn kinds() -> String {
     to_json(&crate::Kind::ALL)
 }
 
+#[wasm_bindgen(js_name = possibleKinds)]
+pub fn possible_kinds(text: &str) -> String {
+    to_json(&crate::possible_kinds(text))
+}
+
 #[wasm_bindgen]
 pub fn formats() -> String {
     to_json(&crate::formats())

@@ -57,3 +57,29 @@ fn in_a_capability() {
     let report = validate(manifest.to_string().as_bytes(), &at("capability.json"));
     assert_eq!(guesses(&report.diagnostics), ["\"zebra\"?"; 2], "{:#?}", report.diagnostics.first());
 }
+
+#[test]
+fn a_text_with_no_name_has_a_likeliest_kind() {
+    use capsift::Kind::*;
+    for (text, likeliest) in [
+        ("---\nname: PDF_Helper\ndescription: A.\ntools: Read, Bash\n---\nB", Some(AgentSkill)),
+        ("name: a\ndescription: B.\n", Some(AgentSkill)),
+        ("# Notes\n\nNote: write it down.\nThen stop.", Some(AgentSkill)),
+        ("[A link](b.md) and words", Some(AgentSkill)),
+        ("---\nname: a\nmaxTurns: 3\n---\n", Some(Subagent)),
+        ("---\nname: A\nimport_tools: [b]\n---\n", Some(RasaSkill)),
+        ("\u{feff}---\r\ndescription: Counts.\r\n---\r\nCount.", Some(SlashCommand)),
+        ("Review $ARGUMENTS.", Some(SlashCommand)),
+        ("---\ndescription: SQL.\nglobs: a\n---\nB", Some(Rule)),
+        ("# Fields\nschema:\n  public:\n    description: a\n", Some(RasaMemory)),
+        ("---\nresponses:\n  utter_a:\n  - text: B\n", Some(RasaResponses)),
+        ("interface:\n  display_name: A\n", Some(OpenaiYaml)),
+        ("# Servers\n[mcp_servers.a]\ncommand = \"b\"\n", Some(CodexConfig)),
+        (r#"{ "mcpServers": { "a": { "command": "b" } } }"#, Some(McpConfig)),
+        (r#"{ "name": "helper", "cli": "pi" }"#, None),
+        ("[1, 2]", None),
+        ("{", None),
+    ] {
+        assert_eq!(capsift::possible_kinds(text).first().copied(), likeliest, "{text}");
+    }
+}

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { explain, listFormats, listKinds } from "../../dist/index.js";
-import { capsift, exampleText, folderWith } from "../package/support.js";
+import { capsift, exampleText, folderWith, ROOT } from "../package/support.js";
 import {
   asProblem,
   button,
@@ -13,19 +14,30 @@ import {
   expectFocusIn,
   expectText,
   expectVerdict,
+  openFile,
   paste,
   pasteOn,
   pick,
   press,
   problemsOn,
+  saved,
   testsOf,
 } from "./playground/page.js";
+import { until } from "./playground/until.js";
+
+const exampleFile = (path) => readFileSync(join(ROOT, "examples", path), "utf8");
 
 const check = testsOf("check");
+const withCapability = (name, use) =>
+  check(name, async (page, t) => {
+    await choose(page, "Example", "Capability with mistakes");
+    await expectVerdict(page, "4 errors");
+    await use(page, t);
+  });
 const SKILL =
   "---\nname: notes\ndescription: Takes notes. Use when asked to remember something.\n---\n\nWrite it down.\n";
 
-check("the first example's mistakes are underlined, found, explained and fixed", async (page) => {
+withCapability("an example's mistakes are underlined, found, explained and fixed", async (page) => {
   await expectVerdict(page, "4 errors");
   assert.deepEqual(await page.locator(".cm-lintRange-error").allInnerTexts(), [
     '"1.4"',
@@ -56,7 +68,7 @@ check("the first example's mistakes are underlined, found, explained and fixed",
   assert.deepEqual([version, license, keywords], ["1.4.0", "Apache-2.0", ["changelog", "git"]]);
 });
 
-check("keys have hover and completion", async (page) => {
+withCapability("keys have hover and completion", async (page) => {
   await page.locator(".cm-line span", { hasText: '"summary"' }).hover();
   await expectText(page, ".cm-description", /^summary/);
 
@@ -88,8 +100,9 @@ check("the kind of a paste is detected, whatever was there, and can be overridde
   await expectVerdict(page, "Hub index · not valid");
 
   await pasteOn(page.getByRole("heading", { level: 1 }), exampleText("agent-spec"));
-  await expectVerdict(page, "Agent spec · valid");
+  await expectVerdict(page, "Hub index · not valid");
 
+  await choose(page, "Kind", "Detect");
   await editor(page, "File name").fill("other/SKILL.md");
   await paste(page, "Document", SKILL);
   await expectText(page, ".problem", '"other"');
@@ -150,7 +163,7 @@ check("markup in a file stays text", async (page) => {
   assert.equal(await page.locator('main img[src="x"]').count(), 0);
 });
 
-check("a mistake can be fixed with the keyboard alone", async (page) => {
+withCapability("a mistake can be fixed with the keyboard alone", async (page) => {
   const fix = button(page, 'Change to "1.4.0"');
   const hasFocus = () => fix.evaluate((element) => element === document.activeElement);
   for (let stops = 0; stops < 40 && !(await hasFocus()); stops++) await page.keyboard.press("Tab");
@@ -172,24 +185,10 @@ check(
     await paste(page, "Document", SKILL.replace("notes", "My_Notes"));
     await press(page, "Rasa skill");
     await expectVerdict(page, "Rasa skill · valid");
-
-    // The kind was chosen for that text, and not for the next.
-    await paste(page, "Document", exampleText("agent-spec"));
-    await expectVerdict(page, "Agent spec · valid");
-    assert.equal(
-      await download(
-        page,
-        listFormats()
-          .find(({ kind }) => kind === "agent-spec")
-          .path.split("/")
-          .at(-1),
-      ),
-      exampleText("agent-spec"),
-    );
   },
 );
 
-check("undo brings back the name of a text that was cut or pasted over", async (page) => {
+withCapability("undo brings back the name of a text that was cut or pasted over", async (page) => {
   for (const text of ["", SKILL]) {
     await paste(page, "Document", text);
     await expectVerdict(page, text ? "Agent Skill" : "Nothing to check yet");
@@ -215,7 +214,7 @@ check("fixes, typing and undo leave mixed line ends as they are", async (page, t
   assert.equal(await download(page, "agent.json"), `${fixed}\r\n`);
 });
 
-check("a double click applies one fix", async (page) => {
+withCapability("a double click applies one fix", async (page) => {
   const { x, y } = await button(page, 'Change to "1.4.0"').boundingBox();
   await page.mouse.click(x + 20, y + 10);
   await expectVerdict(page, "3 errors");
@@ -228,14 +227,22 @@ check("a double click applies one fix", async (page) => {
 });
 
 check("there is a valid template of each kind", async (page) => {
-  for (const { title, path } of listFormats()) {
+  for (const { title } of listFormats()) {
     await choose(page, "New", title);
     await expectVerdict(page, `${title} · valid`);
-    assert.equal(await editor(page, "File name").inputValue(), path);
+    assert.doesNotMatch(
+      await page.getByRole("button", { name: /^Download / }).getAttribute("title"),
+      /helper|proofreader|count-tasks|sql/,
+    );
   }
+  await choose(page, "New", "Agent Skill");
+  await page.locator(".cm-line", { hasText: "name:" }).click();
+  await page.keyboard.type("-of-mine");
+  await expectText(page, ".cm-line", "tidy-receipts-of-mine");
+  await expectVerdict(page, "No problems");
 });
 
-check("backticks in the engine's words are drawn as code", async (page) => {
+withCapability("backticks in the engine's words are drawn as code", async (page) => {
   const { code, details } = explain("capability/undeclared-permission");
   await press(page, `Explain ${code}`);
   await expectText(page, ".rule p code", /`(.+?)`/.exec(details)[1]);
@@ -255,4 +262,116 @@ check("a lone file that the command refuses for its folder is not green", async 
   }
   await paste(page, "Document", exampleText("skills-lock"));
   await expectVerdict(page, "No problems", "success");
+});
+
+check("it opens on a skill, with the uses and the cost that the command line lists", async (page, t) => {
+  await expectVerdict(page, "Agent Skill · not valid");
+  const cwd = folderWith(t, { "release-notes/SKILL.md": await download(page, "SKILL.md") });
+  const [{ tokens, uses }] = JSON.parse(capsift(["list", "./release-notes", "--format=json"], { cwd }).stdout).skills;
+  assert.ok(uses.length > 2);
+  for (const amount of Object.values(tokens)) await expectText(page, ".row", `about ${amount} tokens`);
+  for (const { id, scope, line } of uses) await expectText(page, ".row", `${id} ${scope} SKILL.md:${line}`);
+});
+
+check("a paste that could be of another kind is a guess, is never green, and offers the others", async (page) => {
+  await paste(page, "Document", "---\nname: PDF_Helper\ndescription: Reads PDFs.\ntools: Read, Bash\n---\nRead.\n");
+  await expectVerdict(page, "Agent Skill (a guess) · not valid", "error");
+  for (const [text, kind, other] of [
+    ["---\ndescription: Counts tasks.\n---\nCount $ARGUMENTS.\n", "slash-command", "Subagent"],
+    [exampleFile("bank-assistant/memory.yml"), "rasa-memory", "Rasa responses"],
+    [exampleFile("bank-assistant/responses.yml"), "rasa-responses", "Rasa memory"],
+    [exampleFile("note-keeper/.mcp.json"), "mcp-config", ".cursor/mcp.json"],
+  ]) {
+    await paste(page, "Document", text);
+    await expectVerdict(
+      page,
+      `${listFormats().find((format) => format.kind === kind).title} (a guess) · valid`,
+      "warning",
+    );
+    await button(page, other).waitFor();
+  }
+  await press(page, ".cursor/mcp.json");
+  await expectVerdict(page, /Host configuration · /);
+});
+
+check("a kind and a name that were chosen outlast every edit", async (page) => {
+  await paste(page, "Document", "");
+  await page.keyboard.press("ControlOrMeta+Space");
+  await page.getByRole("option", { name: /^Agent spec.*template/ }).waitFor();
+  await choose(page, "Kind", "Agent spec");
+  await editor(page, "File name").fill("mine.json");
+  const choices = async () => [
+    await editor(page, "File name").inputValue(),
+    await page.getByRole("combobox", { name: /^Kind/ }).inputValue(),
+  ];
+  for (const change of [
+    () => editor(page, "Document").press("{"),
+    () => editor(page, "Document").press("Backspace"),
+    () => paste(page, "Document", SKILL),
+    () => saved(page).then(() => page.reload()),
+    () => paste(page, "Document", ""),
+  ]) {
+    await change();
+    assert.deepEqual(await choices(), ["mine.json", "agent-spec"]);
+  }
+  await page.keyboard.press("ControlOrMeta+Space");
+  await page.getByRole("option", { name: /^Agent spec.*template/ }).click();
+  await expectVerdict(page, "Agent spec · valid");
+});
+
+check("a SKILL.md that is picked with another file is not green", async (page, t) => {
+  const folder = folderWith(t, { "SKILL.md": SKILL, "notes.md": "Notes.\n" });
+  await pick(page, "Open file", [join(folder, "SKILL.md"), join(folder, "notes.md")]);
+  await expectVerdict(page, "its folder was not checked", "warning");
+});
+
+check("the files of a folder can be moved, removed and added to, and each keeps its place", async (page, t) => {
+  const long = "A line.\n".repeat(300);
+  const top = folderWith(t, {
+    "other/SKILL.md": `${SKILL}See [more](more.md).\n`,
+    "other/a.md": long,
+    "other/b.md": long,
+    "more.md": "More.\n",
+  });
+  await pick(page, "Open folder", join(top, "other"));
+  await expectVerdict(page, "1 error, 1 warning");
+  await page.getByRole("searchbox").fill("no such thing");
+  await press(page, "Show everything");
+  await expectText(page, ".problem", '"other"');
+
+  await press(page, "Rename or move");
+  await choose(page, "From", "other");
+  await editor(page, "To").fill("notes");
+  await press(page, "Move");
+  await expectVerdict(page, /^1 warning/);
+  await drop(page, editor(page, "Document"), join(top, "more.md"));
+  await expectVerdict(page, "No problems", "success");
+
+  const scroller = page.locator(".cm-scroller");
+  const isScrolled = () => scroller.evaluate(({ scrollTop }) => scrollTop > 1000);
+  await openFile(page, "a.md");
+  await scroller.evaluate((element) => element.scrollTo(0, 2000));
+  await openFile(page, "b.md");
+  await until("the top", async () => !(await isScrolled()));
+  await openFile(page, "a.md");
+  await until("the old place", isScrolled);
+
+  await press(page, "Rename or move");
+  await editor(page, "To").fill("b.md");
+  await press(page, "Move");
+  await expectText(page, "[role=alert]", "b.md is already there");
+  await press(page, "Close");
+  await press(page, "Remove this file");
+  await expectText(page, ".note", "first move other to notes, then remove notes/a.md.");
+});
+
+check("a finding about a folder shows the folder", async (page, t) => {
+  const top = folderWith(t, {
+    "app/.claude/skills/a/SKILL.md": SKILL,
+    "app/.claude/skills/a/lib/.git/HEAD": "",
+    "app/.claude/skills/b/notes.md": "Notes.\n",
+  });
+  await pick(page, "Open folder", join(top, "app"));
+  await page.locator('.files button:not([title$=".md"]):not([title$="HEAD"])').first().click();
+  await expectText(page, ".document .splash", /^This is a folder, with /);
 });

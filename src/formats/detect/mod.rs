@@ -5,6 +5,7 @@
 //! change its kind.
 
 pub mod markdown;
+pub mod unnamed;
 
 use super::{Evidence, Format, Kind, Origin, Syntax, hub_index, skills_lock, vercel_lock};
 use crate::base::paths::{file_name, is_yaml};

@@ -1,4 +1,4 @@
-import { Annotation, Compartment, EditorState } from "@codemirror/state";
+import { Annotation, Compartment, EditorState, type StateEffect } from "@codemirror/state";
 import { EditorView, placeholder, type ViewUpdate } from "@codemirror/view";
 import type { Diagnostic } from "capsift/slim";
 import type { RefObject } from "preact";
@@ -14,7 +14,7 @@ interface Props {
   text: string;
   /** Without it the text is read-only. `isFresh` means that nothing of the old text is left. */
   onChange?: (text: string, isFresh: boolean) => void;
-  /** The work that the text is part of, and which of its texts it is. Each has its own undo and its own cursor. */
+  /** The work that the text is part of, and which of its texts it is. Each has its own undo, cursor and scroll position. */
   lineage?: object;
   part?: string;
   language?: Language;
@@ -29,7 +29,12 @@ interface Props {
 const fromProps = Annotation.define<true>();
 const settings = new Compartment();
 /** Of the texts that are not on show. */
-const parked = new WeakMap<object, Map<string, EditorState>>();
+const parked = new WeakMap<object, Map<string, Parked>>();
+
+interface Parked {
+  state: EditorState;
+  scroll: StateEffect<unknown>;
+}
 
 export function Editor(props: Props) {
   const { label, text, lineage, part = label, language = "json", hint = "", diagnostics } = props;
@@ -52,12 +57,15 @@ export function Editor(props: Props) {
   useLayoutEffect(() => {
     const editor = view.current;
     if (!editor) return;
-    const states = (lineage && parked.get(lineage)) ?? new Map<string, EditorState>();
+    const states = (lineage && parked.get(lineage)) ?? new Map<string, Parked>();
     if (lineage) parked.set(lineage, states);
     const doc = latest.current.text;
     const extensions = [basics, source.init(() => doc), settings.of([])];
-    editor.setState(states.get(part) ?? EditorState.create({ doc, extensions }));
-    return () => void states.set(part, editor.state);
+    const { state = EditorState.create({ doc, extensions }), scroll } = states.get(part) ?? {};
+    editor.setState(state);
+    if (scroll) editor.dispatch({ effects: scroll });
+    else editor.scrollDOM.scrollTo(0, 0);
+    return () => void states.set(part, { state: editor.state, scroll: editor.scrollSnapshot() });
   }, [lineage, part]);
 
   const isReadOnly = !props.onChange;

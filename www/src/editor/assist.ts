@@ -3,15 +3,18 @@
 import { autocompletion, type Completion, type CompletionContext, pickedCompletion } from "@codemirror/autocomplete";
 import type { Extension, Text } from "@codemirror/state";
 import { type EditorView, hoverTooltip, type Tooltip } from "@codemirror/view";
-import type { Completion as EngineCompletion, Options } from "capsift/slim";
+import type { Completion as EngineCompletion, Kind, Options } from "capsift/slim";
 import { ask } from "../engine/client.ts";
 import { pack } from "../engine/delta.ts";
+import { FORMATS } from "../formats.ts";
 import type { Files } from "../state/inputs.ts";
 import { toPosition, toSpan } from "./positions.ts";
 import { proseElement } from "./prose.ts";
 
 export interface Assisted {
   options: Options;
+  /** The kind whose smallest file an empty editor offers. Without one, it offers them all. */
+  templateOf?: Kind | null;
   /** The folder that the text is a file of. */
   files?: Files;
 }
@@ -34,6 +37,15 @@ export function assist(assisted: () => Assisted | undefined): Extension {
   async function suggest(context: CompletionContext) {
     if (!context.explicit && !context.matchBefore(/[\w"@.$/:-]/)) return null;
     const { doc } = context.state;
+    if (assisted() && doc.toString().trim() === "") {
+      const wanted = assisted()?.templateOf;
+      const formats = FORMATS.filter(({ kind }) => !wanted || kind === wanted);
+      return {
+        from: 0,
+        options: formats.map(({ title, text }) => ({ label: title, detail: "template", apply: text })),
+        filter: false,
+      };
+    }
     const found = await ask("complete", doc.toString(), toPosition(doc, context.pos), ...surroundings());
     if (!found[0]) return null;
     // Labels have no quotes, so one that is typed must not count in the matching.

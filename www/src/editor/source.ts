@@ -6,6 +6,8 @@ import { type ChangeSet, StateEffect, StateField, type Text, type Transaction } 
 import { EditorView } from "@codemirror/view";
 
 const LINE_END = /\r\n?|\n/g;
+/** Each keystroke asks whether the rest is blank, which must not copy a large text. */
+const MOST_BLANKS = 1000;
 
 /** Goes with changes that lead to exactly this text. */
 export const setSource = StateEffect.define<string>();
@@ -56,12 +58,14 @@ function applyTo(text: string, doc: Text, changes: ChangeSet): string {
   return /\r(?!\n)/.test(text) && result.split(LINE_END).length !== after.lines ? after.toString() : result;
 }
 
-/** Whether someone has put another text in the place of all that was there. */
+/** Whether someone has put another text in the place of all that was there, but for blank space. */
 export function replacesAll(transaction: Transaction): boolean {
-  if (transaction.startState.doc.length === 0) return false;
+  const { doc } = transaction.startState;
+  const isBlank = (from: number, to: number) => to - from < MOST_BLANKS && doc.sliceString(from, to).trim() === "";
+  if (isBlank(0, doc.length)) return false;
   let isWhole = transaction.isUserEvent("input") || transaction.isUserEvent("delete");
-  transaction.changes.iterGaps(() => {
-    isWhole = false;
+  transaction.changes.iterGaps((from, _, length) => {
+    isWhole &&= isBlank(from, from + length);
   });
   return isWhole;
 }

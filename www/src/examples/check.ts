@@ -36,6 +36,11 @@ licence: MIT
 ---
 
 List the changes since the last tag, and group them by what a user will notice.
+
+\`\`\`sh
+git log --oneline "$(git describe --tags --abbrev=0)"..HEAD
+curl -H "Authorization: Bearer $TRACKER_TOKEN" https://tracker.example.com/closed
+\`\`\`
 `;
 
 const CODEX_CONFIG = `[mcp_servers.notes]
@@ -102,11 +107,31 @@ function folder(name: string, root: string, open: string, above = ""): Example<"
   return { name, input: { files, openPath: `${root}/${open}`, kind: null, strict: false, host: null } };
 }
 
+const SEVERAL_HOSTS: Example<"check"> = {
+  name: "Folder for several hosts",
+  input: {
+    files: [
+      { path: "project/.agents/skills/edit-prose/SKILL.md", text: textOf("prose-tools/skills/edit-prose/SKILL.md") },
+      { path: "project/.codex/config.toml", text: CODEX_CONFIG },
+      { path: "project/.cursor/rules/sql.mdc", text: CURSOR_RULE },
+      { path: "project/.opencode/agents/proofreader.md", text: OPENCODE_AGENT },
+      { path: "project/.vscode/mcp.json", text: VSCODE_SERVERS },
+      { path: "project/AGENTS.md", text: INSTRUCTIONS },
+      { path: "project/opencode.jsonc", text: OPENCODE_CONFIG },
+    ],
+    openPath: "project/.agents/skills/edit-prose/SKILL.md",
+    kind: null,
+    strict: false,
+    host: null,
+  },
+};
+
 export const CHECK_EXAMPLES: Examples<"check"> = [
-  alone("Capability with mistakes", "capability.json", FLAWED_CAPABILITY),
   alone("Skill with mistakes", "release-notes/SKILL.md", FLAWED_SKILL),
+  alone("Capability with mistakes", "capability.json", FLAWED_CAPABILITY),
   alone("Agent spec with mistakes", "reviewer.json", FLAWED_SPEC),
   folder("Folder of a skill", "edit-prose", "SKILL.md", "prose-tools/skills/"),
+  SEVERAL_HOSTS,
   folder("Folder of a capability", "prose-tools", "capability.json"),
   folder("Folder of a Rasa project", "bank-assistant", "skills/check_balance/skill.md"),
   folder("Folder of a plugin", "note-keeper", ".claude-plugin/plugin.json"),

@@ -3,7 +3,11 @@
 import { isView, type View } from "./inputs.ts";
 import { decodeInput } from "./link.ts";
 import { notice, reportFailure } from "./notice.ts";
-import { currentView, open, workIn, works } from "./store.ts";
+import { load } from "./storage.ts";
+import { currentView, open, show, workIn, works } from "./store.ts";
+
+/** The stamps of work that is just as a link had it. */
+const unedited = new Set<string>();
 
 /** Shows what the address names, now and whenever it changes. */
 export async function followAddress(): Promise<void> {
@@ -33,9 +37,14 @@ async function openAddress(): Promise<void> {
     currentView.value = view;
     if (stored.length === 0) return;
     // Back, Forward and a reload come to a link again, and must not put it over the work done since.
-    if (history.state?.opened && workIn(view).example === undefined) return dropOutdatedLink();
+    const opened: string | undefined = history.state?.opened;
+    if (opened === stampOf(view)) return void unedited.add(opened);
+    if (opened && workIn(view).example === undefined && !unedited.has(stampOf(view))) return dropOutdatedLink();
     history.replaceState(null, "");
-    open(view, await decodeInput(view, stored.join("/")), "Opened a shared link.");
+    const earlier = opened && (await load(view, opened.split(" ")[0] ?? ""));
+    if (earlier && `${earlier.id} ${earlier.at}` === opened) show(earlier);
+    else open(view, await decodeInput(view, stored.join("/")), "Opened a shared link.");
+    unedited.add(stampOf(view));
     if (location.hash === hash) history.replaceState({ opened: stampOf(view) }, "");
   } catch (error) {
     reportFailure(error);

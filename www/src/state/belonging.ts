@@ -10,7 +10,10 @@ interface Belongings<V extends View> {
   borrowed?: Partial<Inputs[V]>;
 }
 
-const side = { always: { choices: [] }, borrowed: { base: "", ours: "", theirs: "" } };
+const side = (name: keyof Inputs["merge"]): Belongings<"merge"> => ({
+  always: { choices: [], [name]: undefined },
+  borrowed: { base: "", ours: "", theirs: "" },
+});
 
 const BELONGINGS: { [V in View]: { [Field in keyof Inputs[V]]?: Belongings<V> } } = {
   check: {},
@@ -19,7 +22,12 @@ const BELONGINGS: { [V in View]: { [Field in keyof Inputs[V]]?: Belongings<V> } 
     registry: { always: { registryFiles: [] } },
     lock: { always: { upgrade: [] } },
   },
-  merge: { base: side, ours: side, theirs: side, marked: { always: { choices: [] } } },
+  merge: {
+    base: side("baseName"),
+    ours: side("oursName"),
+    theirs: side("theirsName"),
+    marked: { always: { choices: [], markedName: undefined } },
+  },
   sift: { reply: { borrowed: { budgetTokens: "", minTrust: "", verifiedOnly: false, types: [], host: null } } },
   tools: { tools: { always: { name: "" }, borrowed: { call: "" } } },
 };

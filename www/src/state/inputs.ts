@@ -23,6 +23,9 @@ const Typed = v.pipe(
 /** The key of a conflict, a side, and what the conflict was. Format 1 does not have the last. */
 const Choice = v.tuple([v.string(), v.picklist(["ours", "theirs"]), v.nullish(v.string())]);
 
+/** A path in a folder, and where it was moved, or null if it was removed. */
+const Move = v.tuple([v.string(), v.nullable(v.string())]);
+
 export const Inputs = v.object({
   check: v.object({
     files: v.tupleWithRest([InputFile], InputFile),
@@ -31,6 +34,10 @@ export const Inputs = v.object({
     kind: v.nullable(v.string()),
     strict: v.boolean(),
     host: v.optional(v.nullable(v.string()), null),
+    /** Whether the user typed the name of a lone file. */
+    isNamed: v.optional(v.boolean()),
+    /** What a zip of the changed files cannot do to the folder on disk, in its order. */
+    moves: v.optional(v.array(Move)),
   }),
   resolve: v.object({
     requirements: v.string(),
@@ -51,6 +58,11 @@ export const Inputs = v.object({
     marked: v.string(),
     strategy: v.picklist(["auto", "strict", "ours", "theirs"]),
     choices: v.array(Choice),
+    /** Of the files that the texts came from. */
+    baseName: v.optional(v.string()),
+    oursName: v.optional(v.string()),
+    theirsName: v.optional(v.string()),
+    markedName: v.optional(v.string()),
   }),
   sift: v.object({
     reply: v.string(),
@@ -64,6 +76,7 @@ export const Inputs = v.object({
 });
 
 export type InputFile = v.InferOutput<typeof InputFile>;
+export type Move = v.InferOutput<typeof Move>;
 export type Choice = v.InferOutput<typeof Choice>;
 export type Inputs = v.InferOutput<typeof Inputs>;
 export type View = keyof Inputs;

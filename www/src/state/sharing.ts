@@ -18,11 +18,14 @@ const NARROW: { [V in View]: (input: Inputs[V]) => Narrowed } = {
   async check(input) {
     if (input.openPath === null) return { input };
     const files = (await ask("filesChecked", { ...input, files: pack(input.files) })) as Files;
-    return { input: { ...input, files }, files };
+    return { input: { ...input, files, moves: undefined }, files };
   },
   resolve: async (input) => ({ input, files: input.registryFiles }),
   async merge(input) {
-    const hidden = input.from === "sides" ? { marked: "" } : { base: "", ours: "", theirs: "" };
+    const hidden =
+      input.from === "sides"
+        ? { marked: "", markedName: undefined }
+        : { base: "", ours: "", theirs: "", baseName: undefined, oursName: undefined, theirsName: undefined };
     // A pick holds the entries that it is about, which may be from the other mode or from a text that is gone.
     const asked = (await ask("merge", input)).questions.flat();
     const choices = asked.flatMap(({ key, picked, about }): Inputs["merge"]["choices"] =>

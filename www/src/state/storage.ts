@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import { claimed } from "./claims.ts";
 import { parseInput, type View } from "./inputs.ts";
-import { titleOf } from "./titles.ts";
+import { detailOf, titleOf } from "./titles.ts";
 import type { Work } from "./work.ts";
 
 export const MOST_FOR_A_VIEW = 20;
@@ -14,6 +14,7 @@ const REST_FOR_EACH_MS = 9;
 /** What a list shows. The input may be large, so it is read only when it is wanted. */
 export interface Label extends Pick<Work, "id" | "view" | "at" | "borrowed"> {
   title: string;
+  detail?: string;
   /** When it last went off the screen, if that was after it last changed. */
   leftAt?: number;
 }
@@ -44,7 +45,7 @@ async function open(): Promise<IDBPDatabase<Schema>> {
 }
 
 function labelOf({ id, view, at, borrowed, input }: Work): Label {
-  return { id, view, at, borrowed, title: titleOf(view, input) };
+  return { id, view, at, borrowed, title: titleOf(view, input), detail: detailOf(view, input) };
 }
 
 function show(all: Label[]): void {
@@ -137,12 +138,14 @@ async function write(work: Work): Promise<void> {
   await dropOldest(work.view);
 }
 
-/** What a tab is showing is not history yet. */
+/** What a tab is showing is not history yet. Older states of one piece of work go before any other work does. */
 async function dropOldest(view: View): Promise<void> {
   const ofView = () => labels.value.filter((label) => label.view === view);
   if (ofView().length <= MOST_FOR_A_VIEW) return;
   const shown = await claimed();
   await readLabels();
   const earlier = ofView().filter(({ id }) => !shown.has(id));
-  for (const { id } of earlier.slice(MOST_FOR_A_VIEW)) await forget(id);
+  const isRepeat = ({ title }: Label, at: number) => earlier.findIndex((newer) => newer.title === title) < at;
+  const byWorth = [...earlier.filter((label, at) => !isRepeat(label, at)), ...earlier.filter(isRepeat)];
+  for (const { id } of byWorth.slice(MOST_FOR_A_VIEW)) await forget(id);
 }

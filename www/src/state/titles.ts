@@ -31,3 +31,8 @@ const TITLES: { [V in View]: (input: Inputs[V]) => string } = {
 export function titleOf<V extends View>(view: V, input: Inputs[V]): string {
   return TITLES[view](input);
 }
+
+/** What tells it from other work of the same title. */
+export function detailOf<V extends View>(view: V, input: Inputs[V]): string | undefined {
+  return view === "tools" ? start((input as Inputs["tools"]).call) : undefined;
+}

@@ -1,11 +1,13 @@
-import { fix, validate } from "@pkg/api/index.ts";
+import { fix, listHosts, validate } from "@pkg/api/index.ts";
+import { possibleKinds } from "@pkg/engine/bindings.ts";
 import { checkPaths } from "@pkg/node/check.ts";
 import { ConfigError } from "@pkg/node/config.ts";
-import type { Kind, Options, ProjectReport, Report, SkillHost } from "capsift/slim";
+import type { Kind, ListedSkill, Options, ProjectReport, Report, SkillHost } from "capsift/slim";
 import { topOf } from "../../files/paths.ts";
 import type { InputFile, Inputs } from "../../state/inputs.ts";
 import { type Delta, unpack } from "../delta.ts";
 import { bytesOf, inFolder, narrow, placeOf } from "../disk/files.ts";
+import { describeSkill } from "./skill.ts";
 
 /** The command holds these to the name of their folder, or to the files around them. */
 const BOUND_TO_A_FOLDER: (Kind | null)[] = [
@@ -19,9 +21,16 @@ const BOUND_TO_A_FOLDER: (Kind | null)[] = [
 
 export type CheckRequest = Omit<Inputs["check"], "files"> & { files: Delta };
 
+/** Where hosts differ, it takes a path to say which is meant. */
+export type Guess = { kind: Kind } | { path: string };
+
 export interface CheckAnswer extends ProjectReport {
-  /** Whether the kind of a lone file is only a guess. */
-  isGuess?: boolean;
+  /** If the kind of a lone file is only a guess, all that it may be: that one first. */
+  guesses?: Guess[];
+  /** What the file in the editor was checked with. */
+  options?: Options;
+  /** The skill that the file in the editor belongs to. */
+  skill?: ListedSkill;
   /** Whether the command, which has the folder of a lone file, may find more in it. */
   lacksFolder?: boolean;
   /** What the command would read, and the page does not have. */
@@ -36,9 +45,11 @@ export interface CheckAnswer extends ProjectReport {
 export async function check(request: CheckRequest): Promise<CheckAnswer> {
   const files = unpack(request.files);
   if (request.openPath === null) {
-    const { report, isGuess } = checkAlone(files[0], request);
+    const { report, guesses, options } = checkAlone(files[0], request);
     const lacksFolder = BOUND_TO_A_FOLDER.includes(report.kind);
-    return { valid: report.valid, reports: [{ ...report, path: files[0].path }], isGuess, lacksFolder, missed: [] };
+    const skill = report.kind === "agent-skill" ? describeSkill([{ ...files[0], path: "SKILL.md" }], "") : undefined;
+    const reports = [{ ...report, path: files[0].path }];
+    return { valid: report.valid, reports, guesses, options, skill, lacksFolder, missed: [] };
   }
   const top = topOf(files);
   return inFolder(files, async ({ missed }) => {
@@ -47,6 +58,10 @@ export async function check(request: CheckRequest): Promise<CheckAnswer> {
       return {
         valid,
         reports: reports.map((report) => ({ ...report, path: top + report.path })),
+        // Files that were picked one by one come without the name of their folder, and the rest of it.
+        lacksFolder:
+          top === "" && reports.some(({ kind, path }) => !path.includes("/") && BOUND_TO_A_FOLDER.includes(kind)),
+        skill: describeSkill(files, request.openPath ?? ""),
         missed: [...missed].map((path) => path.slice(1)),
         hidden: baseline?.hidden,
       };
@@ -92,15 +107,19 @@ function optionsOf({ strict, host }: CheckRequest): Options {
   return { strict: strict || undefined, hosts: host === null ? undefined : [host as SkillHost] };
 }
 
-function checkAlone(file: InputFile, request: CheckRequest): { report: Report; options: Options; isGuess: boolean } {
-  const source = bytesOf(file) ?? "";
-  const options = { ...optionsOf(request), path: file.path || undefined, kind: (request.kind as Kind) ?? undefined };
-  const report = validate(source, options);
+function checkAlone(file: InputFile, request: CheckRequest): { report: Report; options: Options; guesses?: Guess[] } {
+  const given = { ...optionsOf(request), path: file.path || undefined, kind: (request.kind as Kind) ?? undefined };
+  const possible: Kind[] = given.path || given.kind ? [] : JSON.parse(possibleKinds(file.text ?? ""));
+  const options = { ...given, kind: given.kind ?? possible[0] };
+  const report = validate(bytesOf(file) ?? "", options);
+  if (possible.length > 0) return { report, options, guesses: possible.flatMap((kind) => waysToName(kind, report)) };
   const isGuess = report.diagnostics.some(({ code }) => code === "file/guessed-kind");
-  const isProse =
-    report.kind === null && file.text !== undefined && !/^\s*([{]|\[\s*([{["\]]|$)|\/[/*])/.test(file.text);
-  if (options.path || options.kind || !(isGuess || isProse)) return { report, options, isGuess };
-  // A file on disk has a name that tells its kind. A paste has none, and Markdown is nearly always a SKILL.md.
-  const named = { ...options, path: "SKILL.md" };
-  return { report: validate(source, named), options: named, isGuess: true };
+  return { report, options, guesses: isGuess ? [{ kind: "agent-skill" }, { kind: "rasa-skill" }] : undefined };
+}
+
+function waysToName(kind: Kind, { kind: likeliest }: Report): Guess[] {
+  if (kind !== "host-config") return [{ kind }];
+  const subject = likeliest === "hooks" ? /(hooks|settings)\.json$/ : /(mcp|settings)\.json$/;
+  const files = listHosts().flatMap(({ files }) => files);
+  return files.flatMap(([path, own]) => (own === kind && subject.test(path) ? { path } : []));
 }

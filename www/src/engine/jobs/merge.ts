@@ -7,13 +7,15 @@ import {
   needsResolving,
 } from "@pkg/api/locks.ts";
 import { withoutSecrets } from "@pkg/api/secrets.ts";
-import type { Side } from "capsift/slim";
+import type { Side, Strategy } from "capsift/slim";
 import type { Inputs } from "../../state/inputs.ts";
 
 export interface Asked extends Conflict {
   /** What a pick is tied to. Another conflict under the same key needs another pick. */
   about: string;
   picked?: Side;
+  /** The side that the result has, if that is not by this pick: by the strategy, or by a pick for the same entry. */
+  overruled?: Side;
 }
 
 export interface MergeAnswer extends Merge {
@@ -30,30 +32,39 @@ export interface MergeAnswer extends Merge {
 export function merge({ from, base, ours, theirs, marked, strategy, choices }: Inputs["merge"]): MergeAnswer {
   const picks = new Map(choices.map(([key, side, about]) => [about ?? key, side]));
   const asked = new Map<string, Asked>();
-  // A pick can bring a clash of folders to light, for which there may be a pick too.
-  for (;;) {
+  const run = (strategy: Strategy) => {
     const taken = [...asked.values()].flatMap(({ key, picked }) => (picked ? [[key, picked]] : []));
     const options = { strategy, choices: Object.fromEntries(taken) };
-    const result =
-      from === "sides" ? mergeLocks({ base, ours, theirs, ...options }) : mergeConflictedLock(marked, options);
-    const fresh = result.conflicts
+    return from === "sides" ? mergeLocks({ base, ours, theirs, ...options }) : mergeConflictedLock(marked, options);
+  };
+  // A strategy of one side leaves no conflict to see, and a pick comes before it.
+  const asking = strategy === "strict" ? strategy : "auto";
+  let result: Merge;
+  let fresh: Asked[];
+  // A pick can bring a clash of folders to light, for which there may be a pick too.
+  do {
+    result = run(asking);
+    fresh = result.conflicts
       .map((conflict) => ({ ...conflict, about: aboutOf(conflict) }))
       .filter(({ about }) => !asked.has(about))
       .map((conflict) => ({ ...conflict, picked: picks.get(conflict.about) ?? picks.get(conflict.key) }));
     for (const conflict of fresh) asked.set(conflict.about, conflict);
-    if (!fresh.some(({ picked }) => picked)) {
-      const lacksBase = from === "sides" && !base.trim();
-      const lacksMarkers = from === "markers" && result.ok && result.text === marked;
-      return {
-        ...result,
-        lacksBase,
-        lacksMarkers,
-        needsResolving: needsResolving(result),
-        isSpliced: isSpliced(result),
-        questions: byFolder([...asked.values()].map(masked)),
-      };
-    }
-  }
+  } while (fresh.some(({ picked }) => picked));
+  if (asking !== strategy) result = run(strategy);
+
+  const took = new Map(result.changes.map(({ key, took }) => [key, took]));
+  const judged = (one: Asked) => ({
+    ...one,
+    overruled: took.get(one.key) === one.picked ? undefined : took.get(one.key),
+  });
+  return {
+    ...result,
+    lacksBase: from === "sides" && !base.trim(),
+    lacksMarkers: from === "markers" && result.ok && result.text === marked,
+    needsResolving: needsResolving(result),
+    isSpliced: isSpliced(result),
+    questions: byFolder([...asked.values()].map(judged).map(masked)),
+  };
 }
 
 /** The sides are shown as a difference. */

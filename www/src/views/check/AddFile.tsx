@@ -1,6 +1,6 @@
 import { FilePlus } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { topOf } from "../../files/paths.ts";
+import { faultOf, topOf } from "../../files/paths.ts";
 import { formatOf, KIND_NAMES } from "../../formats.ts";
 import type { Files } from "../../state/inputs.ts";
 import { edit, focusRequests } from "../../state/store.ts";
@@ -65,12 +65,4 @@ export function AddFile({ files }: { files: Files }) {
       )}
     </>
   );
-}
-
-function faultOf(path: string, taken: string[]): string | undefined {
-  if (path.split("/").some((name) => ["", ".", ".."].includes(name))) {
-    return "Give a path inside the folder, such as skills/notes/SKILL.md.";
-  }
-  const clash = taken.find((other) => other === path || other.startsWith(`${path}/`) || path.startsWith(`${other}/`));
-  return clash && `${clash} is already there.`;
 }

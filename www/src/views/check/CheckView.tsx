@@ -15,7 +15,7 @@ import { FileList } from "./FileList.tsx";
 import { Findings } from "./Findings.tsx";
 import { FixAll } from "./FixAll.tsx";
 import { type Filter, NO_FILTER } from "./filter.ts";
-import { openFiles, openPaste, openTemplate } from "./open.ts";
+import { dropFiles, openFiles, openPaste, openTemplate } from "./open.ts";
 import { judge } from "./verdict.ts";
 import "./check.css";
 
@@ -53,7 +53,7 @@ export function CheckView() {
         </>
       }
     >
-      <div class={`panels check ${isFolder ? "folder" : ""}`} {...useDrop(openFiles)}>
+      <div class={`panels check ${isFolder ? "folder" : ""}`} {...useDrop(dropFiles)}>
         {isFolder && (
           <FileList
             input={input}
@@ -62,7 +62,7 @@ export function CheckView() {
             onFilter={(filter) => choose({ lineage, filter })}
           />
         )}
-        <Document {...shown} isGuess={reply.answer?.isGuess} />
+        <Document {...shown} answer={reply.answer} />
         <ReplyPanel
           label="Problems"
           reply={reply}
@@ -70,7 +70,7 @@ export function CheckView() {
           awaited={isEmpty && { title: "Nothing to check yet", detail: "Paste a file, drop one, or start a new one." }}
           actions={(answer) => <FixAll answer={answer} />}
         >
-          {(answer) => <Findings {...shown} answer={answer} filter={filter} />}
+          {(answer) => <Findings {...shown} answer={answer} filter={filter} onUnfilter={() => choose(undefined)} />}
         </ReplyPanel>
       </div>
     </Workspace>

@@ -1,19 +1,20 @@
 import type { EditorView } from "@codemirror/view";
 import config from "capsift/schemas/config.schema.json";
 import type { Kind, Report, SkillHost } from "capsift/slim";
-import { RotateCcw } from "lucide-preact";
+import { RotateCcw, Trash2 } from "lucide-preact";
 import type { RefObject } from "preact";
 import type { Language } from "../../editor/basics.ts";
 import { Editor } from "../../editor/Editor.tsx";
-import { isChanged } from "../../files/changes.ts";
-import { nameOf } from "../../files/paths.ts";
+import type { CheckAnswer } from "../../engine/jobs/check.ts";
+import { contentsOf, nameOf } from "../../files/paths.ts";
 import { SaveButtons } from "../../files/SaveButtons.tsx";
-import { formatOf, KIND_NAMES } from "../../formats.ts";
+import { fileNameOf, formatOf, KIND_NAMES } from "../../formats.ts";
 import { edit } from "../../state/store.ts";
 import type { Work } from "../../state/work.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Checkbox, Select } from "../../ui/fields.tsx";
-import { changeInFolder, changeLoneText, nameLoneFile, revert } from "./editing.ts";
+import { changeInFolder, changeLoneText, nameLoneFile, remove, revert } from "./editing.ts";
+import { MoveFile } from "./MoveFile.tsx";
 
 const HOSTS: Record<string, string> = {
   "": "By its folder",
@@ -28,14 +29,14 @@ export interface DocumentProps {
   editor: RefObject<EditorView | null>;
 }
 
-export function Document({ work, report, isCurrent, editor, isGuess }: DocumentProps & { isGuess?: boolean }) {
+export function Document({ work, report, isCurrent, editor, answer }: DocumentProps & { answer?: CheckAnswer }) {
   const { files, openPath, kind, strict, host } = work.input;
   const isFolder = openPath !== null;
   const file = isFolder ? (files.find(({ path }) => path === openPath) ?? { path: openPath }) : files[0];
   const told = kind === null && report?.kind && file.text?.trim() !== "" ? KIND_NAMES[report.kind] : undefined;
-  const usualPath = formatOf(report?.kind)?.path;
-  const language = languageOf(file.path || usualPath || "", file.text ?? "");
-  const name = nameOf(file.path || usualPath || "") || (language === "json" ? "document.json" : "document.md");
+  const language = languageOf(file.path || formatOf(report?.kind)?.path || "", file.text ?? "");
+  const name = nameOf(file.path) || fileNameOf(report?.kind) || (language === "json" ? "document.json" : "document.md");
+  const inside = isFolder ? contentsOf(files, file.path) : undefined;
 
   return (
     <section class="panel document" aria-label="File">
@@ -50,13 +51,12 @@ export function Document({ work, report, isCurrent, editor, isGuess }: DocumentP
           onInput={(event) => nameLoneFile(event.currentTarget.value)}
         />
         <div class="save">
-          {isChanged(file) && (
-            <Button
-              icon={RotateCcw}
-              label={file.original === null ? "Remove this file" : "Revert this file"}
-              isCompact
-              onClick={() => revert(file)}
-            />
+          {typeof file.original === "string" && (
+            <Button icon={RotateCcw} label="Revert this file" isCompact onClick={() => revert(file)} />
+          )}
+          {isFolder && <MoveFile files={files} path={file.path} />}
+          {isFolder && !inside && (
+            <Button icon={Trash2} label="Remove this file" isCompact onClick={() => remove(file)} />
           )}
           {file.text !== undefined && <SaveButtons name={name} text={file.text} />}
         </div>
@@ -67,10 +67,10 @@ export function Document({ work, report, isCurrent, editor, isGuess }: DocumentP
             label="Kind"
             value={kind ?? ""}
             options={
-              { "": told ? `${told} (${isGuess ? "a guess" : "detected"})` : "Detect", ...KIND_NAMES } as Record<
-                string,
-                string
-              >
+              {
+                "": told ? `${told} (${answer?.guesses ? "a guess" : "detected"})` : "Detect",
+                ...KIND_NAMES,
+              } as Record<string, string>
             }
             onChange={(kind) => edit("check", { kind: kind || null })}
           />
@@ -84,7 +84,7 @@ export function Document({ work, report, isCurrent, editor, isGuess }: DocumentP
         <Checkbox label="Strict" value={strict} onChange={(strict) => edit("check", { strict })} />
       </div>
       {file.text === undefined ? (
-        <p class="splash">This cannot be shown as text.</p>
+        <p class="splash">{inside ? `This is a folder, with ${inside}.` : "This cannot be shown as text."}</p>
       ) : (
         <Editor
           label="Document"
@@ -97,10 +97,11 @@ export function Document({ work, report, isCurrent, editor, isGuess }: DocumentP
           diagnostics={isCurrent ? (file.text.trim() ? (report?.diagnostics ?? []) : []) : undefined}
           assisted={{
             options: {
-              path: file.path || (isGuess ? usualPath : undefined),
-              kind: (kind as Kind) ?? undefined,
+              path: file.path || undefined,
+              kind: (kind as Kind) ?? answer?.options?.kind,
               hosts: host === null ? undefined : [host as SkillHost],
             },
+            templateOf: (kind as Kind) ?? (file.path ? report?.kind : undefined),
             files: isFolder ? files : undefined,
           }}
           viewRef={editor}

@@ -9,6 +9,7 @@ import { reportFailure } from "../../state/notice.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Select } from "../../ui/fields.tsx";
 import { List } from "../../ui/List.tsx";
+import { Note } from "../../ui/Note.tsx";
 import { Panel } from "../../ui/Panel.tsx";
 import { gravest, rankOf } from "../../ui/tally.ts";
 import { count } from "../../ui/words.ts";
@@ -26,7 +27,7 @@ interface Props {
 const markOf = (changed?: InputFile) => changed && (changed.original === null ? "new" : "changed");
 
 /** Those with errors, with warnings and with notes, then the rest of what was checked, then the other texts. */
-export function FileList({ input: { files, openPath }, reports, filter, onFilter }: Props) {
+export function FileList({ input: { files, openPath, moves = [] }, reports, filter, onFilter }: Props) {
   const top = topOf(files);
   const changed = new Map(files.filter(isChanged).map((file) => [file.path, file]));
   const found = new Map<string, Diagnostic[] | undefined>(reports.map(({ path, diagnostics }) => [path, diagnostics]));
@@ -80,6 +81,11 @@ export function FileList({ input: { files, openPath }, reports, filter, onFilter
           )}
         </List>
       </div>
+      {moves.length > 0 && (
+        <Note
+          text={`To have this on your disk, first ${moves.map(([from, to]) => (to === null ? `remove ${from}` : `move ${from} to ${to}`)).join(", then ")}.`}
+        />
+      )}
       {changed.size > 0 && (
         <footer>
           <Button

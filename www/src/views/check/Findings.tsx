@@ -1,7 +1,7 @@
 import type { Range } from "capsift/slim";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { applyFix, reveal } from "../../editor/diagnostics.ts";
-import type { CheckAnswer } from "../../engine/jobs/check.ts";
+import type { CheckAnswer, Guess } from "../../engine/jobs/check.ts";
 import { topOf } from "../../files/paths.ts";
 import { KIND_NAMES } from "../../formats.ts";
 import { edit, focusRequests, turnTo } from "../../state/store.ts";
@@ -11,10 +11,11 @@ import { Section } from "../../ui/Panel.tsx";
 import { type ProblemActions, Problems } from "../../ui/Problems.tsx";
 import type { DocumentProps } from "./Document.tsx";
 import { Elsewhere } from "./Elsewhere.tsx";
+import { nameLoneFile } from "./editing.ts";
 import { admits, type Filter } from "./filter.ts";
+import { SkillFacts } from "./SkillFacts.tsx";
 
 const MOST_MISSED_NAMED = 5;
-const SKILL_KINDS = ["agent-skill", "rasa-skill"] as const;
 
 export function Findings({
   work,
@@ -23,7 +24,8 @@ export function Findings({
   isCurrent,
   editor,
   filter,
-}: DocumentProps & { answer: CheckAnswer; filter: Filter }) {
+  onUnfilter,
+}: DocumentProps & { answer: CheckAnswer; filter: Filter; onUnfilter: () => void }) {
   const { files, openPath } = work.input;
   const top = topOf(files);
   const own = (report?.diagnostics ?? []).filter((one) => admits(filter, openPath ?? "", one));
@@ -43,21 +45,31 @@ export function Findings({
     wanted.current = { range };
     turnTo(top + source);
   };
-  const confirm = (kind: string) => {
-    edit("check", { kind });
+  const confirm = (guess: Guess) => {
+    if ("kind" in guess) edit("check", guess);
+    else nameLoneFile(guess.path);
     focusRequests.value++;
   };
 
   const { missed, refusal } = answer;
   const isClean = answer.reports.length > 0 && answer.reports.every(({ diagnostics }) => diagnostics.length === 0);
+  const isAnyShown = answer.reports.some(({ path, diagnostics }) =>
+    diagnostics.some((one) => admits(filter, path, one)),
+  );
   return (
     <>
       {refusal && <pre class="refusal">{refusal}</pre>}
-      {answer.isGuess && (
-        <Note text="The kind is a guess. Check it as:">
-          {SKILL_KINDS.map((kind) => (
-            <Button key={kind} label={KIND_NAMES[kind]} onClick={() => confirm(kind)} />
-          ))}
+      {answer.guesses && (
+        <Note text="Hosts go by a file’s name, so the kind is a guess. Check it as:">
+          {answer.guesses.map((guess) => {
+            const label = "kind" in guess ? KIND_NAMES[guess.kind] : guess.path;
+            return <Button key={label} label={label} onClick={() => confirm(guess)} />;
+          })}
+        </Note>
+      )}
+      {!isClean && !isAnyShown && answer.reports.length > 0 && (
+        <Note text="The filter hides every problem.">
+          <Button label="Show everything" onClick={onUnfilter} />
         </Note>
       )}
       {answer.valid && answer.lacksFolder && (
@@ -81,6 +93,7 @@ export function Findings({
           <Elsewhere reports={answer.reports} openPath={openPath} top={top} filter={filter} reveal={revealThere} />
         </>
       )}
+      {answer.skill && <SkillFacts skill={answer.skill} />}
       {isClean && (
         <p class="splash">Hover over a key to see what it means, or press Ctrl+Space to see what may be written.</p>
       )}

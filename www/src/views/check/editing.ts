@@ -1,39 +1,30 @@
 // The ways in which the files of the view change.
 
 import { withText } from "../../files/changes.ts";
-import type { Files, InputFile } from "../../state/inputs.ts";
+import { hasContent, isAt } from "../../files/paths.ts";
+import type { Files, InputFile, Move } from "../../state/inputs.ts";
+import { reportFailure } from "../../state/notice.ts";
 import { edit, focusRequests, inputOf, overwrite, workIn } from "../../state/store.ts";
 
-interface Lone {
-  /** A name that was typed is meant for whatever is pasted next. */
-  typedPath?: string;
-  /** The name and the kind of each text that was replaced, for when an undo or a paste brings it back. */
-  former: Map<string, { path: string; kind: string | null }>;
-}
-
-const lones = new WeakMap<object, Lone>();
-
-function lone(): Lone {
-  const { lineage } = workIn("check");
-  const found = lones.get(lineage) ?? { former: new Map() };
-  lones.set(lineage, found);
-  return found;
-}
+/** The name of each opened text that was replaced, for when an undo or a paste brings it back. */
+const formerPaths = new WeakMap<object, Map<string, string>>();
 
 export function nameLoneFile(path: string): void {
-  lone().typedPath = path;
-  edit("check", { files: [{ ...inputOf("check").files[0], path }] });
+  edit("check", { files: [{ ...inputOf("check").files[0], path }], isNamed: path !== "" });
 }
 
-/** The name and the kind of one document would misjudge another that is pasted over it. */
-export function changeLoneText(text: string, isFresh: boolean): void {
-  const { files, kind } = inputOf("check");
-  const { path, text: before = "" } = files[0];
-  const { former, typedPath } = lone();
-  if (isFresh) former.set(before, { path, kind });
-  const own = former.get(text) ?? (isFresh ? { path: path === typedPath ? path : "", kind: null } : { path, kind });
-  former.delete(text);
-  (isFresh ? overwrite : edit)("check", { files: [{ path: own.path, text }], kind: own.kind });
+/** What the user has chosen stays. The name of an opened file would misjudge another that is pasted over it. */
+export function changeLoneText(text: string, isFresh: boolean, message?: string): void {
+  const { input, lineage } = workIn("check");
+  const former = formerPaths.get(lineage) ?? new Map<string, string>();
+  formerPaths.set(lineage, former);
+  let { path, text: before = "" } = input.files[0];
+  if (!input.isNamed) {
+    if (isFresh && path) former.set(before, path);
+    path = former.get(text) ?? (isFresh ? "" : path);
+  }
+  if (isFresh) overwrite("check", { files: [{ path, text }] }, message);
+  else edit("check", { files: [{ path, text }] });
 }
 
 export function changeInFolder(path: string, text: string, isFresh: boolean): void {
@@ -45,12 +36,46 @@ export function changeInFolder(path: string, text: string, isFresh: boolean): vo
 }
 
 export function revert({ path, original }: InputFile): void {
-  const files = inputOf("check").files.flatMap((file) => {
-    if (file.path !== path) return [file];
-    return typeof original === "string" ? [withText(file, original)] : [];
-  }) as Files;
-  if (files.length === 0) return;
-  if (original === null) overwrite("check", { files, openPath: files[0].path }, `Removed ${path}.`);
-  else overwrite("check", { files }, `Reverted ${path}.`);
+  const files = inputOf("check").files.map((file) => (file.path === path ? withText(file, original ?? "") : file));
+  overwrite("check", { files: files as Files }, `Reverted ${path}.`);
   focusRequests.value++;
 }
+
+export function remove({ path, original }: InputFile): void {
+  const { files: before, moves = [] } = inputOf("check");
+  const files = before.filter((file) => file.path !== path) as Files;
+  const next = files.find(hasContent);
+  if (!next) {
+    reportFailure(new Error("This is the folder’s last file, so it stays."));
+    return;
+  }
+  const onDisk: Move[] = original === null ? [] : [[path, null]];
+  overwrite("check", { files, openPath: next.path, moves: [...moves, ...onDisk] }, `Removed ${path}.`);
+  focusRequests.value++;
+}
+
+/** A file, or a folder with all in it. */
+export function move(from: string, to: string): void {
+  const { files, openPath, moves = [] } = inputOf("check");
+  const moved = (path: string) => (isAt(path, from) ? to + path.slice(from.length) : path);
+  const isOnDisk = files.some(({ path, original }) => isAt(path, from) && original !== null);
+  const change = {
+    files: files.map((file) => (isAt(file.path, from) ? { ...file, path: moved(file.path) } : file)) as Files,
+    openPath: moved(openPath ?? ""),
+    moves: isOnDisk ? [...moves, [from, to] satisfies Move] : moves,
+  };
+  overwrite("check", change, `Moved ${from} to ${to}.`);
+  focusRequests.value++;
+}
+
+/** It lies beside the file in the editor, in the place of any that has its name. */
+export function addToFolder(dropped: InputFile & { text: string }): void {
+  const { files, openPath } = inputOf("check");
+  const path = (openPath ?? "").replace(/[^/]*$/, "") + dropped.path;
+  const old = files.find((file) => file.path === path);
+  const file = old ? withText(old, dropped.text) : { path, text: dropped.text, original: null };
+  const change = { files: [file, ...files.filter((other) => other !== old)].sort(byPath) as Files, openPath: path };
+  overwrite("check", change, `${old ? "Replaced" : "Added"} ${path}.`);
+}
+
+const byPath = (a: InputFile, b: InputFile) => (a.path < b.path ? -1 : 1);

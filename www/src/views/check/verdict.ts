@@ -5,7 +5,7 @@ import type { Judgement } from "../../ui/Verdict.tsx";
 import { count, line } from "../../ui/words.ts";
 
 export function judge(answer: CheckAnswer, isFolder: boolean): Judgement {
-  const { valid, reports, isGuess, lacksFolder, missed, hidden, refusal } = answer;
+  const { valid, reports, guesses, lacksFolder, missed, hidden, refusal } = answer;
   if (refusal) return { tone: "error", title: "Nothing was checked", detail: "Mend the folder’s settings first." };
   if (reports.length === 0 && missed.length === 0) {
     return {
@@ -14,6 +14,7 @@ export function judge(answer: CheckAnswer, isFolder: boolean): Judgement {
       detail: "No file in this folder is of a kind that capsift knows.",
     };
   }
+  const isGuess = guesses !== undefined;
   const all = reports.flatMap(({ diagnostics }) => diagnostics);
   const kind = reports[0]?.kind ? KIND_NAMES[reports[0].kind] : "Unknown kind";
   return {

@@ -15,7 +15,9 @@ export function ConflictCard({ question, onPick }: Props) {
   const keys = question.map(({ key }) => key).join(" and ");
   const isClash = question.length > 1;
   const isSpliced = question.some(({ reason }) => reason === "mixed-by-git");
-  const isPicked = (side: Side) => question.every(({ picked }) => picked === side);
+  const isPicked = (side: Side) => question.every(({ picked, overruled }) => picked === side && !overruled);
+  const overruled = question.find((one) => one.overruled)?.overruled;
+  const cause = question.some(({ picked }) => picked) ? "a later pick" : "the strategy";
   const describe = (side: Side) =>
     question.map((conflict) => {
       const [own, other] = [conflict[side], conflict[side === "ours" ? "theirs" : "ours"]];
@@ -27,7 +29,12 @@ export function ConflictCard({ question, onPick }: Props) {
     <li class="conflict">
       <p>
         <code>{keys}</code>{" "}
-        <span>{isClash ? "would share a folder, so only one can stay there" : question[0]?.detail}</span>
+        <span>{isClash ? "would share a folder, so only one can stay there" : question[0]?.detail}</span>{" "}
+        {overruled && (
+          <span class="badge" data-tone="info">
+            {overruled}, by {cause}
+          </span>
+        )}
       </p>
       <fieldset aria-label={keys} disabled={isSpliced}>
         {SIDES.map((side) => (

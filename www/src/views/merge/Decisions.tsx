@@ -21,14 +21,14 @@ export function Decisions({ merge }: { merge: MergeAnswer }) {
   const decided = decidedIn(merge);
   return (
     <>
-      <Section title="Problems" count={diagnostics.length}>
-        <Problems diagnostics={diagnostics} />
-      </Section>
       <List items={questions}>
         {(question) => (
           <ConflictCard key={question[0]?.about} question={question} onPick={(side) => pick(question, side)} />
         )}
       </List>
+      <Section title="Problems" count={diagnostics.length}>
+        <Problems diagnostics={diagnostics} />
+      </Section>
       <Section title="Settled for you" count={decided.length}>
         <List items={decided}>
           {({ key, took, detail }) => (

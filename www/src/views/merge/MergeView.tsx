@@ -51,7 +51,7 @@ export function MergeView() {
     <Workspace
       view="merge"
       title="Merge two branches’ locks"
-      summary="Entry by entry, with a reason for each. You settle only the real conflicts."
+      summary="Entry by entry, with a reason for each. You settle only the real conflicts. It takes capabilities.json too."
       tools={
         <>
           <Select
@@ -78,6 +78,8 @@ export function MergeView() {
               alongside={{ choices }}
               diagnostics={diagnosticsIn(reply, text.field)}
               {...text}
+              nameField={`${text.field}Name`}
+              caption={input[`${text.field}Name`] || text.caption}
             />
           ))}
         </div>

@@ -16,9 +16,10 @@ export function Result({ merge }: { merge: MergeAnswer | undefined }) {
   // The skills CLI has one format for a project and one for a user, each under its own name.
   const isUsers = kind === "vercel-lock" && /"skillFolderHash"\s*:|"version"\s*:\s*3\b/.test(text);
   const name = isUsers ? ".skill-lock.json" : nameOf(formatOf(kind)?.path ?? "lock.json");
-  // No tool must take a text with markers for a lock.
+  if (valid) return <OutputFile title="Result" name={name} text={text} />;
+  // No tool must take a text with markers or errors for a lock.
   if (!ok) return <OutputFile title="Unfinished" name={`${name}.with-markers.txt`} text={text} />;
   return (
-    <OutputFile title={valid ? "Result" : needsResolving ? "To resolve again" : "To mend"} name={name} text={text} />
+    <OutputFile title={needsResolving ? "To resolve again" : "To mend"} name={`${name}.with-errors.txt`} text={text} />
   );
 }

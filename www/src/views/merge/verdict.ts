@@ -29,7 +29,8 @@ export function judge(merge: MergeAnswer): Judgement {
     return { tone: toneOf(valid, diagnostics, true), title: "Nothing to merge", detail };
   }
   const decided = decidedIn(merge);
-  const byStrategy = decided.filter(({ reason }) => reason === "chosen").length;
+  const unasked = decided.filter(({ reason }) => reason === "chosen").length;
+  const byStrategy = unasked + questions.flat().filter(({ picked, overruled }) => overruled && !picked).length;
   const open = new Set(conflicts.map(({ key }) => key));
   // A conflict that was picked and then clashed is asked about twice, and counts once.
   const left = questions.filter((group) => group.some(({ key, picked, rival }) => open.has(key) && (!picked || rival)));
@@ -37,7 +38,7 @@ export function judge(merge: MergeAnswer): Judgement {
     tone,
     title: ok ? `Merged${problems && `, with ${problems}`}` : `${count(left.length, "conflict")} to settle`,
     detail: line(
-      `${count(decided.length - byStrategy, "difference")} settled for you`,
+      `${count(decided.length - unasked, "difference")} settled for you`,
       byStrategy && `${count(byStrategy, "conflict")} settled by the strategy`,
       merge.lacksBase && "with no base, as if both added the file",
       !ok && problems,

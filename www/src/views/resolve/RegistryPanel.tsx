@@ -10,7 +10,11 @@ import { List, Row } from "../../ui/List.tsx";
 import { count } from "../../ui/words.ts";
 
 const openMany: OnFiles = async (picked) => {
-  const registryFiles = (await ask("readRegistry", picked)).filter(hasContent);
+  // A folder with a capability.json is one capability, and the rest of it is not read. Picked files are not one folder.
+  const apart = picked.map((file, at) =>
+    file.path === "capability.json" ? { ...file, path: `${at + 1}/${file.path}` } : file,
+  );
+  const registryFiles = (await ask("readRegistry", apart)).filter(hasContent);
   if (registryFiles.length === 0) throw new Error("There is no JSON file among those, so the registry is as it was.");
   overwrite(
     "resolve",

@@ -11,13 +11,10 @@ export function Solution({ solution, graph }: { solution: Extract<Resolution, { 
   const unavailable = packages.flatMap(({ id, unavailableTools }) => unavailableTools.map((tool) => ({ id, ...tool })));
   return (
     <>
-      {graph ? (
-        <DependencyGraph key={`${graph.width} ${graph.height}`} {...graph} />
-      ) : (
-        <Section title="Capabilities, too many to draw" count={packages.length}>
-          <List items={packages}>{({ id, version }) => <Row name={id} detail={version} />}</List>
-        </Section>
-      )}
+      {graph && <DependencyGraph key={`${graph.width} ${graph.height}`} {...graph} />}
+      <Section title={graph ? "Versions" : "Capabilities, too many to draw"} count={packages.length}>
+        <List items={packages}>{({ id, version }) => <Row name={id} detail={version} />}</List>
+      </Section>
       <Section title="Permissions" count={permissions.length}>
         <List items={permissions}>
           {({ capability, id, scope, reason, isNew }) => (

@@ -5,6 +5,7 @@ import { Section } from "../../ui/Panel.tsx";
 import { Problems } from "../../ui/Problems.tsx";
 import { count } from "../../ui/words.ts";
 import { BudgetBar, colorOf } from "./BudgetBar.tsx";
+import { Remedy } from "./Remedy.tsx";
 
 export function Selection({ result, budget }: { result: FilterResult; budget: number | null }) {
   const { ok, selected, dropped, tokens, installRequest, diagnostics } = result;
@@ -29,8 +30,9 @@ export function Selection({ result, budget }: { result: FilterResult; budget: nu
       </Section>
       <Section title="Dropped" count={dropped.length}>
         <List items={dropped}>
-          {({ index, id, reason, detail }) => (
+          {({ index, id, reason, detail, remedy }) => (
             <Row name={id ?? `Artifact ${index + 1}`} detail={detail}>
+              <Remedy reason={reason} remedy={remedy} />
               <span class="badge" data-tone="warning">
                 {reason}
               </span>
