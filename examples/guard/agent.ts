@@ -11,10 +11,10 @@ for (const { message } of guard.problems) console.error(message);
 
 /** Returns what the model is shown next. */
 async function call(name: string, json: string): Promise<string> {
-  const input = guard.checkInputText(name, json);
-  if (!input.valid) return `The call was not made.\n${formatForModel(input)}`;
+  const accepted = guard.accept({ name, arguments: json });
+  if (!accepted.ok) return `The call was not made.\n${formatForModel(accepted.report)}`;
 
-  const result = await client.callTool({ name, arguments: JSON.parse(json) });
+  const result = await client.callTool({ name: accepted.name, arguments: accepted.input });
   if (!result.isError && !guard.checkOutput(name, result.structuredContent).valid) return "The tool's reply is faulty.";
   return JSON.stringify(result.structuredContent ?? result.content);
 }

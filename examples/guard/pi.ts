@@ -21,9 +21,9 @@ export default async function activate(pi: Pi): Promise<void> {
       parameters: inputSchema,
       // The event `tool_call` is too late, since Pi's own check comes before it. The model is shown what this throws.
       prepareArguments(input: unknown) {
-        const report = guard.checkInput(name, input);
-        if (!report.valid) throw new Error(formatForModel(report));
-        return input;
+        const accepted = guard.accept({ name, arguments: input });
+        if (!accepted.ok) throw new Error(formatForModel(accepted.report));
+        return accepted.input;
       },
       async execute(_id: string, input: Record<string, unknown>) {
         const { content, isError } = await client.callTool({ name, arguments: input });

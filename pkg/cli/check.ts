@@ -14,7 +14,7 @@ import { type CheckResult, checkPaths } from "../node/index.js";
 import { type Command, Exit, oneOf, parseFlags, refuseFlags, UsageError } from "./command.js";
 import { print, printAside, printError } from "./print.js";
 
-const FORMATS = {
+export const FORMATS = {
   pretty,
   json: ({ valid, reports }: CheckResult) => printableJson({ valid, reports }),
   sarif,

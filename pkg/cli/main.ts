@@ -12,6 +12,7 @@ import { exitWith, print, printAside, printError } from "./print.js";
 import { registry } from "./registry.js";
 import { resolveCommand } from "./resolve/index.js";
 import { siftCommand } from "./sift/index.js";
+import { tools } from "./tools.js";
 import { verify } from "./verify.js";
 
 const COMMANDS = new Map<string, Command>([
@@ -22,6 +23,7 @@ const COMMANDS = new Map<string, Command>([
   ["install", install],
   ["import", importCommand],
   ["list", list],
+  ["tools", tools],
   ["explain", explainRule],
   ["verify", verify],
   ["resolve", resolveCommand],

@@ -4,17 +4,16 @@ use fluent_uri::pct_enc::{EString, encoder::Fragment};
 use serde_json::{Value as Json, json};
 
 use super::forms::Form;
-use super::values;
-use crate::base::diagnostics::Findings;
+use super::{patterns, values};
 use crate::schema::foreign::Outline;
 use crate::syntax::document::{Node, Value};
 
 /// With `narrows_unions`, a branch whose tag is wrong fails with no more said. Otherwise the crate lists the faults of
 /// every branch, which in a recursive union doubles the work at each level.
-pub fn adapted(root: Node, outline: &Outline, narrows_unions: bool, out: &mut Findings) -> Option<Json> {
-    let mut schema = values::of(root, out)?;
+pub fn adapted(root: Node, outline: &Outline, narrows_unions: bool) -> Json {
+    let mut schema = values::of(root);
     adapt(root, &mut schema, outline, narrows_unions);
-    Some(schema)
+    schema
 }
 
 fn adapt(node: Node, json: &mut Json, outline: &Outline, narrows_unions: bool) {
@@ -36,8 +35,15 @@ fn adapt(node: Node, json: &mut Json, outline: &Outline, narrows_unions: bool) {
     if let Some((address, fragment)) = node.str("$ref").and_then(|reference| reference.split_once('#')) {
         keywords.insert("$ref".into(), format!("{address}#{}", encoded(fragment)).into());
     }
-    if let Some(pattern) = node.str("pattern") {
-        keywords.insert("pattern".into(), with_plain_classes(pattern).into());
+    // The crate matches these itself.
+    if let Some(Json::Object(members)) = keywords.get_mut("patternProperties") {
+        for (pattern, schema) in std::mem::take(members) {
+            let mut translated = patterns::translated(&pattern);
+            while members.contains_key(&translated) {
+                translated = format!("(?:{translated})");
+            }
+            members.insert(translated, schema);
+        }
     }
     // From OpenAPI 3.0.
     if let Some(name) = node.str("type").filter(|&name| name != "null")
@@ -65,24 +71,4 @@ fn encoded(fragment: &str) -> String {
         encoded.into_string()
     };
     fragment.split('%').map(encode).collect::<Vec<_>>().join("%")
-}
-
-/// Spells out `[^]`, `[]` and the hyphen of `[\w-.]`, which JavaScript takes and the crate does not.
-fn with_plain_classes(pattern: &str) -> String {
-    let (mut plain, mut rest, mut is_in_class) = (String::new(), pattern, false);
-    while let Some(first) = rest.chars().next() {
-        let (length, spelt) = match rest.as_bytes() {
-            [b'[', b'^', b']', ..] if !is_in_class => (3, Some(r"[\s\S]".into())),
-            [b'[', b']', ..] if !is_in_class => (2, Some(r"[^\s\S]".into())),
-            [b'\\', b'd' | b's' | b'w', b'-', ..] if is_in_class => (3, Some(format!("{}\\-", &rest[..2]))),
-            [b'\\', escaped, ..] if escaped.is_ascii() => (2, None),
-            _ => {
-                is_in_class = first == '[' || is_in_class && first != ']';
-                (first.len_utf8(), None::<String>)
-            }
-        };
-        plain += spelt.as_deref().unwrap_or(&rest[..length]);
-        rest = &rest[length..];
-    }
-    plain
 }

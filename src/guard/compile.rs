@@ -8,14 +8,16 @@ use serde_json::Value;
 
 use super::adapt::adapted;
 use super::faults::{self, Scope, Spot};
+use super::patterns::{self, Failure, Pattern};
 use super::validators::{self, Validator};
-use super::{Effort, Side, findings, ignored, only, read, values};
+use super::{Effort, Side, findings, ignored, only, openapi, read, steps, values};
 use crate::base::codes::TOO_MANY_DIAGNOSTICS;
 use crate::base::diagnostics::{Diagnostic, Finding, Findings, Severity};
 use crate::base::limits::{MAX_DIAGNOSTICS, MAX_DOCUMENT_BYTES};
 use crate::base::source;
 use crate::base::text::phrase::quote;
-use crate::check::codes::tool::FAULTY_SCHEMA;
+use crate::base::text::regex;
+use crate::check::codes::tool::{FAULTY_SCHEMA, TOO_COSTLY};
 use crate::schema::foreign::{self, Outline};
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::Node;
@@ -41,6 +43,7 @@ pub struct Checked {
     outline: Outline,
     schema: Value,
     draft: Draft,
+    is_openapi: bool,
 }
 
 pub struct Compiled {
@@ -48,9 +51,19 @@ pub struct Compiled {
     draft: Draft,
     tree: Tree,
     outline: Outline,
+    is_openapi: bool,
 }
 
 impl Tree {
+    fn of(text: String) -> Result<Self, Faults> {
+        Self::try_new((text, Bump::new()), |(text, arena)| {
+            match read(text, arena, &mut Findings::unheard()) {
+                (json, None) => Ok(json),
+                (_, Some(fault)) => Err(only(fault)),
+            }
+        })
+    }
+
     fn root(&self) -> Node<'_> {
         self.borrow_dependent().root()
     }
@@ -66,20 +79,31 @@ impl Checked {
         if text.len() > MAX_DOCUMENT_BYTES {
             return Err(only(source::too_large()));
         }
-        let tree = Tree::try_new((text.into(), Bump::new()), |(text, arena)| {
-            match read(text, arena, &mut Findings::unheard()) {
-                (json, None) => Ok(json),
-                (_, Some(fault)) => Err(only(fault)),
-            }
-        })?;
+        let mut tree = Tree::of(text.into())?;
+        let plain = openapi::as_json_schema(tree.borrow_dependent());
+        let is_openapi = plain.is_some();
+        if let Some(text) = plain {
+            tree = Tree::of(text)?;
+        }
         let (outline, mut out) = (Outline::of(tree.root()), findings());
         outline.check_loops(tree.root(), &FAULTY_SCHEMA, &mut out);
+        check_keywords(tree.root(), &mut out);
+        // What JavaScript takes is seldom beyond the guard, and so can wait for a value.
+        check_patterns(tree.root(), &outline, |pattern| regex::flaw_in(pattern).is_some(), &mut out);
         let checked = with_draft(tree.root(), &outline, &mut out);
         tree.borrow_dependent().document.forget_findings();
         match checked.filter(|_| out.is_empty()) {
-            Some((schema, draft)) => Ok(Self { tree, outline, schema, draft }),
+            Some((schema, draft)) => Ok(Self { tree, outline, schema, draft, is_openapi }),
             None => Err(tree.faults(out)),
         }
+    }
+
+    pub fn json(&self) -> &Json<'_> {
+        self.tree.borrow_dependent()
+    }
+
+    pub fn outline(&self) -> &Outline {
+        &self.outline
     }
 
     pub fn can_share_with(&self, other: &Self) -> bool {
@@ -92,8 +116,10 @@ impl Checked {
         let mut compiled = Vec::new();
         match validators::build(&schemas, all[0].draft, asserts_formats) {
             Ok(validators) => {
-                for (Self { tree, outline, draft, .. }, validator) in all.into_iter().zip(validators) {
-                    compiled.push(Ok(Compiled { validator, draft, tree, outline }));
+                for (Self { tree, outline, draft, is_openapi, .. }, validator) in
+                    all.into_iter().zip(validators)
+                {
+                    compiled.push(Ok(Compiled { validator, draft, tree, outline, is_openapi }));
                 }
             }
             Err(error) if all.len() == 1 => compiled.push(Err(all[0].explain(&error))),
@@ -109,19 +135,9 @@ impl Checked {
     fn explain(&self, error: &ValidationError) -> Faults {
         let (root, mut out) = (self.tree.root(), findings());
         self.outline.check_targets(root, &FAULTY_SCHEMA, &mut out);
-        foreign::check_patterns(root, &self.outline, &FAULTY_SCHEMA, &mut out);
+        check_patterns(root, &self.outline, |_| true, &mut out);
         if out.is_empty() {
-            let pattern = error
-                .instance()
-                .as_str()
-                .filter(|_| matches!(error.kind(), ValidationErrorKind::Format { .. }));
-            let mut patterns = self.outline.schemas(root).filter_map(|schema| schema.text("pattern"));
-            out.add(match patterns.find(|(_, text)| Some(*text) == pattern) {
-                Some((node, text)) => FAULTY_SCHEMA
-                    .at(node, format!("The pattern {} is beyond what capsift can match", quote(text)))
-                    .help("Use smaller counts, and no halves of characters such as \\uD83D."),
-                None => FAULTY_SCHEMA.at(root, values::excerpt(&error.to_string(), 200)),
-            });
+            out.add(FAULTY_SCHEMA.at(root, values::excerpt(&error.to_string(), 200)));
         }
         self.tree.faults(out)
     }
@@ -132,40 +148,113 @@ impl Compiled {
         self.tree.borrow_owner().0.len()
     }
 
+    pub fn json(&self) -> &Json<'_> {
+        self.tree.borrow_dependent()
+    }
+
+    pub fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    /// Whether it was written in Gemini's way. The tree is JSON Schema all the same.
+    pub fn is_openapi(&self) -> bool {
+        self.is_openapi
+    }
+
+    /// Compiles the patterns that no value may have reached yet.
+    pub fn late_faults(&self) -> Faults {
+        steps::allow_compiling();
+        let mut out = findings();
+        check_patterns(self.tree.root(), &self.outline, |_| true, &mut out);
+        self.tree.faults(out)
+    }
+
     pub fn check(&self, value: Node, side: Side, effort: Effort, out: &mut Findings) {
-        let Some(instance) = values::of(value, out) else { return };
-        let scope = Scope { schema: self.tree.root(), outline: &self.outline, value, noun: side.noun() };
-        let mut instance = self.validator.wrap(instance);
-        if !self.validator.shared.is_valid(&instance) {
-            let narrowed = (effort == Effort::FirstMistake).then(|| self.narrowed()).flatten();
-            if let Some(narrowed) = &narrowed {
-                instance = narrowed.wrap(self.validator.unwrap(instance));
-            }
-            let validator = &narrowed.as_ref().unwrap_or(&self.validator).shared;
-            let lists_all = effort == Effort::EveryMistake && value.descendant_count() <= MOST_VALUES_LISTED;
-            let errors: Vec<_> = match lists_all {
-                true => validator.iter_errors(&instance).collect(),
-                false => validator.validate(&instance).err().into_iter().collect(),
-            };
-            faults::report(&errors, scope, out);
-            if !lists_all || errors.len() > MAX_DIAGNOSTICS {
-                out.add(TOO_MANY_DIAGNOSTICS.at(value, "There may be more mistakes than these"));
-            }
+        if !values::are_finite(value, out) {
+            return;
         }
-        if effort == Effort::EveryMistake {
-            ignored::warn(scope, out);
+        let scope = Scope { schema: self.tree.root(), outline: &self.outline, value, noun: side.noun() };
+        let (is_valid, failure) =
+            patterns::watch(|| self.validator.shared.is_valid(self.validator.wrap(value)));
+        if let Some(failure) = failure {
+            return out.add(unmatched(failure, scope));
+        }
+        if !is_valid {
+            self.explain(scope, effort, out);
+        }
+        ignored::check(scope, side, out);
+    }
+
+    #[cold]
+    fn explain(&self, scope: Scope, effort: Effort, out: &mut Findings) {
+        let narrowed = (effort == Effort::FirstMistake).then(|| self.narrowed()).flatten();
+        let validator = narrowed.as_ref().unwrap_or(&self.validator);
+        let instance = validator.wrap(scope.value);
+        let lists_all =
+            effort == Effort::EveryMistake && scope.value.descendant_count() <= MOST_VALUES_LISTED;
+        let errors: Vec<_> = match lists_all {
+            true => validator.shared.iter_errors(instance).collect(),
+            false => validator.shared.validate(instance).err().into_iter().collect(),
+        };
+        faults::report(&errors, scope, out);
+        if !lists_all || errors.len() > MAX_DIAGNOSTICS {
+            out.add(TOO_MANY_DIAGNOSTICS.at(scope.value, "There may be more mistakes than these"));
         }
     }
 
     /// It only explains a verdict. There is none if a reference leads into a branch.
     fn narrowed(&self) -> Option<Validator> {
-        let schema = adapted(self.tree.root(), &self.outline, true, &mut Findings::unheard())?;
+        let schema = adapted(self.tree.root(), &self.outline, true);
         validators::build(&[&schema], self.draft, self.validator.asserts_formats).ok()?.pop()
     }
 }
 
+/// A pattern that gave no answer leaves no verdict, since it may stand under a `not`.
+#[cold]
+fn unmatched(failure: Failure, scope: Scope) -> Finding {
+    match failure {
+        Failure::Uncompiled(pattern) => FAULTY_SCHEMA
+            .at(scope.value, beyond_reach(&pattern))
+            .help("The fault is in the tool, and not in this call."),
+        Failure::GaveUp(pattern) => TOO_COSTLY.at(
+            scope.value,
+            format!("The {} takes too long to match against {}", scope.noun, quote(&pattern)),
+        ),
+    }
+}
+
+fn beyond_reach(pattern: &str) -> String {
+    format!("The pattern {} is beyond what capsift can match", quote(pattern))
+}
+
+/// Reports those of the chosen patterns that do not compile.
+fn check_patterns(root: Node, outline: &Outline, is_chosen: fn(&str) -> bool, out: &mut Findings) {
+    for (place, pattern) in foreign::patterns(root, outline) {
+        if is_chosen(pattern) && !Pattern::new(pattern).compiles() {
+            out.add(foreign::flaw_in_pattern(place.clone(), pattern, &FAULTY_SCHEMA).unwrap_or_else(|| {
+                let help = "Use smaller counts, and no halves of characters such as \\uD83D.";
+                FAULTY_SCHEMA.at(place, beyond_reach(pattern)).help(help)
+            }));
+        }
+    }
+}
+
+/// An object with no keyword is a schema that admits everything, which nobody writes on purpose.
+fn check_keywords(root: Node, out: &mut Findings) {
+    let is_keyword = |key: &str| {
+        foreign::is_keyword(key) || matches!(key, "$recursiveRef" | "additionalItems" | "id" | "nullable")
+    };
+    if let Some(first) = root.children().find_map(Node::key)
+        && !root.children().filter_map(Node::key).any(is_keyword)
+    {
+        let message = format!("None of its keys, such as {}, is a keyword of JSON Schema", quote(first));
+        let help = "Arguments belong in { \"type\": \"object\", \"properties\": { … } }.";
+        out.add(FAULTY_SCHEMA.at(root, message).help(help));
+    }
+}
+
 fn with_draft(root: Node, outline: &Outline, out: &mut Findings) -> Option<(Value, Draft)> {
-    let schema = adapted(root, outline, false, out)?;
+    let schema = values::are_finite(root, out).then(|| adapted(root, outline, false))?;
     let draft = Draft::Draft202012.detect(&schema);
     if let (Draft::Unknown, Some((node, name))) = (draft, root.text("$schema")) {
         let finding = FAULTY_SCHEMA.at(node, format!("{} is no draft of JSON Schema", quote(name)));
@@ -181,7 +270,7 @@ fn with_draft(root: Node, outline: &Outline, out: &mut Findings) -> Option<(Valu
     if let Err(error) = jsonschema::meta::validate_for::<SerdeJson>(&schema)
         && !matches!(error.kind(), ValidationErrorKind::Format { .. })
     {
-        out.add(ill_formed(&error, root));
+        out.add(ill_formed(&error, root, outline));
     }
     Some((schema, draft))
 }
@@ -195,15 +284,18 @@ fn is_plainly_a_schema(root: Node) -> bool {
 
 /// The draft's own schema refuses this one.
 #[cold]
-fn ill_formed(error: &ValidationError, root: Node) -> Finding {
+fn ill_formed(error: &ValidationError, root: Node, outline: &Outline) -> Finding {
     // Where a keyword has several forms, the one that got furthest was meant.
     if let ValidationErrorKind::AnyOf { context } = error.kind() {
         let depth = |error: &ValidationError| error.instance_path().as_str().len();
         if let Some(inner) = context.iter().flatten().find(|inner| depth(inner) > depth(error)) {
-            return ill_formed(inner, root);
+            return ill_formed(inner, root, outline);
         }
     }
     let spot = Spot::at(error.instance_path().as_str(), 0, root);
+    if spot.parent.key() == Some("properties") && !outline.is_schema(spot.parent) {
+        return foreign::not_a_schema(spot.node, &FAULTY_SCHEMA);
+    }
     let fault = match error.kind() {
         ValidationErrorKind::UniqueItems => "repeats an item".into(),
         ValidationErrorKind::MinItems { .. } => "cannot be empty".into(),

@@ -1,17 +1,24 @@
 //! Misspelt keys that a schema lets pass. Most allow any key, so the tool would do without that argument.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Side;
 use super::faults::Scope;
-use super::faults::keys::are_opposites;
+use super::faults::keys::{are_opposites, letters};
 use super::forms::Form;
-use crate::base::diagnostics::{Findings, Place};
+use super::patterns::Pattern;
+use crate::base::diagnostics::{Findings, Place, Severity};
 use crate::base::text::phrase::quote;
-use crate::base::text::spelling;
+use crate::base::text::spelling::{self, Guess};
 use crate::schema::codes::MISSPELT_KEY;
 use crate::syntax::document::{Node, Value};
 
-pub fn warn(scope: Scope, out: &mut Findings) {
+/// A value with more unknown keys than this has chosen them, and a slip of the hand is not looked for in the rest.
+const MOST_GUESSES: usize = 100;
+
+pub fn check(scope: Scope, side: Side, out: &mut Findings) {
     if !declares_every_key(scope.schema, scope.value, scope, 0) {
-        ignored(scope.value, &Form::widest(&[scope.schema], scope.outline), scope, out);
+        Walk { scope, side, guesses: 0, out }.values(&[scope.value], &[scope.schema]);
     }
 }
 
@@ -39,41 +46,114 @@ fn declares_every_key(schema: Node, value: Node, scope: Scope, hops: usize) -> b
             .is_some_and(|union| union.children().any(further))
 }
 
-fn ignored(value: Node, form: &Form, scope: Scope, out: &mut Findings) {
-    let has_keys = |node: &Node| (node.is_object() || node.is_list()) && !node.is_rejected();
-    if value.is_list() {
-        let mut items = None;
-        for item in value.children().filter(has_keys) {
-            ignored(
-                item,
-                items.get_or_insert_with(|| Form::widest(&form.all("items"), scope.outline)),
-                scope,
-                out,
-            );
+struct Walk<'a, 'o, 'f> {
+    scope: Scope<'a>,
+    side: Side,
+    guesses: usize,
+    out: &'o mut Findings<'f>,
+}
+
+/// A member, and the object that has it.
+type Member<'a> = (Node<'a>, Node<'a>);
+
+impl<'a> Walk<'a, '_, '_> {
+    /// All values that have the same schemas are taken together, so that the rows of a table share the work.
+    fn values(&mut self, values: &[Node<'a>], schemas: &[Node<'a>]) {
+        if values.is_empty() || schemas.is_empty() {
+            return;
         }
-        return;
+        let form = Form::widest(schemas, self.scope.outline);
+        let sound = || values.iter().copied().filter(|value| !value.is_rejected());
+        self.lists(&sound().filter(|value| value.is_list()).collect::<Vec<_>>(), &form);
+        self.objects(&sound().filter(|value| value.is_object()).collect::<Vec<_>>(), &form);
     }
-    let sections = form.all("properties");
-    for member in value.children().filter(|_| !sections.is_empty()) {
-        let Some(key) = member.sound_key() else { continue };
-        if sections.iter().any(|section| section.has(key)) {
-            if has_keys(&member) {
-                ignored(member, &Form::widest(&form.property(key), scope.outline), scope, out);
+
+    fn lists(&mut self, lists: &[Node<'a>], form: &Form<'a>) {
+        let keywords = ["prefixItems", "items", "additionalItems"].map(|keyword| form.all(keyword)).concat();
+        let (tuples, others): (Vec<Node>, Vec<Node>) = keywords.into_iter().partition(|node| node.is_list());
+        let listed = tuples.iter().map(|tuple| tuple.children().count()).max().unwrap_or(0);
+        for position in 0..listed {
+            let nth = |list: &Node<'a>| list.children().nth(position);
+            let items: Vec<Node> = lists.iter().filter_map(nth).filter(has_children).collect();
+            self.values(&items, &tuples.iter().filter_map(nth).collect::<Vec<_>>());
+        }
+        let rest = lists.iter().flat_map(|list| list.children().skip(listed));
+        self.values(&rest.filter(has_children).collect::<Vec<_>>(), &others);
+    }
+
+    fn objects(&mut self, objects: &[Node<'a>], form: &Form<'a>) {
+        let mut declared: BTreeMap<&str, (Vec<Node>, Vec<Node>)> = BTreeMap::new();
+        for property in form.properties() {
+            declared.entry(property.key().unwrap_or_default()).or_default().0.push(property);
+        }
+        form.required().into_iter().for_each(|name| _ = declared.entry(name).or_default());
+        let mut unknown: Vec<Member> = Vec::new();
+        for &object in objects {
+            for (member, key) in object.children().filter_map(|member| Some((member, member.sound_key()?))) {
+                match declared.get_mut(key) {
+                    Some((_, members)) => members.extend(Some(member).filter(has_children)),
+                    None => unknown.push((member, object)),
+                }
             }
-        } else if !out.is_full() && !chooses_its_keys(form) {
-            let absent = form.properties().into_iter().filter_map(Node::key).filter(|name| !value.has(name));
-            if let Some(guess) = spelling::guess(key, absent).filter(|guess| !are_opposites(key, guess.word))
-            {
-                let finding =
-                    MISSPELT_KEY.at(Place::key(member), format!("The key {} is ignored", quote(key)));
-                out.add(finding.did_you_perhaps_mean(Some(guess)));
+        }
+        declared.values().for_each(|(schemas, members)| self.values(members, schemas));
+
+        for schema in form.all("patternProperties").into_iter().flat_map(Node::children) {
+            let pattern = Pattern::new(schema.key().unwrap_or_default());
+            let fits = |(member, _): &mut Member| {
+                matches!(pattern.matches(member.key().unwrap_or_default()), Ok(true))
+            };
+            let members = unknown.extract_if(.., fits).map(|(member, _)| member);
+            self.values(&members.filter(has_children).collect::<Vec<_>>(), &[schema]);
+        }
+        let others: Vec<Node> = form.all("additionalProperties").into_iter().filter(has_children).collect();
+        if !unknown.is_empty() && !declared.is_empty() {
+            let chooses_its_keys = !others.is_empty() || form.is_cut_short();
+            self.report(&unknown, &declared.into_keys().collect(), chooses_its_keys);
+        }
+        self.values(
+            &unknown.iter().map(|&(member, _)| member).filter(has_children).collect::<Vec<_>>(),
+            &others,
+        );
+    }
+
+    fn report(&mut self, unknown: &[Member<'a>], names: &BTreeSet<&'a str>, chooses_its_keys: bool) {
+        let mut by_letters: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+        names.iter().for_each(|&name| by_letters.entry(letters(name)).or_default().push(name));
+        let mut last: BTreeMap<usize, (&str, Option<&Vec<&str>>)> = BTreeMap::new();
+        for &(member, object) in unknown {
+            let key = member.key().unwrap_or_default();
+            // The rows of a table repeat their keys.
+            let known = last.entry(member.key_tag().into()).or_insert(("", None));
+            if known.0 != key {
+                *known = (key, by_letters.get(&letters(key)));
+            }
+            let finding =
+                || MISSPELT_KEY.at(Place::key(member), format!("The key {} is ignored", quote(key)));
+            let alike = known.1.map_or(&[][..], Vec::as_slice);
+            if let Some(word) = alike.iter().find(|name| !object.has(name)) {
+                let is_sure = alike.len() == 1 && !chooses_its_keys;
+                let mut finding = finding().did_you_mean(Some(Guess { word, is_sure }));
+                if self.side == Side::Input {
+                    finding.severity = Severity::Error;
+                }
+                self.out.add(finding);
+                if self.out.is_full() && self.out.has_errors() {
+                    return;
+                }
+            } else if !chooses_its_keys && self.guesses < MOST_GUESSES {
+                self.guesses += 1;
+                let guess = spelling::guess(key, names.iter().copied());
+                if let Some(guess) =
+                    guess.filter(|guess| !object.has(guess.word) && !are_opposites(key, guess.word))
+                {
+                    self.out.add(finding().did_you_perhaps_mean(Some(guess)));
+                }
             }
         }
     }
 }
 
-fn chooses_its_keys(form: &Form) -> bool {
-    let describes_others =
-        form.all("additionalProperties").iter().any(|others| others.children().next().is_some());
-    describes_others || form.get("patternProperties").is_some() || form.is_cut_short()
+fn has_children(node: &Node) -> bool {
+    node.descendant_count() > 1
 }

@@ -3,21 +3,37 @@
 //!
 //! It is built into a wasm module of its own, which `xtask/src/meter.rs` stops when a call takes too many steps.
 
+mod accept;
 mod adapt;
 mod compile;
+mod edits;
 mod faults;
 mod forms;
 mod ignored;
+mod instance;
+mod locate;
+mod offer;
+mod openapi;
+mod patterns;
+mod providers;
+mod repair;
 mod schemas;
 mod steps;
 mod validators;
 mod values;
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
+pub use accept::{Accepted, Call};
 use bumpalo::Bump;
 use compile::Compiled;
 use faults::{keys, wording};
+pub use locate::locate;
+pub use offer::{Listing, Offer, Request};
+use providers::names::{Aliases, PORTABLE_NAME};
+use providers::subset::Shapes;
+pub use providers::table::Provider;
 use schemas::Schemas;
 
 use crate::base::codes::{EMPTY, UNREADABLE};
@@ -26,7 +42,7 @@ use crate::base::limits::{MAX_DIAGNOSTICS, MAX_DOCUMENT_BYTES};
 use crate::base::source;
 use crate::base::text::phrase::{escape, quote};
 use crate::base::text::spelling;
-use crate::check::codes::tool::{FAULTY_SCHEMA, TOO_COSTLY, UNKNOWN_TOOL};
+use crate::check::codes::tool::{FAULTY_SCHEMA, PARTIAL_LIST, TOO_COSTLY, UNKNOWN_TOOL};
 use crate::syntax::json::codes::HALF_CHARACTER;
 use crate::syntax::json::{self, Json};
 
@@ -39,6 +55,10 @@ pub enum Side {
 impl Side {
     fn noun(self) -> &'static str {
         if self == Self::Input { "input" } else { "output" }
+    }
+
+    fn pointer(self) -> &'static str {
+        if self == Self::Input { "/inputSchema" } else { "/outputSchema" }
     }
 }
 
@@ -58,6 +78,9 @@ pub struct Guard {
     tools: Vec<Tool>,
     positions: BTreeMap<String, usize>,
     schemas: Schemas,
+    aliases: OnceCell<Aliases>,
+    /// The list is one page of several.
+    is_partial: bool,
 }
 
 struct Tool {
@@ -66,6 +89,15 @@ struct Tool {
     /// Positions among the schemas.
     input: usize,
     output: Option<usize>,
+    /// Of its arguments.
+    aliases: OnceCell<Aliases>,
+    strict_shapes: OnceCell<Option<Shapes>>,
+}
+
+impl Tool {
+    fn schema(&self, side: Side) -> Option<usize> {
+        if side == Side::Input { Some(self.input) } else { self.output }
+    }
 }
 
 impl Guard {
@@ -75,7 +107,26 @@ impl Guard {
             tools: Vec::new(),
             positions: BTreeMap::new(),
             schemas: Schemas::new(asserts_formats, compiles_ahead),
+            aliases: OnceCell::new(),
+            is_partial: false,
         }
+    }
+
+    /// Notes that the list has a `nextCursor`.
+    pub fn expect_more(&mut self) {
+        self.is_partial = true;
+    }
+
+    /// What is wrong with the list as a whole.
+    pub fn list_problems(&self) -> Vec<Diagnostic> {
+        let finding = PARTIAL_LIST
+            .at(0..0, "This is only one page of the tools")
+            .help("Ask for the next with this cursor until there is none, and give the tools of all pages.");
+        if self.is_partial { under("/nextCursor", only(finding)) } else { Vec::new() }
+    }
+
+    fn aliases(&self) -> &Aliases {
+        self.aliases.get_or_init(|| Aliases::of(self.positions.keys().map(String::as_str), &PORTABLE_NAME))
     }
 
     pub fn add(
@@ -90,7 +141,10 @@ impl Guard {
             has_a_namesake: namesake.is_some(),
             input: self.schemas.add(input.unwrap_or_else(|| Err("It is missing".into()))),
             output: output.map(|text| self.schemas.add(text)),
+            aliases: OnceCell::new(),
+            strict_shapes: OnceCell::new(),
         });
+        self.aliases.take();
     }
 
     /// What keeps one tool from being called. The pointers start from that tool.
@@ -99,22 +153,22 @@ impl Guard {
         let Some(name) = &tool.name else { return only(FAULTY_SCHEMA.at(0..0, "This tool has no name")) };
         let mut problems = Vec::new();
         if tool.has_a_namesake {
-            problems.extend(
-                only(repeated(name)).into_iter().map(|found| Diagnostic { pointer: "/name".into(), ..found }),
-            );
+            problems.extend(under("/name", only(repeated(name))));
         }
         if effort != Effort::EveryMistake {
             let message = format!("The schemas of {} take too long to compile", quote(name));
             return [problems, only(TOO_COSTLY.at(0..0, message))].concat();
         }
-        for (side, schema) in [(Side::Input, Some(tool.input)), (Side::Output, tool.output)] {
-            let Some(Err(faults)) = schema.map(|schema| self.schemas.compiled(schema)) else {
-                continue;
+        for side in [Side::Input, Side::Output] {
+            let faults = match tool.schema(side).map(|schema| self.schemas.compiled(schema)) {
+                Some(Ok(schema)) => &schema.late_faults(),
+                Some(Err(faults)) => faults,
+                None => continue,
             };
             problems.extend(faults.iter().map(|fault| Diagnostic {
                 code: FAULTY_SCHEMA.code.into(),
                 message: faulty(name, side, fault),
-                pointer: format!("/{}Schema{}", side.noun(), fault.pointer),
+                pointer: [side.pointer(), &fault.pointer].concat(),
                 related: Vec::new(),
                 ..fault.clone()
             }));
@@ -141,8 +195,7 @@ impl Guard {
     /// A tool need not say what its output is.
     fn schema(&self, name: &str, side: Side) -> Result<Option<&Compiled>, Finding> {
         let tool = &self.tools[*self.positions.get(name).ok_or_else(|| self.unknown(name))?];
-        let schema = if side == Side::Input { Some(tool.input) } else { tool.output };
-        let refusal = match schema.map(|schema| self.schemas.compiled(schema)) {
+        let refusal = match tool.schema(side).map(|schema| self.schemas.compiled(schema)) {
             _ if tool.has_a_namesake => repeated(name),
             Some(Err(faults)) => FAULTY_SCHEMA.at(0..0, faulty(name, side, &faults[0])),
             Some(Ok(compiled)) => return Ok(Some(compiled)),
@@ -158,6 +211,9 @@ impl Guard {
             spelling::guess(name, names()).map(|guess| guess.word).or_else(|| keys::akin(name, &mut names()));
         let message = format!("No tool has the name {}", quote(name));
         match guess {
+            _ if self.is_partial => UNKNOWN_TOOL
+                .at(0..0, format!("{message} on the one page of tools that the guard was given"))
+                .help("The fault may be in the agent, and not in this call."),
             Some(guess) => UNKNOWN_TOOL.at(0..0, format!("{message}. Did you mean {}?", quote(guess))),
             None if names().next().is_none() => UNKNOWN_TOOL.at(0..0, message).help("There are no tools."),
             None => {
@@ -171,7 +227,17 @@ impl Guard {
 fn check_text(text: &str, schema: &Compiled, side: Side, effort: Effort) -> Vec<Diagnostic> {
     steps::allow_for(text.len() + schema.bytes());
     let (arena, mut out) = (Bump::new(), findings());
-    let (json, fault) = read(text, &arena, &mut out);
+    let (json, is_whole) = read_value(text, &arena, side, &mut out);
+    if is_whole {
+        schema.check(json.root(), side, effort, &mut out);
+    }
+    json.diagnostics(out)
+}
+
+/// Reports what is wrong with a text as JSON, and says whether all of it was read.
+fn read_value<'a>(text: &'a str, arena: &'a Bump, side: Side, out: &mut Findings) -> (Json<'a>, bool) {
+    let (json, fault) = read(text, arena, out);
+    let is_whole = fault.is_none();
     match fault {
         Some(fault) if fault.rule.is(&EMPTY) => {
             let finding = EMPTY.at(0..0, format!("The {} is empty", side.noun()));
@@ -189,18 +255,21 @@ fn check_text(text: &str, schema: &Compiled, side: Side, effort: Effort) -> Vec<
                 bom.message = bom.message.replace("The file", "The text");
                 out.add(bom.help("Send it without the mark."));
             }
-            json.check_repeated_keys(&mut out);
-            schema.check(json.root(), side, effort, &mut out);
+            json.check_repeated_keys(out);
         }
     }
-    json.diagnostics(out)
+    (json, is_whole)
 }
 
 fn read<'a>(text: &'a str, arena: &'a Bump, out: &mut Findings) -> (Json<'a>, Option<Finding>) {
     // Text that was cut inside an emoji is still a string to JavaScript.
     static TOLERATED: [&crate::base::diagnostics::Rule; 1] = [&HALF_CHARACTER];
     out.tolerate(&TOLERATED);
-    json::read(text, arena, out)
+    let (json, fault) = json::read(text, arena, out);
+    if !out.is_empty() && !out.has_errors() {
+        json.document.trust_guesses();
+    }
+    (json, fault)
 }
 
 fn findings() -> Findings<'static> {
@@ -209,6 +278,12 @@ fn findings() -> Findings<'static> {
 
 fn only(finding: Finding) -> Vec<Diagnostic> {
     Json::unread("").locate(Some(finding))
+}
+
+/// For diagnostics about one part of a tool.
+fn under(pointer: &str, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    diagnostics.iter_mut().for_each(|found| found.pointer.insert_str(0, pointer));
+    diagnostics
 }
 
 fn repeated(name: &str) -> Finding {

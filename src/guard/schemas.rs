@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 
 use super::compile::{Checked, Compiled, Faults};
-use super::{Written, only};
+use super::{Written, only, steps};
 use crate::base::text::phrase::escape;
 use crate::check::codes::tool::FAULTY_SCHEMA;
 
@@ -35,11 +35,16 @@ impl Schemas {
         self.all.len() - 1
     }
 
+    pub fn text(&self, position: usize) -> Option<&str> {
+        self.all[position].text.as_deref().ok()
+    }
+
     pub fn compiled(&self, position: usize) -> &Result<Compiled, Faults> {
         self.all[position].compiled.get_or_init(|| self.compile(position))
     }
 
     fn compile(&self, position: usize) -> Result<Compiled, Faults> {
+        steps::allow_compiling();
         let text = self.all[position].text.as_ref();
         let mut batch =
             vec![Checked::of(text.map_err(|cause| only(FAULTY_SCHEMA.at(0..0, escape(cause))))?)?];

@@ -8,24 +8,24 @@ use std::rc::Rc;
 use jsonschema::{Draft, Registry, ValidationError};
 use serde_json::{Map, Value, json};
 
+use super::instance::{Instance, Instances};
+use super::patterns;
+use crate::syntax::document::Node;
+
 /// The parts that this puts before an error's path in the value, and before its path in the schema.
 pub const VALUE_PREFIX: usize = 1;
 pub const SCHEMA_PREFIX: usize = 3;
 
 pub struct Validator {
-    pub shared: Rc<jsonschema::Validator>,
+    pub shared: Rc<jsonschema::Validator<Instances>>,
     pub asserts_formats: bool,
     property: String,
 }
 
 impl Validator {
     /// What `shared` must be given in the place of `value`.
-    pub fn wrap(&self, value: Value) -> Value {
-        object(&self.property, value)
-    }
-
-    pub fn unwrap(&self, mut wrapped: Value) -> Value {
-        wrapped[&self.property].take()
+    pub fn wrap<'a>(&'a self, value: Node<'a>) -> Instance<'a> {
+        Instance::Wrapped(&self.property, value)
     }
 }
 
@@ -42,7 +42,10 @@ pub fn build(
         properties.insert(position.to_string(), json!({ "$ref": address }));
     }
     let registry = registry.draft(draft).prepare()?;
-    let options = jsonschema::options().with_draft(Draft::Draft4).should_validate_formats(asserts_formats);
+    let options = jsonschema::options_for::<Instances>()
+        .with_draft(Draft::Draft4)
+        .should_validate_formats(asserts_formats)
+        .with_keyword("pattern", patterns::keyword);
     let shared = Rc::new(options.with_registry(&registry).build(&object("properties", properties.into()))?);
     let one = |position: usize| Validator {
         shared: shared.clone(),

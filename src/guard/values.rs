@@ -6,38 +6,45 @@ use crate::base::diagnostics::Findings;
 use crate::base::text::phrase::{escape, quote};
 use crate::schema::codes::OUT_OF_RANGE;
 use crate::syntax::document::{Node, Value};
+use crate::syntax::json;
 
 const LONGEST_SHOWN: usize = 80;
 
-/// Numbers are JavaScript's, as the tool will read them. One that is too large for that is reported.
-pub fn of(node: Node, out: &mut Findings) -> Option<Json> {
-    Some(match node.value() {
+/// Reports the first number that JavaScript would read as an infinity.
+pub fn are_finite(root: Node, out: &mut Findings) -> bool {
+    let is_infinite = |node: &Node| matches!(node.value(), Value::Number(number) if !number.is_finite());
+    let infinite = root.descendants().find(is_infinite);
+    infinite
+        .inspect(|&node| out.add(OUT_OF_RANGE.at(node, "This is too large a number to be read")))
+        .is_none()
+}
+
+/// Numbers are JavaScript's, as the tool will read them.
+pub fn number(number: f64) -> Option<Number> {
+    let is_whole = number.trunc() == number && number.abs() < i64::MAX as f64;
+    if is_whole { Some((number as i64).into()) } else { Number::from_f64(number) }
+}
+
+pub fn of(node: Node) -> Json {
+    match node.value() {
         Value::Null | Value::Date => Json::Null,
         Value::Boolean(flag) => flag.into(),
-        Value::Number(number) if !number.is_finite() => {
-            out.add(OUT_OF_RANGE.at(node, "This is too large a number to be read"));
-            return None;
-        }
-        Value::Number(number) if number.trunc() == number && number.abs() < i64::MAX as f64 => {
-            (number as i64).into()
-        }
-        Value::Number(number) => Number::from_f64(number)?.into(),
+        Value::Number(own) => number(own).map_or(Json::Null, Json::Number),
         Value::Text(text) => text.into(),
-        Value::List => {
-            let mut items = Vec::new();
-            for item in node.children() {
-                items.push(of(item, out)?);
-            }
-            items.into()
-        }
+        Value::List => Json::Array(node.children().map(of).collect()),
         Value::Object => {
             let mut members = Map::new();
             for member in node.children() {
-                members.insert(member.key()?.into(), of(member, out)?);
+                members.insert(member.key().unwrap_or_default().into(), of(member));
             }
             members.into()
         }
-    })
+    }
+}
+
+/// As JSON that two values share exactly when JavaScript reads them as equal.
+pub fn canonical(node: Node) -> String {
+    json::canonical(node).and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_else(|| "null".into())
 }
 
 /// As JSON, cut short.
@@ -45,7 +52,7 @@ pub fn written(node: Node) -> String {
     if let Value::Text(text) = node.value() {
         return quote(text);
     }
-    excerpt(&of(node, &mut Findings::unheard()).unwrap_or_default().to_string(), LONGEST_SHOWN)
+    excerpt(&of(node).to_string(), LONGEST_SHOWN)
 }
 
 /// A list or an object is only named.

@@ -13,7 +13,7 @@ crate::base::diagnostics::rules! {
 
     MISSPELT_KEY "schema/misspelt-key" Warning Format
     "A key is allowed but ignored, and close to one that has a meaning."
-    "Where a format takes any key, a slip turns a setting off without an error."
+    "Where a format takes any key, a slip turns a setting off without an error. In the arguments of a tool, a key that differs only in case or separators is an error."
     bad: r#""tools": [{
   "name": "count", "description": "Counts words.", "runtime": { "type": "node", "entry": "count.js" },
   "inputSchema": { "type": "object", "requierd": ["text"] }

@@ -1,11 +1,14 @@
 //! The boundary of the second module, `capsift/tools`. With the feature `tools` it takes the place of the rest.
 
+mod memory;
 mod panic;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 use crate::Diagnostic;
-use crate::guard::{self, Effort, Side, Written};
+use crate::guard::{self, Call, Effort, Listing, Provider, Side, Written};
 
 #[wasm_bindgen(start)]
 fn start() {
@@ -48,8 +51,54 @@ impl Guard {
         self.0.add(name, written(input, input_is_json), written(output, output_is_json));
     }
 
-    pub fn problems(&self, position: usize, attempt: u8) -> Option<String> {
-        to_json(&self.0.problems(position, effort(attempt)))
+    #[wasm_bindgen(js_name = expectMore)]
+    pub fn expect_more(&mut self) {
+        self.0.expect_more();
+    }
+
+    /// Of the list as a whole.
+    #[wasm_bindgen(js_name = reviewList)]
+    pub fn review_list(&self, providers: &str) -> Option<String> {
+        to_json(&[self.0.list_problems(), self.0.review_count(&parsed::<Vec<Provider>>(providers))].concat())
+    }
+
+    /// With the errors of the safety pass.
+    pub fn problems(&self, position: usize, listing: &str, attempt: u8) -> Option<String> {
+        memory::make_room();
+        let mut problems = self.0.problems(position, effort(attempt));
+        if attempt == 0 {
+            problems.extend(self.0.dangers(position, &parsed(listing)));
+        }
+        to_json(&problems)
+    }
+
+    pub fn review(&self, position: usize, listing: &str, providers: &str, attempt: u8) -> Option<String> {
+        memory::make_room();
+        let (listing, providers): (Listing, Vec<Provider>) = (parsed(listing), parsed(providers));
+        to_json(&self.0.review(position, &listing, &providers, effort(attempt)))
+    }
+
+    pub fn offer(&self, position: usize, listing: &str, request: &str, attempt: u8) -> String {
+        memory::make_room();
+        written(&self.0.offer(position, &parsed(listing), &parsed(request), effort(attempt)))
+    }
+
+    #[expect(clippy::too_many_arguments, reason = "an object would cost more than the check")]
+    pub fn accept(
+        &self,
+        name: &str,
+        text: &str,
+        is_json: bool,
+        is_cut_short: bool,
+        is_strict: bool,
+        may_repair: bool,
+        attempt: u8,
+    ) -> String {
+        memory::make_room();
+        let arguments = if is_json { Ok(text) } else { Err(text.into()) };
+        written(
+            &self.0.accept(Call { name, arguments, is_cut_short, is_strict, may_repair }, effort(attempt)),
+        )
     }
 
     pub fn check(
@@ -60,10 +109,17 @@ impl Guard {
         is_json: bool,
         attempt: u8,
     ) -> Option<String> {
+        memory::make_room();
         let side = if is_output { Side::Output } else { Side::Input };
         let json: Written<&str> = if is_json { Ok(text) } else { Err(text.into()) };
         to_json(&self.0.check(name, side, json, effort(attempt)))
     }
+}
+
+/// Gives diagnostics the ranges that their pointers have in `text`.
+#[wasm_bindgen]
+pub fn locate(text: &str, diagnostics: &str) -> String {
+    written(&guard::locate(text, parsed(diagnostics)))
 }
 
 fn effort(attempt: u8) -> Effort {
@@ -75,5 +131,13 @@ fn effort(attempt: u8) -> Effort {
 }
 
 fn to_json(diagnostics: &[Diagnostic]) -> Option<String> {
-    (!diagnostics.is_empty()).then(|| serde_json::to_string(diagnostics).expect("results are plain data"))
+    (!diagnostics.is_empty()).then(|| written(&diagnostics))
+}
+
+fn written(result: &impl Serialize) -> String {
+    serde_json::to_string(result).expect("results are plain data")
+}
+
+fn parsed<T: DeserializeOwned>(json: &str) -> T {
+    serde_json::from_str(json).expect("the package has checked its arguments")
 }

@@ -13,8 +13,9 @@ import {
 } from "@earendil-works/pi-coding-agent";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { createToolGuard } from "../../dist/tools.js";
+import { checkTools, createToolGuard } from "../../dist/tools.js";
 import { compareWithAjv } from "../package/guarding.js";
+import { holdToLaws } from "../package/offering.js";
 import { folderWith, ROOT } from "../package/support.js";
 import { tool } from "./support.js";
 
@@ -33,6 +34,8 @@ for (const name of ["filesystem", "memory", "everything"]) {
     assert.deepEqual(guard.problems, []);
     const verdicts = compareWithAjv(guard, listed.tools);
     assert.ok(verdicts.true > 20 && verdicts.false > 20, JSON.stringify(verdicts));
+    assert.deepEqual(checkTools(listed), []);
+    assert.deepEqual(holdToLaws(listed.tools).refused.slice(0, 1), []);
   });
 }
 
@@ -40,7 +43,7 @@ test("the example agent tells the model what to mend, and makes the mended call"
   const calls = [
     'measure_aera {"shape": {}}',
     'measure_area {"shape": {"kind": "circel", "radius": "2"}}',
-    'measure_area {"shape": {"kind": "circle", "radius": 2}}',
+    'measure_area {"shape": {"kind": "Circle", "radius": "2"}}',
   ];
   const options = { input: calls.join("\n"), encoding: "utf8" };
   assert.equal(
@@ -55,7 +58,24 @@ The call was not made.
   );
 });
 
-test("so does the example extension, in Pi", async (t) => {
+test("the example for OpenAI and Anthropic answers a call of each", () => {
+  const stdout = execFileSync(TSX, [example("providers.ts"), TSX, example("server.ts")], {
+    encoding: "utf8",
+    stdio: "pipe",
+  });
+  assert.deepEqual(
+    stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line)),
+    [
+      { type: "function_call_output", call_id: "call_1", output: '{"area":9}' },
+      { type: "tool_result", tool_use_id: "toolu_1", content: '{"area":12.6}', is_error: false },
+    ],
+  );
+});
+
+test("the example extension tells the model what to mend, in Pi", async (t) => {
   process.env.MCP_SERVER = `${TSX} ${example("server.ts")}`;
   const [cwd, agentDir] = [folderWith(t), folderWith(t)];
   const provider = registerFauxProvider();

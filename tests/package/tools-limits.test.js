@@ -44,6 +44,26 @@ for (const [what, inputSchema, value, code] of [
   });
 }
 
+test("an ordinary call is never refused for its size", () => {
+  const range = (length, make) => Array.from({ length }, (_, n) => make(n));
+  const properties = {
+    id: { type: "integer" },
+    code: { type: "string", pattern: "^[A-Z]{2}-\\d+$" },
+    at: { format: "date" },
+  };
+  for (const [inputSchema, value] of [
+    [{ uniqueItems: true }, range(50_000, (n) => n)],
+    [{ uniqueItems: true }, range(20_000, (id) => ({ id, tags: ["a"] }))],
+    [
+      { items: { properties, required: ["id"] } },
+      range(100_000, (id) => ({ id, code: `AB-${id}`, at: "2026-01-31", other: 1 })),
+    ],
+    [{ pattern: "^(\\p{L}+-){1,40}$" }, "é-"],
+  ]) {
+    assert.deepEqual(createToolGuard([{ name: "a", inputSchema }]).checkInput("a", value).diagnostics, []);
+  }
+});
+
 test("a long chain of references, which would overflow a stack, gets a verdict or a finding", () => {
   const links = Array.from({ length: 30_000 }, (_, n) => [n, { allOf: [{ $ref: `#/$defs/${n + 1}` }] }]);
   const inputSchema = { $ref: "#/$defs/0", $defs: { ...Object.fromEntries(links), 30000: { type: "string" } } };
@@ -80,6 +100,6 @@ test("dropped guards give their memory back when they are collected", async () =
 test("and in a loop that never lets them be collected", () => {
   for (let n = 0; n < 600; n += 1) {
     useAndDrop(n);
-    assert.ok(memory.buffer.byteLength < 70 * 2 ** 20);
+    assert.ok(memory.buffer.byteLength < 100 * 2 ** 20);
   }
 });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { parse } from "capsift";
+import { parse, validate } from "capsift";
 import { createToolGuard, formatForModel } from "capsift/tools";
 import { compareWithAjv } from "./guarding.js";
 import { codes, exampleText, offsetOf } from "./support.js";
@@ -138,11 +138,51 @@ test("the habits of generators are taken as they are meant", () => {
     [{ $schema: DRAFT_7, ...string, contentEncoding: "base64url" }, "YQ", 1],
     [{ ...string, nullable: true }, null, 1],
     [{ pattern: "^[\\w-.]+\\[][^]$" }, "a-.[]\n", "a,[]\n"],
+    [{ patternProperties: { "^[^]$": string, "^\\d.$": number } }, { "\n": "a", "1a": 1 }, { "\n": 1 }],
     [{ const: { $ref: "#/a b", contentEncoding: "c" } }, { $ref: "#/a b", contentEncoding: "c" }, { $ref: "#/a b" }],
   ]) {
     assert.equal(tell(schema, right), "");
     assert.match(tell(schema, wrong), /must be/);
   }
+});
+
+test("half of a character is one character, as in JavaScript", () => {
+  const isValid = (inputSchema, text) => createToolGuard([{ name: "a", inputSchema }]).checkInputText("a", text).valid;
+  for (const text of ['"a\\ud83d"', '"\\ude00\\ud83d"', '"\\n\\ud83d"', '"a\ud83d"']) {
+    assert.deepEqual(
+      [{ minLength: 2, maxLength: 2 }, { pattern: "^[\\x00-\\x7f]*$" }].map((schema) => isValid(schema, text)),
+      [true, false],
+      text,
+    );
+  }
+  assert.match(tell({ maxLength: 1 }, "a\ud83d"), /not 2 characters/);
+  // The first backslash is escaped, so the second half stands alone.
+  const text = '"\\\\ud83d\\ude00"';
+  assert.equal(isValid({ minLength: 7, maxLength: 7 }, text), true);
+  assert.deepEqual(codes(validate(`{ "name": "a", "cli": "pi", "title": ${text} }`, { kind: "agent-spec" })), [
+    "agent-spec/unpinned-version",
+    "json/half-character",
+  ]);
+});
+
+test("a manifest's schema is held to the draft that it declares", () => {
+  const manifest = JSON.parse(exampleText("capability"));
+  const found = (inputSchema) =>
+    codes(
+      validate(JSON.stringify({ ...manifest, tools: [{ ...manifest.tools[0], inputSchema }] }), { kind: "capability" }),
+    ).filter((code) => /schema/.test(code));
+  const pair = (second) => ({
+    type: "object",
+    properties: { a: { $id: "#a", items: [string, second], additionalItems: false } },
+  });
+  assert.deepEqual(found({ $schema: DRAFT_7, ...pair(number) }), ["capability/tool-schema-draft"]);
+  for (const wrong of [{ type: "int" }, { $ref: "#/b" }, { exclusiveMinimum: true }]) {
+    assert.deepEqual(found({ $schema: DRAFT_7, ...pair(wrong) }), [
+      "capability/tool-schema-draft",
+      "capability/invalid-tool-schema",
+    ]);
+  }
+  assert.ok(found(pair(number)).includes("capability/invalid-tool-schema"));
 });
 
 test("a mistake deep in a recursive union is found", () => {
@@ -162,7 +202,7 @@ test("independent mistakes are all found, and a model is told of a repeated one 
 });
 
 test("a slip in a key that an open schema would ignore is a warning", () => {
-  const report = guard.checkInput("search", { max_results: 3, other: 1 });
+  const report = guard.checkInput("search", { maxResluts: 3, other: 1 });
   assert.deepEqual([report.valid, codes(report)], [true, ["schema/misspelt-key"]]);
   assert.deepEqual(guard.checkInput("search", {}), { kind: null, valid: true, diagnostics: [] });
 });
@@ -208,7 +248,11 @@ test("a faulty schema is a problem, and stops only its own tool", () => {
     [{ $ref: "https://schemas.test/a.json" }, "/$ref", /outside this one/],
     [{ allOf: [{ $ref: "#" }] }, "/allOf/0/$ref", /never end/],
     [{ pattern: "(a" }, "/pattern", /never closed/],
-    [{ pattern: "(a{1000}){1000}" }, "/pattern", /beyond what capsift can match/],
+    [
+      { propertyNames: { not: { pattern: "(a{1000}){1000}" } } },
+      "/propertyNames/not/pattern",
+      /beyond what capsift can match/,
+    ],
     [{ $schema: "https://schemas.test/draft" }, "/$schema", /no draft/],
     [undefined, "", /missing/],
   ];
@@ -220,7 +264,7 @@ test("a faulty schema is a problem, and stops only its own tool", () => {
   for (const [n, [, pointer, cause]] of faults.entries()) {
     assert.deepEqual(codes(guard.checkInput(`sound${n}`, {})), ["schema/missing-key"]);
     assert.equal(guard.checkInput(`sound${n}`, { [`key${n}`]: 1 }).valid, true);
-    assert.deepEqual(codes(guard.checkInput(`faulty${n}`, {})), ["tool/faulty-schema"]);
+    assert.deepEqual(codes(guard.checkInput(`faulty${n}`, { a: 1 })), ["tool/faulty-schema"]);
     assert.equal(guard.problems[n].pointer, `/tools/${2 * n}/inputSchema${pointer}`);
     assert.match(guard.problems[n].message, cause);
   }

@@ -11,8 +11,8 @@ use walrus::{
 
 /// Until the module sets another number.
 const STEPS_ON_ENTRY: i32 = 60_000_000;
-const SETTER: &str = "capsift::guard::steps::set_steps_left";
-const MOST_MEMORY: u64 = 512 << 20;
+const SETTER: &str = "capsift::guard::steps::swap_steps_left";
+const MOST_MEMORY: u64 = 1 << 30;
 const PAGE: u64 = 64 << 10;
 
 #[derive(Clone, Copy)]
@@ -79,7 +79,12 @@ impl Meter {
         let (body, steps) =
             (setter.entry_block(), *setter.args.first().context("the setter takes no steps")?);
         setter.block_mut(body).instrs.clear();
-        setter.builder_mut().func_body().local_get(steps).global_set(self.steps_left);
+        setter
+            .builder_mut()
+            .func_body()
+            .global_get(self.steps_left)
+            .local_get(steps)
+            .global_set(self.steps_left);
         Ok(())
     }
 

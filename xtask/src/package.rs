@@ -30,8 +30,8 @@ const LIBRARY: &[&str] = &[
     "--loader:.wasm=base64",
 ];
 const SLIM: &[&str] = &["slim=pkg/api/slim.ts", "--alias:#engine=./pkg/engine/bindings.ts"];
-const TOOLS: &[&str] =
-    &["tools=pkg/api/tools/index.ts", "--external:#tools-wasm", "--alias:#tools=./pkg/engine/tools/node.ts"];
+const TOOLS: &[&str] = &["tools=pkg/api/tools/index.ts"];
+const TOOLS_IN_NODE: &[&str] = &["--external:#tools-wasm", "--alias:#tools=./pkg/engine/tools/node.ts"];
 const TOOLS_SLIM: &[&str] =
     &["tools-slim=pkg/api/tools/slim.ts", "--alias:#tools=./pkg/engine/tools/bindings.ts"];
 const TEXT_CODECS: &str = "--inject:./pkg/engine/loaders/text-codecs.ts";
@@ -52,8 +52,8 @@ const BUNDLES: &[&[&[&str]]] = &[
             "--external:*/capsift.wasm",
         ],
     ],
-    &[NODE_ESM, TOOLS],
-    &[NODE_CJS, TOOLS, &[TEXT_CODECS]],
+    &[NODE_ESM, TOOLS, TOOLS_IN_NODE],
+    &[NODE_CJS, TOOLS, TOOLS_IN_NODE, &[TEXT_CODECS]],
     &[NODE_CJS, &["read-tools-wasm=pkg/engine/tools/file-or-embedded.ts", "--external:./tools-base64.cjs"]],
     &[NODE_CJS, &["tools-base64=pkg/engine/tools/base64.ts", "--loader:.wasm=base64"]],
     &[WEB, TOOLS_SLIM],
@@ -75,7 +75,7 @@ const BUNDLES: &[&[&[&str]]] = &[
         ],
     ],
     // Programs are never bundled again, so they read the wasm from its file. Node starts CommonJS sooner.
-    &[NODE_CJS, &["cli=pkg/cli/main.ts", "--alias:#engine=./pkg/engine/program.ts"]],
+    &[NODE_CJS, &["cli=pkg/cli/main.ts", "--alias:#engine=./pkg/engine/program.ts"], TOOLS_IN_NODE],
     &[NODE_CJS, &["lsp=pkg/lsp/main.ts", "--alias:#wasm=./pkg/engine/loaders/file-cjs.ts"]],
     &[NODE_ESM, &["pi=pkg/pi/index.ts", "--alias:#wasm=./pkg/engine/loaders/file-esm.ts"]],
 ];

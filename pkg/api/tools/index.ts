@@ -1,5 +1,7 @@
 // `capsift/tools`, which has a wasm module of its own.
 
 export type { Diagnostic, Report } from "../../engine/generated/types.js";
-export { createToolGuard, type Tool, type ToolGuard, type ToolGuardOptions, type Tools } from "./guard.js";
+export { type CheckToolsOptions, checkTools } from "./check.js";
+export { type AcceptOptions, createToolGuard, type ToolGuard, type ToolGuardOptions } from "./guard.js";
 export { formatForModel } from "./model.js";
+export type { Accepted, Offer, OfferedTools, Provider, ResponsesTool, Tool, Tools } from "./types.js";

@@ -135,7 +135,7 @@ crate::base::diagnostics::rules! {
 
     INVALID_TOOL_SCHEMA "capability/invalid-tool-schema" Error Runtime
     "The `inputSchema` or `outputSchema` of a tool is not a JSON Schema."
-    "Each keyword must have the form that draft 2020-12 gives it, each `$ref` must find a schema within this one and make no endless loop, and each pattern must compile in JavaScript. One that compiles only without the flag `u` gets a warning."
+    "Each keyword must have the form that its draft gives it, each `$ref` must find a schema within this one and make no endless loop, and each pattern must compile in JavaScript. One that compiles only without the flag `u` gets a warning."
     bad: r#""tools": [{
   "name": "count", "description": "Counts words.",
   "inputSchema": { "type": "object", "properties": { "limit": { "type": "int" } } },

@@ -156,6 +156,11 @@ fn meant_among<'a>(key: &str, names: &[&'a str]) -> Option<Guess<'a>> {
         .or_else(unsure)
 }
 
+/// What is left of a key without its letter case and its separators.
+pub fn letters(key: &str) -> String {
+    key.chars().filter(|c| !matches!(c, '-' | '_' | '.' | ' ')).flat_map(char::to_lowercase).collect()
+}
+
 pub fn are_opposites(key: &str, other: &str) -> bool {
     let has = |name: &str, word: &str| words(name).iter().any(|own| own == word);
     has(key, "min") && has(other, "max") || has(key, "max") && has(other, "min")

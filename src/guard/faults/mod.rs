@@ -9,6 +9,7 @@ use jsonschema::ValidationError;
 use jsonschema::error::ValidationErrorKind as ErrorKind;
 
 use super::forms::Form;
+use super::patterns::translated;
 use super::validators::{SCHEMA_PREFIX, VALUE_PREFIX};
 use crate::base::diagnostics::{Finding, Findings, Rule};
 use crate::base::limits::MAX_DIAGNOSTICS;
@@ -176,7 +177,7 @@ fn add<'a>(error: &ValidationError, scope: Scope<'a>, faults: &mut Vec<Fault<'a>
         | ErrorKind::ExclusiveMaximum { .. }
         | ErrorKind::MultipleOf { .. } => FaultKind::Unfit(&OUT_OF_RANGE),
         ErrorKind::MinLength { .. } | ErrorKind::MaxLength { .. } => FaultKind::Unfit(&LENGTH),
-        ErrorKind::Pattern { .. } | ErrorKind::Format { .. } => FaultKind::Unfit(&MALFORMED),
+        ErrorKind::Custom { .. } | ErrorKind::Format { .. } => FaultKind::Unfit(&MALFORMED),
         kind => {
             FaultKind::Worded(wording::other(kind, spot, keyword, &Form::of(&[schema], scope.outline), scope))
         }
@@ -197,7 +198,7 @@ fn keyword_at<'a>(path: &str, scope: Scope<'a>) -> Keyword<'a> {
     for part in path.split('/').skip(1 + SCHEMA_PREFIX) {
         let holder = scope.outline.target(keyword.node).unwrap_or(keyword.node);
         let is_conditional = matches!(part, "then" | "else") && scope.outline.is_schema(holder);
-        match child(holder, part) {
+        match child(holder, part).or_else(|| by_pattern(holder, part)) {
             Some(node) => {
                 let stays = keyword.condition.filter(|_| matches!(part, "$ref" | "required"));
                 keyword =
@@ -211,11 +212,17 @@ fn keyword_at<'a>(path: &str, scope: Scope<'a>) -> Keyword<'a> {
     keyword
 }
 
+/// The crate knows a member of `patternProperties` by the translation of its key.
+fn by_pattern<'a>(members: Node<'a>, part: &str) -> Option<Node<'a>> {
+    let pattern = Some(unescaped(part)).filter(|_| members.key() == Some("patternProperties"))?;
+    members.children().find(|member| member.key().is_some_and(|key| translated(key) == pattern))
+}
+
+fn unescaped(part: &str) -> String {
+    part.replace("~1", "/").replace("~0", "~")
+}
+
 /// By one part of a JSON Pointer.
 fn child<'a>(parent: Node<'a>, part: &str) -> Option<Node<'a>> {
-    if parent.is_list() {
-        parent.children().nth(part.parse().ok()?)
-    } else {
-        parent.member(&part.replace("~1", "/").replace("~0", "~"))
-    }
+    if parent.is_list() { parent.children().nth(part.parse().ok()?) } else { parent.member(&unescaped(part)) }
 }

@@ -9,7 +9,7 @@ use crate::base::text::phrase::{all_of, count, join, quote};
 use crate::base::text::spelling::{self, Guess};
 use crate::check::codes::tool::{NO_MATCH, TOO_COSTLY};
 use crate::guard::forms::Form;
-use crate::guard::values::{excerpt, written};
+use crate::guard::values::{canonical, excerpt, written};
 use crate::schema::Length;
 use crate::schema::codes::{CONFLICTING_KEYS, DUPLICATE_ITEM, LENGTH, UNKNOWN_KEY};
 use crate::schema::wording::bad_length;
@@ -75,7 +75,7 @@ pub fn other(kind: &ErrorKind, spot: Spot, keyword: Node, form: &Form, scope: Sc
         ErrorKind::UnevaluatedItems { .. } => {
             Some(LENGTH.at(node, format!("{subject} has items that its schema does not list")))
         }
-        ErrorKind::UniqueItems => index::repeats(node.children().map(|item| (item, item.fingerprint())))
+        ErrorKind::UniqueItems => index::repeats(node.children().map(|item| (item, canonical(item))))
             .first()
             .map(|&(first, repeat)| {
                 let finding =

@@ -4,7 +4,7 @@ mod references;
 
 pub use references::Outline;
 
-use crate::base::diagnostics::{Finding, Findings, Place, Rule};
+use crate::base::diagnostics::{Finding, Place, Rule};
 use crate::base::text::phrase::quote;
 use crate::base::text::regex::{self, Flaw};
 use crate::syntax::document::{Node, Value};
@@ -53,26 +53,48 @@ pub fn may_refer_or_match(schema: Node) -> bool {
     schema.descendants().any(|node| node.key().is_some_and(is_telling))
 }
 
-/// Reports each `pattern`, and each key of `patternProperties`, that does not compile.
-pub fn check_patterns(root: Node, outline: &Outline, rule: &'static Rule, out: &mut Findings) {
-    let mut check = |place: Place, pattern: &str| match regex::flaw_in(pattern) {
-        Some(Flaw::Always(cause)) => {
-            out.add(rule.at(place, format!("{} is not a regular expression: {cause}", quote(pattern))));
+/// Whether draft 2020-12 knows the key.
+#[cfg(feature = "tools")]
+pub fn is_keyword(key: &str) -> bool {
+    let super::Shape::Either([schema, ..]) = super::compiled::TOOL_SCHEMA.shape else { return false };
+    schema.properties().iter().any(|property| property.name == key)
+}
+
+/// Each `pattern`, and each key of `patternProperties`.
+pub fn patterns<'a>(root: Node<'a>, outline: &Outline) -> Vec<(Place, &'a str)> {
+    let mut patterns = Vec::new();
+    for schema in outline.schemas(root) {
+        patterns.extend(schema.text("pattern").map(|(node, pattern)| (node.into(), pattern)));
+        for member in schema.each("patternProperties") {
+            patterns.push((Place::key(member), member.key().unwrap_or_default()));
         }
-        Some(Flaw::WithUnicode) => {
+    }
+    patterns
+}
+
+/// Why JavaScript does not compile a pattern.
+pub fn flaw_in_pattern(place: Place, pattern: &str, rule: &'static Rule) -> Option<Finding> {
+    Some(match regex::flaw_in(pattern)? {
+        Flaw::Always(cause) => {
+            rule.at(place, format!("{} is not a regular expression: {cause}", quote(pattern)))
+        }
+        Flaw::WithUnicode => {
             let message = format!("{} compiles only without the flag \"u\", which hosts set", quote(pattern));
             let help = "Escape each \"{\", \"}\" or \"]\" that stands for itself, and no letter or \"_\". Put a \"-\" last in its class, and check the name in each \\p{…}.";
-            out.add(rule.at(place, message).help(help).only_warn_if(true));
+            rule.at(place, message).help(help).only_warn_if(true)
         }
-        None => {}
-    };
-    for schema in outline.schemas(root) {
-        if let Some((node, pattern)) = schema.text("pattern") {
-            check(node.into(), pattern);
-        }
-        for member in schema.each("patternProperties") {
-            check(Place::key(member), member.key().unwrap_or_default());
-        }
+    })
+}
+
+/// For a member of `properties` that is neither an object nor a flag. It is often a keyword that slipped inside.
+#[cfg(feature = "tools")]
+pub fn not_a_schema(property: Node, rule: &'static Rule) -> Finding {
+    let (name, what) = (property.key().unwrap_or_default(), property.value().type_name());
+    let finding = rule.at(property, format!("The property {} must be a schema, not {what}", quote(name)));
+    match name {
+        "type" | "required" | "description" => finding
+            .help(format!("If {} is meant as the keyword, move it out of \"properties\".", quote(name))),
+        _ => finding.help("Describe it with an object, as in { \"type\": \"string\" }."),
     }
 }
 

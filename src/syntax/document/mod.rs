@@ -114,6 +114,14 @@ impl<'a> Document<'a> {
         }
     }
 
+    /// Lets checks see the values that the reader had to guess at.
+    #[cfg(feature = "tools")]
+    pub fn trust_guesses(&self) {
+        self.slots
+            .iter()
+            .for_each(|slot| slot.marks.update(|marks| marks & !(mark::REJECTED | mark::UNREAD)));
+    }
+
     pub fn node_count(&self) -> usize {
         self.slots.len()
     }

@@ -80,6 +80,13 @@ impl<'a> Node<'a> {
         siblings(&self.subtree()[1..]).map(move |slot| Self::new(self.document, slot))
     }
 
+    /// Whether a later member has the same key.
+    #[cfg(feature = "tools")]
+    #[inline]
+    pub fn is_replaced(self) -> bool {
+        self.is(mark::REPLACED)
+    }
+
     /// This node and all below it.
     pub fn descendants(self) -> impl Iterator<Item = Self> {
         let mut rest = self.subtree();

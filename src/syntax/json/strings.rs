@@ -4,6 +4,8 @@ use super::codes;
 use crate::base::diagnostics::{Edit, Finding, Findings};
 use crate::base::text::phrase::{character, escape};
 
+const UNIT_ESCAPE: usize = r"\uXXXX".len();
+
 pub struct IrregularString {
     pub text: String,
     pub end: usize,
@@ -17,11 +19,13 @@ pub fn read_irregular(source: &str, start: usize, slips: &mut Findings) -> Resul
     let inside = start + opening.len_utf8();
     let (content, end) =
         find_end(source, inside, opening).map_err(|line_end| unclosed(source, start, line_end))?;
-    let bad_escapes = || escapes(content).filter(|&(at, _)| !is_valid_escape(content, at, opening));
-    let bad_escape = bad_escapes().find(|&(at, _)| hex_unit(content, at).is_none());
-    let half = bad_escapes().next().filter(|_| bad_escape.is_none());
-    let is_garbled = bad_escape.is_some() || half.is_some();
-    let literal = as_json(content, opening, is_garbled);
+    let bad_escape = escapes(content).find(|&(at, _)| !is_escape(content, at, opening));
+    let halves = if bad_escape.is_none() { halves(content) } else { Vec::new() };
+    let is_garbled = bad_escape.is_some() || !halves.is_empty();
+    // A half is one character to JavaScript, and becomes this one wherever it is written as UTF-8.
+    let mut whole = content.to_owned();
+    halves.iter().for_each(|&at| whole.replace_range(at..at + UNIT_ESCAPE, r"\ufffd"));
+    let literal = as_json(&whole, opening, bad_escape.is_some());
     let text = serde_json::from_str(&literal).unwrap_or_default();
     if slips.is_flooded() {
         return Ok(IrregularString { text, end, is_garbled });
@@ -38,8 +42,8 @@ pub fn read_irregular(source: &str, start: usize, slips: &mut Findings) -> Resul
         let message = format!("A JSON string cannot hold {} unless it is escaped", character(c));
         let finding = codes::BAD_ESCAPE.at(inside + at..inside + at + 1, message);
         if is_garbled { finding } else { finding.fix("Escape it", rewrite) }
-    } else if let Some((at, _)) = half.filter(|_| opening == '"') {
-        let span = inside + at..inside + at + r"\uXXXX".len();
+    } else if let Some(&at) = halves.first().filter(|_| opening == '"') {
+        let span = inside + at..inside + at + UNIT_ESCAPE;
         let message = format!("\"{}\" is only half of a character", &source[span.clone()]);
         let finding = codes::HALF_CHARACTER
             .at(span.clone(), message)
@@ -95,18 +99,27 @@ fn escapes(content: &str) -> impl Iterator<Item = (usize, char)> {
     })
 }
 
-fn is_valid_escape(content: &str, at: usize, opening: char) -> bool {
-    let is_high = |unit: Option<u16>| matches!(unit, Some(0xd800..=0xdbff));
-    let is_low = |unit: Option<u16>| matches!(unit, Some(0xdc00..=0xdfff));
+fn is_escape(content: &str, at: usize, opening: char) -> bool {
     match content.as_bytes()[at + 1] {
         b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't' => true,
         b'\'' => opening == '\'',
-        _ => match hex_unit(content, at) {
-            unit if is_high(unit) => is_low(hex_unit(content, at + 6)),
-            unit if is_low(unit) => is_high(at.checked_sub(6).and_then(|before| hex_unit(content, before))),
-            unit => unit.is_some(),
-        },
+        _ => hex_unit(content, at).is_some(),
     }
+}
+
+/// The offset of each escape of a surrogate that has no partner.
+fn halves(content: &str) -> Vec<usize> {
+    let mut halves = Vec::new();
+    let mut units = escapes(content).filter_map(|(at, _)| Some((at, hex_unit(content, at)?))).peekable();
+    while let Some((at, unit)) = units.next() {
+        let completes = |&(next, low): &(usize, u16)| {
+            unit < 0xdc00 && next == at + UNIT_ESCAPE && matches!(low, 0xdc00..=0xdfff)
+        };
+        if matches!(unit, 0xd800..=0xdfff) && units.next_if(completes).is_none() {
+            halves.push(at);
+        }
+    }
+    halves
 }
 
 /// The code unit of a `\uXXXX` escape at `at`.

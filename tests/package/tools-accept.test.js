@@ -1,0 +1,215 @@
+// The layouts of tools and calls, and what `accept` repairs.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { createToolGuard, formatForModel } from "capsift/tools";
+import { z } from "zod";
+import { z as z3 } from "zod/v3";
+import { codes } from "./support.js";
+
+const [string, number] = [{ type: "string" }, { type: "number" }];
+const object = (properties, more) => ({ type: "object", properties, ...more });
+const schema = object(
+  {
+    path: string,
+    dryRun: { type: "boolean" },
+    limit: number,
+    id: number,
+    order: { enum: ["name", "in_progress"] },
+    edits: { type: "array", items: object({ oldText: string, line: number }) },
+    env: object({ homeDir: string }, { additionalProperties: string }),
+  },
+  { required: ["path"] },
+);
+const guard = createToolGuard([
+  { name: "edit", inputSchema: schema },
+  { name: "ping", inputSchema: { properties: {} } },
+]);
+const accept = (text, options) => guard.accept({ name: "edit", arguments: text }, options);
+
+test("tools are read in each layout, and a problem points into it", () => {
+  const name = "edit";
+  for (const [layout, pointer] of [
+    [(inputSchema) => ({ jsonrpc: "2.0", result: { tools: [{ name, inputSchema }] } }), "/result/tools/0/inputSchema"],
+    [(parameters) => [{ type: "function", function: { name, parameters } }], "/0/function/parameters"],
+    [(parameters) => [{ type: "function", name, parameters }], "/0/parameters"],
+    [(input_schema) => [{ name, input_schema }], "/0/input_schema"],
+    [(parameters) => [{ functionDeclarations: [{ name, parameters }] }], "/0/functionDeclarations/0/parameters"],
+    [
+      (parametersJsonSchema) => ({ functionDeclarations: [{ name, parametersJsonSchema }] }),
+      "/functionDeclarations/0/parametersJsonSchema",
+    ],
+    [
+      (json) => ({ toolConfig: { tools: [{ toolSpec: { name, inputSchema: { json } } }, { cachePoint: {} }] } }),
+      "/toolConfig/tools/0/toolSpec/inputSchema/json",
+    ],
+    [(inputSchema) => ({ edit: { inputSchema, execute() {} } }), "/edit/inputSchema"],
+  ]) {
+    const own = createToolGuard(layout(schema));
+    assert.deepEqual(
+      [own.problems, own.checkInput(name, { path: "a" }).valid, own.checkInput(name, {}).valid],
+      [[], true, false],
+    );
+    assert.deepEqual(
+      createToolGuard(layout({ type: "int" })).problems.map((one) => one.pointer),
+      [`${pointer}/type`],
+    );
+  }
+});
+
+test("Gemini's capitals and quoted numbers mean what they do there, and no parameters means no arguments", () => {
+  const floors = { type: "ARRAY", maxItems: "1", nullable: true, items: { type: "INTEGER", enum: ["1", "2"] } };
+  const own = createToolGuard({
+    functionDeclarations: [{ name: "a", parameters: { type: "OBJECT", properties: { floors } } }, { name: "b" }],
+  });
+  const verdicts = [[1], null, [3], [1, 2]].map((floors) => own.checkInput("a", { floors }).valid);
+  assert.deepEqual(
+    [...verdicts, own.checkInput("b").valid, own.checkInput("b", { a: 1 }).valid],
+    [true, true, false, false, true, false],
+  );
+});
+
+test("a schema is JSON Schema or gives one, and any other refuses every call", () => {
+  const shape = { path: z.string(), limit: z.number().default(5) };
+  for (const inputSchema of [z.object(shape), z.toJSONSchema(z.object(shape), { io: "input" })]) {
+    const own = createToolGuard([{ name: "a", inputSchema }]);
+    assert.deepEqual([own.checkInput("a", { path: "b" }).valid, own.checkInput("a", { path: 1 }).valid], [true, false]);
+  }
+  for (const inputSchema of [
+    shape,
+    object(shape),
+    z3.object({ path: z3.string() }),
+    z.object({ at: z.date() }),
+    { "~standard": { vendor: "other", validate() {} }, type: "object" },
+    { path: string },
+    { jsonSchema: schema },
+    Promise.resolve(schema),
+    new Map(),
+    () => {},
+    JSON.stringify(schema),
+  ]) {
+    const own = createToolGuard([{ name: "a", inputSchema }]);
+    assert.deepEqual([own.problems.length, codes(own.accept({ name: "a" }).report)], [1, ["tool/faulty-schema"]]);
+  }
+});
+
+test("one page of tools is not taken for all", () => {
+  const page = createToolGuard({ tools: [{ name: "a", inputSchema: object({}) }], nextCursor: "2" });
+  for (const found of [page.problems, page.toolsFor("openai").changes]) {
+    assert.deepEqual(
+      found.map(({ code, pointer }) => [code, pointer]),
+      [["tool/partial-list", "/nextCursor"]],
+    );
+  }
+  assert.equal(page.accept({ name: "a" }).ok, true);
+  assert.match(formatForModel(page.accept({ name: "b" }).report), /one page/);
+});
+
+test("a call is read in each layout", () => {
+  const [name, id, input, text] = ["edit", "7", { path: "a" }, '{"path":"a"}'];
+  for (const call of [
+    { jsonrpc: "2.0", id: 7, method: "tools/call", params: { name, arguments: input } },
+    { id, type: "function", function: { name, arguments: text } },
+    { type: "function_call", id: "item", call_id: id, name, arguments: text, status: "completed" },
+    { type: "tool_use", id, name, input, caller: { type: "direct" } },
+    { functionCall: { id, name, args: input } },
+    { id, name, args: input },
+    { toolUse: { toolUseId: id, name, input } },
+    { type: "tool-call", toolCallId: id, toolName: name, input: text },
+  ]) {
+    const report = { kind: null, valid: true, diagnostics: [] };
+    assert.deepEqual(guard.accept(call), { ok: true, name, id, input, repairs: [], report });
+  }
+  for (const nothing of ["", " ", null, undefined])
+    assert.deepEqual(guard.accept({ name: "ping", arguments: nothing }, { repair: false }).input, {});
+  for (const call of [
+    {},
+    { name: "ping", argumnets: { a: 1 } },
+    { name: "ping", input: [] },
+    { name: "ping", input: new Map() },
+  ]) {
+    assert.equal(guard.accept(call).ok, false, JSON.stringify(call));
+  }
+  for (const misuse of [undefined, "edit", [], Promise.resolve({})])
+    assert.throws(() => guard.accept(misuse), TypeError);
+});
+
+test("a mistake with one reading is repaired, unless that is turned off", () => {
+  for (const [text, more, count = 1] of [
+    ['{"path":"a","limit":"5"}', { limit: 5 }],
+    ['{"path":"a","dry_run":true}', { dryRun: true }],
+    ['{"PATH":"a","Dry-Run":"true"}', { dryRun: true }, 3],
+    ['{"path":"a","order":"In Progress"}', { order: "in_progress" }],
+    ['{"path":"a","edits":"[{\\"old_text\\":\\"b\\",\\"line\\":\\"2\\"}]"}', { edits: [{ oldText: "b", line: 2 }] }, 3],
+    ['"{\\"path\\":\\"a\\"}"', {}],
+    ['{"path":"a",}', {}],
+    ["{'path':'a',dryRun:True}", { dryRun: true }, 4],
+    ['{"path":"a","path":"a"}', {}],
+    ['```json\n{"path":"a"}\n```', {}],
+    ['\ufeff{"path":"a"}', {}],
+    ['{"path":"a\nb"}', { path: "a\nb" }],
+    ['{"path":"\ud83d","limit":"5"}', { path: "\ud83d", limit: 5 }],
+  ]) {
+    const { input, repairs } = accept(text);
+    assert.deepEqual([input, repairs.length], [{ path: "a", ...more }, count], text);
+    assert.equal(accept(text, { repair: false }).ok, false, text);
+  }
+  assert.deepEqual(accept({ path: "a", dry_run: "true" }).repairs, [
+    'Read the key "dry_run" as "dryRun" at /dry_run.',
+    'Took "true" out of its quotes at /dryRun.',
+  ]);
+});
+
+test("a mistake with two readings, a loss, a cut and an unknown tool are not", () => {
+  const refused = [
+    '{"pth":"a"}',
+    '{"path":5}',
+    '{"path":"a","id":"12345678901234567890"}',
+    '{"path":"a","limit":"007"}',
+    '{"path":"a","limit":null}',
+    '{"path":"a","dryRun":"yes"}',
+    '{"path":"a","order":"-name"}',
+    '{"path":"a","order":"nmae"}',
+    '{"path":"a","_id":1}',
+    '{"path":"a","edits":{"line":1}}',
+    '{"path":"a","env":{"HOME_DIR":"b"}}',
+    '{"path":"a","dry_run":true,"DryRun":false}',
+    '{"path":"a","path":"b"}',
+    '{"path":"C:\\users"}',
+    '{"path":"a" /* or b */}',
+    '{"path":"a","limit":"5"',
+    '{"path":"a",',
+    '{"path":"a\n',
+    '{"path":"a"}{"path":"b"}',
+    '{"path":"a","edits":"[{\\"line\\":1}"}',
+  ].map((text) => ({ name: "edit", arguments: text }));
+  const cut = [
+    { name: "ping", arguments: "", status: "incomplete" },
+    { functionCall: { name: "ping", willContinue: true } },
+  ];
+  for (const call of [...refused, ...cut, { name: "Edit", arguments: { path: "a" } }]) {
+    const { report, ...rest } = guard.accept(call);
+    assert.deepEqual(
+      [rest, report.valid],
+      [{ ok: false, name: call.name ?? "ping", repairs: [] }, false],
+      JSON.stringify(call),
+    );
+  }
+});
+
+test("a key in another case is an error wherever it lies, however large the call", () => {
+  const row = object({ dryRun: { type: "boolean" } });
+  const wrong = { dry_run: true };
+  for (const [inputSchema, value] of [
+    [{ anyOf: [row, { type: "null" }] }, wrong],
+    [{ additionalProperties: row }, { a: wrong }],
+    [{ patternProperties: { "^a": row } }, { a: wrong }],
+    [{ prefixItems: [string, row] }, ["a", wrong]],
+    [{ ...row, patternProperties: { "^x-": {} } }, wrong],
+    [{ items: row }, [...Array(30_000).fill({ other: 1 }), wrong]],
+  ]) {
+    const report = createToolGuard([{ name: "a", inputSchema }]).checkInput("a", value);
+    assert.deepEqual([report.valid, codes(report)], [false, ["schema/misspelt-key"]]);
+  }
+  assert.equal(accept({ path: "a", dryRun: true, dry_run: false }).ok, true);
+});
