@@ -34,8 +34,8 @@ export function benchmarkTools(): void {
     { name: "The same with no patterns", ours: plain[0] ?? 0, peer: plain[peer] ?? 0, target: coldTarget },
     { name: "A warm call, from JSON text", ours: warm[0] ?? 0, peer: warm[peer] ?? 0, target: warmTarget },
   ];
-  printTable("Tool calls", "Ajv", rows(1, 5));
-  printTable("Tool calls", "@cfworker/json-schema", rows(2, undefined, 1));
+  printTable("Tool calls", "Ajv", rows(1, 6, 1));
+  printTable("Tool calls", "@cfworker/json-schema", rows(2, 0.33, 1));
 }
 
 function fromCold(tools: object[]): number[] {

@@ -61,7 +61,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 });
 
 fn guard_of(schema: &Value) -> Guard {
-    let mut guard = Guard::new(true, false);
+    let mut guard = Guard::new(true);
     guard.add(Some("tool".into()), Some(Ok(schema.to_string())), None);
     guard
 }

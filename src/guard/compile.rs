@@ -1,14 +1,18 @@
 //! From the text of a schema to its validator, or to what is wrong with it.
 
+use std::cell::OnceCell;
+
 use bumpalo::Bump;
 use jsonschema::error::ValidationErrorKind;
 use jsonschema::json::SerdeJson;
 use jsonschema::{Draft, ValidationError};
-use serde_json::Value;
+use serde_json::json;
 
 use super::adapt::adapted;
 use super::faults::{self, Scope, Spot};
+use super::instance::Instance;
 use super::patterns::{self, Failure, Pattern};
+use super::shortcut::Shortcut;
 use super::validators::{self, Validator};
 use super::{Effort, Side, findings, ignored, only, openapi, read, steps, values};
 use crate::base::codes::TOO_MANY_DIAGNOSTICS;
@@ -38,20 +42,15 @@ self_cell::self_cell! {
 pub type Faults = Vec<Diagnostic>;
 
 /// A schema that is valid by its draft.
-pub struct Checked {
-    tree: Tree,
-    outline: Outline,
-    schema: Value,
-    draft: Draft,
-    is_openapi: bool,
-}
-
 pub struct Compiled {
-    validator: Validator,
-    draft: Draft,
     tree: Tree,
     outline: Outline,
+    draft: Draft,
+    asserts_formats: bool,
     is_openapi: bool,
+    shortcut: Option<Shortcut>,
+    /// With a shortcut, it is made for the first call that the shortcut does not pass.
+    validator: OnceCell<Result<Validator, Faults>>,
 }
 
 impl Tree {
@@ -74,65 +73,57 @@ impl Tree {
     }
 }
 
-impl Checked {
-    pub fn of(text: &str) -> Result<Self, Faults> {
+impl Compiled {
+    pub fn of(text: &str, asserts_formats: bool) -> Result<Self, Faults> {
         if text.len() > MAX_DOCUMENT_BYTES {
             return Err(only(source::too_large()));
         }
+        steps::allow_compiling();
         let mut tree = Tree::of(text.into())?;
         let plain = openapi::as_json_schema(tree.borrow_dependent());
         let is_openapi = plain.is_some();
         if let Some(text) = plain {
             tree = Tree::of(text)?;
         }
-        let (outline, mut out) = (Outline::of(tree.root()), findings());
-        outline.check_loops(tree.root(), &FAULTY_SCHEMA, &mut out);
-        check_keywords(tree.root(), &mut out);
+        let (root, mut out) = (tree.root(), findings());
+        let outline = Outline::of(root);
+        outline.check_loops(root, &FAULTY_SCHEMA, &mut out);
+        check_keywords(root, &mut out);
         // What JavaScript takes is seldom beyond the guard, and so can wait for a value.
-        check_patterns(tree.root(), &outline, |pattern| regex::flaw_in(pattern).is_some(), &mut out);
-        let checked = with_draft(tree.root(), &outline, &mut out);
+        check_patterns(root, &outline, |pattern| regex::flaw_in(pattern).is_some(), &mut out);
+        let draft = draft_of(root, &mut out).filter(|_| values::are_finite(root, &mut out));
+        let is_plain = matches!(draft, Some(Draft::Draft202012 | Draft::Draft7)) && is_plainly_a_schema(root);
         tree.borrow_dependent().document.forget_findings();
-        match checked.filter(|_| out.is_empty()) {
-            Some((schema, draft)) => Ok(Self { tree, outline, schema, draft, is_openapi }),
-            None => Err(tree.faults(out)),
+        if draft.is_some() && !is_plain {
+            check_by_its_draft(root, &outline, &mut out);
         }
-    }
-
-    pub fn json(&self) -> &Json<'_> {
-        self.tree.borrow_dependent()
-    }
-
-    pub fn outline(&self) -> &Outline {
-        &self.outline
-    }
-
-    pub fn can_share_with(&self, other: &Self) -> bool {
-        self.draft == other.draft && [self, other].iter().all(|one| validators::keeps_to_itself(&one.schema))
-    }
-
-    /// Each must be able to share with the first. A fault in one does the others no harm.
-    pub fn compile(all: Vec<Self>, asserts_formats: bool) -> Vec<Result<Compiled, Faults>> {
-        let schemas: Vec<&Value> = all.iter().map(|one| &one.schema).collect();
-        let mut compiled = Vec::new();
-        match validators::build(&schemas, all[0].draft, asserts_formats) {
-            Ok(validators) => {
-                for (Self { tree, outline, draft, is_openapi, .. }, validator) in
-                    all.into_iter().zip(validators)
-                {
-                    compiled.push(Ok(Compiled { validator, draft, tree, outline, is_openapi }));
-                }
-            }
-            Err(error) if all.len() == 1 => compiled.push(Err(all[0].explain(&error))),
-            Err(_) => all
-                .into_iter()
-                .for_each(|one| compiled.append(&mut Self::compile(vec![one], asserts_formats))),
+        let Some(draft) = draft.filter(|_| out.is_empty()) else { return Err(tree.faults(out)) };
+        let shortcut =
+            is_plain.then(|| Shortcut::of(root, &outline, draft == Draft::Draft7, asserts_formats)).flatten();
+        let compiled =
+            Self { tree, outline, draft, asserts_formats, is_openapi, shortcut, validator: OnceCell::new() };
+        if compiled.shortcut.is_none() {
+            compiled.validator().map_err(Vec::clone)?;
         }
-        compiled
+        Ok(compiled)
+    }
+
+    fn validator(&self) -> Result<&Validator, &Faults> {
+        let build = || self.build(false).map_err(|error| self.faults_behind(&error));
+        self.validator.get_or_init(|| steps::compiling(build)).as_ref()
+    }
+
+    fn build(&self, narrows_unions: bool) -> Result<Validator, ValidationError<'static>> {
+        validators::build(
+            &adapted(self.tree.root(), &self.outline, narrows_unions),
+            self.draft,
+            self.asserts_formats,
+        )
     }
 
     /// The crate says what it could not compile, but not where.
     #[cold]
-    fn explain(&self, error: &ValidationError) -> Faults {
+    fn faults_behind(&self, error: &ValidationError) -> Faults {
         let (root, mut out) = (self.tree.root(), findings());
         self.outline.check_targets(root, &FAULTY_SCHEMA, &mut out);
         check_patterns(root, &self.outline, |_| true, &mut out);
@@ -141,9 +132,7 @@ impl Checked {
         }
         self.tree.faults(out)
     }
-}
 
-impl Compiled {
     pub fn bytes(&self) -> usize {
         self.tree.borrow_owner().0.len()
     }
@@ -174,38 +163,47 @@ impl Compiled {
             return;
         }
         let scope = Scope { schema: self.tree.root(), outline: &self.outline, value, noun: side.noun() };
-        let (is_valid, failure) =
-            patterns::watch(|| self.validator.shared.is_valid(self.validator.wrap(value)));
+        // After a check was stopped, the crate may do better, since it remembers what a reference gave.
+        let shortcut = self.shortcut.as_ref().filter(|_| effort == Effort::EveryMistake);
+        match shortcut.and_then(|shortcut| shortcut.admits(scope.schema, value)) {
+            Some(true) => {}
+            Some(false) => ignored::check(scope, side, out),
+            None => self.check_by_the_crate(scope, side, effort, out),
+        }
+    }
+
+    #[inline(never)]
+    fn check_by_the_crate(&self, scope: Scope, side: Side, effort: Effort, out: &mut Findings) {
+        let validator = match self.validator() {
+            Ok(validator) => validator,
+            Err(faults) => return out.add(FAULTY_SCHEMA.at(scope.value, faults[0].message.clone())),
+        };
+        let (is_valid, failure) = patterns::watch(|| validator.is_valid(Instance::Value(scope.value)));
         if let Some(failure) = failure {
             return out.add(unmatched(failure, scope));
         }
         if !is_valid {
-            self.explain(scope, effort, out);
+            self.explain(validator, scope, effort, out);
         }
         ignored::check(scope, side, out);
     }
 
     #[cold]
-    fn explain(&self, scope: Scope, effort: Effort, out: &mut Findings) {
-        let narrowed = (effort == Effort::FirstMistake).then(|| self.narrowed()).flatten();
-        let validator = narrowed.as_ref().unwrap_or(&self.validator);
-        let instance = validator.wrap(scope.value);
+    fn explain(&self, validator: &Validator, scope: Scope, effort: Effort, out: &mut Findings) {
+        // The narrowed schema only explains a verdict. There is none if a reference leads into a branch.
+        let narrowed =
+            (effort == Effort::FirstMistake).then(|| steps::compiling(|| self.build(true)).ok()).flatten();
+        let (validator, instance) = (narrowed.as_ref().unwrap_or(validator), Instance::Value(scope.value));
         let lists_all =
             effort == Effort::EveryMistake && scope.value.descendant_count() <= MOST_VALUES_LISTED;
         let errors: Vec<_> = match lists_all {
-            true => validator.shared.iter_errors(instance).collect(),
-            false => validator.shared.validate(instance).err().into_iter().collect(),
+            true => validator.iter_errors(instance).collect(),
+            false => validator.validate(instance).err().into_iter().collect(),
         };
         faults::report(&errors, scope, out);
         if !lists_all || errors.len() > MAX_DIAGNOSTICS {
             out.add(TOO_MANY_DIAGNOSTICS.at(scope.value, "There may be more mistakes than these"));
         }
-    }
-
-    /// It only explains a verdict. There is none if a reference leads into a branch.
-    fn narrowed(&self) -> Option<Validator> {
-        let schema = adapted(self.tree.root(), &self.outline, true);
-        validators::build(&[&schema], self.draft, self.validator.asserts_formats).ok()?.pop()
     }
 }
 
@@ -253,26 +251,26 @@ fn check_keywords(root: Node, out: &mut Findings) {
     }
 }
 
-fn with_draft(root: Node, outline: &Outline, out: &mut Findings) -> Option<(Value, Draft)> {
-    let schema = values::are_finite(root, out).then(|| adapted(root, outline, false))?;
-    let draft = Draft::Draft202012.detect(&schema);
-    if let (Draft::Unknown, Some((node, name))) = (draft, root.text("$schema")) {
+fn draft_of(root: Node, out: &mut Findings) -> Option<Draft> {
+    let Some((node, name)) = root.text("$schema") else { return Some(Draft::Draft202012) };
+    let draft = Draft::Draft202012.detect(&json!({ "$schema": name }));
+    if draft == Draft::Unknown {
         let finding = FAULTY_SCHEMA.at(node, format!("{} is no draft of JSON Schema", quote(name)));
         out.add(
             finding.help("Drafts 4, 6, 7, 2019-09 and 2020-12 are known. Without \"$schema\" it is 2020-12."),
         );
         return None;
     }
-    if matches!(draft, Draft::Draft202012 | Draft::Draft7) && is_plainly_a_schema(root) {
-        return Some((schema, draft));
-    }
+    Some(draft)
+}
+
+fn check_by_its_draft(root: Node, outline: &Outline, out: &mut Findings) {
     // Of the formats that a draft asks for, those that matter fail to compile, with a better message.
-    if let Err(error) = jsonschema::meta::validate_for::<SerdeJson>(&schema)
+    if let Err(error) = jsonschema::meta::validate_for::<SerdeJson>(&adapted(root, outline, false))
         && !matches!(error.kind(), ValidationErrorKind::Format { .. })
     {
         out.add(ill_formed(&error, root, outline));
     }
-    Some((schema, draft))
 }
 
 /// By the engine's own table of 2020-12, which needs no compiling. What passes that is sound in draft 7 too.
@@ -292,7 +290,7 @@ fn ill_formed(error: &ValidationError, root: Node, outline: &Outline) -> Finding
             return ill_formed(inner, root, outline);
         }
     }
-    let spot = Spot::at(error.instance_path().as_str(), 0, root);
+    let spot = Spot::at(error.instance_path().as_str(), root);
     if spot.parent.key() == Some("properties") && !outline.is_schema(spot.parent) {
         return foreign::not_a_schema(spot.node, &FAULTY_SCHEMA);
     }

@@ -11,39 +11,13 @@ use crate::base::diagnostics::{Findings, Place, Severity};
 use crate::base::text::phrase::quote;
 use crate::base::text::spelling::{self, Guess};
 use crate::schema::codes::MISSPELT_KEY;
-use crate::syntax::document::{Node, Value};
+use crate::syntax::document::Node;
 
 /// A value with more unknown keys than this has chosen them, and a slip of the hand is not looked for in the rest.
 const MOST_GUESSES: usize = 100;
 
 pub fn check(scope: Scope, side: Side, out: &mut Findings) {
-    if !declares_every_key(scope.schema, scope.value, scope, 0) {
-        Walk { scope, side, guesses: 0, out }.values(&[scope.value], &[scope.schema]);
-    }
-}
-
-/// The usual case, which this tells without gathering anything. `hops` counts the branches and references taken.
-fn declares_every_key(schema: Node, value: Node, scope: Scope, hops: usize) -> bool {
-    const MOST_HOPS: usize = 4;
-    let declares = |schema: Option<Node>, inner| {
-        schema.is_some_and(|schema| declares_every_key(schema, inner, scope, hops))
-    };
-    let is_declared = match value.value() {
-        Value::Object => schema.member("properties").is_some_and(|properties| {
-            value
-                .children()
-                .all(|member| declares(properties.member(member.key().unwrap_or_default()), member))
-        }),
-        Value::List => value.children().all(|item| declares(schema.member("items"), item)),
-        _ => true,
-    };
-    let further = |other| hops < MOST_HOPS && declares_every_key(other, value, scope, hops + 1);
-    is_declared
-        || schema.member("$ref").and_then(|reference| scope.outline.target(reference)).is_some_and(further)
-        || schema
-            .member("anyOf")
-            .or_else(|| schema.member("oneOf"))
-            .is_some_and(|union| union.children().any(further))
+    Walk { scope, side, guesses: 0, out }.values(&[scope.value], &[scope.schema]);
 }
 
 struct Walk<'a, 'o, 'f> {

@@ -8,7 +8,6 @@ use jsonschema_value::LazyInstance;
 use serde_json::{Number, Value as Json};
 
 use super::values;
-use crate::base::index::Index;
 use crate::syntax::document::{Node, NodeId, Value};
 
 pub struct Instances;
@@ -18,18 +17,14 @@ pub enum Instance<'a> {
     Value(Node<'a>),
     /// A key, for `propertyNames`.
     Key(&'a str),
-    /// An object whose one member is the root of a tree.
-    Wrapped(&'a str, Node<'a>),
 }
 
-/// The members or items between two places of a tree.
+/// The members or items of a value that are still to come.
 #[derive(Clone, Copy)]
 pub struct Children<'a> {
     parent: Node<'a>,
     next: u32,
     end: u32,
-    /// The key of the root, which has none of its own.
-    root_key: &'a str,
 }
 
 pub struct Members<'a>(Children<'a>);
@@ -59,19 +54,14 @@ impl<'a> Instance<'a> {
         match self {
             Self::Value(node) => node.value(),
             Self::Key(key) => Value::Text(key),
-            Self::Wrapped(..) => Value::Object,
         }
     }
 
     #[inline(always)]
     fn children(self) -> Option<Children<'a>> {
-        let (parent, skipped, root_key) = match self {
-            Self::Value(node) => (node, 1, ""),
-            Self::Wrapped(key, root) => (root, 0, key),
-            Self::Key(_) => return None,
-        };
+        let Self::Value(parent) = self else { return None };
         let id = parent.id().0;
-        Some(Children { parent, next: id + skipped, end: id + parent.descendant_count() as u32, root_key })
+        Some(Children { parent, next: id + 1, end: id + parent.descendant_count() as u32 })
     }
 }
 
@@ -141,7 +131,6 @@ impl<'a> json::Node<'a, Instances> for Instance<'a> {
         Cow::Owned(match *self {
             Self::Value(node) => values::of(node),
             Self::Key(key) => key.into(),
-            Self::Wrapped(key, root) => serde_json::json!({ key: values::of(root) }),
         })
     }
 
@@ -154,7 +143,6 @@ impl<'a> json::Node<'a, Instances> for Instance<'a> {
         Some(match *self {
             Self::Value(node) => NodeIdentity::tagged(node.id().index(), 0),
             Self::Key(key) => NodeIdentity::tagged(key.as_ptr().addr(), 1),
-            Self::Wrapped(..) => NodeIdentity::tagged(0, 2),
         })
     }
 }
@@ -188,7 +176,7 @@ impl<'a> Iterator for Members<'a> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let member = self.0.next_node()?;
-        Some((member.key().unwrap_or(self.0.root_key), Instance::Value(member)))
+        Some((member.key().unwrap_or_default(), Instance::Value(member)))
     }
 }
 
@@ -202,10 +190,7 @@ impl<'a> json::Object<'a, Instances> for Children<'a> {
     }
 
     fn get(&self, key: &String) -> Option<Instance<'a>> {
-        match self.root_key {
-            "" => self.parent.member(key).map(Instance::Value),
-            own => (own == key).then_some(Instance::Value(self.parent)),
-        }
+        self.parent.member(key).map(Instance::Value)
     }
 
     fn members(&self) -> Members<'a> {
@@ -227,6 +212,6 @@ impl<'a> json::Array<'a, Instances> for Children<'a> {
 
     /// The crate's own table of hashes is quadratic with the fixed seed that it has in wasm.
     fn is_unique(&self) -> bool {
-        Index::new(self.parent.children().map(values::canonical)).repeats().is_empty()
+        values::are_distinct(self.parent)
     }
 }

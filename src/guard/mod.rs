@@ -8,6 +8,7 @@ mod adapt;
 mod compile;
 mod edits;
 mod faults;
+mod formats;
 mod forms;
 mod ignored;
 mod instance;
@@ -18,6 +19,7 @@ mod patterns;
 mod providers;
 mod repair;
 mod schemas;
+mod shortcut;
 mod steps;
 mod validators;
 mod values;
@@ -101,12 +103,11 @@ impl Tool {
 }
 
 impl Guard {
-    /// Compiling ahead is quicker, but lets one costly schema stop the call of another tool.
-    pub fn new(asserts_formats: bool, compiles_ahead: bool) -> Self {
+    pub fn new(asserts_formats: bool) -> Self {
         Self {
             tools: Vec::new(),
             positions: BTreeMap::new(),
-            schemas: Schemas::new(asserts_formats, compiles_ahead),
+            schemas: Schemas::new(asserts_formats),
             aliases: OnceCell::new(),
             is_partial: false,
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::compile::{Checked, Compiled};
+use super::compile::Compiled;
 use super::providers::loose;
 use super::providers::names::Aliases;
 use super::providers::review::{Refusals, Review};
@@ -177,7 +177,7 @@ impl Guard {
             return left_out(cause);
         }
         steps::allow_compiling();
-        let schema = self.schemas.compiled(tool.input).as_ref().expect("a fault would be among the problems");
+        let schema = self.schemas.compiled(tool.input).expect("a fault would be among the problems");
         let Parameters { text, profile, notes, changes } = match parameters(tool, schema, profile) {
             Ok(parameters) => parameters,
             Err(cause) => return left_out(Diagnostic { pointer: Side::Input.pointer().into(), ..*cause }),
@@ -260,7 +260,7 @@ fn parameters(tool: &Tool, schema: &Compiled, profile: Profile) -> Result<Parame
     let text = text.ok_or_else(|| {
         first(only(LEFT_OUT.at(0..0, "No object fits its schema, and a model sends only objects")))
     })?;
-    let checked = Checked::of(&text).map_err(first)?;
+    let checked = Compiled::of(&text, false).map_err(first)?;
     let look = |review: &mut Review| review.schema(checked.json().root(), checked.outline(), false);
     let mut refused = refusals(checked.json(), &[profile], &look);
     refused.retain(|found| found.severity == Severity::Error);

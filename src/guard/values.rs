@@ -3,6 +3,7 @@
 use serde_json::{Map, Number, Value as Json};
 
 use crate::base::diagnostics::Findings;
+use crate::base::index::Index;
 use crate::base::text::phrase::{escape, quote};
 use crate::schema::codes::OUT_OF_RANGE;
 use crate::syntax::document::{Node, Value};
@@ -45,6 +46,10 @@ pub fn of(node: Node) -> Json {
 /// As JSON that two values share exactly when JavaScript reads them as equal.
 pub fn canonical(node: Node) -> String {
     json::canonical(node).and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_else(|| "null".into())
+}
+
+pub fn are_distinct(list: Node) -> bool {
+    Index::new(list.children().map(canonical)).repeats().is_empty()
 }
 
 /// As JSON, cut short.

@@ -34,8 +34,8 @@ pub struct Guard(guard::Guard);
 #[wasm_bindgen]
 impl Guard {
     #[wasm_bindgen(constructor)]
-    pub fn new(asserts_formats: bool, compiles_ahead: bool) -> Self {
-        Self(guard::Guard::new(asserts_formats, compiles_ahead))
+    pub fn new(asserts_formats: bool) -> Self {
+        Self(guard::Guard::new(asserts_formats))
     }
 
     pub fn add(

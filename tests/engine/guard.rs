@@ -10,7 +10,7 @@ use crate::support::{Random, apply};
 const DRAFT_7: &str = "http://json-schema.org/draft-07/schema#";
 
 fn guard_of(schema: &Value) -> Guard {
-    let mut guard = Guard::new(true, false);
+    let mut guard = Guard::new(true);
     guard.add(Some("tool".into()), Some(Ok(schema.to_string())), None);
     guard
 }
@@ -225,19 +225,17 @@ fn a_faulty_tool_is_refused_and_stops_no_other() {
         ("twice", json!({})),
         ("sound", json!({ "type": "object" })),
     ];
-    let [on_demand, ahead] = [false, true].map(|compiles_ahead| {
-        let mut guard = Guard::new(true, compiles_ahead);
-        for (name, schema) in &tools {
-            guard.add(Some((*name).into()), Some(Ok(schema.to_string())), None);
-        }
-        for (name, _) in &tools {
-            let found = guard.check(name, Side::Input, Ok("{}"), Effort::EveryMistake);
-            let codes: Vec<_> = found.iter().map(|found| found.code.as_str()).collect();
-            assert_eq!(codes.concat(), if *name == "sound" { "" } else { "tool/faulty-schema" }, "{name}");
-        }
-        (0..tools.len()).map(|at| lines(&guard.problems(at, Effort::EveryMistake))).collect::<String>()
-    });
-    assert_eq!(on_demand, ahead);
+    let mut guard = Guard::new(true);
+    for (name, schema) in &tools {
+        guard.add(Some((*name).into()), Some(Ok(schema.to_string())), None);
+    }
+    for (name, _) in &tools {
+        let found = guard.check(name, Side::Input, Ok("{}"), Effort::EveryMistake);
+        let codes: Vec<_> = found.iter().map(|found| found.code.as_str()).collect();
+        assert_eq!(codes.concat(), if *name == "sound" { "" } else { "tool/faulty-schema" }, "{name}");
+    }
+    let problems: String =
+        (0..tools.len()).map(|at| lines(&guard.problems(at, Effort::EveryMistake))).collect();
     expect![[r##"
         tool/faulty-schema at "/inputSchema/type": The input schema of "mistyped" cannot be used. "type" cannot be "text" (JSON Schema calls it "string".)
         tool/faulty-schema at "/inputSchema/$ref": The input schema of "dangling" cannot be used. "#/$defs/a" refers to nothing (Define it in this schema, as under "$defs".)
@@ -245,12 +243,12 @@ fn a_faulty_tool_is_refused_and_stops_no_other() {
         tool/faulty-schema at "/inputSchema/$ref": The input schema of "endless" cannot be used. "#" leads back here, so a check would never end (A schema may refer to itself only for a property or an item.)
         tool/faulty-schema at "/name": Several tools have the name "twice"
     "##]]
-    .assert_eq(&ahead);
+    .assert_eq(&problems);
 }
 
 #[test]
 fn a_call_is_held_to_its_own_tool_and_side_and_a_stopped_check_is_no_pass() {
-    let mut guard = Guard::new(true, false);
+    let mut guard = Guard::new(true);
     let of_type = |name: &str| Some(Ok(json!({ "type": name }).to_string()));
     guard.add(Some("count_words".into()), of_type("string"), of_type("integer"));
     let calls = [

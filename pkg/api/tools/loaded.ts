@@ -16,8 +16,8 @@ export class LoadedTools {
 
   constructor(tools: unknown, assertFormats: boolean) {
     this.list = listIn(tools);
-    this.resident = new Resident((wasStopped) => {
-      const guard = new engine.Guard(assertFormats, !wasStopped);
+    this.resident = new Resident(() => {
+      const guard = new engine.Guard(assertFormats);
       for (const { name, input, output } of this.list.entries) {
         const [inputText, outputText] = [input?.text.slice(0, this.longest), output?.text.slice(0, this.longest)];
         guard.add(name, inputText, input?.isJson ?? false, outputText, output?.isJson ?? false);

@@ -13,24 +13,19 @@ let instance = 0;
 export class Resident<T> {
   #object?: T;
   #instance = -1;
-  #wasStopped = false;
-  readonly #make: (wasStopped: boolean) => T;
+  readonly #make: () => T;
 
-  /** `make` is told whether a call was ever stopped, and may then do without work that is not needed yet. */
-  constructor(make: (wasStopped: boolean) => T) {
+  constructor(make: () => T) {
     this.#make = make;
   }
 
   use<R>(work: (object: T, attempt: number) => R): R {
-    for (let attempt = 0; ; ) {
+    for (let attempt = 0; ; attempt += 1) {
       try {
         return work(this.#current(), attempt);
       } catch (error) {
         restart();
-        // The first panic may be of another tool's schema, which `make` compiled ahead.
-        if (attempt === LAST_ATTEMPT || (this.#wasStopped && isPanic(error))) throw error;
-        if (this.#wasStopped) attempt += 1;
-        this.#wasStopped = true;
+        if (attempt === LAST_ATTEMPT || isPanic(error)) throw error;
       }
     }
   }
@@ -39,7 +34,7 @@ export class Resident<T> {
     if (this.#object === undefined || this.#instance !== instance) {
       // The memory of dropped guards comes back here too, if the garbage collector has not had its turn.
       giveMemoryBack();
-      this.#object = this.#make(this.#wasStopped);
+      this.#object = this.#make();
       this.#instance = instance;
     }
     return this.#object;

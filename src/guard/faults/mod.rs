@@ -10,7 +10,7 @@ use jsonschema::error::ValidationErrorKind as ErrorKind;
 
 use super::forms::Form;
 use super::patterns::translated;
-use super::validators::{SCHEMA_PREFIX, VALUE_PREFIX};
+use super::validators::SCHEMA_PREFIX;
 use crate::base::diagnostics::{Finding, Findings, Rule};
 use crate::base::limits::MAX_DIAGNOSTICS;
 use crate::schema::codes::{LENGTH, MALFORMED, OUT_OF_RANGE};
@@ -61,10 +61,9 @@ impl<'a> Spot<'a> {
         Self { node: root, parent: root }
     }
 
-    /// The first `prefix` parts of the pointer lead to `root`.
-    pub fn at(pointer: &str, prefix: usize, root: Node<'a>) -> Self {
+    pub fn at(pointer: &str, root: Node<'a>) -> Self {
         let step = |spot: Self, part: &str| child(spot.node, part).map_or(spot, |node| spot.inside(node));
-        pointer.split('/').skip(1 + prefix).fold(Self::top(root), step)
+        pointer.split('/').skip(1).fold(Self::top(root), step)
     }
 
     pub fn inside(self, node: Node<'a>) -> Self {
@@ -126,7 +125,7 @@ pub fn of<'a>(errors: &[ValidationError], scope: Scope<'a>) -> Vec<Fault<'a>> {
 }
 
 fn add<'a>(error: &ValidationError, scope: Scope<'a>, faults: &mut Vec<Fault<'a>>) {
-    let spot = Spot::at(error.instance_path().as_str(), VALUE_PREFIX, scope.value);
+    let spot = Spot::at(error.instance_path().as_str(), scope.value);
     let Keyword { node: keyword, schema, condition } = keyword_at(error.evaluation_path().as_str(), scope);
     let fault = |spot, kind| Fault { spot, schemas: vec![schema], kind };
     let kind = match error.kind() {

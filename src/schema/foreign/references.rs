@@ -62,7 +62,12 @@ impl Outline {
 
     #[cfg(feature = "tools")]
     pub fn is_schema(&self, node: Node) -> bool {
-        self.schemas.binary_search(&node.id()).is_ok()
+        self.position(node).is_some()
+    }
+
+    /// Among [`Self::schemas`].
+    pub fn position(&self, schema: Node) -> Option<usize> {
+        self.schemas.binary_search(&schema.id()).ok()
     }
 
     /// The schema that a `$ref` or a `$dynamicRef` names.
@@ -114,7 +119,7 @@ impl Outline {
             return;
         }
         let all = self.schemas.len();
-        let position = |schema: Node| self.schemas.binary_search(&schema.id()).ok();
+        let position = |schema: Node| self.position(schema);
         let referred = |at: usize| position(self.target(root.other(self.schemas[at]).member("$ref")?)?);
         let edges = |at: usize| match self.schemas.get(at) {
             Some(&id) => {
