@@ -50,6 +50,7 @@ export function toolsWithCalls(count: number, hasPatterns = true) {
       name: `tool_${n}`,
       inputSchema: object(Object.fromEntries(described), names.slice(0, 2)),
       call: JSON.stringify(Object.fromEntries(fields.map(([name, , value]) => [name, value]))),
+      isValid: true,
     };
   });
 }

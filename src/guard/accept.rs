@@ -20,6 +20,8 @@ use crate::syntax::json;
 
 /// One repair can uncover another, as JSON in a string does.
 const MOST_ROUNDS: usize = 8;
+/// Each round checks the whole call again, so a large one gets fewer.
+const MOST_BYTES_IN_ROUNDS: usize = 8 << 20;
 
 pub struct Call<'a> {
     pub name: &'a str,
@@ -115,7 +117,7 @@ fn settle(
     check: &dyn Fn(&str) -> Vec<Diagnostic>,
 ) -> Option<(String, Vec<Diagnostic>)> {
     let mut text = mend(text, found, repairs)?;
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..(MOST_BYTES_IN_ROUNDS / text.len().max(1)).clamp(1, MOST_ROUNDS) {
         let found = check(&text);
         if !has_errors(&found) {
             return Some((text, found));

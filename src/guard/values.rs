@@ -49,7 +49,32 @@ pub fn canonical(node: Node) -> String {
 }
 
 pub fn are_distinct(list: Node) -> bool {
-    Index::new(list.children().map(canonical)).repeats().is_empty()
+    let mut hashes: Vec<u64> = list.children().map(hash).collect();
+    hashes.sort_unstable();
+    hashes.array_windows().all(|[a, b]| a != b)
+        || Index::new(list.children().map(canonical)).repeats().is_empty()
+}
+
+/// Equal values have equal hashes, in whatever order their keys come.
+fn hash(node: Node) -> u64 {
+    let mix = |a: u64, b: u64| {
+        let product = (a.rotate_left(23) ^ b ^ b >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        product ^ product >> 29
+    };
+    let of_text = |text: &str| text.bytes().fold(1, |hash, byte| mix(hash, byte.into()));
+    match node.value() {
+        Value::Null | Value::Date => 2,
+        Value::Boolean(flag) => 3 + u64::from(flag),
+        // Adding zero turns -0 into 0.
+        Value::Number(number) => mix(5, (number + 0.0).to_bits()),
+        Value::Text(text) => of_text(text),
+        Value::List => node.children().map(hash).fold(6, mix),
+        Value::Object => {
+            let members =
+                node.children().map(|member| mix(of_text(member.key().unwrap_or_default()), hash(member)));
+            members.fold(7, u64::wrapping_add)
+        }
+    }
 }
 
 /// As JSON, cut short.

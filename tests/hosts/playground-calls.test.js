@@ -139,7 +139,6 @@ tools("takes a bare schema, a tool or a manifest, and places what is wrong with 
 
   const schema = { type: "object", required: ["city"] };
   const tool = { name: "weather", inputSchema: schema };
-  // The last is in a layout that the guard does not read, which must not pass for a schema that admits all.
   for (const value of [
     schema,
     tool,

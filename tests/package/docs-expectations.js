@@ -93,6 +93,7 @@ export const OUTPUTS = {
 
 /** The commands that exit with 1. */
 export const FAILING = [
+  "npx capsift tools tools.json --provider openai --provider gemini",
   "npx capsift check",
   "npx --no -- capsift check --format github",
   "npx capsift check --summary",

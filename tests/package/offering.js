@@ -29,6 +29,7 @@ export function seededTools(seed, count, isExact = false) {
     () => ({ enum: ["up", "down"] }),
     () => ({ type: ["string", "null"] }),
     () => ({ anyOf: [{ type: "number" }, { type: "null" }], default: null }),
+    () => ({ anyOf: [{ type: "string" }, { type: "null" }] }),
     () => ({ type: ["integer", "string"] }),
     () => ({ type: "string", format: "date-time" }),
     () => ({ $ref: "#/$defs/Page<Item>", description: "A page." }),
@@ -63,10 +64,11 @@ export function seededTools(seed, count, isExact = false) {
     "Page<Item>": { type: "object", properties: { size: { type: "integer" } } },
     tree: { type: "object", properties: { children: { type: "array", items: { $ref: "#/$defs/tree" } } } },
   };
+  const withDefinitions = (root) => (JSON.stringify(root).includes("$ref") ? { ...root, $defs } : root);
   return Array.from({ length: count }, (_, n) => ({
     name: `${pick(["read", "files.read", "files/read", "9 lives", "x".repeat(130)])}_${n}`,
     description: "Does a thing.",
-    inputSchema: { ...(isExact || below(3) ? object(0) : pick(roots)()), $defs },
+    inputSchema: withDefinitions(isExact || below(3) ? object(0) : pick(roots)()),
   }));
 }
 
@@ -139,9 +141,12 @@ export function holdToLaws(tools, inspect = () => {}) {
     assert.equal(new Set(parts.map(({ name }) => name)).size, tools.length);
     for (const [at, { name, schema, parameters }] of parts.entries()) {
       const original = tools[at];
-      const isListed = changes.some(({ pointer }) => pointer.startsWith(`/${at}/`));
-      if (!isListed && (provider !== "gemini" || parameters))
-        assert.deepEqual([name, schema], [original.name, original.inputSchema]);
+      const isListed = changes.some(({ pointer }) => pointer.startsWith(`/${at}/inputSchema`));
+      if (!isListed && (provider !== "gemini" || parameters)) assert.deepEqual(schema, original.inputSchema);
+      assert.equal(
+        changes.some(({ pointer }) => pointer === `/${at}/name`),
+        name !== original.name,
+      );
       inspect(provider, parts[at]);
       for (let round = 0; round < 6; round += 1) {
         const sent = fill(schema, schema, random);

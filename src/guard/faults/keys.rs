@@ -158,7 +158,9 @@ fn meant_among<'a>(key: &str, names: &[&'a str]) -> Option<Guess<'a>> {
 
 /// What is left of a key without its letter case and its separators.
 pub fn letters(key: &str) -> String {
-    key.chars().filter(|c| !matches!(c, '-' | '_' | '.' | ' ')).flat_map(char::to_lowercase).collect()
+    let mut letters = key.to_lowercase();
+    letters.retain(|c| !matches!(c, '-' | '_' | '.' | ' '));
+    letters
 }
 
 pub fn are_opposites(key: &str, other: &str) -> bool {

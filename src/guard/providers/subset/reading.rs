@@ -183,6 +183,9 @@ impl<'a> Reader<'_, 'a> {
         }
         let others = keywords.into_iter().filter(|keyword| keyword.id() != union.id());
         let (said, asked): (Vec<Node>, Vec<Node>) = others.partition(|keyword| !asks(keyword));
+        if !asked.is_empty() {
+            self.work.change(union, "What stands beside the branches is written into each");
+        }
         let mut branches = Vec::new();
         for branch in union.children() {
             branches.push(match gather(&[branch], self.work.outline) {
@@ -190,7 +193,12 @@ impl<'a> Reader<'_, 'a> {
                 _ => self.schemas(&[branch]),
             });
         }
-        self.either(branches, &said)
+        let shape = self.either(branches, &said)?;
+        if shape.is_nullable && !(self.is_strict && matches!(shape.kind, Kind::Union(_) | Kind::Reference(_)))
+        {
+            self.work.change(union, "The branch for null is merged into the rest");
+        }
+        Ok(shape)
     }
 
     fn either(&mut self, reads: Vec<Read>, said: &[Node<'a>]) -> Read {
@@ -222,6 +230,14 @@ impl<'a> Reader<'_, 'a> {
             names.is_list() && (!self.is_strict || types.iter().filter(|&&name| name != "null").count() > 1)
         }) {
             self.work.change(names, "The list of types is written as one type, or as an \"anyOf\"");
+        }
+        if let Some(flag) = all(&keywords, "nullable").next().filter(|_| self.is_strict) {
+            self.work.change(flag, "\"nullable\" is written into the type");
+        }
+        if let Some(first) =
+            keywords.iter().find(|own| asks(own)).filter(|_| all(&keywords, "type").next().is_none())
+        {
+            self.work.change(*first, "The \"type\" that this implies is added");
         }
         let is_used = |keyword: &Node| {
             matches!(key(keyword), "type" | "nullable") || Some(keyword.id()) == listed.map(Node::id)
