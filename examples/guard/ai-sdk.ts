@@ -14,9 +14,9 @@ export function guarded<Tools extends ToolSet>(tools: Tools) {
     const own = asSchema(tool.inputSchema);
     const inputSchema = jsonSchema(() => own.jsonSchema, {
       validate(value) {
-        const { ok, report } = guard.accept({ toolName, input: value }, { repair: false });
+        const { ok, input, report } = guard.accept({ toolName, input: JSON.stringify(value) }, { repair: false });
         if (!ok) return { success: false, error: new Error(formatForModel(report)) };
-        return own.validate?.(value) ?? { success: true, value };
+        return own.validate?.(input) ?? { success: true, value: input };
       },
     });
     return [toolName, { ...tool, inputSchema }];

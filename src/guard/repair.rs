@@ -42,7 +42,7 @@ pub fn mended(text: &str, diagnostics: &[Diagnostic], told: &mut Vec<String>) ->
                     {
                         Some(format!("Read the key {} as {}{place}", quote(&old), quote(&new)))
                     }
-                    (Some(old), Some(new)) if is(&UNKNOWN_VALUE) && as_a_word(&old) == as_a_word(&new) => {
+                    (Some(old), Some(new)) if is(&UNKNOWN_VALUE) && is_same_word(&old, &new) => {
                         Some(format!("Read {} as {}{place}", quote(&old), quote(&new)))
                     }
                     (Some(old), None) if is(&WRONG_TYPE) && keeps_its_digits(new) => {
@@ -64,6 +64,11 @@ pub fn mended(text: &str, diagnostics: &[Diagnostic], told: &mut Vec<String>) ->
 /// A mark at the start is no separator: `_id` is seldom `id`.
 fn is_same_key(a: &str, b: &str) -> bool {
     letters(a) == letters(b) && a.starts_with(char::is_alphanumeric) == b.starts_with(char::is_alphanumeric)
+}
+
+/// In a short value the case may be the meaning, as in `m` and `M`.
+fn is_same_word(a: &str, b: &str) -> bool {
+    b.chars().count() > 2 && as_a_word(a) == as_a_word(b)
 }
 
 /// Without letter case, and with any separator between two letters left out. `-name` may be the opposite of `name`.

@@ -1,6 +1,6 @@
 //! The guard's verdicts and messages. Its limit on steps exists only in wasm, where the package's tests try it.
 
-use capsift::guard::{Effort, Guard, Side};
+use capsift::guard::{Call, Effort, Guard, Listing, Provider, Request, Side};
 use capsift::{Diagnostic, Severity};
 use expect_test::expect;
 use serde_json::{Value, json};
@@ -263,4 +263,54 @@ fn a_call_is_held_to_its_own_tool_and_side_and_a_stopped_check_is_no_pass() {
         limit/steps at "": The input takes too long to check against its schema (Send less at once, and nest it less deeply. If it is small, the fault is in the tool.)
         tool/unknown-tool at "": No tool has the name "countWords". Did you mean "count_words"?
     "#]].assert_eq(&lines(&found.concat()));
+}
+
+#[test]
+fn the_shortcut_says_yes_only_where_the_crate_does() {
+    let (guard, mut random) = (booking(), Random(5));
+    let values = ["0", "1", "8", "8.5", "null", "\"cash\"", "\"2026-02-29\"", "\"single\"", "[]", "{}"];
+    let parts = ["2,", "\"double\"", "\"2026-05-01\"", "\"voucher\"", "7"];
+    let mut verdicts = [0, 0];
+    for _ in 0..300 {
+        let (part, value) = (parts[random.below(parts.len())], values[random.below(values.len())]);
+        let text = BOOKING.replace(part, &format!("{value}{}", if part == "2," { "," } else { "" }));
+        // The second effort never takes the shortcut.
+        let [quick, slow] = [Effort::EveryMistake, Effort::FirstMistake]
+            .map(|effort| guard.check("tool", Side::Input, Ok(&text), effort).is_empty());
+        assert_eq!(quick, slow, "{text}");
+        verdicts[usize::from(quick)] += 1;
+    }
+    assert!(verdicts.iter().all(|&count| count > 20), "{verdicts:?}");
+}
+
+#[test]
+fn a_tool_is_rewritten_for_strict_mode_and_its_call_is_restored_and_repaired() {
+    let properties =
+        json!({ "guests": { "type": "integer" }, "link": { "type": "string", "format": "uri" } });
+    let guard = guard_of(&json!({ "type": "object", "properties": properties, "required": ["guests"] }));
+    let (listing, provider, effort) = (Listing::default(), Provider::OpenaiStrict, Effort::EveryMistake);
+    let offer = guard.offer(0, &listing, &Request { provider, is_flat: true, earlier: 0 }, effort);
+    let arguments = Ok(r#"{ "guests": "2", "link": null, }"#);
+    let call = Call { name: "tool", arguments, is_cut_short: false, is_strict: true, may_repair: true };
+    let accepted = guard.accept(call, effort);
+    let told = [
+        lines(&guard.review(0, &listing, &[provider], effort)),
+        lines(&offer.changes),
+        offer.tool.unwrap(),
+        accepted.repairs.join("\n"),
+        accepted.text.unwrap(),
+    ];
+    expect![[r#"
+        tool/refused-schema at "/inputSchema": OpenAI's strict mode refuses an object without "additionalProperties": false (Declare each key, and close the object.)
+        tool/refused-schema at "/inputSchema/properties/link": OpenAI's strict mode refuses the optional property "link" (List it in "required", and let it be null.)
+        tool/refused-schema at "/inputSchema/properties/link/format": OpenAI's strict mode refuses the format "uri" (Say it in the description instead.)
+
+        tool/rewritten at "/inputSchema/properties": The object is closed with "additionalProperties": false
+        tool/rewritten at "/inputSchema/properties/link": "link" is required, and null stands for its absence
+        tool/rewritten at "/inputSchema/properties/link/format": "format" is moved into the description
+
+        {"type":"function","name":"tool","parameters":{"type":"object","properties":{"guests":{"type":"integer"},"link":{"type":["string","null"],"description":"format: \"uri\""}},"required":["guests","link"],"additionalProperties":false},"strict":true}
+        Mended: JSON does not allow a comma after the last item.
+        Took "2" out of its quotes at /guests.
+        {"guests":2}"#]].assert_eq(&told.join("\n"));
 }

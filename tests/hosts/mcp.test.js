@@ -2,8 +2,10 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { createMCPClient } from "@ai-sdk/mcp";
 import { fauxAssistantMessage, fauxToolCall, registerFauxProvider } from "@earendil-works/pi-ai";
 import {
   AuthStorage,
@@ -38,6 +40,25 @@ for (const name of ["filesystem", "memory", "everything"]) {
     assert.deepEqual(holdToLaws(listed.tools).refused.slice(0, 1), []);
   });
 }
+
+test("a key in another case does not make the filesystem server write, through the AI SDK's client", async (t) => {
+  const folder = folderWith(t, { "a.txt": "old" });
+  const transport = new StdioClientTransport({
+    command: tool("mcp-server-filesystem"),
+    args: [folder],
+    stderr: "ignore",
+  });
+  const client = await createMCPClient({ transport });
+  t.after(() => client.close());
+  const tools = await client.tools();
+  const guard = createToolGuard(tools);
+  assert.deepEqual([guard.problems, checkTools(tools, { providers: ["anthropic"] })], [[], []]);
+  const sent = { path: join(folder, "a.txt"), edits: [{ oldText: "old", newText: "new" }], dry_run: true };
+  const { name, input } = guard.accept({ toolCallId: "1", toolName: "edit_file", input: JSON.stringify(sent) });
+  const { content } = await tools[name].execute(input, { toolCallId: "1", messages: [] });
+  assert.match(content[0].text, /\+new/);
+  assert.equal(readFileSync(sent.path, "utf8"), "old");
+});
 
 test("the example agent tells the model what to mend, and makes the mended call", () => {
   const calls = [

@@ -15,7 +15,7 @@ const schema = object(
     dryRun: { type: "boolean" },
     limit: number,
     id: number,
-    order: { enum: ["name", "in_progress"] },
+    order: { enum: ["name", "in_progress", "mb"] },
     edits: { type: "array", items: object({ oldText: string, line: number }) },
     env: object({ homeDir: string }, { additionalProperties: string }),
   },
@@ -125,6 +125,7 @@ test("a call is read in each layout", () => {
   for (const call of [
     {},
     { name: "ping", argumnets: { a: 1 } },
+    { name: "edit", params: { name: "ping" } },
     { name: "ping", input: [] },
     { name: "ping", input: new Map() },
   ]) {
@@ -170,6 +171,7 @@ test("a mistake with two readings, a loss, a cut and an unknown tool are not", (
     '{"path":"a","dryRun":"yes"}',
     '{"path":"a","order":"-name"}',
     '{"path":"a","order":"nmae"}',
+    '{"path":"a","order":"MB"}',
     '{"path":"a","_id":1}',
     '{"path":"a","edits":{"line":1}}',
     '{"path":"a","env":{"HOME_DIR":"b"}}',

@@ -21,7 +21,9 @@ export function callIn(given: Unchecked): Call {
   if (!isObject(given) || Array.isArray(given) || typeof given.then === "function") {
     throw new TypeError("Give one call, as the provider or MCP has it.");
   }
-  const inner = [given.function, given.functionCall, given.toolUse, given.params].find(isObject) ?? given;
+  const holders =
+    (given.toolName ?? given.name) ? [] : [given.function, given.functionCall, given.toolUse, given.params];
+  const inner = holders.find(isObject) ?? given;
   const name = inner.toolName ?? inner.name;
   // In Responses, `id` names the item and `call_id` is what the result must repeat.
   const id = inner.call_id ?? inner.toolCallId ?? inner.toolUseId ?? inner.id ?? given.id;

@@ -98,7 +98,8 @@ function entryOf(
     output: outputKey === undefined ? undefined : writeSchema(tool[outputKey], "output"),
     listing: {
       ...(isDescribed && { description: tool.description }),
-      hasOddDescription: !isDescribed && isSet("description"),
+      // The AI SDK may make a description for each request.
+      hasOddDescription: !isDescribed && isSet("description") && typeof tool.description !== "function",
       isMcp: inputKey === "inputSchema" && !isInJson && layout.name === undefined,
       isStrict: inputKey === "parameters" && tool.strict === true,
       isJsonSchema: inputKey === "parametersJsonSchema",
