@@ -21,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 
     let spec = format!(r#"{{"name": "a", "cli": "pi", "other": {text}}}"#);
     let options = Options { kind: Some(Kind::AgentSpec), schema_only: true, ..Options::default() };
-    let written = capsift::parse(spec.as_bytes(), &options).1.expect("a spec may have any other key");
+    let written = capsift::parse(spec.as_bytes(), &options).1.expect("a spec may have any other key").value;
     if let Ok(read) = serde_json::from_str::<Value>(&written) {
         assert!(is_same(&read["other"], &expected), "{written}");
     }

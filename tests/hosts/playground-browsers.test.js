@@ -26,9 +26,9 @@ async function mainFlows(t, { go, reload, evaluate, click, type, upload }) {
   const isSaved = async () => (await textOf('.saving[data-state="done"]')) !== "";
 
   await go(await serveBuild(t));
-  await expectVerdict("4 errors");
+  await expectVerdict("2 errors");
   await press("Apply safe fixes");
-  await expectVerdict("3 errors");
+  await expectText(".toast", "Made ");
   await until("the focus", () => evaluate(() => document.activeElement.matches(".editor")));
   await type("oops");
   await expectText(".problem", "oops");
@@ -47,7 +47,7 @@ async function mainFlows(t, { go, reload, evaluate, click, type, upload }) {
   await expectVerdict("2 files checked");
   await expectText(".problem", '"twin"');
   await press("History");
-  await expectText("dialog .row", "capability.json");
+  await expectText("dialog .row", "SKILL.md");
   await press("Restore");
   await expectText(".problem", "oops");
 

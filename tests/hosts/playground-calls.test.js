@@ -157,7 +157,7 @@ tools("takes a bare schema, a tool or a manifest, and places what is wrong with 
 
 tools("what is neither a tool nor a schema does not admit every call", async (page) => {
   const parameters = { type: "object", required: ["city"] };
-  for (const value of [{ functionDeclarations: [{ name: "weather", parameters }] }, { city: "string" }]) {
+  for (const value of [{ declarations: [{ name: "weather", parameters }] }, { city: "string" }]) {
     await paste(page, "Tools", "{}");
     await paste(page, "Call", "{}");
     await expectVerdict(page, "The call is valid", "success");
@@ -184,6 +184,69 @@ test(
     await expectVerdict(page, "could not be loaded", "error");
     assert.equal(asked.length, 2);
     await goTo(page, "Check");
-    await expectVerdict(page, "4 errors");
+    await expectVerdict(page, "2 errors");
   },
 );
+
+sift(
+  "a reply that leaves the example's last newline replaces it too, and a dropped artifact can be admitted",
+  async (page) => {
+    await editor(page, "Reply").press("ControlOrMeta+End");
+    for (const key of ["ArrowLeft", "ControlOrMeta+Shift+Home"]) await page.keyboard.press(key);
+    const reply = exampleText("sift-manifest");
+    await page.keyboard.insertText(reply);
+    await expectAsCommand(page, reply);
+
+    await editor(page, "Token budget").fill("1");
+    await expectVerdict(page, "Kept 0");
+    await page
+      .getByRole("button", { name: /^Set the budget to/ })
+      .last()
+      .click();
+    await expectVerdict(page, /Kept [1-9]/);
+  },
+);
+
+tools("a whole call is read as the guard reads it, in each layout", async (page) => {
+  const parameters = { type: "object", properties: { path: { type: "string" }, depth: { type: "integer" } } };
+  const name = "list_files";
+  for (const [tool, callWith] of [
+    [{ name, inputSchema: parameters }, (input) => ({ name, arguments: input })],
+    [{ name, input_schema: parameters }, (input) => ({ type: "tool_use", id: "1", name, input })],
+    [
+      { type: "function", function: { name, parameters } },
+      (input) => ({ function: { name, arguments: JSON.stringify(input) } }),
+    ],
+  ]) {
+    await paste(page, "Tools", JSON.stringify([tool]));
+    await paste(page, "Call", JSON.stringify(callWith({ path: 5 })));
+    await expectVerdict(page, "The call is refused", "error");
+    await editor(page, "Call").locator(".cm-lintRange-error", { hasText: "5" }).waitFor();
+    await paste(page, "Call", JSON.stringify(callWith({ path: "a" })));
+    await expectVerdict(page, /The call is valid.*list_files/, "success");
+  }
+  await paste(page, "Call", '{ "name": "absent", "arguments": {} }');
+  await expectVerdict(page, /refused.*absent/, "error");
+  await paste(page, "Call", '{ "name": "list_files", "arguments": { "path": "a", "depth": "2" } }');
+  await expectVerdict(page, "once it is repaired", "warning");
+  assert.deepEqual(JSON.parse(await download(page, "arguments.json")), { path: "a", depth: 2 });
+});
+
+tools("shows what a provider would refuse and the list that it takes, and keeps the chosen tool", async (page) => {
+  const list = ["a", "b.c"].map((name) => ({
+    name,
+    inputSchema: { type: "object", properties: { plants: { type: "array" } } },
+  }));
+  await paste(page, "Tools", JSON.stringify(list));
+  await choose(page, "Tool", "b.c");
+  await paste(page, "Call", "{}");
+  await paste(page, "Tools", JSON.stringify(list, null, 2));
+  await expectVerdict(page, /valid.*b\.c/);
+  await expectText(page, ".row", /^OpenAI 3 errors/);
+  await press(page, "Rewrite for OpenAI");
+  await expectText(page, ".problem", /no "items".*tools \d+:\d+/);
+  assert.deepEqual(
+    JSON.parse(await download(page, "tools.openai.json")),
+    createToolGuard(list).toolsFor("openai").tools,
+  );
+});

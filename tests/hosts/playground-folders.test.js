@@ -245,7 +245,7 @@ check(
     await expectVerdict(page, "500 files checked · not valid");
     assert.equal(await page.locator(".files button").first().getAttribute("title"), "team/skills/s321/SKILL.md");
     await openFile(page, "s0/SKILL.md");
-    await expectText(page, ".section:last-of-type .problem:first-child", "s321/SKILL.md");
+    await expectText(page, '.section:has-text("In other files") .problem:first-child', "s321/SKILL.md");
     await choose(page, "Show", "Errors");
     assert.equal(await page.locator(".files li").count(), 1);
     assert.ok((await problemsOn(page)).every((problem) => problem.includes(" error ")));

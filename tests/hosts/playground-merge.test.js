@@ -78,7 +78,7 @@ async function expectAsCommand(page, t, files, ...flags) {
   // The command leaves a file that git has spliced as it is, and the page shows where.
   const isSpliced = JSON.parse(stdout).conflicts.some(({ reason }) => reason === "mixed-by-git");
   assert.equal(readFileSync(join(cwd, files.marked ? "marked" : "ours"), "utf8"), isSpliced ? files.marked : text);
-  assert.equal(name.endsWith(".json"), !/^<{7}/m.test(text), `${name} must be a lock only if it has no markers`);
+  assert.equal(name.endsWith(".json"), status === 0, `${name} must be a lock only if it is finished`);
 }
 
 merge("says why, takes a side, and gives the result", async (page) => {
@@ -100,6 +100,7 @@ merge("says why, takes a side, and gives the result", async (page) => {
   await choose(page, "Strategy", "Ask about versions");
   await expectText(page, ".conflict", "acme:edit-prose");
   await choose(page, "Strategy", "Conflicts go to ours");
+  await page.locator(".conflict [aria-pressed=true]").click();
   await expectVerdict(page, "1 conflict settled by the strategy");
 });
 
@@ -152,7 +153,7 @@ merge("pins that do not fit are not merged, and markers alone are never green", 
 
   await choose(page, "Example", "Git’s markers");
   await expectVerdict(page, "Merged, with 1 warning", "warning");
-  await expectText(page, ".verdict + .section .problem", "only git's markers");
+  await expectText(page, ".problem", "only git's markers");
   await expectAsCommand(page, t, { marked: unpack(await share(page)).marked });
 });
 
@@ -241,4 +242,40 @@ merge("a lock without markers is not said to be merged", async (page) => {
   await press(page, "One with markers");
   await paste(page, "Conflicted lock", lockOf({ "acme:pdf": "1.0.0" }));
   await expectVerdict(page, "has no markers, and is left as it is", "warning");
+});
+
+merge(
+  "a pick comes before the strategy, as on the command line, and no tick contradicts the result",
+  async (page, t) => {
+    const sides = sidesOf({ "acme:a": "2.0.0", "acme:b": "2.0.0" }, {}, { "acme:a": "2.1.0", "acme:b": "2.1.0" });
+    await pasteSides(page, sides);
+    await expectVerdict(page, "2 conflicts to settle");
+    await page.getByRole("button", { name: "Take theirs" }).first().click();
+    for (const strategy of ["ours", "theirs"]) {
+      await choose(page, "Strategy", `Conflicts go to ${strategy}`);
+      await expectText(page, ".conflict .badge", `${strategy}, by the strategy`);
+      await expectAsCommand(page, t, sides, "--theirs", "acme:a", "--strategy", strategy);
+      assert.equal(await page.locator(".conflict [aria-pressed=true]").count(), 1);
+    }
+  },
+);
+
+merge("takes a capabilities.json, shows its name, and has its conflict in view", async (page, t) => {
+  const marked =
+    '{\n  "dependencies": {\n<<<<<<< ours\n    "acme/a": "^2.0.0"\n=======\n    "acme/a": "^3.0.0"\n>>>>>>> theirs\n  }\n}\n';
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await press(page, "One with markers");
+  await drop(
+    page,
+    editor(page, "Conflicted lock"),
+    join(folderWith(t, { "capabilities.json": marked }), "capabilities.json"),
+  );
+  await expectText(page, ".caption", "capabilities.json");
+  await expectVerdict(page, "1 conflict to settle");
+  const [card, panel] = await Promise.all(
+    [".conflict button", ".reply"].map((part) => page.locator(part).first().boundingBox()),
+  );
+  assert.ok(card.y + card.height <= panel.y + panel.height);
+  await take(page, "theirs");
+  assert.deepEqual(JSON.parse(await download(page, "capabilities.json")), { dependencies: { "acme/a": "^3.0.0" } });
 });

@@ -43,7 +43,12 @@ for (const [look, options, rules] of [
           await settled(page);
           await expectAccessible(page, rules);
           assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width);
+          const { y, height } = await page.locator(".verdict").boundingBox();
+          assert.ok(y >= 0 && y + height <= page.viewportSize().height, `the verdict of ${view} is in view`);
         }
+        if (look !== "phone") return;
+        await page.goto(new URL("docs/rules.html", page.url()).href);
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width);
       },
       options,
     ),

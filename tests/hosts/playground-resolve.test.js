@@ -168,3 +168,32 @@ resolve("a wide graph fits and zooms, warnings come first, and a small download 
   await expectText(page, "h3", "too many to draw 99");
   assert.equal(await editor(page, "Host").locator(".cm-placeholder").count(), 1);
 });
+
+resolve(
+  "every picked manifest counts, a mistake in a pasted one has its line, and the versions are listed",
+  async (page, t) => {
+    const all = [
+      manifest("acme/a", { dependencies: { "acme/b": "*", "acme/c": "*" } }),
+      manifest("acme/b"),
+      manifest("acme/c"),
+    ];
+    const names = ["capability.json", "b.json", "c.json"];
+    const folder = folderWith(t, Object.fromEntries(names.map((name, at) => [name, JSON.stringify(all[at])])));
+    await paste(page, "Requirements", '{ "dependencies": { "acme/a": "*" } }');
+    await pick(
+      page,
+      "Open a file as Registry",
+      names.map((name) => join(folder, name)),
+    );
+    await expectVerdict(page, "Resolved 3 capabilities");
+    await expectText(page, ".section", /^Versions.*acme\/b 1\.0\.0/s);
+
+    await press(page, "Close these files");
+    const lines = (...manifests) => `[\n${manifests.map((one) => JSON.stringify(one)).join(",\n")}\n]`;
+    await paste(page, "Registry", lines(all[0], all[1], { ...all[2], summary: 7 }));
+    await expectText(page, ".problem", /summary.*registry 4:\d+/);
+    await paste(page, "Registry", lines(...all, { ...all[2], id: undefined, ID: "acme/d" }));
+    await expectVerdict(page, "Resolved 3 capabilities", "warning");
+    await expectText(page, ".problem", /ID.*registry 5:\d+/s);
+  },
+);

@@ -202,7 +202,7 @@ work("replaced work stays in the history, across views, edits, reloads and tabs"
   // Two tabs that edit the same work each keep their own.
   const other = await page.context().newPage();
   await other.goto(home);
-  await expectVerdict(other, "4 errors");
+  await expectVerdict(other, "2 errors");
   await restore(other, "my second words");
   for (const [tab, words] of [
     [page, "one"],
@@ -342,4 +342,43 @@ work("a damaged link, or an input too large for one, gives a message and changes
     await expectText(page, ".toast", message);
   }
   assert.match(await download(page, "SKILL.md"), /^my own words/);
+});
+
+testsOf("tools")("pasted calls do not push other work out of the history", async (page) => {
+  await paste(page, "Tools", '{ "name": "earlier", "inputSchema": {} }');
+  await paste(page, "Tools", '{ "name": "later", "inputSchema": {} }');
+  for (let count = 0; count < 25; count++) await paste(page, "Call", `{ "count": ${count} }`);
+  await saved(page);
+  await press(page, "History");
+  await expectText(page, "dialog .row", '"earlier"');
+  await expectText(page, "dialog .row", '"count": 23');
+});
+
+work("Forget can be undone, and spares what another tab shows", async (page, _, home) => {
+  const other = await page.context().newPage();
+  await other.goto(home);
+  await paste(other, "Document", "the other tab's words");
+  await saved(other);
+  await paste(page, "Document", "my first words");
+  await paste(page, "Document", "my second words");
+  await saved(page);
+  await press(page, "History");
+  await expectText(page, "dialog .row", /other tab's words.*in another tab/);
+  await press(page, "Forget");
+  await page.locator("dialog .row", { hasText: "my first words" }).waitFor({ state: "detached" });
+  await page.locator("dialog").getByRole("button", { name: "Undo" }).click();
+  await expectText(page, "dialog .row", "my first words");
+});
+
+work("Back from a second link shows the first", async (page, _, home) => {
+  const linkTo = (text) =>
+    `${home}#check/2/${pack(JSON.stringify({ files: [{ path: "", text }], openPath: null, kind: null, strict: false }))}`;
+  for (const text of ["the first", "the second"]) {
+    await page.goto(linkTo(text));
+    await expectText(page, ".cm-line", text);
+  }
+  await page.goBack();
+  await expectText(page, ".cm-line", "the first");
+  await page.goForward();
+  await expectText(page, ".cm-line", "the second");
 });

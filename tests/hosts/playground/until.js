@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 
 /** Only a test that fails waits this long. */
-export const PATIENCE_MS = 90_000;
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
 
 /** Asks until the answer is truthy. A page that is loading, or a server that is starting, may throw meanwhile. */
 export async function until(what, ask) {

@@ -1,33 +1,8 @@
 // All that only the Tools view needs. It is imported when that view is opened.
 
 import wasm from "capsift/capsift-tools.wasm?url";
-import type { Position, Range } from "capsift/slim";
 import { init } from "capsift/tools/slim";
-import { type Node, parseTree } from "jsonc-parser";
 
-export { createToolGuard, formatForModel } from "capsift/tools/slim";
+export { checkTools, createToolGuard, formatForModel } from "capsift/tools/slim";
 
 export const start = () => init(wasm);
-
-/** A guard is given values, so its problems have only pointers. This finds each one, or the nearest thing above it. */
-export function locatorFor(text: string): (pointer: string) => Range | undefined {
-  const root = parseTree(text.replace(/^\uFEFF/, " "));
-  const child = (node: Node, step: string) =>
-    node.type === "array"
-      ? node.children?.[Number(step)]
-      : node.children?.find(({ children }) => children?.[0]?.value === step)?.children?.[1];
-  const positionOf = (offset: number): Position => {
-    const lines = text.slice(0, offset).split(/\r\n?|\n/);
-    return { line: lines.length - 1, character: lines.at(-1)?.length ?? 0 };
-  };
-  return (pointer) => {
-    let node = root;
-    for (const step of pointer.split("/").slice(1)) {
-      const next = node && child(node, step.replaceAll("~1", "/").replaceAll("~0", "~"));
-      if (!next) break;
-      node = next;
-    }
-    // An object is marked at its brace, and not over all its lines.
-    return node && { start: positionOf(node.offset), end: positionOf(node.offset + (node.children ? 1 : node.length)) };
-  };
-}

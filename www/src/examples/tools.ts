@@ -38,6 +38,11 @@ export const TOOLS_EXAMPLES: Examples<"tools"> = [
     minutes: "45",
     visiblity: "private",
   }),
+  example("A whole call that can be repaired", calendar, {
+    type: "tool_use",
+    name: "create_event",
+    input: { ...call, minutes: "45", visibility: "Private" },
+  }),
   example("A valid call", calendar, call),
   example("A schema with a mistake", toJson({ type: "object", properties: { city: { type: "text" } } }), {
     city: "Oslo",

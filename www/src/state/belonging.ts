@@ -29,7 +29,7 @@ const BELONGINGS: { [V in View]: { [Field in keyof Inputs[V]]?: Belongings<V> } 
     marked: { always: { choices: [], markedName: undefined } },
   },
   sift: { reply: { borrowed: { budgetTokens: "", minTrust: "", verifiedOnly: false, types: [], host: null } } },
-  tools: { tools: { always: { name: "" }, borrowed: { call: "" } } },
+  tools: { tools: { borrowed: { call: "" } } },
 };
 
 /** Puts a wholly new text in a field. `besides` has what comes with it. */

@@ -72,7 +72,7 @@ export const Inputs = v.object({
     types: v.array(v.string()),
     host: v.nullable(v.string()),
   }),
-  tools: v.object({ tools: v.string(), name: v.string(), call: v.string() }),
+  tools: v.object({ tools: v.string(), name: v.string(), call: v.string(), provider: v.optional(v.string()) }),
 });
 
 export type InputFile = v.InferOutput<typeof InputFile>;

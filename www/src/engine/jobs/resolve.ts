@@ -4,10 +4,11 @@ import { loadRegistry } from "@pkg/node/registry.ts";
 import { loadRequirements, withHostFile } from "@pkg/node/requirements.ts";
 import type { Host, SourcedDiagnostic } from "capsift/slim";
 import { nameOf, topOf } from "../../files/paths.ts";
-import type { Inputs } from "../../state/inputs.ts";
+import type { InputFile, Inputs } from "../../state/inputs.ts";
 import { entryOf } from "../disk/files.ts";
 import { onDisk } from "../disk/memory.ts";
 import { type Graph, layOutGraph } from "./graph.ts";
+import { onTheirLines } from "./manifests.ts";
 
 const HOST = "/host.json";
 const LOCK = "/project/capabilities.lock.json";
@@ -45,6 +46,11 @@ export function resolve(input: Inputs["resolve"]): Promise<ResolveAnswer> {
     ...input.registryFiles.map((file) => ({ ...file, path: REGISTRY + file.path.slice(top.length) })),
     { path: REGISTRY },
   ];
+  const registryTexts = files.flatMap(({ path, text }: InputFile) =>
+    path.startsWith(REGISTRY) && text
+      ? { path, text, source: path === REGISTRY_TEXT ? "registry" : path.slice(REGISTRY.length) }
+      : [],
+  );
 
   return onDisk("/project", files.map(entryOf), async () => {
     const answer: ResolveAnswer = { diagnostics: [], overridden: [], locked: idsIn(input.lock) };
@@ -74,7 +80,7 @@ export function resolve(input: Inputs["resolve"]): Promise<ResolveAnswer> {
       ...answer,
       resolution,
       graph: resolution.ok ? layOutGraph(Object.keys(request.dependencies), resolution.packages) : undefined,
-      diagnostics: resolution.diagnostics,
+      diagnostics: onTheirLines(resolution.diagnostics, registryTexts),
       host: request.host,
       namesRegistry: file?.registry !== undefined,
       overridden: Object.entries(stated.host ?? {})

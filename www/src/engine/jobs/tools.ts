@@ -1,44 +1,47 @@
+import { callIn } from "@pkg/api/tools/calls.ts";
 import { InputError, parseJson } from "@pkg/node/json.ts";
 import type { Report, SourcedDiagnostic } from "capsift/slim";
-import type { Tool, ToolGuard } from "capsift/tools/slim";
+import type { ToolGuard } from "capsift/tools/slim";
+import { parse as parseLoosely } from "jsonc-parser";
 import type { Inputs } from "../../state/inputs.ts";
+import { locatorFor } from "../locate.ts";
+import { type Module, readTools, type ToolList } from "./tool-list.ts";
 
-type Module = typeof import("../guard.ts");
+const ARGUMENT_KEYS = ["arguments", "input", "args", "parameters"];
 
-/** What a bare schema's tool is called. */
-const NAMELESS = "tool";
-const TOOL_KEY = /^(name|inputSchema|input_schema|parameters|function|tools|result)$/;
-/** The keywords by which a schema can refuse an object. */
-const SCHEMA_KEY =
-  /^(type|enum|const|required|not|if|(all|any|one)Of|\$(r|dynamicR|recursiveR)ef|properties|propertyNames|(additional|pattern|unevaluated|min|max)Properties|dependen(cies|tRequired|tSchemas))$/;
-
-export interface ToolsAnswer {
-  names: string[];
-  /** The one that the call was checked against. */
+interface Verdict {
+  /** The tool that the call was checked against. */
   name?: string;
-  /** Absent unless there is a tool and a call. */
+  /** Whether the call names its tool. Otherwise it is only the arguments. */
+  isWhole?: boolean;
+  /** On the call as it is. Absent unless there is a tool and a call. */
   report?: Report;
+  /** If every mistake has one reading. */
+  repaired?: { text: string; repairs: string[] };
+}
+
+export interface ToolsAnswer extends Verdict, Pick<ToolList, "refusals" | "offer"> {
+  names: string[];
   forModel?: string;
   diagnostics: SourcedDiagnostic[];
 }
 
-interface Compiled extends Pick<ToolsAnswer, "names" | "diagnostics"> {
-  text: string;
-  guard?: ToolGuard;
-}
-
 /** Typing a call does not compile the schemas again. */
-let last: Compiled | undefined;
+let last: { text: string; provider: string | undefined; list: ToolList } | undefined;
 
-export async function tools(input: Inputs["tools"]): Promise<ToolsAnswer> {
+export async function tools({ tools: text, provider, name: chosen, call }: Inputs["tools"]): Promise<ToolsAnswer> {
   const module = await load();
-  if (last?.text !== input.tools) last = compile(input.tools, module);
-  const { guard, names, diagnostics } = last;
-  const name = names.includes(input.name) ? input.name : names[0];
-  if (!guard || name === undefined || !input.call.trim()) return { names, name, diagnostics };
-  const report = guard.checkInputText(name, input.call);
-  const ofCall = report.diagnostics.map((diagnostic) => ({ ...diagnostic, source: "call" }));
-  return { names, name, report, forModel: module.formatForModel(report), diagnostics: [...diagnostics, ...ofCall] };
+  if (last?.text !== text || last.provider !== provider)
+    last = { text, provider, list: readTools(text, provider, module) };
+  const { guard, tools, ...ofTools } = last.list;
+  const names = [...tools.keys()];
+  const name = tools.has(chosen) ? chosen : names[0];
+  if (!guard || name === undefined || !call.trim()) return { ...ofTools, names, name };
+
+  const verdict = isWhole(call, tools, name) ? ofWholeCall(guard, call) : ofArguments(guard, name, call);
+  const ofCall = verdict.report.diagnostics.map((diagnostic) => ({ ...diagnostic, source: "call" }));
+  const forModel = verdict.repaired ? undefined : module.formatForModel(verdict.report);
+  return { ...ofTools, ...verdict, names, forModel, diagnostics: [...ofTools.diagnostics, ...ofCall] };
 }
 
 async function load(): Promise<Module> {
@@ -51,44 +54,51 @@ async function load(): Promise<Module> {
   }
 }
 
-function compile(text: string, { createToolGuard, locatorFor }: Module): Compiled {
-  if (!text.trim()) return { text, names: [], diagnostics: [] };
+/** Arguments may have a `name` and an `input` too, but then the chosen tool declares them. */
+function isWhole(text: string, tools: ToolList["tools"], chosen: string): boolean {
+  const value = parseLoosely(text);
+  if (typeof value !== "object" || !value || Array.isArray(value) || typeof value.then === "function") return false;
+  const { name } = callIn(value);
+  const isDeclared = Object.keys(value).every((key) => tools.get(chosen)?.includes(key));
+  return name !== "" && !isDeclared && (tools.has(name) || value.name !== name || argumentsIn(value) !== undefined);
+}
+
+/** The pointer to the arguments of a whole call. */
+function argumentsIn(call: Record<string, unknown>): string | undefined {
+  const holders = Object.entries(call).map(([key, inner]) => [`/${key}`, Object(inner)] as const);
+  for (const [pointer, holder] of [["", call] as const, ...holders]) {
+    const key = ARGUMENT_KEYS.find((key) => key in holder);
+    if (key && (holder.name ?? holder.toolName)) return `${pointer}/${key}`;
+  }
+  return undefined;
+}
+
+function ofArguments(guard: ToolGuard, name: string, text: string): Verdict & { report: Report } {
+  const report = guard.checkInputText(name, text);
+  return { name, report, repaired: repairOf(guard, { name, arguments: text }, report) };
+}
+
+function ofWholeCall(guard: ToolGuard, text: string): Verdict & { report: Report } {
   try {
-    const { list, unwrap } = listIn(parseJson(new TextEncoder().encode(text), "tools"));
-    const [guard, locate] = [createToolGuard(list), locatorFor(text)];
-    const diagnostics = guard.problems.map((problem) => ({
-      ...problem,
-      range: locate(unwrap(problem.pointer)),
-      source: "tools",
+    const call = parseJson(new TextEncoder().encode(text), "call");
+    const [{ name, report }, locate, within] = [
+      guard.accept(call, { repair: false }),
+      locatorFor(text),
+      argumentsIn(call),
+    ];
+    // The guard's own ranges and fixes are for the arguments alone.
+    const diagnostics = report.diagnostics.map(({ fix: _, related: __, ...one }) => ({
+      ...one,
+      range: locate((within ?? "") + one.pointer),
     }));
-    const names = list.map((tool) => tool?.name).filter((name) => typeof name === "string");
-    return { text, guard, names: [...new Set(names)], diagnostics };
+    return { name, isWhole: true, report: { ...report, diagnostics }, repaired: repairOf(guard, call, report) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return {
-      text,
-      names: [],
-      diagnostics: error.diagnostics.map((diagnostic) => ({ ...diagnostic, source: "tools" })),
-    };
+    return { isWhole: true, report: { kind: null, valid: false, diagnostics: error.diagnostics } };
   }
 }
 
-/** The tools in whatever people have to hand. `unwrap` turns a pointer into the list into one into the text. */
-function listIn(value: unknown): { list: Tool[]; unwrap: (pointer: string) => string } {
-  if (Array.isArray(value)) return { list: value, unwrap: (pointer) => pointer };
-  const holder = Object(value);
-  if (Array.isArray(holder.result?.tools))
-    return { list: holder.result.tools, unwrap: (pointer) => `/result/tools${pointer}` };
-  if (Array.isArray(holder.tools) || "adcap" in holder) {
-    return { list: Array.isArray(holder.tools) ? holder.tools : [], unwrap: (pointer) => `/tools${pointer}` };
-  }
-  // As a schema, a tool in another layout would have only unknown keywords, and so would admit any call.
-  const keys = Object.keys(holder);
-  if (keys.some((key) => TOOL_KEY.test(key)) || (keys.length > 0 && !keys.some((key) => SCHEMA_KEY.test(key)))) {
-    return { list: [holder], unwrap: (pointer) => pointer.slice("/0".length) };
-  }
-  return {
-    list: [{ name: NAMELESS, inputSchema: value }],
-    unwrap: (pointer) => pointer.slice("/0/inputSchema".length),
-  };
+function repairOf(guard: ToolGuard, call: object, { valid }: Report): Verdict["repaired"] {
+  const accepted = valid ? undefined : guard.accept(call);
+  return accepted?.ok ? { text: `${JSON.stringify(accepted.input, null, 2)}\n`, repairs: accepted.repairs } : undefined;
 }

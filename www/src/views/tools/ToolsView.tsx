@@ -4,19 +4,21 @@ import { applyFix, reveal } from "../../editor/diagnostics.ts";
 import { InputPanel } from "../../editor/InputPanel.tsx";
 import { ask } from "../../engine/client.ts";
 import { diagnosticsIn, useAnswer } from "../../engine/useAnswer.ts";
+import { OutputFile } from "../../files/OutputFile.tsx";
 import { edit, workIn } from "../../state/store.ts";
 import { Select } from "../../ui/fields.tsx";
 import { Section } from "../../ui/Panel.tsx";
 import { type ProblemActions, Problems } from "../../ui/Problems.tsx";
 import { ReplyPanel } from "../../ui/ReplyPanel.tsx";
 import { Workspace } from "../../ui/Workspace.tsx";
+import { Providers } from "./Providers.tsx";
 import { judge } from "./verdict.ts";
 import "./tools.css";
 
 export function ToolsView() {
   const work = workIn("tools");
   const reply = useAnswer(work, (input) => ask("tools", input));
-  const { names = [], name = "" } = reply.answer ?? {};
+  const { names = [], name = "", isWhole } = reply.answer ?? {};
 
   const [toolsEditor, callEditor] = [useRef<EditorView | null>(null), useRef<EditorView | null>(null)];
   function inEditor(source: string | undefined, act: (editor: EditorView) => void) {
@@ -40,7 +42,7 @@ export function ToolsView() {
           field="tools"
           title="Tools"
           caption="With their schemas"
-          hint="Paste a tool, an MCP server’s tools/list, a capability.json or a bare JSON Schema."
+          hint="Paste tools as MCP or a provider has them, a capability.json or a bare JSON Schema."
           diagnostics={diagnosticsIn(reply, "tools")}
           viewRef={toolsEditor}
         />
@@ -48,12 +50,13 @@ export function ToolsView() {
           view="tools"
           field="call"
           title="Call"
-          caption="Its arguments"
-          hint="The arguments, as the model wrote them."
+          caption="Whole, or only its arguments"
+          hint="The call, as the model wrote it."
           diagnostics={diagnosticsIn(reply, "call")}
           viewRef={callEditor}
           actions={
-            names.length > 1 && (
+            names.length > 1 &&
+            !isWhole && (
               <Select
                 label="Tool"
                 value={names.includes(work.input.name) ? work.input.name : name}
@@ -69,14 +72,18 @@ export function ToolsView() {
           judge={judge}
           awaited={!work.input.tools.trim() && { title: "No tool yet", detail: "Paste or drop a tool, or its schema." }}
         >
-          {({ diagnostics, forModel }) => (
+          {(answer) => (
             <>
-              <Problems diagnostics={diagnostics} actions={actions} />
-              {forModel && (
+              <Problems diagnostics={answer.diagnostics} actions={actions} />
+              {answer.forModel && (
                 <Section title="What the model is told">
-                  <pre class="for-model">{forModel}</pre>
+                  <pre class="for-model">{answer.forModel}</pre>
                 </Section>
               )}
+              {answer.repaired && (
+                <OutputFile title="The repaired arguments" name="arguments.json" text={answer.repaired.text} />
+              )}
+              <Providers answer={answer} chosen={work.input.provider} actions={actions} />
             </>
           )}
         </ReplyPanel>

@@ -1,11 +1,15 @@
 import type { ToolsAnswer } from "../../engine/jobs/tools.ts";
 import { tally, toneOf } from "../../ui/tally.ts";
 import type { Judgement } from "../../ui/Verdict.tsx";
-import { line } from "../../ui/words.ts";
+import { count, line } from "../../ui/words.ts";
 
-export function judge({ name, report, diagnostics }: ToolsAnswer): Judgement {
+export function judge({ name, report, repaired, diagnostics }: ToolsAnswer): Judgement {
   const ofTools = diagnostics.filter(({ source }) => source === "tools");
   const inTools = ofTools.length > 0 && `${tally(ofTools)} in the tools`;
+  if (repaired) {
+    const detail = line(name, count(repaired.repairs.length, "repair"), inTools);
+    return { tone: "warning", title: "The call is valid only once it is repaired", detail };
+  }
   if (report) {
     const title = report.valid ? "The call is valid" : "The call is refused";
     return { tone: toneOf(report.valid, diagnostics), title, detail: line(name, tally(report.diagnostics), inTools) };
