@@ -31,10 +31,10 @@ async function mainFlows(t, { go, reload, evaluate, click, type, upload }) {
   await expectText(".toast", "Made ");
   await until("the focus", () => evaluate(() => document.activeElement.matches(".editor")));
   await type("oops");
-  await expectText(".problem", "oops");
+  await expectText(".problem", "does not start with frontmatter");
   await until("the work to be saved", isSaved);
   await reload();
-  await expectText(".problem", "oops");
+  await expectText(".problem", "does not start with frontmatter");
 
   const spec = '{ "name": "twin", "cli": "pi" }';
   const folder = folderWith(t, {
@@ -49,7 +49,7 @@ async function mainFlows(t, { go, reload, evaluate, click, type, upload }) {
   await press("History");
   await expectText("dialog .row", "SKILL.md");
   await press("Restore");
-  await expectText(".problem", "oops");
+  await expectText(".problem", "does not start with frontmatter");
 
   await press("Resolve");
   await expectVerdict("For linux-x64");

@@ -162,7 +162,7 @@ tools("what is neither a tool nor a schema does not admit every call", async (pa
     await paste(page, "Call", "{}");
     await expectVerdict(page, "The call is valid", "success");
     await paste(page, "Tools", JSON.stringify(value));
-    await expectVerdict(page, "No call was checked", "error");
+    await expectVerdict(page, "in the tools", "error");
   }
 });
 
