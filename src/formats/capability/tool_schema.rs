@@ -2,6 +2,7 @@
 
 use super::codes;
 use crate::base::diagnostics::{Finding, Findings, Severity};
+use crate::schema::codes::WRONG_TYPE;
 use crate::schema::foreign::{self, Outline};
 use crate::schema::{Checker, compiled};
 use crate::syntax::document::{Node, Value};
@@ -55,6 +56,10 @@ fn check_older_forms(root: Node, draft: &str, out: &mut Findings) -> Outline {
 fn reword(mut finding: Finding, node: Node) -> Option<Finding> {
     if finding.severity != Severity::Error {
         return Some(finding);
+    }
+    // The keyword takes a string, so this is a property of that name.
+    if finding.rule.is(&WRONG_TYPE) && node.key() == Some("type") && matches!(node.value(), Value::Text(_)) {
+        return Some(foreign::not_a_schema(node, &codes::INVALID_TOOL_SCHEMA));
     }
     finding.rule = &codes::INVALID_TOOL_SCHEMA;
     Some(foreign::with_advice(finding, node))

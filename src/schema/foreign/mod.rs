@@ -87,7 +87,6 @@ pub fn flaw_in_pattern(place: Place, pattern: &str, rule: &'static Rule) -> Opti
 }
 
 /// For a member of `properties` that is neither an object nor a flag. It is often a keyword that slipped inside.
-#[cfg(feature = "tools")]
 pub fn not_a_schema(property: Node, rule: &'static Rule) -> Finding {
     let (name, what) = (property.key().unwrap_or_default(), property.value().type_name());
     let finding = rule.at(property, format!("The property {} must be a schema, not {what}", quote(name)));
