@@ -40,15 +40,19 @@ No provider is called.
     // No other command needs the second module.
     const { checkTools, countTools, located } = await import("../api/tools/check.js");
     const found = countTools(list);
-    if (!found) throw new UsageError(`${path} has no tools. Give a list of them, or the result of MCP's tools/list.`);
     const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(source);
-    const diagnostics = located(text, checkTools(list, { providers }));
+    const diagnostics = found === undefined ? [] : located(text, checkTools(list, { providers }));
+    if (!found && diagnostics.length === 0) {
+      throw new UsageError(`${path} has no tools. Give a list of them, or the result of MCP's tools/list.`);
+    }
 
     const valid = diagnostics.every(({ severity }) => severity !== "error");
     const reports = [{ path, kind: null, valid, diagnostics }];
     const result = { valid, reports, fixed: 0, unsaved: [], sources: new Map([[path, source]]) };
     const drawn = FORMATS[format](result, { color: wantsColor(process.stdout), verbose: values.verbose });
-    print(format === "pretty" ? drawn.replace(/Checked 1 file(?=:.*\n$)/, `Checked ${count(found, "tool")}`) : drawn);
+    print(
+      format === "pretty" ? drawn.replace(/Checked 1 file(?=:.*\n$)/, `Checked ${count(found ?? 0, "tool")}`) : drawn,
+    );
     return valid ? Exit.Well : Exit.Findings;
   },
 };

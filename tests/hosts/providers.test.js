@@ -26,10 +26,14 @@ const passes = (check) => {
   }
 };
 
+/** Both packages drop these, which ask nothing. */
+const withoutNullDefaults = (value) =>
+  JSON.parse(JSON.stringify(value, (key, own) => (key === "default" && own === null ? undefined : own)));
+
 test("the openai package finds nothing to refuse or to change in a strict schema", () => {
   const { tools } = guard.toolsFor("openai-strict");
   assert.equal(tools.length, TOOLS.length);
-  for (const { schema } of partsOf(tools)) assert.deepEqual(toStrictJsonSchema(schema), schema);
+  for (const { schema } of partsOf(tools)) assert.deepEqual(toStrictJsonSchema(schema), withoutNullDefaults(schema));
 });
 
 test("and each schema that it refuses is refused by checkTools", () => {
@@ -60,17 +64,8 @@ test("the Gemini package sends each declaration as it is, but for its capitals",
   const { tools } = guard.toolsFor("gemini");
   const client = new GoogleGenAI({ apiKey: "unused", httpOptions: { baseUrl: "http://127.0.0.1:1" } });
   await client.models.generateContent({ model: "m", contents: "Hello", config: { tools: structuredClone(tools) } });
-  // It also drops a default of null.
-  const plain = (value) =>
-    JSON.parse(
-      JSON.stringify(value, (key, own) =>
-        key === "default" && own === null
-          ? undefined
-          : key === "type" && typeof own === "string"
-            ? own.toLowerCase()
-            : own,
-      ),
-    );
+  const lowered = (key, own) => (key === "type" && typeof own === "string" ? own.toLowerCase() : own);
+  const plain = (value) => withoutNullDefaults(JSON.parse(JSON.stringify(value, lowered)));
   assert.deepEqual(plain(sent), plain(tools));
   assert.deepEqual(checkTools(sent, { providers: ["gemini"] }), []);
   assert.ok(partsOf(tools).filter(({ parameters }) => parameters).length > 20);

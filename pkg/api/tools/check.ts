@@ -25,12 +25,12 @@ export function checkTools(tools: Tools, options: CheckToolsOptions = {}): Diagn
   ];
 }
 
-/** None for what is no list of tools. */
-export function countTools(tools: unknown): number {
+/** `undefined` for what is no list of tools. */
+export function countTools(tools: unknown): number | undefined {
   try {
     return listIn(tools).entries.length;
   } catch {
-    return 0;
+    return undefined;
   }
 }
 
