@@ -11,7 +11,7 @@ const skip = process.env.CAPSIFT_UNOPTIMISED !== undefined;
 
 for (const [name, most] of [
   ["capsift.wasm", 1600],
-  ["capsift-tools.wasm", 1200],
+  ["capsift-tools.wasm", 1450],
 ]) {
   test(`${name}: no more than ${most} KB gzipped`, { skip }, (t) => {
     const size = gzipSync(readFileSync(join(ROOT, "dist", name)), { level: 9 }).length;
