@@ -105,7 +105,7 @@ impl SkillSet {
         let files = self.named(name).map_or(&[][..], |loaded| &loaded.files);
         let known = match files.len() {
             0 => "no other files".into(),
-            ..=MOST_FILES_NAMED => all_of(files.iter().map(String::as_str)),
+            1..=MOST_FILES_NAMED => all_of(files.iter().map(String::as_str)),
             count => format!(
                 "{count} files, such as {}",
                 all_of(files[..MOST_FILES_NAMED].iter().map(String::as_str))
