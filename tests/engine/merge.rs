@@ -320,6 +320,20 @@ fn no_choice_makes_a_success_of_two_skills_in_one_folder() {
 }
 
 #[test]
+fn a_clash_with_an_entry_outside_the_markers_says_how_to_keep_either() {
+    let in_one_folder = |slug| Entry { installed_path: "skills/x".into(), ..Entry::new(slug, "1.0.0") };
+    let outside = entries([in_one_folder("b")]);
+    let both = entries([in_one_folder("a"), in_one_folder("b")]);
+    let entry = format!("\"hub:a\": {},\n", json!(both["hub:a"]));
+    let hunk = format!("\"skills\": {{\n<<<<<<< HEAD\n{entry}||||||| base\n=======\n>>>>>>> b");
+    let marked = write(&outside).replace("\"skills\": {", &hunk);
+    let taking = |side| merge_conflicted_lock(marked.as_bytes(), &options(json!({ "strategy": side })));
+    assert_eq!(taking("theirs").text, Some(write(&outside)));
+    let [conflict] = &taking("ours").conflicts[..] else { panic!("{marked}") };
+    assert!(conflict.detail.ends_with("to keep it, first delete that entry"), "{conflict:?}");
+}
+
+#[test]
 fn entries_keep_fields_that_capsift_does_not_know() {
     let entry = |name: &str| {
         json!({

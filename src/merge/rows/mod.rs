@@ -34,6 +34,8 @@ pub struct Row<'a> {
     body: Body<'a>,
     /// For a clash of paths, the key of another entry in it.
     pub clashes_with: &'a str,
+    /// Both sides have that other entry, so no choice takes it out.
+    clashes_with_agreed: bool,
 }
 
 /// What is written under a key. A row with any but the first counts as agreed.
@@ -121,6 +123,7 @@ fn settle_clashes(entries: &mut [Row], evidence: &Evidence, options: &MergeOptio
         if settled.count() == 0 {
             for (at, other) in clashing {
                 entries[at].clashes_with = entries[other].key;
+                entries[at].clashes_with_agreed = entries[other].verdict == Verdict::Agreed;
                 entries[at].verdict = Verdict::Conflict(ConflictReason::PathClash);
             }
             break;
@@ -203,6 +206,7 @@ fn align<'a>(objects: Values<'a>, other_base: Option<Held<'a>>, part: Part) -> V
         verdict: Verdict::Agreed,
         body: Body::Value,
         clashes_with: "",
+        clashes_with_agreed: false,
     };
     let mut rows: Vec<Row> = members(objects.ours)
         .map(|ours| row(ours, Values { ours: Some(ours), ..Values::default() }))

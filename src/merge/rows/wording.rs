@@ -130,6 +130,10 @@ fn cause(row: &Row, reason: ConflictReason) -> String {
         ConflictReason::MixedByGit => {
             "git may have spliced it from two entries, so neither side can be taken".into()
         }
+        ConflictReason::PathClash if row.clashes_with_agreed => format!(
+            "it would share a folder with {}, which is outside the markers; to keep it, first delete that entry",
+            quote(row.clashes_with)
+        ),
         ConflictReason::PathClash => format!("it would share a folder with {}", quote(row.clashes_with)),
     }
 }
