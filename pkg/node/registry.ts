@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { holdsManifests, manifestSpans, withoutCredentials } from "#engine";
 import { validate } from "../api/index.js";
-import type { RemoteRegistry, Versioned } from "../api/resolve.js";
+import { ManifestIndex, type RemoteRegistry, type Versioned } from "../api/resolve.js";
 import { MANIFEST } from "../api/verify.js";
 import { readDocument, reading } from "./files.js";
 import { type Scope, walk } from "./folders/walk.js";
@@ -15,8 +15,8 @@ export interface OpenRegistry extends Required<RemoteRegistry> {
 
 /** Opens a folder of manifests, or a registry of static files. Spread the result into `resolveAsync`. */
 export async function loadRegistry(location: string, options?: HttpOptions): Promise<Required<RemoteRegistry>> {
-  const { registry, knownIds } = await openRegistry(location, (url) => download(url, options));
-  return { registry, knownIds };
+  const { registry, knownIds, passedOver } = await openRegistry(location, (url) => download(url, options));
+  return { registry, knownIds, passedOver };
 }
 
 export async function openRegistry(
@@ -39,6 +39,7 @@ async function overHttp(location: string, fetchBody: (url: string) => Promise<Ui
   const ids = new Set<string>(index.ids);
   return {
     knownIds: index.ids,
+    passedOver: [],
     registry: async (id) => (ids.has(id) ? get(`${id}.json`) : []),
     sourcesOf: ({ sha256 }) => [urlOf(`files/${sha256}`)],
   };
@@ -46,7 +47,7 @@ async function overHttp(location: string, fetchBody: (url: string) => Promise<Ui
 
 function inFolder(folder: string): OpenRegistry {
   const unpacked = new Map<string, string>();
-  const byId = new Map<string, Versioned[]>();
+  const index = new ManifestIndex();
   for (const visit of walk(join(folder), JSON_FILES)) {
     const { path } = visit;
     if (visit.kind === "file" && !visit.isRegular) continue;
@@ -55,16 +56,18 @@ function inFolder(folder: string): OpenRegistry {
       return readDocument(path);
     });
     if (!holdsManifests(path, source)) continue;
-    for (const manifest of [parseManifests(source, path)].flat().filter((value) => typeof value?.id === "string")) {
-      if (!byId.get(manifest.id)?.push(manifest)) byId.set(manifest.id, [manifest]);
-      if (visit.bundle) unpacked.set(`${manifest.id}@${manifest.version}`, visit.bundle.path);
+    const parsed = parseManifests(source, path);
+    for (const [at, manifest] of [parsed].flat().entries()) {
+      index.add(manifest, () => (manifest === parsed ? path : `${path}[${at}]`));
+      if (visit.bundle) unpacked.set(`${manifest?.id}@${manifest?.version}`, visit.bundle.path);
     }
   }
   const sourcesOf: OpenRegistry["sourcesOf"] = ({ capability, source, sha256 }, version) => {
     const own = unpacked.get(`${capability}@${version}`);
     return [own === undefined ? join(folder, "files", sha256) : join(own, source)];
   };
-  return { knownIds: [...byId.keys()], registry: async (id) => byId.get(id) ?? [], sourcesOf };
+  const { byId, passedOver } = index;
+  return { knownIds: [...byId.keys()], passedOver, registry: async (id) => byId.get(id) ?? [], sourcesOf };
 }
 
 /** Where the text of each manifest that was parsed is. Few are ever asked for. */

@@ -21,15 +21,16 @@ pub struct UnavailableTool {
 pub enum Obstacle {
     /// With the first fault.
     Invalid(String),
-    /// `cause` goes on from the name of the version.
-    Unfit { cause: String, hint: String },
+    /// `cause` goes on from the name of the version. `hint` says what to change in the host or the policy.
+    Unfit { cause: String, hint: Option<String> },
 }
 
 pub fn obstacle(manifest: &Manifest, Request { host, policy, .. }: &Request) -> Option<Obstacle> {
-    let unfit =
-        |cause: String, hint: String| Some(Obstacle::Unfit { cause: escape(&cause), hint: escape(&hint) });
+    let unfit = |cause: String, hint: String| {
+        Some(Obstacle::Unfit { cause: escape(&cause), hint: Some(escape(&hint)) })
+    };
     if let Some(cause) = wrong_platform(&manifest.platforms, host) {
-        return unfit(cause, "Choose a capability that supports the platform of the host.".into());
+        return Some(Obstacle::Unfit { cause: escape(&cause), hint: None });
     }
     if manifest.is_pro && host.tier.as_deref() == Some("free") {
         return unfit(

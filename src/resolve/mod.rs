@@ -10,7 +10,7 @@ mod version_set;
 pub use prefetch::Prefetch;
 pub use request::{Policy, Request, Upgrade};
 use search::Search;
-pub use search::{Grant, Resolution, holds_manifests, manifest_spans, vet};
+pub use search::{Grant, Resolution, holds_manifests, is_capability_id, manifest_spans, vet, why_without_id};
 
 use crate::base::Misuse;
 use crate::check::codes::resolve as codes;
@@ -32,6 +32,10 @@ pub trait Registry {
     }
     /// The ids to suggest for one that is not there.
     fn ids(&self) -> Vec<String>;
+    /// Whether it is known to have no manifest at all.
+    fn is_empty(&self) -> bool {
+        self.ids().is_empty()
+    }
 }
 
 /// `None` if the search came to an id that has not been fetched.

@@ -1,10 +1,12 @@
 //! Which ids to fetch from a remote registry, so that the search seldom has to run twice.
 //!
 //! It first follows only the version that each range would prefer. If the search then needs more, it
-//! follows every version that is in some range, after which nothing can be missing.
+//! follows every version that is in some range, after which nothing can be missing. The hints of a failure try
+//! versions outside the required ranges, and may need a third round.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::search::any_version;
 use super::{Registry, Request};
 use crate::base::{Misuse, range};
 use crate::check::models::read_lock;
@@ -16,6 +18,8 @@ pub struct Prefetch {
     request: Request,
     locked: BTreeMap<String, String>,
     is_thorough: bool,
+    /// Whether the ranges of the request stand for any version.
+    is_for_hints: bool,
     /// Pairs of an id and a range.
     pending: Vec<(String, String)>,
     seen_ranges: BTreeSet<(String, String)>,
@@ -40,10 +44,15 @@ impl Prefetch {
             request,
             locked,
             is_thorough,
+            is_for_hints: false,
             pending,
             seen_ranges: BTreeSet::new(),
             usable: BTreeMap::new(),
         })
+    }
+
+    pub fn for_hints(request: Request) -> Result<Self, Misuse> {
+        Ok(Self { is_for_hints: true, ..Self::new(request, true)? })
     }
 
     /// The ids that are needed and have not arrived. None are left when the search can start.
@@ -53,6 +62,8 @@ impl Prefetch {
             match registry.versions(&id) {
                 None => waiting.push((id, wanted)),
                 Some(versions) if self.seen_ranges.insert((id.clone(), wanted.clone())) => {
+                    let is_open = self.is_for_hints && self.request.dependencies.get(&id) == Some(&wanted);
+                    let wanted = if is_open { any_version(&versions) } else { wanted };
                     self.follow(&id, &wanted, &versions, registry)
                 }
                 Some(_) => {}
@@ -82,9 +93,7 @@ impl Prefetch {
                 });
                 let Some(dependencies) = read.flatten() else { return false };
                 // An id becomes part of a path or a URL.
-                self.pending.extend(
-                    dependencies.into_iter().filter(|(id, _)| (super::request::ID.check)(id).is_ok()),
-                );
+                self.pending.extend(dependencies.into_iter().filter(|(id, _)| super::is_capability_id(id)));
                 true
             });
             if is_usable && !self.is_thorough {

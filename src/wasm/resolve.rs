@@ -7,7 +7,7 @@ use crate::{Registry, Request};
 extern "C" {
     /// See [`Registry`]. Its lists are JSON.
     #[wasm_bindgen(
-        typescript_type = "{ versions(id: string): string | undefined; manifest(id: string, position: number): Uint8Array; dependencies(id: string, position: number): string; ids(): string }"
+        typescript_type = "{ versions(id: string): string | undefined; manifest(id: string, position: number): Uint8Array; dependencies(id: string, position: number): string; ids(): string; isEmpty(): boolean }"
     )]
     pub type HostRegistry;
 
@@ -19,6 +19,8 @@ extern "C" {
     fn host_dependencies(this: &HostRegistry, id: &str, position: usize) -> String;
     #[wasm_bindgen(method, js_name = ids)]
     fn host_ids(this: &HostRegistry) -> String;
+    #[wasm_bindgen(method, js_name = isEmpty)]
+    fn host_is_empty(this: &HostRegistry) -> bool;
 }
 
 impl Registry for HostRegistry {
@@ -38,6 +40,10 @@ impl Registry for HostRegistry {
     fn ids(&self) -> Vec<String> {
         serde_json::from_str(&self.host_ids()).unwrap_or_default()
     }
+
+    fn is_empty(&self) -> bool {
+        self.host_is_empty()
+    }
 }
 
 fn read_request(json: &str) -> Outcome<Request> {
@@ -55,6 +61,16 @@ pub fn holds_manifests(name: &str, source: &[u8]) -> bool {
     crate::holds_manifests(name, source)
 }
 
+#[wasm_bindgen(js_name = isCapabilityId)]
+pub fn is_capability_id(id: &str) -> bool {
+    crate::is_capability_id(id)
+}
+
+#[wasm_bindgen(js_name = whyWithoutId)]
+pub fn why_without_id(source: &str, manifest: &[u8]) -> String {
+    to_json(&crate::why_without_id(source, manifest))
+}
+
 #[wasm_bindgen(js_name = manifestSpans)]
 pub fn manifest_spans(list: &[u8]) -> String {
     to_json(&crate::manifest_spans(list))
@@ -68,6 +84,11 @@ impl Prefetch {
     #[wasm_bindgen(constructor)]
     pub fn new(request: &str, is_thorough: bool) -> Outcome<Self> {
         Ok(Self(crate::Prefetch::new(read_request(request)?, is_thorough)?))
+    }
+
+    #[wasm_bindgen(js_name = forHints)]
+    pub fn for_hints(request: &str) -> Outcome<Self> {
+        Ok(Self(crate::Prefetch::for_hints(read_request(request)?)?))
     }
 
     pub fn wanted(&mut self, registry: &HostRegistry) -> String {

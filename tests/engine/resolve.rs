@@ -93,8 +93,13 @@ impl Registry for Problem {
     }
 }
 
+/// It stands for every version, prereleases too, and only brute force reads it.
+const ANY: &str = "any";
+
 fn admits(range: &str, version: &str) -> bool {
-    RANGES.iter().any(|(known, versions)| *known == range && versions.contains(&version))
+    range == ANY
+        || range == version
+        || RANGES.iter().any(|(known, versions)| *known == range && versions.contains(&version))
 }
 
 impl Problem {
@@ -265,6 +270,63 @@ fn the_capabilities_that_a_failure_names_are_enough_to_cause_it() {
 }
 
 #[test]
+fn a_hint_names_only_what_is_required_and_a_change_that_works() {
+    let (mut single, mut several, mut spare) = (0, 0, 0);
+    for problem in problems(10, 1000) {
+        let Err(explanation) = outcome(problem.resolve()) else { continue };
+        let context = format!("{problem:?}\n{explanation}");
+        let works = |change: &dyn Fn(&mut ById)| {
+            let mut changed = problem.clone();
+            change(&mut changed.dependencies);
+            !changed.brute_force().is_empty()
+        };
+        let ids_in = |text: &str| IDS.into_iter().filter(|id| text.contains(id)).collect::<Vec<_>>();
+        let hints: Vec<&str> = explanation.split("\nhint: ").skip(1).collect();
+        for hint in hints.iter().filter(|hint| !hint.starts_with("Did you mean")) {
+            assert!(ids_in(hint).iter().all(|id| problem.dependencies.contains_key(id)), "{context}");
+            if hint.starts_with("No other version") {
+                assert!(ids_in(hint).iter().all(|id| works(&|ranges| _ = ranges.remove(id))), "{context}");
+                spare += 1;
+            } else if hint.starts_with("It works") {
+                let (moves, left_out) = hint.split_once("do without").unwrap_or((hint, ""));
+                let follow = |ranges: &mut ById| {
+                    for id in ids_in(moves) {
+                        let is_named = |version: &&str| moves.contains(&format!("{id} {version} instead"));
+                        ranges.insert(id, VERSIONS.into_iter().find(is_named).unwrap());
+                    }
+                    ranges.retain(|id, _| !left_out.contains(id));
+                };
+                assert!(works(&follow), "{context}");
+                *(if ids_in(hint).len() == 1 { &mut single } else { &mut several }) += 1;
+            }
+        }
+        let can_be_saved = works(&|ranges| ranges.values_mut().for_each(|range| *range = ANY));
+        let offers_versions = |hint: &&str| hint.starts_with("It works") && !hint.contains("do without");
+        assert_eq!(hints.iter().any(offers_versions), can_be_saved, "{context}");
+        if problem.dependencies.keys().any(|id| works(&|ranges| _ = ranges.insert(id, ANY))) {
+            assert!(hints.iter().any(|hint| offers_versions(hint) && ids_in(hint).len() == 1), "{context}");
+        }
+    }
+    assert!(single > 50 && several > 5 && spare > 30, "The cases have {single}, {several} and {spare}");
+}
+
+#[test]
+fn the_spelling_is_doubted_only_of_a_required_id_in_a_registry_that_has_some() {
+    let hints = |releases: &[Release]| {
+        let problem = Problem { dependencies: [("a/tools", "*")].into(), releases: releases.into() };
+        outcome(problem.resolve()).unwrap_err().split_once("\nhint: ").unwrap().1.to_owned()
+    };
+    expect!["No manifest was found in the registry. Check that it is the right one."].assert_eq(&hints(&[]));
+    let other = release("a/p", "1.0.0", &[]);
+    expect![[r#"
+        Check that this is the right registry.
+        hint: No other version of a/tools would work. You could do without it."#]]
+    .assert_eq(&hints(&[other.clone(), release("a/tools", "1.0.0", &[("a/q", "*")])]));
+    expect!["Check the spelling of a/tools, and that this is the right registry."]
+        .assert_eq(&hints(&[other]));
+}
+
+#[test]
 fn a_failure_is_explained_in_an_author_s_words() {
     let mut releases = vec![
         release("a/p", "1.0.0", &[("a/r", "^1.0.0")]),
@@ -286,7 +348,7 @@ fn a_failure_is_explained_in_an_author_s_words() {
           a/p 1.0.0 requires a/r ^1.0.0.
           a/q 1.0.0 requires a/r ^2.0.0.
           Only one version of a/r can be installed, and none is in both ^1.0.0 and ^2.0.0.
-        hint: Allow other versions of a/p or a/q, or do without one of them."#]]
+        hint: No other version of a/p or a/q would work. You could do without one of them."#]]
     .assert_eq(&explain(&["a/p", "a/q"]));
     expect![[r#"
         Unsatisfiable: No set of versions works:
@@ -294,9 +356,8 @@ fn a_failure_is_explained_in_an_author_s_words() {
           a/s 0.9.0 runs only on darwin-x64, not on linux-x64.
           a/s 1.0.0 asks for gpu, which the policy denies.
           a/s 1.1.0 has an invalid manifest: This capability cannot have the key "stray".
-        hint: Choose a capability that supports the platform of the host.
         hint: If you trust it with gpu, narrow "denyPermissions".
-        hint: Ask the publisher of a/s to mend its manifest."#]]
+        hint: No other version of a/s would work. You could do without it."#]]
     .assert_eq(&explain(&["a/p", "a/s"]));
 }
 

@@ -86,6 +86,27 @@ test("the command writes the lock once, holds to it, and says why", (t) => {
   assert.match(run("success").stderr, /Mend registry\/new.json first/);
 });
 
+test("a manifest with no valid id is named with its mistake, by the command and by loadRegistry", async (t) => {
+  const { id, ...rest } = readJson(ROOT, "examples/resolve/registry/fonts-1.0.0.json");
+  const cwd = folderWith(t, {
+    "needs.json": JSON.stringify({ dependencies: { [id]: "*" } }),
+    "registry/sound.json": JSON.stringify({ id, ...rest }),
+    "registry/key.json": JSON.stringify({ ID: id, ...rest, version: "2.0.0" }),
+    "registry/list.json": JSON.stringify([{ id, ...rest }, { id: "Acme Fonts", ...rest }, rest]),
+    "registry/package.json": '{ "name": "other", "id": 7 }',
+  });
+  const result = await resolveAsync({ dependencies: { [id]: "*" }, ...(await loadRegistry(join(cwd, "registry"))) });
+  const found = Object.fromEntries(
+    result.diagnostics.map(({ source, message }) => [source.slice(cwd.length + 1), message]),
+  );
+  assert.deepEqual(Object.keys(found).sort(), ["registry/key.json", "registry/list.json[1]", "registry/list.json[2]"]);
+  assert.match(found["registry/key.json"], /"ID"/);
+  assert.match(found["registry/list.json[1]"], /"Acme Fonts"/);
+  assert.match(found["registry/list.json[2]"], /"id"/);
+  const { stdout } = capsift(["resolve", "needs.json", "--registry", "registry", "--yes"], { cwd });
+  assert.match(stdout, /warning\[resolve\/invalid-manifest\]: .*"ID".*\n.*registry\/key\.json/);
+});
+
 const spec = (name, registryDependencies = [], more = {}) =>
   JSON.stringify({ name, cli: "pi", cliVersion: "1", registryDependencies, ...more });
 

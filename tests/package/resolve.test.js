@@ -287,7 +287,7 @@ test("faults of the registry", async () => {
   );
   assert.deepEqual(
     [chosen(result), codes(result)],
-    [{ "a/p": "1.0.0" }, ["resolve/invalid-manifest", "resolve/invalid-manifest", "capability/invalid-license"]],
+    [{ "a/p": "1.0.0" }, [...Array(3).fill("resolve/invalid-manifest"), "capability/invalid-license"]],
   );
   assert.match(
     resolve({ dependencies: { "a/fnots": "*" }, registry: [manifest("fonts", "1.0.0")] }).explanation,
@@ -324,6 +324,26 @@ test("resolveAsync asks for siblings together, and not for what an old version n
   };
   assert.equal((await resolveAsync({ dependencies: { "a/p": "*" }, registry })).ok, true);
   assert.deepEqual(log, ["a/p", "reply", "a/q", "a/r", "reply", "reply"]);
+});
+
+test("resolveAsync fetches what a hint needs, and a failure of that costs only the hint", async () => {
+  const all = [needing("p", "1.0.0", { "a/q": "*" }), needing("q", "1.0.0", { "a/r": "*" }), manifest("r", "1.0.0")];
+  const dependencies = { "a/p": "^2" };
+  const serving = (broken) => async (id) =>
+    id === broken ? assert.fail("offline") : all.filter((one) => one.id === id);
+  const result = await resolveAsync({ dependencies, registry: serving() });
+  assert.deepEqual(result, resolve({ dependencies, registry: all }));
+  assert.match(result.explanation, /\nhint: It works if you require a\/p 1\.0\.0 instead of \^2\.$/);
+  const { reason, explanation } = await resolveAsync({ dependencies, registry: serving("a/r") });
+  assert.equal(reason, "unsatisfiable");
+  assert.match(explanation, /\nhint: Allow other versions of a\/p, or do without it\.$/);
+});
+
+test("a registry is called empty only if it is known to be", async () => {
+  const hint = async (more) =>
+    (await resolveAsync({ dependencies: { "a/p": "*" }, registry: async () => [], ...more })).explanation;
+  assert.match(await hint({ knownIds: [] }), /hint: No manifest was found in the registry[^\n]*$/);
+  assert.match(await hint({}), /hint: Check the spelling of a\/p/);
 });
 
 test("a chain 10,000 deep is solved, or explained in a few lines", () => {

@@ -41,10 +41,11 @@ export async function resolveCapabilities(path: string, report: Report, flags: F
   const upgrade = flags.upgrade?.includes("") || flags.upgrade;
   const project = projectOf(rootOf(dirname(path)), requirements, null);
   const supply = new Supply(project, registry, {});
-  const { knownIds } = await supply.registry();
+  const { knownIds, passedOver } = await supply.registry();
   const result = await resolveAsync({
     ...request,
     knownIds,
+    passedOver,
     registry: (id) => supply.manifestsOf(id),
     upgrade,
     maxSteps,

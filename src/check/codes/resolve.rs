@@ -13,7 +13,7 @@ crate::base::diagnostics::rules! {
 
     INVALID_MANIFEST "resolve/invalid-manifest" Warning Format
     "A manifest in the registry was passed over, since it breaks the schema or has an unreadable range."
-    "Only errors of the category `format` count. Other rules only report."
+    "Only errors of the category `format` count. Other rules only report. One with no valid `id` is always reported, since it could be a version of anything."
     bad: r#"$ capsift resolve needs.json --registry .
 ==> needs.json <==
 { "dependencies": { "acme/pdf-tools": "*" } }

@@ -1,20 +1,21 @@
 //! Says why there is no solution.
 //!
 //! pubgrub's proof has a step for each version that it tried. Its premises alone are what a person
-//! can change, so they are told in order from the request, with like versions together.
+//! needs to know, so they are told in order from the request, with like versions together.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use pubgrub::{DerivationTree, External, VersionSet};
 
-use super::{Package, ROOT, Search};
+use super::{Package, ROOT, Search, remedy};
 use crate::base::text::phrase::{escape, join};
 use crate::base::text::spelling;
 use crate::resolve::fit::Obstacle;
 use crate::resolve::version_set::Ranks;
 
 const MOST_SENTENCES: usize = 14;
+/// Of those about the host, the policy and the registry.
 const MOST_HINTS: usize = 3;
 
 type Proof = DerivationTree<usize, Ranks, &'static str>;
@@ -55,32 +56,44 @@ pub fn failure(search: &Search, proof: Proof) -> String {
         }
     }
     demands.iter().for_each(|(&position, demands)| told.tell_clash(position, demands));
+    let is_named = |(_, demands): &(&usize, &Vec<(usize, &str)>)| demands[0].0 == ROOT;
+    let named: Vec<&str> = demands.iter().filter(is_named).map(|(&at, _)| packages[at].id.as_str()).collect();
+    told.hints.extend(remedy::hints(search, &named));
     told.finish()
 }
 
+/// Dropping a deep proof would overflow the stack.
+pub fn discard(proof: Proof) {
+    for_each_premise(proof, |_| {});
+}
+
 /// Takes the proof apart without recursion, since it can be as deep as the graph.
-fn premises(proof: Proof, packages: &[Package]) -> Premises {
-    let mut premises = Premises::new();
+fn for_each_premise(proof: Proof, mut visit: impl FnMut(External<usize, Ranks, &'static str>)) {
     let mut pending = vec![Arc::new(proof)];
     while let Some(step) = pending.pop() {
         // A step that several others share is read when the last of them lets go of it.
-        let (position, ranks, needed) = match Arc::into_inner(step) {
-            Some(DerivationTree::Derived(derived)) => {
-                pending.extend([derived.cause1, derived.cause2]);
-                continue;
-            }
-            Some(DerivationTree::External(External::FromDependencyOf(position, ranks, needed, _))) => {
-                (position, ranks, Some(needed))
-            }
-            Some(DerivationTree::External(External::Custom(position, ranks, _))) => (position, ranks, None),
-            _ => continue,
+        match Arc::into_inner(step) {
+            Some(DerivationTree::Derived(derived)) => pending.extend([derived.cause1, derived.cause2]),
+            Some(DerivationTree::External(premise)) => visit(premise),
+            None => {}
+        }
+    }
+}
+
+fn premises(proof: Proof, packages: &[Package]) -> Premises {
+    let mut premises = Premises::new();
+    for_each_premise(proof, |premise| {
+        let (position, ranks, needed) = match premise {
+            External::FromDependencyOf(position, ranks, needed, _) => (position, ranks, Some(needed)),
+            External::Custom(position, ranks, _) => (position, ranks, None),
+            _ => return,
         };
         premises.extend(
             (0..packages[position].releases.len())
                 .filter(|rank| ranks.contains(rank))
                 .map(|rank| (position, needed, rank)),
         );
-    }
+    });
     premises
 }
 
@@ -96,14 +109,10 @@ impl Telling<'_> {
         let subject = self.subject(position, ranks);
         let sentence = match *fact {
             Fact::Has(Obstacle::Invalid(fault)) => {
-                self.hint(format!(
-                    "Ask the publisher of {} to mend its manifest.",
-                    self.packages[position].id
-                ));
                 format!("{subject} has an invalid manifest: {}", fault.trim_end_matches(['.', '?']))
             }
             Fact::Has(Obstacle::Unfit { cause, hint }) => {
-                self.hint(hint.clone());
+                hint.iter().for_each(|hint| self.hint(hint.clone()));
                 format!("{subject} {cause}")
             }
             Fact::Needs(other, range) => {
@@ -131,25 +140,36 @@ impl Telling<'_> {
         if package.ranks_in(range) != Ranks::empty() {
             String::new()
         } else if there.is_empty() && package.unreadable_versions.is_empty() {
-            let ids = if self.hints.len() < MOST_HINTS { self.search.registry.ids() } else { Vec::new() };
-            let near = ids
-                .iter()
-                .map(String::as_str)
-                .filter(|id| id.len().abs_diff(package.id.len()) <= 2 && *id != package.id);
-            self.hint(match spelling::guess(&package.id, near) {
-                Some(guess) => format!("Did you mean {} for {}?", escape(guess.word), package.id),
-                None => format!("Check the spelling of {}, and that this is the right registry.", package.id),
-            });
+            self.hint_at_missing(&package.id);
             ", which is not in the registry".into()
         } else if there.is_empty() {
             ", but none of its manifests has a valid version".into()
         } else {
             let has_prereleases = package.releases.iter().any(|release| release.version.is_prerelease());
             let note =
-                if has_prereleases { " A prerelease matches only a range that names one." } else { "" };
-            self.hint(format!("Ask for a version of {} that exists.{note}", package.id));
-            format!(", but the registry has only {}", versions(package, &there))
+                if has_prereleases { ". A prerelease matches only a range that names one" } else { "" };
+            format!(", but the registry has only {}{note}", versions(package, &there))
         }
+    }
+
+    /// The user can mend the spelling only of an id that they wrote.
+    fn hint_at_missing(&mut self, id: &str) {
+        let registry = self.search.registry;
+        if self.hints.len() == MOST_HINTS {
+            return;
+        }
+        self.hint(if registry.is_empty() {
+            "No manifest was found in the registry. Check that it is the right one.".into()
+        } else if self.search.request.dependencies.contains_key(id) {
+            let ids = registry.ids();
+            let is_near = |other: &&str| other.len().abs_diff(id.len()) <= 2 && *other != id;
+            match spelling::guess(id, ids.iter().map(String::as_str).filter(is_near)) {
+                Some(guess) => format!("Did you mean {} for {id}?", escape(guess.word)),
+                None => format!("Check the spelling of {id}, and that this is the right registry."),
+            }
+        } else {
+            "Check that this is the right registry.".into()
+        });
     }
 
     /// Two packages that want versions of a third which have nothing in common.
@@ -161,20 +181,13 @@ impl Telling<'_> {
         let met: Vec<_> = met.filter(|(.., ranks)| *ranks != Ranks::empty()).collect();
         let clash =
             met.iter().find_map(|a| Some((a, met.iter().find(|b| a.0 < b.0 && a.2.is_disjoint(&b.2))?)));
-        let Some(((first, a, _), (second, b, _))) = clash else { return };
-        let (id, other) = (&package.id, &self.packages[*second].id);
+        let Some(((_, a, _), (_, b, _))) = clash else { return };
+        let id = &package.id;
         self.sentences.push(format!(
             "Only one version of {id} can be installed, and none is in both {} and {}.",
             escape(a),
             escape(b)
         ));
-        self.hint(match *first {
-            ROOT => format!("Require {id} {} yourself, or allow another version of {other}.", escape(b)),
-            _ => format!(
-                "Allow other versions of {} or {other}, or do without one of them.",
-                self.packages[*first].id
-            ),
-        });
     }
 
     fn hint(&mut self, hint: String) {
@@ -188,9 +201,6 @@ impl Telling<'_> {
             let middle = MOST_SENTENCES / 2..self.sentences.len() - (MOST_SENTENCES / 2 - 1);
             let summary = format!("({} more causes lie between these.)", middle.len());
             self.sentences.splice(middle, [summary]);
-        }
-        if self.hints.is_empty() {
-            self.hint("Widen the ranges that you require, or do without one of those capabilities.".into());
         }
         let sentences: String = self.sentences.iter().map(|sentence| format!("\n  {sentence}")).collect();
         let hints: String = self.hints.iter().map(|hint| format!("\nhint: {hint}")).collect();

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::outcome::{Grant, Resource};
-use crate::base::diagnostics::{Category, Diagnostic, Severity};
+use crate::base::diagnostics::{Category, Diagnostic, Severity, SourcedDiagnostic};
 use crate::check::{Options, Run, reference};
 use crate::formats::Kind;
 use crate::formats::capability::{self, Manifest};
 use crate::formats::capability_lock::Permission;
-use crate::resolve::Request;
 use crate::resolve::fit::{self, Obstacle, UnavailableTool};
+use crate::resolve::request::ID;
+use crate::resolve::{Request, codes};
 use crate::syntax::document::Node;
 use crate::syntax::json;
 
@@ -97,6 +98,24 @@ pub fn vet(manifest: &str, request: &Request) -> Result<Vec<Grant>, String> {
     }
 }
 
+pub fn is_capability_id(id: &str) -> bool {
+    (ID.check)(id).is_ok()
+}
+
+/// The warning for a manifest that no search can reach, since it has no valid id. `source` says where it is.
+pub fn why_without_id(source: &str, manifest: &[u8]) -> SourcedDiagnostic {
+    let found = crate::check::validate(manifest, &Options::of(Kind::Capability)).diagnostics;
+    let errors = || found.iter().filter(|one| one.severity == Severity::Error);
+    let is_about_id =
+        |one: &&Diagnostic| one.pointer.eq_ignore_ascii_case("/id") || one.message.contains("\"id\"");
+    let fault = errors().find(is_about_id).or_else(|| errors().next());
+    let message =
+        format!("This manifest was passed over: {}", fault.map_or("It has no id", |one| &one.message));
+    let mut warning = SourcedDiagnostic::of(&codes::INVALID_MANIFEST, source.into(), message);
+    warning.diagnostic.help = fault.and_then(|fault| fault.help.clone());
+    warning
+}
+
 /// Where a registry's list has its publishers' own bytes. `registry build` puts each manifest between the commas just
 /// as it was, so one that starts after a space was laid out by something else, and has no span.
 pub fn manifest_spans(list: &[u8]) -> Vec<Option<[usize; 2]>> {
@@ -113,7 +132,11 @@ pub fn manifest_spans(list: &[u8]) -> Vec<Option<[usize; 2]>> {
 
 /// Whether a JSON file in a registry folder is a manifest or a list of them, however faulty, and not something else.
 pub fn holds_manifests(name: &str, source: &[u8]) -> bool {
-    let is_manifest = |value: Node| value.has("adcap") || value.str("id").is_some_and(|id| id.contains('/'));
+    let is_telling = |member: Node| {
+        let is = |key: &str| member.key().is_some_and(|own| own.eq_ignore_ascii_case(key));
+        is("adcap") || is("id") && member.as_str().is_some_and(|id| id.contains('/'))
+    };
+    let is_manifest = |value: Node| value.children().any(is_telling);
     let by_keys =
         json::peek(source, |root| is_manifest(root) || root.is_list() && root.children().any(is_manifest));
     let by_text = || {

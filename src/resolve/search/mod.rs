@@ -3,6 +3,7 @@
 mod explain;
 mod manifest;
 mod outcome;
+mod remedy;
 
 use std::cell::{Cell, RefCell};
 use std::cmp::Reverse;
@@ -10,11 +11,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use manifest::Candidate;
-pub use manifest::{holds_manifests, manifest_spans, vet};
+pub use manifest::{holds_manifests, is_capability_id, manifest_spans, vet, why_without_id};
 use nodejs_semver::Version;
 use outcome::Reason;
 pub use outcome::{Grant, Resolution};
 use pubgrub::{Dependencies, DependencyProvider, PackageResolutionStatistics, PubGrubError, VersionSet};
+use remedy::Undecided;
+pub use remedy::any_version;
 
 use super::fit::Obstacle;
 use super::version_set::{Ranks, comparisons};
@@ -40,6 +43,7 @@ pub struct Search<'a> {
     pub packages: RefCell<Vec<Package>>,
     pub positions: RefCell<BTreeMap<String, usize>>,
     may_skim: bool,
+    most_steps: u64,
     choices: Cell<u64>,
     earlier_comparisons: u64,
 }
@@ -78,8 +82,16 @@ pub enum Stop {
 
 impl<'a> Search<'a> {
     pub fn new(request: &'a Request, registry: &'a dyn Registry, lock: Option<&'a Lock>) -> Self {
-        let candidate =
-            Some(Candidate { dependencies: request.dependencies.clone(), ..Candidate::default() });
+        Self::of(&request.dependencies, request, registry, lock)
+    }
+
+    fn of(
+        dependencies: &BTreeMap<String, String>,
+        request: &'a Request,
+        registry: &'a dyn Registry,
+        lock: Option<&'a Lock>,
+    ) -> Self {
+        let candidate = Some(Candidate { dependencies: dependencies.clone(), ..Candidate::default() });
         let root = Package {
             releases: vec![Release { version: (0, 0, 0).into(), position: None, candidate }],
             ..Package::default()
@@ -91,6 +103,7 @@ impl<'a> Search<'a> {
             packages: RefCell::new(vec![root]),
             positions: RefCell::default(),
             may_skim: true,
+            most_steps: request.max_steps.unwrap_or(DEFAULT_MAX_STEPS),
             choices: Cell::new(0),
             earlier_comparisons: comparisons(),
         }
@@ -112,14 +125,14 @@ impl<'a> Search<'a> {
                 Stop::Ambiguous(release) => (
                     Reason::Registry,
                     format!(
-                        "The registry has two different manifests for {release}.\nhint: Remove one, or give it another version."
+                        "The registry has two different manifests for {release}.\nhint: If the registry is yours, remove one or give it another version."
                     ),
                 ),
                 Stop::Budget => (
                     Reason::Budget,
                     format!(
-                        "The search stopped at its limit of {} steps, so there may or may not be a solution.\nhint: Narrow some ranges, or raise \"maxSteps\".",
-                        self.most_steps()
+                        "The search stopped at its limit of {} steps, so there may or may not be a solution.\nhint: Narrow some ranges, or raise \"maxSteps\", as with \"capsift resolve --max-steps\".",
+                        self.most_steps
                     ),
                 ),
             },
@@ -136,8 +149,41 @@ impl<'a> Search<'a> {
         Self { may_skim: false, ..Self::new(self.request, self.registry, self.lock) }.run()
     }
 
-    fn most_steps(&self) -> u64 {
-        self.request.max_steps.unwrap_or(DEFAULT_MAX_STEPS)
+    /// The version of each id in a solution for other dependencies, if they have one.
+    fn try_instead(
+        &self,
+        dependencies: &BTreeMap<String, String>,
+        steps_left: &mut u64,
+    ) -> Result<Option<BTreeMap<String, String>>, Undecided> {
+        for may_skim in [true, false] {
+            let fresh = Self::of(dependencies, self.request, self.registry, self.lock);
+            let trial = Self { may_skim, most_steps: *steps_left, ..fresh };
+            let outcome = pubgrub::resolve(&trial, ROOT, 0_usize);
+            *steps_left = steps_left.saturating_sub(trial.steps() + dependencies.len() as u64);
+            let packages = trial.packages.borrow();
+            let version = |(position, rank): (usize, usize)| {
+                let release = &packages[position].releases[rank];
+                // A breach of the lock would only be the next failure.
+                match release.candidate.as_ref().and_then(|candidate| candidate.breach) {
+                    Some(_) => Err(Undecided),
+                    None => Ok((packages[position].id.clone(), release.version.to_string())),
+                }
+            };
+            match outcome {
+                Ok(chosen) => return chosen.into_iter().map(version).collect::<Result<_, _>>().map(Some),
+                Err(PubGrubError::NoSolution(proof)) => {
+                    explain::discard(proof);
+                    return Ok(None);
+                }
+                Err(PubGrubError::ErrorChoosingVersion { source: Stop::Misjudged, .. }) => {}
+                Err(_) => break,
+            }
+        }
+        Err(Undecided)
+    }
+
+    fn steps(&self) -> u64 {
+        self.choices.get() + (comparisons() - self.earlier_comparisons) / COMPARISONS_PER_STEP
     }
 
     fn pin(&self, id: &str) -> Option<&'a Pin> {
@@ -328,8 +374,7 @@ impl DependencyProvider for Search<'_> {
 
     fn should_cancel(&self) -> Result<(), Stop> {
         self.choices.update(|choices| choices + 1);
-        let steps = self.choices.get() + (comparisons() - self.earlier_comparisons) / COMPARISONS_PER_STEP;
-        if steps > self.most_steps() { Err(Stop::Budget) } else { Ok(()) }
+        if self.steps() > self.most_steps { Err(Stop::Budget) } else { Ok(()) }
     }
 }
 
