@@ -1,9 +1,11 @@
 //! Hover and completion. In each text, `|` is the cursor.
 
-use capsift::assist::{Completion, complete, hover};
+use capsift::assist::{Completion, complete, find_links, hover};
 use capsift::{Options, Position, Project, RasaVersion, Severity, validate};
 
 const SKILL: &str = "bank/skills/pay/skill.md";
+const PDF: &str = "kit/skills/pdf/SKILL.md";
+const HEAD: &str = "---\nname: pdf\ndescription: Fills forms.\n---\n";
 
 fn bank() -> Project {
     let mut project = Project::default();
@@ -23,6 +25,19 @@ fn bank() -> Project {
         ("skills/sign_in/skill.md", "---\ndescription: Signs in.\nhidden: true\n---\nAsk.\n"),
     ] {
         project.supply_file(&format!("bank/{path}"), Some(text.as_bytes()), None);
+    }
+    for path in [
+        "kit/.claude-plugin/plugin.json",
+        "kit/hooks/hooks.json",
+        "kit/hooks/lint.sh",
+        PDF,
+        "kit/skills/pdf/.env",
+        "kit/skills/pdf/references/forms.md",
+        "kit/skills/pdf/references/old forms.md",
+        "kit/skills/pdf/references/$(odd).md",
+        "kit/skills/pdf/scripts/fill.py",
+    ] {
+        project.supply_file(path, Some(b"{}"), None);
     }
     project
 }
@@ -345,4 +360,78 @@ fn the_yaml_files_of_a_rasa_project_are_offered_their_keys_and_its_names() {
         "session.project.customer: a field of the project. Its type is \"categorical\". It takes \"new\" or \"old\"."
     );
     assert!(described("a:\n  se|ed: true", "memory.yml").unwrap().starts_with("seed: true or false"));
+}
+
+#[test]
+fn a_path_is_completed_one_part_at_a_time() {
+    let in_body = |marked: &str| labels(&format!("{HEAD}{marked}"), &at(PDF));
+    for marked in ["See [it](|)", "Run `|`", "Run ./|", "${CLAUDE_SKILL_DIR}/|", "{baseDir}/sc|"] {
+        assert_eq!(in_body(marked), ["references/", "scripts/"], "{marked}");
+    }
+    assert_eq!(in_body("[it](references/|)"), ["forms.md", "old%20forms.md"]);
+    assert_eq!(in_body("`references/|`"), ["forms.md"]);
+    assert_eq!(in_body("```sh\npython ${CLAUDE_PLUGIN_ROOT}/hooks/|\n```"), ["hooks.json", "lint.sh"]);
+    assert!(in_body("`./.|`").contains(&".env".into()));
+    for marked in ["Read |", "and/|or", "https://a.test/|", "/|", "`a`|", "```|"] {
+        assert_eq!(in_body(marked), [""; 0], "{marked}");
+    }
+
+    let page = at("kit/skills/pdf/references/forms.md");
+    assert_eq!(accept("[a](../ref|s/x.md)", &page, "references/"), "[a](../references/|x.md)");
+    assert_eq!(accept("Run scripts/f|oo.py.", &page, "fill.py"), "Run scripts/fill.py|.");
+    let manifest = at("kit/.claude-plugin/plugin.json");
+    assert_eq!(accept(r#"{ "hooks": "./h|" }"#, &manifest, "hooks/"), r#"{ "hooks": "./hooks/|" }"#);
+}
+
+#[test]
+fn a_path_that_leads_to_a_file_is_a_link() {
+    let links = |path: &str, text: &str| {
+        let written = |range: capsift::Range| &text[offset_of(text, range.start)..offset_of(text, range.end)];
+        let links = find_links(text.as_bytes(), &at(path), &bank());
+        links.iter().map(|link| format!("{} -> {}", written(link.range), link.path)).collect::<Vec<_>>()
+    };
+    let body = "🙂 [a](references/forms.md#top), [b](<references/old forms.md>), [c](references/old%20forms.md).\r\n\
+                Run `python {baseDir}/scripts/fill.py`, not scripts/gone.py, SKILL.md or https://a.test/scripts/fill.py.";
+    assert_eq!(
+        links(PDF, body),
+        [
+            "references/forms.md#top -> kit/skills/pdf/references/forms.md",
+            "references/old forms.md -> kit/skills/pdf/references/old forms.md",
+            "references/old%20forms.md -> kit/skills/pdf/references/old forms.md",
+            "{baseDir}/scripts/fill.py -> kit/skills/pdf/scripts/fill.py",
+        ]
+    );
+    assert_eq!(
+        links("kit/skills/pdf/references/forms.md", "[Back](../SKILL.md), and run scripts/fill.py."),
+        [format!("../SKILL.md -> {PDF}"), "scripts/fill.py -> kit/skills/pdf/scripts/fill.py".into()]
+    );
+    assert_eq!(
+        links("kit/.claude-plugin/plugin.json", r#"{ "skills": ["./skills/pdf"] }"#),
+        [format!("./skills/pdf -> {PDF}")]
+    );
+    assert_eq!(
+        links("kit/hooks/hooks.json", r#"{ "command": "sh \"${CLAUDE_PLUGIN_ROOT}/hooks/lint.sh\"" }"#),
+        ["${CLAUDE_PLUGIN_ROOT}/hooks/lint.sh -> kit/hooks/lint.sh"]
+    );
+}
+
+#[test]
+fn a_tool_is_one_word_of_its_list() {
+    let wrap = |line: &str| format!("---\nname: pdf\ndescription: Fills forms.\n{line}\n---\n");
+    for (path, marked, expected) in [
+        (PDF, "allowed-tools:|", "allowed-tools: Grep|"),
+        (PDF, "allowed-tools: Read Gr|p Bash(git *)", "allowed-tools: Read Grep| Bash(git *)"),
+        (PDF, "allowed-tools: [Read, |]", "allowed-tools: [Read, Grep|]"),
+        (PDF, "allowed-tools:\n  - Read\n  - |", "allowed-tools:\n  - Read\n  - Grep|"),
+        (".claude/agents/a.md", "tools: Read, |", "tools: Read, Grep|"),
+    ] {
+        assert_eq!(accept(&wrap(marked), &at(path), "Grep"), wrap(expected));
+        assert_eq!(labels(&wrap(marked), &at(path)).contains(&"Read".into()), !marked.contains("Read"));
+    }
+    for marked in ["allowed-tools: Bash(git |)", "license: |"] {
+        assert_eq!(labels(&wrap(marked), &at(PDF)), [""; 0]);
+    }
+    let hook = r#"{ "hooks": { "PreToolUse": [{ "matcher": "Edit|W|" }] } }"#;
+    assert_eq!(accept(hook, &at(".claude/settings.json"), "Write"), hook.replace("W|", "Write|"));
+    assert_eq!(labels(hook, &at(".codex/hooks.json")), [""; 0]);
 }

@@ -1,4 +1,4 @@
-// Gathers what the .vsix holds into dist/: the client, the built server, the wasm and their licences.
+// Gathers what the .vsix holds into dist/: the client, the built server, the wasm, the rules and their licences.
 
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -18,6 +18,7 @@ const { metafile } = buildSync({
   metafile: true,
 });
 copyFileSync("../../dist/capsift.wasm", "dist/capsift.wasm");
+copyFileSync("../../docs/rules.md", "dist/rules.md");
 
 const bundled = new Set(
   Object.keys(metafile.inputs).flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []),

@@ -3,7 +3,7 @@ import type { Completion, Hover, Options, Position, Renaming, Uses } from "../en
 import { type Source, toBytes } from "./boundary.js";
 
 export interface AssistOptions extends Options {
-  /** The other files of a Rasa project or a plugin, by paths like `path`. What they declare is then known too. */
+  /** The other files of a skill, a Rasa project or a plugin, by paths like `path`. Their names and paths are then known. */
   files?: Record<string, Source>;
 }
 

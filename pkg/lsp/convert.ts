@@ -2,6 +2,7 @@
 
 import * as lsp from "vscode-languageserver";
 import type { Completion, Diagnostic, Hover } from "../engine/generated/types.js";
+import { addressOfRule } from "./rules.js";
 
 const SEVERITIES = {
   error: lsp.DiagnosticSeverity.Error,
@@ -12,15 +13,20 @@ const ITEM_KINDS = {
   key: lsp.CompletionItemKind.Property,
   value: lsp.CompletionItemKind.EnumMember,
   name: lsp.CompletionItemKind.Reference,
+  file: lsp.CompletionItemKind.File,
+  folder: lsp.CompletionItemKind.Folder,
+  tool: lsp.CompletionItemKind.Function,
 };
-const START = lsp.Range.create(0, 0, 0, 0);
+export const START = lsp.Range.create(0, 0, 0, 0);
 
 export function toDiagnostic(diagnostic: Diagnostic, uri: string): lsp.Diagnostic {
   const { code, severity, message, help, range = START, related } = diagnostic;
+  const href = addressOfRule(code);
   return {
     range,
     severity: SEVERITIES[severity],
     code,
+    codeDescription: href ? { href } : undefined,
     source: "capsift",
     message: help ? `${message}\n${help}` : message,
     relatedInformation: related?.map(({ message, range = START }) => ({ message, location: { uri, range } })),

@@ -1,13 +1,15 @@
 // The documents that the editor has open, and their diagnostics.
 
 import { basename, dirname, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { type Connection, MessageType, ShowMessageNotification, TextDocuments } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import type { Kind } from "../engine/generated/types.js";
+import { isDefinition } from "#engine";
+import type { Kind, Range } from "../engine/generated/types.js";
 import { CONFIG_NAME } from "../node/config.js";
 import { isWithin } from "../node/folders/walk.js";
-import { type PlacedFile, withPlacedFile } from "../node/placed-file.js";
+import { KeptProjects } from "../node/kept-projects.js";
+import { type Assistant, assistantIn, type PlacedFile, withPlacedFile } from "../node/placed-file.js";
 import { toDiagnostic } from "./convert.js";
 
 /** A build or a checkout changes files in bursts. */
@@ -19,6 +21,7 @@ export class OpenDocuments {
   private readonly documents = new TextDocuments(TextDocument);
   /** Those that were ours when last checked. */
   private readonly ours = new Map<string, { kind: Kind | null; dependsOn: PlacedFile["dependsOn"] }>();
+  private readonly projects = new KeptProjects();
   private readonly stale = new Set<string>();
   private timer: NodeJS.Timeout | undefined;
   private lastCheckMs = 0;
@@ -30,18 +33,21 @@ export class OpenDocuments {
       else this.checkSoon([document.uri], this.lastCheckMs);
     });
     this.documents.onDidSave(({ document }) => this.noteChanges([document.uri]));
-    this.documents.onDidClose(({ document }) => this.check(document.uri));
+    this.documents.onDidClose(({ document }) => {
+      this.check(document.uri);
+      this.projects.keepOnlyFor([...this.texts()].map(([path]) => path));
+    });
     this.documents.listen(connection);
   }
 
   /** Checks again the documents that files with these addresses bear on. */
   noteChanges(uris: string[]): void {
     const changes = uris.flatMap((uri) => pathOf(uri) ?? []);
+    this.projects.noteChanges(changes);
     const configured = changes.filter((path) => basename(path) === CONFIG_NAME).map(dirname);
     const isStale = (uri: string) => {
       const [path = "", known] = [pathOf(uri), this.ours.get(uri)];
-      // A YAML file becomes ours when more of a Rasa project appears near it.
-      const bearsOn = known?.dependsOn ?? ((changed) => path.endsWith(".yml") && /(skill\.md|\.yml)$/.test(changed));
+      const bearsOn = known?.dependsOn ?? ((changed) => mayMakeOurs(changed, path));
       return (
         configured.some((folder) => isWithin(path, folder)) || changes.some((other) => other === path || bearsOn(other))
       );
@@ -52,6 +58,10 @@ export class OpenDocuments {
   /** An editor may spell the address of a path in its own way. */
   at(path: string): TextDocument | undefined {
     return this.documents.all().find(({ uri }) => pathOf(uri) === resolve(path));
+  }
+
+  uriOf(path: string): string {
+    return this.at(path)?.uri ?? pathToFileURL(path).href;
   }
 
   /** Those that are files, by their paths. */
@@ -66,11 +76,25 @@ export class OpenDocuments {
     const [document, path] = [this.documents.get(uri), pathOf(uri)];
     if (!document || !path) return undefined;
     const source = document.getText();
-    const asItIs = withPlacedFile({ path, source }, (file) => ({ result: use(file, document) }));
+    const asItIs = withPlacedFile({ path, source, kept: this.projects }, (file) => ({ result: use(file, document) }));
     const kind = this.ours.get(uri)?.kind;
     if (asItIs || !kind) return asItIs?.result;
     // Half-typed JSON can hide the keys that told its kind.
     return withPlacedFile({ path, source, kind }, (file) => (isUnreadable(file) ? use(file, document) : undefined));
+  }
+
+  /** In a project that is kept, an answer does not wait for a check of the newest text. */
+  assist<T>(uri: string, use: (assistant: Assistant) => T): T | undefined {
+    const [source, path, known] = [this.documents.get(uri)?.getText(), pathOf(uri), this.ours.get(uri)];
+    const project = known && path ? this.projects.of(path) : undefined;
+    if (!project || !path || source === undefined) return this.withFile(uri, use);
+    const { disk, config } = project;
+    return use(assistantIn(disk, source, { ...disk.optionsUnder(config, path), path, kind: known?.kind ?? undefined }));
+  }
+
+  linksIn(uri: string): { range: Range; target: string }[] {
+    const links = this.assist(uri, (file) => file.links()) ?? [];
+    return links.map(({ range, path }) => ({ range, target: this.uriOf(path) }));
   }
 
   private checkSoon(uris: string[], delayMs: number): void {
@@ -105,6 +129,12 @@ export class OpenDocuments {
       message: "capsift.config.json cannot be used, so capsift checks with its defaults. Open it to see why.",
     });
   }
+}
+
+/** A file becomes ours when a skill appears around it, and a YAML file when more of a Rasa project appears near it. */
+function mayMakeOurs(changed: string, path: string): boolean {
+  if (isDefinition(basename(changed)) && isWithin(path, dirname(changed))) return true;
+  return path.endsWith(".yml") && /(skill\.md|\.yml)$/.test(changed);
 }
 
 function isUnreadable({ report }: PlacedFile): boolean {

@@ -1,14 +1,14 @@
-// Definitions, references and renaming, across a Rasa project.
+// Definitions, references and renaming, across a Rasa project. The definition of a path is its file.
 
 import { dirname, relative, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
 import * as lsp from "vscode-languageserver";
-import type { Project } from "#engine";
+import { Project } from "#engine";
 import { toBytes } from "../api/boundary.js";
 import type { Location, Question, Renaming, Uses } from "../engine/generated/types.js";
 import { findConfig } from "../node/config.js";
 import { DiskProject } from "../node/disk-project.js";
 import { attempt } from "../node/files.js";
+import { START } from "./convert.js";
 import { type OpenDocuments, pathOf } from "./documents.js";
 
 const MOST_FILES_NAMED = 5;
@@ -19,14 +19,23 @@ export function serveNames(
   documents: OpenDocuments,
   client: () => lsp.ClientCapabilities,
 ): void {
-  const uriOf = (path: string) => documents.at(path)?.uri ?? pathToFileURL(path).href;
+  const uriOf = (path: string) => documents.uriOf(path);
   const located = (places: Location[]) => places.map(({ path, range }) => ({ uri: uriOf(path), range }));
   const findUses = ({ textDocument, position: { line, character } }: lsp.TextDocumentPositionParams) =>
     ask<Uses>(documents, textDocument.uri, (project, text, options) =>
       project.findUses(text, line, character, options),
     );
 
-  connection.onDefinition((request) => located(findUses(request)?.definitions ?? []));
+  connection.onDefinition((request) => {
+    const { line, character } = request.position;
+    const link = documents
+      .linksIn(request.textDocument.uri)
+      .find(
+        ({ range: { start, end } }) =>
+          start.line === line && start.character <= character && character <= end.character,
+      );
+    return link ? [{ uri: link.target, range: START }] : located(findUses(request)?.definitions ?? []);
+  });
 
   connection.onReferences((request) => {
     const { definitions = [], uses = [] } = findUses(request) ?? {};
@@ -74,7 +83,7 @@ function ask<T>(
 ): T | null {
   const path = pathOf(uri);
   const source = path && documents.at(path)?.getText();
-  if (!path || source === undefined) return null;
+  if (!path || source === undefined || Project.rasaRootOf(path) === undefined) return null;
   const config = attempt(() => findConfig(dirname(path)));
   const disk = new DiskProject({}, config);
   const hasAnswered = () => {

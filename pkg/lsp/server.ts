@@ -18,7 +18,8 @@ const CAPABILITIES: ServerCapabilities = {
   hoverProvider: true,
   definitionProvider: true,
   referencesProvider: true,
-  completionProvider: { triggerCharacters: ['"', "@", "."] },
+  completionProvider: { triggerCharacters: ['"', "@", ".", "/"] },
+  documentLinkProvider: {},
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] },
 };
 
@@ -43,15 +44,17 @@ export function serve(connection: Connection): void {
   connection.onDidChangeWatchedFiles(({ changes }) => documents.noteChanges(changes.map(({ uri }) => uri)));
 
   connection.onHover(({ textDocument, position }) => {
-    const hover = documents.withFile(textDocument.uri, (file) => file.hover(position));
+    const hover = documents.assist(textDocument.uri, (file) => file.hover(position));
     return hover ? toHover(hover) : null;
   });
 
   connection.onCompletion(({ textDocument, position }) => {
     const takesSnippets = client.textDocument?.completion?.completionItem?.snippetSupport === true;
-    const completions = documents.withFile(textDocument.uri, (file) => file.complete(position)) ?? [];
+    const completions = documents.assist(textDocument.uri, (file) => file.complete(position)) ?? [];
     return completions.map((completion, rank) => toCompletionItem(completion, rank, takesSnippets));
   });
+
+  connection.onDocumentLinks(({ textDocument }) => documents.linksIn(textDocument.uri));
 
   connection.onCodeAction(
     (request) => documents.withFile(request.textDocument.uri, (file, text) => codeActions(file, text, request)) ?? [],

@@ -18,7 +18,8 @@ pub struct Completion {
     /// As in a hover. Both may be empty.
     pub detail: String,
     pub documentation: String,
-    /// It replaces the whole word under the cursor, with its quotes in JSON and TOML.
+    /// It replaces the whole word under the cursor, with its quotes in JSON and TOML, or one part of a path or of a
+    /// list of tools.
     pub edit: TextEdit,
     /// Where in the new text the cursor belongs, in UTF-16 code units.
     pub caret: usize,
@@ -26,10 +27,21 @@ pub struct Completion {
 
 impl Completion {
     pub(super) fn new(term: Term, spot: &Spot, lines: &Lines) -> Self {
-        let (before, after) = match spot.syntax {
-            Syntax::Json | Syntax::Toml => in_json_or_toml(&term, spot),
+        let text = match spot.syntax {
+            // A tool is one word within a string.
+            Syntax::Json | Syntax::Toml if term.kind != CompletionKind::Tool => in_json_or_toml(&term, spot),
             _ => in_yaml(&term, spot),
         };
+        Self::of(term, text, lines)
+    }
+
+    /// For a part of a path, which is written alike in any syntax.
+    pub(super) fn as_labelled(term: Term, lines: &Lines) -> Self {
+        let text = (term.label.clone(), String::new());
+        Self::of(term, text, lines)
+    }
+
+    fn of(term: Term, (before, after): (String, String), lines: &Lines) -> Self {
         Self {
             caret: before.encode_utf16().count(),
             edit: TextEdit { range: lines.range(term.span), new_text: before + &after },

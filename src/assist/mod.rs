@@ -1,4 +1,4 @@
-//! Hover, completion and the uses of names, for editors and the playground.
+//! Hover, completion, links and the uses of names, for editors and the playground.
 //!
 //! Text that is being typed is seldom valid, so it is not parsed. A lenient scan gives its outline
 //! and the spot of the cursor. Completion lists the terms that fit that spot, and hover describes the
@@ -7,6 +7,7 @@
 mod completion;
 mod json;
 mod outline;
+mod paths;
 mod rasa;
 mod rasa_yaml;
 mod rename;
@@ -14,12 +15,14 @@ mod schemas;
 mod skill;
 mod term;
 mod toml;
+mod tools;
 mod uses;
 mod vocabulary;
 mod yaml;
 
 pub use completion::Completion;
 use outline::Spot;
+pub use paths::{Link, find_links};
 pub use rename::{FileEdit, Renaming, rename};
 use serde::Serialize;
 pub use term::CompletionKind;
@@ -61,7 +64,22 @@ pub fn complete(source: &[u8], position: Position, options: &Options, project: &
         let lines = Lines::new(spot.text);
         Some(vocabulary.terms_for(spot).into_iter().map(|term| Completion::new(term, spot, &lines)).collect())
     };
-    at(source, position, options, project, &list).unwrap_or_default()
+    let mut completions: Vec<Completion> = at(source, position, options, project, &list).unwrap_or_default();
+    completions.extend(complete_path(source, position, options, project));
+    completions
+}
+
+/// Only the files and folders of `project` that may be written at `position`. It suits a file of no format too.
+pub fn complete_path(
+    source: &[u8],
+    position: Position,
+    options: &Options,
+    project: &Project,
+) -> Vec<Completion> {
+    let ((text, None), Some(path)) = (source::decode(source), &options.path) else { return Vec::new() };
+    let lines = Lines::new(&text);
+    let terms = paths::terms(&text, lines.offset(position), path, project);
+    terms.into_iter().map(|term| Completion::as_labelled(term, &lines)).collect()
 }
 
 fn at<T>(
@@ -73,14 +91,14 @@ fn at<T>(
 ) -> Option<T> {
     let (text, None) = source::decode(source) else { return None };
     let path = options.path.as_deref().unwrap_or_default();
-    let rasa = project.rasa_project_of(path, options.rasa_version);
+    let rasa = project.shared_rasa_project_of(path, options.rasa_version);
     let is_rasa_yaml = rasa.is_some() && is_yaml(path);
     let kind = match options.kind {
         None if file_name(path) == crate::check::config::FILE_NAME => None,
         None if is_rasa_yaml => crate::formats::detect::by_name(file_name(path)),
         None => {
             let in_plugin = project.kind_in_plugin(path);
-            let surroundings = rasa.as_ref().map_or(Surroundings::None, Surroundings::Rasa);
+            let surroundings = rasa.as_deref().map_or(Surroundings::None, Surroundings::Rasa);
             Some(
                 Run { kind: in_plugin, surroundings, most_diagnostics: 1, ..Run::new(options) }
                     .report(source)
@@ -97,5 +115,5 @@ fn at<T>(
         Syntax::Json | Syntax::Jsonc => json::spot(&text, offset)?,
         Syntax::Toml => toml::spot(&text, offset)?,
     };
-    answer(&spot, &Vocabulary::new(kind, options, rasa.as_ref(), &spot))
+    answer(&spot, &Vocabulary::new(kind, options, rasa.as_deref(), &spot))
 }

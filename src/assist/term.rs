@@ -30,4 +30,7 @@ pub enum CompletionKind {
     Key,
     Value,
     Name,
+    File,
+    Folder,
+    Tool,
 }

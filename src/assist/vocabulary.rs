@@ -16,6 +16,7 @@ pub struct Vocabulary<'a> {
     /// The format's schema, and then those that add keys to it, each with the path at which it does.
     roots: Vec<(&'static [&'static str], &'static Schema)>,
     rasa: Option<Rasa<'a>>,
+    file: &'a str,
 }
 
 /// A key that a schema declares.
@@ -66,7 +67,7 @@ impl<'a> Vocabulary<'a> {
             Some(Kind::McpConfig) if spot.path().first() != Some(&"mcpServers") => roots.push((&[], servers)),
             _ => {}
         }
-        Self { kind, roots, rasa }
+        Self { kind, roots, rasa, file: options.path.as_deref().unwrap_or_default() }
     }
 
     pub fn terms_for(&self, spot: &Spot) -> Vec<Term> {
@@ -153,6 +154,7 @@ impl<'a> Vocabulary<'a> {
             }
         }
         self.rasa.iter().for_each(|rasa| rasa.values(spot, &path, terms));
+        terms.extend(super::tools::terms(self.kind, self.file, spot));
     }
 
     /// By each schema in turn.

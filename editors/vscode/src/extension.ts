@@ -9,8 +9,8 @@ export async function activate(context: ExtensionContext): Promise<void> {
   client = new LanguageClient(
     "capsift",
     { module: context.asAbsolutePath("dist/server.js"), transport: TransportKind.stdio },
-    // By name and not by language, which other extensions claim. The server tells which of these are ours.
-    { documentSelector: [{ scheme: "file", pattern: "**/*.{cursorrules,json,jsonc,md,mdc,toml,yaml,yml}" }] },
+    // A skill may hold a file of any name. The server tells which are ours.
+    { documentSelector: [{ scheme: "file" }] },
   );
   await client.start();
 }
