@@ -75,12 +75,13 @@ export class OpenDocuments {
   withFile<T>(uri: string, use: (file: PlacedFile, document: TextDocument) => T): T | undefined {
     const [document, path] = [this.documents.get(uri), pathOf(uri)];
     if (!document || !path) return undefined;
-    const source = document.getText();
-    const asItIs = withPlacedFile({ path, source, kept: this.projects }, (file) => ({ result: use(file, document) }));
+    const text = { path, source: document.getText(), kept: this.projects };
+    const useIf = (suits: (file: PlacedFile) => boolean, kind?: Kind) =>
+      withPlacedFile({ ...text, kind }, (file) => (suits(file) ? { result: use(file, document) } : undefined));
     const kind = this.ours.get(uri)?.kind;
-    if (asItIs || !kind) return asItIs?.result;
     // Half-typed JSON can hide the keys that told its kind.
-    return withPlacedFile({ path, source, kind }, (file) => (isUnreadable(file) ? use(file, document) : undefined));
+    const withKind = kind ? (useIf(({ report }) => report.kind !== null) ?? useIf(isUnreadable, kind)) : undefined;
+    return (withKind ?? useIf(() => true))?.result;
   }
 
   /** In a project that is kept, an answer does not wait for a check of the newest text. */

@@ -105,6 +105,11 @@ test("a manifest with no valid id is named with its mistake, by the command and 
   assert.match(found["registry/list.json[2]"], /"id"/);
   const { stdout } = capsift(["resolve", "needs.json", "--registry", "registry", "--yes"], { cwd });
   assert.match(stdout, /warning\[resolve\/invalid-manifest\]: .*"ID".*\n.*registry\/key\.json/);
+  const added = capsift(["add", `${id}@2`, "--registry", "registry"], { cwd });
+  assert.match(
+    added.stdout,
+    /registry\/key\.json.*\nhint: It works if you require acme\/fonts 1\.0\.0 instead of 2\./s,
+  );
 });
 
 const spec = (name, registryDependencies = [], more = {}) =>
