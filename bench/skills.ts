@@ -32,7 +32,7 @@ function check(folder: string, count: number, env = process.env): void {
 }
 
 /** Each skill has all three files, reads the memory of the next, and may set one field that lists them all. */
-function fillRasa(folder: string, count: number): void {
+export function fillRasa(folder: string, count: number): void {
   const write = (path: string, text: string) => {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), text);

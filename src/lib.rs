@@ -58,7 +58,10 @@ pub use locks::verify::{LockedSkill, verify_skills};
 pub use locks::{lock_file_names, outdated::Outdated};
 pub use merge::{Markers, MergeOptions, MergeOutcome, have_same_sides, markers_in};
 pub use resolve::spec_graph::SpecGraph;
-pub use resolve::{Prefetch, Registry, Request, Resolution, holds_manifests, manifest_spans, resolve};
+pub use resolve::{
+    Prefetch, Registry, Request, Resolution, holds_manifests, is_capability_id, manifest_spans, resolve,
+    why_without_id,
+};
 pub use sift::{
     Catalog, CatalogBuilder, CatalogOptions, DEFAULT_BUDGET, Delivery, FilterOptions, PlanOptions, SiftHost,
     filter_sift, plan_install,

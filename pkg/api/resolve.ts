@@ -1,6 +1,13 @@
 import * as engine from "#engine";
 import type { AgentSpec, CapabilityManifest } from "../engine/generated/documents.js";
-import type { Chosen, Failure, Request, Solution, SpecGraphResult } from "../engine/generated/types.js";
+import type {
+  Chosen,
+  Failure,
+  Request,
+  Solution,
+  SourcedDiagnostic,
+  SpecGraphResult,
+} from "../engine/generated/types.js";
 import { type Source, toBytes } from "./boundary.js";
 
 /** How many requests are made at one time. */
@@ -24,35 +31,34 @@ export interface RemoteRegistry<M = Versioned> {
   registry: (id: string) => Promise<M[]>;
   /** The ids that the registry has, to suggest one for a misspelling. */
   knownIds?: string[];
+  /** A warning for each manifest that is under no id, since it has no valid one. The result has them too. */
+  passedOver?: SourcedDiagnostic[];
 }
 
 /** Chooses a version of each capability that is needed, or explains why there is no such set. */
 export function resolve<M extends Versioned>({ registry, ...request }: Request & { registry: M[] }): Resolution<M> {
   if (!Array.isArray(registry)) throw new TypeError("The registry must be an array. For a function, use resolveAsync.");
-  const byId = new Map<string, M[]>();
-  for (const manifest of registry) {
-    const id = String(manifest?.id);
-    if (!byId.get(id)?.push(manifest)) byId.set(id, [manifest]);
-  }
-  const lookUp = (id: string) => byId.get(id) ?? [];
-  return attach(
-    engine.resolve(
-      JSON.stringify(request),
-      adapt(lookUp, () => [...byId.keys()]),
-    ),
-    lookUp,
-  );
+  const index = new ManifestIndex<M>();
+  for (const [at, manifest] of registry.entries()) index.add(manifest, () => `registry[${at}]`);
+  const lookUp = (id: string) => index.byId.get(id) ?? [];
+  const result = engine.resolve(JSON.stringify(request), adapt(lookUp, [...index.byId.keys()]));
+  return attach(result, lookUp, index.passedOver);
 }
 
 /** As `resolve`, and asks for each id that it may need once, several at a time. */
 export async function resolveAsync<M extends Versioned>(options: Request & RemoteRegistry<M>): Promise<Resolution<M>> {
-  const { registry, knownIds, ...request } = options;
+  const { registry, knownIds, passedOver = [], ...request } = options;
   if (typeof registry !== "function")
     throw new TypeError("The registry must be a function. For an array, use resolve.");
   const json = JSON.stringify(request);
   const fetched = new Map<string, M[]>();
   const lookUp = (id: string) => fetched.get(id);
-  const adapted = adapt(lookUp, () => knownIds ?? []);
+  let lacksAnId = false;
+  const noteAndLookUp = (id: string) => {
+    lacksAnId ||= !fetched.has(id);
+    return lookUp(id);
+  };
+  const adapted = adapt(noteAndLookUp, knownIds);
   const failures: string[] = [];
   const fetchOne = async (id: string) => {
     try {
@@ -65,20 +71,42 @@ export async function resolveAsync<M extends Versioned>(options: Request & Remot
     }
   };
 
-  let result: string | undefined;
-  for (const isThorough of [false, true]) {
-    const prefetch = new engine.Prefetch(json, isThorough);
+  const fetchAll = async (prefetch: engine.Prefetch) => {
     try {
       await inWaves(() => (failures.length > 0 ? [] : JSON.parse(prefetch.wanted(adapted))), fetchOne);
     } finally {
       prefetch.free();
     }
+    lacksAnId = false;
+  };
+
+  let result: string | undefined;
+  for (const isThorough of [false, true]) {
+    await fetchAll(new engine.Prefetch(json, isThorough));
     const [explanation] = failures.sort();
-    if (explanation) return { ok: false, reason: "registry", explanation, diagnostics: [] };
+    if (explanation) return { ok: false, reason: "registry", explanation, diagnostics: [...passedOver] };
     result = engine.resolve(json, adapted);
     if (result !== undefined) break;
   }
-  return attach(result, lookUp);
+  // The verdict stands, and only its hints came to an id that is not here. A request that fails costs only those.
+  if (result !== undefined && lacksAnId) {
+    await fetchAll(engine.Prefetch.forHints(json));
+    result = engine.resolve(json, adapted);
+  }
+  return attach(result, lookUp, passedOver);
+}
+
+/** Puts manifests under their ids. One with no valid id gets a warning instead. */
+export class ManifestIndex<M extends Versioned> {
+  readonly byId = new Map<string, M[]>();
+  readonly passedOver: SourcedDiagnostic[] = [];
+
+  add(manifest: M, source: () => string): void {
+    const id = manifest?.id;
+    if (this.byId.get(id)?.push(manifest)) return;
+    if (typeof id === "string" && engine.isCapabilityId(id)) this.byId.set(id, [manifest]);
+    else this.passedOver.push(JSON.parse(engine.whyWithoutId(source(), toBytes(asJson(() => manifest)))));
+  }
 }
 
 export interface AgentSpecResolution extends Omit<SpecGraphResult, "specs"> {
@@ -121,7 +149,7 @@ export async function inWaves<T>(next: () => T[], work: (item: T) => Promise<voi
 }
 
 /** The engine calls these, so none of them may throw. */
-function adapt<M extends Versioned>(lookUp: (id: string) => M[] | undefined, ids: () => string[]) {
+function adapt<M extends Versioned>(lookUp: (id: string) => M[] | undefined, ids: string[] | undefined) {
   const readable = (text: unknown) => (typeof text === "string" ? text.replace(/\p{Surrogate}/gu, "\ufffd") : "");
   return {
     versions(id: string) {
@@ -131,7 +159,8 @@ function adapt<M extends Versioned>(lookUp: (id: string) => M[] | undefined, ids
     manifest: (id: string, position: number) => toBytes(asJson(() => lookUp(id)?.[position])),
     dependencies: (id: string, position: number) =>
       asJson(() => (lookUp(id)?.[position] as Partial<CapabilityManifest> | undefined)?.dependencies),
-    ids: () => JSON.stringify(ids().map(readable).sort()),
+    ids: () => JSON.stringify((ids ?? []).map(readable).sort()),
+    isEmpty: () => ids?.length === 0,
   };
 }
 
@@ -143,9 +172,14 @@ function asJson(value: () => unknown): string {
   }
 }
 
-function attach<M>(json: string | undefined, lookUp: (id: string) => M[] | undefined): Resolution<M> {
+function attach<M>(
+  json: string | undefined,
+  lookUp: (id: string) => M[] | undefined,
+  passedOver: SourcedDiagnostic[],
+): Resolution<M> {
   if (json === undefined) throw new Error("The registry changed during the search.");
   const result: Solution | Failure = JSON.parse(json);
+  result.diagnostics = [...passedOver, ...result.diagnostics];
   if (!result.ok) return result;
   const withManifest = ({ position, ...chosen }: Chosen) => ({
     ...chosen,

@@ -2,7 +2,7 @@ import type { Change } from "../api/index.js";
 import type { InstallProjectResult, ProjectPlan } from "../node/index.js";
 import { describeFinding } from "../node/install/pipeline.js";
 import { toApprove } from "../node/install/plan.js";
-import { section } from "./pieces.js";
+import { drawDiagnostics, section } from "./pieces.js";
 import { drawSkillChanges, drawUnproven } from "./skills.js";
 import { drawSolution } from "./solution.js";
 import { count, printable } from "./terminal.js";
@@ -81,7 +81,10 @@ const isUsers = ({ state }: Change) => state === "edited" || state === "extra";
 export function drawInstalled(result: InstallProjectResult, isDryRun = false): string {
   const { ok, reason, explanation = "", packages, skills, changes, lockChanged } = result;
   const failure = ok ? "" : `${explanation.split("\n").map(printable).join("\n")}\n`;
-  if (!ok && reason !== "unproven") return `${failure}Nothing was changed.\n`;
+  // A manifest that was passed over may be the one that is missing.
+  const warnings = reason === "unsatisfiable" ? result.diagnostics.filter(({ severity }) => severity !== "info") : [];
+  const causes = drawDiagnostics(warnings, (source) => [source, ""]);
+  if (!ok && reason !== "unproven") return `${causes}${failure}Nothing was changed.\n`;
   const [written, removed, kept] = (["write", "remove", "keep"] as const).map(
     (action) => changes.filter((change) => change.action === action).length,
   );

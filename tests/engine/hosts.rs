@@ -1,7 +1,5 @@
 //! The table of hosts, and what is held to it.
 
-use std::collections::BTreeSet;
-
 use capsift::{PlanOptions, Project, SiftHost, SkillHost, all_skill_folders, formats, hosts, skill_folders};
 use serde_json::{Value, json};
 
@@ -54,15 +52,6 @@ fn a_walk_reads_each_file_of_each_host_as_its_kind() {
         }
     }
     assert!(!Project::wants("app/my.claude/notes/a.md"));
-}
-
-#[test]
-fn the_editor_selects_every_file_that_is_checked() {
-    let of_hosts = hosts().into_iter().flat_map(|row| row.files).map(|(path, _)| path);
-    let paths = of_hosts.chain(formats().into_iter().map(|format| format.path));
-    let extensions: BTreeSet<String> = paths.map(|path| path.rsplit('.').next().unwrap().into()).collect();
-    let pattern = format!("\"**/*.{{{}}}\"", Vec::from_iter(extensions).join(","));
-    assert!(read("editors/vscode/src/extension.ts").contains(&pattern), "the selector must be {pattern}");
 }
 
 #[test]

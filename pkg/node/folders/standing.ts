@@ -11,7 +11,7 @@ import { isWithin } from "./walk.js";
  */
 export type Standing = "own" | "vendored" | "bundle" | "repository";
 
-const DEFINITIONS = ["SKILL.md", "skill.md", "capability.json"];
+export const DEFINITIONS = ["SKILL.md", "skill.md", "capability.json"];
 
 /** `root` is the folder that the user asked for, if they asked for one. */
 export function standingOf(folder: string, root?: string): Standing {

@@ -20,8 +20,14 @@ export async function choose(
     ? undefined
     : await resolveAsync({ ...request, registry: (id) => supply.lockedManifestsOf(id) });
   if (!result || (!result.ok && result.reason === "unsatisfiable" && !isFrozen)) {
-    const { knownIds } = await supply.registry();
-    result = await resolveAsync({ ...request, upgrade, knownIds, registry: (id) => supply.manifestsOf(id) });
+    const { knownIds, passedOver } = await supply.registry();
+    result = await resolveAsync({
+      ...request,
+      upgrade,
+      knownIds,
+      passedOver,
+      registry: (id) => supply.manifestsOf(id),
+    });
   }
   supply.options.signal?.throwIfAborted();
   if (!result.ok && result.reason === "registry") throw new Error(result.explanation);

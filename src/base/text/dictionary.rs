@@ -10,6 +10,7 @@ const MOST_STEPS: usize = 50_000;
 /// Weighing a word that was found takes about as long as this many steps.
 const STEPS_FOR_A_WORD: usize = 10;
 
+#[derive(Clone)]
 pub struct Dictionary {
     /// Of two words that are as near, the earlier one is the guess.
     words: Vec<String>,
@@ -19,6 +20,7 @@ pub struct Dictionary {
     backwards: Vec<Entry>,
 }
 
+#[derive(Clone)]
 struct Entry {
     letters: Vec<char>,
     position: usize,

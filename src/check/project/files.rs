@@ -2,11 +2,13 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use serde::Serialize;
 
 use crate::base::index::{Hashed, with_prefix};
 use crate::base::paths::{ancestors, file_name, is_markdown, join, parent};
+use crate::formats::rasa_model::{RasaVersion, Summary};
 use crate::formats::{FileKind, Tree};
 
 const MOST_NAMES_LISTED: usize = 1000;
@@ -44,6 +46,8 @@ pub struct Entry {
     pub was_added: bool,
     /// They are kept only where a rule needs them.
     pub bytes: Option<Vec<u8>>,
+    /// Of a file of Rasa's, as one release reads it. An edit to another file then does not cost a reading of this one.
+    summary: RefCell<Option<(Option<RasaVersion>, Rc<Summary>)>>,
 }
 
 /// Paths are tidy. A folder is there if it was supplied, or if anything is in it.
@@ -55,6 +59,8 @@ pub struct Files {
     /// What rules have wanted to know since the last questions.
     open: RefCell<Vec<Question>>,
     included: RefCell<BTreeSet<String>>,
+    /// It grows whenever an entry may have changed.
+    pub revision: u64,
 }
 
 /// Names that differ only in case lie together.
@@ -71,7 +77,24 @@ impl Files {
                 break;
             }
         }
-        self.own_entry(path)
+        self.revision += 1;
+        let entry = self.own_entry(path);
+        entry.summary.take();
+        entry
+    }
+
+    /// `read` is called only if the file has changed since the last time.
+    pub fn summary(
+        &self,
+        path: &str,
+        version: Option<RasaVersion>,
+        read: impl FnOnce() -> Summary,
+    ) -> Rc<Summary> {
+        let Some(entry) = self.get(path) else { return read().into() };
+        let kept = entry.summary.take().filter(|(own, _)| *own == version);
+        let summary = kept.map_or_else(|| read().into(), |(_, summary)| summary);
+        entry.summary.replace(Some((version, Rc::clone(&summary))));
+        summary
     }
 
     fn own_entry(&mut self, path: &str) -> &mut Entry {

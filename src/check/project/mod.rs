@@ -18,6 +18,7 @@ mod unread;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use checked::Checked;
 use files::Files;
@@ -78,6 +79,13 @@ pub struct Project {
     placed: BTreeMap<String, Placed>,
     /// The Rasa projects that files have been fixed in since the last check, by their roots.
     fixed_in: RefCell<BTreeMap<String, Option<RasaProject>>>,
+    last_shared: RefCell<Option<SharedRasaProject>>,
+}
+
+struct SharedRasaProject {
+    /// Its root, the release, and the revision of the files.
+    key: (String, Option<RasaVersion>, u64),
+    project: Option<Rc<RasaProject>>,
 }
 
 struct Link {
@@ -136,6 +144,17 @@ impl Project {
         }
         self.checked.extend(file.map(|file| (key, file)));
         depends_on_others || has_findings
+    }
+
+    /// Takes back the text of a file, and any report on it. The file is still there, and may be supplied again.
+    pub fn forget(&mut self, path: &str) {
+        let key = paths::tidy(path);
+        self.checked.remove(&*key);
+        self.companions.remove(&*key);
+        self.pages.remove(&*key);
+        self.placed.clear();
+        let entry = self.files.entry(&key);
+        (entry.was_added, entry.bytes) = (false, None);
     }
 
     /// Tells of a symbolic link, and why it leads nowhere if it does.
@@ -274,6 +293,11 @@ impl Project {
         self.files.take_questions()
     }
 
+    /// Only what a job that looks at the files has wanted to know, and not what a check would.
+    pub fn open_questions(&mut self) -> Vec<Question> {
+        self.files.take_questions()
+    }
+
     /// The files that are checked once their surroundings are known.
     fn waiting(&self) -> impl Iterator<Item = (&str, &Checked)> {
         self.checked.iter().filter(|(_, file)| file.alone.is_none()).map(|(key, file)| (key.as_str(), file))
@@ -396,6 +420,25 @@ impl Project {
     /// What the Rasa project that a file is part of declares.
     pub(crate) fn rasa_project_of(&self, path: &str, version: Option<RasaVersion>) -> Option<RasaProject> {
         rasa::read_project(self, rasa::root_of(&paths::tidy(path))?, &[], version)
+    }
+
+    /// The same, put together only once while no file changes. An editor asks at each move of the pointer.
+    pub(crate) fn shared_rasa_project_of(
+        &self,
+        path: &str,
+        version: Option<RasaVersion>,
+    ) -> Option<Rc<RasaProject>> {
+        let path = paths::tidy(path);
+        let key = (rasa::root_of(&path)?.to_owned(), version, self.files.revision);
+        if self.last_shared.borrow().as_ref().is_none_or(|last| last.key != key) {
+            self.share(&key.0, version, self.rasa_project_of(&path, version));
+        }
+        self.last_shared.borrow().as_ref()?.project.clone()
+    }
+
+    fn share(&self, root: &str, version: Option<RasaVersion>, project: Option<RasaProject>) {
+        let key = (root.into(), version, self.files.revision);
+        self.last_shared.replace(Some(SharedRasaProject { key, project: project.map(Rc::new) }));
     }
 
     /// The files of that project that Rasa reads, with their texts if they can be read, and then perhaps its Python.

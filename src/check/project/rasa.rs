@@ -8,7 +8,7 @@ use crate::check::{Report, Run};
 use crate::formats::detect::markdown::{self, Told};
 use crate::formats::rasa_model::layout::{DOMAIN, ROOT_FILES, SKILL_FILES};
 use crate::formats::rasa_model::{RasaProject, RasaVersion, locate};
-use crate::formats::rasa_project::files::learn;
+use crate::formats::rasa_project::files::{learn, summarise};
 use crate::formats::rasa_scope::layout::folder_without_skill;
 use crate::formats::{FileKind, Kind, Surroundings};
 use crate::hosts::paths::kind_at;
@@ -113,13 +113,20 @@ pub fn reports(project: &Project) -> Vec<(String, FileReport)> {
                 record(key, &file.path, report);
             }
         }
-        if let Some(file) = walked(root, files).filter(|_| rasa.is_some_and(|rasa| rasa.is_whole)) {
+        let Some(rasa) = rasa else { continue };
+        let mut has_only_skills = true;
+        if let Some(file) = walked(root, files).filter(|_| rasa.is_whole) {
             for folder in skill_folders(project, root) {
                 if !project.files.has_file(&folder, "skill.md") {
                     let finding = folder_without_skill(project.files.has_file(&folder, "SKILL.md"));
                     record(&folder, &folder, Run::new(&file.options).report_only(finding));
+                    has_only_skills = false;
                 }
             }
+        }
+        // A folder that is reported here stands in as a skill, which an editor must not offer.
+        if has_only_skills {
+            project.share(root, version, Some(rasa));
         }
     }
     reports
@@ -167,7 +174,9 @@ pub(super) fn read_project(
         rasa.add_skill(file_name(folder));
     }
     for path in &members {
-        learn(&mut rasa, path, project.text(path).as_deref(), project.checked.contains_key(path), version);
+        let summary =
+            known.summary(path, version, || summarise(path, project.text(path).as_deref(), version));
+        learn(&mut rasa, path, &summary, project.checked.contains_key(path));
     }
     for folder in &folders {
         if rasa.skills.contains_key(file_name(folder)) {

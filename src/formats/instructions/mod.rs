@@ -8,7 +8,7 @@ mod substitutions;
 pub mod tools;
 
 use bumpalo::Bump;
-pub use references::{check_page, linked_pages};
+pub use references::{PLUGIN_ROOT, SKILL_ROOTS, check_page, linked_pages};
 
 use super::codes::instructions as codes;
 use super::{Context, Format, Kind, skill_file};

@@ -18,8 +18,8 @@ use crate::formats::{Bundle, Context, FileKind, Kind};
 use crate::hosts::paths::host_folder_of;
 use crate::syntax::markdown::{Body, PieceKind};
 
-const SKILL_ROOTS: [&str; 2] = ["${CLAUDE_SKILL_DIR}/", "{baseDir}/"];
-const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}/";
+pub const SKILL_ROOTS: [&str; 2] = ["${CLAUDE_SKILL_DIR}/", "{baseDir}/"];
+pub const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}/";
 /// A path after one of these is an example, or is still to be made.
 const CUES: [&str; 15] = [
     "e.g.", "example", "such as", "like ", "creat", "write ", "writes ", "writing ", "save", "generat",
@@ -94,7 +94,7 @@ pub fn check_page(text: &str, path: &str, skill: &str, bundle: Bundle, out: &mut
 fn linked_path(target: &str) -> Option<(&str, Cow<'_, str>)> {
     let written = target.split(['#', '?']).next()?;
     let path =
-        EStr::<encoder::Path>::new(written).map_or(written.into(), |path| path.decode().to_string_lossy());
+        EStr::<encoder::IPath>::new(written).map_or(written.into(), |path| path.decode().to_string_lossy());
     let is_a_path = has_extension(&path) || path.ends_with('/') || path.starts_with('.');
     (is_literal(&path) && is_a_path && !path.starts_with("www.")).then_some((written, path))
 }

@@ -31,7 +31,7 @@ pub struct RasaProject {
     said: RefCell<BTreeSet<String>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SkillFacts {
     /// A fault may hide some of the rest.
     pub is_broken: bool,
@@ -48,7 +48,7 @@ pub struct SkillFacts {
 }
 
 /// How the steps of a skill collect a field.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Collected {
     /// By the last of them, which alone counts.
     pub is_described: bool,
@@ -57,7 +57,7 @@ pub struct Collected {
 }
 
 /// What a skill says of a tool that it imports or constrains.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tool {
     pub is_imported: bool,
     pub is_mcp: bool,
@@ -65,7 +65,7 @@ pub struct Tool {
 }
 
 /// The names of one kind, and how far the files that would declare them are known.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Declared {
     names: Names<Facts>,
     pub state: State,
@@ -82,7 +82,7 @@ pub enum State {
     Known,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Names<T> {
     facts: BTreeMap<String, T>,
     /// Made for the first name that is not found, and shared by all the files of the project.
@@ -92,10 +92,10 @@ pub struct Names<T> {
 impl RasaProject {
     /// Takes in a file of the skill `id`, or of the root. `kinds` are those that a YAML file declares, and a skill.md
     /// has none. That must come before the other files of its folder. Of two responses with one name, the later counts.
-    pub fn learn(&mut self, id: Option<&str>, kinds: &[NameKind], summary: Summary, is_reported: bool) {
+    pub fn learn(&mut self, id: Option<&str>, kinds: &[NameKind], summary: &Summary, is_reported: bool) {
         if let ([], Some(id)) = (kinds, id) {
             self.has_broken_skill |= summary.skill.is_broken;
-            *self.add_skill(id) = summary.skill;
+            *self.add_skill(id) = summary.skill.clone();
         }
         for &kind in kinds {
             let Some(declared) = self.table(kind, id).filter(|own| own.state != State::Unreadable) else {
@@ -106,15 +106,16 @@ impl RasaProject {
             declared.is_reported = is_reported;
         }
         let user = id.unwrap_or_default();
-        for mention in summary.mentions {
+        for mention in &summary.mentions {
             let (kind, name) = (mention.kind, &mention.name);
-            match (mention.facts, self.table(kind, id)) {
+            match (mention.facts.as_deref(), self.table(kind, id)) {
                 // A fault that is reported where a name is declared is not reported again where it is used.
                 (Some(facts), Some(own)) if facts.is_stray && (!is_reported || own.contains_key(name)) => {}
-                (Some(mut facts), Some(own)) => {
+                (Some(facts), Some(own)) => {
+                    let mut facts = facts.clone();
                     facts.is_blank &= kind == NameKind::Field || !is_reported;
                     facts.is_private &= own.get(name).is_none_or(|earlier| earlier.is_private);
-                    own.names.facts.insert(name.clone(), *facts);
+                    own.names.facts.insert(name.clone(), facts);
                     if kind == NameKind::Field && id.is_some() {
                         self.add_user(kind, "", name, user);
                     }

@@ -43,7 +43,7 @@ pub struct Mention {
 }
 
 /// What a declaration says. All but the first two are about fields.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Facts {
     /// It stands where Rasa does not read it.
     pub is_stray: bool,

@@ -54,22 +54,25 @@ fn read_alone<'a>(
     }
 }
 
-/// Adds to a project what one of its files declares. `text` is `None` if the file is there and cannot be read.
-pub fn learn(
-    project: &mut RasaProject,
-    path: &str,
-    text: Option<&str>,
-    is_reported: bool,
-    version: Option<RasaVersion>,
-) {
-    let Some((_, id)) = locate(path) else { return };
-    let kinds = yaml_file_at(path).map_or(&[][..], |file| file.kinds);
+/// What a file says about names. `text` is `None` if the file is there and cannot be read.
+pub fn summarise(path: &str, text: Option<&str>, version: Option<RasaVersion>) -> Summary {
     let mut summary =
         read_alone(path, text.unwrap_or_default(), &Bump::new(), version, &mut Findings::unheard()).1;
     if text.is_none() {
-        summary.gaps.extend(kinds);
+        summary.gaps.extend(kinds_in(path));
     }
-    project.learn(id, kinds, summary, is_reported);
+    summary
+}
+
+/// Adds to a project what one of its files declares.
+pub fn learn(project: &mut RasaProject, path: &str, summary: &Summary, is_reported: bool) {
+    if let Some((_, id)) = locate(path) {
+        project.learn(id, kinds_in(path), summary, is_reported);
+    }
+}
+
+fn kinds_in(path: &str) -> &'static [NameKind] {
+    yaml_file_at(path).map_or(&[], |file| file.kinds)
 }
 
 /// The names in a file, each with where it is written, and whether it can be changed there and nowhere else.
