@@ -21,8 +21,9 @@ use crate::base::text::unicode::lower_case;
 
 /// The share of words in a score that has meaning too.
 const WORDS_SHARE: f32 = 0.4;
-/// The least score of a best match. It rises with the log of the number of entries, as the best of chance matches does.
-const FLOOR: f32 = 0.17;
+/// The least score of a best match, by words and with meaning. It rises with the log of the number of entries, as the
+/// best of chance matches does.
+const FLOORS: [f32; 2] = [0.17, 0.14];
 const FLOOR_RISE: f32 = 0.02;
 /// Other matches must reach this share of the best score.
 const LEAST_SHARE: f32 = 0.4;
@@ -49,6 +50,7 @@ pub struct Scores {
     /// From 0 to 1, and then more for an entry that is asked for by name.
     all: Vec<f32>,
     clues: Vec<Clue>,
+    floor: f32,
 }
 
 impl Ranking {
@@ -79,7 +81,9 @@ impl Ranking {
             }
         }
         self.names.raise_those_asked_for(&request, &mut all);
-        Ok(Scores { all, clues })
+        let floor = FLOORS[usize::from(self.meaning.is_some())]
+            + FLOOR_RISE * (all.len() as f32 + UNSEEN_ENTRIES).ln();
+        Ok(Scores { all, clues, floor })
     }
 }
 
@@ -91,10 +95,9 @@ impl Scores {
 
     /// The wanted entries that have to do with the request, the best first.
     pub fn matches(&self, is_wanted: &dyn Fn(usize) -> bool) -> Vec<usize> {
-        let floor = FLOOR + FLOOR_RISE * (self.all.len() as f32 + UNSEEN_ENTRIES).ln();
         let mut ranked: Vec<usize> = (0..self.all.len()).filter(|&entry| is_wanted(entry)).collect();
         let best = ranked.iter().map(|&entry| self.of(entry)).fold(0.0, f32::max);
-        ranked.retain(|&entry| best >= floor && self.all[entry] >= best * LEAST_SHARE);
+        ranked.retain(|&entry| best >= self.floor && self.all[entry] >= best * LEAST_SHARE);
         ranked.sort_by(|&a, &b| self.all[b].total_cmp(&self.all[a]));
         ranked.truncate(MOST_MATCHES);
         ranked

@@ -312,7 +312,7 @@ test("links among links are followed a few times, and not by every way", async (
 
 test("only misuse throws", async () => {
   await assert.rejects(loadSkills({ host: "claude" }), { name: "TypeError", message: /claude-code/ });
-  await assert.rejects(loadSkills({ folder: "a" }), /no option "folder"/);
+  await assert.rejects(loadSkills({ folder: "a" }), /"folder"/);
   await assert.rejects(loadSkills({ folders: "a" }), /must be a list/);
   await assert.rejects(createSkills({}).pick(["a"]), /must be a string/);
   assert.throws(() => createSkills({}).prompt({ budget: 1 }), /budgetTokens/);

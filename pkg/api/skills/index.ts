@@ -1,8 +1,9 @@
 import { SkillSet } from "#engine";
 import type { Prompt, PromptOptions, Skill, SkillHost, SkillProblem } from "../../engine/generated/types.js";
 import { type Source, toAllBytes } from "../boundary.js";
+import { refuseOthers } from "../options.js";
 import { type Embed, embedAll } from "../sift/embed.js";
-import { addFolder, refuseOthers, skillsOf } from "./set.js";
+import { addFolder, skillsOf } from "./set.js";
 
 /** The skills that an agent has. */
 export interface Skills {

@@ -3,6 +3,7 @@
 import { SkillSet } from "#engine";
 import type { FoundFile, SearchedFolder, Skill, SkillHost } from "../../engine/generated/types.js";
 import { toJson } from "../boundary.js";
+import { refuseOthers } from "../options.js";
 import { type Embed, embedAll } from "../sift/embed.js";
 import type { Skills } from "./index.js";
 
@@ -18,11 +19,6 @@ interface Origin {
   embed: Embed | undefined;
   /** Takes what the engine gives as `passages`. */
   vectorsOf: ((texts: string) => Promise<Float32Array>) | undefined;
-}
-
-export function refuseOthers(options: object): void {
-  const [unknown] = Object.keys(options);
-  if (unknown !== undefined) throw new TypeError(`There is no option ${JSON.stringify(unknown)}.`);
 }
 
 /** `read` takes the `fullPath` of a file. */

@@ -13,7 +13,7 @@ export interface Call {
   mayBeOpenAi: boolean;
 }
 
-const ARGUMENT_KEYS = ["arguments", "input", "args", "parameters"];
+export const ARGUMENT_KEYS = ["arguments", "input", "args", "parameters"];
 /** Objects that a call may have beside its arguments. */
 const OTHER_KEYS = ["_meta", "task", "caller", "providerMetadata", "providerOptions", "partialArgs"];
 

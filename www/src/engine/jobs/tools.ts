@@ -1,4 +1,4 @@
-import { callIn } from "@pkg/api/tools/calls.ts";
+import { ARGUMENT_KEYS, callIn } from "@pkg/api/tools/calls.ts";
 import { InputError, parseJson } from "@pkg/node/json.ts";
 import type { Report, SourcedDiagnostic } from "capsift/slim";
 import type { ToolGuard } from "capsift/tools/slim";
@@ -6,8 +6,6 @@ import { parse as parseLoosely } from "jsonc-parser";
 import type { Inputs } from "../../state/inputs.ts";
 import { locatorFor } from "../locate.ts";
 import { type Module, readTools, type ToolList } from "./tool-list.ts";
-
-const ARGUMENT_KEYS = ["arguments", "input", "args", "parameters"];
 
 interface Verdict {
   /** The tool that the call was checked against. */
