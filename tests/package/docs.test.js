@@ -7,13 +7,11 @@ import { test } from "node:test";
 import * as api from "capsift";
 import * as node from "capsift/node";
 import * as tools from "capsift/tools";
+import { code, HOST_TABLES } from "./host-tables.js";
 import { GENERATED, PAGES, read } from "./manual.js";
 import { capsift, ROOT } from "./support.js";
 
 const listsIn = (page) => [...read(page).matchAll(GENERATED)].map(([, name]) => name);
-
-const code = (...words) => words.map((word) => `\`${word}\``).join(", ");
-const DEPTHS = { one: "1", "zero-or-one": "0 or 1", any: "any" };
 
 /** Each gives its heading, and then its rows. */
 const TABLES = {
@@ -24,22 +22,7 @@ const TABLES = {
       .map(({ kind, title, path }) => [code(kind), title, code(path)])
       .sort(),
   ],
-  hosts: () => [
-    ["`--host`", "Host", "Its folders of skills", "Also reads", "Folders down to a `SKILL.md`"],
-    ...api
-      .listHosts()
-      .map(({ host, title, skills, borrows, alsoReads, depth, loadsLoneFiles }) => [
-        code(host),
-        title,
-        code(...skills),
-        code(...borrows, ...alsoReads),
-        DEPTHS[depth] + (loadsLoneFiles ? `, and a lone \`${skills[0]}/NAME.md\` is a skill too` : ""),
-      ]),
-  ],
-  "files of hosts": () => [
-    ["Host", "Path", "Kind"],
-    ...api.listHosts().flatMap(({ title, files }) => files.map(([path, kind]) => [title, code(path), code(kind)])),
-  ],
+  ...HOST_TABLES,
 };
 
 /** A list is one of the tables, or is named after the command that prints it. */
@@ -73,6 +56,12 @@ test("each format is listed and explained", () => {
   const prose = read("docs/formats.md").replace(GENERATED, "");
   const unexplained = api.listKinds().filter((kind) => !prose.includes(`\`${kind}\``));
   assert.deepEqual(unexplained, []);
+});
+
+test("the files of MCP servers in the manual are in the table of hosts", () => {
+  const known = api.listHosts().flatMap(({ files }) => files.map(([path]) => code(path)));
+  const rows = /^### MCP servers\n\n((?:\|.*\n)+)/m.exec(read("docs/formats.md"))[1].trim().split("\n").slice(2);
+  for (const path of rows.flatMap((row) => row.split(" | ")[1].split(", "))) assert.ok(known.includes(path), path);
 });
 
 test("each export is in the manual", () => {
