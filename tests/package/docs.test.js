@@ -7,9 +7,10 @@ import { test } from "node:test";
 import * as api from "capsift";
 import * as node from "capsift/node";
 import * as tools from "capsift/tools";
+import semver from "semver";
 import { code, HOST_TABLES } from "./host-tables.js";
 import { GENERATED, PAGES, read } from "./manual.js";
-import { capsift, ROOT } from "./support.js";
+import { capsift, ROOT, readJson } from "./support.js";
 
 const listsIn = (page) => [...read(page).matchAll(GENERATED)].map(([, name]) => name);
 
@@ -62,6 +63,19 @@ test("the files of MCP servers in the manual are in the table of hosts", () => {
   const known = api.listHosts().flatMap(({ files }) => files.map(([path]) => code(path)));
   const rows = /^### MCP servers\n\n((?:\|.*\n)+)/m.exec(read("docs/formats.md"))[1].trim().split("\n").slice(2);
   for (const path of rows.flatMap((row) => row.split(" | ")[1].split(", "))) assert.ok(known.includes(path), path);
+});
+
+test("the README names the versions of Node that the build and the package need", () => {
+  const stated = read("README.md").matchAll(/Node (\S+) or later \(on Node 22, from (\S+)\)/g);
+  const [toBuild, toRun] = [...stated].map(([, oldest, newer]) => `^${oldest} || >=${newer}`);
+  assert.equal(toRun, readJson(ROOT, "package.json").engines.node);
+  for (const lock of ["package-lock.json", "www/package-lock.json"]) {
+    for (const [path, { engines, dev, optional }] of Object.entries(readJson(ROOT, lock).packages)) {
+      const range = dev || lock.startsWith("www/") ? toBuild : toRun;
+      const oldest = range.split("||").map((part) => semver.minVersion(part));
+      assert.ok(optional || oldest.every((version) => semver.satisfies(version, engines?.node ?? "*")), path);
+    }
+  }
 });
 
 test("each export is in the manual", () => {
