@@ -78,6 +78,12 @@ test("the README names the versions of Node that the build and the package need"
   }
 });
 
+test("each page is in the README's table", () => {
+  const listed = read("README.md").match(/(?<=^\| \[.*?\]\()[^)]+/gm);
+  const absent = PAGES.filter((page) => page !== "README.md" && !listed.includes(page));
+  assert.deepEqual(absent, []);
+});
+
 test("each export is in the manual", () => {
   const manual = PAGES.map(read).join("");
   const names = [api, node, tools].flatMap(Object.keys);
@@ -104,7 +110,7 @@ test("each link leads to a file, and to a heading in it", () => {
     proseOf(page)
       .match(/^#+ .*/gm)
       .map(anchorOf);
-  for (const page of PAGES) {
+  for (const page of [...PAGES, "CHANGELOG.md"]) {
     for (const [link, file, anchor] of proseOf(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)) {
       const target = file ? join(dirname(page), file) : page;
       assert.ok(existsSync(join(ROOT, target)), `${page}: ${link}`);
