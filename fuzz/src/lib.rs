@@ -8,6 +8,22 @@ pub fn options(kind: Option<Kind>, path: &str) -> Options {
     Options { kind, path: Some(path.into()), ..Options::default() }
 }
 
+/// The files of a text in which each follows a line `==> path <==`. As from a walk, each path is tidy and comes once.
+pub fn files_in(text: &str) -> Vec<(&str, &str)> {
+    let mut files: Vec<_> = text.split("==> ").filter_map(|file| file.split_once(" <==\n")).collect();
+    files.retain(|(path, _)| {
+        path.split('/').all(|name| !matches!(name, "" | "." | "..") && !name.contains(['\\', '\0']))
+    });
+    files.sort();
+    files.dedup_by_key(|(path, _)| *path);
+    files
+}
+
+/// Whether a path stays below the folder that it starts from, on any system.
+pub fn stays_inside(path: &str) -> bool {
+    !path.starts_with(['/', '\\']) && path.split(['/', '\\']).all(|name| name != "..")
+}
+
 /// Validates `source`, and inspects the report.
 pub fn check(source: &[u8], options: &Options) -> Report {
     let report = capsift::validate(source, options);

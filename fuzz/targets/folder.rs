@@ -1,29 +1,21 @@
-//! Several files, each after a line `==> path <==`, checked as a folder. That reaches the scans of Markdown and shell,
-//! plugins, hooks, MCP servers and the files of a Rasa project.
+//! Several files, checked as a folder. That reaches the scans of Markdown and shell, plugins, hooks, MCP servers and the
+//! files of a Rasa project.
 
 #![no_main]
 
 use capsift::{Need, Options, Origin, Project};
-use capsift_fuzz::{inspect, law};
+use capsift_fuzz::{files_in, inspect, law};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let mut files: Vec<_> = text.split("==> ").filter_map(|file| file.split_once(" <==\n")).collect();
-    // As a walk gives them: tidy, and each once.
-    files.retain(|(path, _)| {
-        path.split('/').all(|name| !matches!(name, "" | "." | "..") && !name.contains(['\\', '\0']))
-    });
-    files.sort();
-    files.dedup_by_key(|(path, _)| *path);
+    let files = files_in(text);
     let source_of = |path: &str| files.iter().find(|(own, _)| *own == path).map(|(_, text)| text.as_bytes());
 
     let (mut project, options) = (Project::default(), Options::default());
-    files.iter().for_each(|(path, text)| _ = project.add(path, text.as_bytes(), &options, Origin::Found));
+    files.iter().for_each(|(path, text)| project.add(path, text.as_bytes(), &options, Origin::Found));
     while let questions @ [_, ..] = &project.questions()[..] {
         for question in questions {
             match (source_of(&question.path), question.need) {
-                (Some(source), Need::Check) => {
-                    _ = project.add(&question.path, source, &options, Origin::Found)
-                }
+                (Some(source), Need::Check) => project.add(&question.path, source, &options, Origin::Found),
                 (Some(source), _) => project.supply_file(&question.path, Some(source), Some(false)),
                 (None, _) => {}
             }

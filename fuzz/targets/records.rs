@@ -4,6 +4,7 @@
 #![no_main]
 
 use capsift::{Baseline, CatalogBuilder, InstallSettings, Installation, Places};
+use capsift_fuzz::stays_inside;
 
 libfuzzer_sys::fuzz_target!(|source: &[u8]| {
     capsift::read_config(source);
@@ -26,10 +27,7 @@ libfuzzer_sys::fuzz_target!(|source: &[u8]| {
     installation.attributes(".agents", source);
     installation.plan();
     for folder in installation.folders() {
-        assert!(
-            folder.starts_with(".agents/") && folder.split(['/', '\\']).all(|name| name != ".."),
-            "{folder}"
-        );
+        assert!(folder.starts_with(".agents/") && stays_inside(&folder), "{folder}");
     }
 
     let path = if source.starts_with(b"{") { "any/capability.json" } else { "any/SKILL.md" };
