@@ -2,14 +2,15 @@
 
 import { readdirSync } from "node:fs";
 
-export const CORPUS = "../shared/corpus/agent-skill";
+/** Any folder of skills will do. */
+export const CORPUS = process.env.SKILLS ?? "../shared/corpus/agent-skill";
 
 /** The path of each SKILL.md, from the corpus. */
 export function corpusSkills(): string[] {
   return readdirSync(CORPUS, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith("SKILL.md"));
 }
 
-/** The corpus has only each SKILL.md, so its folder gets a short file for each one that it names. */
+/** Only each SKILL.md is taken, and its folder gets a short file for each one that it names. */
 export function folderOf(text: string): [path: string, content: string][] {
   const named = new Set(text.match(/(?<=[`( ])(?:\.\/)?(?:references?|scripts|assets|examples)\/[\w/-]+\.\w+/g));
   const filler = (path: string) =>

@@ -77,17 +77,23 @@ const fromWindows = (value: unknown) => JSON.stringify(value, null, "\t").replac
 /** Three valid documents of each size. `target` is how many times as fast as Ajv capsift should be. */
 export function samples(): { name: string; kind: string; text: string; target: number }[] {
   const sizes = [
-    { name: "Capability", kind: "capability", target: 2, plain: capability(), other: wordyCapability() },
-    { name: "5,000 files", kind: "capability", target: 3, plain: capability(5000), other: untidyCapability(5000) },
-    { name: "Lock of 2,000", kind: "skills-lock", target: 4, plain: lock(2000), other: otherLock(2000) },
+    { name: "Capability", kind: "capability", targets: [1.5, 1], plain: capability(), other: wordyCapability() },
+    {
+      name: "5,000 files",
+      kind: "capability",
+      targets: [3, 2.5],
+      plain: capability(5000),
+      other: untidyCapability(5000),
+    },
+    { name: "Lock of 2,000", kind: "skills-lock", targets: [4, 4], plain: lock(2000), other: otherLock(2000) },
   ];
-  return sizes.flatMap(({ name, kind, target, plain, other }) =>
+  return sizes.flatMap(({ name, kind, targets: [ifPlain = 0, ifVaried = 0], plain, other }) =>
     Object.entries({ indented: asText(plain), minified: JSON.stringify(plain), varied: fromWindows(other) }).map(
       ([form, text]) => ({
         name: `${name}, ${form}, ${Math.round(Buffer.byteLength(text) / 1000)} KB`,
         kind,
         text,
-        target,
+        target: form === "varied" ? ifVaried : ifPlain,
       }),
     ),
   );

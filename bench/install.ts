@@ -115,7 +115,7 @@ export async function benchmarkInstall(): Promise<void> {
       9,
     );
     printTable("An install", "Node, hashing the files", [
-      { name: "With nothing to do", ours: idle, peer: floor, target: 0.5 },
+      { name: "With nothing to do", ours: idle, peer: floor, target: 0.7 },
     ]);
     console.log(
       `\nA process that fetches a resource of 2 GiB peaks at ${peakOfResource(home, env)} MB. The target is 200.`,

@@ -33,6 +33,9 @@ const BENCHMARKS = {
   editing: benchmarkEditing,
 };
 
+// Where this is set, each new Node reads a bundle of certificates before it runs any script. No benchmark needs one.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 const named = process.argv.slice(2);
 const stray = named.find((name) => !Object.hasOwn(BENCHMARKS, name));
 if (stray) throw new Error(`There is no benchmark "${stray}". They are ${Object.keys(BENCHMARKS).join(", ")}.`);

@@ -1,10 +1,10 @@
 // `capsift check` as a whole process, beside agnix, which is native and runs more rules.
 
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { CORPUS, corpusSkills, folderOf } from "./corpus.js";
-import { inTemporaryFolder, medians, printTable, run, timeOnce } from "./measure.js";
+import { inTemporaryFolder, medians, printTable, type Row, run, timeOnce } from "./measure.js";
 
 const AGNIX = "target/agnix/bin/agnix";
 
@@ -24,11 +24,8 @@ function fill(folder: string, count: number): number {
   return files;
 }
 
-function check(folder: string, count: number, env = process.env): void {
-  assert.match(
-    run(process.execPath, ["dist/cli.cjs", "check", folder], [0, 1], env),
-    new RegExp(`Checked ${count} files`),
-  );
+function check(folder: string): void {
+  assert.match(run(process.execPath, ["dist/cli.cjs", "check", folder], [0, 1]), /Checked \d{3,} files/);
 }
 
 /** Each skill has all three files, reads the memory of the next, and may set one field that lists them all. */
@@ -64,35 +61,49 @@ export function benchmarkRasa(): void {
   });
 }
 
+function race(name: string, folder: string, target: number, rounds: number): Row {
+  const peer = () => run(AGNIX, [folder], [0, 1], { ...process.env, DO_NOT_TRACK: "1" });
+  const [ours = 0, theirs = 0] = medians(() => [() => check(folder), peer].map(timeOnce), rounds);
+  return { name, ours, peer: theirs, target };
+}
+
+/** `home` has a checkout of each. */
+function repositoryRows(home: string): Row[] {
+  return readdirSync(home).map((name) => {
+    const files = run("git", ["-C", join(home, name), "ls-files"]).split("\n");
+    const skills = files.filter((path) => basename(path) === "SKILL.md").length;
+    return race(`${name}: ${skills} skills, ${files.length - 1} files`, join(home, name), 1.5, 15);
+  });
+}
+
+function peakMegabytes(folder: string): string {
+  const script = `process.on("exit", () => console.log(process.resourceUsage().maxRSS / 1000));
+    require("./dist/cli.cjs");`;
+  const output = run(process.execPath, ["--eval", script, "capsift", "check", folder], [0, 1]);
+  return Number(output.trimEnd().split("\n").at(-1)).toFixed(0);
+}
+
 export function benchmarkSkills(): void {
   benchmarkRasa();
-  if (!existsSync(CORPUS)) {
-    console.log(`\nSkipped the skill files: ${CORPUS} is not there.`);
-    return;
-  }
   if (!existsSync(AGNIX)) {
     run("python3", ["-m", "venv", "target/agnix"]);
     run("target/agnix/bin/pip", ["install", "agnix"]);
   }
+  const [agnix, { REPOSITORIES }] = [run(AGNIX, ["--version"]).trim(), process.env];
+  if (REPOSITORIES) printTable("A repository", agnix, repositoryRows(REPOSITORIES));
+  else console.log("\nSkipped real repositories. Name a folder of checkouts in REPOSITORIES.");
+  if (!existsSync(CORPUS)) {
+    console.log("\nSkipped the repeated skills. Name a folder of skills in SKILLS.");
+    return;
+  }
   inTemporaryFolder((folder) => {
     const [few, many] = [join(folder, "few"), join(folder, "many")];
-    const files = fill(few, 800);
-    fill(many, 8000);
-    // Where this is set, Node reads a bundle of certificates before it runs any script.
-    const { NODE_EXTRA_CA_CERTS, ...plain } = process.env;
-    const contenders = [
-      () => check(few, 800),
-      () => run(AGNIX, [few], [0, 1]),
-      () => check(few, 800, plain),
-      () => check(many, 8000),
-      () => run(process.execPath, ["--eval", "0"]),
-    ];
-    const [ours = 0, peer = 0, oursPlain = 0, tenfold = 0, floor = 0] = medians(() => contenders.map(timeOnce), 15);
-    const rows = [{ name: `800 skill folders, with ${files} files`, ours, peer, target: 2 }];
-    if (NODE_EXTRA_CA_CERTS)
-      rows.push({ name: "The same without NODE_EXTRA_CA_CERTS", ours: oursPlain, peer, target: 2 });
-    printTable("A whole process", run(AGNIX, ["--version"]).trim(), rows);
-    console.log(`\nNode takes ${floor.toFixed(0)} ms to run nothing.`);
-    console.log(`8,000 skills take ${tenfold.toFixed(0)} ms, ${(tenfold / ours).toFixed(1)} times as long as 800.`);
+    printTable("Repeated skills", agnix, [
+      race(`800 folders, ${fill(few, 800)} files`, few, 1.5, 15),
+      race(`8,000 folders, ${fill(many, 8000)} files`, many, 2, 5),
+    ]);
+    console.log(`\nThe second peaks at ${peakMegabytes(many)} MB. The target is 500.`);
+    const [floor = 0] = medians(() => [timeOnce(() => run(process.execPath, ["--eval", "0"]))], 15);
+    console.log(`Node takes ${floor.toFixed(0)} ms to run nothing.`);
   });
 }

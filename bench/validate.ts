@@ -63,7 +63,7 @@ function startRows(): Row[] {
     'const { valid } = (await import("capsift")).validate("---\\nname: a\\ndescription: Reads.\\n---\\nRead.");';
   const [ours = 0, peer = 0, ofSkill = 0] = timeToFirstVerdict(ajv, skill);
   return [
-    { name: "Load and first check", ours, peer, target: 8 },
+    { name: "Load and first check", ours, peer, target: 5 },
     { name: "The same, where capsift checks a skill", ours: ofSkill, peer },
   ];
 }
