@@ -110,6 +110,22 @@ for (const folder of [".claude/skills/a", "vendor/pack/a", "skills/a"]) {
   });
 }
 
+for (const isInGit of [false, true]) {
+  test(`a plugin ${isInGit ? "in" : "outside"} a repository cannot switch off the checks on itself`, (t) => {
+    const cwd = folderWith(t, {
+      ...(isInGit ? { ".git/HEAD": "" } : { "plugins/p/.gitignore": "skills/\n" }),
+      "plugins/p/.claude-plugin/plugin.json": JSON.stringify({ name: "p" }),
+      "plugins/p/capsift.config.json": config({ ignore: ["skills/"], rules: { "text/hidden-text": "off" } }),
+      "plugins/p/skills/a/SKILL.md": skill("a", HIDDEN),
+    });
+    for (const path of [".", "plugins/p"]) {
+      const [status, ...found] = check(cwd, path);
+      assert.deepEqual([status, found.at(-1)], [1, "plugins/p/skills/a/SKILL.md text/hidden-text"]);
+    }
+    assert.equal(check(join(cwd, "plugins/p"))[0], 0);
+  });
+}
+
 test("a nested repository cannot hide its skills, and the user's configuration can", (t) => {
   const cwd = folderWith(t, {
     ".git/HEAD": "",

@@ -1,11 +1,11 @@
 // What `capsift check` passes by in a walk, and under which configuration it checks the rest.
 
 import { join } from "node:path";
-import { hostDepth, isDefinition, Project, pluginManifests } from "#engine";
+import { hostDepth, isDefinition, Project } from "#engine";
 import { CONFIG_NAME, configIn, findConfig, type LoadedConfig } from "../config.js";
 import { type Entry, exists } from "../disk.js";
 import { Ignores } from "./ignores.js";
-import { standingOf } from "./standing.js";
+import { isPlugin, standingOf } from "./standing.js";
 import { Tracked } from "./tracked.js";
 import type { Folder, Scope } from "./walk.js";
 
@@ -69,7 +69,7 @@ export class CheckScope implements Scope {
       const isHeeded = standing === "own" || (standing === "repository" && !bundle);
       if (isHeeded) git = git.withFile(path, ".git/info/exclude").withFile(path, ".gitignore");
     }
-    const isInPlugin = this.state.isInPlugin || isPlugin(path, names);
+    const isInPlugin = this.state.isInPlugin || isPlugin(path, (name) => names.has(name));
     return new CheckScope({
       root,
       isFixed,
@@ -102,16 +102,8 @@ export class CheckScope implements Scope {
   /** If git cannot say what it tracks, more is read and not less. */
   private gitIgnores(path: string, isFolder: boolean): boolean {
     const { git, tracked, isHidden } = this.state;
-    return (isHidden || git.has(path, isFolder)) && tracked.has(path) === false;
+    return !tracked.hasSaid(path) && (isHidden || git.has(path, isFolder)) && tracked.has(path) === false;
   }
-}
-
-/** The steps of each path. Every folder of a walk is held against their first. */
-let manifests: [string, ...string[]][] | undefined;
-
-function isPlugin(folder: string, names: Set<string>): boolean {
-  manifests ??= JSON.parse(pluginManifests()).map((path: string) => path.split("/"));
-  return manifests?.some((steps) => names.has(steps[0]) && exists(join(folder, ...steps))) ?? false;
 }
 
 /** Whether the configuration says to pass a file by. */

@@ -10,6 +10,12 @@ import { repositoryOf } from "./standing.js";
 export class Tracked {
   private readonly byRepository = new Map<string, Set<string> | undefined>();
 
+  /** Whether git has already said that it tracks a path, which is quicker to learn than whether a pattern matches. */
+  hasSaid(path: string): boolean {
+    for (const paths of this.byRepository.values()) if (paths?.has(path)) return true;
+    return false;
+  }
+
   /** Whether git tracks a file, or any in a folder. Undefined if there is a repository and git cannot say. */
   has(path: string): boolean | undefined {
     const top = repositoryOf(dirname(path));
