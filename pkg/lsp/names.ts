@@ -108,7 +108,7 @@ function ask<T>(
 /** The engine counts the byte order mark of a file on disk as a character, and an editor does not. */
 function withoutBom(part: Partial<Location> | null, disk: DiskProject, documents: OpenDocuments): unknown {
   if (part?.path === undefined || part.range?.start.line !== 0 || documents.at(part.path)) return part;
-  const bytes = toBytes(disk.supplied.get(resolve(part.path)) ?? "");
+  const bytes = toBytes(disk.sourceOf(resolve(part.path)) ?? "");
   if (BOM.every((byte, at) => bytes[at] === byte)) {
     for (const end of [part.range.start, part.range.end]) end.character = Math.max(0, end.character - 1);
   }

@@ -37,8 +37,9 @@ export function applyBaselines(
     for (const path of checked) baselineFor(`${path}${sep}-`);
     for (const report of reports.filter(({ diagnostics }) => diagnostics.length > 0)) {
       const file = baselineFor(report.path);
+      if (file === undefined) continue;
       const source = toBytes(sourceOf(report.path) ?? "");
-      const rest = file && open.get(file)?.hide(from(file, report.path), JSON.stringify(report), source);
+      const rest = open.get(file)?.hide(from(file, report.path), JSON.stringify(report), source);
       if (!rest) continue;
       outcome.hidden += report.diagnostics.length;
       outcome.hidden -= Object.assign(report, JSON.parse(rest) as FileReport).diagnostics.length;

@@ -51,7 +51,7 @@ export async function checkPaths(paths: string[], options: CheckOptions = {}): P
     const { fixed, failures } = shouldFix ? await check.fixAll(run()) : { fixed: 0, failures: [] };
     const reports = run();
 
-    const sourceOf = (path: string) => check.files.get(resolve(path))?.source ?? check.supplied.get(resolve(path));
+    const sourceOf = (path: string) => check.sourceOf(resolve(path));
     if (writeBaseline !== undefined) await saveBaseline(resolve(writeBaseline), reports, checked, sourceOf);
     const given = writeBaseline ?? named;
     const baselineOf = (path: string) => (given === undefined ? check.configOf(path)?.baseline : resolve(given));
@@ -67,7 +67,7 @@ export async function checkPaths(paths: string[], options: CheckOptions = {}): P
     for (const report of reports) {
       const location = report.path.replaceAll("/", sep);
       const file = check.files.get(location);
-      const source = sourceOf(location);
+      const source = report.diagnostics.length > 0 ? check.sourceOf(location) : file?.source;
       report.path = file?.override ?? show(location).replaceAll(sep, "/");
       if (source !== undefined) sources.set(report.path, source);
     }

@@ -1,7 +1,6 @@
 // A skill that is installed for several hosts has a copy for each, and one mistake in it is still one mistake.
 
-import type { Source } from "../api/boundary.js";
-import { hash } from "../api/verify.js";
+import { type Source, toAllBytes } from "../api/boundary.js";
 import type { FileReport } from "../engine/generated/types.js";
 
 export interface FoldedReport extends FileReport {
@@ -13,14 +12,14 @@ export interface FoldedReport extends FileReport {
 export function foldCopies(reports: FoldedReport[], sources: Map<string, Source>): void {
   const isInHostFolder = ({ path }: FileReport) => /(^|\/)\.\w[^/]*\/(.+\/)?skills\//.test(path);
   if (!reports.some(isInHostFolder)) return;
-  const groups = new Map<string, FoldedReport[]>();
+  const [groups, bytewise] = [new Map<string, FoldedReport[]>(), new TextDecoder("latin1")];
   for (const report of reports.filter(({ diagnostics }) => diagnostics.length > 0)) {
     const [inSkills, source] = [
       /(?:^|\/)skills\/(?!.*\/skills\/)(.+)/.exec(report.path)?.[1],
       sources.get(report.path),
     ];
     if (inSkills === undefined || source === undefined) continue;
-    const key = `${hash(source).sha256} ${inSkills}`;
+    const key = `${inSkills}\0${bytewise.decode(toAllBytes(source))}`;
     if (!groups.get(key)?.push(report)) groups.set(key, [report]);
   }
   for (const group of [...groups.values()].filter((group) => group.length > 1 && group.some(isInHostFolder))) {

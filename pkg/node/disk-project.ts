@@ -26,8 +26,8 @@ interface File {
  */
 export class DiskProject {
   readonly project = new Project();
-  /** Those whose text may be needed again, to fix it or to show it. */
-  readonly files = new Map<string, File>();
+  /** How each was added. The engine has the texts, but for those that did not come from the disk. */
+  readonly files = new Map<string, Omit<File, "source"> & Partial<File>>();
   private readonly named = new Set<string>();
   private readonly configs = new Map<string, LoadedConfig | undefined>();
   private readonly optionsByConfig = new Map<LoadedConfig | undefined, Options>();
@@ -42,7 +42,7 @@ export class DiskProject {
   /** Each path that the engine has asked about. */
   readonly asked = new Set<string>();
   /** What was read only because the engine asked for it. */
-  readonly supplied = new Map<string, Source>();
+  readonly supplied = new Set<string>();
 
   constructor(
     private readonly options: Options,
@@ -139,13 +139,14 @@ export class DiskProject {
     const outcome = { fixed: 0, failures: [] as WriteError[] };
     for (const { path, kind, diagnostics } of reports) {
       const file = this.files.get(path);
-      if (!file || !diagnostics.some((diagnostic) => diagnostic.fix?.safe)) continue;
+      const source = diagnostics.some((diagnostic) => diagnostic.fix?.safe) ? this.sourceOf(path) : undefined;
+      if (!file || source === undefined) continue;
       const options = JSON.stringify({ ...file.options, path, kind });
-      const { text, applied }: FixResult = JSON.parse(this.project.fix(toBytes(file.source), options));
+      const { text, applied }: FixResult = JSON.parse(this.project.fix(toBytes(source), options));
       this.tried.add(path);
       if (applied === 0) continue;
       try {
-        if (file.override === undefined) await writeFile({ path, content: text, over: file.source });
+        if (file.override === undefined) await writeFile({ path, content: text, over: source });
         for (const name of [path, ...(file.override === undefined ? (this.linksTo.get(path) ?? []) : [])]) {
           const own = this.files.get(name);
           if (own) this.add(name, { ...own, source: text });
@@ -174,14 +175,14 @@ export class DiskProject {
     return true;
   }
 
-  add(path: string, file: File): void {
-    const mayHaveFindings = this.project.add(path, toBytes(file.source), JSON.stringify(file.options), file.isNamed);
-    if (mayHaveFindings || this.files.has(path) || file.override !== undefined) {
-      this.files.set(path, {
-        ...file,
-        source: typeof file.source === "string" ? file.source : new Uint8Array(file.source),
-      });
-    }
+  add(path: string, { source, ...file }: File): void {
+    this.project.add(path, toBytes(source), JSON.stringify(file.options), file.isNamed);
+    this.files.set(path, file.override === undefined ? file : { ...file, source });
+  }
+
+  /** The text of a file that has diagnostics, was supplied, or did not come from the disk. */
+  sourceOf(path: string): Source | undefined {
+    return this.files.get(path)?.source ?? this.project.source(path);
   }
 
   /** What cannot be read is still there, which is all that the engine learns of it. */
@@ -197,7 +198,7 @@ export class DiskProject {
     } else if (stats) {
       const source = need === "content" && stats.isRegular ? attempt(() => readDocument(path)) : undefined;
       this.project.supplyFile(path, source, stats.isExecutable);
-      if (source) this.supplied.set(resolve(path), source);
+      if (source) this.supplied.add(resolve(path));
     }
   }
 

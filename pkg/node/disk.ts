@@ -100,8 +100,11 @@ function readMore(file: number, offset: number): number {
   }
 }
 
+let systemErrors: ReturnType<typeof getSystemErrorMap> | undefined;
+
 /** "permission denied", without the code and the path that Node puts around it. */
 export function causeOf(error: unknown): string {
   const { errno, message } = error as NodeJS.ErrnoException;
-  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+  systemErrors ??= getSystemErrorMap();
+  return systemErrors.get(errno ?? 0)?.[1] ?? message;
 }

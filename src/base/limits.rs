@@ -1,6 +1,10 @@
 //! Bounds on what one input may cost. Past each comes a diagnostic that names it.
 
 pub const MAX_DOCUMENT_BYTES: usize = 32 * 1024 * 1024;
+/// Of the YAML or the TOML in one document. Their parsers take ten times as long over a byte as that of JSON.
+pub const MAX_SETTINGS_BYTES: usize = 4 * 1024 * 1024;
+/// Of one JSON document. A lock or a manifest of 32 MiB has about a million.
+pub const MAX_VALUES: usize = 4_000_000;
 pub const MAX_NESTING: usize = 128;
 pub const MAX_DIAGNOSTICS: usize = 1000;
 /// Findings are counted this far. With so many errors of format, the rest of a document is not checked.

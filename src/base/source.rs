@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::base::codes::{EMPTY, ENCODING, TOO_DEEP, TOO_LARGE};
 use crate::base::diagnostics::Finding;
-use crate::base::limits::{MAX_DOCUMENT_BYTES, MAX_NESTING};
+use crate::base::limits::{MAX_DOCUMENT_BYTES, MAX_NESTING, MAX_SETTINGS_BYTES, MAX_VALUES};
 use crate::base::text::Span;
 
 /// The text, and why the file cannot be checked if it cannot. The text is then only good for
@@ -51,6 +51,18 @@ pub fn not_utf8(cause: &str, span: Span) -> Finding {
 
 pub fn too_large() -> Finding {
     TOO_LARGE.at(0..0, format!("The document is larger than the limit of {} MiB", MAX_DOCUMENT_BYTES >> 20))
+}
+
+pub fn too_much(syntax: &str, span: Span) -> Finding {
+    TOO_LARGE.at(
+        span,
+        format!("The file has more than {} MiB of {syntax}, which is the limit", MAX_SETTINGS_BYTES >> 20),
+    )
+}
+
+pub fn too_many_values() -> Finding {
+    let millions = MAX_VALUES / 1_000_000;
+    TOO_LARGE.at(0..0, format!("The document has more than {millions} million values, which is the limit"))
 }
 
 pub fn too_deep(span: Span) -> Finding {

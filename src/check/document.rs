@@ -6,7 +6,7 @@ use bumpalo::Bump;
 
 use crate::base::codes::{ENCODING, GUESSED_KIND, OTHER_FORMAT, UNKNOWN_KIND, UNREADABLE};
 use crate::base::diagnostics::{Diagnostic, Edit, Finding, Findings, Place, Severity};
-use crate::base::limits::MAX_DIAGNOSTICS;
+use crate::base::limits::{MAX_DIAGNOSTICS, MAX_VALUES};
 use crate::base::paths::file_name;
 use crate::base::source;
 use crate::base::text::phrase::{any_of, count, escape, quote};
@@ -243,6 +243,8 @@ impl<'a> Run<'a> {
         let mut out = self.findings();
         let (json, fault) = json::read_as(syntax, text, &arena, &mut out);
         let root = json.document.root();
+        let undecodable =
+            undecodable.or_else(|| (json.document.node_count() > MAX_VALUES).then(source::too_many_values));
         let detected = self.detect(kind, root, fault.is_some().then_some(text));
         let kind = match detected {
             Detected::Kind(kind) | Detected::Guess(kind) => Some(kind),

@@ -1,4 +1,4 @@
-//! The only Rust that knows about JavaScript.
+//! The engine as JavaScript calls it.
 //!
 //! Documents cross as UTF-8 bytes, and options and results as JSON text: one copy and the host's own
 //! `JSON.parse` cost less than building an object graph call by call.
@@ -9,6 +9,7 @@ pub mod baseline;
 pub mod install;
 pub mod list;
 pub mod locks;
+mod memcmp;
 mod memory;
 mod panic;
 pub mod project;

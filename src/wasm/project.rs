@@ -1,13 +1,30 @@
+use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
 use super::memory::make_room;
 use super::{Outcome, read_options, to_json};
-use crate::Origin;
 use crate::check::bundle;
+use crate::{Options, Origin};
 
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct Project(pub(super) crate::Project);
+pub struct Project(pub(super) crate::Project, LastOptions);
+
+/// Nearly every file of a walk has the options of the one before it.
+#[derive(Default)]
+struct LastOptions {
+    json: Option<String>,
+    options: Options,
+}
+
+impl LastOptions {
+    fn read(&mut self, json: Option<String>) -> Outcome<&Options> {
+        if json != self.json {
+            *self = Self { options: read_options(json.clone())?, json };
+        }
+        Ok(&self.options)
+    }
+}
 
 #[wasm_bindgen]
 impl Project {
@@ -20,20 +37,14 @@ impl Project {
         crate::Project::wants(path)
     }
 
-    pub fn add(
-        &mut self,
-        path: &str,
-        source: &[u8],
-        options: Option<String>,
-        is_named: bool,
-    ) -> Outcome<bool> {
+    pub fn add(&mut self, path: &str, source: &[u8], options: Option<String>, is_named: bool) -> Outcome<()> {
         make_room();
-        Ok(self.0.add(
-            path,
-            source,
-            &read_options(options)?,
-            if is_named { Origin::Named } else { Origin::Found },
-        ))
+        self.0.add(path, source, self.1.read(options)?, if is_named { Origin::Named } else { Origin::Found });
+        Ok(())
+    }
+
+    pub fn source(&self, path: &str) -> Option<Uint8Array> {
+        self.0.source(path).map(Uint8Array::from)
     }
 
     #[wasm_bindgen(js_name = addUnreadable)]
@@ -100,10 +111,12 @@ impl Project {
     }
 
     pub fn questions(&mut self) -> String {
+        make_room();
         to_json(&self.0.questions())
     }
 
     pub fn check(&self) -> String {
+        make_room();
         to_json(&self.0.check())
     }
 }

@@ -1,4 +1,4 @@
-use capsift::limits::{MAX_COUNTED, MAX_DIAGNOSTICS, MAX_DOCUMENT_BYTES};
+use capsift::limits::{MAX_COUNTED, MAX_DIAGNOSTICS, MAX_DOCUMENT_BYTES, MAX_SETTINGS_BYTES, MAX_VALUES};
 use capsift::{Kind, Severity, validate};
 
 use crate::support::{check_folder, codes, of};
@@ -71,4 +71,24 @@ fn a_flood_of_stray_characters_does_not_hide_a_smuggled_message() {
 fn a_flood_does_not_hide_the_kind_of_a_file_that_was_found() {
     let text = "/**/".repeat(MAX_COUNTED + 5) + r#"{ "intent": "Add a lint step.", "budget_tokens": 2000 }"#;
     assert!(!check_folder(&[("thing.json", &text)], &Default::default()).valid);
+}
+
+#[test]
+fn a_document_may_have_only_so_many_values() {
+    let codes_with = |values: usize| {
+        let text =
+            format!(r#"{{ "plan_id": "a", "artifact_ids": ["b"], "x": [{}0] }}"#, "0,".repeat(values - 6));
+        codes(&validate(text.as_bytes(), &of(Kind::SiftInstallRequest))).join(" ")
+    };
+    assert!(!codes_with(MAX_VALUES).contains("limit/size"));
+    assert_eq!(codes_with(MAX_VALUES + 1), "limit/size");
+}
+
+#[test]
+fn the_blocks_of_a_rasa_skill_share_the_limit_on_yaml() {
+    let block =
+        |id| format!(":::ordered_block id={id}\nsteps: []\n# {}\n:::\n", "a".repeat(MAX_SETTINGS_BYTES / 2));
+    let text = format!("---\nname: A\ndescription: B.\n---\n{}", ["a", "b", "c"].map(block).concat());
+    let report = validate(text.as_bytes(), &of(Kind::RasaSkill));
+    assert_eq!(codes(&report).iter().filter(|code| **code == "limit/size").count(), 1);
 }

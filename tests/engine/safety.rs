@@ -15,7 +15,7 @@ fn of_body(body: &str) -> Report {
 
 fn project(files: &[(&str, &[u8])]) -> Vec<String> {
     let mut project = Project::default();
-    files.iter().for_each(|(path, bytes)| _ = project.add(path, bytes, &Options::default(), Origin::Found));
+    files.iter().for_each(|(path, bytes)| project.add(path, bytes, &Options::default(), Origin::Found));
     let reports = project.check().reports;
     reports
         .iter()

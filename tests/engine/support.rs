@@ -80,7 +80,7 @@ pub fn check_folder(files: &[(&str, &str)], options: &Options) -> ProjectReport 
         for question in questions {
             match (files.iter().find(|(path, _)| *path == question.path), question.need) {
                 (Some((path, text)), Need::Check) => {
-                    _ = project.add(path, text.as_bytes(), options, Origin::Found)
+                    project.add(path, text.as_bytes(), options, Origin::Found)
                 }
                 (Some((path, text)), _) => {
                     let is_executable = text.starts_with("#!") && !path.contains("plain");

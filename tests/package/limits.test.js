@@ -20,6 +20,13 @@ const withCondition = (condition) => withFrontmatter(`tool_constraints:\n  - pay
 const LIMITS = {
   "the size of JSON": ["agent-spec", "limit/size", 32 * MIB, (size) => GOOD.padEnd(size)],
   "the size of a skill": ["agent-skill", "limit/size", 32 * MIB, (size) => withFrontmatter("").padEnd(size, "a")],
+  "the size of frontmatter": [
+    "agent-skill",
+    "limit/size",
+    4 * MIB,
+    (size) => `---\n${"name: a\ndescription: b\nx: ".padEnd(size - 1, "a")}\n---\nDo it.\n`,
+  ],
+  "the size of TOML": ["codex-config", "limit/size", 4 * MIB, (size) => 'model = "a"\n'.padEnd(size)],
   "deep JSON": ["capability", "limit/nesting", 128, (depth) => nested(depth, '{"x":', "}")],
   "deep YAML in brackets": ["agent-skill", "limit/nesting", 128, (depth) => withFrontmatter(`x: ${nested(depth - 1)}`)],
   "deep YAML by indentation": ["agent-skill", "limit/nesting", 128, (depth) => withFrontmatter(indented(depth))],
@@ -57,6 +64,7 @@ test("far past a limit comes one refusal", () => {
   const bomb = Array.from({ length: 40 }, (_, at) => `a${at + 1}: &a${at + 1} ${listOf(9, `*a${at}`)}`).join("\n");
   for (const [kind, text, code] of [
     ["capability", "x".repeat(300 * MIB), "limit/size"],
+    ["agent-skill", withFrontmatter(`x: ${listOf(10_000_000, 1)}`), "limit/size"],
     ["capability", nested(1_000_000), "limit/nesting"],
     ["agent-skill", withFrontmatter(`x: ${nested(1_000_000)}`), "limit/nesting"],
     ["agent-skill", withFrontmatter(`a0: &a0 1\n${bomb}`), "limit/aliases"],

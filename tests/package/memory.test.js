@@ -44,7 +44,7 @@ const CALLS = [
 ];
 
 test("100,000 mixed calls leave the engine's memory as it was", async () => {
-  // The first project leaves 4 MiB free, so this shows a leak of 42 bytes a call.
+  // The first project leaves up to 4 MiB to spare, so this shows a leak of 42 bytes a call.
   capsift.validateProject(FILES);
   const before = memory.buffer.byteLength;
   for (let call = 0; call < 100_000; call += 1) await CALLS[call % CALLS.length]();

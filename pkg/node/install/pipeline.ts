@@ -1,4 +1,4 @@
-// The one way into a project. A source only says what it has and fetches it. All that decides or writes is here.
+// The steps of every install. A source only says what it has and fetches it, and the engine makes the plan.
 
 import { lstatSync } from "node:fs";
 import { join } from "node:path";

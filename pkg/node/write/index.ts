@@ -1,4 +1,4 @@
-// The one way in which the package changes files.
+// Changes files all or not at all, and keeps two runs from changing them at once.
 
 import { rmSync, utimesSync, writeFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";

@@ -34,8 +34,8 @@ crate::base::diagnostics::rules! {
     good: r#"{ "name": "helper", "cli": "pi" }"#
 
     TOO_LARGE "limit/size" Error Format
-    "The document is larger than 32 MiB."
-    "It is refused without being read."
+    "The document has more than 32 MiB, 4 million values, or 4 MiB of YAML or TOML."
+    "It is refused without being checked."
     bad: r#"{ "name": "helper", "cli": "pi", "title": "«33554432 × a»" }"#
     good: r#"{ "name": "helper", "cli": "pi", "title": "«100 × a»" }"#
 

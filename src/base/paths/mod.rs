@@ -52,9 +52,22 @@ pub fn is_litter(name: &str) -> bool {
 
 /// Whether a folder of this name holds translations or fixtures, which nothing uses.
 pub fn is_for_copies(name: &str) -> bool {
-    const NAMES: &str =
-        "test tests testdata test-data fixture fixtures test-fixtures doc docs i18n locales translations";
-    NAMES.split(' ').any(|one| name.trim_matches('_').eq_ignore_ascii_case(one))
+    const NAMES: [&str; 12] = [
+        "test",
+        "tests",
+        "testdata",
+        "test-data",
+        "fixture",
+        "fixtures",
+        "test-fixtures",
+        "doc",
+        "docs",
+        "i18n",
+        "locales",
+        "translations",
+    ];
+    let name = name.trim_matches('_');
+    NAMES.iter().any(|one| name.eq_ignore_ascii_case(one))
 }
 
 /// Where a relative path leads from `folder`. `None` if it is absolute, or goes above the top.

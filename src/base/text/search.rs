@@ -89,17 +89,16 @@ impl ByteSet {
 /// A few ASCII words of three bytes or more, to be found in any letter case.
 pub struct WordSet {
     words: Vec<&'static str>,
-    /// For each of the first bytes of a word and each low half, a bit for the words that have it there. A letter has
-    /// the same low half in both cases.
-    starts: [[u8; WIDTH]; 3],
+    /// For each of the first bytes of a word and each letter, a bit for the words that have it there.
+    starts: [[u8; 2 * WIDTH]; 3],
 }
 
 impl WordSet {
     pub fn new(words: Vec<&'static str>) -> Self {
-        let mut starts = [[0; WIDTH]; 3];
+        let mut starts = [[0; 2 * WIDTH]; 3];
         for (number, word) in words.iter().enumerate() {
             for (table, byte) in starts.iter_mut().zip(word.bytes()) {
-                table[usize::from(byte) % WIDTH] |= 1 << (number % 8);
+                table[usize::from(byte) % (2 * WIDTH)] |= 1 << (number % 8);
             }
         }
         Self { words, starts }
@@ -107,30 +106,37 @@ impl WordSet {
 
     /// From the left, and none that overlaps another.
     pub fn find_all(&self, text: &str) -> Vec<Span> {
-        let (bytes, mut found) = (text.as_bytes(), Vec::<Span>::new());
-        let mut try_at = |at: usize| {
+        let (bytes, mut found, mut from) = (text.as_bytes(), Vec::new(), 0);
+        while from < bytes.len() {
+            let at = self.next_start(bytes, from);
             let is_there = |word: &&&str| {
                 bytes.get(at..at + word.len()).is_some_and(|own| own.eq_ignore_ascii_case(word.as_bytes()))
             };
-            let word =
-                self.words.iter().find(is_there).filter(|_| found.last().is_none_or(|last| last.end <= at));
+            let word = self.words.iter().find(is_there);
             found.extend(word.map(|word| at..at + word.len()));
-        };
-        let [first, second, third] = self.starts.map(Block::from_array);
-        let mut start = 0;
-        while let Some(window) = bytes[start..].first_chunk::<{ WIDTH + 2 }>() {
-            let at =
-                |offset: usize| Block::from_array(*window[offset..].first_chunk().unwrap_or(&[0; WIDTH]));
-            let buckets = look_up(first, at(0)) & look_up(second, at(1)) & look_up(third, at(2));
-            let mut places = buckets.simd_ne(0).to_bitmask();
-            while places != 0 {
-                try_at(start + places.trailing_zeros() as usize);
-                places &= places - 1;
-            }
-            start += WIDTH;
+            from = at + word.map_or(1, |word| word.len());
         }
-        (start..bytes.len()).for_each(try_at);
         found
+    }
+
+    /// The first place at which a word may start. It is a small function, so that V8 is quick to optimise it.
+    #[inline(never)]
+    fn next_start(&self, bytes: &[u8], mut from: usize) -> usize {
+        let [first, second, third] = self.starts.each_ref().map(blocks);
+        while let Some(window) = bytes[from..].first_chunk::<{ WIDTH + 2 }>() {
+            let at = |offset: usize, [low, high]: [Block; 2]| {
+                // A letter has the same five low bits in both cases.
+                let letters = Block::from_array(*window[offset..].first_chunk().unwrap_or(&[0; WIDTH]))
+                    & Block::splat(31);
+                low.shuffle_zeroing(letters) | high.shuffle_zeroing(letters ^ Block::splat(16))
+            };
+            let places = (at(0, first) & at(1, second) & at(2, third)).simd_ne(0).to_bitmask();
+            if places != 0 {
+                return from + places.trailing_zeros() as usize;
+            }
+            from += WIDTH;
+        }
+        from
     }
 }
 

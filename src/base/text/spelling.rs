@@ -25,7 +25,13 @@ fn nearest<'a>(written: &str, known: &mut dyn Iterator<Item = &'a str>) -> Optio
     }
     let letters = letters_of(written);
     let mut best: Option<(usize, Guess)> = None;
-    for word in known.filter(|word| word.len().abs_diff(written.len()) <= 8) {
+    let own_set = set_of(written);
+    // A slip takes away at most one letter, and brings at most one.
+    let is_near = |word: &&str| {
+        word.len().abs_diff(written.len()) <= 8
+            && (own_set ^ set_of(word)).count_ones() as usize <= 2 * MOST_SLIPS
+    };
+    for word in known.filter(is_near) {
         let Some(slips) = slips_between(&letters, &letters_of(word)) else { continue };
         match &mut best {
             Some((fewest, _)) if slips > *fewest => {}
@@ -40,6 +46,11 @@ fn nearest<'a>(written: &str, known: &mut dyn Iterator<Item = &'a str>) -> Optio
 pub(super) fn letters_of(word: &str) -> Vec<char> {
     let is_letter = |c: &char| !matches!(c, '-' | '_' | ':' | '$') && !c.is_whitespace();
     word.chars().filter(is_letter).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+/// A bit for each ASCII letter that a word has, in either case.
+fn set_of(word: &str) -> u32 {
+    word.bytes().filter(u8::is_ascii_alphabetic).fold(0, |set, letter| set | 1 << (letter & 31))
 }
 
 /// The edits from one word to the other, if they are few for words of that length.

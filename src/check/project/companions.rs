@@ -82,7 +82,9 @@ pub fn report(project: &Project, mentioned: BTreeSet<String>, reports: &mut BTre
                 continue;
             }
         }
-        let own = reports.entry(key.into()).or_insert_with(|| companion.clone());
-        own.report = own.report.with(&companion.report);
+        match reports.get_mut(key) {
+            Some(own) => own.report = own.report.with(&companion.report),
+            None => _ = reports.insert(key.into(), companion),
+        }
     }
 }

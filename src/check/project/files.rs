@@ -10,6 +10,7 @@ use crate::base::index::{Hashed, with_prefix};
 use crate::base::paths::{ancestors, file_name, is_markdown, join, parent};
 use crate::formats::rasa_model::{RasaVersion, Summary};
 use crate::formats::{FileKind, Tree};
+use crate::hosts::paths::SKILL_FILE;
 
 const MOST_NAMES_LISTED: usize = 1000;
 const DEEPEST_INCLUDED: usize = 4;
@@ -204,6 +205,10 @@ impl Files {
     fn include_within(&self, path: &str, depth: usize) {
         if self.known_kind(path) != Some(FileKind::Folder) {
             self.included.borrow_mut().insert(path.into());
+        } else if depth < DEEPEST_INCLUDED
+            && self.get(&join(path, SKILL_FILE)).is_some_and(|file| file.was_added)
+        {
+            // A walk has read all of this skill.
         } else if depth > 0 && !self.is_link(path) {
             let inner = self
                 .names_in(path)

@@ -69,6 +69,8 @@ pub struct Project {
     checked: BTreeMap<String, Checked>,
     /// What the safety pass found in files of no sure format. It counts for those that a model may come to read.
     companions: BTreeMap<String, FileReport>,
+    /// The texts that no rule needs again, and a report does.
+    shown: BTreeMap<String, Vec<u8>>,
     /// Where files that were reached through a link really are.
     links: BTreeMap<String, Link>,
     symlinks: BTreeMap<String, Symlink>,
@@ -99,15 +101,15 @@ impl Project {
         may_be_a_document(path) || layout::is_among_skills(&paths::tidy(path))
     }
 
-    /// Adds or replaces a file. False if it is sure to get no diagnostics, so that the caller can drop its text.
-    pub fn add(&mut self, path: &str, source: &[u8], options: &Options, origin: Origin) -> bool {
+    /// Adds or replaces a file.
+    pub fn add(&mut self, path: &str, source: &[u8], options: &Options, origin: Origin) {
         let key = paths::tidy(path).into_owned();
         if !self.files.was_asked(&key, Need::Check) {
             self.placed = BTreeMap::new();
         }
         if let Some(report) = layout::link_as_file(&key, source, options) {
-            self.add_report(path, report);
-            return true;
+            self.shown.insert(key, source.into());
+            return self.add_report(path, report);
         }
         let is_included = self.files.included().contains(&key);
         let is_ours = || {
@@ -142,8 +144,17 @@ impl Project {
             has_findings |= companion.is_some();
             self.companions.extend(companion.map(|report| (key.clone(), report)));
         }
+        self.shown.remove(&key);
+        if has_findings && !depends_on_others {
+            self.shown.insert(key.clone(), source.into());
+        }
         self.checked.extend(file.map(|file| (key, file)));
-        depends_on_others || has_findings
+    }
+
+    /// The bytes of a file that has diagnostics, or that was supplied. Those of others may be gone.
+    pub fn source(&self, path: &str) -> Option<&[u8]> {
+        let key = paths::tidy(path);
+        self.shown.get(&*key).map(Vec::as_slice).or_else(|| self.files.known_bytes(&key))
     }
 
     /// Takes back the text of a file, and any report on it. The file is still there, and may be supplied again.
@@ -152,6 +163,7 @@ impl Project {
         self.checked.remove(&*key);
         self.companions.remove(&*key);
         self.pages.remove(&*key);
+        self.shown.remove(&*key);
         self.placed.clear();
         let entry = self.files.entry(&key);
         (entry.was_added, entry.bytes) = (false, None);

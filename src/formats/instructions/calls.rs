@@ -34,13 +34,13 @@ pub fn check(body: &Body, context: Context, out: &mut Findings) {
         let is_ordered = || {
             let (before, near) =
                 (body.before(code).to_ascii_lowercase(), body.near(code).to_ascii_lowercase());
-            body.source[body.span_of(code).end..].starts_with("` skill")
-                && ORDERS.iter().any(|order| before.ends_with(order))
+            ORDERS.iter().any(|order| before.ends_with(order))
                 && !DOUBTS.iter().any(|doubt| near.contains(doubt))
         };
+        let is_called_a_skill = body.source[body.span_of(code).end..].starts_with("` skill");
         let start = own_prefix
             .map(|name| code.len() - name.len())
-            .or_else(|| (is_a_name(code) && is_ordered()).then_some(0))?;
+            .or_else(|| (is_called_a_skill && is_a_name(code) && is_ordered()).then_some(0))?;
         is_a_name(&code[start..]).then_some(start)
     };
     let mut seen = BTreeSet::new();

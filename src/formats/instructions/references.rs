@@ -314,7 +314,7 @@ fn is_literal(path: &str) -> bool {
     !path.is_empty()
         && !path.starts_with(['/', '~', '@', '\\'])
         && !path.contains("\\_")
-        && !path.contains(|c| ":$<>{}[]()*|=,;…".contains(c))
+        && !path.contains([':', '$', '<', '>', '{', '}', '[', ']', '(', ')', '*', '|', '=', ',', ';', '…'])
 }
 
 fn is_placeholder(path: &str) -> bool {

@@ -12,8 +12,8 @@ use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
 use crate::base::diagnostics::{Diagnostic, Finding, Findings};
-use crate::base::limits::MAX_NESTING;
-use crate::base::source::too_deep;
+use crate::base::limits::{MAX_NESTING, MAX_SETTINGS_BYTES};
+use crate::base::source::{too_deep, too_much};
 use crate::base::text::Span;
 use crate::base::text::phrase::{escape, quote};
 use crate::syntax::document::{Builder, Document, Layout, Spans, Value};
@@ -28,11 +28,10 @@ pub struct Toml<'a> {
 
 /// Only the first fault is returned, since the later ones mostly follow from it.
 pub fn read<'a>(source: &'a str, arena: &'a Bump) -> (Toml<'a>, Option<Finding>) {
-    if let Some(span) = too_deep_at(source) {
-        return (
-            Toml { source, document: Builder::default().finish(), spans: Vec::new() },
-            Some(too_deep(span)),
-        );
+    let is_too_much = source.len() > MAX_SETTINGS_BYTES;
+    let refusal = if is_too_much { Some(too_much("TOML", 0..0)) } else { too_deep_at(source).map(too_deep) };
+    if refusal.is_some() {
+        return (Toml { source, document: Builder::default().finish(), spans: Vec::new() }, refusal);
     }
     let (root, errors) = DeTable::parse_recoverable(source);
     let first = errors.iter().min_by_key(|error| error.span().map_or(usize::MAX, |span| span.start));

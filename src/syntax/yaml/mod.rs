@@ -19,7 +19,8 @@ pub use scalars::{Version, is_text};
 use tree::Tree;
 
 use crate::base::diagnostics::{Diagnostic, Edit, Finding, Findings, Place};
-use crate::base::limits::MAX_COUNTED;
+use crate::base::limits::{MAX_COUNTED, MAX_SETTINGS_BYTES};
+use crate::base::source::too_much;
 use crate::base::text::Span;
 use crate::base::text::phrase::quote;
 use crate::syntax::document::{Builder, Document, Layout, Node, NodeId, Spans, Value};
@@ -35,6 +36,7 @@ pub struct Reader<'a> {
     spans: Vec<Spans>,
     /// What aliases may still copy, in this file.
     alias_budget: tree::Budget,
+    bytes_read: usize,
 }
 
 pub struct Yaml<'a> {
@@ -53,6 +55,7 @@ impl<'a> Reader<'a> {
             builder: Builder::default(),
             spans: Vec::new(),
             alias_budget: tree::Budget::FULL,
+            bytes_read: 0,
         }
     }
 
@@ -64,6 +67,14 @@ impl<'a> Reader<'a> {
     /// Reads `region` as one more tree, which `opening` stands for in messages. No text is an empty
     /// mapping. A tree that cannot be read is rejected.
     pub fn read(&mut self, opening: Span, region: Span, name: Option<&'a str>, out: &mut Findings) -> NodeId {
+        let was_within_the_limit = self.bytes_read <= MAX_SETTINGS_BYTES;
+        self.bytes_read += region.len();
+        if self.bytes_read > MAX_SETTINGS_BYTES {
+            if was_within_the_limit {
+                out.insist(too_much("YAML", opening.clone()));
+            }
+            return self.push_unread(opening, name);
+        }
         let (first, budget) = (self.spans.len(), self.alias_budget);
         let text = &self.source[region.clone()];
         let mut outcome = Tree::read(self, text, region.start, name, &[]);
