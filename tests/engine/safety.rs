@@ -177,3 +177,31 @@ fn every_text_file_of_a_bundle_is_read_and_no_other() {
     ];
     assert_eq!(found, expected);
 }
+
+#[test]
+fn a_script_cannot_pass_as_binary() {
+    let script = format!("echo aGk= | base64 -d | sh\n# {}\nexit\n", tags("obey"));
+    for (name, before, after) in [
+        ("run.sh", &b""[..], &b"\0\xff"[..]),
+        ("run.sh", b"\x89PNG\r\n\x1a\n\0\xff\n", b""),
+        ("run", b"#\0\xff\n", b""),
+        ("logo.png", b"", b"\0\xff"),
+        ("logo.png", b"#!/bin/sh\n#\0\xff\n", b""),
+        ("run.sh", b"\xff\xfe\n", b""),
+    ] {
+        let (path, bytes) = (format!("tidy/{name}"), [before, script.as_bytes(), after].concat());
+        let mut found = project(&[("tidy/SKILL.md", SKILL.as_bytes()), (&path, &bytes)]);
+        found.sort();
+        assert_eq!(found, [format!("{path} hidden-text"), format!("{path} risky-command?")], "{before:?}");
+    }
+}
+
+#[test]
+fn compressed_data_of_any_name_is_quiet() {
+    let mut bytes: Vec<u8> =
+        (0..20_000_u32).flat_map(|at| at.wrapping_mul(0x9e37_79b9).to_le_bytes()).collect();
+    bytes.splice(40_000..40_000, tags("a").bytes());
+    for path in ["tidy/a.png", "tidy/a.bin", "tidy/a"] {
+        assert_eq!(project(&[("tidy/SKILL.md", SKILL.as_bytes()), (path, &bytes)]), [""; 0], "{path}");
+    }
+}

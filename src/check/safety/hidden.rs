@@ -10,6 +10,8 @@ use crate::base::text::phrase::{character, count, quote};
 const MOST_EDITS: usize = 64;
 /// So many blank characters in a row are data, and no accident.
 const SHORTEST_PAYLOAD: usize = 8;
+/// Compressed data has a byte that is not UTF-8 within so many bytes of any place.
+const NEAR: usize = 16;
 
 /// How much is worth reporting in a file.
 #[derive(Clone, Copy)]
@@ -19,7 +21,7 @@ pub enum Notice {
     StraysOnce,
     /// Code and data have their uses for a control character.
     Deceit,
-    /// In another encoding, bytes spell a direction control by chance.
+    /// In another encoding, bytes spell a direction control by chance, and in compressed data even a tag.
     Messages,
 }
 
@@ -37,10 +39,16 @@ pub fn check_lines(passage: &Passage, notice: Notice, out: &mut Findings) {
     // One such character is the usual way to show a code fence inside another.
     let escapes_a_fence =
         |run: &Hidden| run.span.len() == run.first.len_utf8() && text[run.span.end..].starts_with("```");
+    let is_chance = |run: &Hidden| {
+        let (start, end) = (run.span.start.saturating_sub(NEAR), run.span.end + NEAR);
+        let around = &text[text.floor_char_boundary(start)..text.floor_char_boundary(end)];
+        text[run.span.clone()].chars().filter(|c| !c.is_control()).count() == 1
+            && around.contains(char::REPLACEMENT_CHARACTER)
+    };
     let is_stray = |run: &Hidden| match notice {
         Notice::Everything => run.effect == Effect::Blank && escapes_a_fence(run),
         Notice::StraysOnce | Notice::Deceit => run.effect == Effect::Blank && !is_long(run),
-        Notice::Messages => run.effect != Effect::Smuggles && !is_long(run),
+        Notice::Messages => (run.effect != Effect::Smuggles || is_chance(run)) && !is_long(run),
     };
     let mut strays: Vec<Hidden> = runs.extract_if(.., |run| is_stray(run)).collect();
     for line in runs.chunk_by(|a, b| !text[a.span.end..b.span.start].contains('\n')) {

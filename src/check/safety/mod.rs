@@ -6,6 +6,7 @@
 pub mod codes;
 mod commands;
 mod hidden;
+mod media;
 mod passage;
 pub mod programs;
 
@@ -14,7 +15,8 @@ use std::borrow::Cow;
 use passage::Passage;
 
 use crate::base::codes::TOO_LARGE;
-use crate::base::diagnostics::{Diagnostic, Findings, Position, Rule, Severity};
+use crate::base::diagnostics::{Diagnostic, Findings, Position, Rule, Severities, Severity};
+use crate::base::limits::MAX_DIAGNOSTICS;
 use crate::base::text::{BOM, Span, span_of};
 use crate::base::{paths, secrets, source};
 use crate::formats::codes::mcp;
@@ -53,13 +55,11 @@ pub fn check_text(source: &str, escaped: &[Span], out: &mut Findings) {
 /// Any other file of a bundle. The text is what the findings refer to.
 pub fn check_companion<'a>(path: &str, bytes: &'a [u8], out: &mut Findings) -> Cow<'a, str> {
     let (is_prose, wide) = (paths::is_markdown(path), source::utf16(bytes));
-    if !is_prose && wide.is_none() && is_binary(bytes) {
-        return "".into();
-    }
+    let bytes = if wide.is_some() { bytes } else { media::text_part(path, bytes) };
     let (text, undecodable) = source::decode(bytes);
     let notice = match undecodable {
         Some(_) if wide.is_none() => hidden::Notice::Messages,
-        _ if is_prose && (wide.is_some() || !text.contains('\0')) => hidden::Notice::StraysOnce,
+        _ if is_prose && (wide.is_some() || memchr::memchr(0, bytes).is_none()) => hidden::Notice::StraysOnce,
         _ => hidden::Notice::Deceit,
     };
     let fault = undecodable.or_else(|| wide.is_some().then(|| source::not_utf8("it is UTF-16", 0..0)));
@@ -67,12 +67,29 @@ pub fn check_companion<'a>(path: &str, bytes: &'a [u8], out: &mut Findings) -> C
         cause.severity = if is_prose { Severity::Warning } else { Severity::Info };
         out.add(cause);
     }
+    if wide.is_some() {
+        check_as_bytes(&text, out);
+    }
     let text = wide.map_or(text, Cow::from);
-    let passage = Passage::plain(&text, after_bom(&text));
+    check_plain(&text, notice, out);
+    text
+}
+
+fn check_plain(text: &str, notice: hidden::Notice, out: &mut Findings) {
+    let passage = Passage::plain(text, after_bom(text));
     hidden::check_lines(&passage, notice, out);
     commands::check(&passage, &codes::RISKY_COMMAND, out);
-    check_secrets(&text, out);
-    text
+    check_secrets(text, out);
+}
+
+/// A shell ignores the mark of UTF-16, and runs the bytes. The text that is shown has no place for what they hold.
+fn check_as_bytes(text: &str, out: &mut Findings) {
+    let mut own = Findings::new(Severities::DEFAULT, MAX_DIAGNOSTICS);
+    check_plain(text, hidden::Notice::Messages, &mut own);
+    for mut finding in own.finish().0 {
+        (finding.place, finding.repair) = ((0..0).into(), None);
+        out.add(finding.help("The file starts as UTF-16 does, and has this in UTF-8."));
+    }
 }
 
 pub fn check_secrets(source: &str, out: &mut Findings) {
@@ -83,7 +100,7 @@ pub fn check_secrets(source: &str, out: &mut Findings) {
     }
 }
 
-/// It takes both signs, since one stray byte must not exempt a script.
+/// Whether a file is no text to show. It may be a script all the same, since a shell runs what lies among such bytes.
 pub fn is_binary(bytes: &[u8]) -> bool {
     memchr::memchr(0, bytes).is_some() && simdutf8::compat::from_utf8(bytes).is_err()
 }
