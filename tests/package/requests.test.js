@@ -20,6 +20,9 @@ const NO_PROXIES = Object.fromEntries(
   ["http_proxy", "https_proxy", "no_proxy"].flatMap((name) => [name, name.toUpperCase()]).map((name) => [name, ""]),
 );
 
+/** Another spelling of 127.0.0.1, which stands for another machine. */
+const afar = (url) => new URL(url.replace("127.0.0.1", "[::ffff:127.0.0.1]"));
+
 const hello = (_, response) => response.end("hello");
 const text = async (url, options) => Buffer.from(await loadSpec(url, options)).toString();
 const authorizations = ({ requests }) => requests.map(({ headers }) => headers.authorization);
@@ -189,8 +192,7 @@ test("credentials go to their origin, and follow no redirect to another", async 
 
 test(".netrc gives a named host its password, and never in the clear to another machine", async (t) => {
   const [own, through] = [await listen(t, hello), await proxy(t)];
-  // Another spelling of 127.0.0.1, which stands for another machine.
-  const far = new URL(own.url.replace("127.0.0.1", "[::ffff:127.0.0.1]"));
+  const far = afar(own.url);
   const entry = (host) => `machine ${host}\n  login me\n  password ${SECRET}\n`;
   const fallback = "default login all password everywhere\n";
   const HOME = folderWith(t, { ".netrc": `# Mine\n${entry(far.hostname)}${entry("127.0.0.1")}${fallback}`, fallback });
@@ -210,23 +212,35 @@ test("a faulty setting is named, and not quoted", async (t) => {
     ["CAPSIFT_AUTH", `127.0.0.1=${SECRET}`],
     ["HTTP_PROXY", `socks5://me:${SECRET}@127.0.0.1`],
   ]) {
-    const error = await get(url, { [name]: value });
+    const error = await get(afar(url).href, { [name]: value });
     assert.ok(error.includes(name) && !error.includes("s3cr"), error);
   }
   assert.deepEqual(requests, []);
 });
 
 test("HTTP_PROXY is followed, with its password, but for the hosts in NO_PROXY", async (t) => {
-  const [{ url }, through] = [await listen(t, hello), await proxy(t)];
+  const [own, through] = [await listen(t, hello), await proxy(t)];
+  const { origin: url, hostname, host } = afar(own.url);
   const HTTP_PROXY = through.url.replace("http://", "me:pass@");
-  for (const NO_PROXY of ["", "27.0.0.1 127.0.0.1:1"])
+  for (const NO_PROXY of ["", `${hostname.slice(2)} ${hostname}:1`])
     assert.equal(await get(`${url}/a?b`, { HTTP_PROXY, NO_PROXY }), "from the proxy");
-  for (const NO_PROXY of ["*", "a.test, 127.0.0.1", new URL(url).host])
+  for (const NO_PROXY of ["*", `a.test, ${hostname}`, host])
     assert.equal(await get(url, { HTTP_PROXY, NO_PROXY }), "hello");
   assert.deepEqual(
     through.requests.map(({ url, headers }) => [url, headers.host, headers["proxy-authorization"]]),
     Array(2).fill([`${url}/a?b`, new URL(url).host, `Basic ${btoa("me:pass")}`]),
   );
+});
+
+test("plain http to this machine goes through no proxy, which would see its credentials", async (t) => {
+  const [own, through] = [await listen(t, hello), await proxy(t)];
+  const HOME = folderWith(t, { ".netrc": "machine 127.0.0.1 login me password pass\n" });
+  const env = { HOME, NETRC: "", HTTP_PROXY: through.url };
+  await get(own.url, { ...env, CAPSIFT_AUTH: `${own.url}=token` });
+  await get(own.url, env);
+  await get(own.url.replace("//", "//me:pass@"), env);
+  const basic = `Basic ${btoa("me:pass")}`;
+  assert.deepEqual([authorizations(own), through.requests], [["Bearer token", basic, basic], []]);
 });
 
 test("TLS is verified, through a proxy too, and never given up by a redirect", NEEDS_OPENSSL, async (t) => {
@@ -249,7 +263,7 @@ test("a proxy that refuses or hangs up is an error, after a bounded number of tr
   const target = await listen(t, hello);
   const refusing = await listen(t, (_, response) => response.writeHead(407).end());
   refusing.server.on("connect", (_, socket) => socket.end("HTTP/1.1 407 No\r\n\r\n"));
-  assert.match(await get(target.url, { HTTP_PROXY: refusing.url }), /407/);
+  assert.match(await get(afar(target.url).href, { HTTP_PROXY: refusing.url }), /407/);
   const secure = target.url.replace("http:", "https:");
   assert.match(await get(secure, { HTTPS_PROXY: refusing.url }), /407/);
   let tries = 0;
@@ -262,8 +276,9 @@ test("a proxy that refuses or hangs up is an error, after a bounded number of tr
 test("the command line asks a broker through the same client", async (t) => {
   const broker = await listen(t, hello);
   const through = await listen(t, (_, response) => response.end(JSON.stringify(replyOf([]))));
-  const env = { ...NO_PROXIES, HTTP_PROXY: through.url, CAPSIFT_AUTH: `${broker.url}=token` };
-  await start(process.execPath, [CLI, "sift", "query", PLAN.intent, "--broker", broker.url], { env });
+  const { origin } = afar(broker.url);
+  const env = { ...NO_PROXIES, HTTP_PROXY: through.url, CAPSIFT_AUTH: `${origin}=token` };
+  await start(process.execPath, [CLI, "sift", "query", PLAN.intent, "--broker", origin], { env });
   assert.deepEqual([broker.requests, authorizations(through)], [[], ["Bearer token"]]);
 });
 

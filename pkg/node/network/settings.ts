@@ -16,14 +16,23 @@ export const VARIABLES = ["CAPSIFT_AUTH", "NETRC", "http_proxy", "https_proxy", 
 /** As for curl, a name in lower case comes first. */
 export const variable = (name: string) => process.env[name] || process.env[name.toUpperCase()] || "";
 
+/** Plain http is private only while it stays on this machine. */
+const isPlainLoopback = ({ protocol, hostname }: URL) => protocol === "http:" && LOOPBACK.test(hostname);
+
 export function proxyFor(url: URL): URL | undefined {
   const name = `${url.protocol.slice(0, -1)}_proxy`;
   const value = variable(name).trim();
-  if (!value || isExempt(url)) return undefined;
+  if (!value || isPlainLoopback(url) || isExempt(url)) return undefined;
   const proxy = attempt(() => new URL(value.includes("://") ? value : `http://${value}`));
   if (!proxy || !/^https?:$/.test(proxy.protocol))
     throw new Error(`${name.toUpperCase()} is not the http or https address of a proxy`);
   return proxy;
+}
+
+/** For a runtime that follows the proxy variables by itself, and so cannot be kept from a proxy. */
+export function refuseProxiedLoopback(url: URL): void {
+  if (isPlainLoopback(url) && (variable("http_proxy") || variable("all_proxy")) && !isExempt(url))
+    throw new Error(`a proxy would see its credentials. Add ${url.hostname} to NO_PROXY`);
 }
 
 /** An entry of NO_PROXY is `*`, or a host with its subdomains, on one port or on all. */
@@ -47,7 +56,7 @@ export async function credentialsFor(url: URL): Promise<string | undefined> {
   const token = bearerTokens().get(url.origin);
   if (token) return `Bearer ${token}`;
   // .netrc names no scheme, so a project could otherwise have a password sent in the clear.
-  if (url.protocol !== "https:" && !LOOPBACK.test(url.hostname)) return undefined;
+  if (url.protocol !== "https:" && !isPlainLoopback(url)) return undefined;
   const text = attempt(() => readFileSync(variable("NETRC") || join(homedir(), ".netrc"), "utf8"));
   if (!text) return undefined;
   const { default: netrc } = await import("netrc");

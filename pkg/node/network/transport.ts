@@ -4,7 +4,7 @@ import { EventEmitter } from "node:events";
 import type { Readable } from "node:stream";
 import type { Dispatcher } from "undici";
 import { basicOf, overFetch, type Transport } from "../../api/http.js";
-import { credentialsFor, proxyFor, VARIABLES, variable } from "./settings.js";
+import { credentialsFor, proxyFor, refuseProxiedLoopback, VARIABLES, variable } from "./settings.js";
 
 const HEADERS = { "user-agent": `capsift (Node.js ${process.versions.node})`, "accept-encoding": "gzip, br" };
 const CONNECT_MS = 30_000;
@@ -24,6 +24,7 @@ export const transport: Transport = (...args) =>
 
 const overOwnFetch: Transport = async (url, request, onStop) => {
   const authorization = await credentialsFor(url);
+  if (authorization || request.headers.authorization) refuseProxiedLoopback(url);
   return overFetch(
     url,
     { ...request, headers: { ...(authorization && { authorization }), ...request.headers } },
