@@ -232,6 +232,10 @@ fn check_text(text: &str, schema: &Compiled, side: Side, effort: Effort) -> Vec<
     if is_whole {
         schema.check(json.root(), side, effort, &mut out);
     }
+    // Such a number may stand where a string belongs, which is then the one mistake.
+    if !out.has_errors() {
+        values::check_exact(&json.document, &mut out);
+    }
     json.diagnostics(out)
 }
 

@@ -2,7 +2,7 @@
 
 use super::edits::Edits;
 use super::faults::keys::letters;
-use super::values::canonical;
+use super::values::{canonical, significant_digits};
 use crate::base::diagnostics::{Diagnostic, Rule, Severity};
 use crate::base::text::lines::Lines;
 use crate::base::text::phrase::{escape, quote};
@@ -83,12 +83,8 @@ fn as_a_word(value: &str) -> String {
 
 /// A long id in quotes is exact, and as a number it may not be.
 fn keeps_its_digits(json: &str) -> bool {
-    let digits = |number: &str| {
-        let mantissa = number.split(['e', 'E']).next().unwrap_or_default();
-        mantissa.replace(['-', '.'], "").trim_matches('0').to_owned()
-    };
     let is_exact = |node: Node| match node.value() {
-        Value::Number(_) => digits(json) == digits(&canonical(node)),
+        Value::Number(_) => significant_digits(json) == significant_digits(&canonical(node)),
         _ => true,
     };
     json::peek(json.as_bytes(), is_exact).unwrap_or(false)

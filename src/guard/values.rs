@@ -6,7 +6,7 @@ use crate::base::diagnostics::Findings;
 use crate::base::index::Index;
 use crate::base::text::phrase::{escape, quote};
 use crate::schema::codes::OUT_OF_RANGE;
-use crate::syntax::document::{Node, Value};
+use crate::syntax::document::{Document, Node, Value};
 use crate::syntax::json;
 
 const LONGEST_SHOWN: usize = 80;
@@ -18,6 +18,24 @@ pub fn are_finite(root: Node, out: &mut Findings) -> bool {
     infinite
         .inspect(|&node| out.add(OUT_OF_RANGE.at(node, "This is too large a number to be read")))
         .is_none()
+}
+
+/// Reports each integer that JavaScript would read as another. A fraction is an approximation anyway.
+pub fn check_exact<'a>(document: &'a Document<'a>, out: &mut Findings) {
+    const LARGEST_SAFE: f64 = ((1_u64 << f64::MANTISSA_DIGITS) - 1) as f64;
+    for (node, digits) in document.long_numbers() {
+        let is_large = matches!(node.value(), Value::Number(number) if number.abs() > LARGEST_SAFE);
+        if is_large && digits != significant_digits(&canonical(node)) {
+            let message =
+                format!("This number has too many digits, and would be read as {}", canonical(node));
+            out.add(OUT_OF_RANGE.at(node, message).help("Send it as a string, if the tool takes one."));
+        }
+    }
+}
+
+pub fn significant_digits(number: &str) -> String {
+    let mantissa = number.split(['e', 'E']).next().unwrap_or_default();
+    mantissa.replace(['-', '.'], "").trim_matches('0').into()
 }
 
 /// Numbers are JavaScript's, as the tool will read them.

@@ -161,6 +161,21 @@ test("a mistake with one reading is repaired, unless that is turned off", () => 
   ]);
 });
 
+test("a number that JavaScript would change is refused", () => {
+  const guard = createToolGuard([
+    { name: "get", inputSchema: { type: "object", properties: { s: { type: "string" } } } },
+  ]);
+  const take = (text) => guard.accept({ type: "function", function: { name: "get", arguments: text } });
+  for (const id of ["9007199254740993", "[-12345678901234567890]", "9.007199254740993e15", "9007199254740993,"]) {
+    assert.equal(take(`{"id":${id}}`).ok, false, id);
+    assert.equal(guard.checkInputText("get", `{"id":${id}}`).valid, false, id);
+  }
+  assert.match(take('{"id":9007199254740993}').report.diagnostics[0].message, /would be read as 9007199254740992/);
+  assert.equal(take('{"s":9007199254740993}').report.diagnostics.length, 1);
+  for (const id of ["9007199254740992", "12345678901234567000", "1e300", "3.14159265358979323846"])
+    assert.deepEqual(take(`{"id":${id}}`).input, { id: Number(id) });
+});
+
 test("a mistake with two readings, a loss, a cut and an unknown tool are not", () => {
   const refused = [
     '{"pth":"a"}',

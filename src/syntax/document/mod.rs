@@ -104,6 +104,12 @@ impl<'a> Document<'a> {
         Node::new(self, &self.slots[id.index()])
     }
 
+    /// The numbers that were written with more digits than an `f64` is sure to keep, each with those digits.
+    #[cfg(feature = "tools")]
+    pub fn long_numbers(&'a self) -> impl Iterator<Item = (Node<'a>, &'a str)> {
+        self.digits.iter().map(|(id, digits)| (self.node(*id), &**digits))
+    }
+
     /// Undoes what checks have marked. A job must see all that is written, such as a permission with a faulty scope.
     pub fn forget_findings(&self) {
         for slot in &self.slots {
