@@ -10,7 +10,7 @@ use crate::base::source;
 use crate::base::text::BOM;
 use crate::base::text::phrase::{all_of, quote};
 use crate::check::audit::audit;
-use crate::check::publish::why_left_out;
+use crate::check::private::{holds_credentials, is_left_by_use};
 use crate::check::safety::codes::SECRET;
 use crate::check::safety::is_binary;
 use crate::check::uses::with_frontmatter;
@@ -22,25 +22,10 @@ use crate::syntax::yaml::{Reader, Version};
 
 const MOST_FILES_NAMED: usize = 30;
 
-/// Whether a file or a folder in a skill is no part of it, but was left by its user or by running it.
-pub fn is_passed_by(name: &str) -> bool {
-    matches!(&*name.to_ascii_lowercase(), ".git" | "node_modules" | ".venv")
-        || why_left_out(name, false).is_some()
-}
-
 /// Whether a model is kept from a file of a skill. A script often saves its user's keys beside itself.
 pub fn is_private(path: &str) -> bool {
-    let is_for_keys = |name: &str| {
-        let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
-        matches!(ending, "env" | "pem" | "key")
-            || matches!(name, "id_rsa" | "id_ecdsa" | "id_ed25519")
-            || ending == "json"
-                && (matches!(stem, "credentials" | "token" | "secrets") || stem.starts_with("client_secret"))
-    };
-    let is_hidden = |name: &str| name.starts_with('.') && !name.ends_with(".example");
-    path.to_ascii_lowercase()
-        .split('/')
-        .any(|name| is_passed_by(name) || is_hidden(name) || is_for_keys(name))
+    let is_hidden = |name: &str| name.starts_with('.') && !name.to_ascii_lowercase().ends_with(".example");
+    path.split('/').any(|name| is_left_by_use(name) || is_hidden(name) || holds_credentials(name))
 }
 
 /// The safety warnings about a file, or its first error.

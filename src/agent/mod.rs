@@ -8,7 +8,7 @@ mod skill;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-pub use files::{is_passed_by, is_private};
+pub use files::is_private;
 pub use folder::FoundFile;
 pub use prompt::{Prompt, PromptOptions};
 use serde::Serialize;

@@ -10,6 +10,7 @@ pub mod fix;
 pub mod models;
 mod options;
 pub mod parse;
+pub mod private;
 pub mod project;
 pub mod publish;
 pub mod reference;

@@ -58,6 +58,16 @@ test("what git ignores and does not track is left out, and named", (t) => {
   assert.ok(!JSON.stringify(snapshot(join(cwd, "site"))).includes(SECRET));
 });
 
+test("a file of keys that no model may read is not published either", (t) => {
+  const names = ["prod.env", "skills/notes/Token.json", "a.pem", "id_rsa", "client_secret_1.json"];
+  const files = Object.fromEntries(names.map((name) => [`@/${name}`, `postgres://admin:${SECRET}@db.example.com/a`]));
+  const { cwd, cli, listed, build } = author(t, { ...files, "@/example.env": "URL=" });
+  const outputs = [cli("verify", "--write", "notes-1.0.0"), build()];
+  assert.deepEqual(listed(), ["example.env", "skills/notes/SKILL.md"]);
+  for (const { stdout } of outputs) for (const name of names) assert.ok(stdout.includes(`${name}, since`), stdout);
+  assert.ok(!JSON.stringify(snapshot(join(cwd, "site"))).includes(SECRET));
+});
+
 test("the program of a tool is published though git ignores it", (t) => {
   const { folder, write, cli, listed } = author(t, { "@/.gitignore": "dist/", "@/dist/a.png": "", "@/dist/b.map": "" });
   const manifest = { ...readJson(folder, "capability.json"), assets: [{ path: "dist/a.png" }] };

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+use super::private::holds_credentials;
 use super::safety::{self, SECRET_RULES};
 use super::{Options, Report, Run};
 use crate::base::diagnostics::{Findings, Level, Severity};
@@ -33,14 +34,6 @@ pub fn why_left_out(path: &str, is_ignored: bool) -> Option<&'static str> {
         _ => holds_credentials(name).then_some("such a file holds credentials"),
     };
     path.split('/').find_map(by_name).or(is_ignored.then_some("git ignores it"))
-}
-
-fn holds_credentials(name: &str) -> bool {
-    let is_a_sample =
-        |end: &str| matches!(end, "example" | "sample" | "template" | "dist" | "defaults" | "schema");
-    let name = name.to_ascii_lowercase();
-    matches!(&*name, ".env" | ".envrc" | ".npmrc" | ".netrc" | "_netrc" | ".pypirc" | ".git-credentials")
-        || name.starts_with(".env.") && !name.split('.').any(is_a_sample)
 }
 
 /// The paths that a manifest speaks of, with the folders on the way to them.
@@ -79,7 +72,7 @@ pub fn audit(path: &str, bytes: &[u8], options: &Options) -> Report {
     }
     let text = source::shown(bytes);
     let rest = Run::new(&options).report_in(&text, |out| {
-        // A database or a program can hold a token too.
+        // The audit passes by most of a database or a program, which can hold a token too.
         if safety::is_binary(bytes) {
             safety::check_secrets(&text, out);
         }
