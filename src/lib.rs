@@ -38,7 +38,7 @@ pub use check::project::{FileReport, Need, Project, ProjectReport, Question};
 pub use check::reference::{Example, FormatInfo, HostInfo, RuleInfo, explain, formats, hosts, rules};
 pub use check::render::{RenderOptions, render};
 pub use check::unloaded::Unloaded;
-pub use check::uses::{Tokens, Use, tokens_of, uses_of};
+pub use check::uses::{Tokens, Use, tokens_of, unread_programs, uses_of};
 pub use check::verify::{Download, DownloadVerdict, FolderEntry, rewrite_files, verify, verify_locked};
 pub use check::{Options, Report, bundle, publish};
 pub use formats::capability_lock::SkillPin;

@@ -6,7 +6,7 @@ import type { Commit, SkillChange, SourceListing, Unproven } from "../node/index
 import { shortCommit } from "../node/skills/change.js";
 import { section } from "./pieces.js";
 import { count, printable } from "./terminal.js";
-import { drawUse, inOrder } from "./uses.js";
+import { drawUnread, drawUse, inOrder } from "./uses.js";
 
 const WIDTH = 120;
 const MOST_COMMITS = 30;
@@ -51,11 +51,11 @@ function linesOf(change: SkillChange): string[] {
     ["Tokens", tokens ? [drawTokens(tokens, tokensBefore)] : []],
     [
       from ? "New uses" : "Uses",
-      shown.length > 0
+      shown.length + unread.length > 0
         ? inOrder(shown).map(drawUse)
         : [`none seen${others ? `, besides the ${others} in the lock` : ""}`],
     ],
-    ["Not read", unread.map((path) => `${path}, whose uses cannot be seen`)],
+    ["Not read", unread.map(drawUnread)],
     ["Before", from && !tokensBefore ? ["The locked files cannot be had, so nothing is compared with them."] : []],
     [
       "Findings",

@@ -15,3 +15,5 @@ export const inOrder = (uses: Use[]) => Object.keys(NOUNS).flatMap((id) => uses.
 export function drawUse({ id, scope, path, line }: Use): string {
   return printable(`${id} ${scope ?? "(unknown)"}  ${path}:${line}`);
 }
+
+export const drawUnread = (path: string) => printable(`${path}, whose uses cannot be seen`);

@@ -6,9 +6,10 @@ use serde::Serialize;
 
 use super::{Action, Installation, Purpose, WantedFile, record};
 use crate::base::Digest;
-use crate::base::diagnostics::{Diagnostic, Severity};
+use crate::base::diagnostics::{Diagnostic, Level, Severity};
 use crate::base::text::lines::lines;
 use crate::check::audit::audit;
+use crate::check::safety::codes::RISKY_COMMAND;
 
 /// A safety error, which refuses the install, or a safety warning.
 #[derive(Serialize, Clone, Debug)]
@@ -84,7 +85,7 @@ impl Installation {
 
     /// Shows a file of the version that a skill is leaving, before its successor. What it has is approved already.
     pub fn audit_replaced(&mut self, name: &str, path: &str, bytes: &[u8]) {
-        let found = audit(path, bytes, &self.settings.rules).diagnostics;
+        let found = audit(path, bytes, &self.rules_for_gains()).diagnostics;
         self.audit.approved.extend(found.iter().map(|found| mark(name, path, bytes, found)));
     }
 
@@ -99,6 +100,8 @@ impl Installation {
                 self.replaced.get(&format!("{folder}/{path}")).is_some_and(|old| old.sha256 == sha256)
             })
         };
+        let is_gained = self.gained.contains(capability) && !is_locked();
+        let rules = if is_gained { &self.rules_for_gains() } else { &self.settings.rules };
         let approved = &self.audit.approved;
         let is_approved = |found: &Diagnostic| {
             !approved.is_empty() && approved.contains(&mark(capability, path, bytes, found))
@@ -106,12 +109,17 @@ impl Installation {
         let concern = |diagnostic| Concern {
             capability: capability.into(),
             path: path.into(),
-            is_new: self.gained.contains(capability) && !is_locked() && !is_approved(&diagnostic),
+            is_new: is_gained && !is_approved(&diagnostic),
             diagnostic: Diagnostic { fix: None, ..diagnostic },
         };
-        self.audit
-            .concerns
-            .extend(audit(path, bytes, &self.settings.rules).diagnostics.into_iter().map(concern));
+        self.audit.concerns.extend(audit(path, bytes, rules).diagnostics.into_iter().map(concern));
+    }
+
+    /// A download that is run is only a note to its author. To whoever takes the file, it is code that no lock pins.
+    fn rules_for_gains(&self) -> BTreeMap<String, Level> {
+        let mut rules = self.settings.rules.clone();
+        rules.entry(RISKY_COMMAND.code.into()).or_insert(Level::Warning);
+        rules
     }
 
     /// Changes with whatever could make the audit find more in the same files.

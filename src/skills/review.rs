@@ -8,7 +8,7 @@ use super::folder::{Folder, is_skill_file};
 use super::patch::patch;
 use super::siblings::{SiblingCall, calls};
 use crate::base::diagnostics::{Category, Diagnostic, Level, Severity};
-use crate::check::uses::{Tokens, Use, is_unread_program, tokens_of, uses_of};
+use crate::check::uses::{Tokens, Use, tokens_of, unread_programs, uses_of};
 use crate::check::{Options, reference, validate};
 use crate::formats::Kind;
 use crate::formats::capability_lock::Permission;
@@ -37,7 +37,7 @@ pub struct SkillReview {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tokens_before: Option<Tokens>,
     pub uses: Vec<ReviewedUse>,
-    /// The new or changed programs whose uses cannot be read, such as those in Ruby.
+    /// The new or changed programs whose uses cannot be read, such as those in Ruby. They need approval.
     pub unread: Vec<String>,
     /// The skills that it newly calls on, and that the project will not have.
     pub calls: Vec<SiblingCall>,
@@ -84,12 +84,13 @@ pub fn review(request: &ReviewRequest, new: &Folder, old: &Folder) -> SkillRevie
     let called_before = calls(&old.contents(), &request.siblings);
     let mut calls = calls(&files, &request.siblings);
     calls.retain(|call| called_before.iter().all(|old| old.name != call.name));
+    let unread = BTreeSet::from_iter(unread_programs(&files));
     SkillReview {
         tokens: tokens_of(own),
         tokens_before: before.map(tokens_of),
         uses: uses_of(&files).into_iter().map(mark).collect(),
         unread: changed()
-            .filter(|(path, bytes)| is_unread_program(path, bytes))
+            .filter(|(path, _)| unread.contains(path))
             .map(|(path, _)| path.to_string())
             .collect(),
         calls,

@@ -1,6 +1,6 @@
 use std::time::{Duration, Instant};
 
-use capsift::{Options, Tokens, Use, tokens_of, uses_of};
+use capsift::{Options, Tokens, Use, tokens_of, unread_programs, uses_of};
 
 use crate::support::{Random, check_folder, expect_in_folder};
 
@@ -184,6 +184,25 @@ fn no_secret_is_a_scope() {
 fn binary_and_huge_files_are_not_read() {
     let huge = "make\n".repeat(300_000);
     assert_eq!(uses_of(&[("a.sh", b"make\n\0\xff"), ("b.sh", huge.as_bytes()), ("c.txt", b"make")]), []);
+}
+
+#[test]
+fn each_program_that_is_not_read_is_named() {
+    let full = vec![b'\n'; 1 << 20];
+    let huge = [&full[..], b"make"].concat();
+    let unread: [(&str, &[u8]); 6] = [
+        ("a.rb", b"puts 1"),
+        ("b.sh", &huge),
+        ("c.sh", b"make\n\0\xff"),
+        ("d.sh", b"\xff\xfe\nmake"),
+        ("e.py", b"#!/usr/bin/ruby"),
+        ("scripts/f", b"make"),
+    ];
+    let others: [(&str, &[u8]); 3] = [("LICENSE", b"Mine."), ("g.sh", b"make"), ("h.png", b"\x89PNG\0")];
+    assert_eq!(unread_programs(&[&unread[..], &others].concat()), unread.map(|(path, _)| path));
+
+    let names: Vec<String> = ('a'..='q').map(|letter| format!("{letter}.sh")).collect();
+    assert_eq!(unread_programs(&Vec::from_iter(names.iter().map(|name| (&**name, &*full)))), ["q.sh"]);
 }
 
 const PATHS: [&str; 4] = ["a.sh", "a.py", "a.js", "SKILL.md"];

@@ -31,6 +31,7 @@ test("a skill that is copied and linked is one entry", (t) => {
       state: "unlocked",
       tokens: { listed: 4, loaded: 12 },
       uses: [{ id: "process:spawn", scope: "git", path: "run.sh", line: 2 }],
+      unread: [],
     },
   ]);
   assert.deepEqual(listSkills(folder), JSON.parse(stdout));
@@ -108,7 +109,7 @@ test("a link out of a skill is named and not read", (t) => {
   const cwd = folderWith(t, { ".claude/skills/tidy/SKILL.md": page("tidy"), "private.sh": "make\n" });
   symlinkSync("../../../private.sh", join(cwd, ".claude/skills/tidy/run.sh"));
   const { stdout, stderr } = list(cwd, "tidy");
-  assert.match(stdout, /Uses: +none seen/);
+  assert.match(stdout, /loaded\n {2}Not read:\n {4}run\.sh/);
   assert.match(stderr, /^note: \.claude\/skills\/tidy\/run\.sh was not read, since it is a link that leads out/);
 });
 

@@ -35,8 +35,8 @@ export interface InstallProjectOptions {
   /** A folder or a URL, in the place of the file's. With `add` it is saved there. */
   registry?: string;
   /**
-   * Asked once, if there are permissions or `findings` that the lock does not have. Without it, there is no approval. A
-   * function is also asked about a new skill that has neither.
+   * Asked once, if there are permissions, `findings` or `unread` programs that the lock does not have. Without it, there
+   * is no approval. A function is also asked about a new skill that has none.
    */
   approve?: boolean | ((permissions: Grant[], plan: ProjectPlan) => boolean | Promise<boolean>);
   /** Replaces and removes the files that the user has changed or added. */
@@ -122,12 +122,13 @@ export function toApprove({ permissions, findings, unproven = [], skillChanges =
       skillChanges.some(({ from, isImported }) => from && isImported)) &&
       "versions",
     permissions.some(isNew) && "permissions",
+    skillChanges.some(({ unread, isImported }) => unread?.length && !isImported) && "unread programs",
     findings.some(isNew) && "warnings",
   ];
   return kinds
     .filter(Boolean)
     .join(", ")
-    .replace(/, (?=\w+$)/, " and ");
+    .replace(/, (?=[^,]+$)/, " and ");
 }
 
 export const notApproved = (plan: Gains) => `The new ${toApprove(plan)} were not approved. --yes approves them.`;

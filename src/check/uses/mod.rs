@@ -14,7 +14,7 @@ use seen::Seen;
 use serde::Serialize;
 use shell::Shell;
 use sources::{Language, Sources};
-pub use sources::{is_unread_program, may_have_uses};
+pub use sources::{may_have_uses, unread_programs};
 pub use tokens::{Tokens, tokens_of};
 
 pub const SPAWN: &str = "process:spawn";

@@ -1,7 +1,9 @@
 //! The files of a skill that are read for uses, as one text, so that a place is one offset.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::is_among;
-use crate::base::paths::file_name;
+use crate::base::paths::{file_name, parent};
 use crate::base::source;
 use crate::base::text::BOM;
 use crate::base::text::lines::Lines;
@@ -34,6 +36,10 @@ impl Language {
         }
     }
 
+    fn of(path: &str, bytes: &[u8]) -> Option<Self> {
+        Self::of_path(path).or_else(|| Self::of_shebang(bytes))
+    }
+
     fn of_path(path: &str) -> Option<Self> {
         match &*file_name(path).rsplit_once('.')?.1.to_ascii_lowercase() {
             _ if is_skill_file_name(path) => Some(Self::Page),
@@ -56,19 +62,32 @@ pub fn may_have_uses(path: &str) -> bool {
     Language::of_path(path).is_some() || !file_name(path).contains('.')
 }
 
-/// Whether a file looks like a program whose uses cannot be read.
-pub fn is_unread_program(path: &str, bytes: &[u8]) -> bool {
-    const OTHERS: &str =
-        "rb pl php lua go swift ps1 bat cmd vbs applescript fish exe dll so dylib jar wasm pyc";
-    match Language::of_path(path).or_else(|| Language::of_shebang(bytes)) {
-        Some(language) => language != Language::Page && (bytes.len() > LARGEST_FILE || is_binary(bytes)),
-        None => {
-            [&b"#!"[..], b"\x7fELF", b"\xcf\xfa\xed\xfe"].iter().any(|start| bytes.starts_with(start))
-                || path
-                    .rsplit_once('.')
-                    .is_some_and(|(_, extension)| is_among(OTHERS, &extension.to_ascii_lowercase()))
+/// The files that look like programs, and whose uses cannot be read.
+pub fn unread_programs<'a>(files: &[(&'a str, &[u8])]) -> Vec<&'a str> {
+    let read: BTreeSet<&str> = Sources::of(files).files.iter().map(|file| file.path).collect();
+    let is_unread = |&&(path, bytes): &&(&str, &[u8])| match Language::of(path, bytes) {
+        Some(Language::Page) => false,
+        // What runs it may read it in another way than we did.
+        Some(_) if read.contains(path) => {
+            bytes.starts_with(b"#!") && Language::of_shebang(bytes).is_none()
+                || source::utf16(bytes).is_some()
         }
-    }
+        Some(_) => true,
+        None => is_other_program(path, bytes),
+    };
+    files.iter().filter(is_unread).map(|(path, _)| *path).collect()
+}
+
+fn is_other_program(path: &str, bytes: &[u8]) -> bool {
+    const EXTENSIONS: &str = "rb pl php lua r jl tcl awk go swift java kts groovy exs jsx tsx pyw ksh csh fish command \
+        ps1 psm1 bat cmd vbs applescript scpt exe dll so dylib node jar class wasm pyc";
+    let starts: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+    starts.iter().any(|start| bytes.starts_with(start))
+        || match file_name(path).rsplit_once('.') {
+            Some((_, extension)) => is_among(EXTENSIONS, &extension.to_ascii_lowercase()),
+            // A shell runs a file that has no shebang.
+            None => matches!(file_name(parent(path)), "scripts" | "bin"),
+        }
 }
 
 pub struct Sources<'a> {
@@ -86,11 +105,9 @@ struct File<'a> {
 
 impl<'a> Sources<'a> {
     pub fn of(files: &[(&'a str, &[u8])]) -> Self {
-        let mut ranked = std::collections::BTreeMap::new();
+        let mut ranked = BTreeMap::new();
         for &(path, bytes) in files {
-            let Some(language) = Language::of_path(path).or_else(|| Language::of_shebang(bytes)) else {
-                continue;
-            };
+            let Some(language) = Language::of(path, bytes) else { continue };
             let is_sample = path.split('/').any(|name| is_among(SAMPLE_FOLDERS, name));
             ranked.insert((is_sample, language == Language::Page, path), (language, bytes));
         }

@@ -11,7 +11,9 @@ use crate::base::paths::{file_name, is_litter, parent};
 use crate::base::text::phrase::quote;
 use crate::base::text::spelling;
 use crate::base::{Digest, Misuse};
-use crate::check::uses::{Tokens, Use, has_a_description, tokens_of, uses_of, with_frontmatter};
+use crate::check::uses::{
+    Tokens, Use, has_a_description, may_have_uses, tokens_of, unread_programs, uses_of, with_frontmatter,
+};
 use crate::hosts::SkillHost;
 use crate::hosts::loading::{SkillsFolder, searched_folders};
 use crate::hosts::paths::SKILL_FILE;
@@ -45,6 +47,8 @@ pub struct ListedSkill {
     pub state: SkillState,
     pub tokens: Tokens,
     pub uses: Vec<Use>,
+    /// The programs whose uses cannot be read, such as those in Ruby.
+    pub unread: Vec<String>,
 }
 
 pub struct SkillFile {
@@ -56,6 +60,11 @@ pub struct SkillFile {
 }
 
 impl SkillFile {
+    /// Whether the host could not read it, or found it too large to hand over.
+    fn is_withheld(&self) -> bool {
+        self.bytes.is_empty() && self.sha256 != Digest::of(b"")
+    }
+
     /// Whether running the skill, or looking at its folder, leaves such a file.
     fn is_generated(&self) -> bool {
         self.path.split('/').any(|name| matches!(name, "__pycache__" | "node_modules") || is_litter(name))
@@ -184,7 +193,13 @@ fn describe(folder: &str, definition: &str, files: &[SkillFile]) -> ListedSkill 
     // A skill that is one file is read as the SKILL.md that it stands for.
     let read =
         files.iter().map(|file| (if file.path == own { "SKILL.md" } else { &file.path }, &*file.bytes));
-    let mut uses = uses_of(&read.collect::<Vec<_>>());
+    let read: Vec<_> = read.collect();
+    let unread = BTreeSet::from_iter(unread_programs(&read));
+    let is_unread = |file: &&SkillFile| {
+        !file.is_generated()
+            && (unread.contains(&*file.path) || file.is_withheld() && may_have_uses(&file.path))
+    };
+    let mut uses = uses_of(&read);
     uses.iter_mut().filter(|used| used.path == "SKILL.md").for_each(|used| used.path = own.into());
     ListedSkill {
         name: name.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| folder.into()),
@@ -194,5 +209,6 @@ fn describe(folder: &str, definition: &str, files: &[SkillFile]) -> ListedSkill 
         state: SkillState::Unlocked,
         tokens: tokens_of(page),
         uses,
+        unread: files.iter().filter(is_unread).map(|file| file.path.clone()).collect(),
     }
 }
