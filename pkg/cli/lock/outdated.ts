@@ -22,10 +22,9 @@ export async function outdated(args: string[]): Promise<Exit> {
   const isJson = wantsJson(values.format);
   const names = values.hub ? [NAME] : [LOCK, NAME, SKILLS_LOCK];
   const usual = (folder: string) => [...names.map((name) => join(folder, name)), join(homedir(), ".agentctl", NAME)];
-  const [
-    path = usual(projectFolder(names)).find(existsSync) ?? (existsSync(REQUIREMENTS) && !values.hub ? LOCK : NAME),
-    ...others
-  ] = positionals;
+  const awaited = existsSync(REQUIREMENTS) && !values.hub ? LOCK : undefined;
+  const [path = usual(projectFolder(names)).find(existsSync) ?? awaited, ...others] = positionals;
+  if (path === undefined) throw new UsageError(`There is no lock here. Name one, such as ${names[0]}.`);
   if (others.length > 0) throw new UsageError("Give one lock at a time.");
   const [isOurs, isOfGit] = [basename(path) === LOCK, [LOCK, SKILLS_LOCK].includes(basename(path))];
   if (isOfGit) refuseFlags(values, ["hub"], `is only for a ${NAME}`);

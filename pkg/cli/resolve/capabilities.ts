@@ -32,7 +32,8 @@ export async function resolveCapabilities(path: string, report: Report, flags: F
   const { request: stated, lockPath, registry: named } = requirements;
   const lock = stated.lock ?? undefined;
   const registry = flags.registry ?? named;
-  if (registry === undefined) throw new UsageError("Say where the manifests are, with --registry.");
+  if (registry === undefined && Object.keys(stated.dependencies).length > 0)
+    throw new UsageError("Say where the manifests are, with --registry.");
   const request = flags.host === undefined ? stated : withHostFile(stated, flags.host);
   const maxSteps = flags["max-steps"] === undefined ? undefined : Number(flags["max-steps"]);
   if (maxSteps !== undefined && !(Number.isInteger(maxSteps) && maxSteps > 0))
@@ -41,7 +42,7 @@ export async function resolveCapabilities(path: string, report: Report, flags: F
   const upgrade = flags.upgrade?.includes("") || flags.upgrade;
   const project = projectOf(rootOf(dirname(path)), requirements, null);
   const supply = new Supply(project, registry, {});
-  const { knownIds, passedOver } = await supply.registry();
+  const { knownIds, passedOver } = supply.hasRegistry ? await supply.registry() : {};
   const result = await resolveAsync({
     ...request,
     knownIds,
