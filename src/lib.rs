@@ -54,7 +54,7 @@ pub use install::{
 };
 pub use locks::list::{ListedSkill, Listing, SkillFile, SkillState};
 pub use locks::merge::{merge_conflicted_lock, merge_locks};
-pub use locks::verify::{LockedSkill, verify_skills};
+pub use locks::verify::{LockedSkill, is_copy_of, verify_skills};
 pub use locks::{lock_file_names, outdated::Outdated};
 pub use merge::{Markers, MergeOptions, MergeOutcome, have_same_sides, markers_in};
 pub use resolve::spec_graph::SpecGraph;

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::record::{self, Hashes, Record};
 use super::{Action, Change, Concern, Installation, LockOrigin, Purpose, State, WantedFile};
+use crate::check::private::{holds_credentials, is_left_by_use};
 
 #[derive(Serialize, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
@@ -56,7 +57,11 @@ impl Installation {
     }
 
     fn stop(&self, changes: &[Change]) -> Option<Stop> {
-        let is_unmended = |change: &Change| change.action == Action::Keep && change.state != State::Extra;
+        let is_of_use = |Change { path, folder, state, .. }: &Change| {
+            let mut names = path[folder.len()..].split('/');
+            *state == State::Extra && names.any(|name| is_left_by_use(name) || holds_credentials(name))
+        };
+        let is_unmended = |change: &Change| change.action == Action::Keep && !is_of_use(change);
         let (reason, explanation) = if self.audit.concerns.iter().any(Concern::is_error) {
             let hint = "If you have read it and trust it, lower the rule in capsift.config.json.";
             ("refused", format!("A file is unsafe.\nhint: {hint}"))

@@ -1,5 +1,7 @@
 //! The locks of other tools against what is installed.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use crate::base::limits::MAX_BUNDLE_FILES;
@@ -7,7 +9,7 @@ use crate::base::paths::{follow, parent, tidy};
 use crate::check::Project;
 use crate::formats::Bundle;
 use crate::formats::common::skill_locks::{Installed, holds_a_skill};
-use crate::formats::vercel_lock::installed;
+use crate::formats::vercel_lock::{hash, installed};
 use crate::syntax::document::Node;
 use crate::syntax::json;
 
@@ -39,6 +41,16 @@ pub fn verify_skills(lock: &[u8], path: &str, home: &str, project: &Project) -> 
     };
     let states = |lock: Node| installed::copies(lock, &path, bundle).into_iter().map(judge).collect();
     json::peek(lock, states).unwrap_or_default()
+}
+
+/// Whether `copy` is what the `skills` CLI makes of `source`. Each has the SHA-256 of each path.
+pub fn is_copy_of(copy: &BTreeMap<String, String>, source: &BTreeMap<String, String>) -> bool {
+    let is_sound = |path: &String| match copy.get(path) {
+        _ if path.split('/').any(installed::is_added_in_use) => true,
+        None => hash::is_left_out_of_copies(path),
+        own => own == source.get(path),
+    };
+    copy.keys().chain(source.keys()).all(is_sound)
 }
 
 fn of_copies(entry: Node, copies: Vec<String>, bundle: Bundle) -> (Installed, Option<String>) {

@@ -83,3 +83,9 @@ impl Download {
         to_json(&self.0.verdict())
     }
 }
+
+#[wasm_bindgen(js_name = isCopyOf)]
+pub fn is_copy_of(copy: &str, source: &str) -> bool {
+    let read = |files| serde_json::from_str(files).ok();
+    read(copy).zip(read(source)).is_some_and(|(copy, source)| crate::is_copy_of(&copy, &source))
+}

@@ -136,6 +136,24 @@ test("committed copies stay as they are, with their differing files named", (t) 
   project.expect(0, "lock verify --strict");
 });
 
+test("a changed copy fails, and one that only lacks what the CLI leaves out verifies once its source was seen", (t) => {
+  const { folder, hosted } = world(t);
+  const full = { ...version("a"), "metadata.json": "{}" };
+  hosted(SOURCE).commit(inFolder("a", full));
+  const withCopy = (name, changes) =>
+    folder(name, {
+      "skills-lock.json": skillsLock({ a: fromGitHub(SOURCE, full) }),
+      ...inFolder(".agents/skills/a", { ...version("a"), ...changes }),
+      ".claude/skills/a": { link: "../../.agents/skills/a" },
+    });
+  const sound = withCopy("sound", { "__pycache__/a.pyc": "" });
+  sound.unchanged(1, "lock verify", /hint: "capsift install"/);
+  sound.unchanged(0, "install --frozen");
+  sound.unchanged(0, "lock verify", /1 known to be unchanged/, NO_GIT);
+  for (const [at, changes] of [{ "run.sh": "make\n" }, { "more.sh": "make\n" }, { "run.sh": null }].entries())
+    for (const line of ["install --frozen", "lock verify"]) withCopy(`changed-${at}`, changes).unchanged(1, line);
+});
+
 test("a copy or a folder that has the hash needs no git", (t) => {
   const { folder } = world(t);
   const local = (source, sourceType, name) => ({ source, sourceType, computedHash: computedHash(version(name)) });
@@ -170,6 +188,8 @@ test("import asks only before it takes a version that the lock did not name", (t
   assert.deepEqual([a.commit, a.permissions, b.commit], [first, [{ id: "process:spawn", scope: "qpdf" }], second]);
 
   project.expect(0, "install --upgrade a");
+  assert.doesNotMatch(project.expect(0, "lock verify"), /formatter/);
+  project.expect(0, "install", /that entry is stale/);
   assert.equal(readJson(project.root, "capabilities.json").skills.a.path, "moved/a");
   folder("futile", { "skills-lock.json": skillsLock({ z: fromGitHub(SOURCE, {}) }) }).unchanged(
     1,

@@ -27,7 +27,7 @@ outdated  Compares a capabilities.lock.json or a skills-lock.json with its sourc
   --hub ALIAS=INDEX   The index of the hub that the lock calls ALIAS. It can be repeated.
 
 verify    Compares what is installed with a lock of any kind. The default is each one here.
-  --strict            Fail for a skill that differs from the hash in a skills-lock.json
+  --strict            Changes nothing, since a skill that differs from its hash always fails
 
   --format FORMAT     pretty (the default) or json
 `,

@@ -5,12 +5,13 @@ import { countPackages } from "../../draw/install.js";
 import { section } from "../../draw/pieces.js";
 import { count, printableJson } from "../../draw/terminal.js";
 import { type ProjectVerdict, verifyProject, verifySkillsLock } from "../../node/index.js";
-import { LOCK } from "../../node/install/project.js";
+import { LOCK, SKILLS_LOCK } from "../../node/install/project.js";
+import { entriesBeside } from "../../node/install/skills-lock.js";
 import { Exit, parseFlags, UsageError, wantsJson } from "../command.js";
 import { print } from "../print.js";
 import { projectFolder } from "../project.js";
 
-const NAMES = [LOCK, "skills-lock.json", "skills.lock.json"];
+const NAMES = [LOCK, SKILLS_LOCK, "skills.lock.json"];
 
 const OF_FILES: Record<ProjectVerdict["problems"][number]["state"], string> = {
   untrue: "The lock is wrong",
@@ -32,9 +33,11 @@ const OF_SKILLS: Record<Exclude<Installed, "same">, string> = {
   present: "There, with no hash that can be compared",
 };
 
+const FAILING: Installed[] = ["missing", "edited", "different"];
+
 const IF_DIFFERENT = `An edit or a formatter changes the hash, and so does a file that the skills CLI leaves out of its copy.
-hint: "capsift install" names the files that differ from a skills-lock.json, and with --force restores them. Keep your
-formatter out of these folders.
+hint: "capsift install" fetches the sources of a skills-lock.json, after which a true copy verifies. It names the files
+that differ in any other, and with --force restores them.
 `;
 
 /** With no path, all the locks in this folder. */
@@ -49,9 +52,13 @@ export async function verify(args: string[]): Promise<Exit> {
   const ours = paths.find((path) => basename(path) === LOCK);
   const project = ours === undefined ? undefined : await verifyProject(dirname(ours));
   const others = paths.filter((path) => path !== ours);
-  const skills = others.length > 0 ? others.flatMap(verifySkillsLock) : undefined;
-  const failing: Installed[] = ["missing", "edited", ...(values.strict ? (["different"] as const) : [])];
-  const ok = project?.ok !== false && !skills?.some(({ state }) => failing.includes(state));
+  // Where both locks have a skill, ours counts, as it does in an install.
+  const isOurs = ({ name }: { name: string }) => project?.lockedSkills?.includes(name);
+  const superseded = new Set(ours && entriesBeside(dirname(ours)).flatMap((entry) => (isOurs(entry) ? entry.key : [])));
+  const counts = (path: string, { key }: LockedSkill) => basename(path) !== SKILLS_LOCK || !superseded.has(key);
+  const own = others.flatMap((path) => verifySkillsLock(path).filter((skill) => counts(path, skill)));
+  const skills = own.length > 0 || !project ? own : undefined;
+  const ok = project?.ok !== false && !own.some(({ state }) => FAILING.includes(state));
   const texts = [project && drawProject(project), skills && drawSkills(skills)];
   print(isJson ? printableJson({ ...project, ok, skills }) : texts.filter(Boolean).join("\n"));
   return ok ? Exit.Well : Exit.Findings;

@@ -3,7 +3,7 @@
 import type { Installation } from "#engine";
 import type { SkillPin, SkillsLockEntry } from "../../engine/generated/types.js";
 import { orFault, SourceError, UnfitError } from "../skills/error.js";
-import { hashOfOtherCopy, type Proof, proveInGit, proveOnDisk } from "../skills/prove.js";
+import { hashOfOtherCopy, type Proof, proveInGit, proveOnDisk, rememberFiles } from "../skills/prove.js";
 import type { Sources } from "../skills/sources.js";
 import type { Proposal } from "./carry-out.js";
 import { emptyPlan, type Unproven } from "./plan.js";
@@ -50,6 +50,7 @@ export async function restore(
     if (proof instanceof SourceError) unproven.push(asUnproven(entry, proof, TO_IMPORT));
     if (!proof || proof instanceof SourceError) continue;
     pins.set(name, proof.pin);
+    rememberFiles(sources.store, entry.hash, proof.pin);
     if (!proof.pin.commit) continue;
     if (proof.match !== "exact") withOtherEnds.push(name);
     const hash = await hashOfOtherCopy(root, name, proof.pin, places.skills);

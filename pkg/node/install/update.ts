@@ -102,7 +102,7 @@ async function besideOurs(
   const notes = [
     entries.length > 0 && `Only ${SKILLS_LOCK} has ${listed(entries)}. "capsift import" adds that to ${REQUIREMENTS}.`,
     differing.length > 0 &&
-      `${SKILLS_LOCK} names other files of ${listed(differing)} than ${LOCK}, which counts. "capsift import" takes those.`,
+      `${SKILLS_LOCK} names other files of ${listed(differing)} than ${LOCK}, which counts. After an upgrade by capsift that entry is stale, and can be deleted. Only if the skills CLI has upgraded it since, run "capsift import".`,
   ].filter((note) => note !== false);
   const { allowSources, denyPermissions } = project.request.policy ?? {};
   if (isPlain && !allowSources && !denyPermissions?.length) {

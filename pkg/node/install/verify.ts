@@ -2,14 +2,16 @@
 
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { newestVersion } from "#engine";
+import { newestVersion, skillsLockEntries } from "#engine";
 import { validate } from "../../api/index.js";
 import { runProject } from "../../api/project.js";
 import { MANIFEST } from "../../api/verify.js";
-import type { Change, Concern, LockedSkill } from "../../engine/generated/types.js";
+import type { Change, Concern, LockedSkill, SkillsLockEntry } from "../../engine/generated/types.js";
 import { DiskProject } from "../disk-project.js";
 import { readNamed } from "../files.js";
 import { refuseErrors } from "../json.js";
+import { isKnownCopy } from "../skills/prove.js";
+import { Store } from "../store/index.js";
 import { choose, updateOf } from "./choose.js";
 import { addUnlocked } from "./packages.js";
 import { describeFinding, Pipeline } from "./pipeline.js";
@@ -102,7 +104,14 @@ export function verifySkillsLock(path: string): LockedSkill[] {
         skills = disk.project.verifySkills(lock, location, homedir());
       },
     );
-    return JSON.parse(skills);
+    const hashes = new Map<string, string>(
+      JSON.parse(skillsLockEntries(lock)).map(({ key, hash }: SkillsLockEntry) => [key, hash]),
+    );
+    const store = new Store();
+    return JSON.parse(skills).map((skill: LockedSkill) => {
+      const hash = skill.state === "different" && hashes.get(skill.key);
+      return hash && skill.folder && isKnownCopy(store, hash, skill.folder) ? { ...skill, state: "same" } : skill;
+    });
   } finally {
     disk.project.free();
   }

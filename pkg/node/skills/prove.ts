@@ -1,12 +1,14 @@
 // Finds the files that the hashes of a skills-lock.json name.
 
 import { join, posix, resolve } from "node:path";
-import { declaredName, skillsLockEntries } from "#engine";
+import { declaredName, isCopyOf, skillsLockEntries } from "#engine";
 import { validate } from "../../api/index.js";
-import type { GitSource, HashMatch, SkillPin, SkillsLockEntry } from "../../engine/generated/types.js";
+import type { GitSource, HashMatch, SkillPin, SkillsLockEntry, TreeEntry } from "../../engine/generated/types.js";
 import { sha256 } from "../digest.js";
 import { attempt, readDocument } from "../files.js";
 import { refuseErrors } from "../json.js";
+import { inspect } from "../store/content.js";
+import type { Store } from "../store/index.js";
 import { foldersLike, MOST_ENTRIES } from "./discovery.js";
 import { disk, entriesOnDisk } from "./disk.js";
 import { orFault, SourceError } from "./error.js";
@@ -129,6 +131,23 @@ export function hashOfOtherCopy(
     }
     return undefined;
   });
+}
+
+const keyOfFiles = (hash: string) => `hashed/${sha256(hash)}`;
+
+/** The `skills` CLI hashes files that it leaves out of its copy, so only with this can such a copy be verified offline. */
+export function rememberFiles(store: Store, hash: string, { files }: SkillPin): void {
+  if (!store.read(keyOfFiles(hash))) store.keep(keyOfFiles(hash), Buffer.from(JSON.stringify(files)));
+}
+
+/** Whether a folder is a true copy of the files that an install has found for `hash`. */
+export function isKnownCopy(store: Store, hash: string, folder: string): boolean {
+  const source = store.read(keyOfFiles(hash));
+  const entries = source && entriesOnDisk(folder, limits().files);
+  if (!entries) return false;
+  const hashOf = ({ id, kind }: TreeEntry) => (kind !== "link" && attempt(() => inspect(id).sha256)) || "";
+  const copy = Object.fromEntries(entries.map((entry) => [entry.path, hashOf(entry)]));
+  return isCopyOf(JSON.stringify(copy), new TextDecoder().decode(source));
 }
 
 function whyUnfound(git: string, tried: number): string {
