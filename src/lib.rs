@@ -38,7 +38,7 @@ pub use check::project::{FileReport, Need, Project, ProjectReport, Question};
 pub use check::reference::{Example, FormatInfo, HostInfo, RuleInfo, explain, formats, hosts, rules};
 pub use check::render::{RenderOptions, render};
 pub use check::unloaded::Unloaded;
-pub use check::uses::{Tokens, Use, tokens_of, uses_of};
+pub use check::uses::{Tokens, Use, tokens_of, unread_programs, uses_of};
 pub use check::verify::{Download, DownloadVerdict, FolderEntry, rewrite_files, verify, verify_locked};
 pub use check::{Options, Report, bundle, publish};
 pub use formats::capability_lock::SkillPin;
@@ -54,7 +54,7 @@ pub use install::{
 };
 pub use locks::list::{ListedSkill, Listing, SkillFile, SkillState};
 pub use locks::merge::{merge_conflicted_lock, merge_locks};
-pub use locks::verify::{LockedSkill, verify_skills};
+pub use locks::verify::{LockedSkill, is_copy_of, verify_skills};
 pub use locks::{lock_file_names, outdated::Outdated};
 pub use merge::{Markers, MergeOptions, MergeOutcome, have_same_sides, markers_in};
 pub use resolve::spec_graph::SpecGraph;
