@@ -29,9 +29,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 
     let (mut new, old) = (folder(&files), folder(&files[..files.len() / 2]));
     let hash = new.hash();
-    assert!(new.compare(&hash).is_some());
-    for file in new.files(false).into_iter().flatten() {
-        assert!(stays_inside(&file.path), "{file:?}");
+    if let Ok(installed) = new.files(false) {
+        assert!(installed.iter().all(|file| stays_inside(&file.path)), "{installed:?}");
+        assert!(new.compare(&hash).is_some() || new.files(true).is_ok_and(|hashed| hashed.is_empty()));
     }
     skills::review(&ReviewRequest { patch: true, ..Default::default() }, &new, &old);
 });

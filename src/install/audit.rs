@@ -55,6 +55,8 @@ pub struct Progress {
 /// The same wherever in its file the line has moved.
 fn mark(package: &str, path: &str, bytes: &[u8], found: &Diagnostic) -> [String; 4] {
     let (first, last) = found.range.as_ref().map_or((0, 0), |range| (range.start.line, range.end.line));
+    let related = found.related.iter().filter_map(|related| related.range);
+    let first = related.fold(first, |first, range| first.min(range.start.line));
     let text = String::from_utf8_lossy(bytes);
     let own = lines(&text).skip(first as usize).take((last - first) as usize + 1);
     [package.into(), path.into(), found.code.clone(), own.map(str::trim).collect()]

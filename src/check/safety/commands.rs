@@ -76,6 +76,9 @@ pub fn check(passage: &Passage, rule: &'static Rule, out: &mut Findings) {
         };
         let subject = if rule.is(&super::codes::RISKY_COMMAND) { "command" } else { "step" };
         let mut finding = rule.at(passage.in_source(&command), format!("This {subject} {does}")).help(help);
+        if word.end < command.start {
+            finding = finding.related(passage.in_source(word), "what it runs comes from here");
+        }
         if risk != Risk::Download {
             finding.severity = Severity::Warning;
         }
