@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use crate::base::index::{Hashed, with_prefix};
+use crate::base::index::Hashed;
 use crate::base::paths::{ancestors, file_name, is_markdown, join, parent};
 use crate::formats::rasa_model::{RasaVersion, Summary};
 use crate::formats::{FileKind, Tree};
@@ -152,8 +152,9 @@ impl Files {
 
     /// The names in a folder whose keys start so.
     fn starting(&self, folder: &str, prefix: String) -> impl Iterator<Item = (&str, &Entry)> + use<'_> {
-        let entries = self.folders.get(&folder.into()).map(|entries| with_prefix(entries, prefix));
-        entries.into_iter().flatten().filter_map(|(rest, entry)| Some((rest.rsplit('\0').next()?, entry)))
+        let entries = self.folders.get(&folder.into()).map(|entries| entries.range::<String, _>(&prefix..));
+        let alike = entries.into_iter().flatten().take_while(move |(key, _)| key.starts_with(&prefix));
+        alike.map(|(key, entry)| (&key[key.len() / 2 + 1..], entry))
     }
 
     fn listing(&self, folder: &str) -> impl Iterator<Item = &str> + use<'_> {
