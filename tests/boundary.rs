@@ -69,15 +69,3 @@ fn misuse_is_a_type_error() {
         );
     }
 }
-
-#[wasm_bindgen_test]
-fn texts_compare_as_their_first_different_byte_does() {
-    for (length, at) in (1..40).flat_map(|length| (0..length).map(move |at| (length, at))) {
-        let low = std::hint::black_box(vec![b'a'; length]);
-        let mut high = vec![0; length];
-        high[..at].fill(b'a');
-        high[at] = 0xe9;
-        assert!(low < high && high > low && low != high, "{length} {at}");
-        assert!(low[..at] == high[..at] && low[1..] == low[..length - 1], "{length} {at}");
-    }
-}

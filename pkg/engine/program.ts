@@ -9,8 +9,8 @@ if (!process.versions.bun) {
   // By default V8 optimises wasm almost at once, and the process then waits for code that it never runs.
   setFlagsFromString("--wasm-tiering-budget=500000000");
   setFlagsFromString("--wasm-lazy-validation");
-  // Our JavaScript only passes bytes on, so optimising it costs more than it saves. A server or a model is another matter.
-  if (!["lsp", "sift"].includes(process.argv[2] ?? "")) setFlagsFromString("--no-opt");
+  // In a check the JavaScript only passes bytes on, and optimising it costs more than it saves.
+  if (process.argv[2] === "check") setFlagsFromString("--no-opt");
 }
 initSync({ module: readFileSync(join(__dirname, "capsift.wasm")) });
 

@@ -9,7 +9,6 @@ pub mod baseline;
 pub mod install;
 pub mod list;
 pub mod locks;
-mod memcmp;
 mod memory;
 mod panic;
 pub mod project;

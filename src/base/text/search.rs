@@ -119,7 +119,7 @@ impl WordSet {
         found
     }
 
-    /// The first place at which a word may start. It is a small function, so that V8 is quick to optimise it.
+    /// The first place at which a word may start, or else the end. It is a small function, so that V8 is quick to optimise it.
     #[inline(never)]
     fn next_start(&self, bytes: &[u8], mut from: usize) -> usize {
         let [first, second, third] = self.starts.each_ref().map(blocks);
@@ -136,7 +136,14 @@ impl WordSet {
             }
             from += WIDTH;
         }
-        from
+        let may_start = |three: &[u8]| {
+            self.starts
+                .iter()
+                .zip(three)
+                .fold(!0, |words, (table, byte)| words & table[usize::from(byte % 32)])
+                != 0
+        };
+        bytes[from..].windows(3).position(may_start).map_or(bytes.len(), |at| from + at)
     }
 }
 
