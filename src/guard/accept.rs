@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::compile::Compiled;
 use super::forms::Form;
+use super::offer::located;
 use super::providers::restore::restored;
 use super::{
     Effort, Guard, Side, Tool, Written, check_text, findings, only, read, read_value, repair, steps,
@@ -86,8 +87,18 @@ fn arguments(written: &str, tool: &Tool, schema: &Compiled, call: &Call, effort:
     }
     if slips.is_empty() && (shapes.is_some() || !aliases.is_empty()) {
         let arena = Bump::new();
-        let undone = restored(&read(&text, &arena, &mut Findings::unheard()).0, aliases, shapes);
-        text = undone.map_or(text, Cow::from);
+        let json = read(&text, &arena, &mut Findings::unheard()).0;
+        match restored(&json, aliases, shapes) {
+            Ok(undone) => text = undone.map_or(text, Cow::from),
+            Err(faults) => {
+                let diagnostics = located(&json, faults.into_iter());
+                return Accepted {
+                    text: (text != written).then(|| text.into()),
+                    diagnostics,
+                    ..Accepted::default()
+                };
+            }
+        }
     }
     let check = |text: &str| check_text(text, schema, Side::Input, effort);
     let mut diagnostics = check(&text);

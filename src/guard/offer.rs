@@ -31,6 +31,8 @@ pub struct Listing {
     pub is_json_schema: bool,
     /// It has no parameters, and its schema only stands for that.
     pub takes_none: bool,
+    /// It is a provider's own tool, such as a web search, and so has no schema.
+    pub is_built_in: bool,
 }
 
 #[derive(Deserialize)]
@@ -67,6 +69,9 @@ impl Guard {
         providers: &[Provider],
         effort: Effort,
     ) -> Vec<Diagnostic> {
+        if listing.is_built_in {
+            return Vec::new();
+        }
         let (tool, mut found) = (&self.tools[position], self.problems(position, effort));
         let Some(name) = tool.name.as_deref().filter(|_| effort == Effort::EveryMistake) else {
             return found;
@@ -162,7 +167,12 @@ impl Guard {
                 }],
             }
         };
-        let mut causes = self.problems(position, effort);
+        let mut causes = match listing.is_built_in {
+            true => {
+                only(LEFT_OUT.at(0..0, "It is a provider's own tool").help("Add it to the request yourself."))
+            }
+            false => self.problems(position, effort),
+        };
         causes.retain(|cause| !cause.pointer.starts_with(Side::Output.pointer()));
         if effort == Effort::EveryMistake {
             causes.extend(self.dangers(position, listing));
@@ -179,6 +189,9 @@ impl Guard {
         steps::allow_compiling();
         let schema = self.schemas.compiled(tool.input).expect("a fault would be among the problems");
         let Parameters { text, profile, notes, changes } = match parameters(tool, schema, profile) {
+            Ok(parameters) if listing.takes_none => {
+                Parameters { notes: Vec::new(), changes: Vec::new(), ..parameters }
+            }
             Ok(parameters) => parameters,
             Err(cause) => return left_out(Diagnostic { pointer: Side::Input.pointer().into(), ..*cause }),
         };
@@ -219,7 +232,7 @@ fn refusals(json: &Json, profiles: &[Profile], look: &dyn Fn(&mut Review)) -> Ve
     located(json, refusals.findings())
 }
 
-fn located(json: &Json, all: impl Iterator<Item = Finding>) -> Vec<Diagnostic> {
+pub(super) fn located(json: &Json, all: impl Iterator<Item = Finding>) -> Vec<Diagnostic> {
     let mut out = findings();
     all.for_each(|finding| out.add(finding));
     json.diagnostics(out)

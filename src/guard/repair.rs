@@ -2,13 +2,11 @@
 
 use super::edits::Edits;
 use super::faults::keys::letters;
-use super::values::{canonical, significant_digits};
 use crate::base::diagnostics::{Diagnostic, Rule, Severity};
 use crate::base::text::lines::Lines;
 use crate::base::text::phrase::{escape, quote};
 use crate::schema::codes::{MISSPELT_KEY, UNKNOWN_KEY, UNKNOWN_VALUE, WRONG_TYPE};
-use crate::syntax::document::{Node, Value};
-use crate::syntax::json::{self, codes};
+use crate::syntax::json::codes;
 
 /// A missing comma may be a missing operator, and a comment may say what the model meant.
 static SLIPS: [&Rule; 6] = [
@@ -45,7 +43,7 @@ pub fn mended(text: &str, diagnostics: &[Diagnostic], told: &mut Vec<String>) ->
                     (Some(old), Some(new)) if is(&UNKNOWN_VALUE) && is_same_word(&old, &new) => {
                         Some(format!("Read {} as {}{place}", quote(&old), quote(&new)))
                     }
-                    (Some(old), None) if is(&WRONG_TYPE) && keeps_its_digits(new) => {
+                    (Some(old), None) if is(&WRONG_TYPE) => {
                         Some(format!("Took {} out of its quotes{place}", quote(&old)))
                     }
                     _ => None,
@@ -61,14 +59,17 @@ pub fn mended(text: &str, diagnostics: &[Diagnostic], told: &mut Vec<String>) ->
     (told.len() > before).then(|| edits.apply(text))
 }
 
-/// A mark at the start is no separator: `_id` is seldom `id`.
+/// A mark at the start is no separator: `_id` is seldom `id`. Nor is `-c` the option `-C`.
 fn is_same_key(a: &str, b: &str) -> bool {
-    letters(a) == letters(b) && a.starts_with(char::is_alphanumeric) == b.starts_with(char::is_alphanumeric)
+    b.chars().filter(|c| c.is_alphanumeric()).count() > 1
+        && letters(a) == letters(b)
+        && a.starts_with(char::is_alphanumeric) == b.starts_with(char::is_alphanumeric)
 }
 
-/// In a short value the case may be the meaning, as in `m` and `M`.
+/// In a short value the case may be the meaning, as in `m` and `M`, or in `MBps` and `Mbps`.
 fn is_same_word(a: &str, b: &str) -> bool {
-    b.chars().count() > 2 && as_a_word(a) == as_a_word(b)
+    let is_mixed = |word: &str| word.contains(char::is_lowercase) && word.contains(char::is_uppercase);
+    b.chars().count() > (if is_mixed(a) && is_mixed(b) { 4 } else { 2 }) && as_a_word(a) == as_a_word(b)
 }
 
 /// Without letter case, and with any separator between two letters left out. `-name` may be the opposite of `name`.
@@ -79,15 +80,6 @@ fn as_a_word(value: &str) -> String {
     let separates =
         |at: usize| "-_ ".contains(characters[at]) && is_letter(at.checked_sub(1)) && is_letter(Some(at + 1));
     (0..characters.len()).filter(|&at| !separates(at)).map(|at| characters[at]).collect()
-}
-
-/// A long id in quotes is exact, and as a number it may not be.
-fn keeps_its_digits(json: &str) -> bool {
-    let is_exact = |node: Node| match node.value() {
-        Value::Number(_) => significant_digits(json) == significant_digits(&canonical(node)),
-        _ => true,
-    };
-    json::peek(json.as_bytes(), is_exact).unwrap_or(false)
 }
 
 /// For what stops the reader: a code fence around the JSON, a byte order mark, or line breaks in its strings.

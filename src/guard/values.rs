@@ -33,7 +33,16 @@ pub fn check_exact<'a>(document: &'a Document<'a>, out: &mut Findings) {
     }
 }
 
-pub fn significant_digits(number: &str) -> String {
+/// A long id in quotes is exact, and as a number it may not be.
+pub fn keeps_its_digits(json: &str) -> bool {
+    let is_exact = |node: Node| match node.value() {
+        Value::Number(_) => significant_digits(json) == significant_digits(&canonical(node)),
+        _ => true,
+    };
+    json::peek(json.as_bytes(), is_exact).unwrap_or(false)
+}
+
+fn significant_digits(number: &str) -> String {
     let mantissa = number.split(['e', 'E']).next().unwrap_or_default();
     mantissa.replace(['-', '.'], "").trim_matches('0').into()
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { createToolGuard, formatForModel } from "capsift/tools";
+import { checkTools, createToolGuard, formatForModel } from "capsift/tools";
 import { z } from "zod";
 import { z as z3 } from "zod/v3";
 import { codes } from "./support.js";
@@ -229,4 +229,70 @@ test("a key in another case is an error wherever it lies, however large the call
     assert.deepEqual([report.valid, codes(report)], [false, ["schema/misspelt-key"]]);
   }
   assert.equal(accept({ path: "a", dryRun: true, dry_run: false }).ok, true);
+});
+
+test("a letter case that is the meaning, and a number that would change, are left to the model", () => {
+  const own = createToolGuard([
+    { name: "t", inputSchema: object({ "-C": number, unit: { enum: ["MiB", "Mbps", "High"] }, n: number }) },
+  ]);
+  const accept = (input) => own.accept({ name: "t", input });
+  for (const input of [{ "-c": 1 }, { unit: "MBps" }, { unit: "Mib" }]) assert.equal(accept(input).ok, false);
+  assert.deepEqual(accept({ unit: "high" }).input, { unit: "High" });
+  for (const n of ["9007199254740993", "1e400"])
+    assert.match(formatForModel(accept({ n }).report), /more digits than a number can hold/);
+});
+
+function inStrictMode(inputSchema) {
+  const own = createToolGuard({ t: { inputSchema } });
+  own.toolsFor("openai-strict");
+  return (input) => own.accept({ id: "1", function: { name: "t", arguments: JSON.stringify(input) } }).input;
+}
+
+test("in strict mode, the types of a value tell which branch of a union it is", () => {
+  const branches = [
+    z.object({ id: z.string(), due: z.string().optional() }),
+    z.object({ id: z.number(), due: z.string().nullish() }),
+  ];
+  const inputOf = inStrictMode(z.object({ u: z.union(branches) }));
+  assert.deepEqual(inputOf({ u: { id: 1, due: "(absent)" } }), { u: { id: 1 } });
+  assert.deepEqual(inputOf({ u: { id: 1, due: null } }), { u: { id: 1, due: null } });
+  assert.deepEqual(inputOf({ u: { id: "a", due: null } }), { u: { id: "a" } });
+});
+
+test("in strict mode, faulty JSON in a string is refused, and is never taken for text", () => {
+  const [ofRecord, ofAny] = [z.record(z.string(), z.string()), z.object({ v: z.unknown() })].map(inStrictMode);
+  for (const text of ['{"a":"b', '{"a":"b",}', "a"]) assert.equal(ofRecord({ other_arguments: text }), undefined);
+  assert.deepEqual(
+    ['{"a":"b"}', ""].map((text) => ofRecord({ other_arguments: text })),
+    [{ a: "b" }, {}],
+  );
+  assert.deepEqual(
+    ['{"rows":[1,2', "[1]"].map((v) => ofAny({ v })),
+    [undefined, { v: [1] }],
+  );
+});
+
+test("a provider's own tool is no fault, and is never dropped in silence", () => {
+  const now = { name: "now", description: "The time." };
+  for (const [provider, tools] of [
+    ["gemini", [{ functionDeclarations: [now], googleSearch: {} }]],
+    ["openai", [{ type: "function", ...now }, { type: "web_search" }]],
+    [
+      "anthropic",
+      [
+        { ...now, input_schema: object({}) },
+        { type: "web_search_20250305", name: "web_search" },
+      ],
+    ],
+  ]) {
+    assert.deepEqual(checkTools(tools, { providers: [provider] }), []);
+    const offer = createToolGuard(tools).toolsFor("gemini");
+    assert.deepEqual(
+      offer.changes.filter(({ severity }) => severity === "error").map(({ code }) => code),
+      ["tool/left-out"],
+    );
+    assert.match(offer.changes.at(-1).message, /provider's own tool/);
+    if (provider !== "anthropic")
+      assert.deepEqual([offer.tools, offer.changes.length], [[{ functionDeclarations: [now] }], 1]);
+  }
 });

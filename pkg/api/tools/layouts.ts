@@ -17,6 +17,7 @@ export interface Entry {
     isStrict: boolean;
     isJsonSchema: boolean;
     takesNone: boolean;
+    isBuiltIn: boolean;
   };
   /** The pointer to the tool, and from there to each part that has another name. */
   pointer: string;
@@ -66,12 +67,20 @@ const declarationsKey = (tool: Unchecked) =>
 
 function entriesOf(tool: Unchecked, pointer: string): Entry[] {
   const key = declarationsKey(tool);
-  if (key)
-    return tool[key].map((one: unknown, at: number) => entryOf(one, `${pointer}/${key}/${at}`, { isFunction: true }));
+  if (key) {
+    const builtIn = Object.keys(tool).filter((other) => other !== key && isObject(tool[other]));
+    return [
+      ...tool[key].map((one: unknown, at: number) => entryOf(one, `${pointer}/${key}/${at}`, { isFunction: true })),
+      ...builtIn.map((name) => entryOf({}, `${pointer}/${name}`, { name, isBuiltIn: true })),
+    ];
+  }
   if (isObject(tool?.function)) return [entryOf(tool.function, `${pointer}/function`, { isFunction: true })];
   if (isObject(tool?.toolSpec)) return [entryOf(tool.toolSpec, `${pointer}/toolSpec`, { isBedrock: true })];
   // Bedrock marks the end of what it caches among the tools.
   if (isObject(tool?.cachePoint)) return [];
+  // As in `web_search` and `bash_20250124`.
+  if (typeof tool?.type === "string" && /^[a-z]+_\w+$/.test(tool.type) && !INPUT_KEYS.some((key) => key in tool))
+    return [entryOf({}, pointer, { name: typeof tool.name === "string" ? tool.name : tool.type, isBuiltIn: true })];
   return [entryOf(tool, pointer, { isFunction: tool?.type === "function" })];
 }
 
@@ -79,7 +88,7 @@ function entriesOf(tool: Unchecked, pointer: string): Entry[] {
 function entryOf(
   given: Unchecked,
   pointer: string,
-  layout: { name?: string; isFunction?: boolean; isBedrock?: boolean },
+  layout: { name?: string; isFunction?: boolean; isBedrock?: boolean; isBuiltIn?: boolean },
 ): Entry {
   const tool = isObject(given) ? given : {};
   // Some servers send null for a field that is not set.
@@ -104,6 +113,7 @@ function entryOf(
       isStrict: inputKey === "parameters" && tool.strict === true,
       isJsonSchema: inputKey === "parametersJsonSchema",
       takesNone: input === NO_PARAMETERS,
+      isBuiltIn: layout.isBuiltIn === true,
     },
     pointer,
     places: {

@@ -6,7 +6,7 @@ use super::wording::{describe, guess_choice, refused};
 use super::{Fault, Scope};
 use crate::base::diagnostics::{Edit, Finding, Findings};
 use crate::guard::forms::Form;
-use crate::guard::values::{shown, written};
+use crate::guard::values::{keeps_its_digits, shown, written};
 use crate::schema::codes::{UNKNOWN_VALUE, WRONG_TYPE};
 use crate::syntax::document::{Node, Value};
 use crate::syntax::json;
@@ -43,7 +43,8 @@ fn needlessly_quoted(node: Node, forms: &[Form], demand: &str) -> Option<Finding
     let (json, fault) = json::read(text, &arena, &mut slips);
     let inner =
         json.document.root().filter(|inner| forms.iter().any(|form| form.has_type_of(inner.value())))?;
-    let is_admitted = forms.iter().any(|form| form.may_admit(inner.value()));
+    let is_exact = !matches!(inner.value(), Value::Number(_)) || keeps_its_digits(text);
+    let is_admitted = is_exact && forms.iter().any(|form| form.may_admit(inner.value()));
     let (what, help) = match inner.value() {
         Value::List => {
             ("JSON inside a string".into(), "Send the array as it is, without quotes around it.".into())
@@ -53,6 +54,7 @@ fn needlessly_quoted(node: Node, forms: &[Form], demand: &str) -> Option<Finding
         }
         Value::Text(_) => return None,
         _ if fault.is_some() => return None,
+        _ if !is_exact => (named(node), "It has more digits than a number can hold here.".to_owned()),
         _ if is_admitted => (named(node), format!("Send {}, without quotes.", written(inner))),
         _ => (named(node), "Send one of those, without quotes.".to_owned()),
     };

@@ -77,7 +77,7 @@ impl Shapes {
         }
     }
 
-    fn admits_null(&self, shape: &Shape) -> bool {
+    pub fn admits_null(&self, shape: &Shape) -> bool {
         shape.is_nullable
             || match &shape.kind {
                 Kind::Union(branches) => branches.iter().any(|branch| self.admits_null(branch)),
