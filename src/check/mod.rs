@@ -10,7 +10,6 @@ pub mod fix;
 pub mod models;
 mod options;
 pub mod parse;
-pub mod private;
 pub mod project;
 pub mod publish;
 pub mod reference;

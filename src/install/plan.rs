@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::record::{self, Hashes, Record};
 use super::{Action, Change, Concern, Installation, LockOrigin, Purpose, State, WantedFile};
-use crate::check::private::{holds_credentials, is_left_by_use};
+use crate::base::paths::{holds_credentials, is_left_by_use};
 
 #[derive(Serialize, Debug)]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]

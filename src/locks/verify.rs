@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::base::limits::MAX_BUNDLE_FILES;
-use crate::base::paths::{follow, parent, tidy};
+use crate::base::paths::{follow, is_left_by_use, parent, tidy};
 use crate::check::Project;
 use crate::formats::Bundle;
 use crate::formats::common::skill_locks::{Installed, holds_a_skill};
@@ -45,10 +45,9 @@ pub fn verify_skills(lock: &[u8], path: &str, home: &str, project: &Project) -> 
 
 /// Whether `copy` is what the `skills` CLI makes of `source`. Each has the SHA-256 of each path.
 pub fn is_copy_of(copy: &BTreeMap<String, String>, source: &BTreeMap<String, String>) -> bool {
-    let is_sound = |path: &String| match copy.get(path) {
-        _ if path.split('/').any(installed::is_added_in_use) => true,
-        None => hash::is_left_out_of_copies(path),
-        own => own == source.get(path),
+    let is_sound = |path: &String| match (copy.get(path), source.get(path)) {
+        (Some(own), Some(original)) => own == original,
+        (own, _) => path.split('/').any(is_left_by_use) || own.is_none() && hash::is_left_out_of_copies(path),
     };
     copy.keys().chain(source.keys()).all(is_sound)
 }

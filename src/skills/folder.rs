@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::Digest;
 use crate::base::limits::MAX_BUNDLE_FILES;
+use crate::base::paths::is_left_by_use;
 use crate::base::paths::{follow, is_within, parent};
 use crate::base::text::phrase::quote;
 use crate::formats::capability_lock::SkillPin;
 use crate::formats::git_skill::check_paths;
 use crate::formats::vercel_lock::hash::{File, HashMatch, Hasher, is_hashed_by_cli};
-use crate::formats::vercel_lock::installed::is_added_in_use;
 use crate::hosts::paths::{SKILL_FILE, is_skill_file_name};
 
 const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
@@ -58,7 +58,7 @@ pub struct Folder {
 impl Folder {
     /// Gives the ids of the contents that it lacks. `is_a_copy` is whether these are the files of an installed skill.
     pub fn set(&mut self, mut entries: Vec<TreeEntry>, is_a_copy: bool) -> BTreeSet<&str> {
-        entries.retain(|entry| !(is_a_copy && entry.path.split('/').any(is_added_in_use)));
+        entries.retain(|entry| !(is_a_copy && entry.path.split('/').any(is_left_by_use)));
         self.entries = entries;
         let blobs = self.entries.iter().filter(|entry| entry.kind != EntryKind::Submodule);
         let mut ids: BTreeSet<&str> = blobs.map(|entry| &*entry.id).collect();

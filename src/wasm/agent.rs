@@ -36,7 +36,7 @@ impl SkillSet {
 
     #[wasm_bindgen(js_name = isPassedBy)]
     pub fn is_passed_by(name: &str) -> bool {
-        crate::check::private::is_left_by_use(name)
+        crate::base::paths::is_left_by_use(name)
     }
 
     #[wasm_bindgen(js_name = isPrivate)]

@@ -146,7 +146,7 @@ test("a changed copy fails, and one that only lacks what the CLI leaves out veri
       ...inFolder(".agents/skills/a", { ...version("a"), ...changes }),
       ".claude/skills/a": { link: "../../.agents/skills/a" },
     });
-  const sound = withCopy("sound", { "__pycache__/a.pyc": "" });
+  const sound = withCopy("sound", { "__pycache__/a.pyc": "", ".env": "A=1\n" });
   sound.unchanged(1, "lock verify", /hint: "capsift install"/);
   sound.unchanged(0, "install --frozen");
   sound.unchanged(0, "lock verify", /1 known to be unchanged/, NO_GIT);
@@ -190,6 +190,8 @@ test("import asks only before it takes a version that the lock did not name", (t
   project.expect(0, "install --upgrade a");
   assert.doesNotMatch(project.expect(0, "lock verify"), /formatter/);
   project.expect(0, "install", /that entry is stale/);
+  project.write(inFolder(".windsurf/skills/a", version("a", "Edited.")));
+  project.unchanged(1, "lock verify", /its other copies differ/);
   assert.equal(readJson(project.root, "capabilities.json").skills.a.path, "moved/a");
   folder("futile", { "skills-lock.json": skillsLock({ z: fromGitHub(SOURCE, {}) }) }).unchanged(
     1,

@@ -52,10 +52,11 @@ export async function verify(args: string[]): Promise<Exit> {
   const ours = paths.find((path) => basename(path) === LOCK);
   const project = ours === undefined ? undefined : await verifyProject(dirname(ours));
   const others = paths.filter((path) => path !== ours);
-  // Where both locks have a skill, ours counts, as it does in an install.
+  // Where both locks have a skill, ours counts, as it does in an install. But only the other finds every copy.
   const isOurs = ({ name }: { name: string }) => project?.lockedSkills?.includes(name);
   const superseded = new Set(ours && entriesBeside(dirname(ours)).flatMap((entry) => (isOurs(entry) ? entry.key : [])));
-  const counts = (path: string, { key }: LockedSkill) => basename(path) !== SKILLS_LOCK || !superseded.has(key);
+  const counts = (path: string, { key, state }: LockedSkill) =>
+    basename(path) !== SKILLS_LOCK || !superseded.has(key) || state === "edited";
   const own = others.flatMap((path) => verifySkillsLock(path).filter((skill) => counts(path, skill)));
   const skills = own.length > 0 || !project ? own : undefined;
   const ok = project?.ok !== false && !own.some(({ state }) => FAILING.includes(state));

@@ -3,10 +3,12 @@
 mod clashes;
 mod home;
 mod portability;
+mod private;
 
 pub use clashes::{Clash, PathSet};
 pub use home::{below_home, holds_homes};
 pub use portability::{Hazard, hazard, tidy};
+pub use private::{holds_credentials, is_left_by_use};
 
 /// The last part of a path or a URL.
 pub fn file_name(path: &str) -> &str {

@@ -1,6 +1,6 @@
 //! The names of what is its user's own, and no part of the skill or the capability that it lies in.
 
-use crate::base::paths::is_litter;
+use super::is_litter;
 
 const SAMPLE_WORDS: [&str; 6] = ["example", "sample", "template", "dist", "defaults", "schema"];
 

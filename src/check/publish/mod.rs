@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::private::holds_credentials;
 use super::safety::{self, SECRET_RULES};
 use super::{Options, Report, Run};
 use crate::base::diagnostics::{Findings, Level, Severity};
+use crate::base::paths::holds_credentials;
 use crate::base::paths::{ancestors, file_name, is_litter, tidy};
 use crate::base::source;
 use crate::base::text::span_of;

@@ -4,7 +4,7 @@ use super::hash::{File, HashMatch, Hasher};
 use super::tree::tree_id;
 use super::{codes, folders};
 use crate::base::diagnostics::Findings;
-use crate::base::paths::{file_name, is_litter, join, parent};
+use crate::base::paths::{file_name, is_left_by_use, join, parent};
 use crate::formats::common::skill_locks::{Installed, check_installed, holds_a_skill};
 use crate::formats::git_skill::is_commit;
 use crate::formats::{Bundle, FileKind};
@@ -81,11 +81,6 @@ pub fn folder_name(key: &str) -> String {
     words.join("-").trim_matches(['.', '-']).into()
 }
 
-/// Whether Python, npm or a file manager may have put a file or a folder of this name in a copy.
-pub fn is_added_in_use(name: &str) -> bool {
-    matches!(name, ".git" | "node_modules" | "__pycache__") || is_litter(name)
-}
-
 /// What the CLI would copy. `None` unless all could be read.
 pub fn files_of<'a>(copy: &str, most: usize, bundle: Bundle<'a>) -> Option<Vec<File<'a>>> {
     let (mut folders, mut paths) = (vec![copy.to_owned()], Vec::new());
@@ -93,7 +88,7 @@ pub fn files_of<'a>(copy: &str, most: usize, bundle: Bundle<'a>) -> Option<Vec<F
         for name in bundle.files.all_names_in(&folder) {
             let path = join(&folder, name);
             match bundle.files.file_kind(&path) {
-                _ if is_added_in_use(name) || bundle.files.is_link(&path) => {}
+                _ if is_left_by_use(name) || bundle.files.is_link(&path) => {}
                 Some(FileKind::Folder) => folders.push(path),
                 _ => paths.push(path),
             }
