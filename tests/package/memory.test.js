@@ -44,8 +44,8 @@ const CALLS = [
 ];
 
 test("100,000 mixed calls leave the engine's memory as it was", async () => {
-  // The first project leaves up to 4 MiB to spare, so this shows a leak of 42 bytes a call.
-  capsift.validateProject(FILES);
+  // The first calls build tables that stay. They leave up to 4 MiB to spare, so this shows a leak of 42 bytes a call.
+  for (const call of [...CALLS, ...CALLS]) await call();
   const before = memory.buffer.byteLength;
   for (let call = 0; call < 100_000; call += 1) await CALLS[call % CALLS.length]();
   assert.equal(memory.buffer.byteLength, before);
