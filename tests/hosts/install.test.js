@@ -176,13 +176,7 @@ test("the hashes of the real skills CLI", async (t) => {
   writeFileSync(path, "2\r\n");
   assert.deepEqual(verify("--strict"), [0, "line-ends"]);
   writeFileSync(path, "two\n");
-  assert.deepEqual(
-    [verify(), verify("--strict")],
-    [
-      [0, "different"],
-      [1, "different"],
-    ],
-  );
+  for (const flags of [[], ["--strict"]]) assert.deepEqual(verify(...flags), [1, "different"]);
   rmSync(join(cwd, ".agents"), { recursive: true });
   assert.deepEqual(verify(), [1, "missing"]);
 });
