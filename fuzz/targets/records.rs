@@ -27,7 +27,7 @@ libfuzzer_sys::fuzz_target!(|source: &[u8]| {
     installation.attributes(".agents", source);
     installation.plan();
     for folder in installation.folders() {
-        assert!(folder.starts_with(".agents/") && stays_inside(&folder), "{folder}");
+        assert!(folder.starts_with(".agents/") && stays_inside(folder), "{folder}");
     }
 
     let path = if source.starts_with(b"{") { "any/capability.json" } else { "any/SKILL.md" };
