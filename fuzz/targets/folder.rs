@@ -24,6 +24,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for file in project.check().reports {
         let Some(source) = source_of(&file.path) else { continue };
         inspect(&file.report, source);
+        // A host fixes only what offers a fix. A file of a guessed kind does not, and its errors are not in its report.
+        if file.report.diagnostics.iter().all(|found| found.fix.is_none()) {
+            continue;
+        }
         let options = Options { unsafe_fixes: true, ..capsift_fuzz::options(file.report.kind, &file.path) };
         let fixed = project.fix(source, &options);
         let gained = law::new_error(&file.report, &fixed.report)

@@ -74,9 +74,12 @@ fn offer(guard: &Guard, schema: &Value, provider: Provider) {
     let request = Request { provider, is_flat: true, earlier: 0 };
     let offer = guard.offer(0, &Listing::default(), &request, Effort::EveryMistake);
     let Some(tool) = offer.tool else {
-        // The guard reviews its own rewrite, so a fault in that would show as another cause.
+        // The guard reviews its own rewrite, so a fault in that would show as another cause. A recursive union may unfold
+        // to more properties than strict mode takes.
+        let cause = &offer.changes[0].message;
         return assert!(
-            offer.changes[0].message.contains("No object fits"),
+            cause.contains("No object fits")
+                || cause.contains("refuses a schema with") && cause.ends_with(" properties"),
             "{provider:?} {schema} {:#?}",
             offer.changes
         );
