@@ -24,13 +24,12 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for file in project.check().reports {
         let Some(source) = source_of(&file.path) else { continue };
         inspect(&file.report, source);
-        // A host fixes only what offers a fix. A file of a guessed kind does not, and its errors are not in its report.
-        if file.report.diagnostics.iter().all(|found| found.fix.is_none()) {
-            continue;
-        }
         let options = Options { unsafe_fixes: true, ..capsift_fuzz::options(file.report.kind, &file.path) };
         let fixed = project.fix(source, &options);
+        // A fix is told the kind, and so may see errors that a guess at it did not.
+        let alone = capsift::validate(source, &options);
         let gained = law::new_error(&file.report, &fixed.report)
+            .and(law::new_error(&alone, &fixed.report))
             .filter(|_| fixed.applied > 0 && file.report.kind.is_some());
         assert_eq!(gained, None, "{file:#?} {fixed:#?}");
     }
