@@ -8,8 +8,27 @@ use capsift_fuzz::{files_in, inspect, law};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let files = files_in(text);
-    let source_of = |path: &str| files.iter().find(|(own, _)| *own == path).map(|(_, text)| text.as_bytes());
+    let project = project_of(&files);
+    for file in project.check().reports {
+        let Some(at) = files.iter().position(|(path, _)| *path == file.path) else { continue };
+        inspect(&file.report, files[at].1.as_bytes());
+        // As a host does, fix only what offers a fix, and then check the folder again.
+        if file.report.kind.is_none() || file.report.diagnostics.iter().all(|found| found.fix.is_none()) {
+            continue;
+        }
+        let options = Options { unsafe_fixes: true, ..capsift_fuzz::options(file.report.kind, &file.path) };
+        let fixed = project.fix(files[at].1.as_bytes(), &options);
+        let mut changed = files.clone();
+        changed[at].1 = &fixed.text;
+        let after = project_of(&changed).check().reports.into_iter().find(|own| own.path == file.path);
+        let gained = after.as_ref().and_then(|after| law::new_error(&file.report, &after.report));
+        assert_eq!(gained, None, "{file:#?} {after:#?}");
+    }
+});
 
+/// With all its questions answered.
+fn project_of(files: &[(&str, &str)]) -> Project {
+    let source_of = |path: &str| files.iter().find(|(own, _)| *own == path).map(|(_, text)| text.as_bytes());
     let (mut project, options) = (Project::default(), Options::default());
     files.iter().for_each(|(path, text)| project.add(path, text.as_bytes(), &options, Origin::Found));
     while let questions @ [_, ..] = &project.questions()[..] {
@@ -21,16 +40,5 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             }
         }
     }
-    for file in project.check().reports {
-        let Some(source) = source_of(&file.path) else { continue };
-        inspect(&file.report, source);
-        let options = Options { unsafe_fixes: true, ..capsift_fuzz::options(file.report.kind, &file.path) };
-        let fixed = project.fix(source, &options);
-        // A fix is told the kind, and so may see errors that a guess at it did not.
-        let alone = capsift::validate(source, &options);
-        let gained = law::new_error(&file.report, &fixed.report)
-            .and(law::new_error(&alone, &fixed.report))
-            .filter(|_| fixed.applied > 0 && file.report.kind.is_some());
-        assert_eq!(gained, None, "{file:#?} {fixed:#?}");
-    }
-});
+    project
+}
