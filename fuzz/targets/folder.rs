@@ -12,8 +12,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for file in project.check().reports {
         let Some(at) = files.iter().position(|(path, _)| *path == file.path) else { continue };
         inspect(&file.report, files[at].1.as_bytes());
-        // As a host does, fix only what offers a fix, and then check the folder again.
-        if file.report.kind.is_none() || file.report.diagnostics.iter().all(|found| found.fix.is_none()) {
+        // As `check --fix --unsafe-fixes` does, fix only what still offers a fix, and then check the folder again.
+        if !file.report.diagnostics.iter().any(|found| found.fix.as_ref().is_some_and(|fix| fix.safe)) {
             continue;
         }
         let options = Options { unsafe_fixes: true, ..capsift_fuzz::options(file.report.kind, &file.path) };
@@ -29,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 /// With all its questions answered.
 fn project_of(files: &[(&str, &str)]) -> Project {
     let source_of = |path: &str| files.iter().find(|(own, _)| *own == path).map(|(_, text)| text.as_bytes());
-    let (mut project, options) = (Project::default(), Options::default());
+    let (mut project, options) = (Project::default(), Options { unsafe_fixes: true, ..Options::default() });
     files.iter().for_each(|(path, text)| project.add(path, text.as_bytes(), &options, Origin::Found));
     while let questions @ [_, ..] = &project.questions()[..] {
         for question in questions {
