@@ -22,7 +22,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         changed[at].1 = &fixed.text;
         let after = project_of(&changed).check().reports.into_iter().find(|own| own.path == file.path);
         let gained = after.as_ref().and_then(|after| law::new_error(&file.report, &after.report));
-        assert_eq!(gained, None, "{file:#?} {after:#?}");
+        // A mended key may lead to a file that was missing all along, and that the fix could not have known of.
+        assert_eq!(gained.and(law::new_error(&file.report, &fixed.report)), None, "{file:#?} {after:#?}");
     }
 });
 
