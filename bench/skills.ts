@@ -24,8 +24,10 @@ function fill(folder: string, count: number): number {
   return files;
 }
 
-function check(folder: string): void {
-  assert.match(run(process.execPath, ["dist/cli.cjs", "check", folder], [0, 1]), /Checked \d{3,} files/);
+/** A real repository has other files of ours too, so its `count` is not known. */
+function check(folder: string, count?: number): void {
+  const output = run(process.execPath, ["dist/cli.cjs", "check", folder], [0, 1]);
+  assert.match(output, new RegExp(`Checked ${count ?? "\\d{3,}"} files`));
 }
 
 /** Each skill has all three files, reads the memory of the next, and may set one field that lists them all. */
@@ -61,9 +63,9 @@ export function benchmarkRasa(): void {
   });
 }
 
-function race(name: string, folder: string, target: number, rounds: number): Row {
+function rowBesideAgnix(name: string, folder: string, target: number, rounds: number, count?: number): Row {
   const peer = () => run(AGNIX, [folder], [0, 1], { ...process.env, DO_NOT_TRACK: "1" });
-  const [ours = 0, theirs = 0] = medians(() => [() => check(folder), peer].map(timeOnce), rounds);
+  const [ours = 0, theirs = 0] = medians(() => [() => check(folder, count), peer].map(timeOnce), rounds);
   return { name, ours, peer: theirs, target };
 }
 
@@ -72,7 +74,7 @@ function repositoryRows(home: string): Row[] {
   return readdirSync(home).map((name) => {
     const files = run("git", ["-C", join(home, name), "ls-files"]).split("\n");
     const skills = files.filter((path) => basename(path) === "SKILL.md").length;
-    return race(`${name}: ${skills} skills, ${files.length - 1} files`, join(home, name), 1.5, 15);
+    return rowBesideAgnix(`${name}: ${skills} skills, ${files.length - 1} files`, join(home, name), 1.5, 15);
   });
 }
 
@@ -99,8 +101,8 @@ export function benchmarkSkills(): void {
   inTemporaryFolder((folder) => {
     const [few, many] = [join(folder, "few"), join(folder, "many")];
     printTable("Repeated skills", agnix, [
-      race(`800 folders, ${fill(few, 800)} files`, few, 1.5, 15),
-      race(`8,000 folders, ${fill(many, 8000)} files`, many, 2, 5),
+      rowBesideAgnix(`800 folders, ${fill(few, 800)} files`, few, 1.5, 15, 800),
+      rowBesideAgnix(`8,000 folders, ${fill(many, 8000)} files`, many, 2, 5, 8000),
     ]);
     console.log(`\nThe second peaks at ${peakMegabytes(many)} MB. The target is 500.`);
     const [floor = 0] = medians(() => [timeOnce(() => run(process.execPath, ["--eval", "0"]))], 15);
