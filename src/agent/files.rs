@@ -4,8 +4,7 @@ use bumpalo::Bump;
 
 use super::SkillSet;
 use crate::base::diagnostics::{Diagnostic, Findings, Severity};
-use crate::base::paths::{Hazard, file_name, hazard, tidy};
-use crate::base::paths::{holds_credentials, is_left_by_use};
+use crate::base::paths::{Hazard, file_name, hazard, holds_credentials, is_left_by_use, tidy};
 use crate::base::secrets::mask;
 use crate::base::source;
 use crate::base::text::BOM;
