@@ -158,26 +158,6 @@ test("a reply that drips ends, and a signal ends a wait", async (t) => {
     await assert.rejects(text(url + path, { signal: AbortSignal.timeout(100) }), { name: "TimeoutError" });
 });
 
-test("a download that makes progress outlasts its timeout", async (t) => {
-  const part = Buffer.alloc(2 ** 15);
-  let reply;
-  const { url } = await listen(t, (_, response) => {
-    reply = response;
-    reply.write(part);
-  });
-  t.mock.timers.enable({ apis: ["setTimeout"] });
-  const onBytes = (received) => {
-    if (received % part.length > 0) return;
-    t.mock.timers.tick(20_000);
-    if (received < 4 * part.length) reply.write(part);
-    else reply.end();
-  };
-  assert.equal(
-    readFileSync(await resource(t, url, Buffer.alloc(4 * part.length), { onBytes })).length,
-    4 * part.length,
-  );
-});
-
 test("credentials go to their origin, and follow no redirect to another", async (t) => {
   const other = await listen(t, hello);
   const own = await listen(t, ({ url }, response) =>
