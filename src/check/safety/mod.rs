@@ -20,6 +20,7 @@ use crate::base::limits::MAX_DIAGNOSTICS;
 use crate::base::text::{BOM, Span, span_of};
 use crate::base::{paths, secrets, source};
 use crate::formats::codes::mcp;
+use crate::formats::programs::scripts;
 use crate::formats::{Kind, agent_spec, capability, requirements};
 use crate::syntax::{json, yaml};
 
@@ -55,7 +56,7 @@ pub fn check_text(source: &str, escaped: &[Span], out: &mut Findings) {
 /// Any other file of a bundle. The text is what the findings refer to.
 pub fn check_companion<'a>(path: &str, bytes: &'a [u8], out: &mut Findings) -> Cow<'a, str> {
     let (is_prose, wide) = (paths::is_markdown(path), source::utf16(bytes));
-    let bytes = if wide.is_some() { bytes } else { media::text_part(path, bytes) };
+    let (bytes, data) = if wide.is_some() { (bytes, &[][..]) } else { media::split(path, bytes) };
     let (text, undecodable) = source::decode(bytes);
     let notice = match undecodable {
         Some(_) if wide.is_none() => hidden::Notice::Messages,
@@ -64,11 +65,15 @@ pub fn check_companion<'a>(path: &str, bytes: &'a [u8], out: &mut Findings) -> C
     };
     let fault = undecodable.or_else(|| wide.is_some().then(|| source::not_utf8("it is UTF-16", 0..0)));
     if let Some(mut cause) = fault.filter(|cause| is_prose || cause.rule.is(&TOO_LARGE)) {
-        cause.severity = if is_prose { Severity::Warning } else { Severity::Info };
+        let is_obeyed = is_prose || scripts::is_script(path) || bytes.starts_with(b"#!");
+        cause.severity = if is_obeyed { Severity::Warning } else { Severity::Info };
         out.add(cause);
     }
     if wide.is_some() {
-        check_as_bytes(&text, out);
+        // A shell ignores the mark of UTF-16, and runs the bytes.
+        check_unshown(&text, "The file starts as UTF-16 does, and has this in UTF-8.", out);
+    } else if !data.is_empty() {
+        check_unshown(&media::strings(data), "It lies among binary data, where \"strings\" shows it.", out);
     }
     let text = wide.map_or(text, Cow::from);
     check_plain(&text, notice, out);
@@ -82,13 +87,13 @@ fn check_plain(text: &str, notice: hidden::Notice, out: &mut Findings) {
     check_secrets(text, out);
 }
 
-/// A shell ignores the mark of UTF-16, and runs the bytes. The text that is shown has no place for what they hold.
-fn check_as_bytes(text: &str, out: &mut Findings) {
+/// For text of a file that has no place in what is shown of it.
+fn check_unshown(text: &str, help: &str, out: &mut Findings) {
     let mut own = Findings::new(Severities::DEFAULT, MAX_DIAGNOSTICS);
     check_plain(text, hidden::Notice::Messages, &mut own);
     for mut finding in own.finish().0 {
         (finding.place, finding.repair) = ((0..0).into(), None);
-        out.add(finding.help("The file starts as UTF-16 does, and has this in UTF-8."));
+        out.add(finding.help(help));
     }
 }
 
