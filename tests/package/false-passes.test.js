@@ -40,6 +40,17 @@ test("so is a page that a skill links to, where there is no repository", (t) => 
   assert.deepEqual(withFindings(folderWith(t, files)), ["a/lib/steps.md"]);
 });
 
+test("so is a script or a page that it names in code, but not its user's settings", (t) => {
+  const body =
+    "Run `python lib/a.py`, read `lib/b.md` and `lib/keys.json`, see [c](lib/c.sh).\n\n```sh\nsh lib/d.sh\n```";
+  const named = ["a.py", "b.md", "c.sh", "d.sh"].map((name) => `a/lib/${name}`);
+  const hidden = Object.fromEntries([...named, "a/lib/keys.json", "a/lib/other.py"].map((path) => [path, HIDDEN]));
+  assert.deepEqual(
+    withFindings(folderWith(t, { ".gitignore": "lib/\n", "a/SKILL.md": skillText("a", body), ...hidden })),
+    named,
+  );
+});
+
 test("so is UTF-16, in either order of bytes, and with or without a mark", (t) => {
   const wide = (text) => Buffer.from(text, "utf16le");
   const forms = { a: wide(`\ufeff${HIDDEN}`), b: wide(`\ufeff${HIDDEN}`).swap16(), c: wide(`Hi ${HIDDEN}`) };

@@ -121,11 +121,8 @@ impl<'a> References<'a> {
         let bundle = self.context.bundle();
         let is_there =
             bundle.zip(full.as_ref()).is_some_and(|(bundle, full)| bundle.files.file_kind(full).is_some());
-        // A model reads it, whatever git makes of it.
-        if let Some((bundle, full)) =
-            bundle.zip(full.as_ref()).filter(|(_, full)| is_there && is_markdown(full))
-        {
-            bundle.files.read_too(full);
+        if let Some((bundle, full)) = bundle.zip(full.as_ref()) {
+            read_if_obeyed(bundle, full);
         }
         // A skill in a host's folder travels with its project.
         let home = self
@@ -188,6 +185,7 @@ impl<'a> References<'a> {
             return;
         };
         let Some(full) = follow(root, path) else { return };
+        read_if_obeyed(bundle, &full);
         let has_arguments = words.next().is_some_and(|next| !next.starts_with('#'));
         match bundle.files.file_kind(&full) {
             Some(FileKind::File) if word == first => {
@@ -280,6 +278,15 @@ impl<'a> References<'a> {
             None if out.is_full() => at(String::new()),
             None => with_guess(at(format!("There is no {}", quote(path))), bundle, root, path),
         });
+    }
+}
+
+/// A model reads a page and runs a script that it is told of, whatever git makes of it. Any other file that git ignores
+/// is likely to be the user's settings.
+fn read_if_obeyed(bundle: Bundle, path: &str) {
+    if (is_markdown(path) || scripts::is_script(path)) && bundle.files.file_kind(path) == Some(FileKind::File)
+    {
+        bundle.files.read_too(path);
     }
 }
 
