@@ -1,7 +1,8 @@
 //! What a project's `policy` rules out among skills from git.
 
 use crate::base::text::phrase::quote;
-use crate::formats::capability_lock::SkillPin;
+use crate::check::uses::{CONNECT, READ_ENV, SPAWN};
+use crate::formats::capability_lock::{Permission, SkillPin};
 use crate::formats::git_skill::{GitSource, identity};
 use crate::resolve::Policy;
 
@@ -19,6 +20,17 @@ pub fn refuse_skill(policy: &Policy, name: &str, pin: &SkillPin) -> Option<Strin
         let hint = "hint: If you trust it with that, narrow \"denyPermissions\" in capabilities.json.";
         Some(format!("The skill {name} uses {denied}, which the policy denies.\n{hint}"))
     })
+}
+
+/// A program whose uses cannot be read may use anything, as a use with no scope may have any.
+pub fn refuse_unread(policy: &Policy, name: &str, path: &str) -> Option<String> {
+    let is_open_to_programs = |denial: &&Permission| [SPAWN, CONNECT, READ_ENV].contains(&&*denial.id);
+    let denial = policy.deny_permissions.iter().find(is_open_to_programs)?;
+    Some(format!(
+        "The policy denies {denial}, and capsift cannot read what {} of the skill {name} uses.\n\
+         hint: If you trust that program, run this once without the denial. The lock then holds this version.",
+        quote(path)
+    ))
 }
 
 /// A pattern is written like a source, and admits all that lies below it. `*` stands for any part of one name.

@@ -32,6 +32,11 @@ pub fn refuse_source(requirements: &str, git: &str) -> Option<String> {
     skills::policy::refuse_source(&crate::policy_of(requirements), git)
 }
 
+#[wasm_bindgen(js_name = refuseUnread)]
+pub fn refuse_unread(requirements: &str, name: &str, path: &str) -> Option<String> {
+    skills::policy::refuse_unread(&crate::policy_of(requirements), name, path)
+}
+
 /// `names` has one on each line.
 #[wasm_bindgen(js_name = chooseRef)]
 pub fn choose_ref(wanted: &str, names: &str) -> String {

@@ -241,17 +241,25 @@ test("what cannot be told of a new program is said", (t) => {
   project.unchanged(1, "install --upgrade", /New uses +net:connect \(unknown\) +up\.py:2/);
 });
 
-test("a program that is not read needs approval once, and is listed", (t) => {
+test("a program that is not read falls under a denial, needs approval once, and is listed", (t) => {
   for (const [name, text] of [
     ["tool.rb", "puts 1\n"],
     ["run.sh", `curl https://a.dev\n${"#\n".repeat(600_000)}`],
   ]) {
     const { project, clone } = setUp(t, { [`skills/a/${name}`]: text });
-    project.write({
-      "capabilities.json": '{ "dependencies": {}, "policy": { "denyPermissions": [{ "id": "net:connect" }] } }',
-    });
+    const deny = (id) => {
+      const requirements = readJson(project.root, "capabilities.json");
+      project.write({
+        "capabilities.json": JSON.stringify({ ...requirements, policy: { denyPermissions: [{ id }] } }),
+      });
+    };
+    project.write({ "capabilities.json": '{ "dependencies": {} }' });
+    deny("net:connect");
+    project.unchanged(1, "add acme/skills --all --yes", new RegExp(`denies net:connect.*cannot read what "${name}"`));
+    deny("host:grant");
     project.unchanged(1, "add acme/skills --all", /unread programs were not approved/);
     project.expect(0, "add acme/skills --all --yes");
+    deny("net:connect");
     project.expect(0, "list", /1 unread program/);
     assert.doesNotMatch(project.expect(0, "list a", new RegExp(`Not read:\n +${name}`)), /none seen/);
     project.commit();

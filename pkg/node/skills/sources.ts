@@ -25,7 +25,7 @@ export class Sources {
     readonly root: string,
     readonly store: Store,
     readonly options: FetchOptions,
-    private readonly requirements = "{}",
+    readonly requirements = "{}",
   ) {}
 
   /** A source on this disk becomes its repository, as seen from the project, and a path in that. */
