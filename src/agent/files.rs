@@ -27,6 +27,14 @@ pub fn is_private(path: &str) -> bool {
     path.split('/').any(|name| is_left_by_use(name) || is_hidden(name) || holds_credentials(name))
 }
 
+/// Here a value under a name such as `password` is taken for one. In code and prose it is mostly a sample or a call,
+/// which the model must see as it is.
+fn holds_settings(path: &str) -> bool {
+    const EXTENSIONS: [&str; 10] =
+        ["json", "jsonc", "yaml", "yml", "toml", "ini", "cfg", "conf", "properties", "txt"];
+    path.rsplit_once('.').is_some_and(|(_, own)| EXTENSIONS.iter().any(|one| one.eq_ignore_ascii_case(own)))
+}
+
 /// The safety warnings about a file, or its first error.
 pub fn audited(path: &str, content: &[u8]) -> Result<Vec<Diagnostic>, Box<Diagnostic>> {
     let mut found = audit(path, content, &Default::default()).diagnostics;
@@ -82,7 +90,8 @@ impl SkillSet {
         if !with_frontmatter(&text, |keys, _, _| keys.is_none_or(is_model_invocable)) {
             return Err(refusal("It is a skill that only the user may start"));
         }
-        Ok(if warnings.iter().any(|found| found.code == SECRET.code) { mask(&text).into() } else { text })
+        let has_a_secret = warnings.iter().any(|found| found.code == SECRET.code);
+        Ok(if has_a_secret || holds_settings(file) { mask(&text).into() } else { text })
     }
 
     pub fn why_unread(&self, name: &str, file: &str, cause: &str) -> String {

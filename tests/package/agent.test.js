@@ -201,6 +201,21 @@ test("read gives a skill's own files, and no others", async (t) => {
     await assert.rejects(inMemory.read("a", file), /cannot be read/);
 });
 
+test("read masks a password among settings, and leaves code as it is", async () => {
+  const files = {
+    "config.json": '{ "user": "me", "password": "correct-horse" }',
+    "db.ini": "user=me\nPASSWORD=correct-horse\n",
+    "notes/login.TXT": "postgres://me:correct-horse@db/main",
+    "run.py": "password = ask_for_password()\n",
+  };
+  const inSkill = Object.entries(files).map(([path, text]) => [`a/${path}`, text]);
+  const { read } = createSkills({ "a/SKILL.md": skillFile("a", "Logs in."), ...Object.fromEntries(inSkill) });
+  assert.equal(await read("a", "config.json"), '{ "user": "me", "password": "*************" }');
+  assert.equal(await read("a", "db.ini"), "user=me\nPASSWORD=*************\n");
+  assert.match(await read("a", "notes/login.TXT"), /^postgres:\/\/\*+@db\/main$/);
+  assert.equal(await read("a", "run.py"), files["run.py"]);
+});
+
 test("a skill that only the user may start is kept from the model", async () => {
   const files = {
     ...skill("s", "deploy", "Deploys the site.\ndisable-model-invocation: true"),
