@@ -93,6 +93,11 @@ impl Scores {
         self.all[entry].min(1.0)
     }
 
+    /// Whether the request has the entry's name as a name, and not as any other words.
+    pub fn is_asked_for(&self, entry: usize) -> bool {
+        self.all[entry] > 1.0
+    }
+
     /// The wanted entries that have to do with the request, the best first.
     pub fn matches(&self, is_wanted: &dyn Fn(usize) -> bool) -> Vec<usize> {
         let mut ranked: Vec<usize> = (0..self.all.len()).filter(|&entry| is_wanted(entry)).collect();

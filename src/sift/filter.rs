@@ -133,7 +133,7 @@ pub fn filter(
             };
         }
         match objection.as_ref().map(|objection| objection.reason) {
-            None | Some(DropReason::Denied | DropReason::Installed) => {}
+            None | Some(DropReason::Denied | DropReason::Installed | DropReason::UserOnly) => {}
             Some(reason) => _ = missed.get_or_insert((at, score, reason == DropReason::Budget)),
         }
     }

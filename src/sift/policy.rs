@@ -54,6 +54,7 @@ pub enum DropReason {
     Requirement,
     Budget,
     Host,
+    UserOnly,
     Weaker,
 }
 

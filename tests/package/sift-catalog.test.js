@@ -36,6 +36,17 @@ test("a match has its score and its words, which may be in the body", async () =
   assert.equal(sift({ intent: "Ruff" }, createCatalog(FILES)).artifacts[0].score, 1);
 });
 
+test("a skill that only its user may start is selected by its name alone, and keeps no other out", async () => {
+  const catalog = createCatalog({
+    ...skill("ship", "Deploys the site to production.\ndisable-model-invocation: true"),
+    ...skill("preview", "Deploys a preview of the site."),
+  });
+  const byWords = await queryBroker(catalog, { intent: "Deploy the site to production" });
+  assert.deepEqual([ids(byWords.selected), reasons(byWords)], [["preview"], { ship: "user-only" }]);
+  for (const intent of ["ship", "/ship now", "Use the ship skill"])
+    assert.deepEqual(ids((await queryBroker(catalog, { intent })).selected), ["ship"]);
+});
+
 test("an everyday word finds the term of the trade, after the word itself", async () => {
   const files = { ...FILES, ...skill("churn", "Improves retention."), ...skill("quit", "Quits an editor.") };
   const { selected } = await queryBroker(createCatalog(files), { intent: "People quit" });

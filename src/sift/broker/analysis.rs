@@ -8,6 +8,7 @@ use crate::base::index::with_prefix;
 use crate::base::paths::{file_name, join, parent};
 use crate::check::{Options, Report, Run};
 use crate::formats::agent_skill::codes::{INVALID_NAME, NAME_MISMATCH};
+use crate::formats::agent_skill::is_model_invocable;
 use crate::formats::{Bundle, FileKind, Kind, Surroundings, Tree, skill_file};
 use crate::hosts::SkillHost;
 use crate::hosts::paths::SKILL_FILE;
@@ -28,6 +29,8 @@ pub struct Analysis<'a> {
     pub fault: &'a str,
     /// Why only the lenient hosts do.
     pub leniency: &'a str,
+    /// Why it is offered only to a plan that names it.
+    pub reserve: &'a str,
     pub name: &'a str,
     pub description: &'a str,
     /// A line each.
@@ -39,15 +42,15 @@ pub struct Analysis<'a> {
 impl<'a> Analysis<'a> {
     pub fn from_bytes(bytes: &'a [u8]) -> Self {
         let mut rest = bytes;
-        let [hazard, concerns, fault, leniency, name, description, passages] =
-            [(); 7].map(|()| next_text(&mut rest));
-        Self { hazard, concerns, fault, leniency, name, description, passages, rest }
+        let [hazard, concerns, fault, leniency, reserve, name, description, passages] =
+            [(); 8].map(|()| next_text(&mut rest));
+        Self { hazard, concerns, fault, leniency, reserve, name, description, passages, rest }
     }
 
     fn to_bytes(&self) -> Vec<u8> {
-        let Self { hazard, concerns, fault, leniency, name, description, passages, rest } = self;
+        let Self { hazard, concerns, fault, leniency, reserve, name, description, passages, rest } = self;
         let mut bytes = Vec::new();
-        for text in [hazard, concerns, fault, leniency, name, description, passages] {
+        for text in [hazard, concerns, fault, leniency, reserve, name, description, passages] {
             bytes.extend_from_slice(text.as_bytes());
             bytes.push(SEPARATOR);
         }
@@ -78,7 +81,7 @@ pub fn analyze(path: &str, content: &[u8], neighbours: &[&str]) -> Vec<u8> {
     }
 
     let files = Listing::of(folder, neighbours);
-    let (report, [name, description, head]) = check_skill(path, content, None, &files);
+    let (report, [name, description, head, reserve]) = check_skill(path, content, None, &files);
     let mut fault = match report.valid {
         true => String::new(),
         false => first_error(
@@ -99,6 +102,7 @@ pub fn analyze(path: &str, content: &[u8], neighbours: &[&str]) -> Vec<u8> {
         concerns: &concerns(&diagnostics),
         fault: &fault,
         leniency,
+        reserve: &reserve,
         name: &name,
         description: &description,
         passages: &about.passages(),
@@ -107,16 +111,17 @@ pub fn analyze(path: &str, content: &[u8], neighbours: &[&str]) -> Vec<u8> {
     .to_bytes()
 }
 
-/// The report, and its name, its description and all that it says of itself.
+/// The report, and its name, its description, all that it says of itself and its reserve.
 pub fn check_skill(
     path: &str,
     content: &[u8],
     host: Option<SkillHost>,
     files: &Listing,
-) -> (Report, [String; 3]) {
+) -> (Report, [String; 4]) {
     let read = |frontmatter: Node| {
         let text = |key| frontmatter.str(key).unwrap_or_default().trim().to_owned();
-        [text("name"), text("description"), About::head_of(frontmatter)]
+        let reserve = if is_model_invocable(frontmatter) { "" } else { "has disable-model-invocation" };
+        [text("name"), text("description"), About::head_of(frontmatter), reserve.into()]
     };
     let options = Options { hosts: host.into_iter().collect(), ..Options::of(Kind::AgentSkill) };
     let surroundings = Surroundings::Bundle(Bundle::of(files, None, path));

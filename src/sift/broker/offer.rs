@@ -32,6 +32,8 @@ pub struct Offer {
     pub fault: String,
     /// Why only the lenient hosts load it, or nothing.
     pub leniency: String,
+    /// Why it is offered only to a plan that names it, or nothing.
+    pub reserve: String,
     /// The text of a capability's.
     pub manifest: String,
     /// The range for each of `artifact.requires`.
@@ -115,6 +117,7 @@ pub fn of_skill(file: &File, files: &[File]) -> Offer {
     let (analysis, mut tally) = (Analysis::from_bytes(&file.analysis), Tally::default());
     let mut offer = Offer { path: file.path.clone(), fault: analysis.fault.into(), ..Offer::default() };
     (offer.artifact.name, offer.artifact.summary) = (analysis.name.into(), analysis.description.into());
+    offer.reserve = analysis.reserve.into();
     offer.add_skill(file, &analysis, &mut tally);
     offer.add_bundle(files, tally);
     offer

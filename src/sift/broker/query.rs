@@ -85,6 +85,10 @@ impl Catalog {
         for (&entry, earlier) in matches.iter().zip(ruled_out) {
             let offer = self.entry(entry);
             let mut objection = earlier.clone().or_else(|| objection_to(offer, options.host));
+            if objection.is_none() && !offer.reserve.is_empty() && !scores.is_asked_for(entry) {
+                let words = format!("{}, and the plan does not ask for it by name", offer.reserve);
+                objection = Some(DropReason::UserOnly.because(words));
+            }
             if objection.is_none() && offer.is_capability() {
                 wanted.push((offer.artifact.id.as_str(), ""));
                 match versions::choose(&self.offers, &wanted) {
