@@ -53,16 +53,10 @@ test("each command has its options in the manual", () => {
 });
 
 test("each format is listed and explained", () => {
-  assert.deepEqual(listsIn("docs/formats.md"), ["formats"]);
+  assert.deepEqual(listsIn("docs/formats.md"), ["formats", "servers of hosts"]);
   const prose = read("docs/formats.md").replace(GENERATED, "");
   const unexplained = api.listKinds().filter((kind) => !prose.includes(`\`${kind}\``));
   assert.deepEqual(unexplained, []);
-});
-
-test("the files of MCP servers in the manual are in the table of hosts", () => {
-  const known = api.listHosts().flatMap(({ files }) => files.map(([path]) => code(path)));
-  const rows = /^### MCP servers\n\n((?:\|.*\n)+)/m.exec(read("docs/formats.md"))[1].trim().split("\n").slice(2);
-  for (const path of rows.flatMap((row) => row.split(" | ")[1].split(", "))) assert.ok(known.includes(path), path);
 });
 
 test("the README names the versions of Node that the build and the package need", () => {

@@ -70,6 +70,26 @@ const BREACHES = {
   "No frontmatter": ["Sort them.\n"],
 };
 
+const SERVER_KEYS = ["mcpServers", "servers", "mcp_servers", "mcp"];
+const VARIABLES = [`\${NAME}`, `\${env:NAME}`, `\${input:ID}`, "{env:NAME}"];
+
+/** Whether the engine says that a server under this key has a variable that its host does not fill in. */
+function isLeftAsText([path, kind], key, variable) {
+  const url = `https://example.com/${variable}`;
+  const text = path.endsWith(".toml") ? `[${key}.a]\nurl = "${url}"` : JSON.stringify({ [key]: { a: { url } } });
+  const report = validate(text, { path });
+  return report.kind === kind && report.diagnostics.some(({ message }) => message.includes("does not fill in"));
+}
+
+/** No host fills in every form, so a file has servers under the key where one of them is reported. */
+function serversOf({ title, files }) {
+  const keyIn = (file) => SERVER_KEYS.find((key) => VARIABLES.some((one) => isLeftAsText(file, key, one)));
+  const own = files.filter((file) => !file[0].includes("plugin") && keyIn(file));
+  if (own.length === 0) return [];
+  const filled = VARIABLES.filter((one) => !isLeftAsText(own[0], keyIn(own[0]), one));
+  return [[title, code(...own.map(([path]) => path)), code(keyIn(own[0])), code(...filled) || "None"]];
+}
+
 const namesOf = (names) => (names.length === listHosts().length ? "All" : names.join(", "));
 
 /** Each gives its heading, and then its rows. */
@@ -107,6 +127,10 @@ export const HOST_TABLES = {
         code(kind),
       ]),
     ),
+  ],
+  "servers of hosts": () => [
+    ["Host", "File", "Servers go under", "Variables that it fills in"],
+    ...listHosts().flatMap(serversOf),
   ],
   "searches of hosts": () => [
     ["`host`", "Searches the folders above `cwd`", "In the home folder", "Moved by"],

@@ -1,9 +1,10 @@
 //! How each host writes an MCP server.
 
 use super::variables::Variable::{self, Braced, Editor, Env, Input, Opencode};
+use crate::hosts::SkillHost;
 
 pub struct ServerForm {
-    pub host: &'static str,
+    pub host: SkillHost,
     /// The key that the servers go under.
     pub list: &'static str,
     /// The keys of the environment and of the headers.
@@ -16,6 +17,10 @@ pub struct ServerForm {
 }
 
 impl ServerForm {
+    pub fn title(&self) -> &'static str {
+        self.host.profile().title
+    }
+
     /// How to keep a value out of the file.
     pub fn advice(&self) -> String {
         match self.variables.first() {
@@ -30,29 +35,29 @@ impl ServerForm {
 }
 
 pub const CLAUDE_CODE: ServerForm = ServerForm {
-    host: "Claude Code",
+    host: SkillHost::ClaudeCode,
     list: "mcpServers",
     settings: ["env", "headers"],
     arguments: "args",
     variables: &[Braced],
     is_among_settings: false,
 };
-pub const COPILOT: ServerForm = ServerForm { host: "Copilot", ..CLAUDE_CODE };
-pub const PI: ServerForm = ServerForm { host: "Pi", ..CLAUDE_CODE };
+pub const COPILOT: ServerForm = ServerForm { host: SkillHost::Copilot, ..CLAUDE_CODE };
+pub const PI: ServerForm = ServerForm { host: SkillHost::Pi, ..CLAUDE_CODE };
 pub const CURSOR: ServerForm =
-    ServerForm { host: "Cursor", variables: &[Env, Braced, Editor], ..CLAUDE_CODE };
-pub const GEMINI: ServerForm = ServerForm { host: "Gemini CLI", is_among_settings: true, ..CLAUDE_CODE };
+    ServerForm { host: SkillHost::Cursor, variables: &[Env, Braced, Editor], ..CLAUDE_CODE };
+pub const GEMINI: ServerForm = ServerForm { host: SkillHost::Gemini, is_among_settings: true, ..CLAUDE_CODE };
 pub const VSCODE: ServerForm =
-    ServerForm { host: "VS Code", list: "servers", variables: &[Env, Input, Editor], ..CLAUDE_CODE };
+    ServerForm { host: SkillHost::Vscode, list: "servers", variables: &[Env, Input, Editor], ..CLAUDE_CODE };
 pub const CODEX: ServerForm = ServerForm {
-    host: "Codex",
+    host: SkillHost::Codex,
     list: "mcp_servers",
     settings: ["env", "http_headers"],
     variables: &[],
     ..GEMINI
 };
 pub const OPENCODE: ServerForm = ServerForm {
-    host: "OpenCode",
+    host: SkillHost::Opencode,
     list: "mcp",
     settings: ["environment", "headers"],
     arguments: "command",

@@ -14,6 +14,7 @@ use crate::base::diagnostics::{Finding, Findings, Place};
 use crate::base::paths::{file_name, follow, parent};
 use crate::base::secrets::{credential_in_url, is_placeholder, is_secret_name, looks_like_a_token};
 use crate::base::text::phrase::quote;
+use crate::hosts::SkillHost;
 use crate::schema::{self, Checker, compiled};
 use crate::syntax::document::Node;
 
@@ -24,7 +25,7 @@ pub fn check_file(file: Node, form: &ServerForm, context: Context, out: &mut Fin
         member.has("command") && ["args", "env", "environment"].iter().any(|key| member.has(key))
     };
     if let Some(stray) = file.children().find(is_a_program).filter(|_| !file.has(form.list)) {
-        let message = format!("{} reads servers only under {}", form.host, quote(form.list));
+        let message = format!("{} reads servers only under {}", form.title(), quote(form.list));
         out.add(
             codes::FORM.at(Place::key(stray), message).only_warn_if(true).help("Put this inside that key."),
         );
@@ -35,7 +36,7 @@ pub fn check_file(file: Node, form: &ServerForm, context: Context, out: &mut Fin
         // Among settings, an entry may only turn a server of the user's on or off.
         let is_whole = !form.is_among_settings || server.has("args") || server.has("type");
         if let Some(url) =
-            server.member("url").filter(|_| server.has("command") && form.host == forms::CODEX.host)
+            server.member("url").filter(|_| server.has("command") && form.host == SkillHost::Codex)
         {
             out.add(codes::FORM.at(Place::key(url), "Codex takes \"command\" or \"url\", and not both"));
         }
@@ -62,8 +63,12 @@ pub fn check_list_key(file: Node, form: &ServerForm, is_doubtful: bool, out: &mu
     let is_server = |member: Node| member.has("command") || member.has("url");
     for other in forms::ALL.into_iter().filter(|_| !file.has(form.list)) {
         if let Some(servers) = file.get(other.list).filter(|servers| servers.children().any(is_server)) {
-            let message =
-                format!("{} does not read {}, which is {}'s key", form.host, quote(other.list), other.host);
+            let message = format!(
+                "{} does not read {}, which is {}'s key",
+                form.title(),
+                quote(other.list),
+                other.title()
+            );
             let finding = codes::FORM.at(Place::key(servers), message).only_warn_if(is_doubtful);
             return out.add(finding.replace_with(form.list, false));
         }
@@ -79,15 +84,15 @@ fn check_keys(server: Node, form: &ServerForm, out: &mut Findings) -> bool {
         ("headers", headers),
         ("http_headers", headers),
         ("serverUrl", "url"),
-        ("httpUrl", if form.host == forms::GEMINI.host { "httpUrl" } else { "url" }),
+        ("httpUrl", if form.host == SkillHost::Gemini { "httpUrl" } else { "url" }),
     ];
     let mut is_reported = false;
     for (theirs, own) in synonyms.into_iter().filter(|(_, own)| !server.has(own)) {
         let Some(member) = server.get(theirs) else { continue };
         let finding =
-            codes::FORM.at(Place::key(member), format!("{} does not read {}", form.host, quote(theirs)));
+            codes::FORM.at(Place::key(member), format!("{} does not read {}", form.title(), quote(theirs)));
         // OpenCode has been seen to drop the key. Another host may have learnt it.
-        out.add(finding.only_warn_if(form.host != forms::OPENCODE.host).replace_with(own, false));
+        out.add(finding.only_warn_if(form.host != SkillHost::Opencode).replace_with(own, false));
         is_reported = true;
     }
     is_reported

@@ -50,7 +50,7 @@ pub fn check(server: Node, form: &ServerForm, out: &mut Findings) {
             let is_filled_in =
                 form.variables.contains(&variable) || is_expanded && variable == Variable::Braced;
             if !is_filled_in {
-                let finding = at(format!("{} does not fill in {}", form.host, quote(&text[span.clone()])));
+                let finding = at(format!("{} does not fill in {}", form.title(), quote(&text[span.clone()])));
                 out.add(match (variable, form.variables.first()) {
                     (Variable::Editor, _) => finding.help("Write a relative path."),
                     (Variable::Input, _) | (_, None) => finding.help(form.advice() + "."),
