@@ -64,7 +64,7 @@ pub fn may_have_uses(path: &str) -> bool {
 
 /// The files that look like programs, and whose uses cannot be read.
 pub fn unread_programs<'a>(files: &[(&'a str, &[u8])]) -> Vec<&'a str> {
-    let read: BTreeSet<&str> = Sources::of(files).files.iter().map(|file| file.path).collect();
+    let read: BTreeSet<&str> = readable(files).map(|(path, ..)| path).collect();
     let is_unread = |&&(path, bytes): &&(&str, &[u8])| match Language::of(path, bytes) {
         Some(Language::Page) => false,
         // What runs it may read it in another way than we did.
@@ -90,8 +90,26 @@ fn is_other_program(path: &str, bytes: &[u8]) -> bool {
         }
 }
 
+/// The files whose uses are read. The most telling come first: scripts, then SKILL.md, then tests and samples.
+fn readable<'a, 'b>(files: &[(&'a str, &'b [u8])]) -> impl Iterator<Item = (&'a str, Language, &'b [u8])> {
+    let mut ranked = BTreeMap::new();
+    for &(path, bytes) in files {
+        let Some(language) = Language::of(path, bytes) else { continue };
+        let is_sample = path.split('/').any(|name| is_among(SAMPLE_FOLDERS, name));
+        ranked.insert((is_sample, language == Language::Page, path), (language, bytes));
+    }
+    let mut total = 0;
+    ranked.into_iter().filter_map(move |((_, _, path), (language, bytes))| {
+        let is_too_large = bytes.len() > LARGEST_FILE || total >= MOST_BYTES;
+        if is_too_large && path != "SKILL.md" || is_binary(bytes) {
+            return None;
+        }
+        total += bytes.len();
+        Some((path, language, bytes))
+    })
+}
+
 pub struct Sources<'a> {
-    /// The most telling files come first: scripts, then SKILL.md, then tests and samples.
     pub text: String,
     files: Vec<File<'a>>,
 }
@@ -105,18 +123,8 @@ struct File<'a> {
 
 impl<'a> Sources<'a> {
     pub fn of(files: &[(&'a str, &[u8])]) -> Self {
-        let mut ranked = BTreeMap::new();
-        for &(path, bytes) in files {
-            let Some(language) = Language::of(path, bytes) else { continue };
-            let is_sample = path.split('/').any(|name| is_among(SAMPLE_FOLDERS, name));
-            ranked.insert((is_sample, language == Language::Page, path), (language, bytes));
-        }
         let mut sources = Self { text: String::new(), files: Vec::new() };
-        for ((_, _, path), (language, bytes)) in ranked {
-            let is_too_large = bytes.len() > LARGEST_FILE || sources.text.len() > MOST_BYTES;
-            if is_too_large && path != "SKILL.md" || is_binary(bytes) {
-                continue;
-            }
+        for (path, language, bytes) in readable(files) {
             let (start, text) = (sources.text.len(), source::shown(bytes));
             sources.text += text.strip_prefix(BOM).unwrap_or(&text);
             sources.files.push(File { path, language, start, end: sources.text.len() });
