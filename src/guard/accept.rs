@@ -7,10 +7,9 @@ use serde::Serialize;
 
 use super::compile::Compiled;
 use super::forms::Form;
-use super::offer::located;
 use super::providers::restore::restored;
 use super::{
-    Effort, Guard, Side, Tool, Written, check_text, findings, only, read, read_value, repair, steps,
+    Effort, Guard, Side, Tool, Written, check_text, findings, located, only, read, read_value, repair, steps,
 };
 use crate::base::diagnostics::{Diagnostic, Edit, Findings, Severity};
 use crate::base::limits::MAX_DOCUMENT_BYTES;

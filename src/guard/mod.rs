@@ -281,6 +281,12 @@ fn findings() -> Findings<'static> {
     Findings::new(Severities::DEFAULT, MAX_DIAGNOSTICS)
 }
 
+fn located(json: &Json, all: impl Iterator<Item = Finding>) -> Vec<Diagnostic> {
+    let mut out = findings();
+    all.for_each(|finding| out.add(finding));
+    json.diagnostics(out)
+}
+
 fn only(finding: Finding) -> Vec<Diagnostic> {
     Json::unread("").locate(Some(finding))
 }

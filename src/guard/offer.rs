@@ -10,8 +10,8 @@ use super::providers::rewriting::{self, Rewriting};
 use super::providers::subset::{self, Shapes};
 use super::providers::table::{Dialect, GEMINI_JSON_SCHEMA, MCP, Profile, Provider};
 use super::providers::writing::{lines, object, string};
-use super::{Effort, Guard, Side, Tool, findings, only, read, steps, under};
-use crate::base::diagnostics::{Diagnostic, Finding, Findings, Severity};
+use super::{Effort, Guard, Side, Tool, findings, located, only, read, steps, under};
+use crate::base::diagnostics::{Diagnostic, Findings, Severity};
 use crate::base::text::phrase::quote;
 use crate::check::codes::tool::{FAULTY_SCHEMA, LEFT_OUT, REWRITTEN, TOO_MANY_TOOLS};
 use crate::check::safety;
@@ -230,12 +230,6 @@ fn refusals(json: &Json, profiles: &[Profile], look: &dyn Fn(&mut Review)) -> Ve
     let mut refusals = Refusals::default();
     profiles.iter().for_each(|&profile| look(&mut Review { profile, out: &mut refusals }));
     located(json, refusals.findings())
-}
-
-pub(super) fn located(json: &Json, all: impl Iterator<Item = Finding>) -> Vec<Diagnostic> {
-    let mut out = findings();
-    all.for_each(|finding| out.add(finding));
-    json.diagnostics(out)
 }
 
 fn takes(profile: Profile, schema: &Compiled) -> bool {

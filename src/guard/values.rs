@@ -34,12 +34,8 @@ pub fn check_exact<'a>(document: &'a Document<'a>, out: &mut Findings) {
 }
 
 /// A long id in quotes is exact, and as a number it may not be.
-pub fn keeps_its_digits(json: &str) -> bool {
-    let is_exact = |node: Node| match node.value() {
-        Value::Number(_) => significant_digits(json) == significant_digits(&canonical(node)),
-        _ => true,
-    };
-    json::peek(json.as_bytes(), is_exact).unwrap_or(false)
+pub fn keeps_its_digits(written: &str, number: Node) -> bool {
+    significant_digits(written) == significant_digits(&canonical(number))
 }
 
 fn significant_digits(number: &str) -> String {

@@ -43,7 +43,7 @@ fn needlessly_quoted(node: Node, forms: &[Form], demand: &str) -> Option<Finding
     let (json, fault) = json::read(text, &arena, &mut slips);
     let inner =
         json.document.root().filter(|inner| forms.iter().any(|form| form.has_type_of(inner.value())))?;
-    let is_exact = !matches!(inner.value(), Value::Number(_)) || keeps_its_digits(text);
+    let is_exact = !matches!(inner.value(), Value::Number(_)) || keeps_its_digits(text, inner);
     let is_admitted = is_exact && forms.iter().any(|form| form.may_admit(inner.value()));
     let (what, help) = match inner.value() {
         Value::List => {
