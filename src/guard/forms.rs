@@ -1,6 +1,7 @@
-//! What a schema asks of one value, gathered from wherever it says so. Only messages depend on this, never a verdict.
+//! What a schema asks of one value, gathered from wherever it says so. The verdict of the schema itself never depends on this.
 
 use super::values::type_of;
+use crate::base::diagnostics::NodeId;
 use crate::schema::foreign::{self, Outline};
 use crate::syntax::document::{Node, Value};
 
@@ -27,21 +28,24 @@ pub struct Form<'a> {
 impl<'a> Form<'a> {
     /// The schemas, with those that they refer to and those of their `allOf`.
     pub fn of(schemas: &[Node<'a>], outline: &'a Outline) -> Self {
-        Self::gather(schemas, outline, &["allOf"])
+        Self::gather(schemas, outline, &["allOf"], &[])
     }
 
-    /// Also with every branch and condition, which is good for asking whether a key is known at all.
-    pub fn widest(schemas: &[Node<'a>], outline: &'a Outline) -> Self {
-        Self::gather(schemas, outline, &foreign::IN_PLACE)
+    /// Also with every branch and condition but the `untaken`, which are sorted. It is for asking whether a key is known.
+    pub fn widest(schemas: &[Node<'a>], outline: &'a Outline, untaken: &[NodeId]) -> Self {
+        Self::gather(schemas, outline, &foreign::IN_PLACE, untaken)
     }
 
-    fn gather(schemas: &[Node<'a>], outline: &'a Outline, keywords: &[&str]) -> Self {
+    fn gather(schemas: &[Node<'a>], outline: &'a Outline, keywords: &[&str], untaken: &[NodeId]) -> Self {
+        let is_taken = |schema: &Node| untaken.binary_search(&schema.id()).is_err();
         let (mut parts, mut next) = (schemas.to_vec(), 0);
         while let Some(&part) = parts.get(next).filter(|_| parts.len() < MOST_PARTS) {
             for keyword in part.children() {
                 match keyword.key().unwrap_or_default() {
                     "$ref" | "$dynamicRef" => parts.extend(outline.target(keyword)),
-                    key if keywords.contains(&key) => parts.extend(foreign::subschemas(keyword)),
+                    key if keywords.contains(&key) => {
+                        parts.extend(foreign::subschemas(keyword).into_iter().filter(is_taken))
+                    }
                     _ => {}
                 }
             }
@@ -72,6 +76,10 @@ impl<'a> Form<'a> {
     /// Whether some of what applies was left out.
     pub fn is_cut_short(&self) -> bool {
         self.parts.len() >= MOST_PARTS
+    }
+
+    pub fn parts(&self) -> &[Node<'a>] {
+        &self.parts
     }
 
     pub fn all(&self, keyword: &str) -> Vec<Node<'a>> {

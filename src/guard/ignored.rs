@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Side;
+use super::branches::Forks;
 use super::faults::Scope;
 use super::faults::keys::{are_opposites, letters};
 use super::forms::Form;
@@ -11,18 +12,19 @@ use crate::base::diagnostics::{Findings, Place, Severity};
 use crate::base::text::phrase::quote;
 use crate::base::text::spelling::{self, Guess};
 use crate::schema::codes::MISSPELT_KEY;
-use crate::syntax::document::Node;
+use crate::syntax::document::{Node, Value};
 
 /// A value with more unknown keys than this has chosen them, and a slip of the hand is not looked for in the rest.
 const MOST_GUESSES: usize = 100;
 
 pub fn check(scope: Scope, side: Side, out: &mut Findings) {
-    Walk { scope, side, guesses: 0, out }.values(&[scope.value], &[scope.schema]);
+    Walk { scope, side, forks: Forks::default(), guesses: 0, out }.values(&[scope.value], &[scope.schema]);
 }
 
 struct Walk<'a, 'o, 'f> {
     scope: Scope<'a>,
     side: Side,
+    forks: Forks<'a>,
     guesses: usize,
     out: &'o mut Findings<'f>,
 }
@@ -36,10 +38,15 @@ impl<'a> Walk<'a, '_, '_> {
         if values.is_empty() || schemas.is_empty() {
             return;
         }
-        let form = Form::widest(schemas, self.scope.outline);
+        let outline = self.scope.outline;
+        let form = Form::widest(schemas, outline, &[]);
         let sound = || values.iter().copied().filter(|value| !value.is_rejected());
         self.lists(&sound().filter(|value| value.is_list()).collect::<Vec<_>>(), &form);
-        self.objects(&sound().filter(|value| value.is_object()).collect::<Vec<_>>(), &form);
+        let objects = sound().filter(|value| value.is_object()).collect();
+        for (untaken, objects) in self.forks.sort(objects, &form, outline) {
+            let own = (!untaken.is_empty()).then(|| Form::widest(schemas, outline, &untaken));
+            self.objects(&objects, own.as_ref().unwrap_or(&form));
+        }
     }
 
     fn lists(&mut self, lists: &[Node<'a>], form: &Form<'a>) {
@@ -80,10 +87,12 @@ impl<'a> Walk<'a, '_, '_> {
             let members = unknown.extract_if(.., fits).map(|(member, _)| member);
             self.values(&members.filter(has_children).collect::<Vec<_>>(), &[schema]);
         }
-        let others: Vec<Node> = form.all("additionalProperties").into_iter().filter(has_children).collect();
+        let mut others = form.all("additionalProperties");
+        let invites_any = others.iter().any(|schema| schema.value() != Value::Boolean(false));
+        others.retain(has_children);
         if !unknown.is_empty() && !declared.is_empty() {
             let chooses_its_keys = !others.is_empty() || form.is_cut_short();
-            self.report(&unknown, &declared.into_keys().collect(), chooses_its_keys);
+            self.report(&unknown, &declared.into_keys().collect(), chooses_its_keys, invites_any);
         }
         self.values(
             &unknown.iter().map(|&(member, _)| member).filter(has_children).collect::<Vec<_>>(),
@@ -91,7 +100,14 @@ impl<'a> Walk<'a, '_, '_> {
         );
     }
 
-    fn report(&mut self, unknown: &[Member<'a>], names: &BTreeSet<&'a str>, chooses_its_keys: bool) {
+    /// Where the schema says that it `invites_any` key, one in another case may be meant, and is not renamed.
+    fn report(
+        &mut self,
+        unknown: &[Member<'a>],
+        names: &BTreeSet<&'a str>,
+        chooses_its_keys: bool,
+        invites_any: bool,
+    ) {
         let mut by_letters: BTreeMap<String, Vec<&str>> = BTreeMap::new();
         names.iter().for_each(|&name| by_letters.entry(letters(name)).or_default().push(name));
         let mut last: BTreeMap<usize, (&str, Option<&Vec<&str>>)> = BTreeMap::new();
@@ -106,7 +122,7 @@ impl<'a> Walk<'a, '_, '_> {
                 || MISSPELT_KEY.at(Place::key(member), format!("The key {} is ignored", quote(key)));
             let alike = known.1.map_or(&[][..], Vec::as_slice);
             if let Some(word) = alike.iter().find(|name| !object.has(name)) {
-                let is_sure = alike.len() == 1 && !chooses_its_keys;
+                let is_sure = alike.len() == 1 && !chooses_its_keys && !invites_any;
                 let mut finding = finding().did_you_mean(Some(Guess { word, is_sure }));
                 if self.side == Side::Input {
                     finding.severity = Severity::Error;

@@ -5,6 +5,7 @@
 
 mod accept;
 mod adapt;
+mod branches;
 mod compile;
 mod edits;
 mod faults;
@@ -212,6 +213,9 @@ impl Guard {
             spelling::guess(name, names()).map(|guess| guess.word).or_else(|| keys::akin(name, &mut names()));
         let message = format!("No tool has the name {}", quote(name));
         match guess {
+            _ if name.is_empty() => UNKNOWN_TOOL
+                .at(0..0, "The call names no tool")
+                .help("If it is a whole message, the agent must give the guard each call in it by itself."),
             _ if self.is_partial => UNKNOWN_TOOL
                 .at(0..0, format!("{message} on the one page of tools that the guard was given"))
                 .help("The fault may be in the agent, and not in this call."),

@@ -16,7 +16,7 @@ pub fn are_finite(root: Node, out: &mut Findings) -> bool {
     let is_infinite = |node: &Node| matches!(node.value(), Value::Number(number) if !number.is_finite());
     let infinite = root.descendants().find(is_infinite);
     infinite
-        .inspect(|&node| out.add(OUT_OF_RANGE.at(node, "This is too large a number to be read")))
+        .inspect(|&node| out.add(OUT_OF_RANGE.at(node, format!("{} is too large to be read", subject(node)))))
         .is_none()
 }
 
@@ -27,10 +27,14 @@ pub fn check_exact<'a>(document: &'a Document<'a>, out: &mut Findings) {
         let is_large = matches!(node.value(), Value::Number(number) if number.abs() > LARGEST_SAFE);
         if is_large && digits != significant_digits(&canonical(node)) {
             let message =
-                format!("This number has too many digits, and would be read as {}", canonical(node));
+                format!("{} has too many digits, and would be read as {}", subject(node), canonical(node));
             out.add(OUT_OF_RANGE.at(node, message).help("Send it as a string, if the tool takes one."));
         }
     }
+}
+
+fn subject(number: Node) -> String {
+    number.key().map_or("This number".into(), |key| format!("The number in {}", quote(key)))
 }
 
 /// A long id in quotes is exact, and as a number it may not be.

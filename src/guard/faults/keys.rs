@@ -28,7 +28,7 @@ pub fn report(faults: &[Fault], scope: Scope, out: &mut Findings) {
         let Spot { node: member, parent: object } = fault.spot;
         let Some(key) = member.sound_key() else { continue };
         let is_echo = matches!(fault.kind, FaultKind::Unevaluated)
-            && !Form::widest(&fault.schemas, scope.outline).property(key).is_empty()
+            && !Form::widest(&fault.schemas, scope.outline, &[]).property(key).is_empty()
             && out.has_errors()
             || matches!(fault.kind, FaultKind::Unevaluated)
                 && faults.iter().any(|other| other.is_inside(member));
@@ -46,7 +46,7 @@ impl Fault<'_> {
 }
 
 fn missing(fault: &Fault, keys: &[String], cause: Option<&str>, scope: Scope, out: &mut Findings) {
-    let (object, form) = (fault.spot.node, Form::widest(&fault.schemas, scope.outline));
+    let (object, form) = (fault.spot.node, Form::widest(&fault.schemas, scope.outline, &[]));
     let (keys, required) = (|| keys.iter().map(String::as_str), form.required());
     // A condition that went by a faulty value may have asked for the wrong keys.
     let tested = fault.schemas.iter().skip(1).filter_map(|schema| schema.get("if")?.get("properties"));
@@ -158,9 +158,16 @@ fn meant_among<'a>(key: &str, names: &[&'a str]) -> Option<Guess<'a>> {
 
 /// What is left of a key without its letter case and its separators.
 pub fn letters(key: &str) -> String {
-    let mut letters = key.to_lowercase();
-    letters.retain(|c| !matches!(c, '-' | '_' | '.' | ' '));
-    letters
+    letters_of(key).collect()
+}
+
+pub fn are_alike(key: &str, other: &str) -> bool {
+    letters_of(key).eq(letters_of(other))
+}
+
+/// `$` and brackets count as separators, since an alias has `_` for them.
+fn letters_of(key: &str) -> impl Iterator<Item = char> {
+    key.chars().filter(|c| !matches!(c, '-' | '_' | '.' | ' ' | '$' | '[' | ']')).flat_map(char::to_lowercase)
 }
 
 pub fn are_opposites(key: &str, other: &str) -> bool {
