@@ -4,6 +4,7 @@ use super::keywords::{ADDRESSES, ANNOTATIONS, Arguments, key};
 use super::rewriting::Rewriting;
 use super::writing::{Members, list, object, string};
 use crate::base::text::phrase::quote;
+use crate::schema::foreign::IN_PLACE;
 use crate::syntax::document::{Node, Value};
 use crate::syntax::json::written;
 
@@ -12,8 +13,10 @@ pub fn rewrite(work: &mut Rewriting) -> Option<String> {
     let arguments = Arguments::of(work.root, work.outline)?;
     work.note_merging();
     let (mut properties, mut required) = (Members::new(), Vec::new());
+    let mut has_aliases = false;
     for property in &arguments.properties {
         let name = work.name_of(property);
+        has_aliases |= name != property.name;
         let choices = property
             .choices
             .iter()
@@ -28,7 +31,10 @@ pub fn rewrite(work: &mut Rewriting) -> Option<String> {
         match key(&keyword) {
             "type" | "properties" | "required" => {}
             key if is_repeated && ANNOTATIONS.contains(&key) => work.leave_out(keyword),
-            key if is_repeated || work.profile.not_at_root.contains(&key) => {
+            key if is_repeated
+                || work.profile.not_at_root.contains(&key)
+                || has_aliases && names_keys(key) =>
+            {
                 let note = work.note(keyword);
                 work.notes.push(note);
             }
@@ -41,6 +47,11 @@ pub fn rewrite(work: &mut Rewriting) -> Option<String> {
     }
     members.extend((!definitions.is_empty()).then(|| ("$defs".into(), object(definitions))));
     Some(object(members))
+}
+
+/// Whether a keyword at the top may speak of an argument, which an alias would then not satisfy.
+fn names_keys(keyword: &str) -> bool {
+    IN_PLACE.contains(&keyword) || matches!(keyword, "dependentRequired" | "propertyNames" | "const" | "enum")
 }
 
 fn combined(keyword: &str, mut schemas: Vec<String>) -> String {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::keywords::{ADDRESSES, Arguments, Property, key};
 use super::names::{Aliases, PORTABLE_KEY};
 use super::table::Profile;
-use super::writing::{list, object};
+use super::writing::{list, object, string};
 use crate::base::diagnostics::{Finding, NodeId, Place};
 use crate::base::text::phrase::quote;
 use crate::check::codes::tool::REWRITTEN;
@@ -85,6 +85,8 @@ impl<'a> Rewriting<'a> {
                 argument.node,
                 format!("The argument {} is offered as {}", quote(argument.name), quote(name)),
             );
+            // The name may be all that says what it is, and notes and refusals still use it.
+            self.notes.push(format!("The argument {name} stands for {}.", string(argument.name)));
         }
         name
     }

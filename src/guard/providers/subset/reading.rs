@@ -97,7 +97,7 @@ impl<'a> Reader<'_, 'a> {
         let rest: Vec<Node> = keywords.into_iter().filter(|keyword| key(keyword) != "type").collect();
         let mut shape = self.finish(Kind::Object(fields), "object", &rest);
         let described = usize::from(all(&rest, "description").next().is_some());
-        self.work.notes = shape.lines.split_off(described);
+        self.work.notes.extend(shape.lines.split_off(described));
         Ok(shape)
     }
 
