@@ -1,7 +1,7 @@
 //! The keyword `pattern`, with JavaScript's meaning. Each is compiled when a value first reaches it.
 //!
 //! `regex-lite` compiles in microseconds and is linear, but slow for each byte. `fancy-regex` takes over for much text,
-//! and for what only it can do: look-around, back-references and `\p{…}`. Both are given the same translation.
+//! and for what only it can do: look-around and back-references. Both are given the same translation.
 
 use std::cell::Cell;
 use std::sync::OnceLock;
@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use jsonschema::paths::Location;
 use jsonschema::{Keyword, ValidationError};
+use regex_syntax::hir::{Class, HirKind};
 use serde_json::{Map, Value as Json};
 
 use super::instance::{Instance, Instances};
@@ -186,12 +187,22 @@ fn escape(rest: &mut &str) -> Atom {
         'p' | 'P' if let Some((name, after)) = rest.split_once('}') => {
             let property = format!("\\{first}{name}}}");
             *rest = after;
-            return Atom::Set(property);
+            return Atom::Set(ranges_of(&property).unwrap_or(property));
         }
         _ if first.is_ascii_alphanumeric() => None,
         _ => Some(first.into()),
     };
     character.map_or_else(|| Atom::Other(format!("\\{first}")), Atom::Character)
+}
+
+/// A `\p{…}` spelt out for the small matcher. The large one outgrows its limit on a few hundred repeats of it.
+fn ranges_of(property: &str) -> Option<String> {
+    let HirKind::Class(Class::Unicode(class)) = regex_syntax::parse(property).ok()?.into_kind() else {
+        return None;
+    };
+    Some(
+        class.iter().map(|range| [range.start(), range.end()].map(|c| literal(c.into())).join("-")).collect(),
+    )
 }
 
 /// Reads what follows a `\u`. Two halves make one character.

@@ -51,6 +51,15 @@ test("an ordinary call is never refused for its size", () => {
     code: { type: "string", pattern: "^[A-Z]{2}-\\d+$" },
     at: { format: "date" },
   };
+  const kinds = range(40, (kind) => ({
+    properties: { kind: { const: kind }, id: { type: "integer" }, left: { $ref: "#" }, right: { $ref: "#" } },
+    required: ["kind", "id"],
+  }));
+  const tree = (depth, id = 1) => ({
+    kind: id % 40,
+    id,
+    ...(depth > 0 && { left: tree(depth - 1, 2 * id), right: tree(depth - 1, 2 * id + 1) }),
+  });
   for (const [inputSchema, value] of [
     [{ uniqueItems: true }, range(50_000, (n) => n)],
     [{ uniqueItems: true }, range(20_000, (id) => ({ id, tags: ["a"] }))],
@@ -58,6 +67,8 @@ test("an ordinary call is never refused for its size", () => {
       { items: { properties, required: ["id"] } },
       range(100_000, (id) => ({ id, code: `AB-${id}`, at: "2026-01-31", other: 1 })),
     ],
+    [{ items: { anyOf: kinds } }, range(50_000, (n) => ({ kind: n % 40, id: n }))],
+    [{ anyOf: kinds }, tree(14)],
     [{ pattern: "^(\\p{L}+-){1,40}$" }, "é-"],
   ]) {
     assert.deepEqual(createToolGuard([{ name: "a", inputSchema }]).checkInput("a", value).diagnostics, []);
@@ -73,7 +84,7 @@ test("a long chain of references, which would overflow a stack, gets a verdict o
 });
 
 test("a schema that is too costly to compile does not touch the calls of its neighbours", () => {
-  const costly = { allOf: Array.from({ length: 300 }, (_, n) => ({ pattern: `^(\\p{L}+-){50}${n}$` })) };
+  const costly = { allOf: Array.from({ length: 3000 }, (_, n) => ({ pattern: `^(\\p{L}+-){50}${n}$` })) };
   const guard = createToolGuard([{ ...PLAIN, name: "first" }, PLAIN, { name: "costly", inputSchema: costly }]);
   for (const name of ["first", "plain"]) assert.equal(guard.checkInput(name, { a: 1, b: 1 }).diagnostics.length, 2);
   assert.deepEqual(codes({ diagnostics: guard.problems }), ["limit/steps"]);
