@@ -24,6 +24,8 @@ pub struct Listing {
     pub description: Option<String>,
     /// Its description is neither a string nor absent.
     pub has_odd_description: bool,
+    /// Its description is a function, which the AI SDK calls for each request.
+    pub has_late_description: bool,
     pub is_mcp: bool,
     /// It is in OpenAI's layout, with `strict: true`.
     pub is_strict: bool,
@@ -200,6 +202,11 @@ impl Guard {
         if offered != name {
             let finding = REWRITTEN.at(0..0, format!("{} is offered as {}", quote(name), quote(offered)));
             changes.splice(..0, under("/name", only(finding)));
+        }
+        if listing.has_late_description {
+            let mut finding = REWRITTEN.at(0..0, "The description is left out, since it is a function");
+            finding.severity = Severity::Warning;
+            changes.extend(under("/description", only(finding.help("Give the guard its text."))));
         }
         let description = lines(listing.description.iter().chain(&notes).map(String::as_str));
         Offer { tool: Some(laid_out(provider, profile, is_flat, offered, &description, text)), changes }

@@ -170,7 +170,10 @@ test("a number that JavaScript would change is refused", () => {
     assert.equal(take(`{"id":${id}}`).ok, false, id);
     assert.equal(guard.checkInputText("get", `{"id":${id}}`).valid, false, id);
   }
-  assert.match(take('{"id":9007199254740993}').report.diagnostics[0].message, /would be read as 9007199254740992/);
+  assert.match(
+    take('{"id":9007199254740993}').report.diagnostics[0].message,
+    /"id".*would be read as 9007199254740992/,
+  );
   assert.equal(take('{"s":9007199254740993}').report.diagnostics.length, 1);
   for (const id of ["9007199254740992", "12345678901234567000", "1e300", "3.14159265358979323846"])
     assert.deepEqual(take(`{"id":${id}}`).input, { id: Number(id) });
@@ -231,6 +234,64 @@ test("a key in another case is an error wherever it lies, however large the call
   assert.equal(accept({ path: "a", dryRun: true, dry_run: false }).ok, true);
 });
 
+test("a key is held only to the branch that the call takes", () => {
+  const [flag, text] = [z.boolean().optional(), z.string()];
+  const branch = (kind, shape) => z.object({ kind: z.literal(kind), ...shape });
+  const tagged = z.discriminatedUnion("kind", [
+    branch("user", { data: z.object({ userId: text }) }),
+    branch("raw", { data: z.record(text, text) }),
+    branch("delete", { dryRun: flag }),
+    branch("sync", { dry_run: flag }),
+  ]);
+  const untagged = z.union([z.object({ path: text, dryRun: flag }), z.object({ url: text, dry_run: flag })]);
+  const conditional = JSON.parse(`{ "if": { "properties": { "kind": { "const": "a" } }, "required": ["kind"] },
+    "then": { "properties": { "dryRun": {} } }, "else": { "properties": { "dry_run": {} } } }`);
+  const raw = { kind: "raw", data: { user_id: "1" } };
+  for (const [inputSchema, given, input = given] of [
+    [tagged, raw],
+    [tagged, { kind: "sync", dry_run: true }],
+    [tagged, { kind: "delete", dry_run: true }, { kind: "delete", dryRun: true }],
+    [
+      z.object({ all: z.array(tagged) }),
+      { all: [raw, { kind: "sync", dryRun: true }] },
+      { all: [raw, { kind: "sync", dry_run: true }] },
+    ],
+    [untagged, { path: "a", dry_run: true }, { path: "a", dryRun: true }],
+    [untagged, { url: "a", dry_run: true }],
+    [conditional, { kind: "a", dry_run: true }, { kind: "a", dryRun: true }],
+    [conditional, { kind: "b", dry_run: true }],
+    [conditional, { dryRun: true }, { dry_run: true }],
+    [object({ $dryRun: string }), { _dry_run: "a" }, { $dryRun: "a" }],
+  ]) {
+    const call = createToolGuard([{ name: "a", inputSchema }]).accept({ name: "a", arguments: given });
+    assert.deepEqual([call.input, call.report.diagnostics], [input, []], JSON.stringify(given));
+  }
+});
+
+test("a key is not renamed where the schema invites any", () => {
+  for (const additionalProperties of [true, {}]) {
+    const own = createToolGuard([{ name: "a", inputSchema: object({ HTTP_PROXY: string }, { additionalProperties }) }]);
+    assert.match(formatForModel(own.accept({ name: "a", arguments: { http_proxy: "b" } }).report), /"HTTP_PROXY"\?/);
+  }
+});
+
+test("hundreds of repeats of a class of Unicode are matched as JavaScript matches them", () => {
+  for (const pattern of ["^[\\p{L}\\p{N}]{1,512}$", "^[^\\p{C}]{1,1024}$", "^\\P{Lu}{0,600}$"]) {
+    const own = createToolGuard([{ name: "a", inputSchema: object({ text: { pattern } }) }]);
+    for (const text of ["a", "", "É٣", "a\u200b", "字".repeat(512), "字".repeat(1500), "字".repeat(500)])
+      assert.equal(
+        own.checkInput("a", { text }).valid,
+        new RegExp(pattern, "u").test(text),
+        `${pattern} ${text.length}`,
+      );
+  }
+});
+
+test("a whole message in the place of a call is named as that", () => {
+  const { report } = guard.accept({ role: "assistant", tool_calls: [{ function: { name: "ping", arguments: "{}" } }] });
+  assert.match(formatForModel(report), /names no tool.*whole message/);
+});
+
 test("a letter case that is the meaning, and a number that would change, are left to the model", () => {
   const own = createToolGuard([
     { name: "t", inputSchema: object({ "-C": number, unit: { enum: ["MiB", "Mbps", "High"] }, n: number }) },
@@ -276,7 +337,16 @@ test("a provider's own tool is no fault, and is never dropped in silence", () =>
   const now = { name: "now", description: "The time." };
   for (const [provider, tools] of [
     ["gemini", [{ functionDeclarations: [now], googleSearch: {} }]],
+    ["gemini", [{ functionDeclarations: [now] }, { code_execution: {} }]],
+    ["bedrock", [{ type: "function", ...now }, { systemTool: { name: "nova_grounding" } }]],
     ["openai", [{ type: "function", ...now }, { type: "web_search" }]],
+    [
+      "openai",
+      [
+        { type: "function", ...now },
+        { type: "mcp", server_label: "a" },
+      ],
+    ],
     [
       "anthropic",
       [

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { Ajv2020 } from "ajv/dist/2020.js";
 import { checkTools, createToolGuard } from "capsift/tools";
 import { holdToLaws, PROVIDERS, partsOf, seededTools } from "./offering.js";
 import { capsift, folderWith, NEEDS_SHARED, offsetOf, readJson, SHARED } from "./support.js";
@@ -214,6 +215,30 @@ test("an alias leads to its own tool, in whatever order the tools come", () => {
   assert.deepEqual(
     aliases.map((name) => reversed.accept({ name }).name),
     names,
+  );
+});
+
+test("an argument's alias is explained, and no keyword that is offered still asks for the original", () => {
+  const inputSchema = JSON.parse(`{ "type": "object", "additionalProperties": false,
+    "properties": { "$filter": { "type": "string" }, "mode": { "type": "string" } },
+    "if": { "required": ["mode"] }, "then": { "required": ["$filter"] }, "dependentRequired": { "mode": ["$filter"] } }`);
+  const guard = createToolGuard([{ name: "a", inputSchema }]);
+  const [{ description, input_schema }] = guard.toolsFor("anthropic").tools;
+  assert.match(description, /_filter stands for "\$filter"/);
+  const input = { mode: "x", _filter: "y" };
+  assert.ok(new Ajv2020().validate(input_schema, input));
+  assert.deepEqual(
+    [guard.accept({ name: "a", input }).ok, guard.accept({ name: "a", input: { mode: "x" } }).ok],
+    [true, false],
+  );
+  assert.match(guard.toolsFor("gemini").tools[0].functionDeclarations[0].description, /_filter stands for/);
+});
+
+test("a description that is a function is not dropped in silence", () => {
+  const guard = createToolGuard({ a: { description: () => "Late.", inputSchema: { type: "object", properties: {} } } });
+  assert.deepEqual(
+    guard.toolsFor("anthropic").changes.map(({ pointer, severity }) => [pointer, severity]),
+    [["/a/description", "warning"]],
   );
 });
 

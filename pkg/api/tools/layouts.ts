@@ -13,6 +13,7 @@ export interface Entry {
   listing: {
     description?: string;
     hasOddDescription: boolean;
+    hasLateDescription: boolean;
     isMcp: boolean;
     isStrict: boolean;
     isJsonSchema: boolean;
@@ -35,6 +36,10 @@ const INPUT_KEYS = ["inputSchema", "input_schema", "parametersJsonSchema", "para
 const OUTPUT_KEYS = ["outputSchema", "output_schema", "responseJsonSchema", "response"];
 /** JSON-RPC's reply, and Bedrock's request. */
 const ENVELOPES = ["result", "toolConfig"];
+/** The providers' own tools. OpenAI and Anthropic give each a type, such as `bash_20250124`, and Gemini and Bedrock a key. */
+const BUILT_IN_TYPE = /^([a-z]+_\w+|mcp|shell|computer)$/;
+const BUILT_IN_KEY =
+  /^(\w+search|\w*retrieval|google_?maps|code_?execution|computer_?use|url_?context|mcp_?servers|systemTool)$/i;
 const NO_PARAMETERS = { type: "object", properties: {}, additionalProperties: false };
 
 export function listIn(tools: Unchecked, pointer = ""): List {
@@ -67,19 +72,19 @@ const declarationsKey = (tool: Unchecked) =>
 
 function entriesOf(tool: Unchecked, pointer: string): Entry[] {
   const key = declarationsKey(tool);
-  if (key) {
-    const builtIn = Object.keys(tool).filter((other) => other !== key && isObject(tool[other]));
+  const others = isObject(tool) ? Object.keys(tool).filter((other) => other !== key && isObject(tool[other])) : [];
+  if (key || (others.length > 0 && Object.keys(tool).every((other) => BUILT_IN_KEY.test(other)))) {
+    const declared: unknown[] = key ? tool[key] : [];
     return [
-      ...tool[key].map((one: unknown, at: number) => entryOf(one, `${pointer}/${key}/${at}`, { isFunction: true })),
-      ...builtIn.map((name) => entryOf({}, `${pointer}/${name}`, { name, isBuiltIn: true })),
+      ...declared.map((one, at) => entryOf(one, `${pointer}/${key}/${at}`, { isFunction: true })),
+      ...others.map((name) => entryOf({}, `${pointer}/${name}`, { name, isBuiltIn: true })),
     ];
   }
   if (isObject(tool?.function)) return [entryOf(tool.function, `${pointer}/function`, { isFunction: true })];
   if (isObject(tool?.toolSpec)) return [entryOf(tool.toolSpec, `${pointer}/toolSpec`, { isBedrock: true })];
   // Bedrock marks the end of what it caches among the tools.
   if (isObject(tool?.cachePoint)) return [];
-  // As in `web_search` and `bash_20250124`.
-  if (typeof tool?.type === "string" && /^[a-z]+_\w+$/.test(tool.type) && !INPUT_KEYS.some((key) => key in tool))
+  if (typeof tool?.type === "string" && BUILT_IN_TYPE.test(tool.type) && !INPUT_KEYS.some((key) => key in tool))
     return [entryOf({}, pointer, { name: typeof tool.name === "string" ? tool.name : tool.type, isBuiltIn: true })];
   return [entryOf(tool, pointer, { isFunction: tool?.type === "function" })];
 }
@@ -101,14 +106,15 @@ function entryOf(
   const input = inputKey ? (isInJson ? held.json : held) : takesNone ? NO_PARAMETERS : undefined;
   const name = layout.name ?? tool.name;
   const isDescribed = typeof tool.description === "string";
+  const hasLateDescription = typeof tool.description === "function";
   return {
     name: typeof name === "string" ? name : undefined,
     input: input === undefined ? undefined : writeSchema(input, "input"),
     output: outputKey === undefined ? undefined : writeSchema(tool[outputKey], "output"),
     listing: {
       ...(isDescribed && { description: tool.description }),
-      // The AI SDK may make a description for each request.
-      hasOddDescription: !isDescribed && isSet("description") && typeof tool.description !== "function",
+      hasOddDescription: !isDescribed && !hasLateDescription && isSet("description"),
+      hasLateDescription,
       isMcp: inputKey === "inputSchema" && !isInJson && layout.name === undefined,
       isStrict: inputKey === "parameters" && tool.strict === true,
       isJsonSchema: inputKey === "parametersJsonSchema",
