@@ -98,13 +98,17 @@ function addFromDisk(set: SkillSet, folder: SearchedFolder): void {
     if (isNamed || !isAbsent) set.addUnreadable(root, causeOf(error));
     return;
   }
-  const scope = new HostScope({ ignoreFiles: isNamed ? [] : JSON.parse(set.ignoreFiles()), entersPackages: !isNamed });
+  const scope = new HostScope(root, {
+    ignoreFiles: isNamed ? [] : JSON.parse(set.ignoreFiles()),
+    entersPackages: !isNamed,
+  });
   const [files, start]: [FoundFile[], number] = [[], join(root, sep).length];
   for (const visit of walk(root, scope)) {
     const { path: fullPath, target } = visit;
     if (visit.kind === "file") {
       const path = fullPath.slice(start).replaceAll(sep, "/");
-      files.push({ path, fullPath, isLink: target !== undefined, isIgnored: visit.scope.ignores.has(fullPath, false) });
+      const [isLink, isIgnored] = [target !== undefined, scope.ignores(path)];
+      files.push({ path, fullPath, isLink, isIgnored, isNamed: fullPath === folder.path });
     } else if (visit.kind === "unreadable") set.addUnreadable(fullPath, causeOf(visit.error));
     else if (visit.description !== LINK_TO_A_FOLDER) set.addUnsearched(fullPath, visit.description);
   }

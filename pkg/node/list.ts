@@ -94,7 +94,7 @@ function foundByHosts(root: string, unread: Unread): Map<string, SkillHost[]> {
 /** The Markdown files, of which any may define a skill. */
 function pagesBelow(folder: string, entersPackages: boolean, unread: Unread) {
   const pages = [];
-  for (const visit of walk(folder, new HostScope({ ignoreFiles: [], entersPackages }))) {
+  for (const visit of walk(folder, new HostScope(folder, { ignoreFiles: [], entersPackages }))) {
     const { path, target } = visit;
     if (visit.kind === "file" && visit.isRegular && path.endsWith(".md")) pages.push({ path, isLink: !!target });
     else if (visit.kind === "unreadable" && !visit.bundle) unread(path, causeOf(visit.error));

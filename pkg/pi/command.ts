@@ -49,7 +49,8 @@ export const command: Command = {
     Object.keys(ACTIONS).flatMap((value) => (value.startsWith(prefix) ? { value, label: value } : [])),
 
   async handler(words, context) {
-    const [name = "", ...args] = [...words.matchAll(/"([^"]*)"|\S+/g)].map(([word, quoted]) => quoted ?? word);
+    // Pi's completion writes a path with spaces as @"my skills".
+    const [name = "", ...args] = [...words.matchAll(/@?(["'])(.*?)\1|\S+/g)].map(([word, , quoted]) => quoted ?? word);
     const action = Object.hasOwn(ACTIONS, name) ? ACTIONS[name] : undefined;
     const failure = (error: Error): Outcome => ({
       text: error.message.split("\n").map(printable).join("\n"),

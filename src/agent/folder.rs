@@ -62,7 +62,10 @@ impl SkillSet {
         let heeded = files.iter().filter(|file| !file.is_ignored);
         let skills = SkillsFolder::new(&folder.name, heeded.map(|file| file.path.as_str()));
         let by_path: BTreeMap<String, usize> = files.iter().map(|file| file.path.clone()).zip(0..).collect();
-        let mut order: Vec<usize> = (0..files.len()).collect();
+        // Beside a file that is named, the others are only its own.
+        let has_a_named = files.iter().any(|file| file.is_named);
+        let mut order: Vec<usize> =
+            (0..files.len()).filter(|&at| files[at].is_named == has_a_named).collect();
         // In a repository, the deeper of two skills of one name is mostly a copy or a translation.
         let depth =
             |at: usize| (folder.scope == SkillScope::Folder).then(|| files[at].path.matches('/').count());

@@ -7,7 +7,9 @@ use super::SkillProblem;
 use crate::base::Kind;
 use crate::base::diagnostics::{Diagnostic, Severity};
 use crate::base::paths::{file_name, parent};
+use crate::base::secrets::mask;
 use crate::check::audit::is_unsafe;
+use crate::check::safety::codes::SECRET;
 use crate::check::uses::Tokens;
 use crate::check::{Options, Report, Run};
 use crate::formats::agent_skill::{fatal_key, is_model_invocable};
@@ -88,6 +90,10 @@ impl Loaded {
         }
 
         let body = skill_file::body(&String::from_utf8_lossy(content), Kind::AgentSkill);
+        // These go to the model's provider.
+        let has_a_secret = report.diagnostics.iter().any(|found| found.code == SECRET.code);
+        let [description, occasions, body] =
+            [description, occasions, body].map(|text| if has_a_secret { mask(&text).into() } else { text });
         let (is_described, folder) = (!description.is_empty(), file_name(parent(path)));
         let skill = Skill {
             name: if name.is_empty() || host.profile().goes_by_folder && !folder.is_empty() {

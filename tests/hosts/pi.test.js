@@ -100,7 +100,10 @@ test("Pi", async (t) => {
       "repo/app/.pi/skills/twice/SKILL.md": of("twice", " Own."),
       "repo/app/.pi/skills/lone.md": of("lone"),
       "repo/app/.pi/skills/README.md": "# Our skills\n",
-      "repo/app/.pi/skills/.gitignore": "draft*/\n",
+      "repo/app/.pi/skills/.gitignore": "# Not yet\r\n\r\ndraft*/\r\n/wip\r\n",
+      "repo/app/.pi/skills/Draft-2/SKILL.md": of("draft-2"),
+      "repo/app/.pi/skills/group/wip/SKILL.md": of("wip"),
+      "repo/app/.pi/skills/group/further/old/SKILL.md": of("not-so-old"),
       "repo/app/.pi/skills/draft-1/SKILL.md": of("draft-1"),
       "repo/app/.pi/skills/group/.ignore": "old\n",
       "repo/app/.pi/skills/group/old/SKILL.md": of("old"),
@@ -175,7 +178,8 @@ test("Pi", async (t) => {
       uiContext: { notify: (...words) => said.push(words.join(" | ")), confirm: async () => true },
     });
     const type = (words) => session.prompt(`/capsift ${words}`).then(() => said.pop());
-    assert.match(await type('check "my specs"'), /invalid-limit.*1 error.*\| error$/s);
+    for (const path of ['"my specs"', "'my specs'", '@"my specs"'])
+      assert.match(await type(`check ${path}`), /invalid-limit.*1 error.*\| error$/s);
     assert.match(await type("list"), /^Skill .*\npdf .*3 skills.*\| info$/s);
     assert.match(await type("list pdg"), /Did you mean "pdf"/);
     assert.match(await type("check --fox"), /--fox.*\| error$/s);

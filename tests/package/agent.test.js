@@ -201,6 +201,21 @@ test("read gives a skill's own files, and no others", async (t) => {
     await assert.rejects(inMemory.read("a", file), /cannot be read/);
 });
 
+test("a token in a SKILL.md reaches the model by no route", async () => {
+  const token = `ghp_${"aB3dE6gH9".repeat(4)}`;
+  const skills = createSkills({
+    "a/SKILL.md": skillFile("a", `Uses ${token}.\nwhen_to_use: With ${token}`, `Send ${token}.`),
+  });
+  for (const text of [skills.prompt().text, await skills.read("a"), await skills.read("a", "SKILL.md")])
+    assert.ok(text.includes("****") && !text.includes("aB3dE6"), text);
+});
+
+test("a SKILL.md that is named is one skill, whatever lies in its folder", async (t) => {
+  const cwd = folderWith(t, { ...skill("x", "maker"), ...skill("x/maker/examples", "invoice"), "x/maker/a.md": "A." });
+  const skills = await loadSkills({ cwd, home: false, folders: ["x/maker/SKILL.md"] });
+  assert.deepEqual([names(skills.list), skills.problems, await skills.read("maker", "a.md")], [["maker"], [], "A."]);
+});
+
 test("read masks a password among settings, and leaves code as it is", async () => {
   const files = {
     "config.json": '{ "user": "me", "password": "correct-horse" }',
