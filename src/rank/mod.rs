@@ -17,7 +17,6 @@ use names::Names;
 pub use words::Words;
 
 use crate::base::Misuse;
-use crate::base::text::unicode::lower_case;
 
 /// The share of words in a score that has meaning too.
 const WORDS_SHARE: f32 = 0.4;
@@ -72,7 +71,7 @@ impl Ranking {
     }
 
     pub fn score(&self, request: &str, vector: Vec<f32>) -> Result<Scores, Misuse> {
-        let request = lower_case(request);
+        let request = words::plain(request);
         let words = words::telling(&request);
         let (mut all, clues) = self.words.score(&words, self.names.terms());
         if let Some(meaning) = self.meaning.as_ref().filter(|_| !words.iter().all(words::is_small_talk)) {

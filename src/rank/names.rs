@@ -1,12 +1,15 @@
 //! Which entries a request asks for by name.
 
-use super::words::{all, is_small_talk, telling, term};
+use super::words::{all, is_small_talk, plain, telling, term};
 use crate::base::index::Index;
 use crate::base::paths::file_name;
-use crate::base::text::unicode::lower_case;
 
 /// Of "the NAME skill", so many words may be the name.
 const MOST_WORDS: usize = 10;
+
+/// After one of these a skill is one that exists, whatever article came earlier.
+const POINTERS: [&str; 12] =
+    ["the", "your", "my", "our", "that", "this", "use", "using", "with", "via", "through", "per"];
 
 pub struct Names {
     ids: Index<String>,
@@ -17,7 +20,7 @@ pub struct Names {
 impl Names {
     /// The name of a capability is its id without the publisher.
     pub fn new(ids: &[&str]) -> Self {
-        let ids = Index::new(ids.iter().map(|id| lower_case(id)));
+        let ids = Index::new(ids.iter().map(|id| plain(id)));
         let names = || ids.keys().iter().map(|id| file_name(id));
         let terms = names().map(|name| telling(name).into_iter().map(term).collect()).collect();
         Self { gists: Index::new(names().map(gist)), terms, ids }
@@ -29,7 +32,7 @@ impl Names {
 
     /// Puts those entries before all others, and before them one whose id is the whole request or its command.
     pub fn raise_those_asked_for(&self, request: &str, scores: &mut [f32]) {
-        let words: Vec<&str> = all(request).collect();
+        let words: Vec<&str> = all(request);
         let mut asked = self.named(request);
         for at in (0..words.len()).filter(|&at| words[at] == "skill") {
             asked.extend(self.called_a_skill(&words[at.saturating_sub(MOST_WORDS)..at], &words[at + 1..]));
@@ -39,6 +42,7 @@ impl Names {
         asked.dedup();
         asked.into_iter().for_each(|entry| scores[entry] += 1.0);
         let command = request.trim().strip_prefix('/').and_then(|rest| rest.split_whitespace().next());
+        let command = command.map(|word| word.trim_end_matches(|c: char| !c.is_alphanumeric()));
         self.ids
             .find_all(&command.unwrap_or(request.trim()).to_owned())
             .for_each(|entry| scores[entry] += 2.0);
@@ -56,7 +60,7 @@ impl Names {
         let is_a_new_one = before
             .iter()
             .rev()
-            .take_while(|word| !matches!(**word, "the" | "use"))
+            .take_while(|word| !POINTERS.contains(word))
             .any(|word| matches!(*word, "a" | "an" | "new"));
         let mut found = ends.chain(starts).filter(|_| !is_a_new_one).map(|name| self.named(&name.join(" ")));
         found.find(|entries| !entries.is_empty()).unwrap_or_default()
@@ -73,5 +77,5 @@ fn ids_in(request: &str) -> impl Iterator<Item = &str> {
 fn gist(text: &str) -> String {
     let mut words = telling(text);
     words.retain(|word| !is_small_talk(word));
-    if words.is_empty() { all(text).collect::<Vec<_>>().join(" ") } else { words.join(" ") }
+    if words.is_empty() { all(text).join(" ") } else { words.join(" ") }
 }

@@ -8,7 +8,7 @@ use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxBuildHasher;
 
 use crate::base::index::Index;
-use crate::base::text::unicode::lower_case;
+use crate::base::text::unicode::{lower_case, nfkc};
 
 const FILLERS: &str = "\
     a about after again all also am an and any anyone are as at be been before being but by can could d \
@@ -22,29 +22,59 @@ const FILLERS: &str = "\
 
 /// What people say between requests. Beside other words these count, as in "fine tuning" and "time series".
 const SMALL_TALK: &str = "\
-    actually afraid afternoon agree agreed ah ahead alright amazing anything anyway appreciate \
-    appreciated awesome bad beautiful better bit brilliant bye care carry cheers clear continue cool \
-    correct course day done else enough evening exactly excellent explain fair fantastic fine finished \
-    fun funny glad go going good goodbye gotcha great guess haha happy hear hello helped helpful helps \
-    hey hi hm hmm hold idea indeed interesting job kidding know later lol look looks lot love lovely \
-    makes mate mean means meet mind mistake moment morning nah neat nevermind nice night nope noted \
-    nothing oh ok okay oops pardon perfect point problem proceed question ready right said say sec \
-    second see seems sense soon sorry sound sounds stop strange stuff super sure sweet take talk tell \
-    thank thanks thing things think thx time today tomorrow trick true try understand understood wait \
-    way weird welcome well wonder wonderful work worked working works worries wow wrong yeah yep yes yo \
-    yup";
+    actually afraid afternoon agree agreed ah ahead almost already alright amazing answer anymore \
+    anything anyway appreciate appreciated awesome bad beautiful best better bit brb brilliant busy bye \
+    care carry catch cheers clear coffee continue cool correct course day done else enough evening \
+    exactly excellent explain fair fantastic feel feeling finally fine finished forget friend fully fun \
+    funny glad go going good goodbye gotcha great guess guys haha happy hear hello helped helpful helps \
+    hey hi hm hmm hold honestly hope idea indeed info interesting issue job kidding know last later life \
+    lol look looks lot love lovely lunch makes mate mean means meet mind minute minutes miss mistake \
+    moment morning nah name neat nevermind next nice nicely night nope noted nothing oh ok okay oops \
+    pardon perfect perfectly plan pleasure point pretty problem proceed question quite ready right said \
+    saved saver say sec second see seems sense solved soon sorry sound sounds stop strange stuff super \
+    sure sweet take talk tell thank thanks thing things think thx time today tomorrow totally trick \
+    tried true try understand understood wait way week weekend weird welcome well wonder wonderful work \
+    worked working works worries wow wrong yeah yep yes yesterday yo yup";
 
-/// The words of a lower-case text.
-pub fn all(text: &str) -> impl Iterator<Item = &str> {
+/// In lower case, and with one spelling for each accent and width.
+pub fn plain(text: &str) -> String {
+    if text.is_ascii() { lower_case(text) } else { lower_case(&nfkc(text)) }
+}
+
+/// The words of a plain text.
+pub fn all(text: &str) -> Vec<&str> {
+    let mut words = Vec::new();
     // The signs tell C++ and C# from C.
-    let words = text.split(|c: char| !c.is_alphanumeric() && c != '+' && c != '#');
-    words.map(|word| word.trim_start_matches(['+', '#'])).filter(|word| !word.is_empty())
+    for run in text.split(|c: char| !c.is_alphanumeric() && c != '+' && c != '#') {
+        let mut rest = run.trim_start_matches(['+', '#']);
+        while let Some(start) = (!rest.is_ascii()).then(|| rest.find(is_unspaced)).flatten() {
+            let end = rest[start..].find(|c| !is_unspaced(c)).map_or(rest.len(), |length| start + length);
+            words.extend(Some(&rest[..start]).filter(|word| !word.is_empty()));
+            words.extend(pairs(&rest[start..end]));
+            rest = &rest[end..];
+        }
+        words.extend(Some(rest).filter(|word| !word.is_empty()));
+    }
+    words
+}
+
+/// Chinese and Japanese put no space between words.
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
+}
+
+/// Each two characters in a row, which most words of those languages are or hold. One that stands alone is a word too.
+fn pairs(text: &str) -> impl Iterator<Item = &str> {
+    const WIDTH: usize = '\u{3040}'.len_utf8();
+    (0..(text.len() - WIDTH).max(1)).step_by(WIDTH).map(|at| &text[at..text.len().min(at + 2 * WIDTH)])
 }
 
 /// The same, but for fillers.
 pub fn telling(text: &str) -> Vec<&str> {
     static KNOWN: LazyLock<Index<&str>> = LazyLock::new(|| Index::new(FILLERS.split(' ')));
-    all(text).filter(|word| !KNOWN.contains(word)).collect()
+    let mut words = all(text);
+    words.retain(|word| !KNOWN.contains(word));
+    words
 }
 
 pub fn is_small_talk(word: &&str) -> bool {
@@ -84,7 +114,7 @@ pub struct Words(Vec<u64>);
 impl Words {
     pub fn add(&mut self, text: &str, Uses { head, body }: Uses) {
         let uses = u64::from_le_bytes([head, body, 0, 0, 0, 0, 0, 0]);
-        let text = lower_case(text);
+        let text = plain(text);
         self.0.extend(telling(&text).into_iter().map(|word| u64::from(term(word)) << 32 | uses));
         self.settle();
     }

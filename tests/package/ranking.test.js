@@ -54,6 +54,8 @@ test("a skill that is asked for by name comes first", async () => {
       name,
       `${words.toUpperCase()}!`,
       `Use the ${words} skill on our blog`,
+      `Draft a loud email with your ${words} skill`,
+      `/${name}: be loud`,
       `try \`${name}\` here`,
       `/${name} the seo-audit of the site`,
       `use ${words} skill to review our new landing page and fix the loud copy there`,
@@ -69,6 +71,27 @@ test("a skill that is asked for by name comes first", async () => {
       request,
     );
   assert.deepEqual(await pick("go on"), []);
+});
+
+test("words are found in a script with no spaces, and in any form of Unicode", async () => {
+  const { pick } = createSkills(
+    filesOf({
+      receipts: ["整理收据并按月份归档PDF文件。"],
+      slides: ["スライドを作成します。"],
+      cv: ["Rédige un résumé."],
+    }),
+  );
+  for (const [request, name] of [
+    ["帮我整理收据", "receipts"],
+    ["ｐｄｆ", "receipts"],
+    ["スライドがほしい", "slides"],
+    ["Résumé".normalize("NFD"), "cv"],
+  ])
+    assert.deepEqual(
+      (await pick(request)).map((skill) => skill.name),
+      [name],
+      request,
+    );
 });
 
 test("among public skills, a name finds its skill, and small talk finds none", NEEDS_SHARED, async () => {
