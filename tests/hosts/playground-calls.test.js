@@ -250,3 +250,62 @@ tools("shows what a provider would refuse and the list that it takes, and keeps 
     createToolGuard(list).toolsFor("openai").tools,
   );
 });
+
+const LIST_FILES = {
+  name: "list_files",
+  inputSchema: { type: "object", properties: { path: { type: "string" }, depth: { type: "integer" } } },
+};
+
+tools("every call in a message, a reply or a list is checked", async (page) => {
+  const { name } = LIST_FILES;
+  const openAi = (input) => ({ id: "1", type: "function", function: { name, arguments: JSON.stringify(input) } });
+  const anthropic = (input) => ({ type: "tool_use", id: "1", name, input });
+  await paste(page, "Tools", JSON.stringify([LIST_FILES]));
+  for (const messageWith of [
+    (inputs) => ({ role: "assistant", content: null, tool_calls: inputs.map(openAi) }),
+    (inputs) => ({ choices: [{ message: { role: "assistant", tool_calls: inputs.map(openAi) } }] }),
+    (inputs) => ({ role: "assistant", content: [{ type: "text", text: "Let me look." }, ...inputs.map(anthropic)] }),
+    (inputs) => ({ candidates: [{ content: { parts: inputs.map((args) => ({ functionCall: { name, args } })) } }] }),
+    (inputs) => inputs.map(anthropic),
+  ]) {
+    await paste(page, "Call", JSON.stringify(messageWith([{ path: "a" }, { path: 5 }])));
+    await expectVerdict(page, /A call is refused.*list_files · 1 error/, "error");
+    await editor(page, "Call").locator(".cm-lintRange-error", { hasText: "5" }).waitFor();
+    await paste(page, "Call", JSON.stringify(messageWith([{ path: "a" }])));
+    await expectVerdict(page, "The call is valid", "success");
+  }
+  await paste(page, "Call", JSON.stringify([{ depth: "2" }, {}].map(openAi)));
+  await expectVerdict(page, "once they are repaired", "warning");
+  assert.deepEqual(JSON.parse(await download(page, "arguments.json")), [{ depth: 2 }, {}]);
+  await paste(page, "Call", '{ "role": "assistant", "content": "There are none." }');
+  await expectVerdict(page, "This message has no call", "info");
+});
+
+tools("a call that may have been misread is not green, and arguments that look like one are", async (page) => {
+  const relay = { name: "relay", inputSchema: { properties: { name: {}, arguments: {}, content: {} } } };
+  await paste(page, "Tools", JSON.stringify([LIST_FILES, relay]));
+  for (const [call, cause] of [
+    ['{ "tool": "list_files", "args": { "path": 5 } }', "does not know its layout"],
+    ['{ "name": "list_files", "path": 5 }', '"path" was not checked'],
+    ['{ "name": "absent" }', "none of these keys"],
+  ]) {
+    await paste(page, "Call", call);
+    await expectVerdict(page, "may have been misread", "warning");
+    await expectText(page, ".note", cause);
+  }
+  for (const [call, cause] of [
+    ["{'name': 'list_files', 'arguments': {'path': 5}}", "double quotes"],
+    ['{ "name": "list_files", "arguments": { "depth": 9007199254740993 } }', "too many digits"],
+  ]) {
+    await paste(page, "Call", call);
+    await expectVerdict(page, "The call is refused", "error");
+    await expectText(page, ".problem", cause);
+  }
+
+  await paste(page, "Call", "{}");
+  await choose(page, "Tool", "relay");
+  await paste(page, "Call", '{ "name": "list_files", "arguments": { "path": 5 } }');
+  await expectText(page, ".note", "may be a whole call of list_files");
+  await paste(page, "Call", '{ "name": "Ada", "content": [{ "name": "build", "args": [] }] }');
+  await expectVerdict(page, /The call is valid.*relay/, "success");
+});

@@ -17,8 +17,8 @@ const SCHEMA_KEY =
 
 export interface ToolList {
   guard?: ToolGuard;
-  /** Each tool's name, and the keys that its arguments have at the top. */
-  tools: Map<string, string[]>;
+  /** Each tool's name, and the keys that its arguments have at the top, if its schema lists them there. */
+  tools: Map<string, string[] | undefined>;
   diagnostics: SourcedDiagnostic[];
   /** What each provider would refuse. */
   refusals: [Provider, SourcedDiagnostic[]][];
@@ -44,17 +44,21 @@ export function readTools(text: string, chosen: string | undefined, { checkTools
   const guard = createToolGuard(list);
   const provider = PROVIDERS.find((name) => name === chosen);
   const offer = provider && guard.toolsFor(provider);
-  const keysOf = (schema: string) => Object.keys(JSON.parse(schema)?.properties ?? {});
   const { entries } = listIn(list);
   return {
     guard,
     tools: new Map(
-      entries.flatMap(({ name, input }) => (name ? [[name, input?.isJson ? keysOf(input.text) : []]] : [])),
+      entries.flatMap(({ name, input }) => (name ? [[name, input?.isJson ? keysOf(input.text) : undefined]] : [])),
     ),
     diagnostics: guard.problems.map(placed),
     refusals: PROVIDERS.map((provider) => [provider, checkTools(list, { providers: [provider] }).map(placed)]),
     offer: offer && { text: `${JSON.stringify(offer.tools, null, 2)}\n`, changes: offer.changes.map(placed) },
   };
+}
+
+function keysOf(schema: string): string[] | undefined {
+  const properties = JSON.parse(schema)?.properties;
+  return properties ? Object.keys(properties) : undefined;
 }
 
 /** The guard takes every list. One tool, or a bare schema, is put into one, to which `wrapping` is the pointer. */

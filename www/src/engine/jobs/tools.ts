@@ -1,17 +1,19 @@
-import { ARGUMENT_KEYS, callIn } from "@pkg/api/tools/calls.ts";
 import { InputError, parseJson } from "@pkg/node/json.ts";
 import type { Report, SourcedDiagnostic } from "capsift/slim";
 import type { ToolGuard } from "capsift/tools/slim";
-import { parse as parseLoosely } from "jsonc-parser";
+import { findNodeAtLocation, parse as parseLoosely, parseTree } from "jsonc-parser";
 import type { Inputs } from "../../state/inputs.ts";
 import { locatorFor } from "../locate.ts";
+import { argumentsIn, doubtOfArguments, doubtOfCall, type FoundCall, wholeCallsIn } from "./tool-calls.ts";
 import { type Module, readTools, type ToolList } from "./tool-list.ts";
 
 interface Verdict {
-  /** The tool that the call was checked against. */
+  /** The tool that the call was checked against, or those of several calls. */
   name?: string;
-  /** Whether the call names its tool. Otherwise it is only the arguments. */
-  isWhole?: boolean;
+  /** How many whole calls the text has. Absent if it is only arguments. */
+  calls?: number;
+  /** Why a text that passes may have been misread. */
+  doubt?: string;
   /** On the call as it is. Absent unless there is a tool and a call. */
   report?: Report;
   /** If every mistake has one reading. */
@@ -36,9 +38,9 @@ export async function tools({ tools: text, provider, name: chosen, call }: Input
   const name = tools.has(chosen) ? chosen : names[0];
   if (!guard || name === undefined || !call.trim()) return { ...ofTools, names, name };
 
-  const verdict = isWhole(call, tools, name) ? ofWholeCall(guard, call) : ofArguments(guard, name, call);
-  const ofCall = verdict.report.diagnostics.map((diagnostic) => ({ ...diagnostic, source: "call" }));
-  const forModel = verdict.repaired ? undefined : module.formatForModel(verdict.report);
+  const verdict = check(call, guard, tools, name);
+  const ofCall = (verdict.report?.diagnostics ?? []).map((diagnostic) => ({ ...diagnostic, source: "call" }));
+  const forModel = verdict.repaired ? undefined : verdict.report && module.formatForModel(verdict.report);
   return { ...ofTools, ...verdict, names, forModel, diagnostics: [...ofTools.diagnostics, ...ofCall] };
 }
 
@@ -52,51 +54,61 @@ async function load(): Promise<Module> {
   }
 }
 
-/** Arguments may have a `name` and an `input` too, but then the chosen tool declares them. */
-function isWhole(text: string, tools: ToolList["tools"], chosen: string): boolean {
-  const value = parseLoosely(text);
-  if (typeof value !== "object" || !value || Array.isArray(value) || typeof value.then === "function") return false;
-  const { name } = callIn(value);
-  const isDeclared = Object.keys(value).every((key) => tools.get(chosen)?.includes(key));
-  return name !== "" && !isDeclared && (tools.has(name) || value.name !== name || argumentsIn(value) !== undefined);
-}
-
-/** The pointer to the arguments of a whole call. */
-function argumentsIn(call: Record<string, unknown>): string | undefined {
-  const holders = Object.entries(call).map(([key, inner]) => [`/${key}`, Object(inner)] as const);
-  for (const [pointer, holder] of [["", call] as const, ...holders]) {
-    const key = ARGUMENT_KEYS.find((key) => key in holder);
-    if (key && (holder.name ?? holder.toolName)) return `${pointer}/${key}`;
-  }
-  return undefined;
-}
-
-function ofArguments(guard: ToolGuard, name: string, text: string): Verdict & { report: Report } {
+function check(text: string, guard: ToolGuard, tools: ToolList["tools"], name: string): Verdict {
+  const given = parseLoosely(text);
+  if (wholeCallsIn(given, tools, name)) return ofWholeCalls(text, guard, tools, name);
   const report = guard.checkInputText(name, text);
-  return { name, report, repaired: repairOf(guard, { name, arguments: text }, report) };
+  const repaired = report.valid ? undefined : repairOf(guard, [{ name, arguments: text }]);
+  const value = repaired ? JSON.parse(repaired.text) : given;
+  // Such as a call in Python's quotes, whose keys can be read only now.
+  if (wholeCallsIn(value, tools, name)) return ofWholeCalls(text, guard, tools, name);
+  return { name, report, repaired, doubt: doubtOfArguments(value, tools, name) };
 }
 
-function ofWholeCall(guard: ToolGuard, text: string): Verdict & { report: Report } {
+function ofWholeCalls(text: string, guard: ToolGuard, tools: ToolList["tools"], chosen: string): Verdict {
+  let found: FoundCall[];
   try {
-    const call = parseJson(new TextEncoder().encode(text), "call");
-    const [{ name, report }, locate, within] = [
-      guard.accept(call, { repair: false }),
-      locatorFor(text),
-      argumentsIn(call),
-    ];
+    found = wholeCallsIn(parseJson(new TextEncoder().encode(text), "call"), tools, chosen) ?? [];
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { calls: 1, report: { kind: null, valid: false, diagnostics: error.diagnostics } };
+  }
+  if (found.length === 0) return { calls: 0 };
+
+  const [root, locate] = [parseTree(text), locatorFor(text)];
+  const checked = found.map(({ call, path }) => {
+    const within = argumentsIn(call);
+    const steps = [...path, ...(within?.path ?? [])];
+    const node = root && findNodeAtLocation(root, steps);
+    // The guard gets the arguments as they are written, since parsing has rounded any long number.
+    if (within && node?.type === "object")
+      within.holder[within.key] = text.slice(node.offset, node.offset + node.length);
+    const { name, report } = guard.accept(call, { repair: false });
     // The guard's own ranges and fixes are for the arguments alone.
     const diagnostics = report.diagnostics.map(({ fix: _, related: __, ...one }) => ({
       ...one,
-      range: locate((within ?? "") + one.pointer),
+      range: locate(["", ...steps].join("/") + one.pointer),
     }));
-    return { name, isWhole: true, report: { ...report, diagnostics }, repaired: repairOf(guard, call, report) };
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { isWhole: true, report: { kind: null, valid: false, diagnostics: error.diagnostics } };
-  }
+    return { name, valid: report.valid, diagnostics };
+  });
+  const calls = found.map(({ call }) => call);
+  const valid = checked.every(({ valid }) => valid);
+  return {
+    name: [...new Set(checked.map(({ name }) => name))].join(", "),
+    calls: calls.length,
+    report: { kind: null, valid, diagnostics: checked.flatMap(({ diagnostics }) => diagnostics) },
+    repaired: valid ? undefined : repairOf(guard, calls),
+    doubt: calls.map((call) => doubtOfCall(call, tools)).find(Boolean),
+  };
 }
 
-function repairOf(guard: ToolGuard, call: object, { valid }: Report): Verdict["repaired"] {
-  const accepted = valid ? undefined : guard.accept(call);
-  return accepted?.ok ? { text: `${JSON.stringify(accepted.input, null, 2)}\n`, repairs: accepted.repairs } : undefined;
+/** The arguments of several calls are given as a list. */
+function repairOf(guard: ToolGuard, calls: object[]): Verdict["repaired"] {
+  const accepted = calls.map((call) => guard.accept(call));
+  if (!accepted.every((one) => one.ok)) return undefined;
+  const inputs = accepted.map(({ input }) => input);
+  return {
+    text: `${JSON.stringify(inputs.length > 1 ? inputs : inputs[0], null, 2)}\n`,
+    repairs: accepted.flatMap(({ repairs }) => repairs),
+  };
 }

@@ -7,6 +7,7 @@ import { diagnosticsIn, useAnswer } from "../../engine/useAnswer.ts";
 import { OutputFile } from "../../files/OutputFile.tsx";
 import { edit, workIn } from "../../state/store.ts";
 import { Select } from "../../ui/fields.tsx";
+import { Note } from "../../ui/Note.tsx";
 import { Section } from "../../ui/Panel.tsx";
 import { type ProblemActions, Problems } from "../../ui/Problems.tsx";
 import { ReplyPanel } from "../../ui/ReplyPanel.tsx";
@@ -18,7 +19,7 @@ import "./tools.css";
 export function ToolsView() {
   const work = workIn("tools");
   const reply = useAnswer(work, (input) => ask("tools", input));
-  const { names = [], name = "", isWhole } = reply.answer ?? {};
+  const { names = [], name = "", calls } = reply.answer ?? {};
 
   const [toolsEditor, callEditor] = [useRef<EditorView | null>(null), useRef<EditorView | null>(null)];
   function inEditor(source: string | undefined, act: (editor: EditorView) => void) {
@@ -51,12 +52,12 @@ export function ToolsView() {
           field="call"
           title="Call"
           caption="Whole, or only its arguments"
-          hint="The call, as the model wrote it."
+          hint="The call, as the model wrote it, or the message that has it."
           diagnostics={diagnosticsIn(reply, "call")}
           viewRef={callEditor}
           actions={
             names.length > 1 &&
-            !isWhole && (
+            calls === undefined && (
               <Select
                 label="Tool"
                 value={names.includes(work.input.name) ? work.input.name : name}
@@ -74,6 +75,7 @@ export function ToolsView() {
         >
           {(answer) => (
             <>
+              {answer.doubt && <Note text={answer.doubt} />}
               <Problems diagnostics={answer.diagnostics} actions={actions} />
               {answer.forModel && (
                 <Section title="What the model is told">

@@ -3,16 +3,32 @@ import { tally, toneOf } from "../../ui/tally.ts";
 import type { Judgement } from "../../ui/Verdict.tsx";
 import { count, line } from "../../ui/words.ts";
 
-export function judge({ name, report, repaired, diagnostics }: ToolsAnswer): Judgement {
+const OF_ONE = {
+  valid: "The call is valid",
+  repaired: "The call is valid only once it is repaired",
+  refused: "The call is refused",
+};
+const OF_SEVERAL = {
+  valid: "The calls are valid",
+  repaired: "The calls are valid only once they are repaired",
+  refused: "A call is refused",
+};
+
+export function judge({ name, calls, doubt, report, repaired, diagnostics }: ToolsAnswer): Judgement {
   const ofTools = diagnostics.filter(({ source }) => source === "tools");
   const inTools = ofTools.length > 0 && `${tally(ofTools)} in the tools`;
+  if (calls === 0) {
+    return { tone: "info", title: "This message has no call", detail: "The model did not ask for a tool in it." };
+  }
+  const titles = calls !== undefined && calls > 1 ? OF_SEVERAL : OF_ONE;
   if (repaired) {
     const detail = line(name, count(repaired.repairs.length, "repair"), inTools);
-    return { tone: "warning", title: "The call is valid only once it is repaired", detail };
+    return { tone: "warning", title: titles.repaired, detail };
   }
   if (report) {
-    const title = report.valid ? "The call is valid" : "The call is refused";
-    return { tone: toneOf(report.valid, diagnostics), title, detail: line(name, tally(report.diagnostics), inTools) };
+    const title = report.valid ? (doubt ? "The call may have been misread" : titles.valid) : titles.refused;
+    const tone = toneOf(report.valid, diagnostics, doubt !== undefined);
+    return { tone, title, detail: line(name, tally(report.diagnostics), inTools) };
   }
   if (inTools) {
     const tone = toneOf(
