@@ -309,3 +309,9 @@ tools("a call that may have been misread is not green, and arguments that look l
   await paste(page, "Call", '{ "name": "Ada", "content": [{ "name": "build", "args": [] }] }');
   await expectVerdict(page, /The call is valid.*relay/, "success");
 });
+
+tools("a provider's own tool is no fault of the list, and is not offered for a call", async (page) => {
+  await paste(page, "Tools", JSON.stringify([{ type: "web_search_20250305", name: "web_search" }, LIST_FILES]));
+  await paste(page, "Call", '{ "path": "a" }');
+  await expectVerdict(page, /The call is valid.*list_files/, "success");
+});

@@ -45,12 +45,17 @@ export function readTools(text: string, chosen: string | undefined, { checkTools
   const provider = PROVIDERS.find((name) => name === chosen);
   const offer = provider && guard.toolsFor(provider);
   const { entries } = listIn(list);
+  // A provider's own tool, such as a web search, has no schema, and that is no fault of the list.
+  const builtIn = entries.filter(({ listing }) => listing.isBuiltIn);
+  const isFault = ({ pointer }: Diagnostic) => !builtIn.some((tool) => `${pointer}/`.startsWith(`${tool.pointer}/`));
   return {
     guard,
     tools: new Map(
-      entries.flatMap(({ name, input }) => (name ? [[name, input?.isJson ? keysOf(input.text) : undefined]] : [])),
+      entries.flatMap(({ name, input, listing }) =>
+        name && !listing.isBuiltIn ? [[name, input?.isJson ? keysOf(input.text) : undefined]] : [],
+      ),
     ),
-    diagnostics: guard.problems.map(placed),
+    diagnostics: guard.problems.filter(isFault).map(placed),
     refusals: PROVIDERS.map((provider) => [provider, checkTools(list, { providers: [provider] }).map(placed)]),
     offer: offer && { text: `${JSON.stringify(offer.tools, null, 2)}\n`, changes: offer.changes.map(placed) },
   };
