@@ -375,3 +375,14 @@ check("a finding about a folder shows the folder", async (page, t) => {
   await page.locator('.files button:not([title$=".md"]):not([title$="HEAD"])').first().click();
   await expectText(page, ".document .splash", /^This is a folder, with /);
 });
+
+check("a subagent that its name does not tell is a guess", async (page, t) => {
+  const text = "---\nname: PDF_Helper\ndescription: Reads PDFs.\ntools: Read, Bash\n---\nRead.\n";
+  await pick(page, "Open file", join(folderWith(t, { "SKILL (1).md": text }), "SKILL (1).md"));
+  await expectVerdict(page, "Subagent (a guess) · valid", "warning");
+  await press(page, "Agent Skill");
+  await expectVerdict(page, "Agent Skill · not valid", "error");
+  await choose(page, "Kind", "Detect");
+  await editor(page, "File name").fill("agents/pdf.md");
+  await expectVerdict(page, "Subagent · valid", "success");
+});
