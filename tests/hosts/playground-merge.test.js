@@ -279,3 +279,28 @@ merge("takes a capabilities.json, shows its name, and has its conflict in view",
   await take(page, "theirs");
   assert.deepEqual(JSON.parse(await download(page, "capabilities.json")), { dependencies: { "acme/a": "^3.0.0" } });
 });
+
+merge("a pick that a later one overrules loses its tick, and can be made again", async (page, t) => {
+  const sides = sidesOf({ "acme:pdf": "1.0.0" }, { "beta:pdf": "1.0.0" }, { "acme:pdf": "2.0.0" });
+  const card = (at) => page.locator(".conflict").nth(at);
+  const takeAt = (at, side) =>
+    card(at)
+      .getByRole("button", { name: `Take ${side}` })
+      .click();
+  const ticks = () =>
+    page.locator(".conflict button").evaluateAll((all) => all.map((one) => one.ariaPressed === "true"));
+  await pasteSides(page, sides);
+  await expectVerdict(page, "1 conflict to settle");
+  await takeAt(0, "theirs");
+  await takeAt(1, "ours");
+  await expectText(page, ".conflict .badge", "ours, by a later pick");
+  await expectAsCommand(page, t, sides, "--ours", "acme:pdf");
+  assert.deepEqual(await ticks(), [false, false, true, false]);
+
+  await takeAt(0, "theirs");
+  await expectVerdict(page, "1 conflict to settle");
+  assert.deepEqual(await ticks(), [false, true, false, false]);
+  await choose(page, "Strategy", "Conflicts go to theirs");
+  await expectVerdict(page, "1 conflict settled by the strategy");
+  await expectAsCommand(page, t, sides, "--theirs", "acme:pdf", "--strategy", "theirs");
+});

@@ -11,11 +11,13 @@ interface Props {
   onPick: (side: Side) => void;
 }
 
+export const isTicked = (question: Asked[], side: Side) =>
+  question.every(({ picked, overruled }) => picked === side && !overruled);
+
 export function ConflictCard({ question, onPick }: Props) {
   const keys = question.map(({ key }) => key).join(" and ");
   const isClash = question.length > 1;
   const isSpliced = question.some(({ reason }) => reason === "mixed-by-git");
-  const isPicked = (side: Side) => question.every(({ picked, overruled }) => picked === side && !overruled);
   const overruled = question.find((one) => one.overruled)?.overruled;
   const cause = question.some(({ picked }) => picked) ? "a later pick" : "the strategy";
   const describe = (side: Side) =>
@@ -42,11 +44,11 @@ export function ConflictCard({ question, onPick }: Props) {
           <button
             key={side}
             type="button"
-            aria-pressed={isPicked(side)}
+            aria-pressed={isTicked(question, side)}
             onClick={({ detail }) => detail < 2 && onPick(side)}
           >
             <strong>
-              {isPicked(side) ? <CircleCheck size={16} aria-hidden /> : <Circle size={16} aria-hidden />}
+              {isTicked(question, side) ? <CircleCheck size={16} aria-hidden /> : <Circle size={16} aria-hidden />}
               Take {side}
             </strong>
             <code>{describe(side).sort().join("\n")}</code>

@@ -5,15 +5,20 @@ import { edit, inputOf } from "../../state/store.ts";
 import { List, Row } from "../../ui/List.tsx";
 import { Section } from "../../ui/Panel.tsx";
 import { Problems } from "../../ui/Problems.tsx";
-import { ConflictCard } from "./ConflictCard.tsx";
+import { ConflictCard, isTicked } from "./ConflictCard.tsx";
 import { decidedIn } from "./verdict.ts";
 
-/** Picking the same side again takes the pick back. */
-function pick(question: Asked[], side: Side): void {
-  const isOwn = ([key, , about]: Choice) => question.some((one) => (about ? about === one.about : key === one.key));
-  const others = inputOf("merge").choices.filter((choice) => !isOwn(choice));
+/** Picking a ticked side takes the pick back. A later question about the same entry is asked anew, or it would overrule. */
+function pick(questions: Asked[][], question: Asked[], side: Side): void {
+  const keys = new Set(question.map(({ key }) => key));
+  const anew = questions
+    .slice(questions.indexOf(question))
+    .filter((group) => group.some(({ key }) => keys.has(key)))
+    .flat();
+  const isOld = ([key, , about]: Choice) => anew.some((one) => (about ? about === one.about : key === one.key));
+  const others = inputOf("merge").choices.filter((choice) => !isOld(choice));
   const own = question.map(({ key, about }): Choice => [key, side, about]);
-  edit("merge", { choices: question.every(({ picked }) => picked === side) ? others : [...others, ...own] });
+  edit("merge", { choices: isTicked(question, side) ? others : [...others, ...own] });
 }
 
 export function Decisions({ merge }: { merge: MergeAnswer }) {
@@ -23,7 +28,11 @@ export function Decisions({ merge }: { merge: MergeAnswer }) {
     <>
       <List items={questions}>
         {(question) => (
-          <ConflictCard key={question[0]?.about} question={question} onPick={(side) => pick(question, side)} />
+          <ConflictCard
+            key={question[0]?.about}
+            question={question}
+            onPick={(side) => pick(questions, question, side)}
+          />
         )}
       </List>
       <Section title="Problems" count={diagnostics.length}>

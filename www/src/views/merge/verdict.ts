@@ -30,7 +30,8 @@ export function judge(merge: MergeAnswer): Judgement {
   }
   const decided = decidedIn(merge);
   const unasked = decided.filter(({ reason }) => reason === "chosen").length;
-  const byStrategy = unasked + questions.flat().filter(({ picked, overruled }) => overruled && !picked).length;
+  const byStrategy =
+    unasked + questions.filter((group) => group.some(({ picked, overruled }) => overruled && !picked)).length;
   const open = new Set(conflicts.map(({ key }) => key));
   // A conflict that was picked and then clashed is asked about twice, and counts once.
   const left = questions.filter((group) => group.some(({ key, picked, rival }) => open.has(key) && (!picked || rival)));
