@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pinOf, projectOf } from "../package/locks.js";
 import { capsift, folderWith, ROOT } from "../package/support.js";
 import {
   asProblem,
@@ -197,3 +198,13 @@ resolve(
     await expectText(page, ".problem", /ID.*registry 5:\d+/s);
   },
 );
+
+resolve("a lock that lacks a skill of the requirements is not green", async (page) => {
+  const project = projectOf({ pdf: pinOf("pdf", 1) });
+  await paste(page, "Requirements", project["capabilities.json"]);
+  await expectVerdict(page, "1 skill not in the lock", "warning");
+  await expectText(page, ".note", "lacks pdf");
+  await paste(page, "Last lock", project[LOCK]);
+  await expectVerdict(page, "Resolved 0", "success");
+  assert.deepEqual(Object.keys(JSON.parse(await download(page, LOCK)).skills), ["pdf"]);
+});

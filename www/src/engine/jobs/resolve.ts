@@ -27,6 +27,8 @@ export interface ResolveAnswer {
   overridden: string[];
   /** Whether the requirements name a registry of their own, which the page cannot reach. */
   namesRegistry?: boolean;
+  /** The skills from git that the requirements ask for and the new lock lacks. Resolving does not fetch them. */
+  unpinned: string[];
   /** The ids in the last lock. */
   locked: string[];
 }
@@ -53,7 +55,12 @@ export function resolve(input: Inputs["resolve"]): Promise<ResolveAnswer> {
   );
 
   return onDisk("/project", files.map(entryOf), async () => {
-    const answer: ResolveAnswer = { diagnostics: [], overridden: [], locked: idsIn(input.lock) };
+    const answer: ResolveAnswer = {
+      diagnostics: [],
+      overridden: [],
+      unpinned: [],
+      locked: keysIn(input.lock, "capabilities"),
+    };
     /** The command stops at the first input with errors. Here each has an editor, so all are read. */
     async function read<T>(load: () => T): Promise<T | undefined> {
       try {
@@ -76,8 +83,10 @@ export function resolve(input: Inputs["resolve"]): Promise<ResolveAnswer> {
     const resolution = await resolveAsync({ ...request, ...registry, upgrade: input.upgrade });
     const isOverridden = ([field, value]: [string, unknown]) =>
       value !== null && JSON.stringify(value) !== JSON.stringify(request.host?.[field as keyof Host]);
+    const pinned = resolution.ok && keysIn(resolution.lock, "skills");
     return {
       ...answer,
+      unpinned: pinned ? keysIn(input.requirements, "skills").filter((name) => !pinned.includes(name)) : [],
       resolution,
       graph: resolution.ok ? layOutGraph(Object.keys(request.dependencies), resolution.packages) : undefined,
       diagnostics: onTheirLines(resolution.diagnostics, registryTexts),
@@ -90,9 +99,11 @@ export function resolve(input: Inputs["resolve"]): Promise<ResolveAnswer> {
   });
 }
 
-function idsIn(lock: string): string[] {
+function keysIn(text: string, member: string): string[] {
   try {
-    return Object.keys(JSON.parse(lock.trim()).capabilities);
+    const map = JSON.parse(text.trim())[member] ?? {};
+    // A capability's own skills are a list.
+    return Array.isArray(map) ? [] : Object.keys(map);
   } catch {
     // The resolver says what is wrong with it.
     return [];

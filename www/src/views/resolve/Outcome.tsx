@@ -9,7 +9,7 @@ import { Prose } from "../../ui/Prose.tsx";
 import { Solution } from "./Solution.tsx";
 
 export function Outcome({ answer, upgrade }: { answer: ResolveAnswer; upgrade: Inputs["resolve"]["upgrade"] }) {
-  const { resolution, graph, diagnostics, overridden, locked } = answer;
+  const { resolution, graph, diagnostics, overridden, unpinned, locked } = answer;
   const ids = upgrade === true ? [] : upgrade;
   return (
     <>
@@ -20,6 +20,11 @@ export function Outcome({ answer, upgrade }: { answer: ResolveAnswer; upgrade: I
       )}
       {answer.namesRegistry && (
         <Note text="The page cannot reach the registry that the requirements name, and uses what is in Registry." />
+      )}
+      {unpinned.length > 0 && (
+        <Note
+          text={`The page cannot fetch skills from git, so this lock lacks ${unpinned.join(", ")}. Put your lock in Last lock to keep its skills, or run \`capsift install\`.`}
+        />
       )}
       {locked.length > 0 && (
         <Note text="The last lock keeps its versions. Upgrade:">

@@ -11,8 +11,8 @@ const FAILURES: Record<Failure["reason"], string> = {
   registry: "The registry is at fault",
 };
 
-export function judge({ resolution, diagnostics, host, overridden }: ResolveAnswer): Judgement {
-  const tone = toneOf(resolution?.ok === true, diagnostics, overridden.length > 0);
+export function judge({ resolution, diagnostics, host, overridden, unpinned }: ResolveAnswer): Judgement {
+  const tone = toneOf(resolution?.ok === true, diagnostics, overridden.length > 0 || unpinned.length > 0);
   if (!resolution) return { tone, title: "Nothing was resolved", detail: `Mend the ${tally(diagnostics)} first.` };
   const where = `For ${host?.platform && host.platform !== "any" ? host.platform : "any platform"}`;
   if (!resolution.ok) return { tone, title: FAILURES[resolution.reason], detail: where };
@@ -21,6 +21,11 @@ export function judge({ resolution, diagnostics, host, overridden }: ResolveAnsw
   return {
     tone,
     title: `Resolved ${count(packages.length, "capability", "capabilities")}${problems && `, with ${problems}`}`,
-    detail: line(where, count(permissions.length, "permission"), count(resources.length, "download")),
+    detail: line(
+      where,
+      count(permissions.length, "permission"),
+      count(resources.length, "download"),
+      unpinned.length > 0 && `${count(unpinned.length, "skill")} not in the lock`,
+    ),
   };
 }
