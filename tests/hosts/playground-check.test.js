@@ -362,7 +362,7 @@ check("the files of a folder can be moved, removed and added to, and each keeps 
   await expectText(page, "[role=alert]", "b.md is already there");
   await press(page, "Close");
   await press(page, "Remove this file");
-  await expectText(page, ".note", "first move other to notes, then remove notes/a.md.");
+  await expectText(page, ".note", "move other to notes, then remove notes/a.md, then unpack");
 });
 
 check("a finding about a folder shows the folder", async (page, t) => {

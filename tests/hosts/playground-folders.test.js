@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { readFileSync, rmSync, truncateSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { capsift, folderWith, ROOT } from "../package/support.js";
 import {
   asProblem,
@@ -295,4 +295,51 @@ check("a folder with too much to read is refused and loses nothing, unless that 
   await expectText(page, ".cm-line", "my own words");
   await pick(page, "Open folder", ignoring);
   await expectVerdict(page, "1 file checked · valid", "success");
+});
+
+check("the steps that the page lists, with its download, make the same folder on disk", async (page, t) => {
+  const team = teamWith(t, {
+    "wrong/SKILL.md": skill("notes"),
+    "wrong/old.md": "Old.\n",
+    "wide/SKILL.md": Buffer.from(`\uFEFF${skill("wide")}`, "utf16le"),
+  });
+  const moveTo = async (from, to) => {
+    await press(page, "Rename or move");
+    await choose(page, "From", from);
+    await editor(page, "To").fill(to);
+    await press(page, "Move");
+  };
+  await pick(page, "Open folder", team);
+  await openFile(page, "wrong/SKILL.md");
+  await moveTo("wrong", "notes");
+  await expectText(page, ".note", /^To have this on your disk, move team\/wrong to team\/notes\.$/);
+  await paste(page, "Document", skill("notes", "", "Edited."));
+  await openFile(page, "old.md");
+  await press(page, "Remove this file");
+
+  await openFile(page, "wide/SKILL.md");
+  await drop(page, page.locator(".document"), join(folderWith(t, { "SKILL.md": skill("wide") }), "SKILL.md"));
+  await expectText(page, ".toast", "Replaced");
+  assert.equal(await button(page, "Revert this file").count(), 0, "it would leave an empty file");
+  await moveTo("team", "crew");
+  await expectText(page, ".note", /^The download moves and removes nothing.*unpack the download in crew\/\.$/);
+
+  const onDisk = (path) => join(dirname(team), path);
+  const steps = await page.locator(".note", { hasText: "your disk" }).innerText();
+  for (const [, from, to] of steps.matchAll(/move (\S+)(?: to (\S+))?,/g)) {
+    if (to) renameSync(onDisk(from), onDisk(to));
+    else rmSync(onDisk(from));
+  }
+  const zip = unzipSync(await downloadBytes(page, "crew-changes.zip", "Download 2 changed files"));
+  for (const [path, bytes] of Object.entries(zip)) writeFileSync(onDisk(`crew/${path}`), bytes);
+  assert.deepEqual(readdirSync(onDisk("crew/notes")), ["SKILL.md"]);
+  assert.match(readFileSync(onDisk("crew/notes/SKILL.md"), "utf8"), /Edited/);
+  await expectVerdict(page, "2 files checked · valid", "success");
+  await expectAsCommand(page, onDisk("crew"));
+});
+
+check("a dropped file does not take the name of a folder", async (page, t) => {
+  await pick(page, "Open folder", teamWith(t, { "SKILL.md": skill("team"), "scripts/run.sh": "true\n" }));
+  await drop(page, page.locator(".document"), join(folderWith(t, { scripts: "A file.\n" }), "scripts"));
+  await expectText(page, ".toast", "team/scripts is a folder");
 });

@@ -4,7 +4,7 @@ import { ask } from "../../engine/client.ts";
 import { isChanged } from "../../files/changes.ts";
 import { download } from "../../files/download.ts";
 import { topOf } from "../../files/paths.ts";
-import type { InputFile, Inputs } from "../../state/inputs.ts";
+import type { InputFile, Inputs, Move } from "../../state/inputs.ts";
 import { reportFailure } from "../../state/notice.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Select } from "../../ui/fields.tsx";
@@ -25,6 +25,13 @@ interface Props {
 }
 
 const markOf = (changed?: InputFile) => changed && (changed.original === null ? "new" : "changed");
+
+/** The download has the paths as they are now, so it comes last. */
+function stepsOnDisk(moves: Move[], top: string, hasDownload: boolean): string {
+  const steps = moves.map(([from, to]) => (to === null ? `remove ${from}` : `move ${from} to ${to}`));
+  if (hasDownload) steps.push(`unpack the download in ${top || "their folder"}`);
+  return `${hasDownload ? "The download moves and removes nothing. " : ""}To have this on your disk, ${steps.join(", then ")}.`;
+}
 
 /** Those with errors, with warnings and with notes, then the rest of what was checked, then the other texts. */
 export function FileList({ input: { files, openPath, moves = [] }, reports, filter, onFilter }: Props) {
@@ -81,11 +88,7 @@ export function FileList({ input: { files, openPath, moves = [] }, reports, filt
           )}
         </List>
       </div>
-      {moves.length > 0 && (
-        <Note
-          text={`To have this on your disk, first ${moves.map(([from, to]) => (to === null ? `remove ${from}` : `move ${from} to ${to}`)).join(", then ")}.`}
-        />
-      )}
+      {moves.length > 0 && <Note text={stepsOnDisk(moves, top, changed.size > 0)} />}
       {changed.size > 0 && (
         <footer>
           <Button

@@ -70,11 +70,19 @@ export function move(from: string, to: string): void {
 
 /** It lies beside the file in the editor, in the place of any that has its name. */
 export function addToFolder(dropped: InputFile & { text: string }): void {
-  const { files, openPath } = inputOf("check");
+  const { files, openPath, moves = [] } = inputOf("check");
   const path = (openPath ?? "").replace(/[^/]*$/, "") + dropped.path;
   const old = files.find((file) => file.path === path);
-  const file = old ? withText(old, dropped.text) : { path, text: dropped.text, original: null };
-  const change = { files: [file, ...files.filter((other) => other !== old)].sort(byPath) as Files, openPath: path };
+  const others = files.filter((file) => file !== old);
+  if (others.some((file) => isAt(file.path, path))) throw new Error(`${path} is a folder, so nothing was added.`);
+  // A file that the page has no text of cannot be reverted to, so it counts as removed.
+  const isRemoved = old && old.text === undefined;
+  const file = old && !isRemoved ? withText(old, dropped.text) : { path, text: dropped.text, original: null };
+  const change = {
+    files: [file, ...others].sort(byPath) as Files,
+    openPath: path,
+    moves: isRemoved ? [...moves, [path, null] satisfies Move] : moves,
+  };
   overwrite("check", change, `${old ? "Replaced" : "Added"} ${path}.`);
 }
 
