@@ -382,3 +382,24 @@ work("Back from a second link shows the first", async (page, _, home) => {
   await page.goForward();
   await expectText(page, ".cm-line", "the second");
 });
+
+work("the history is in order even if work is replaced before it is saved", async (page) => {
+  // A slow machine: time passes between any two readings of the clock, and storage is busy until it is let go.
+  await page.evaluate(async () => {
+    let now = Date.now();
+    Date.now = () => ++now;
+    const opening = indexedDB.open("capsift");
+    await new Promise((resolve) => opening.addEventListener("success", resolve));
+    const store = opening.result.transaction("labels", "readwrite").objectStore("labels");
+    const hold = () => globalThis.isLetGo || store.count().addEventListener("success", hold);
+    hold();
+  });
+  for (const words of ["first", "second", "third"]) await paste(page, "Document", words);
+  await page.evaluate(() => {
+    globalThis.isLetGo = true;
+  });
+  await saved(page);
+  await press(page, "History");
+  await page.locator("dialog").waitFor();
+  assert.deepEqual(await page.locator("dialog .row code").allInnerTexts(), ["second", "first"]);
+});

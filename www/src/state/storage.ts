@@ -30,6 +30,9 @@ export const saving = signal<"done" | "busy" | "failed">("done");
 /** What storage does not have yet. */
 export const unsaved = new Map<string, Work>();
 
+/** For work that goes off the screen before storage has it. */
+const leftAts = new Map<string, number>();
+
 let database: Promise<IDBPDatabase<Schema>> | undefined;
 let isWriting = false;
 let restsUntil = 0;
@@ -45,7 +48,15 @@ async function open(): Promise<IDBPDatabase<Schema>> {
 }
 
 function labelOf({ id, view, at, borrowed, input }: Work): Label {
-  return { id, view, at, borrowed, title: titleOf(view, input), detail: detailOf(view, input) };
+  return {
+    id,
+    view,
+    at,
+    leftAt: leftAts.get(id),
+    borrowed,
+    title: titleOf(view, input),
+    detail: detailOf(view, input),
+  };
 }
 
 function show(all: Label[]): void {
@@ -65,6 +76,7 @@ export async function readLabels(): Promise<void> {
 
 export function save(work: Work): void {
   unsaved.set(work.id, work);
+  leftAts.delete(work.id);
   show([...labels.value, labelOf(work)]);
   writeAll();
 }
@@ -72,6 +84,7 @@ export function save(work: Work): void {
 /** Work that has just been replaced is the last to be dropped, however long ago it was changed. */
 export async function putAway(id: string): Promise<void> {
   const leftAt = Date.now();
+  if (unsaved.has(id)) leftAts.set(id, leftAt);
   try {
     const { store, done } = (await open()).transaction("labels", "readwrite");
     await Promise.all([store.get(id).then((label) => label && store.put({ ...label, leftAt })), done]);
