@@ -249,6 +249,8 @@ test("the other files of a skill, a Rasa skill and a plugin get what `check` giv
 test("a page follows its unsaved text, the pages that it links to, and the skill around it", async (t) => {
   const { open } = await startEditor(t, { "pdf/references/forms.md": "See [more](more.md).\n" });
   const page = open("pdf/references/forms.md");
+  // If the skill were there before the server had seen the page, the first diagnostics would come twice.
+  await page.ask("documentLink");
   open("pdf/SKILL.md", skillText()).save();
   assert.deepEqual(await page.codes(), ["body/dead-reference"]);
   open("pdf/references/more.md", "More.\n").save();

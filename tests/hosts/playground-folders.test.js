@@ -28,6 +28,7 @@ import {
   testsOf,
   unpack,
 } from "./playground/page.js";
+import { until } from "./playground/until.js";
 
 const { unzipSync, strFromU8 } = createRequire(join(ROOT, "www/"))("fflate");
 const check = testsOf("check");
@@ -256,23 +257,25 @@ check(
     assert.equal(await page.locator(".files li").count(), 2);
 
     // With every answer held back, the text still takes each key. The worker is sent one file, and not the folder.
+    await settled(page);
     await page.evaluate(() => {
       const { postMessage } = Worker.prototype;
       const held = [];
+      const checks = () => held.filter(([, [{ path }]]) => path[0] === "check");
+      globalThis.isCheckHeld = () => checks().length > 0;
       Worker.prototype.postMessage = function (...message) {
         held.push([this, message]);
       };
       globalThis.release = () => {
         Worker.prototype.postMessage = postMessage;
         for (const [worker, message] of held) worker.postMessage(...message);
-        return held
-          .filter(([, [{ path }]]) => path[0] === "check")
-          .map(([, message]) => JSON.stringify(message).length);
+        return checks().map(([, message]) => JSON.stringify(message).length);
       };
     });
     await editor(page, "Document").press("ControlOrMeta+End");
     await page.keyboard.type("Typed meanwhile.");
     await expectText(page, ".cm-line", "Typed meanwhile.");
+    await until("a check to be sent", () => page.evaluate(() => isCheckHeld()));
     const sizes = await page.evaluate(() => release());
     assert.ok(sizes.length === 1 && sizes[0] < 20_000, `sent ${sizes}`);
 
