@@ -18,7 +18,11 @@ export function judge({ name, calls, doubt, report, repaired, diagnostics }: Too
   const ofTools = diagnostics.filter(({ source }) => source === "tools");
   const inTools = ofTools.length > 0 && `${tally(ofTools)} in the tools`;
   if (calls === 0) {
-    return { tone: "info", title: "This message has no call", detail: "The model did not ask for a tool in it." };
+    return {
+      tone: "info",
+      title: "This message has no call",
+      detail: "Paste one that asks for a tool, or the call alone.",
+    };
   }
   const titles = calls !== undefined && calls > 1 ? OF_SEVERAL : OF_ONE;
   if (repaired) {
