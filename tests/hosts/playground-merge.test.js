@@ -304,3 +304,14 @@ merge("a pick that a later one overrules loses its tick, and can be made again",
   await expectVerdict(page, "1 conflict settled by the strategy");
   await expectAsCommand(page, t, sides, "--theirs", "acme:pdf", "--strategy", "theirs");
 });
+
+merge("the verdict stays in view when its panel is scrolled", async (page) => {
+  const top = async () => (await page.locator(".verdict").boundingBox()).y;
+  const before = await top();
+  const scrolled = await page.locator(".reply").evaluate((panel) => {
+    panel.scrollTo(0, panel.scrollHeight);
+    return panel.scrollTop;
+  });
+  assert.ok(scrolled > 0);
+  assert.equal(await top(), before);
+});
