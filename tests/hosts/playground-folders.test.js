@@ -346,3 +346,23 @@ check("a dropped file does not take the name of a folder", async (page, t) => {
   await drop(page, page.locator(".document"), join(folderWith(t, { scripts: "A file.\n" }), "scripts"));
   await expectText(page, ".toast", "team/scripts is a folder");
 });
+
+check("many removals leave the files and the download in view", async (page, t) => {
+  const names = Array.from({ length: 15 }, (_, n) => `references/a-page-that-nobody-needs-${n}.md`);
+  await pick(
+    page,
+    "Open folder",
+    teamWith(t, { "SKILL.md": skill("team"), ...Object.fromEntries(names.map((name) => [name, "Old.\n"])) }),
+  );
+  await paste(page, "Document", skill("team", "", "Edited."));
+  for (const name of names) {
+    await openFile(page, name);
+    await press(page, "Remove this file");
+  }
+  const [footer, panel] = await Promise.all(
+    [button(page, "Download 1 changed file"), page.getByRole("region", { name: "Files" })].map((part) =>
+      part.boundingBox(),
+    ),
+  );
+  assert.ok(footer.y + footer.height <= panel.y + panel.height);
+});
