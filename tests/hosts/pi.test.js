@@ -130,7 +130,7 @@ test("Pi", async (t) => {
     const { list } = await loadSkills({ host: "pi", cwd });
     delete process.env.PI_CODING_AGENT_DIR;
     assert.deepEqual(list.map((it) => [it.name, it.description, it.path, it.modelInvocable]).sort(), theirs.sort());
-    assert.equal(list.length, 9);
+    assert.equal(list.length, 10);
   });
 
   const OWN = {
