@@ -180,7 +180,7 @@ impl<'a> Run<'a> {
             kind.map(Told::Surely).or_else(|| detect_skill::detect(text, self.path, has_rasa_neighbours));
         let kind = match told {
             // Rasa is none of the hosts.
-            Some(Told::ByGuess(_))
+            Some(Told::ByGuess(Kind::RasaSkill | Kind::AgentSkill))
                 if !self.options.hosts.is_empty() && !detect_skill::is_only_prose(text, self.path) =>
             {
                 Kind::AgentSkill
@@ -365,10 +365,10 @@ fn unknown_kind(place: Place) -> Finding {
 }
 
 fn guessed(kind: Kind) -> Finding {
-    let (this, other) = if kind == Kind::RasaSkill {
-        ("a Rasa skill", "agent-skill")
-    } else {
-        ("an Agent Skill", "rasa-skill")
+    let (this, other) = match kind {
+        Kind::RasaSkill => ("a Rasa skill", "agent-skill"),
+        Kind::Subagent => ("a subagent", "agent-skill"),
+        _ => ("an Agent Skill", "rasa-skill"),
     };
     GUESSED_KIND
         .at(0..0, format!("Checked as {this}, which is a guess"))

@@ -53,7 +53,7 @@ crate::base::diagnostics::rules! {
 
     GUESSED_KIND "file/guessed-kind" Info Style
     "The kind of the file is only a guess."
-    "In a folder walk, JSON that is told only from common words such as `intent` may be another tool's, so it gets this note in the place of its findings, and is never fixed. Skills have no marker either. A file with only a name and a description is taken for a Rasa skill if it is called `skill.md` or its name reads as a title, and otherwise for an Agent Skill."
+    "In a folder walk, JSON that is told only from common words such as `intent` may be another tool's, so it gets this note in the place of its findings, and is never fixed. Skills have no marker either. A file with only a name and a description is taken for a Rasa skill if it is called `skill.md` or its name reads as a title, and otherwise for an Agent Skill. Under any other name, one with `tools` is taken for a subagent."
     path: "draft.md"
     bad: r#"---
 name: tidy-receipts

@@ -18,7 +18,7 @@ const RASA_KEYS: [&str; 8] = [
     "knowledge_answering",
     "routing",
 ];
-const SUBAGENT_KEYS: [&str; 4] = ["tools", "disallowedTools", "permissionMode", "maxTurns"];
+const SUBAGENT_KEYS: [&str; 3] = ["disallowedTools", "permissionMode", "maxTurns"];
 const STANDARD_KEYS: [&str; 4] = ["license", "compatibility", "metadata", "allowed-tools"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,6 +77,8 @@ pub fn detect(source: &str, path: &str, has_rasa_neighbours: bool) -> Option<Tol
         {
             Some(Told::Surely(Kind::Subagent))
         }
+        // A skill's author often writes this for `allowed-tools`.
+        _ if !is_skill_file_name(path) && value("tools").is_some() => Some(Told::ByGuess(Kind::Subagent)),
         _ if all.any(has_marker) => Some(Told::Surely(Kind::RasaSkill)),
         Some(kind) => Some(Told::Surely(kind)),
         // Rasa's folders have underscores, and the standard's have hyphens and the name of their skill.

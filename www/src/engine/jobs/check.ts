@@ -19,12 +19,6 @@ const BOUND_TO_A_FOLDER: (Kind | null)[] = [
   "mcp-config",
 ];
 
-/**
- * Under a name that tells nothing, such as "SKILL (1).md", the engine takes a text with `tools` for a subagent. This
- * text has no key to go by, so it shows what the name tells.
- */
-const PLAIN_MARKDOWN = "---\nname: a\n---\n";
-
 export type CheckRequest = Omit<Inputs["check"], "files"> & { files: Delta };
 
 /** Where hosts differ, it takes a path to say which is meant. */
@@ -119,12 +113,9 @@ function checkAlone(file: InputFile, request: CheckRequest): { report: Report; o
   const options = { ...given, kind: given.kind ?? possible[0] };
   const report = validate(bytesOf(file) ?? "", options);
   if (possible.length > 0) return { report, options, guesses: possible.flatMap((kind) => waysToName(kind, report)) };
-  if (report.kind === "subagent" && !given.kind && validate(PLAIN_MARKDOWN, given).kind !== "subagent") {
-    const kinds = new Set<Kind>([report.kind, ...JSON.parse(possibleKinds(PLAIN_MARKDOWN))]);
-    return { report, options, guesses: [...kinds].map((kind) => ({ kind })) };
-  }
   const isGuess = report.diagnostics.some(({ code }) => code === "file/guessed-kind");
-  return { report, options, guesses: isGuess ? [{ kind: "agent-skill" }, { kind: "rasa-skill" }] : undefined };
+  const other = report.kind === "subagent" ? "subagent" : "rasa-skill";
+  return { report, options, guesses: isGuess ? [{ kind: "agent-skill" }, { kind: other }] : undefined };
 }
 
 function waysToName(kind: Kind, { kind: likeliest }: Report): Guess[] {
