@@ -196,6 +196,8 @@ resolve(
     await paste(page, "Registry", lines(...all, { ...all[2], id: undefined, ID: "acme/d" }));
     await expectVerdict(page, "Resolved 3 capabilities", "warning");
     await expectText(page, ".problem", /ID.*registry 5:\d+/s);
+    await paste(page, "Registry", lines(...all, { ...all[2], version: "1.3" }));
+    await expectText(page, ".problem", /"1\.3" is not a version.*registry 5:\d+/s);
   },
 );
 

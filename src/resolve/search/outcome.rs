@@ -8,7 +8,7 @@ use super::manifest::Candidate;
 use super::{ROOT, Search};
 use crate::base::diagnostics::{Diagnostic, SourcedDiagnostic};
 use crate::base::graph::{Order, describe_cycle, post_order};
-use crate::base::text::phrase::quote;
+use crate::base::text::phrase::{escape, quote};
 use crate::formats::capability_lock::{Lock, Permission, Pin};
 use crate::resolve::codes;
 use crate::resolve::fit::{Obstacle, UnavailableTool};
@@ -216,11 +216,11 @@ fn passed_over(search: &Search) -> Vec<SourcedDiagnostic> {
         let mut unreadable = package.unreadable_versions.clone();
         unreadable.sort();
         for text in unreadable {
-            found.push(SourcedDiagnostic::of(
-                &codes::INVALID_MANIFEST,
-                package.id.clone(),
-                format!("A manifest was passed over, since {} is not a version", quote(&text)),
-            ));
+            let message = format!("This manifest was passed over, since {} is not a version", quote(&text));
+            let source = format!("{}@{}", package.id, escape(&text));
+            let mut warning = SourcedDiagnostic::of(&codes::INVALID_MANIFEST, source, message);
+            warning.diagnostic.pointer = "/version".into();
+            found.push(warning);
         }
         for release in &package.releases {
             let (rule, message) =
