@@ -147,9 +147,18 @@ impl Guard {
         found
     }
 
-    /// The errors of the safety pass.
-    pub fn dangers(&self, position: usize, listing: &Listing) -> Vec<Diagnostic> {
-        self.safety(position, listing).into_iter().filter(|found| found.severity == Severity::Error).collect()
+    /// A tool's problems, and the errors of the safety pass. A provider's own tool has none, though it has no schema.
+    pub fn obstacles(&self, position: usize, listing: &Listing, effort: Effort) -> Vec<Diagnostic> {
+        if listing.is_built_in {
+            return Vec::new();
+        }
+        let mut found = self.problems(position, effort);
+        if effort == Effort::EveryMistake {
+            found.extend(
+                self.safety(position, listing).into_iter().filter(|one| one.severity == Severity::Error),
+            );
+        }
+        found
     }
 
     pub fn offer(&self, position: usize, listing: &Listing, request: &Request, effort: Effort) -> Offer {
@@ -173,12 +182,9 @@ impl Guard {
             true => {
                 only(LEFT_OUT.at(0..0, "It is a provider's own tool").help("Add it to the request yourself."))
             }
-            false => self.problems(position, effort),
+            false => self.obstacles(position, listing, effort),
         };
         causes.retain(|cause| !cause.pointer.starts_with(Side::Output.pointer()));
-        if effort == Effort::EveryMistake {
-            causes.extend(self.dangers(position, listing));
-        }
         if self.tools[self.positions.get(name).map_or(position, |&last| last)].has_a_namesake {
             causes.extend(under("/name", only(super::repeated(name))));
         }

@@ -62,14 +62,9 @@ impl Guard {
         to_json(&[self.0.list_problems(), self.0.review_count(&parsed::<Vec<Provider>>(providers))].concat())
     }
 
-    /// With the errors of the safety pass.
     pub fn problems(&self, position: usize, listing: &str, attempt: u8) -> Option<String> {
         memory::make_room();
-        let mut problems = self.0.problems(position, effort(attempt));
-        if attempt == 0 {
-            problems.extend(self.0.dangers(position, &parsed(listing)));
-        }
-        to_json(&problems)
+        to_json(&self.0.obstacles(position, &parsed(listing), effort(attempt)))
     }
 
     pub fn review(&self, position: usize, listing: &str, providers: &str, attempt: u8) -> Option<String> {

@@ -33,6 +33,7 @@ test("tools are read in each layout, and a problem points into it", () => {
     [(inputSchema) => ({ jsonrpc: "2.0", result: { tools: [{ name, inputSchema }] } }), "/result/tools/0/inputSchema"],
     [(parameters) => [{ type: "function", function: { name, parameters } }], "/0/function/parameters"],
     [(parameters) => [{ type: "function", name, parameters }], "/0/parameters"],
+    [(parameters) => ({ functions: [{ name, parameters }] }), "/functions/0/parameters"],
     [(input_schema) => [{ name, input_schema }], "/0/input_schema"],
     [(parameters) => [{ functionDeclarations: [{ name, parameters }] }], "/0/functionDeclarations/0/parameters"],
     [
@@ -355,7 +356,7 @@ test("a provider's own tool is no fault, and is never dropped in silence", () =>
       ],
     ],
   ]) {
-    assert.deepEqual(checkTools(tools, { providers: [provider] }), []);
+    assert.deepEqual([checkTools(tools, { providers: [provider] }), createToolGuard(tools).problems], [[], []]);
     const offer = createToolGuard(tools).toolsFor("gemini");
     assert.deepEqual(
       offer.changes.filter(({ severity }) => severity === "error").map(({ code }) => code),

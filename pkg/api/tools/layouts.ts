@@ -67,8 +67,9 @@ export function listIn(tools: Unchecked, pointer = ""): List {
 const entriesIn = (tools: Unchecked[], pointer: string) =>
   Array.from(tools).flatMap((tool, at) => entriesOf(tool, `${pointer}/${at}`));
 
+/** Gemini's lists of functions, and OpenAI's from before it had tools. */
 const declarationsKey = (tool: Unchecked) =>
-  ["functionDeclarations", "function_declarations"].find((key) => Array.isArray(tool?.[key]));
+  ["functionDeclarations", "function_declarations", "functions"].find((key) => Array.isArray(tool?.[key]));
 
 function entriesOf(tool: Unchecked, pointer: string): Entry[] {
   const key = declarationsKey(tool);

@@ -45,9 +45,6 @@ export function readTools(text: string, chosen: string | undefined, { checkTools
   const provider = PROVIDERS.find((name) => name === chosen);
   const offer = provider && guard.toolsFor(provider);
   const { entries } = listIn(list);
-  // A provider's own tool, such as a web search, has no schema, and that is no fault of the list.
-  const builtIn = entries.filter(({ listing }) => listing.isBuiltIn);
-  const isFault = ({ pointer }: Diagnostic) => !builtIn.some((tool) => `${pointer}/`.startsWith(`${tool.pointer}/`));
   return {
     guard,
     tools: new Map(
@@ -55,7 +52,7 @@ export function readTools(text: string, chosen: string | undefined, { checkTools
         name && !listing.isBuiltIn ? [[name, input?.isJson ? keysOf(input.text) : undefined]] : [],
       ),
     ),
-    diagnostics: guard.problems.filter(isFault).map(placed),
+    diagnostics: guard.problems.map(placed),
     refusals: PROVIDERS.map((provider) => [provider, checkTools(list, { providers: [provider] }).map(placed)]),
     offer: offer && { text: `${JSON.stringify(offer.tools, null, 2)}\n`, changes: offer.changes.map(placed) },
   };
