@@ -35,6 +35,10 @@ pub fn check(source: &[u8], options: &Options) -> Report {
 pub fn inspect(report: &Report, source: &[u8]) {
     capsift::render(report, source, &RenderOptions::default());
     let Ok(text) = std::str::from_utf8(source) else { return };
+    // It may be UTF-16 with no mark, whose ranges count its own characters.
+    if source.iter().take(2).any(|&byte| byte == 0) {
+        return;
+    }
     let lengths = line_lengths(text);
     for diagnostic in &report.diagnostics {
         let related = diagnostic.related.iter().map(|related| related.range);
