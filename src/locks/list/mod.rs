@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use pins::Pins;
 use serde::Serialize;
 
-use crate::base::paths::{file_name, is_left_by_use, parent};
+use crate::base::paths::{file_name, is_litter, parent};
 use crate::base::text::phrase::quote;
 use crate::base::text::spelling;
 use crate::base::{Digest, Misuse};
@@ -67,7 +67,7 @@ impl SkillFile {
 
     /// Whether running the skill, or looking at its folder, leaves such a file.
     fn is_generated(&self) -> bool {
-        self.path.split('/').any(is_left_by_use)
+        self.path.split('/').any(|name| matches!(name, "__pycache__" | "node_modules") || is_litter(name))
     }
 }
 
