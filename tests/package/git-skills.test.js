@@ -255,7 +255,11 @@ test("a program that is not read falls under a denial, needs approval once, and 
     };
     project.write({ "capabilities.json": '{ "dependencies": {} }' });
     deny("net:connect");
-    project.unchanged(1, "add acme/skills --all --yes", new RegExp(`denies net:connect.*cannot read what "${name}"`));
+    project.unchanged(
+      1,
+      "add acme/skills --all --yes",
+      new RegExp(`Not read[^]*denies net:connect.*cannot read what "${name}"`),
+    );
     deny("host:grant");
     project.unchanged(1, "add acme/skills --all", /unread programs were not approved/);
     project.expect(0, "add acme/skills --all --yes");

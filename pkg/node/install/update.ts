@@ -1,7 +1,7 @@
 // What capabilities.json and its lock are to become, and so which packages the project is to have.
 
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
-import { type Installation, withoutCredentials } from "#engine";
+import { type Installation, refuseUnread, withoutCredentials } from "#engine";
 import type { SkillPin } from "../../engine/generated/types.js";
 import type { Sources } from "../skills/sources.js";
 import type { Write } from "../write/index.js";
@@ -59,6 +59,10 @@ export async function proposeUpdate(
   Object.assign(plan, { packages, permissions, resources, versions, lockChanged: lock !== undefined });
   Object.assign(plan, { skillChanges: skills.changes, skills: [...skills.pins.keys()] });
   if (stop) return { plan, stop };
+  for (const { name, unread = [] } of skills.changes) {
+    const explanation = unread[0] && refuseUnread(sources.requirements, name, unread[0]);
+    if (explanation) return { plan, stop: { reason: "refused", explanation } };
+  }
 
   const removed = [...project.skills.keys()].filter((name) => !skills.pins.has(name));
   const isPlain = !(options.add || remove || upgrade || additions.lock === "imported");

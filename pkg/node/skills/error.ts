@@ -12,7 +12,7 @@ export class SourceError extends Error {
   }
 }
 
-/** The policy of the project rules a repository or a program out. */
+/** The policy of the project rules a repository out. */
 export class PolicyError extends SourceError {}
 
 /** One version of a skill cannot be installed. */

@@ -1,10 +1,9 @@
 // What a person is shown of a skill before the lock takes it.
 
-import { refuseUnread } from "#engine";
 import type { Level, SkillPin, SkillReview } from "../../engine/generated/types.js";
 import type { Commit, SkillChange } from "./change.js";
 import { skillNames } from "./discovery.js";
-import { orFault, PolicyError } from "./error.js";
+import { orFault } from "./error.js";
 import { withFolder } from "./folder.js";
 import type { Repository } from "./repository.js";
 import { type Sources, sourceOf } from "./sources.js";
@@ -37,8 +36,6 @@ export async function reviewSkills(sources: Sources, moves: Move[], setting: Set
     const { name, pin, old } = move;
     const to = { id: pin.commit, date: "", subject: "" };
     const reviewed = await reviewOf(sources, move, { ...setting, siblings });
-    const refusal = reviewed.unread[0] && refuseUnread(sources.requirements, name, reviewed.unread[0]);
-    if (refusal) throw new PolicyError(refusal);
     changes.set(move, {
       name,
       git: pin.git,
