@@ -27,12 +27,19 @@ pub fn is_private(path: &str) -> bool {
     path.split('/').any(|name| is_left_by_use(name) || is_hidden(name) || holds_credentials(name))
 }
 
-/// Here a value under a name such as `password` is taken for one. In code and prose it is mostly a sample or a call,
-/// which the model must see as it is.
+/// Where a script keeps what its user has told it, a value under a name such as `password` is taken for one. In code,
+/// prose and other data it is mostly a sample, which the model must see as it is.
 fn holds_settings(path: &str) -> bool {
-    const EXTENSIONS: [&str; 10] =
-        ["json", "jsonc", "yaml", "yml", "toml", "ini", "cfg", "conf", "properties", "txt"];
-    path.rsplit_once('.').is_some_and(|(_, own)| EXTENSIONS.iter().any(|one| one.eq_ignore_ascii_case(own)))
+    const STEMS: [&str; 6] = ["config", "settings", "secrets", "credentials", "auth", "login"];
+    let name = file_name(path).to_ascii_lowercase();
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+    match extension {
+        "ini" | "cfg" | "conf" | "properties" => true,
+        "json" | "jsonc" | "yaml" | "yml" | "toml" | "txt" => {
+            STEMS.contains(&stem.trim_end_matches(".local"))
+        }
+        _ => false,
+    }
 }
 
 /// The safety warnings about a file, or its first error.

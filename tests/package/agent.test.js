@@ -216,19 +216,21 @@ test("a SKILL.md that is named is one skill, whatever lies in its folder", async
   assert.deepEqual([names(skills.list), skills.problems, await skills.read("maker", "a.md")], [["maker"], [], "A."]);
 });
 
-test("read masks a password among settings, and leaves code as it is", async () => {
+test("read masks a password among settings, and leaves code and data as they are", async () => {
   const files = {
     "config.json": '{ "user": "me", "password": "correct-horse" }',
     "db.ini": "user=me\nPASSWORD=correct-horse\n",
     "notes/login.TXT": "postgres://me:correct-horse@db/main",
     "run.py": "password = ask_for_password()\n",
+    "requirements.txt": "tiktoken==0.12.0rc1\n",
+    "tokenizer.json": '{ "eos_token": "<|endoftext|>" }',
   };
   const inSkill = Object.entries(files).map(([path, text]) => [`a/${path}`, text]);
   const { read } = createSkills({ "a/SKILL.md": skillFile("a", "Logs in."), ...Object.fromEntries(inSkill) });
   assert.equal(await read("a", "config.json"), '{ "user": "me", "password": "*************" }');
   assert.equal(await read("a", "db.ini"), "user=me\nPASSWORD=*************\n");
   assert.match(await read("a", "notes/login.TXT"), /^postgres:\/\/\*+@db\/main$/);
-  assert.equal(await read("a", "run.py"), files["run.py"]);
+  for (const file of ["run.py", "requirements.txt", "tokenizer.json"]) assert.equal(await read("a", file), files[file]);
 });
 
 test("a skill that only the user may start is kept from the model", async () => {
