@@ -94,7 +94,7 @@ impl Scores {
 
     /// Whether the request has the entry's name as a name, and not as any other words.
     pub fn is_asked_for(&self, entry: usize) -> bool {
-        self.all[entry] > 1.0
+        self.all[entry] >= 1.0
     }
 
     /// The wanted entries that have to do with the request, the best first.

@@ -47,6 +47,11 @@ test("a skill that only its user may start is selected by its name alone, and ke
     assert.deepEqual(ids((await queryBroker(catalog, { intent })).selected), ["ship"]);
 });
 
+test("so is one whose name has no telling word", async () => {
+  const catalog = createCatalog(skill("do-it", "Deploys.\ndisable-model-invocation: true"));
+  assert.deepEqual(ids((await queryBroker(catalog, { intent: "use the do-it skill" })).selected), ["do-it"]);
+});
+
 test("an everyday word finds the term of the trade, after the word itself", async () => {
   const files = { ...FILES, ...skill("churn", "Improves retention."), ...skill("quit", "Quits an editor.") };
   const { selected } = await queryBroker(createCatalog(files), { intent: "People quit" });
