@@ -100,7 +100,8 @@ impl<'a> Walk<'a, '_, '_> {
         );
     }
 
-    /// Where the schema says that it `invites_any` key, one in another case may be meant, and is not renamed.
+    /// Where the schema says that it `invites_any` key, one in another case is renamed only among the arguments
+    /// themselves. Further down it may be data, such as a variable's name.
     fn report(
         &mut self,
         unknown: &[Member<'a>],
@@ -109,7 +110,13 @@ impl<'a> Walk<'a, '_, '_> {
         invites_any: bool,
     ) {
         let mut by_letters: BTreeMap<String, Vec<&str>> = BTreeMap::new();
-        names.iter().for_each(|&name| by_letters.entry(letters(name)).or_default().push(name));
+        for &name in names {
+            // The alias that a model may have seen has `_` for these.
+            let of_alias = name.contains(['$', '[']).then(|| letters(&name.replace(['$', '[', ']'], "")));
+            for letters in [letters(name)].into_iter().chain(of_alias) {
+                by_letters.entry(letters).or_default().push(name);
+            }
+        }
         let mut last: BTreeMap<usize, (&str, Option<&Vec<&str>>)> = BTreeMap::new();
         for &(member, object) in unknown {
             let key = member.key().unwrap_or_default();
@@ -122,7 +129,8 @@ impl<'a> Walk<'a, '_, '_> {
                 || MISSPELT_KEY.at(Place::key(member), format!("The key {} is ignored", quote(key)));
             let alike = known.1.map_or(&[][..], Vec::as_slice);
             if let Some(word) = alike.iter().find(|name| !object.has(name)) {
-                let is_sure = alike.len() == 1 && !chooses_its_keys && !invites_any;
+                let may_be_data = invites_any && object.id() != self.scope.value.id();
+                let is_sure = alike.len() == 1 && !chooses_its_keys && !may_be_data;
                 let mut finding = finding().did_you_mean(Some(Guess { word, is_sure }));
                 if self.side == Side::Input {
                     finding.severity = Severity::Error;

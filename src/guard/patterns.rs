@@ -50,6 +50,8 @@ pub fn watch<T>(check: impl FnOnce() -> T) -> (T, Option<Failure>) {
 
 pub struct Pattern {
     source: String,
+    /// The small matcher goes through the hundreds of ranges of a `\p{…}` one by one.
+    has_a_property: bool,
     lite: OnceLock<Option<regex_lite::Regex>>,
     full: OnceLock<Option<fancy_regex::Regex>>,
     bytes_seen: AtomicUsize,
@@ -66,7 +68,14 @@ pub fn keyword<'a>(
 
 impl Pattern {
     pub fn new(source: &str) -> Self {
-        Self { source: source.into(), lite: OnceLock::new(), full: OnceLock::new(), bytes_seen: 0.into() }
+        let has_a_property = source.contains("\\p") || source.contains("\\P");
+        Self {
+            source: source.into(),
+            has_a_property,
+            lite: OnceLock::new(),
+            full: OnceLock::new(),
+            bytes_seen: 0.into(),
+        }
     }
 
     pub fn compiles(&self) -> bool {
@@ -88,7 +97,11 @@ impl Pattern {
         self.bytes_seen.store(seen, Ordering::Relaxed);
         let lite = || self.lite().map(|regex| Ok(regex.is_match(text)));
         let full = || Some(self.full()?.is_match(text).map_err(|_| Failure::GaveUp(self.source.clone())));
-        let answer = if seen <= MOST_BYTES_FOR_LITE { lite().or_else(full) } else { full().or_else(lite) };
+        let answer = if seen <= MOST_BYTES_FOR_LITE && !self.has_a_property {
+            lite().or_else(full)
+        } else {
+            full().or_else(lite)
+        };
         answer.unwrap_or_else(|| Err(Failure::Uncompiled(self.source.clone())))
     }
 }
@@ -195,7 +208,7 @@ fn escape(rest: &mut &str) -> Atom {
     character.map_or_else(|| Atom::Other(format!("\\{first}")), Atom::Character)
 }
 
-/// A `\p{…}` spelt out for the small matcher. The large one outgrows its limit on a few hundred repeats of it.
+/// A `\p{…}` spelt out, so that the small matcher can stand in. The large one outgrows its limit on a few hundred repeats of it.
 fn ranges_of(property: &str) -> Option<String> {
     let HirKind::Class(Class::Unicode(class)) = regex_syntax::parse(property).ok()?.into_kind() else {
         return None;

@@ -1,7 +1,7 @@
 //! Which mistakes of a call are mended unseen: those whose fix loses nothing and has one reading.
 
 use super::edits::Edits;
-use super::faults::keys::are_alike;
+use super::faults::keys::letters;
 use crate::base::diagnostics::{Diagnostic, Rule, Severity};
 use crate::base::text::lines::Lines;
 use crate::base::text::phrase::{escape, quote};
@@ -62,7 +62,7 @@ pub fn mended(text: &str, diagnostics: &[Diagnostic], told: &mut Vec<String>) ->
 /// A mark at the start is no separator: `_id` is seldom `id`. Nor is `-c` the option `-C`.
 fn is_same_key(a: &str, b: &str) -> bool {
     b.chars().filter(|c| c.is_alphanumeric()).count() > 1
-        && are_alike(a, b)
+        && letters(a) == letters(b)
         && a.starts_with(char::is_alphanumeric) == b.starts_with(char::is_alphanumeric)
 }
 

@@ -245,7 +245,8 @@ test("a key is held only to the branch that the call takes", () => {
     branch("sync", { dry_run: flag }),
   ]);
   const untagged = z.union([z.object({ path: text, dryRun: flag }), z.object({ url: text, dry_run: flag })]);
-  const conditional = JSON.parse(`{ "if": { "properties": { "kind": { "const": "a" } }, "required": ["kind"] },
+  const conditional =
+    JSON.parse(`{ "if": { "properties": { "kind": { "type": "string", "const": "a" } }, "required": ["kind"] },
     "then": { "properties": { "dryRun": {} } }, "else": { "properties": { "dry_run": {} } } }`);
   const raw = { kind: "raw", data: { user_id: "1" } };
   for (const [inputSchema, given, input = given] of [
@@ -262,18 +263,26 @@ test("a key is held only to the branch that the call takes", () => {
     [conditional, { kind: "a", dry_run: true }, { kind: "a", dryRun: true }],
     [conditional, { kind: "b", dry_run: true }],
     [conditional, { dryRun: true }, { dry_run: true }],
-    [object({ $dryRun: string }), { _dry_run: "a" }, { $dryRun: "a" }],
   ]) {
     const call = createToolGuard([{ name: "a", inputSchema }]).accept({ name: "a", arguments: given });
     assert.deepEqual([call.input, call.report.diagnostics], [input, []], JSON.stringify(given));
   }
 });
 
-test("a key is not renamed where the schema invites any", () => {
+test("where the schema invites any key, only an argument is renamed", () => {
   for (const additionalProperties of [true, {}]) {
-    const own = createToolGuard([{ name: "a", inputSchema: object({ HTTP_PROXY: string }, { additionalProperties }) }]);
-    assert.match(formatForModel(own.accept({ name: "a", arguments: { http_proxy: "b" } }).report), /"HTTP_PROXY"\?/);
+    const env = object({ HTTP_PROXY: string }, { additionalProperties });
+    const own = createToolGuard([{ name: "a", inputSchema: object({ env, dryRun: {} }, { additionalProperties }) }]);
+    const take = (input) => own.accept({ name: "a", input });
+    assert.match(formatForModel(take({ env: { http_proxy: "b" } }).report), /"HTTP_PROXY"\?/);
+    assert.deepEqual(take({ dry_run: true }).input, { dryRun: true });
   }
+});
+
+test("a key that is like the alias of an absent argument is an error, and one that only has more marks is not", () => {
+  const own = createToolGuard([{ name: "a", inputSchema: object({ $dryRun: {}, "ids[]": {}, schema: {} }) }]);
+  const isTaken = (key) => own.accept({ name: "a", input: { [key]: 1 } }).ok;
+  assert.deepEqual(["_dry_run", "ids", "_dryRun", "$schema"].map(isTaken), [false, false, true, true]);
 });
 
 test("hundreds of repeats of a class of Unicode are matched as JavaScript matches them", () => {

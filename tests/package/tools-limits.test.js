@@ -55,6 +55,7 @@ test("an ordinary call is never refused for its size", () => {
     properties: { kind: { const: kind }, id: { type: "integer" }, left: { $ref: "#" }, right: { $ref: "#" } },
     required: ["kind", "id"],
   }));
+  const keyed = (length, name) => Object.fromEntries(range(length, (n) => [name(n), {}]));
   const tree = (depth, id = 1) => ({
     kind: id % 40,
     id,
@@ -69,6 +70,20 @@ test("an ordinary call is never refused for its size", () => {
     ],
     [{ items: { anyOf: kinds } }, range(50_000, (n) => ({ kind: n % 40, id: n }))],
     [{ anyOf: kinds }, tree(14)],
+    [
+      { items: { anyOf: range(300, (n) => ({ required: [`step_${n}`] })) } },
+      range(100, () => keyed(61, (n) => `step_${n * 1000}`)),
+    ],
+    [
+      {
+        items: {
+          properties: keyed(300, (n) => `p${n}`),
+          allOf: range(40, (n) => JSON.parse(`{"if":{"required":["p${n}"]},"then":{}}`)),
+        },
+      },
+      range(2000, (row) => keyed(4, (n) => `p${Math.floor(row / 7 ** n) % 40}`)),
+    ],
+    [{ pattern: "^(\\p{L}+\\s?){1,50}$" }, "漢".repeat(300)],
     [{ pattern: "^(\\p{L}+-){1,40}$" }, "é-"],
   ]) {
     assert.deepEqual(createToolGuard([{ name: "a", inputSchema }]).checkInput("a", value).diagnostics, []);

@@ -69,7 +69,9 @@ const entriesIn = (tools: Unchecked[], pointer: string) =>
 
 /** Gemini's lists of functions, and OpenAI's from before it had tools. */
 const declarationsKey = (tool: Unchecked) =>
-  ["functionDeclarations", "function_declarations", "functions"].find((key) => Array.isArray(tool?.[key]));
+  ["functionDeclarations", "function_declarations", "functions"].find(
+    (key) => Array.isArray(tool?.[key]) && !tool.name,
+  );
 
 function entriesOf(tool: Unchecked, pointer: string): Entry[] {
   const key = declarationsKey(tool);

@@ -158,16 +158,9 @@ fn meant_among<'a>(key: &str, names: &[&'a str]) -> Option<Guess<'a>> {
 
 /// What is left of a key without its letter case and its separators.
 pub fn letters(key: &str) -> String {
-    letters_of(key).collect()
-}
-
-pub fn are_alike(key: &str, other: &str) -> bool {
-    letters_of(key).eq(letters_of(other))
-}
-
-/// `$` and brackets count as separators, since an alias has `_` for them.
-fn letters_of(key: &str) -> impl Iterator<Item = char> {
-    key.chars().filter(|c| !matches!(c, '-' | '_' | '.' | ' ' | '$' | '[' | ']')).flat_map(char::to_lowercase)
+    let mut letters = key.to_lowercase();
+    letters.retain(|c| !matches!(c, '-' | '_' | '.' | ' '));
+    letters
 }
 
 pub fn are_opposites(key: &str, other: &str) -> bool {
