@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::safety::{self, SECRET_RULES};
+use super::safety::SECRET_RULES;
 use super::{Options, Report, Run};
 use crate::base::diagnostics::{Findings, Level, Severity};
 use crate::base::paths::{ancestors, file_name, holds_credentials, is_litter, tidy};
@@ -70,13 +70,7 @@ pub fn audit(path: &str, bytes: &[u8], options: &Options) -> Report {
         options.rules.entry(rule.code.into()).or_insert(Level::Error);
     }
     let text = source::shown(bytes);
-    let rest = Run::new(&options).report_in(&text, |out| {
-        // The audit passes by most of a database or a program, which can hold a token too.
-        if safety::is_binary(bytes) {
-            safety::check_secrets(&text, out);
-        }
-        check_placeholders(path, &text, out);
-    });
+    let rest = Run::new(&options).report_in(&text, |out| check_placeholders(path, &text, out));
     let Report { kind, mut diagnostics, .. } = super::audit::audit(path, bytes, &options.rules).with(&rest);
     diagnostics.retain(|found| found.severity == Severity::Error);
     Report::new(kind, diagnostics)
