@@ -97,7 +97,7 @@ fn check_unshown(text: &str, help: &str, out: &mut Findings) {
     }
 }
 
-pub fn check_secrets(source: &str, out: &mut Findings) {
+fn check_secrets(source: &str, out: &mut Findings) {
     for token in secrets::tokens(source).filter(|token| token.is_exact) {
         let message = format!("This is {}, and whoever gets the file can use it", token.name);
         let help = "Read it from the environment instead, and revoke it if this file was ever shared.";
